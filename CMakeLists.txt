@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(DanbiStudio VERSION 0.1.0 LANGUAGES C CXX)
+
+option(DANBI_STUDIO "Build the Qt editor" ON)
+option(DANBI_TESTS "Build the tests" ON)
+option(DANBI_BENCH "Build the benchmarks, which need oneTBB" OFF)
+option(DANBI_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# The runtime asks for -O3 itself; elsewhere it would only slow the build.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${DANBI_WERROR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With a base directory, checkouts in different places share their objects.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_NOHASHDIR=1 ${CCACHE})
+    set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+
+# Designated initializers leave fields at their defaults on purpose, and g++ 12 sees overlaps
+# in std::string that are not there.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(runtime)
+add_subdirectory(graphs)
+add_subdirectory(codegen)
+add_subdirectory(app)
+
+if(DANBI_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,123 @@
+// What a kernel may call. Kernels get this header through their generated FUNCTION.gen.h.
+//
+// `k` is the pointer that the runtime passed to the running init, fire or finish function. It, its
+// port handles and every window are valid only inside that call. A firing may move to another thread
+// whenever it waits, so keep no pointer to a thread-local variable across a reserve.
+#ifndef DANBI_KERNEL_H
+#define DANBI_KERNEL_H
+
+#include <danbi/port.h>
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum danbi_status {
+    DANBI_OK,     // call me again
+    DANBI_DONE,   // this kernel has ended
+    DANBI_FAILED, // what danbi_fail returns
+} danbi_status;
+
+typedef enum danbi_state {
+    DANBI_RUNNING,
+    DANBI_STOPPING,  // the sources were ended early, and the graph drains
+    DANBI_CANCELLED, // every wait returns at once
+} danbi_state;
+
+// The runtime's side of one firing, and the first field of every kernel struct.
+typedef struct danbi_firing danbi_firing;
+
+// ---- Any kernel ----
+
+// `return danbi_fail(k, "format", ...)` fails the run with this message.
+#define danbi_fail(k, ...) danbi_firing_fail((k)->danbi_self, __VA_ARGS__)
+
+// Prints a warning that names the kernel. The run goes on.
+#define danbi_warn(k, ...) danbi_firing_warn((k)->danbi_self, __VA_ARGS__)
+
+// Memory that this firing alone uses and later firings get again, aligned to 64 bytes and zeroed the
+// first time. Asking for more keeps the contents and zeroes the rest, but may move it. `release`, if
+// not NULL, is called on it when the run ends.
+#define danbi_scratch(k, bytes, release) danbi_firing_scratch((k)->danbi_self, bytes, release)
+
+// Lets `finish` tell a whole stream from a cut one.
+#define danbi_run_state(k) danbi_firing_run_state((k)->danbi_self)
+
+// ---- Block kernels ----
+
+// In `init`: the kernel ends after `count` firings, or sooner if the graph says so.
+#define danbi_set_firings(k, count) danbi_firing_set_limit((k)->danbi_self, count)
+
+// `return danbi_done_after(k, m)` commits the first m <= n firings and ends a sequential kernel.
+#define danbi_done_after(k, m) danbi_firing_done_after((k)->danbi_self, m)
+
+// ---- Dynamic kernels ----
+// A reserve returns a contiguous window of the port's item type, valid until its commit. A count of 0
+// succeeds. A firing has at most one open reservation on a port. Reserves leave errno as it was.
+
+// Waits for `n` items. NULL if the stream ends first; the shorter tail stays readable.
+#define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_pop(DANBI_INPUT(in), n))
+
+// Shows `peek` items, of which the commit removes `pop` <= `peek`.
+#define danbi_reserve_peek_pop(in, peek, pop) DANBI_WINDOW(in, danbi_port_peek_pop(DANBI_INPUT(in), peek, pop))
+
+// Waits for `max` items, and gives fewer only at the end of the stream. NULL when none is left.
+#define danbi_reserve_pop_up_to(in, max, got) DANBI_WINDOW(in, danbi_port_pop_up_to(DANBI_INPUT(in), max, got))
+
+// Waits for one item, and gives whatever else is there, up to `max`.
+#define danbi_reserve_pop_available(in, max, got) DANBI_WINDOW(in, danbi_port_pop_available(DANBI_INPUT(in), max, got))
+
+// Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
+// cancelled, and in a source once the run is stopping.
+#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_push(DANBI_OUTPUT(out), n))
+
+// End the reservation. They never wait.
+#define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in))
+#define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out))
+
+// Use only the first `n` items. In a sequential kernel, or with the ticket kept.
+#define danbi_commit_pop_some(in, n) danbi_port_commit_some(DANBI_INPUT(in), n)
+#define danbi_commit_push_some(out, n) danbi_port_commit_some(DANBI_OUTPUT(out), n)
+
+// Before a reserve: this firing keeps its turn on the port, and may reserve there again, until it
+// consumes the ticket or returns.
+#define danbi_keep_ticket(port) danbi_port_keep_ticket(DANBI_PORT(port))
+
+// Gives up the turn, used or not. Happens by itself when the firing returns.
+#define danbi_consume_ticket(port) danbi_port_consume_ticket(DANBI_PORT(port))
+
+// Sequential kernels: the position of the first listed input that has an item, or -1 when all have ended.
+#define danbi_wait_any(...) danbi_port_wait_any(__VA_ARGS__, (void *)0)
+
+// Parks until poll would report `events` on `fd`. False when the run is cancelled, and, unless the wait
+// is a draining kernel's to write, when it is stopping.
+#define danbi_wait_fd(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events)
+
+// ---- What the macros above call ----
+
+danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void danbi_firing_warn(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(void *));
+danbi_state danbi_firing_run_state(const danbi_firing *firing);
+void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
+danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
+bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events);
+
+// The C library lets compilers keep errno's address across a call, which goes wrong once a firing has
+// changed threads. This errno is looked up each time.
+int *danbi_errno_location(void);
+#ifndef DANBI_KEEP_ERRNO
+#undef errno
+#define errno (*danbi_errno_location())
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,150 @@
+// How generated wiring code describes a graph to the runtime, and starts it.
+//
+// Strings and arrays that are passed in must outlive the run, unless a call says that it copies them.
+// Wiring needs no error handling: the first fault is remembered, later calls return harmless values,
+// and danbi_main reports it and returns 2 before any kernel runs.
+#ifndef DANBI_PROGRAM_H
+#define DANBI_PROGRAM_H
+
+#include <danbi/kernel.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DANBI_PROGRAM_VERSION 1
+
+// ---- Functions: what one FUNCTION.gen.h declares ----
+
+// Every kernel struct starts with these three fields.
+#define DANBI_KERNEL_HEAD                                                                                    \
+    danbi_firing *danbi_self;                                                                                \
+    void *state;                                                                                             \
+    uint64_t first
+
+typedef enum danbi_form {
+    DANBI_BLOCK,   // danbi_status fire(const FUNCTION_kernel *k, size_t n)
+    DANBI_DYNAMIC, // danbi_status fire(const FUNCTION_kernel *k)
+    DANBI_PAPER,   // void fire(q **in_qs, q **out_qs, rob **robs); the struct is DANBI_KERNEL_HEAD alone
+} danbi_form;
+
+typedef struct danbi_port_info {
+    const char *name;
+    size_t item_size;
+    size_t field; // offsetof the port's pointer or handle; unused by DANBI_PAPER
+    size_t rates; // DANBI_BLOCK: offsetof its `struct { size_t pop, peek; }` or `struct { size_t push; }`
+} danbi_port_info;
+
+typedef void (*danbi_entry)(void); // cast back to the type that `form` gives
+
+typedef struct danbi_function {
+    danbi_form form;
+    size_t kernel_size; // sizeof(FUNCTION_kernel)
+    const danbi_port_info *inputs;
+    size_t input_count;
+    const danbi_port_info *outputs;
+    size_t output_count;
+    danbi_entry fire;
+    danbi_entry init;   // or NULL
+    danbi_entry finish; // or NULL
+} danbi_function;
+
+// ---- Building the graph ----
+
+typedef struct danbi_graph danbi_graph;
+
+typedef struct danbi_kernel_spec {
+    const char *name; // inside a subgraph: "band/low"
+    const danbi_function *function;
+    bool parallel;
+    bool unordered; // `ordered = false`
+    bool blocking;
+    bool limited; // `firings` applies
+    uint64_t firings;
+    size_t stack; // bytes, or 0 for the default
+} danbi_kernel_spec;
+
+// Returns the kernel's zeroed struct, for the caller to fill in its params, rates and buffers. Copies
+// `spec`. Kernels are initialised, and listed in statistics, in the order of these calls.
+void *danbi_add_kernel(danbi_graph *graph, const danbi_kernel_spec *spec);
+
+typedef struct danbi_queue_spec {
+    const char *from, *to; // "KERNEL.PORT"
+    size_t capacity;       // items, or 0 to let the runtime choose
+    bool feedback;
+    const void *initial;
+    size_t initial_count;
+} danbi_queue_spec;
+
+// Copies `spec` and the initial items. Queues are listed in statistics in the order of these calls.
+void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec);
+
+// A drawn ticket link between ports "KERNEL.PORT". `servers` ends with NULL and is copied.
+void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers);
+
+// Maps a raw file as a read-only buffer. A relative path is resolved like danbi_param_path, and is
+// then also sought beside the program and in the folder above it, where an export keeps its data.
+const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_size, size_t *count);
+
+// Appends a read-only buffer to the `robs` of a DANBI_PAPER kernel.
+void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, size_t item_size, size_t count);
+
+// ---- Parameters ----
+
+typedef struct danbi_param_info {
+    const char *name; // with a dot, as in "average.window", it is a kernel's own value: --param cannot set it
+    const char *type; // "i64", "f64", "bool", "string", or an array such as "f32[]"
+    const char *note; // or NULL
+} danbi_param_info;
+
+int64_t danbi_param_i64(danbi_graph *graph, const char *name);
+double danbi_param_f64(danbi_graph *graph, const char *name); // also reads an i64
+bool danbi_param_bool(danbi_graph *graph, const char *name);
+const char *danbi_param_string(danbi_graph *graph, const char *name);
+
+// A string that names a file. A relative default is resolved against --base; "" and "-" stay as they are.
+const char *danbi_param_path(danbi_graph *graph, const char *name);
+
+// The array as items of `type`, such as "f32[]", which need not be the type that it was declared with.
+const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count);
+
+// Names what the following arithmetic computes, such as "peek of average.in", for their messages.
+void danbi_computing(danbi_graph *graph, const char *what);
+
+// C's arithmetic, with overflow and division by zero as faults.
+int64_t danbi_add(danbi_graph *graph, int64_t a, int64_t b);
+int64_t danbi_subtract(danbi_graph *graph, int64_t a, int64_t b);
+int64_t danbi_multiply(danbi_graph *graph, int64_t a, int64_t b);
+int64_t danbi_divide(danbi_graph *graph, int64_t a, int64_t b);
+int64_t danbi_remainder(danbi_graph *graph, int64_t a, int64_t b);
+double danbi_divide_f64(danbi_graph *graph, double a, double b);
+double danbi_finite(danbi_graph *graph, double value);
+
+// A rate, a capacity or a number of firings: a fault if `value` is below `least`.
+size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least);
+
+// ---- The program ----
+
+typedef struct danbi_program {
+    uint32_t version; // DANBI_PROGRAM_VERSION
+    uint32_t size;    // sizeof(danbi_program)
+    const char *name;
+    const char *note; // or NULL
+    const danbi_param_info *params;
+    size_t param_count;
+    void (*wire)(danbi_graph *graph);
+} danbi_program;
+
+// Takes the flags of `danbi run`, runs the graph and returns the exit status.
+//
+// `defaults` is NULL or a NULL-ended list of "NAME=VALUE", written as for --param: an array is numbers
+// between commas, and a complex item is its two parts. Values are kept out of the wiring so that changing
+// one never recompiles: `danbi run` passes NULL here, and the same strings, each ended by a zero byte,
+// through --defaults-fd.
+int danbi_main(const danbi_program *program, const char *const *defaults, int argc, char **argv);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
