@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(danbi_launch STATIC
+    diagnostics.cpp
+    protocol.cpp
+    resources.cpp)
+target_link_libraries(danbi_launch PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+# The layout that resources.cpp looks for, made of links so that an edit needs no copy.
+set(shared ${PROJECT_BINARY_DIR}/share/danbi)
+file(MAKE_DIRECTORY ${shared})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${shared}/runtime SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plugins ${shared}/packs SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/graphs/examples ${shared}/examples SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/LICENSE ${shared}/LICENSE SYMBOLIC)
