@@ -3,7 +3,6 @@ project(DanbiStudio VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DANBI_STUDIO "Build the Qt editor" ON)
 option(DANBI_TESTS "Build the tests" ON)
-option(DANBI_BENCH "Build the benchmarks, which need oneTBB" OFF)
 option(DANBI_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -18,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # moc need not wait for libraries, so lint need not build them
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${DANBI_WERROR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -40,6 +40,17 @@ add_subdirectory(runtime)
 add_subdirectory(graphs)
 add_subdirectory(codegen)
 add_subdirectory(app)
+
+# Everything but the tests.
+add_custom_target(programs)
+foreach(program IN ITEMS danbi_runtime danbi danbi-studio)
+    if(TARGET ${program})
+        add_dependencies(programs ${program})
+    endif()
+endforeach()
+
+# Builds nothing, but brings compile_commands.json up to date.
+add_custom_target(compile_commands)
 
 if(DANBI_TESTS)
     enable_testing()

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Configures and builds in build/, and leaves alone whatever its owner has set there.
+
+build_dir=${root:?}/build
+
+# configure [OPTION...] makes sure that build/ exists and has these CMake options on.
+configure() {
+    local flags=() option
+    if [[ ! -f $build_dir/CMakeCache.txt ]]; then
+        flags+=(-G Ninja -DDANBI_TESTS=OFF)
+        if command -v mold >/dev/null; then
+            flags+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold)
+        fi
+    fi
+    for option; do
+        grep -qsix "$option:BOOL=ON" "$build_dir/CMakeCache.txt" || flags+=("-D$option=ON")
+    done
+    # A configuration that failed leaves its cache but nothing to build with.
+    if ((${#flags[@]})) || [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
+        cmake -S "$root" -B "$build_dir" "${flags[@]}"
+    fi
+}
+
+# build TARGET...
+build() {
+    cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+}

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# Runs clang-tidy on the sources that have not passed it before.
+#
+# A pass is remembered under a hash of all that decides it: the source, the project's headers that it
+# includes, its flags, the settings and the tool's version. The checkout's place is no part of that, so
+# all clones of a user share their results.
+
+tidy_cache=${XDG_CACHE_HOME:-$HOME/.cache}/danbi-lint
+tidy_dir=${build_dir:?}/lint
+
+# Prints a source through which a header is checked: its own if it has one, or else one that includes it.
+source_of_header() {
+    local includer
+    if [[ -f ${1%.h}.cpp ]]; then
+        echo "${1%.h}.cpp"
+        return
+    fi
+    local name=${1#runtime/include/}
+    includer=$({
+        git grep --untracked -lF -e "\"$name\"" -e "<$name>" -- '*.c' '*.cpp' '*.h'
+        git grep --untracked -lF "\"${1##*/}\"" -- "${1%/*}/*.[ch]" "${1%/*}/*.cpp"
+    } | awk '/\.h$/ { header = $0; next } !source { source = $0 } END { print source ? source : header }')
+    case $includer in
+    '') ;;
+    *.h) source_of_header "$includer" ;;
+    *) echo "$includer" ;;
+    esac
+}
+
+sources_of() {
+    local file
+    for file; do
+        if [[ $file == *.h ]]; then source_of_header "$file"; else echo "$file"; fi
+    done | sort -u
+}
+
+# Prints the first compile command of each source that CMake builds.
+cmake_commands() {
+    jq --arg root "${root:?}/" '($ARGS.positional | map({key: ($root + .), value: true}) | from_entries) as $wanted
+        | map(select($wanted[.file])) | unique_by(.file)' --args "$@" <"$build_dir/compile_commands.json"
+}
+
+# Qt tests include what moc writes.
+generate_moc_files() {
+    local targets
+    mapfile -t targets < <(jq -r '.[].command | scan("[^/ ]+_autogen(?=/include)")' "$1" | sort -u)
+    ((${#targets[@]} == 0)) || build "${targets[@]}" >"$tidy_dir/moc.log" || ! cat "$tidy_dir/moc.log"
+}
+
+# Prints, for each source, a line with its path, its flags and the files that it reads, between tabs.
+describe_sources() {
+    local database=$tidy_dir/compile_commands.json
+    "$(llvm_tool clang-scan-deps)" -compilation-database "$database" -format experimental-full |
+        jq -r --arg root "$root" --slurpfile database "$database" '
+            ($database[0] | map({key: .file, value: .command}) | from_entries) as $commands
+            | ."translation-units"[].commands[0]
+            | [(."input-file" | ltrimstr($root + "/")),
+               ($commands[."input-file"] | split($root) | join("") | gsub(" -I\\S+"; "")),
+               (."file-deps"[] | select(startswith($root) or (startswith("/usr/") or startswith("/lib") | not)))]
+            | join("\t")'
+}
+
+# Prints a key and a path for each source that has no remembered pass, each ended by a zero byte.
+unchecked_sources() {
+    local settings fields key
+    settings=$("$clang_tidy" --version | grep -i version && cat .clang-tidy .ci/tidy.sh)
+    while IFS=$'\t' read -ra fields; do
+        read -r key _ < <({
+            printf '%s\n' "$settings" "${fields[@]:0:2}"
+            cat "${fields[@]:2}"
+        } | sha256sum)
+        [[ -e $tidy_cache/$key ]] || printf '%s\0' "$key" "${fields[0]}"
+    done
+}
+
+# tidy_one KEY SOURCE
+tidy_one() {
+    local findings
+    if findings=$("$clang_tidy" -p "$tidy_dir" --quiet --extra-arg=-Wno-unknown-warning-option "$2" 2>&1); then
+        touch "$tidy_cache/$1"
+        echo "clang-tidy: $2"
+    else
+        grep -v 'warnings\? generated\.$' <<<"$findings" >&2
+        return 1
+    fi
+}
+
+# tidy FILE...
+tidy() {
+    local sources
+    mapfile -t sources < <(sources_of "$@")
+    clang_tidy=$(llvm_tool clang-tidy)
+    mkdir -p "$tidy_dir" "$tidy_cache"
+    find "$tidy_cache" -type f -mtime +60 -delete
+
+    build compile_commands >"$tidy_dir/configure.log" || ! cat "$tidy_dir/configure.log" || return
+    cmake_commands "${sources[@]}" >"$tidy_dir/compile_commands.json" || return
+    generate_moc_files "$tidy_dir/compile_commands.json" || return
+    describe_sources >"$tidy_dir/sources" || return
+
+    export -f tidy_one
+    export clang_tidy tidy_dir tidy_cache
+    unchecked_sources <"$tidy_dir/sources" | xargs -0 -r -n 2 -P "$(nproc)" bash -c 'tidy_one "$@"' tidy_one
+}
