@@ -1,0 +1,41 @@
+// The one validator, for the editor, the command line and the export.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+#include "graphs/file/pack_library.h"
+
+#include <unordered_map>
+
+namespace danbi::graphs {
+
+struct CheckCache;
+
+// Where a graph lives, and what earlier checks loaded for it. Keep one per open graph, on one thread.
+// Subgraphs and packs are read again when their files change.
+class CheckContext {
+public:
+    CheckContext(std::filesystem::path graph_path, const std::filesystem::path &built_in_packs);
+
+    std::filesystem::path path;         // the graph's file, which need not exist
+    std::vector<std::string> overrides; // "NAME=VALUE" as given to --param; a bad one is an error
+    PackLibrary packs;
+
+    std::filesystem::path folder() const; // absolute
+    CheckCache &cache() { return *cache_; }
+
+private:
+    std::shared_ptr<CheckCache> cache_;
+};
+
+struct CheckResult {
+    std::vector<Problem> problems;                       // in the order of the file
+    std::unordered_map<ElementId, Interface> interfaces; // of every kernel, whatever the problems
+    std::vector<Record> records;                         // the graph's, its subgraphs' and its packs'
+    std::vector<std::filesystem::path> files;            // the subgraphs and manifests that it depends on
+    std::optional<Plan> plan;                            // unless there is an error
+};
+
+// Reads only subgraphs and manifests, and runs nothing. Takes time linear in the unfolded graph.
+CheckResult check(const Graph &graph, CheckContext &context);
+
+} // namespace danbi::graphs

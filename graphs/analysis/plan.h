@@ -1,0 +1,108 @@
+// A valid graph with its subgraphs unfolded and every name resolved: all that code generation needs.
+//
+// Parameter values stand in Plan::params alone, and everything else refers to them by name. So a changed
+// value, be it the graph's or a kernel's own, changes nothing else in the plan.
+#pragma once
+
+#include "graphs/analysis/expression.h"
+#include "graphs/analysis/interface.h"
+
+namespace danbi::graphs {
+
+struct PlanParam {
+    // One of the graph's [params], or with a dot a value written at a kernel: "average.window",
+    // "band.cutoff", "band/low.taps".
+    std::string name;
+    std::string type;
+    // The default, without overrides and with "$$" undone. A float may be given as an integer; see
+    // full_item for an array's items. A relative path is relative to Plan::folder. None if it is required.
+    Value value;
+    std::string note;
+};
+
+// A port, a parameter or a buffer, as the kernel's struct has it.
+struct PlanField {
+    std::string name;
+    std::string type;
+
+    bool operator==(const PlanField &) const = default;
+};
+
+// One FUNCTION.gen.h. Kernels that share it agree on all of this.
+struct PlanFunction {
+    std::string name; // the prefix in its C file: "average", "io_read"
+    // Unique in the plan, and equal to `name` where it can be. It differs for a generic library kernel,
+    // which is one function per item type ("io_read_f32"), and when files in different graphs use one name.
+    std::string unique_name;
+    std::filesystem::path source; // absolute; several functions may share it
+    std::string pack;             // empty for the user's own C
+    std::string item_type;        // a generic library kernel's `type`
+    Form form = Form::dynamic;
+    bool parallel = false; // whether any kernel runs it in parallel
+    std::vector<PlanField> inputs, outputs, params, buffers;
+};
+
+struct PlanRates {
+    std::optional<Expression> pop, peek, push; // i64. In a block kernel, an input has both pop and peek
+};
+
+struct PlanKernel {
+    // "average", or "band/low" for the kernel `low` in the subgraph that the kernel `band` uses.
+    std::string name;
+    ElementId element = 0;    // the kernel in the checked graph: itself, or the subgraph's card
+    std::size_t function = 0; // index into Plan::functions
+    bool parallel = false;
+    bool ordered = true;
+    bool blocking = false;
+    std::size_t stack = 0; // bytes, or 0 for the default
+    std::optional<Expression> firings;
+
+    // These four follow the function's lists. A parameter's expression has the type of its field, except
+    // that an array may have to be converted. What is not a number is a single Kind::param; if the field
+    // is_path_param, read it as a path.
+    std::vector<PlanRates> inputs, outputs;
+    std::vector<Expression> params;
+    std::vector<std::size_t> buffers; // indices into Plan::buffers
+
+    std::vector<TicketLink> links; // drawn ones only
+};
+
+// One drawn line that a queue runs along. Names, unlike ids, also hold in a subgraph opened on its own.
+struct QueueLeg {
+    std::string scope; // "" in the checked graph, "band" inside that card, "band/inner" deeper
+    PortRef from, to;  // as drawn there. The subgraph's own port NAME is {"", NAME}
+
+    bool operator==(const QueueLeg &) const = default;
+};
+
+struct PlanQueue {
+    PortRef from, to; // with flat kernel names; `to` is unique in the plan
+    std::string type;
+    std::optional<Expression> capacity;
+    bool feedback = false;
+    Value initial;              // none or an array: see full_item
+    std::vector<QueueLeg> legs; // from writer to reader. A queue into a card may be a leg of several
+};
+
+struct PlanBuffer {
+    std::string name; // "taps", or "band/taps"
+    std::string type;
+    Value values;               // an array (see full_item), or none with a file
+    std::filesystem::path file; // absolute as written, or relative to Plan::folder
+};
+
+struct Plan {
+    std::string name; // the graph's, or the file's stem: any text
+    std::string note;
+    std::filesystem::path folder;       // the graph's, absolute
+    bool is_subgraph = false;           // it has ports of its own, so it can be given stubs but cannot run
+    std::vector<std::string> libraries; // of the graph, its subgraphs and its library kernels, each once
+    std::vector<Record> records;        // each after those that it contains
+    std::vector<PlanParam> params;
+    std::vector<PlanBuffer> buffers; // those that a kernel reads
+    std::vector<PlanFunction> functions;
+    std::vector<PlanKernel> kernels; // in the file's order
+    std::vector<PlanQueue> queues;   // in the file's order, then those inside subgraphs
+};
+
+} // namespace danbi::graphs

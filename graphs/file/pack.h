@@ -1,0 +1,52 @@
+// A pack of library kernels: a folder with a manifest, pack.toml, and C files.
+#pragma once
+
+#include "graphs/model/problem.h"
+
+#include <filesystem>
+
+namespace danbi::graphs {
+
+// Stands for the `type` of the kernel that uses it, as the type of a port or a buffer, or in "$type[]".
+inline constexpr std::string_view generic_type = "$type";
+
+struct PackBuffer : Element {
+    std::string name; // the field
+    std::string type;
+    std::string note;
+};
+
+struct PackKernel : Element {
+    std::string name;     // "read"
+    std::string note;     // its documentation; the first line is the summary
+    std::string function; // filled in: by default PACK_KERNEL
+    std::string source;   // filled in: by default KERNEL.c, in the pack's folder
+    bool parallel = false;
+    bool ordered = true;
+    bool blocking = false;
+    Value stack;
+    Value firings;
+    std::vector<std::string> types;     // the item types that it takes; empty for any, records too
+    std::vector<std::string> libraries; // filled in: its own and the pack's
+    std::vector<Port> inputs, outputs;  // rates refer to `params`
+    std::vector<Param> params;          // all declared; one with no value is required
+    std::vector<PackBuffer> buffers;
+
+    bool is_generic() const; // whether it needs a `type`
+};
+
+struct Pack : Element {
+    std::string name; // that of its folder
+    std::string note;
+    std::filesystem::path folder;
+    std::vector<std::string> libraries;
+    std::vector<Record> records;
+    std::vector<PackKernel> kernels; // empty if it is broken
+    std::vector<Problem> problems;   // why it is broken
+
+    std::filesystem::path manifest() const { return folder / "pack.toml"; }
+};
+
+Pack load_pack(const std::filesystem::path &folder);
+
+} // namespace danbi::graphs

@@ -1,0 +1,189 @@
+// Everything that a graph file can say, as plain values. A Graph may be invalid: only check() judges it.
+// Copies are cheap enough to keep one per undo step. An empty string or a none Value is an absent key.
+#pragma once
+
+#include "graphs/model/value.h"
+
+#include <optional>
+
+namespace danbi::graphs {
+
+inline constexpr int file_format = 1;
+
+// Names an element for as long as the process lives. Never saved, and never 0.
+using ElementId = std::uint64_t;
+ElementId new_id();
+
+// What every part of a graph has. A copy keeps the id, so give a duplicate a new one.
+struct Element {
+    ElementId id = new_id();
+    std::vector<Entry> unread; // unknown keys and wrongly typed values; saved back unless the field is set
+    Value written;             // the table as it was read: the source of comments, key order and positions
+
+    // Where `key` was read, or else the element itself.
+    Position where(std::string_view key = {}) const;
+
+    // Ids, comments and places in the file do not count. To compare comments too, compare saved text.
+    bool operator==(const Element &other) const { return unread == other.unread; }
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Point &) const = default;
+};
+
+// An element with a name and a box on the canvas.
+struct Node : Element {
+    std::string name;
+    std::optional<Point> position; // its top left corner, from [layout]
+    Value written_position;        // carries the comments of that line
+
+    bool operator==(const Node &other) const;
+};
+
+// "KERNEL.PORT". Text of any other shape is kept whole in `kernel`.
+struct PortRef {
+    std::string kernel;
+    std::string port;
+
+    static PortRef parse(std::string_view text);
+    std::string text() const;
+    auto operator<=>(const PortRef &) const = default;
+};
+
+// `name = value`, or `name = { type = ..., value = ..., note = ... }` once it has a type or a note.
+struct Param : Element {
+    std::string name;
+    Value value;      // in a kernel, a string may be a reference. None: whoever uses the graph must set it
+    std::string type; // "i64", "f64", "bool", "string" or such as "f32[]". Empty: that of the value
+    std::string note;
+
+    bool operator==(const Param &) const = default;
+};
+
+struct Port : Element {
+    std::string name;
+    std::string type;
+    Value pop, peek, push; // each none, an integer, or a reference such as "$window"
+    std::string note;
+
+    bool operator==(const Port &) const = default;
+};
+
+// One entry of a kernel's `buffers = { field = "buffer name" }`.
+struct BufferUse : Element {
+    std::string field;
+    std::string buffer;
+
+    bool operator==(const BufferUse &) const = default;
+};
+
+struct Kernel : Node {
+    std::string label, note;
+    std::string use, type;        // "PACK.KERNEL" and its item type, or "./other.danbi"
+    std::string function, source; // as written: see function_name() and source_name()
+    std::string style;            // empty or "paper"
+    bool parallel = false;
+    bool ordered = true;
+    bool blocking = false;
+    Value stack;                       // bytes, or a string such as "16M"
+    Value firings;                     // an integer or a reference
+    std::vector<Port> inputs, outputs; // empty with `use`: check() resolves those ports
+    std::vector<Param> params;
+    std::vector<BufferUse> buffers;
+
+    bool uses_subgraph() const;
+    std::string function_name() const; // `function`, or else `name`
+    std::string source_name() const;   // `source`, or else FUNCTION.c
+    bool operator==(const Kernel &) const = default;
+};
+
+struct Queue : Element {
+    PortRef from, to;
+    Value capacity; // an integer or a reference
+    bool feedback = false;
+    Value initial; // an array of items: see items.h
+
+    bool operator==(const Queue &) const = default;
+};
+
+struct Ticket : Element {
+    PortRef issuer;
+    std::vector<PortRef> servers;
+
+    bool operator==(const Ticket &) const = default;
+};
+
+struct Buffer : Node {
+    std::string type;
+    Value values; // an array of items, or none with `file`
+    std::string file;
+    std::string note;
+
+    bool operator==(const Buffer &) const = default;
+};
+
+struct Field : Element {
+    std::string name;
+    std::string type;                  // a number type or another record
+    std::optional<std::int64_t> count; // makes it a C array
+
+    bool operator==(const Field &) const = default;
+};
+
+// A [[type]].
+struct Record : Element {
+    std::string name;
+    std::vector<Field> fields;
+    std::string note;
+
+    bool operator==(const Record &) const = default;
+};
+
+// A subgraph's own [[input]], tied to inputs inside it.
+struct GraphInput : Node {
+    std::vector<PortRef> to;
+    std::string note;
+
+    bool operator==(const GraphInput &) const = default;
+};
+
+// A subgraph's own [[output]], tied to one output inside it.
+struct GraphOutput : Node {
+    PortRef from;
+    std::string note;
+
+    bool operator==(const GraphOutput &) const = default;
+};
+
+// A [[sticky]]: a note on the canvas. Its name only ties it to its line in [layout].
+struct Sticky : Node {
+    std::string text;
+    std::optional<std::int64_t> width;
+
+    bool operator==(const Sticky &) const = default;
+};
+
+struct Graph : Element {
+    std::string name, note;
+    std::vector<std::string> libraries;
+    std::vector<Param> params;
+    std::vector<Record> records;
+    std::vector<Buffer> buffers;
+    std::vector<GraphInput> inputs;
+    std::vector<GraphOutput> outputs;
+    std::vector<Kernel> kernels;
+    std::vector<Queue> queues;
+    std::vector<Ticket> tickets;
+    std::vector<Sticky> stickies;
+    Element layout; // `unread` holds the lines of [layout] that place nothing
+
+    // How tables of different kinds were interleaved in the file. Edits need not keep it up to date.
+    std::shared_ptr<const std::vector<ElementId>> file_order;
+
+    bool operator==(const Graph &other) const;
+};
+
+} // namespace danbi::graphs

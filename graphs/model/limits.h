@@ -1,0 +1,21 @@
+// The sizes past which a graph is refused. docs/graph-file.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace danbi::graphs::limits {
+
+inline constexpr std::size_t file_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t file_values = 3'200'000; // a million complex items fit
+inline constexpr std::size_t value_depth = 32;
+inline constexpr std::size_t name_length = 128;
+inline constexpr std::size_t kernels = 100'000; // with every subgraph unfolded
+inline constexpr std::size_t queues = 400'000;
+inline constexpr std::size_t ports = 1024; // of one kernel
+inline constexpr std::size_t subgraph_depth = 32;
+inline constexpr std::size_t expression_depth = 64;
+inline constexpr std::size_t expression_terms = 1000;
+inline constexpr std::size_t item_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t stack_bytes = std::size_t{4} << 30;
+
+} // namespace danbi::graphs::limits

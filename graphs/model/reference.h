@@ -1,0 +1,23 @@
+// Tells "$name" and "$(arithmetic)" from plain text.
+#pragma once
+
+#include "graphs/model/value.h"
+
+#include <functional>
+#include <optional>
+
+namespace danbi::graphs {
+
+// "name" for "$name", and "2 * n" for "$(2 * n)". Nothing for any other value. Points into `value`.
+std::optional<std::string_view> reference_in(const Value &value);
+
+// What a value that is no reference stands for: a leading "$$" is one "$".
+Value literal_in(const Value &value);
+
+// The value to store so that a kernel gets exactly this text.
+Value text_literal(std::string_view text);
+
+// A reference with each name in it replaced by what `rename` returns. Any other value comes back as it is.
+Value map_names(const Value &value, const std::function<std::string(const std::string &)> &rename);
+
+} // namespace danbi::graphs
