@@ -1,0 +1,55 @@
+// Two or three digits and a metric prefix.
+#include "app/canvas/live/units.h"
+
+#include <array>
+#include <cmath>
+
+namespace danbi::studio {
+namespace {
+
+// Ends in a space and the prefix, ready for a unit.
+QString with_prefix(double value, std::size_t smallest)
+{
+    static constexpr std::array prefixes{"n", "µ", "m", "", "k", "M", "G", "T"};
+    std::size_t prefix = smallest;
+    for (; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix)
+        value /= 1000;
+    const bool needs_decimal = value < 9.95 && (prefix != smallest || value != std::round(value));
+    return QString::number(value, 'f', needs_decimal ? 1 : 0) + ' ' + QString::fromUtf8(prefixes[prefix]);
+}
+
+constexpr std::size_t nano = 0, no_prefix = 3;
+
+} // namespace
+
+QString format_count(double count)
+{
+    return with_prefix(count, no_prefix).trimmed();
+}
+
+QString format_rate(double per_second)
+{
+    return with_prefix(per_second, no_prefix) + "/s";
+}
+
+QString format_byte_rate(double bytes)
+{
+    return with_prefix(bytes, no_prefix) + "B/s";
+}
+
+QString format_duration(double seconds)
+{
+    return seconds >= 100 ? QString::number(seconds, 'f', 0) + " s" : with_prefix(seconds * 1e9, nano) + 's';
+}
+
+QString format_percent(double share)
+{
+    return QString::number(100 * share, 'f', 0) + '%';
+}
+
+QString format_workers(double workers)
+{
+    return QString::number(workers, 'f', 1) + " workers";
+}
+
+} // namespace danbi::studio

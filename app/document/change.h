@@ -1,0 +1,16 @@
+// What one edit, undo or reload did, so that a view redoes no more than it must.
+#pragma once
+
+#include "graphs/model/graph.h"
+
+namespace danbi::studio {
+
+using graphs::ElementId;
+
+// Top-level elements only. With no ids at all, the graph's own keys or its check result changed.
+struct Change {
+    std::vector<ElementId> added, removed, edited;
+    bool only_moves = false; // nothing but positions, so the problems are the same
+};
+
+} // namespace danbi::studio
