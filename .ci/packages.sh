@@ -27,6 +27,7 @@ export build_packages=(
     "nlohmann-json3-dev nlohmann/json.hpp"
     "libcli11-dev CLI/CLI.hpp"
     "libfmt-dev fmt/core.h"
+    "libxxhash-dev xxhash.h"
     "zlib1g-dev zlib.h"
     "qt6-base-dev QtWidgets/qwidget.h"
     "libgl-dev GL/gl.h"

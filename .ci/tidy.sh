@@ -7,6 +7,7 @@
 
 tidy_cache=${XDG_CACHE_HOME:-$HOME/.cache}/danbi-lint
 tidy_dir=${build_dir:?}/lint
+database=$tidy_dir/compile_commands.json
 
 # Prints a source through which a header is checked: its own if it has one, or else one that includes it.
 source_of_header() {
@@ -34,28 +35,77 @@ sources_of() {
     done | sort -u
 }
 
-# Prints the first compile command of each source that CMake builds.
-cmake_commands() {
-    jq --arg root "${root:?}/" '($ARGS.positional | map({key: ($root + .), value: true}) | from_entries) as $wanted
-        | map(select($wanted[.file])) | unique_by(.file)' --args "$@" <"$build_dir/compile_commands.json"
+# Runs a build, and shows its output only if it fails.
+build_quietly() { build "$@" >"$tidy_dir/build.log" 2>&1 || ! cat "$tidy_dir/build.log" >&2; }
+
+# commands_for SOURCE... reads compilation databases, and prints one that has a command for each source.
+commands_for() {
+    jq --slurp --arg root "${root:?}/" '
+        ($ARGS.positional | map({key: ($root + .), value: true}) | from_entries) as $wanted
+        | add | map(select($wanted[.file])) | unique_by(.file)' --args "$@"
+}
+
+# Prints those of the sources that the database has no command for.
+without_command() {
+    jq -r --arg root "$root/" '($ARGS.positional - map(.file | ltrimstr($root)))[]' --args "$@" <"$database"
+}
+
+# Prints the graphs that may use a kernel's source: those beside it, or for a pack, those that name it.
+graphs_using() {
+    local source folder
+    for source; do
+        folder=${source%/*}
+        if [[ $source == plugins/* ]]; then
+            git grep --untracked -lF "use = \"${folder#plugins/}." -- '*.danbi'
+        else
+            compgen -G "$folder/*.danbi"
+        fi
+    done | sort -u
+}
+
+# CMake does not know kernels. `danbi stubs` generates their headers and says how they are compiled.
+add_kernel_commands() {
+    local unknown graphs graph databases=("$build_dir/compile_commands.json")
+    mapfile -t unknown < <(without_command "$@" | grep '\.c$')
+    mapfile -t graphs < <(graphs_using "${unknown[@]}")
+    ((${#graphs[@]})) || return 0
+    build_quietly danbi || return
+    for graph in "${graphs[@]}"; do
+        "$build_dir/bin/danbi" stubs "$graph" >"$tidy_dir/stubs.log" 2>&1 || ! cat "$tidy_dir/stubs.log" >&2 || return
+        databases+=("${graph%/*}/.danbi/compile_commands.json")
+    done
+    cat "${databases[@]}" | commands_for "$@" >"$database"
+}
+
+# A source that nothing compiles must not pass unseen.
+report_unknown_sources() {
+    local source status=0
+    while read -r source; do
+        if [[ $source == tests/bench/peers/* ]]; then
+            echo "clang-tidy: skipped $source until ./run bench has installed its library"
+        else
+            echo "$source: error: no CMake target compiles this, and no graph uses it" >&2
+            status=1
+        fi
+    done < <(without_command "$@")
+    return $status
 }
 
 # Qt tests include what moc writes.
 generate_moc_files() {
     local targets
-    mapfile -t targets < <(jq -r '.[].command | scan("[^/ ]+_autogen(?=/include)")' "$1" | sort -u)
-    ((${#targets[@]} == 0)) || build "${targets[@]}" >"$tidy_dir/moc.log" || ! cat "$tidy_dir/moc.log"
+    mapfile -t targets < <(jq -r '.[].command // "" | scan("[^/ ]+_autogen(?=/include)")' "$database" | sort -u)
+    ((${#targets[@]} == 0)) || build_quietly "${targets[@]}"
 }
 
 # Prints, for each source, a line with its path, its flags and the files that it reads, between tabs.
 describe_sources() {
-    local database=$tidy_dir/compile_commands.json
     "$(llvm_tool clang-scan-deps)" -compilation-database "$database" -format experimental-full |
         jq -r --arg root "$root" --slurpfile database "$database" '
-            ($database[0] | map({key: .file, value: .command}) | from_entries) as $commands
+            ($database[0] | map({key: .file, value: (.command // (.arguments | join(" ")))}) | from_entries) as $commands
             | ."translation-units"[].commands[0]
             | [(."input-file" | ltrimstr($root + "/")),
-               ($commands[."input-file"] | split($root) | join("") | gsub(" -I\\S+"; "")),
+               ($commands[."input-file"] | split($root) | join("") | gsub(" -I\\S*"; "")),
                (."file-deps"[] | select(startswith($root) or (startswith("/usr/") or startswith("/lib") | not)))]
             | join("\t")'
 }
@@ -63,7 +113,7 @@ describe_sources() {
 # Prints a key and a path for each source that has no remembered pass, each ended by a zero byte.
 unchecked_sources() {
     local settings fields key
-    settings=$("$clang_tidy" --version | grep -i version && cat .clang-tidy .ci/tidy.sh)
+    settings=$("$clang_tidy" --version | grep -i version && cat .clang-tidy)
     while IFS=$'\t' read -ra fields; do
         read -r key _ < <({
             printf '%s\n' "$settings" "${fields[@]:0:2}"
@@ -87,18 +137,22 @@ tidy_one() {
 
 # tidy FILE...
 tidy() {
-    local sources
+    local sources status=0
     mapfile -t sources < <(sources_of "$@")
     clang_tidy=$(llvm_tool clang-tidy)
     mkdir -p "$tidy_dir" "$tidy_cache"
     find "$tidy_cache" -type f -mtime +60 -delete
 
-    build compile_commands >"$tidy_dir/configure.log" || ! cat "$tidy_dir/configure.log" || return
-    cmake_commands "${sources[@]}" >"$tidy_dir/compile_commands.json" || return
-    generate_moc_files "$tidy_dir/compile_commands.json" || return
+    build_quietly compile_commands || return
+    commands_for "${sources[@]}" <"$build_dir/compile_commands.json" >"$database" || return
+    add_kernel_commands "${sources[@]}" || return
+    generate_moc_files || return
     describe_sources >"$tidy_dir/sources" || return
 
     export -f tidy_one
     export clang_tidy tidy_dir tidy_cache
-    unchecked_sources <"$tidy_dir/sources" | xargs -0 -r -n 2 -P "$(nproc)" bash -c 'tidy_one "$@"' tidy_one
+    unchecked_sources <"$tidy_dir/sources" | xargs -0 -r -n 2 -P "$(nproc)" bash -c 'tidy_one "$@"' tidy_one ||
+        status=1
+    report_unknown_sources "${sources[@]}" || status=1
+    return $status
 }
