@@ -9,6 +9,9 @@ tidy_cache=${XDG_CACHE_HOME:-$HOME/.cache}/danbi-lint
 tidy_dir=${build_dir:?}/lint
 database=$tidy_dir/compile_commands.json
 
+# files_with TEXT PATTERN... prints the files that hold the text, which may be none.
+files_with() { git grep --untracked -lF -e "$1" -- "${@:2}" || (($? == 1)); }
+
 # Prints a source through which a header is checked: its own if it has one, or else one that includes it.
 source_of_header() {
     local includer
@@ -16,13 +19,13 @@ source_of_header() {
         echo "${1%.h}.cpp"
         return
     fi
-    local name=${1#runtime/include/}
     includer=$({
-        git grep --untracked -lF -e "\"$name\"" -e "<$name>" -- '*.c' '*.cpp' '*.h'
-        git grep --untracked -lF "\"${1##*/}\"" -- "${1%/*}/*.[ch]" "${1%/*}/*.cpp"
+        files_with "#include \"$1\"" '*.c' '*.cpp' '*.h'
+        files_with "#include <${1#runtime/include/}>" '*.c' '*.cpp' '*.h'
+        files_with "#include \"${1##*/}\"" "${1%/*}/*.[ch]" "${1%/*}/*.cpp"
     } | awk '/\.h$/ { header = $0; next } !source { source = $0 } END { print source ? source : header }')
     case $includer in
-    '') ;;
+    '') echo "clang-tidy: skipped $1, which no source includes" >&2 ;;
     *.h) source_of_header "$includer" ;;
     *) echo "$includer" ;;
     esac
@@ -56,9 +59,9 @@ graphs_using() {
     for source; do
         folder=${source%/*}
         if [[ $source == plugins/* ]]; then
-            git grep --untracked -lF "use = \"${folder#plugins/}." -- '*.danbi'
+            files_with "use = \"${folder#plugins/}." '*.danbi'
         else
-            compgen -G "$folder/*.danbi"
+            compgen -G "$folder/*.danbi" || true
         fi
     done | sort -u
 }
@@ -138,11 +141,12 @@ tidy_one() {
 # tidy FILE...
 tidy() {
     local sources status=0
-    mapfile -t sources < <(sources_of "$@")
     clang_tidy=$(llvm_tool clang-tidy)
     mkdir -p "$tidy_dir" "$tidy_cache"
     find "$tidy_cache" -type f -mtime +60 -delete
 
+    sources_of "$@" >"$tidy_dir/wanted" || return
+    mapfile -t sources <"$tidy_dir/wanted"
     build_quietly compile_commands || return
     commands_for "${sources[@]}" <"$build_dir/compile_commands.json" >"$database" || return
     add_kernel_commands "${sources[@]}" || return
