@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_executable(danbi
+    check.cpp
+    draw.cpp
+    export.cpp
+    fmt.cpp
+    loading.cpp
+    main.cpp
+    messages.cpp
+    run.cpp
+    stubs.cpp)
+target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt)
+# Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
+set_source_files_properties(main.cpp PROPERTIES
+    COMPILE_DEFINITIONS DANBI_VERSION="${PROJECT_VERSION}"
+    COMPILE_OPTIONS -O0)
+add_dependencies(danbi danbi_runtime)

@@ -2,10 +2,16 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(danbi_launch STATIC
+    build.cpp
+    cache.cpp
+    children.cpp
+    clangd.cpp
     diagnostics.cpp
+    inputs.cpp
     protocol.cpp
-    resources.cpp)
-target_link_libraries(danbi_launch PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+    resources.cpp
+    toolchain.cpp)
+target_link_libraries(danbi_launch PUBLIC danbi_codegen PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 # The layout that resources.cpp looks for, made of links so that an edit needs no copy.
 set(shared ${PROJECT_BINARY_DIR}/share/danbi)

@@ -1,0 +1,40 @@
+// The subcommands of `danbi`, with their arguments as plain values. Each returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace danbi::cli {
+
+// The program that `danbi run` starts has further ones.
+enum ExitStatus {
+    success = 0,
+    difference = 1, // fmt --check
+    bad_input = 2,
+    build_failed = 3,
+    interrupted = 130,
+};
+
+struct RunArguments {
+    std::string graph;
+    std::vector<std::string> params;
+    std::string sanitizer;
+    bool quiet = false;
+    std::vector<std::string> passed_on; // the program checks these flags itself
+};
+
+struct DrawArguments {
+    std::string graph;
+    std::string output;
+    std::string stats;
+    std::string theme;
+};
+
+int check(const std::string &graph, const std::vector<std::string> &params);
+int stubs(const std::string &graph);
+int run(const RunArguments &arguments);
+int export_to(const std::string &graph, const std::string &folder);
+int draw(const DrawArguments &arguments);
+int format(const std::vector<std::string> &graphs, bool only_check);
+
+} // namespace danbi::cli

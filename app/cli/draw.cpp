@@ -1,0 +1,87 @@
+// danbi draw: writes DOT itself, and leaves pictures to the editor, so that they look like its canvas.
+#include "app/cli/commands.h"
+#include "app/cli/loading.h"
+#include "app/cli/messages.h"
+#include "app/launch/resources.h"
+#include "app/launch/run_stats.h"
+#include "app/launch/toolchain.h"
+#include "graphs/file/disk.h"
+#include "graphs/layout/dot_text.h"
+
+#include <algorithm>
+
+namespace danbi::cli {
+namespace {
+
+// The share of its life that each kernel spent waiting. A subgraph's card shows its busiest kernel.
+std::unordered_map<std::string, double> stall_shares(const launch::RunStats &stats)
+{
+    std::unordered_map<std::string, double> shares;
+    for (const launch::KernelStats &kernel : stats.kernels) {
+        const double waiting = kernel.empty_seconds + kernel.full_seconds + kernel.ticket_seconds;
+        const double share = waiting > 0 ? waiting / (waiting + kernel.active_seconds) : 0;
+        double &card = shares.try_emplace(kernel.name.substr(0, kernel.name.find('/')), share).first->second;
+        card = std::min(card, share);
+    }
+    return shares;
+}
+
+std::string lower_case_extension(const std::string &file)
+{
+    std::string extension = std::filesystem::path(file).extension();
+    for (char &each : extension)
+        each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
+    return extension;
+}
+
+int draw_with_editor(const DrawArguments &arguments)
+{
+    const std::filesystem::path &studio = launch::resources().studio;
+    if (!std::filesystem::exists(studio)) {
+        say_error("pictures are drawn by " + studio.string() +
+                  ", which is missing; a .dot file needs no editor");
+        return bad_input;
+    }
+    launch::CommandLine command{studio, "--draw", arguments.graph, "-o", arguments.output};
+    if (!arguments.stats.empty())
+        launch::append(command, {"--stats", arguments.stats});
+    if (!arguments.theme.empty())
+        launch::append(command, {"--theme", arguments.theme});
+    setenv("QT_QPA_PLATFORM", "offscreen", 1);
+    launch::become(command);
+}
+
+} // namespace
+
+int draw(const DrawArguments &arguments)
+{
+    const std::string extension = lower_case_extension(arguments.output);
+    const bool is_picture = extension == ".svg" || extension == ".png" || extension == ".pdf";
+    if (!is_picture && extension != ".dot" && extension != ".gv") {
+        say_error("cannot tell what to draw from the name " + arguments.output +
+                  "; end it in .svg, .png, .pdf or .dot");
+        return bad_input;
+    }
+    std::string error;
+    const auto stats =
+        arguments.stats.empty() ? launch::RunStats{} : launch::read_stats_file(arguments.stats, error);
+    if (!stats) {
+        say_error(error);
+        return bad_input;
+    }
+    const auto graph = read_graph_file(arguments.graph);
+    if (!graph)
+        return bad_input;
+    const graphs::CheckResult checked = check_graph(*graph, arguments.graph);
+    if (graphs::has_errors(checked.problems))
+        return bad_input;
+    if (is_picture)
+        return draw_with_editor(arguments);
+    const auto fault =
+        graphs::save_file(arguments.output, graphs::dot_text(*graph, checked, stall_shares(*stats)));
+    if (fault)
+        say_error(*fault);
+    return fault ? bad_input : success;
+}
+
+} // namespace danbi::cli

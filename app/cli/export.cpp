@@ -1,0 +1,34 @@
+// danbi export: writes a graph as a C project of its own.
+#include "codegen/export.h"
+#include "app/cli/commands.h"
+#include "app/cli/loading.h"
+#include "app/cli/messages.h"
+#include "app/launch/resources.h"
+
+#include <fmt/core.h>
+
+namespace danbi::cli {
+
+int export_to(const std::string &graph, const std::string &folder)
+{
+    const auto plan = load_plan(graph);
+    if (!plan)
+        return bad_input;
+    if (const int status = refuse_incomplete(*plan, graph))
+        return status;
+    const launch::Resources &resources = launch::resources();
+    const auto result = codegen::export_project(*plan, folder, {resources.runtime_source, resources.license});
+    if (!result.error.empty()) {
+        say_error(result.error);
+        return bad_input;
+    }
+    const std::filesystem::path build = std::filesystem::path(folder) / "build";
+    for (const std::string &file : result.kept)
+        say("Kept your edits to " + (build.parent_path() / file).string());
+    say(fmt::format("Exported. To build {0}:\n  cmake -S {1} -B {2} && cmake --build {2} --parallel",
+                    (build / result.program).string(), codegen::shell_word(folder),
+                    codegen::shell_word(build)));
+    return success;
+}
+
+} // namespace danbi::cli

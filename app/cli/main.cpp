@@ -1,0 +1,184 @@
+// The danbi command: reads the arguments and calls one subcommand.
+#include "app/cli/commands.h"
+#include "app/cli/messages.h"
+#include "graphs/model/names.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <csignal>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace danbi::cli {
+namespace {
+
+class CommandParser {
+public:
+    CommandParser()
+    {
+        app_.set_version_flag("--version", "danbi " DANBI_VERSION, "Print the version and exit");
+        app_.require_subcommand(0, 1);
+        add_check();
+        add_graph(add("stubs", "Write the missing kernel files", [&] { return stubs(graph_); }), graph_);
+        add_run();
+        add_export();
+        add_draw();
+        add_fmt();
+    }
+
+    int call(int argc, char **argv)
+    {
+        if (argc > 1 && argv[1][0] != '-' && !is_subcommand(argv[1]))
+            return bad_input;
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success &request) {
+            return app_.exit(request);
+        } catch (const CLI::ParseError &fault) {
+            const auto chosen = app_.get_subcommands();
+            say_error(fault.what());
+            say("Try `danbi " + (chosen.empty() ? "" : chosen.front()->get_name() + ' ') + "--help`.");
+            return bad_input;
+        }
+        if (action_)
+            return action_();
+        say(app_.help());
+        return bad_input;
+    }
+
+private:
+    bool is_subcommand(const std::string &word) const
+    {
+        if (std::ranges::find(names_, word) != names_.end())
+            return true;
+        const std::string nearest =
+            word.ends_with(".danbi") ? "run " + word : graphs::nearest_name(word, names_);
+        say_error("there is no command '" + word + "'; " +
+                  (nearest.empty() ? "`danbi --help` lists them" : "did you mean `danbi " + nearest + "`?"));
+        return false;
+    }
+
+    CLI::App *add(const char *name, const char *summary, const std::function<int()> &action)
+    {
+        names_.emplace_back(name);
+        return app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
+    }
+
+    static void add_graph(CLI::App *command, std::string &file)
+    {
+        command->add_option("GRAPH", file, "The .danbi file")->required()->type_name("");
+    }
+
+    static void add_params(CLI::App *command, std::vector<std::string> &params)
+    {
+        const auto keep = [&params](const std::string &assignment) { params.push_back(assignment); };
+        command->add_option_function<std::string>("--param", keep, "Override one of the graph's parameters")
+            ->trigger_on_parse()
+            ->type_name("NAME=VALUE");
+    }
+
+    void add_check()
+    {
+        CLI::App *command =
+            add("check", "Report every problem of a graph", [&] { return check(graph_, run_.params); });
+        add_graph(command, graph_);
+        add_params(command, run_.params);
+    }
+
+    CLI::Option *pass_on(CLI::App *command, const std::string &flag, const char *value_name, const char *help)
+    {
+        const auto keep = [this, flag](const std::string &value) {
+            run_.passed_on.insert(run_.passed_on.end(), {flag, value});
+        };
+        return command->add_option_function<std::string>(flag, keep, help)
+            ->take_last()
+            ->type_name(value_name);
+    }
+
+    void add_run()
+    {
+        CLI::App *command =
+            add("run", "Check a graph, compile what changed, and run it", [&] { return run(run_); });
+        add_graph(command, run_.graph);
+        add_params(command, run_.params);
+        pass_on(command, "--workers", "N", "Worker threads; by default, one for each usable core");
+        pass_on(command, "--scheduler", "NAME", "How workers choose the next kernel");
+        command->add_flag_callback(
+            "--strict", [&] { run_.passed_on.emplace_back("--strict"); }, "Never grow a queue");
+        pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
+        pass_on(command, "--stats", "FILE", "Write the run's statistics as JSON");
+        command->add_option("--sanitize", run_.sanitizer, "Check the kernels for memory errors or data races")
+            ->check(CLI::IsMember({"address", "thread"}))
+            ->option_text("address|thread");
+        command->add_flag("--quiet", run_.quiet, "Print only warnings and errors");
+        pass_on(command, "--monitor-fd", "N", "")->group("");
+    }
+
+    void add_export()
+    {
+        CLI::App *command = add("export", "Write a graph as a C project of its own",
+                                [&] { return export_to(graph_, folder_); });
+        add_graph(command, graph_);
+        command->add_option("DIR", folder_, "A new folder, or an earlier export")->required()->type_name("");
+    }
+
+    void add_draw()
+    {
+        CLI::App *command = add("draw", "Draw a graph as SVG, PNG, PDF or DOT", [&] { return draw(draw_); });
+        add_graph(command, draw_.graph);
+        command->add_option("-o,--output", draw_.output, "Its ending gives the format")
+            ->required()
+            ->type_name("FILE");
+        command->add_option("--stats", draw_.stats, "Show this run's statistics as a heatmap")
+            ->type_name("FILE");
+        command->add_option("--theme", draw_.theme, "The colours of a picture")
+            ->check(CLI::IsMember({"light", "dark"}))
+            ->option_text("light|dark");
+    }
+
+    void add_fmt()
+    {
+        CLI::App *command = add("fmt", "Rewrite graphs as the editor would save them",
+                                [&] { return format(graphs_, only_check_); });
+        command->add_option("GRAPH", graphs_, "The .danbi files")->required()->type_name("");
+        command->add_flag("--check", only_check_, "Change nothing, and exit with 1 if a file would change");
+    }
+
+    CLI::App app_{"Checks, runs, draws and exports DANBI stream graphs.", "danbi"};
+    std::vector<std::string_view> names_;
+    std::function<int()> action_;
+    std::string graph_;
+    std::string folder_;
+    std::vector<std::string> graphs_;
+    bool only_check_ = false;
+    RunArguments run_;
+    DrawArguments draw_;
+};
+
+// A file that is opened later must not take the place of a closed standard stream. The stand-in is open
+// the wrong way round, so using it fails as it did before.
+void hold_closed_streams()
+{
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+} // namespace
+} // namespace danbi::cli
+
+int main(int argc, char **argv)
+{
+    using namespace danbi::cli;
+    hold_closed_streams();
+    std::signal(SIGCHLD, SIG_DFL); // if it came ignored, no compiler could be waited for
+    try {
+        return CommandParser().call(argc, argv);
+    } catch (const std::exception &fault) {
+        say_error(fault.what());
+        return bad_input;
+    }
+}

@@ -1,0 +1,124 @@
+#include "app/launch/toolchain.h"
+
+#include "app/launch/resources.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <sstream>
+
+#include <unistd.h>
+
+namespace danbi::launch {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable(const char *name)
+{
+    const char *value = std::getenv(name);
+    return value ? value : "";
+}
+
+// The file that running `word` would start, with its size and age. Empty if there is none.
+std::string program_identity(const std::string &word)
+{
+    std::istringstream folders(word.find('/') == std::string::npos ? variable("PATH") : ".");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        std::error_code error;
+        const fs::path file = fs::canonical(fs::path(folder) / word, error);
+        if (!error && fs::is_regular_file(file, error) && access(file.c_str(), X_OK) == 0)
+            return fmt::format("{} {} {}", file.string(), fs::file_size(file, error),
+                               fs::last_write_time(file, error).time_since_epoch().count());
+    }
+    return {};
+}
+
+std::string cpu_identity()
+{
+    std::string identity;
+    std::ifstream cpus("/proc/cpuinfo");
+    for (std::string line; std::getline(cpus, line) && !line.empty();) // the first one stands for all
+        for (const char *key : {"model", "flags", "Features", "CPU part", "isa"})
+            if (line.starts_with(key))
+                identity += line + '\n';
+    return identity;
+}
+
+CommandLine ask_pkg_config(const char *question, const std::vector<std::string> &libraries)
+{
+    const std::string chosen = variable("PKG_CONFIG");
+    CommandLine command{chosen.empty() ? "pkg-config" : chosen, question, "--short-errors", "--"};
+    append(command, libraries);
+    Finished answer = run_tool(command);
+    if (answer.succeeded)
+        return split_words(answer.output);
+    answer.output.erase(answer.output.find_last_not_of('\n') + 1);
+    throw std::runtime_error("a library that the graph needs is not installed. pkg-config says: " +
+                             answer.output);
+}
+
+} // namespace
+
+void append(CommandLine &command, const CommandLine &words)
+{
+    command.insert(command.end(), words.begin(), words.end());
+}
+
+CommandLine c_compiler()
+{
+    const std::string chosen = variable("CC");
+    if (chosen.find('/') != std::string::npos && access(chosen.c_str(), X_OK) == 0)
+        return {chosen}; // a path, which may hold blanks
+    const CommandLine words = split_words(chosen);
+    return words.empty() ? CommandLine{"cc"} : words;
+}
+
+std::string toolchain_identity()
+{
+    std::string identity = cpu_identity();
+    for (const std::string &word : c_compiler())
+        identity += program_identity(word) + '\n';
+    for (const char *name : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"})
+        identity += variable(name) + '\n';
+    return identity;
+}
+
+LibraryFlags library_flags(const std::vector<std::string> &libraries)
+{
+    if (libraries.empty())
+        return {};
+    return {ask_pkg_config("--cflags", libraries), ask_pkg_config("--libs", libraries)};
+}
+
+CommandLine wiring_command()
+{
+    CommandLine command = c_compiler();
+    command.insert(command.end(), codegen::kernel_flags().begin(), codegen::kernel_flags().end());
+    append(command, {"-I", resources().runtime_include, "-x", "c"});
+    return command;
+}
+
+CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &generated,
+                           const LibraryFlags &libraries)
+{
+    CommandLine command = wiring_command();
+    append(command, {"-O3", "-march=native", "-g"});
+    if (!unit.header_folder.empty())
+        append(command, {"-iquote", generated / unit.header_folder});
+    append(command, {"-I", generated});
+    for (const std::string &header : unit.forced_headers)
+        append(command, {"-include", generated / header});
+    append(command, libraries.compile);
+    return command;
+}
+
+CommandLine link_arguments(const LibraryFlags &libraries)
+{
+    CommandLine arguments{resources().runtime_library};
+    append(arguments, libraries.link);
+    append(arguments, {"-lboost_context", "-lhwloc", "-lstdc++", "-lm", "-pthread"});
+    return arguments;
+}
+
+} // namespace danbi::launch

@@ -1,0 +1,35 @@
+// The user's C compiler, and the command lines that build a graph with it.
+#pragma once
+
+#include "app/launch/children.h"
+#include "codegen/program.h"
+
+namespace danbi::launch {
+
+// $CC, or else cc.
+CommandLine c_compiler();
+
+// Changes whenever the same command might make different code: with the compiler's files, the CPU that
+// -march=native means, and the variables that compilers read.
+std::string toolchain_identity();
+
+struct LibraryFlags {
+    CommandLine compile;
+    CommandLine link;
+};
+
+// Asks pkg-config. Throws std::runtime_error if one is not installed.
+LibraryFlags library_flags(const std::vector<std::string> &libraries);
+
+// Compile a kernel's or a generated file, given "-c FILE" after them. `generated` is the folder of
+// generated files.
+CommandLine kernel_command(const codegen::KernelUnit &unit, const std::filesystem::path &generated,
+                           const LibraryFlags &libraries);
+CommandLine wiring_command();
+
+// What follows the objects when a program is linked.
+CommandLine link_arguments(const LibraryFlags &libraries);
+
+void append(CommandLine &command, const CommandLine &words);
+
+} // namespace danbi::launch

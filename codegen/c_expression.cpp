@@ -1,0 +1,92 @@
+#include "codegen/c_expression.h"
+
+#include "codegen/c_text.h"
+#include "graphs/model/lookup.h"
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::Expression;
+using Kind = Expression::Kind;
+
+std::string_view checked_operation(Kind kind)
+{
+    switch (kind) {
+    case Kind::add:
+        return "danbi_add";
+    case Kind::multiply:
+        return "danbi_multiply";
+    case Kind::divide:
+        return "danbi_divide";
+    case Kind::remainder:
+        return "danbi_remainder";
+    default:
+        return "danbi_subtract";
+    }
+}
+
+} // namespace
+
+std::string ExpressionWriter::value(const Expression &expression)
+{
+    const std::vector<Expression> &operands = expression.operands;
+    const bool is_real = expression.type == "f64";
+    switch (expression.kind) {
+    case Kind::constant:
+        return is_real ? c_double(expression.value.real()) : c_integer(expression.value.integer());
+    case Kind::param:
+        return fmt::format("danbi_param_{}(graph, {})", expression.type, c_string(expression.name));
+    case Kind::count:
+        return array_length(expression.name);
+    case Kind::to_real:
+        return "(double)" + value(operands[0]);
+    default:
+        break;
+    }
+    if (is_real)
+        return real_arithmetic(expression);
+    const std::string left = expression.kind == Kind::negate ? "0" : value(operands.front());
+    return fmt::format("{}(graph, {}, {})", checked_operation(expression.kind), left, value(operands.back()));
+}
+
+std::string ExpressionWriter::count(const Expression &expression, int least)
+{
+    if (expression.kind == Kind::constant)
+        return value(expression);
+    return fmt::format("danbi_count(graph, {}, {})", value(expression), least);
+}
+
+std::string ExpressionWriter::helpers() const
+{
+    if (!counts_)
+        return {};
+    return fmt::format(R"(static int64_t {}(danbi_graph *graph, const char *name, const char *type)
+{{
+    size_t count = 0;
+    danbi_param_array(graph, name, type, &count);
+    return (int64_t)count;
+}}
+)",
+                       count_function_);
+}
+
+std::string ExpressionWriter::real_arithmetic(const Expression &expression)
+{
+    const std::string left = value(expression.operands.front());
+    if (expression.kind == Kind::negate)
+        return fmt::format("-({})", left);
+    const std::string right = value(expression.operands.back());
+    if (expression.kind == Kind::divide)
+        return fmt::format("danbi_divide_f64(graph, {}, {})", left, right);
+    const char sign = expression.kind == Kind::add ? '+' : expression.kind == Kind::subtract ? '-' : '*';
+    return fmt::format("danbi_finite(graph, {} {} {})", left, sign, right);
+}
+
+std::string ExpressionWriter::array_length(const std::string &param)
+{
+    counts_ = true;
+    return fmt::format("{}(graph, {}, {})", count_function_, c_string(param),
+                       c_string(graphs::find_name(plan_.params, param)->type));
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,34 @@
+// A plan's arithmetic as C that reads the parameters, and checks each step, when the program starts.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+
+namespace danbi::codegen {
+
+// The C refers to a `danbi_graph *graph`.
+class ExpressionWriter {
+public:
+    // `count_function` is a free name, for the helper that gives an array's length.
+    ExpressionWriter(const graphs::Plan &plan, std::string count_function)
+        : plan_(plan), count_function_(std::move(count_function))
+    {}
+
+    // A number, a bool or a string.
+    std::string value(const graphs::Expression &expression);
+
+    // A size_t that is at least `least`.
+    std::string count(const graphs::Expression &expression, int least);
+
+    // The definitions that the C written so far needs.
+    std::string helpers() const;
+
+private:
+    std::string real_arithmetic(const graphs::Expression &expression);
+    std::string array_length(const std::string &param);
+
+    const graphs::Plan &plan_;
+    std::string count_function_;
+    bool counts_ = false;
+};
+
+} // namespace danbi::codegen

@@ -1,0 +1,75 @@
+#include "codegen/c_items.h"
+
+#include "codegen/c_text.h"
+#include "graphs/model/items.h"
+#include "graphs/model/lookup.h"
+#include "graphs/model/types.h"
+
+#include <utility>
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::NumberType;
+using graphs::Value;
+
+constexpr std::size_t line_width = 100;
+constexpr std::size_t one_line_width = 40; // what fits after the declaration
+
+std::string real_literal(const Value &value, std::size_t size)
+{
+    return size == sizeof(float) ? c_float(static_cast<float>(value.real())) : c_double(value.real());
+}
+
+std::string number_literal(const Value &item, const NumberType &type)
+{
+    if (type.kind == NumberType::Kind::complex)
+        return fmt::format("__builtin_complex({}, {})", real_literal(item.items()[0], type.size / 2),
+                           real_literal(item.items()[1], type.size / 2));
+    return type.kind == NumberType::Kind::real ? real_literal(item, type.size) : c_integer(item.integer());
+}
+
+// `item` is in its full form.
+std::string literal(const Value &item, std::string_view type, std::span<const graphs::Record> records)
+{
+    if (const NumberType *number = graphs::find_number_type(type))
+        return number_literal(item, *number);
+
+    const auto add = [](std::string &list, const std::string &part) {
+        list += (list.empty() ? "" : ", ") + part;
+    };
+    std::string fields;
+    auto value = item.items().begin();
+    for (const graphs::Field &field : graphs::find_name(records, type)->fields) {
+        std::string parts;
+        for (const Value &part : field.count ? std::span(value->items()) : std::span(&*value, 1))
+            add(parts, literal(part, field.type, records));
+        add(fields, field.count ? '{' + parts + '}' : parts);
+        ++value;
+    }
+    return '{' + fields + '}';
+}
+
+} // namespace
+
+std::string c_item_type(std::string_view type)
+{
+    return graphs::find_number_type(type) ? graphs::c_type(type) : fmt::format("struct {}", type);
+}
+
+std::string c_initializer(const Value &items, std::string_view type, std::span<const graphs::Record> records)
+{
+    std::string lines;
+    std::string line;
+    for (const Value &item : items.items()) {
+        const std::string text = literal(graphs::full_item(item, type, records), type, records);
+        if (!line.empty() && line.size() + text.size() > line_width)
+            lines += fmt::format("    {},\n", std::exchange(line, {}));
+        line += (line.empty() ? "" : ", ") + text;
+    }
+    if (lines.empty() && line.size() <= one_line_width)
+        return '{' + line + '}';
+    return fmt::format("{{\n{}    {},\n}}", lines, line);
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,17 @@
+// Typed-out items, of a buffer or a feedback queue, as C arrays.
+#pragma once
+
+#include "graphs/model/graph.h"
+
+#include <span>
+
+namespace danbi::codegen {
+
+// "float", or "struct orbit": unlike the typedef, no local variable can hide it.
+std::string c_item_type(std::string_view type);
+
+// "{ITEM, ITEM, ...}", broken into lines if it is long. `items` is a valid array of `type`.
+std::string c_initializer(const graphs::Value &items, std::string_view type,
+                          std::span<const graphs::Record> records);
+
+} // namespace danbi::codegen

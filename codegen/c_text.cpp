@@ -1,0 +1,79 @@
+#include "codegen/c_text.h"
+
+#include <cmath>
+#include <limits>
+
+namespace danbi::codegen {
+namespace {
+
+// The length of the UTF-8 character that starts `text`, if compilers take it without a warning. Else 0.
+std::size_t readable_character(std::string_view text)
+{
+    const auto lead = static_cast<unsigned char>(text[0]);
+    if (lead < 0x80)
+        return lead >= ' ' && lead != 0x7f;
+    const std::size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
+    const bool may_reorder_text = text.starts_with("\xe2\x80") || text.starts_with("\xe2\x81");
+    if (length > text.size() || may_reorder_text)
+        return 0;
+    for (std::size_t i = 1; i < length; ++i)
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+template <class Real>
+std::string c_real(Real value, std::string_view suffix)
+{
+    if (std::isnan(value))
+        return fmt::format("__builtin_nan{}(\"\")", suffix);
+    if (std::isinf(value))
+        return fmt::format("{}__builtin_inf{}()", value < 0 ? "-" : "", suffix);
+    const std::string digits = fmt::format("{}", value);
+    return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
+}
+
+} // namespace
+
+std::string c_string(std::string_view text)
+{
+    std::string literal = "\"";
+    while (!text.empty()) {
+        const char first = text[0];
+        const std::size_t length = readable_character(text);
+        const bool may_be_trigraph = first == '?' && literal.back() == '?';
+        if (first == '"' || first == '\\' || may_be_trigraph)
+            literal += {'\\', first};
+        else if (first == '\n')
+            literal += "\\n";
+        else if (length == 0)
+            literal += fmt::format("\\{:03o}", static_cast<unsigned char>(first));
+        else
+            literal += text.substr(0, length);
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return literal + '"';
+}
+
+std::string c_integer(std::int64_t value)
+{
+    return value == std::numeric_limits<std::int64_t>::min() ? "INT64_MIN" : fmt::format("{}", value);
+}
+
+std::string c_double(double value)
+{
+    return c_real(value, "");
+}
+
+std::string c_float(float value)
+{
+    return c_real(value, "f");
+}
+
+void Lines::gap()
+{
+    if (!text_.empty() && !text_.ends_with("\n\n") && !text_.ends_with("{\n"))
+        text_ += '\n';
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,52 @@
+#include "codegen/descriptor.h"
+
+#include "codegen/c_items.h"
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::Form;
+
+void add_ports(Lines &out, std::string_view side, const std::vector<graphs::PlanField> &ports, Form form,
+               const std::string &prefix)
+{
+    if (ports.empty())
+        return;
+    out.add("    .{}s = (const danbi_port_info[]){{", side);
+    for (const auto &[name, type] : ports) {
+        const std::string field =
+            form == Form::paper ? "0" : fmt::format("offsetof({}_kernel, {})", prefix, name);
+        const std::string rates =
+            form == Form::block ? fmt::format("offsetof({}_kernel, rates.{})", prefix, name) : "0";
+        out.add("        {{\"{}\", sizeof({}), {}, {}}},", name, c_item_type(type), field, rates);
+    }
+    out.add("    }},\n    .{}_count = {},", side, ports.size());
+}
+
+} // namespace
+
+void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
+{
+    const Form form = function.form;
+    out.gap();
+    if (form == Form::paper) {
+        out.add("typedef struct {{\n    DANBI_KERNEL_HEAD;\n}} {}_kernel;", prefix);
+        out.add("void {}_fire(void); // the runtime calls it with the paper's three arrays", prefix);
+    } else {
+        out.add("DANBI_OPTIONAL danbi_status {0}_init({0}_kernel *);", prefix);
+        out.add("DANBI_OPTIONAL danbi_status {0}_finish(const {0}_kernel *);", prefix);
+    }
+    out.add("static const danbi_function {}_function = {{", prefix);
+    out.add("    .form = DANBI_{},", form == Form::block     ? "BLOCK"
+                                     : form == Form::dynamic ? "DYNAMIC"
+                                                             : "PAPER");
+    out.add("    .kernel_size = sizeof({}_kernel),", prefix);
+    add_ports(out, "input", function.inputs, form, prefix);
+    add_ports(out, "output", function.outputs, form, prefix);
+    out.add("    .fire = (danbi_entry){}_fire,", prefix);
+    if (form != Form::paper)
+        out.add("    .init = (danbi_entry){0}_init,\n    .finish = (danbi_entry){0}_finish,", prefix);
+    out.add("}};");
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,125 @@
+// Gathers the files of an export, and decides where each one goes.
+#include "codegen/export.h"
+
+#include "codegen/export_texts.h"
+#include "codegen/includes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace danbi::codegen {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path common_folder(const fs::path &first, const fs::path &second)
+{
+    fs::path common;
+    for (auto a = first.begin(), b = second.begin(); a != first.end() && b != second.end() && *a == *b;
+         ++a, ++b)
+        common /= *a;
+    return common;
+}
+
+// `wanted`, or if another file has that place, the same with a number before its name.
+std::string free_place(const ExportFiles &files, const fs::path &wanted, const fs::path &original)
+{
+    fs::path place = wanted;
+    const ExportFiles::mapped_type contents = original;
+    for (int number = 2; files.contains(place) && files.at(place) != contents; ++number)
+        place.replace_filename(fmt::format("{}_{}", number, wanted.filename().string()));
+    return place;
+}
+
+// Copies the units' sources and what they include to `folder`. Relative includes keep working, because
+// the files keep their places relative to each other.
+void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, const fs::path &folder)
+{
+    std::vector<fs::path> needed;
+    for (const KernelUnit *unit : units)
+        std::ranges::move(with_included_files(unit->source), std::back_inserter(needed));
+    fs::path root = needed.front().lexically_normal().parent_path();
+    for (const fs::path &file : needed)
+        root = common_folder(root, file.lexically_normal().parent_path());
+    const auto place_of = [&](const fs::path &file) {
+        return folder / file.lexically_normal().lexically_relative(root);
+    };
+    for (const fs::path &file : needed)
+        files[place_of(file)] = file;
+    for (KernelUnit *unit : units)
+        unit->source = place_of(unit->source);
+}
+
+// A source that build tools cannot name, or would not take for C, is compiled through one that includes it.
+void make_buildable(Program &program, ExportFiles &files)
+{
+    for (std::size_t i = 0; i < program.units.size(); ++i) {
+        fs::path &source = program.units[i].source;
+        if (is_buildable_path(source.string()) && source.extension() == ".c")
+            continue;
+        const std::string wrapper = fmt::format("generated/source_{}.c", i + 1);
+        const bool has_quote = source.string().find('"') != std::string::npos;
+        files[wrapper] = fmt::format("#include {}../{}{}\n", has_quote ? '<' : '"', source.string(),
+                                     has_quote ? '>' : '"');
+        source = wrapper;
+    }
+}
+
+void add_kernels(ExportFiles &files, Program &program)
+{
+    std::map<std::string, std::vector<KernelUnit *>> units_of_pack;
+    for (KernelUnit &unit : program.units)
+        units_of_pack[unit.pack].push_back(&unit);
+    for (const auto &[pack, units] : units_of_pack)
+        add_sources(files, units, pack.empty() ? "kernels" : "packs/" + pack);
+    make_buildable(program, files);
+}
+
+void add_buffer_files(ExportFiles &files, graphs::Plan &plan)
+{
+    for (graphs::PlanBuffer &buffer : plan.buffers) {
+        if (buffer.file.empty())
+            continue;
+        const fs::path original = plan.folder / buffer.file;
+        buffer.file = free_place(files, "data" / buffer.file.filename(), original);
+        files[buffer.file] = original;
+    }
+}
+
+void add_runtime(ExportFiles &files, const fs::path &runtime)
+{
+    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(runtime))
+        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+            files["runtime" / entry.path().lexically_relative(runtime)] = entry.path();
+}
+
+} // namespace
+
+ExportResult export_project(const graphs::Plan &plan, const fs::path &folder, const ExportSources &sources)
+{
+    std::error_code ignored;
+    if (!fs::is_directory(sources.runtime, ignored))
+        return {.error = fmt::format("the runtime's source is missing from {}", sources.runtime.string())};
+    if (plan.is_subgraph)
+        return {.error = "a graph with ports of its own cannot run; export one that uses it"};
+
+    ExportFiles files;
+    graphs::Plan exported = plan;
+    add_buffer_files(files, exported);
+    Program program = generate_program(exported, default_values(exported));
+    for (const GeneratedFile &file : program.files)
+        files["generated/" + file.name] = file.text;
+    add_kernels(files, program);
+    add_runtime(files, sources.runtime);
+    add_cmake_files(files, exported, program);
+    files["README.md"] = readme_text(exported);
+    files["LICENSE"] = sources.license;
+    files[".gitignore"] = std::string("/build/\n");
+
+    ExportResult result = update_export_folder(folder, files);
+    result.program = exported_program_name(exported);
+    return result;
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,28 @@
+// Writes a plan as a CMake project that builds with no DANBI Studio.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+
+namespace danbi::codegen {
+
+// What the product adds to every export. app/launch/resources.h knows where they are.
+struct ExportSources {
+    std::filesystem::path runtime; // its CMake project
+    std::filesystem::path license;
+};
+
+// For a command that people copy: `word`, quoted if a shell would not take it as it is.
+std::string shell_word(const std::string &word);
+
+struct ExportResult {
+    std::string error;             // why the export was refused or failed; empty on success
+    std::string program;           // the build gives FOLDER/build/PROGRAM
+    std::vector<std::string> kept; // files that the user has edited since the last export, left as they are
+};
+
+// `folder` must be missing, empty or an earlier export. If an edited file there would have to change,
+// nothing is written.
+ExportResult export_project(const graphs::Plan &plan, const std::filesystem::path &folder,
+                            const ExportSources &sources);
+
+} // namespace danbi::codegen

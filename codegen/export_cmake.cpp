@@ -1,0 +1,147 @@
+// An export's CMakeLists.txt.
+#include "codegen/export_texts.h"
+
+#include "codegen/c_text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace danbi::codegen {
+namespace {
+
+constexpr std::string_view preamble = R"(cmake_minimum_required(VERSION 3.25)
+project(DanbiProgram LANGUAGES C CXX)
+
+option(DANBI_NATIVE "Tune the kernels for this machine's CPU, so that others may not run them" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+add_subdirectory(runtime CMakeFiles/runtime)
+)";
+
+// A quoted argument that means exactly `text`.
+std::string cmake_string(std::string_view text)
+{
+    std::string argument = "\"";
+    for (const char each : text) {
+        if (each == '"' || each == '\\' || each == '$')
+            argument += '\\';
+        argument += each;
+    }
+    return argument + '"';
+}
+
+// Whether a build tool has a target of its own by this name, or would misread it.
+bool must_be_renamed_after_linking(const std::string &name)
+{
+    constexpr auto targets =
+        std::to_array<std::string_view>({"all", "clean", "default_target", "depend", "edit_cache", "help",
+                                         "install", "preinstall", "rebuild_cache"});
+    return !is_buildable_path(name) || name.starts_with('-') || name.starts_with('.') ||
+           name.starts_with("danbi_") || name.find(' ') != std::string::npos ||
+           std::ranges::find(targets, name) != targets.end();
+}
+
+void add_settings(Lines &out, const graphs::Plan &plan)
+{
+    out.add("\n# What every kernel is compiled and linked with.\nadd_library(danbi_settings INTERFACE)");
+    out.add("target_include_directories(danbi_settings INTERFACE generated runtime/include)");
+    out.add("target_compile_options(danbi_settings INTERFACE");
+    for (const std::string_view flag : kernel_flags())
+        out.add("    {}", flag);
+    out.add("    $<$<BOOL:${{DANBI_NATIVE}}>:-march=native>)");
+    if (!plan.libraries.empty()) {
+        std::string names;
+        for (const std::string &library : plan.libraries)
+            names += ' ' + cmake_string(library);
+        out.add("find_package(PkgConfig REQUIRED)\npkg_check_modules(libraries REQUIRED IMPORTED_TARGET{})",
+                names);
+    }
+    out.add("target_link_libraries(danbi_settings INTERFACE {}m)",
+            plan.libraries.empty() ? "" : "PkgConfig::libraries ");
+}
+
+bool needs_own_target(const KernelUnit &unit)
+{
+    return !unit.header_folder.empty() || !unit.forced_headers.empty();
+}
+
+void add_program(Lines &out, const Program &program)
+{
+    out.add("\nadd_executable(danbi_program");
+    for (const GeneratedFile &file : program.files)
+        if (file.name.ends_with(".c"))
+            out.add("    generated/{}", file.name);
+    for (const KernelUnit &unit : program.units)
+        if (!needs_own_target(unit))
+            out.add("    {}", cmake_string(unit.source.string()));
+    out.add(")\ntarget_link_libraries(danbi_program PRIVATE danbi_settings danbi_runtime)");
+    out.add("# The wiring runs once, and optimising it would only slow the build.");
+    out.add("set_source_files_properties(generated/wiring.c PROPERTIES COMPILE_OPTIONS -O0)");
+}
+
+void add_own_target(Lines &out, const KernelUnit &unit)
+{
+    const std::string &name = unit.header_folder.empty() ? unit.forced_headers.front() : unit.header_folder;
+    const std::string target = "danbi_kernel_" + name.substr(0, name.find('.'));
+    out.add("\nadd_library({} OBJECT {})", target, cmake_string(unit.source.string()));
+    if (!unit.header_folder.empty())
+        out.add("target_include_directories({} PRIVATE generated/{})", target, unit.header_folder);
+    for (const std::string &header : unit.forced_headers)
+        out.add("target_compile_options({} PRIVATE \"SHELL:-include {}\")", target, header);
+    out.add("target_link_libraries({} PRIVATE danbi_settings)", target);
+    out.add("target_link_libraries(danbi_program PRIVATE {})", target);
+}
+
+void add_program_name(Lines &out, ExportFiles &files, const std::string &name)
+{
+    if (!must_be_renamed_after_linking(name)) {
+        out.add("\nset_target_properties(danbi_program PROPERTIES OUTPUT_NAME {})", cmake_string(name));
+        return;
+    }
+    out.add("\n# Build tools would misread the program's name, so a script gives it.");
+    out.add("set_target_properties(danbi_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY CMakeFiles)");
+    out.add("add_custom_command(TARGET danbi_program POST_BUILD VERBATIM COMMAND ${{CMAKE_COMMAND}}");
+    out.add("    -DPROGRAM=$<TARGET_FILE:danbi_program> -P ${{PROJECT_SOURCE_DIR}}/generated/name.cmake)");
+    files["generated/name.cmake"] =
+        fmt::format("file(COPY_FILE \"${{PROGRAM}}\" {})\n", cmake_string("./" + name));
+}
+
+} // namespace
+
+bool is_buildable_path(std::string_view path)
+{
+    return std::ranges::all_of(path, [](unsigned char each) {
+        return each >= ' ' &&
+               std::string_view("\"#$%&'()*:;<=>?[\\]`|~").find(each) == std::string_view::npos;
+    });
+}
+
+std::string exported_program_name(const graphs::Plan &plan)
+{
+    constexpr auto taken =
+        std::to_array<std::string_view>({"CMakeCache.txt", "CMakeFiles", "Makefile", "GNUmakefile",
+                                         "makefile", "build.ninja", "cmake_install.cmake"});
+    const std::string name = program_name(plan);
+    return std::ranges::find(taken, name) == taken.end() ? name : name + "_program";
+}
+
+void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program &program)
+{
+    Lines out;
+    out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
+    out.append(preamble);
+    add_settings(out, plan);
+    add_program(out, program);
+    for (const KernelUnit &unit : program.units)
+        if (needs_own_target(unit))
+            add_own_target(out, unit);
+    add_program_name(out, files, exported_program_name(plan));
+    files["CMakeLists.txt"] = out.text();
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,90 @@
+// An export's README.md.
+#include "codegen/export_texts.h"
+
+#include "codegen/c_text.h"
+#include "graphs/file/writer.h"
+
+namespace danbi::codegen {
+namespace {
+
+// One line of Markdown that shows `text` as it is.
+std::string markdown(std::string_view text)
+{
+    std::string shown;
+    for (const char each : text) {
+        if (std::string_view("\\`*_[]<>|#&~").find(each) != std::string_view::npos)
+            shown += '\\';
+        shown += each == '\n' || each == '\r' ? ' ' : each;
+    }
+    return shown;
+}
+
+std::string shown_default(const graphs::Value &value)
+{
+    constexpr std::size_t most_items = 8;
+    if (value.items().size() > most_items)
+        return fmt::format("{} numbers", value.items().size());
+    return value.is_none() ? "none: it must be set" : markdown(graphs::write_value(value));
+}
+
+void add_params(Lines &out, const graphs::Plan &plan)
+{
+    Lines rows;
+    for (const graphs::PlanParam &param : plan.params)
+        if (param.name.find('.') == std::string::npos)
+            rows.add("| `{}` | `{}` | {} | {} |", param.name, param.type, shown_default(param.value),
+                     markdown(param.note));
+    if (rows.text().empty())
+        return;
+    out.add("\n## Parameters\n\nSet one with `--param NAME=VALUE`. Paths are relative to the working "
+            "directory.\n");
+    out.add("| Name | Type | Default | Meaning |\n|---|---|---|---|");
+    out.append(rows.text());
+}
+
+} // namespace
+
+std::string shell_word(const std::string &word)
+{
+    if (is_buildable_path(word) && word.find_first_of(" !{}") == std::string::npos)
+        return word;
+    std::string quoted = "'";
+    for (const char each : word)
+        quoted += each == '\'' ? std::string("'\\''") : std::string(1, each);
+    return quoted + '\'';
+}
+
+std::string readme_text(const graphs::Plan &plan)
+{
+    Lines out;
+    out.add("# {}\n", markdown(plan.name));
+    if (!plan.note.empty())
+        out.add("{}\n", markdown(plan.note));
+    out.add(
+        "A stream program exported by DANBI Studio. It needs Linux, CMake 3.25, compilers for C and C++20,");
+    out.add("Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `cmake`, "
+            "`pkg-config`,");
+    out.add("`libboost-context-dev` and `libhwloc-dev`.");
+    for (const std::string &library : plan.libraries)
+        out.add("It also needs the library that pkg-config calls {}.", markdown(library));
+    out.add("\n    cmake -S . -B build\n    cmake --build build --parallel");
+    out.add("    {} --help\n", shell_word("build/" + exported_program_name(plan)));
+    out.add(
+        "The build runs on any CPU of its family. `-DDANBI_NATIVE=ON` tunes it for the one that builds it.");
+    add_params(out, plan);
+    out.append(R"(
+## Files
+
+| Folder | Holds |
+|---|---|
+| `kernels/`, `packs/` | The graph's own C, and the library kernels that it uses |
+| `generated/` | The kernels' headers, the wiring, and in `main.c` the parameters' defaults |
+| `data/` | Buffer files, if any. Keep this folder beside the program, or in the folder above it |
+| `runtime/` | The DANBI runtime |
+
+`LICENSE` covers the runtime, the built-in packs and the generated code. Other kernels are their authors'.
+)");
+    return out.text();
+}
+
+} // namespace danbi::codegen

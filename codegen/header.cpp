@@ -1,0 +1,217 @@
+#include "codegen/header.h"
+
+#include "codegen/c_text.h"
+#include "codegen/symbols.h"
+#include "graphs/model/types.h"
+
+#include <ranges>
+#include <set>
+#include <utility>
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::Form;
+using graphs::Plan;
+using graphs::PlanField;
+using graphs::PlanFunction;
+
+// `types`, and every record that one of them contains.
+std::set<std::string> with_contained(const Plan &plan, const std::vector<std::string> &types)
+{
+    std::set<std::string> all(types.begin(), types.end());
+    for (const graphs::Record &record : std::views::reverse(plan.records))
+        if (all.contains(record.name))
+            for (const graphs::Field &field : record.fields)
+                all.insert(field.type);
+    return all;
+}
+
+// What one header calls the item types. A generic library kernel cannot know the user's records, whose
+// names may be those of the C library, so it sees them under other names.
+struct TypeNames {
+    std::set<std::string> disguised;
+
+    std::string tag(const std::string &type) const
+    {
+        return disguised.contains(type) && !graphs::find_number_type(type) ? "danbi_record_" + type : type;
+    }
+    std::string in_c(const std::string &type) const { return graphs::c_type(tag(type)); }
+};
+
+void add_records(Lines &out, const Plan &plan, const std::vector<std::string> &types, const TypeNames &names)
+{
+    const std::set<std::string> used = with_contained(plan, types);
+    for (const graphs::Record &record : plan.records) {
+        if (!used.contains(record.name))
+            continue;
+        const std::string name = names.tag(record.name);
+        out.gap();
+        out.add("#ifndef DANBI_RECORD_{0}\n#define DANBI_RECORD_{0}\ntypedef struct {0} {{", name);
+        for (const graphs::Field &field : record.fields)
+            out.add("    {} {}{};", names.in_c(field.type), field.name,
+                    field.count ? fmt::format("[{}]", *field.count) : "");
+        out.add("}} {0};\nDANBI_DECLARE_PORTS({0}, {0});\n#endif", name);
+    }
+}
+
+class HeaderWriter {
+public:
+    HeaderWriter(const Plan &plan, const PlanFunction &function, std::string name, TypeNames types)
+        : plan_(plan), function_(function), name_(std::move(name)), types_(std::move(types))
+    {}
+
+    std::string write(const std::string &linked_as)
+    {
+        out_.add("// The interface of `{}`. It is generated from the graph, so change it there.", name_);
+        out_.add("#pragma once\n\n#include <danbi/kernel.h>\n");
+        out_.add("#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>");
+        add_records(out_, plan_, item_types(function_), types_);
+        add_port_types();
+        add_struct();
+        if (linked_as != name_)
+            add_renames(linked_as);
+        add_prototypes();
+        return out_.text();
+    }
+
+private:
+    bool is_block() const { return function_.form == Form::block; }
+
+    void add_port_types()
+    {
+        out_.gap();
+        for_each_port(function_, [&](const PlanField &port, bool is_input) {
+            out_.add("typedef {} {}_{}_item;", types_.in_c(port.type), name_, port.name);
+            out_.add("typedef danbi_{}_{} {}_{}_port;", types_.tag(port.type), is_input ? "input" : "output",
+                     name_, port.name);
+        });
+    }
+
+    void add_struct()
+    {
+        out_.gap();
+        out_.add("typedef struct {}_kernel {{", name_);
+        out_.add("    danbi_firing *danbi_self;");
+        out_.add("    void *state;    // yours: set it in {}_init", name_);
+        out_.add("    uint64_t first; // {}",
+                 is_block() ? "the number of the first firing of this call" : "only for block kernels");
+        add_ports();
+        add_rates();
+        add_params();
+        for (const PlanField &buffer : function_.buffers) {
+            out_.gap();
+            out_.add("    const {0} *{1};\n    size_t {1}_count;", types_.in_c(buffer.type), buffer.name);
+        }
+        out_.add("}} {}_kernel;", name_);
+    }
+
+    void add_ports()
+    {
+        for_each_port(function_, [&, first = true](const PlanField &port, bool is_input) mutable {
+            if (std::exchange(first, false))
+                out_.gap();
+            if (!is_block())
+                out_.add("    {0}_{1}_port {1};", name_, port.name);
+            else if (is_input)
+                out_.add("    const {} *restrict {}; // (n - 1) * pop + peek items", types_.in_c(port.type),
+                         port.name);
+            else
+                out_.add("    {} *restrict {}; // room for n * push items", types_.in_c(port.type),
+                         port.name);
+        });
+    }
+
+    void add_rates()
+    {
+        if (!is_block())
+            return;
+        out_.add("\n    struct {{");
+        for_each_port(function_, [&](const PlanField &port, bool is_input) {
+            out_.add("        struct {{ size_t {}; }} {};", is_input ? "pop, peek" : "push", port.name);
+        });
+        out_.add("    }} rates;");
+    }
+
+    void add_params()
+    {
+        if (function_.params.empty())
+            return;
+        out_.add("\n    struct {{");
+        for (const auto &[name, type] : function_.params) {
+            if (const std::string_view element = graphs::element_type(type); !element.empty())
+                out_.add("        const {0} *{1};\n        size_t {1}_count;", graphs::c_type(element), name);
+            else if (type == "string")
+                out_.add("        const char *{};", name);
+            else
+                out_.add("        {} {};", type == "bool" ? type : graphs::c_type(type), name);
+        }
+        out_.add("    }} params;");
+    }
+
+    void add_renames(const std::string &linked_as)
+    {
+        out_.add("\n// The program holds other functions of these names.");
+        for (const char *entry : {"fire", "init", "finish"})
+            out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
+    }
+
+    void add_prototypes()
+    {
+        out_.add("\ndanbi_status {0}_fire(const {0}_kernel *k{1});", name_, is_block() ? ", size_t n" : "");
+        out_.add("\n// Optional: once before any kernel fires, and once after this kernel's last firing.");
+        out_.add("danbi_status {0}_init({0}_kernel *k);", name_);
+        out_.add("danbi_status {0}_finish(const {0}_kernel *k);", name_);
+    }
+
+    const Plan &plan_;
+    const PlanFunction &function_;
+    std::string name_;
+    TypeNames types_;
+    Lines out_;
+};
+
+// It declares no record: a kernel written for the paper brings its own structs.
+std::string paper_header(const PlanFunction &function, const std::string &prefix)
+{
+    Lines out;
+    out.add("// Included before the first line of `{}`. It is generated from the graph.", function.name);
+    out.add("#pragma once\n\n#include <danbi/paper.h>");
+    out.add("\n// Linked under another name, so that it may be called `main` or `exp`.");
+    out.add("#define {} {}_fire", function.name, prefix);
+    out.add("void {}(q **in_qs, q **out_qs, rob **robs);", function.name);
+    return out.text();
+}
+
+} // namespace
+
+std::vector<std::string> item_types(const PlanFunction &function)
+{
+    std::vector<std::string> types;
+    for (const auto *fields : {&function.inputs, &function.outputs, &function.buffers})
+        for (const PlanField &field : *fields)
+            types.push_back(field.type);
+    return types;
+}
+
+std::string kernel_header(const Plan &plan, const PlanFunction &function, const std::string &prefix)
+{
+    if (function.form == Form::paper)
+        return paper_header(function, prefix);
+    return HeaderWriter(plan, function, function.name, {with_contained(plan, {function.item_type})})
+        .write(prefix);
+}
+
+std::string linked_header(const Plan &plan, const PlanFunction &function, const std::string &prefix)
+{
+    return HeaderWriter(plan, function, prefix, {}).write(prefix);
+}
+
+std::string record_definitions(const Plan &plan, const std::vector<std::string> &types)
+{
+    Lines out;
+    add_records(out, plan, types, {});
+    return out.text();
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,57 @@
+#include "codegen/includes.h"
+
+#include <fstream>
+#include <map>
+#include <set>
+
+namespace danbi::codegen {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The quoted name in `#include "name"`, or in `#define MACRO "name.h"`, which `#include MACRO` may use.
+std::string_view included_name(std::string_view line)
+{
+    constexpr std::string_view blanks = " \t\xef\xbb\xbf"; // a byte-order mark too
+    const auto skip_blanks = [&] {
+        line.remove_prefix(std::min(line.find_first_not_of(blanks), line.size()));
+    };
+    skip_blanks();
+    if (!line.starts_with('#'))
+        return {};
+    line.remove_prefix(1);
+    skip_blanks();
+    const std::size_t open = line.find('"');
+    const std::size_t close = line.find('"', open + 1);
+    if (open == std::string_view::npos || close == std::string_view::npos)
+        return {};
+    const std::string_view name = line.substr(open + 1, close - open - 1);
+    const bool looks_like_c = name.ends_with(".h") || name.ends_with(".inc") || name.ends_with(".def");
+    return line.starts_with("include") || (line.starts_with("define") && looks_like_c) ? name : "";
+}
+
+} // namespace
+
+std::vector<fs::path> with_included_files(const fs::path &source)
+{
+    constexpr int most_names = 8; // of one file: a link to its own folder gives it ever new ones
+    std::vector<fs::path> files{source};
+    std::set<fs::path> seen{source.lexically_normal()};
+    std::map<fs::path, int> names;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        std::ifstream stream(files[i]);
+        for (std::string line; std::getline(stream, line);) {
+            const fs::path name = included_name(line);
+            if (name.empty() || name.is_absolute())
+                continue;
+            std::error_code ignored;
+            fs::path file = files[i].parent_path() / name;
+            if (fs::is_regular_file(file, ignored) && seen.insert(file.lexically_normal()).second &&
+                ++names[fs::canonical(file, ignored)] <= most_names)
+                files.push_back(std::move(file));
+        }
+    }
+    return files;
+}
+
+} // namespace danbi::codegen

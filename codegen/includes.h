@@ -1,0 +1,13 @@
+// Finds the local files that a kernel file includes, without running a compiler.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace danbi::codegen {
+
+// `source`, then every existing file that it reaches through #include "relative path", in any branch of an
+// #if. Paths keep their ".." parts, so they are opened as the compiler opens them.
+std::vector<std::filesystem::path> with_included_files(const std::filesystem::path &source);
+
+} // namespace danbi::codegen

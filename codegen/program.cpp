@@ -1,0 +1,128 @@
+#include "codegen/program.h"
+
+#include "codegen/c_text.h"
+#include "codegen/header.h"
+#include "codegen/wiring.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::Plan;
+using graphs::PlanFunction;
+
+// A file is compiled once, unless it must provide one function in several versions.
+std::vector<KernelUnit> group_into_units(const Plan &plan)
+{
+    std::vector<KernelUnit> units;
+    std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> units_of_file;
+    for (std::size_t i = 0; i < plan.functions.size(); ++i) {
+        const PlanFunction &function = plan.functions[i];
+        const auto lacks_its_name = [&](std::size_t unit) {
+            return std::ranges::none_of(units[unit].functions, [&](std::size_t other) {
+                return plan.functions[other].name == function.name;
+            });
+        };
+        std::vector<std::size_t> &candidates = units_of_file[{function.source.string(), function.item_type}];
+        if (const auto found = std::ranges::find_if(candidates, lacks_its_name); found != candidates.end()) {
+            units[*found].functions.push_back(i);
+        } else {
+            candidates.push_back(units.size());
+            units.push_back({.source = function.source, .pack = function.pack, .functions = {i}});
+        }
+    }
+    return units;
+}
+
+void add_headers(std::vector<GeneratedFile> &files, KernelUnit &unit, const Plan &plan,
+                 const Symbols &symbols)
+{
+    for (const std::size_t index : unit.functions) {
+        const PlanFunction &function = plan.functions[index];
+        const std::string &prefix = symbols.prefixes[index];
+        const std::string name = prefix + ".gen.h";
+        std::string own = kernel_header(plan, function, prefix);
+        if (function.form == graphs::Form::paper) {
+            files.push_back({name, std::move(own)});
+            unit.forced_headers.push_back(name);
+            continue;
+        }
+        files.push_back({name, linked_header(plan, function, prefix)});
+        if (own == files.back().text)
+            continue;
+        if (unit.header_folder.empty())
+            unit.header_folder = prefix;
+        files.push_back({fmt::format("{}/{}.gen.h", unit.header_folder, function.name), std::move(own)});
+    }
+}
+
+std::string main_text(std::span<const std::string> defaults)
+{
+    Lines out;
+    out.add("// Starts the graph that wiring.c describes.\n#include <danbi/program.h>\n");
+    out.add("extern const danbi_program {};\n", program_symbol);
+    if (!defaults.empty()) {
+        out.add("// --param overrides those that have no dot in their name.");
+        out.add("static const char *const defaults[] = {{");
+        for (const std::string &assignment : defaults)
+            out.add("    {},", c_string(assignment));
+        out.add("    NULL,\n}};\n");
+    }
+    out.add("int main(int argc, char **argv)\n{{");
+    out.add("    return danbi_main(&{}, {}, argc, argv);\n}}", program_symbol,
+            defaults.empty() ? "NULL" : "defaults");
+    return out.text();
+}
+
+} // namespace
+
+Program generate_program(const Plan &plan, std::span<const std::string> defaults)
+{
+    const Symbols symbols = choose_symbols(plan);
+    Program program{.files = wiring_files(plan, symbols), .units = group_into_units(plan)};
+    program.files.push_back({"main.c", main_text(defaults)});
+    for (KernelUnit &unit : program.units)
+        add_headers(program.files, unit, plan, symbols);
+    return program;
+}
+
+std::span<const std::string_view> kernel_flags()
+{
+    static constexpr auto flags = std::to_array<std::string_view>({
+        "-std=gnu11",
+        "-ffp-contract=off",
+        "-fstack-clash-protection", // a large frame must not jump over its stack's guard page
+        "-Wall",
+        "-Werror=implicit-function-declaration",
+        "-Werror=return-type",
+        // A port whose type has changed must not compile.
+        "-Werror=incompatible-pointer-types",
+        "-Werror=int-conversion",
+        "-Werror=pointer-sign",
+    });
+    return flags;
+}
+
+std::string program_name(const Plan &plan)
+{
+    constexpr std::size_t longest = 200;
+    std::string name = plan.name.substr(0, longest);
+    std::ranges::replace_if(
+        name, [](unsigned char each) { return each == '/' || each == '\\' || each < ' '; }, '_');
+    return name.find_first_not_of('.') == std::string::npos ? "graph" : name;
+}
+
+std::string header_text(const Plan &plan, std::size_t function)
+{
+    return kernel_header(plan, plan.functions[function], choose_symbols(plan).prefixes[function]);
+}
+
+std::string wiring_text(const Plan &plan)
+{
+    return wiring_files(plan, choose_symbols(plan)).front().text;
+}
+
+} // namespace danbi::codegen

@@ -1,0 +1,50 @@
+// A plan as C: the generated files, and how they and the kernels' own files are compiled.
+// `danbi run` and `danbi export` both build what this describes.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+
+#include <span>
+
+namespace danbi::codegen {
+
+struct GeneratedFile {
+    std::string name; // relative to the folder of generated files: "average.gen.h", "wiring.c"
+    std::string text;
+};
+
+// One compilation of a kernel file. A generic library kernel's file has one for each item type.
+// The folder of generated files is on the include path, after `header_folder`.
+struct KernelUnit {
+    std::filesystem::path source;
+    std::string pack;                   // empty for the user's own C
+    std::vector<std::size_t> functions; // indices into Plan::functions
+
+    // Generated, and relative to the folder of generated files.
+    std::string header_folder;               // its own versions of its headers; empty if it needs none
+    std::vector<std::string> forced_headers; // included before its first line
+};
+
+struct Program {
+    std::vector<GeneratedFile> files; // every name that ends in ".c" is compiled
+    std::vector<KernelUnit> units;
+};
+
+// `defaults` are compiled into main.c. Without them, no parameter's value is anywhere in the program.
+Program generate_program(const graphs::Plan &plan, std::span<const std::string> defaults = {});
+
+// "NAME=VALUE" for each parameter that has a value, as danbi_main takes them.
+std::vector<std::string> default_values(const graphs::Plan &plan);
+
+// The dialect, warnings and safety of every kernel, whoever compiles it. Optimisation is the builder's.
+std::span<const std::string_view> kernel_flags();
+
+// The plan's name, made fit to be a file's name.
+std::string program_name(const graphs::Plan &plan);
+
+// The FUNCTION.gen.h that the file of plan.functions[function] includes.
+std::string header_text(const graphs::Plan &plan, std::size_t function);
+
+std::string wiring_text(const graphs::Plan &plan);
+
+} // namespace danbi::codegen

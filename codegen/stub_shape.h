@@ -1,0 +1,26 @@
+// What a stub has to know about the graph around its function, so that it runs and ends as it is.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+
+#include <set>
+
+namespace danbi::codegen {
+
+struct StubShape {
+    const graphs::PlanFunction *function = nullptr;
+    bool lacks_firings = false;    // some kernel that runs it has no `firings`
+    std::set<std::string> issuers; // inputs that must be reserved before the other ports
+
+    // Ports of feedback queues that start empty. Waiting on one would deadlock, and pushing to one
+    // would keep items circling for ever.
+    std::set<std::string> idle;
+};
+
+// Follows Plan::functions.
+std::vector<StubShape> stub_shapes(const graphs::Plan &plan);
+
+// The C file for functions that share one.
+std::string stub_text(const std::vector<StubShape> &shapes);
+
+} // namespace danbi::codegen

@@ -1,0 +1,103 @@
+#include "codegen/stubs.h"
+
+#include "codegen/stub_shape.h"
+#include "graphs/model/lookup.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstring>
+#include <map>
+
+namespace danbi::codegen {
+namespace {
+
+namespace fs = std::filesystem;
+
+void create_if_missing(const fs::path &file, const std::string &text, StubResult &result)
+{
+    std::error_code ignored; // opening the file reports it
+    if (fs::exists(fs::symlink_status(file, ignored)))
+        return;
+    fs::create_directories(file.parent_path(), ignored);
+    if (std::FILE *stream = std::fopen(file.c_str(), "wxe")) {
+        const bool complete = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+        if (std::fclose(stream) == 0 && complete) {
+            result.written.push_back(file);
+            return;
+        }
+        const int cause = errno;
+        fs::remove(file, ignored); // half a stub would never be written again
+        errno = cause;
+    }
+    result.errors.push_back(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+}
+
+// A port whose type is wrong gets a stub all the same, since stubs name types through the header.
+std::vector<graphs::PlanField> fields_of(const std::vector<graphs::ResolvedPort> &ports)
+{
+    std::vector<graphs::PlanField> fields;
+    fields.reserve(ports.size());
+    for (const graphs::ResolvedPort &port : ports)
+        fields.push_back({port.name, port.type});
+    return fields;
+}
+
+// As much of a plan as the stub of `file` needs, from a graph that may have none.
+graphs::Plan plan_of_file(const graphs::Graph &graph, const graphs::CheckResult &checked,
+                          const std::string &file)
+{
+    graphs::Plan plan;
+    for (const graphs::Kernel &kernel : graph.kernels) {
+        const graphs::Interface &face = checked.interfaces.at(kernel.id);
+        if (face.origin != graphs::Interface::Origin::own || face.file != file)
+            continue;
+        if (!graphs::find_name(plan.functions, face.function))
+            plan.functions.push_back({.name = face.function,
+                                      .source = file,
+                                      .form = face.form,
+                                      .parallel = face.parallel,
+                                      .inputs = fields_of(face.inputs),
+                                      .outputs = fields_of(face.outputs)});
+        const std::size_t function = graphs::find_name(plan.functions, face.function) - plan.functions.data();
+        plan.kernels.push_back({.name = kernel.name, .function = function, .links = face.links});
+        if (!kernel.firings.is_none())
+            plan.kernels.back().firings.emplace();
+    }
+    for (const graphs::Queue &queue : graph.queues)
+        plan.queues.push_back(
+            {.from = queue.from, .to = queue.to, .feedback = queue.feedback, .initial = queue.initial});
+    return plan;
+}
+
+} // namespace
+
+StubResult write_stubs(const graphs::Plan &plan)
+{
+    std::map<fs::path, std::vector<StubShape>> files;
+    for (StubShape &shape : stub_shapes(plan)) {
+        if (!shape.function->pack.empty())
+            continue;
+        std::vector<StubShape> &shapes = files[shape.function->source];
+        const auto is_namesake = [&](const StubShape &other) {
+            return other.function->name == shape.function->name;
+        };
+        if (std::ranges::none_of(shapes, is_namesake))
+            shapes.push_back(std::move(shape));
+    }
+    StubResult result;
+    for (const auto &[file, shapes] : files)
+        create_if_missing(file, stub_text(shapes), result);
+    return result;
+}
+
+StubResult write_stub(const graphs::Graph &graph, const graphs::CheckResult &checked,
+                      graphs::ElementId kernel)
+{
+    const auto face = checked.interfaces.find(kernel);
+    if (face == checked.interfaces.end())
+        return {};
+    return write_stubs(plan_of_file(graph, checked, face->second.file));
+}
+
+} // namespace danbi::codegen

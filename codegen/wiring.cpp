@@ -1,0 +1,298 @@
+#include "codegen/wiring.h"
+
+#include "codegen/c_expression.h"
+#include "codegen/c_items.h"
+#include "codegen/descriptor.h"
+#include "codegen/header.h"
+#include "graphs/model/types.h"
+
+#include <algorithm>
+
+namespace danbi::codegen {
+namespace {
+
+using graphs::Expression;
+using graphs::Form;
+using graphs::PlanKernel;
+
+constexpr std::size_t longest_array_in_wiring = 256;
+
+std::string c_note(const std::string &note)
+{
+    return note.empty() ? "NULL" : c_string(note);
+}
+
+// A read-only array: C expressions for its first item and its length.
+struct Array {
+    std::string items = "NULL";
+    std::string count = "0";
+};
+
+class WiringWriter {
+public:
+    WiringWriter(const graphs::Plan &plan, const Symbols &symbols)
+        : plan_(plan),
+          prefixes_(symbols.prefixes),
+          scope_(symbols.wiring),
+          expressions_(plan, scope_.claim("array_length"))
+    {}
+
+    std::vector<GeneratedFile> write()
+    {
+        for (std::size_t i = 0; i < plan_.functions.size(); ++i)
+            add_descriptor(data_, plan_.functions[i], prefixes_[i]);
+        for (const graphs::PlanBuffer &buffer : plan_.buffers)
+            buffers_.push_back(buffer.file.empty()
+                                   ? define_array(buffer.name + "_items", buffer.values, buffer.type)
+                                   : Array{});
+        std::vector<std::string> adders;
+        adders.reserve(plan_.kernels.size());
+        for (const PlanKernel &kernel : plan_.kernels)
+            adders.push_back(add_kernel(kernel));
+        add_program(add_wire(adders));
+
+        Lines out = preamble();
+        for (const std::string &part : {data_.text(), expressions_.helpers(), code_.text()}) {
+            out.gap();
+            out.append(part);
+        }
+        files_.insert(files_.begin(), {"wiring.c", out.text()});
+        return std::move(files_);
+    }
+
+private:
+    Lines preamble() const
+    {
+        Lines out;
+        out.add("// The wiring of {}. It is generated from the graph, so change it there.",
+                c_string(plan_.name));
+        out.add("#include <danbi/program.h>\n");
+        std::vector<std::string> undeclared_types;
+        for (std::size_t i = 0; i < plan_.functions.size(); ++i) {
+            if (plan_.functions[i].form == Form::paper)
+                std::ranges::move(item_types(plan_.functions[i]), std::back_inserter(undeclared_types));
+            else
+                out.add("#include \"{}.gen.h\"", prefixes_[i]);
+        }
+        out.gap();
+        out.append(record_definitions(plan_, undeclared_types));
+        out.gap();
+        out.add("// A hook that no kernel file defines is NULL, even if a shared library has a function of "
+                "its name.");
+        out.add("#define DANBI_OPTIONAL __attribute__((weak, visibility(\"hidden\")))");
+        return out;
+    }
+
+    Array define_array(const std::string &wanted_name, const graphs::Value &values, const std::string &type)
+    {
+        const std::size_t count = values.items().size();
+        if (count == 0)
+            return {};
+        const bool apart = count > longest_array_in_wiring;
+        const std::string name = scope_.claim((apart ? "danbi_data_" : "") + wanted_name);
+        const std::string declaration = fmt::format("const {} {}[{}]", c_item_type(type), name, count);
+        const std::string definition =
+            fmt::format("{} = {};\n", declaration, c_initializer(values, type, plan_.records));
+        data_.gap();
+        data_.append(apart ? fmt::format("extern {};\n", declaration) : "static " + definition);
+        if (apart)
+            files_.push_back(
+                {name + ".c", fmt::format("// Items that the graph lists.\n#include <danbi/kernel.h>\n{}\n{}",
+                                          record_definitions(plan_, {type}), definition)});
+        return {name, std::to_string(count)};
+    }
+
+    // What is computed when the program starts can fail, and the message then names `what`.
+    void announce(const Expression &expression, std::string_view what)
+    {
+        if (expression.kind != Expression::Kind::constant)
+            code_.add("    danbi_computing(graph, {});", c_string(what));
+    }
+
+    void assign_count(std::string_view target, const Expression &expression, int least, std::string_view what)
+    {
+        announce(expression, what);
+        code_.add("    {} = {};", target, expressions_.count(expression, least));
+    }
+
+    std::string add_kernel(const PlanKernel &kernel)
+    {
+        const graphs::PlanFunction &function = plan_.functions[kernel.function];
+        const std::string &prefix = prefixes_[kernel.function];
+        std::string adder = scope_.claim("add_" + kernel.name);
+        code_.gap();
+        code_.add("static void {}(danbi_graph *graph)\n{{", adder);
+        add_spec(kernel, prefix);
+        const bool has_fields =
+            function.form == Form::block ||
+            (function.form == Form::dynamic && function.params.size() + function.buffers.size() > 0);
+        code_.add("    {}danbi_add_kernel(graph, &spec);", has_fields ? prefix + "_kernel *k = " : "");
+        if (function.form == Form::paper)
+            add_robs(kernel);
+        else
+            add_fields(kernel, function);
+        code_.add("}}");
+        return adder;
+    }
+
+    void add_spec(const PlanKernel &kernel, const std::string &prefix)
+    {
+        code_.add("    danbi_kernel_spec spec = {{.name = {}, .function = &{}_function}};",
+                  c_string(kernel.name), prefix);
+        for (const auto &[flag, is_set] : {std::pair{"parallel", kernel.parallel},
+                                           {"unordered", !kernel.ordered},
+                                           {"blocking", kernel.blocking},
+                                           {"limited", kernel.firings.has_value()}})
+            if (is_set)
+                code_.add("    spec.{} = true;", flag);
+        if (kernel.firings)
+            assign_count("spec.firings", *kernel.firings, 0, "firings of " + kernel.name);
+        if (kernel.stack != 0)
+            code_.add("    spec.stack = {};", kernel.stack);
+    }
+
+    void add_rates(const PlanKernel &kernel, const graphs::PlanFunction &function)
+    {
+        const auto add = [&](const graphs::PlanField &port, std::string_view rate, const Expression &value) {
+            assign_count(fmt::format("k->rates.{}.{}", port.name, rate), value, 1,
+                         fmt::format("{} of {}.{}", rate, kernel.name, port.name));
+        };
+        for (std::size_t i = 0; i < function.inputs.size(); ++i) {
+            add(function.inputs[i], "pop", *kernel.inputs[i].pop);
+            add(function.inputs[i], "peek", *kernel.inputs[i].peek);
+        }
+        for (std::size_t i = 0; i < function.outputs.size(); ++i)
+            add(function.outputs[i], "push", *kernel.outputs[i].push);
+    }
+
+    void add_params(const PlanKernel &kernel, const graphs::PlanFunction &function)
+    {
+        for (std::size_t i = 0; i < function.params.size(); ++i) {
+            const auto &[name, type] = function.params[i];
+            const Expression &value = kernel.params[i];
+            if (!value.operands.empty())
+                announce(value, fmt::format("parameter {} of {}", name, kernel.name));
+            if (!graphs::element_type(type).empty())
+                code_.add("    k->params.{0} = danbi_param_array(graph, {1}, \"{2}\", &k->params.{0}_count);",
+                          name, c_string(value.name), type);
+            else if (type == "string" && graphs::is_path_param(name))
+                code_.add("    k->params.{} = danbi_param_path(graph, {});", name, c_string(value.name));
+            else
+                code_.add("    k->params.{} = {};", name, expressions_.value(value));
+        }
+    }
+
+    // Sets the two variables to the buffer's first item and its length.
+    void assign_buffer(const std::string &items, const std::string &count, std::size_t index)
+    {
+        const graphs::PlanBuffer &buffer = plan_.buffers[index];
+        if (buffer.file.empty())
+            code_.add("    {} = {};\n    {} = {};", items, buffers_[index].items, count,
+                      buffers_[index].count);
+        else
+            code_.add("    {} = danbi_map_buffer(graph, {}, sizeof({}), &{});", items,
+                      c_string(buffer.file.string()), c_item_type(buffer.type), count);
+    }
+
+    void add_fields(const PlanKernel &kernel, const graphs::PlanFunction &function)
+    {
+        if (function.form == Form::block)
+            add_rates(kernel, function);
+        add_params(kernel, function);
+        for (std::size_t i = 0; i < kernel.buffers.size(); ++i) {
+            const std::string field = "k->" + function.buffers[i].name;
+            assign_buffer(field, field + "_count", kernel.buffers[i]);
+        }
+    }
+
+    void add_robs(const PlanKernel &kernel)
+    {
+        if (!kernel.buffers.empty())
+            code_.add("    const void *rob;\n    size_t count;");
+        for (const std::size_t index : kernel.buffers) {
+            assign_buffer("rob", "count", index);
+            code_.add("    danbi_add_rob(graph, spec.name, rob, sizeof({}), count);",
+                      c_item_type(plan_.buffers[index].type));
+        }
+    }
+
+    void add_queue(const graphs::PlanQueue &queue)
+    {
+        std::string fields =
+            fmt::format(".from = {}, .to = {}", c_string(queue.from.text()), c_string(queue.to.text()));
+        const auto add = [&](const std::string &field) { fields += fmt::format(",\n{:47}{}", "", field); };
+        if (queue.capacity) {
+            announce(*queue.capacity, "capacity of the queue to " + queue.to.text());
+            add(".capacity = " + expressions_.count(*queue.capacity, 1));
+        }
+        if (queue.feedback)
+            add(".feedback = true");
+        if (!queue.initial.items().empty()) {
+            const Array initial = define_array(queue.to.text() + "_initial", queue.initial, queue.type);
+            add(fmt::format(".initial = {}, .initial_count = {}", initial.items, initial.count));
+        }
+        code_.add("    danbi_add_queue(graph, &(danbi_queue_spec){{{}}});", fields);
+    }
+
+    void add_ticket(const PlanKernel &kernel, const graphs::TicketLink &link)
+    {
+        std::string servers;
+        for (const std::string &server : link.servers)
+            servers += c_string(kernel.name + '.' + server) + ", ";
+        code_.add("    danbi_add_ticket(graph, {}, (const char *[]){{{}NULL}});",
+                  c_string(kernel.name + '.' + link.issuer), servers);
+    }
+
+    std::string add_wire(const std::vector<std::string> &adders)
+    {
+        std::string wire = scope_.claim("wire");
+        code_.gap();
+        code_.add("static void {}(danbi_graph *graph)\n{{", wire);
+        if (adders.empty())
+            code_.add("    (void)graph;");
+        for (const std::string &adder : adders)
+            code_.add("    {}(graph);", adder);
+        if (!plan_.queues.empty())
+            code_.gap();
+        for (const graphs::PlanQueue &queue : plan_.queues)
+            add_queue(queue);
+        for (const PlanKernel &kernel : plan_.kernels)
+            for (const graphs::TicketLink &link : kernel.links)
+                add_ticket(kernel, link);
+        code_.add("}}");
+        return wire;
+    }
+
+    void add_program(const std::string &wire)
+    {
+        code_.add("\nconst danbi_program {} = {{", program_symbol);
+        code_.add("    .version = DANBI_PROGRAM_VERSION,\n    .size = sizeof(danbi_program),");
+        code_.add("    .name = {},\n    .note = {},", c_string(plan_.name), c_note(plan_.note));
+        if (!plan_.params.empty()) {
+            code_.add("    .params = (const danbi_param_info[]){{");
+            for (const graphs::PlanParam &param : plan_.params)
+                code_.add("        {{{}, \"{}\", {}}},", c_string(param.name), param.type,
+                          c_note(param.note));
+            code_.add("    }},\n    .param_count = {},", plan_.params.size());
+        }
+        code_.add("    .wire = {},\n}};", wire);
+    }
+
+    const graphs::Plan &plan_;
+    const std::vector<std::string> &prefixes_;
+    Scope scope_;
+    ExpressionWriter expressions_;
+    std::vector<Array> buffers_; // follows Plan::buffers; unused for a file
+    Lines data_;
+    Lines code_;
+    std::vector<GeneratedFile> files_;
+};
+
+} // namespace
+
+std::vector<GeneratedFile> wiring_files(const graphs::Plan &plan, const Symbols &symbols)
+{
+    return WiringWriter(plan, symbols).write();
+}
+
+} // namespace danbi::codegen
