@@ -16,4 +16,3 @@ target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt)
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS DANBI_VERSION="${PROJECT_VERSION}"
     COMPILE_OPTIONS -O0)
-add_dependencies(danbi danbi_runtime)

@@ -5,7 +5,6 @@
 
 #include "app/launch/cache.h"
 #include "app/launch/inputs.h"
-#include "app/launch/resources.h"
 #include "app/launch/toolchain.h"
 #include "codegen/content_hash.h"
 
@@ -90,15 +89,9 @@ public:
     }
 
 private:
-    void add_sanitizer(CommandLine &command) const
-    {
-        if (!options_.sanitizer.empty())
-            append(command, {"-fsanitize=" + options_.sanitizer, "-fno-omit-frame-pointer", "-O1"});
-    }
-
     void add_job(CommandLine command, const fs::path &source, bool is_users)
     {
-        add_sanitizer(command);
+        append(command, sanitizer_flags(options_.sanitizer));
         append(command, {"-c", source});
         std::string key = identity_;
         for (const std::string &word : command)
@@ -192,14 +185,15 @@ private:
     fs::path link()
     {
         CommandLine command = c_compiler();
-        add_sanitizer(command);
+        append(command, sanitizer_flags(options_.sanitizer));
         for (const Job &job : jobs_)
             command.push_back(cache_.entry(job.object));
+        const fs::path library = runtime_library(options_.sanitizer);
+        command.push_back(library);
         append(command, link_arguments(libraries_));
-        const auto runtime = codegen::hash_file(resources().runtime_library);
+        const auto runtime = codegen::hash_file(library);
         if (!runtime)
-            throw std::runtime_error("the runtime library is missing: " +
-                                     resources().runtime_library.string());
+            throw std::runtime_error("the runtime library is missing: " + library.string());
 
         // A folder, so that the process can bear the graph's name.
         const std::string entry = hash_bytes(identity_ + joined(command) + *runtime + name_) + ".program";

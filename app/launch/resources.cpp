@@ -26,7 +26,7 @@ Resources find_resources()
     };
     return {.cli = prefix / "bin/danbi",
             .studio = prefix / "bin/danbi-studio",
-            .runtime_library = prefix / "lib/libdanbi_runtime.a",
+            .libraries = prefix / "lib",
             .runtime_source = shared("runtime"),
             .runtime_include = shared("runtime/include"),
             .packs = shared("packs"),

@@ -113,10 +113,23 @@ CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &gene
     return command;
 }
 
+CommandLine sanitizer_flags(const std::string &sanitizer)
+{
+    if (sanitizer.empty())
+        return {};
+    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread",
+            "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer", "-O1"};
+}
+
+fs::path runtime_library(const std::string &sanitizer)
+{
+    return resources().libraries /
+           fmt::format("libdanbi_runtime{}{}.a", sanitizer.empty() ? "" : "_", sanitizer);
+}
+
 CommandLine link_arguments(const LibraryFlags &libraries)
 {
-    CommandLine arguments{resources().runtime_library};
-    append(arguments, libraries.link);
+    CommandLine arguments = libraries.link;
     append(arguments, {"-lboost_context", "-lhwloc", "-lstdc++", "-lm", "-pthread"});
     return arguments;
 }

@@ -27,7 +27,11 @@ CommandLine kernel_command(const codegen::KernelUnit &unit, const std::filesyste
                            const LibraryFlags &libraries);
 CommandLine wiring_command();
 
-// What follows the objects when a program is linked.
+// `sanitizer` is "address", "thread" or empty.
+CommandLine sanitizer_flags(const std::string &sanitizer);
+std::filesystem::path runtime_library(const std::string &sanitizer);
+
+// What follows the objects and the runtime when a program is linked.
 CommandLine link_arguments(const LibraryFlags &libraries);
 
 void append(CommandLine &command, const CommandLine &words);
