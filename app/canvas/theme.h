@@ -42,7 +42,10 @@ struct Theme {
     // Sized in pixels, so that a card measures the same on every screen and in every picture.
     QFont title_font;
     QFont body_font;
+    QFont label_font; // between body and small
     QFont small_font;
+    QFont tag_font;
+    QFont distant_font; // a card's title, zoomed far out
     QFont code_font;
 
     QPalette palette() const;

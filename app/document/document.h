@@ -12,7 +12,6 @@ class QUndoStack;
 namespace danbi::studio {
 
 struct Diagram;
-class GraphDelta;
 
 class Document : public QObject {
     Q_OBJECT
@@ -44,6 +43,7 @@ public:
     const graphs::CheckResult &checked() const { return checked_; }
     const graphs::Interface *interface(ElementId kernel) const;
     const Diagram &diagram() const { return *diagram_; }
+    Diagram diagram_of(const graphs::Graph &other) const; // as it would look in this document
     graphs::PackLibrary &packs() const { return context_.packs; }
     void recheck(); // after a subgraph or a pack has changed on disk
 
@@ -67,9 +67,7 @@ private:
     class Step;
 
     std::shared_ptr<const Source> read_source(std::string bytes);
-    void place_new_nodes(graphs::Graph &graph);
-    void push(const QString &label, graphs::Graph after, std::shared_ptr<const Source> source,
-              const QString &merge_key);
+    void place_new_nodes(graphs::Graph &graph) const;
     void refresh(const Change &change);
 
     mutable graphs::CheckContext context_; // its caches fill as packs are looked up

@@ -1,11 +1,10 @@
 // The edits that menus and panels share. Each is one undo step.
 #pragma once
 
+#include "app/document/card.h"
 #include "app/document/document.h"
 
 namespace danbi::studio {
-
-enum class Side { input, output };
 
 // Why it cannot be so named, or empty on success. Takes any element that has a name. A kernel whose C file
 // exists keeps its function and its file.

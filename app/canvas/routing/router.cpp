@@ -2,6 +2,7 @@
 #include "app/canvas/routing/router.h"
 
 #include "app/canvas/routing/detour.h"
+#include "app/canvas/routing/geometry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,22 +15,6 @@ constexpr double short_bend = 100;    // the width of a curve's bend when it mus
 constexpr double curve_clearance = 6;
 constexpr double corner_radius = 14;
 constexpr double detour_range = 160; // how far from its ends a detour first looks for a way
-
-QRectF grown(const QRectF &rect, double margin)
-{
-    return rect.adjusted(-margin, -margin, margin, margin);
-}
-
-// Unlike QRectF::intersects, true for a rectangle with no height, and fast enough to try on every card.
-bool overlap(const QRectF &a, const QRectF &b)
-{
-    return a.left() < b.right() && b.left() < a.right() && a.top() < b.bottom() && b.top() < a.bottom();
-}
-
-QRectF span(QPointF a, QPointF b)
-{
-    return QRectF(a, b).normalized();
-}
 
 std::vector<QRectF> overlapping(const std::vector<QRectF> &rects, const QRectF &area)
 {

@@ -1,0 +1,69 @@
+// The scene: an item for each card and line of a document, kept in step with it.
+#pragma once
+
+#include "app/canvas/scene/card_item.h"
+#include "app/canvas/scene/edge_item.h"
+
+#include <QGraphicsScene>
+
+#include <map>
+
+namespace danbi::studio {
+
+class Document;
+
+// A label that stands over a card or a gauge, readable at any zoom.
+struct Tag {
+    ElementId element = 0;
+    QString text;
+    std::function<void(Document &)> click; // makes it a button
+};
+
+class Drawing : public QGraphicsScene {
+public:
+    using Cards = std::unordered_map<ElementId, std::unique_ptr<CardItem>>;
+    // The ties of one graph input share its id, and differ in where they lead.
+    using Edges = std::map<std::pair<ElementId, graphs::PortRef>, std::unique_ptr<EdgeItem>>;
+
+    Drawing(const Document &document, const Theme &theme);
+    ~Drawing() override;
+
+    const Document &document() const { return document_; }
+    const Theme &theme() const { return *theme_; }
+    void set_theme(const Theme &theme);
+
+    // Reroutes only the lines whose ends moved, or near which a card came or went.
+    void follow_diagram();
+    void follow_selection();
+    // Shows the selection this far from where the document has it, while it is dragged.
+    void set_drag_offset(QPointF offset);
+
+    const Cards &cards() const { return cards_; }
+    const Edges &edges() const { return edges_; }
+    CardItem *card(ElementId id) const;
+    EdgeItem *edge(const Edge &edge) const;
+    EdgeItem *edge(ElementId id) const;
+    QPointF point_of(const Socket &socket) const;
+    QRectF rect_of(ElementId id) const; // of a card, a line, or a ticket link's card; null for anything else
+    QRectF bounds() const;              // with room for tags
+
+    void light(const EdgeItem *edge); // null for none
+    std::vector<Tag> tags;
+    QRectF rect_of(const Tag &tag, double scale) const;
+
+protected:
+    void drawForeground(QPainter *painter, const QRectF &) override;
+
+private:
+    std::vector<QRectF> follow_cards();
+    void follow_edges(const std::vector<QRectF> &disturbed);
+    RouteRequest request_for(const Edge &edge) const;
+
+    const Document &document_;
+    const Theme *theme_;
+    QPointF drag_offset_;
+    Cards cards_;
+    Edges edges_;
+};
+
+} // namespace danbi::studio

@@ -1,0 +1,111 @@
+// Works out an offset for each card, and applies them all at once.
+#include "app/document/arranging.h"
+
+#include "app/document/diagram.h"
+#include "app/document/document.h"
+#include "graphs/model/lookup.h"
+
+#include <cmath>
+
+namespace danbi::studio {
+namespace {
+
+using Corners = std::unordered_map<ElementId, QPointF>;
+
+// Tidying is asked for, so it may wait longer for Graphviz than opening a file does.
+constexpr std::chrono::milliseconds tidy_time_limit{3000};
+
+struct Extent {
+    double start, length;
+
+    double at(Alignment alignment) const { return start + length * static_cast<int>(alignment) / 2; }
+};
+
+Extent extent(const QRectF &rect, Qt::Orientation along)
+{
+    return along == Qt::Horizontal ? Extent{rect.x(), rect.width()} : Extent{rect.y(), rect.height()};
+}
+
+QPointF corner_at(const Card &card, Qt::Orientation along, double start)
+{
+    return along == Qt::Horizontal ? QPointF(start, card.rect.y()) : QPointF(card.rect.x(), start);
+}
+
+Extent extent(const std::vector<const Card *> &cards, Qt::Orientation along)
+{
+    QRectF all;
+    for (const Card *card : cards)
+        all |= card->rect;
+    return extent(all, along);
+}
+
+void place(Document &document, const QString &label, const Corners &corners, const QString &merge_key = {})
+{
+    const auto move_nodes = [&](auto &nodes) {
+        for (graphs::Node &node : nodes)
+            if (const auto corner = corners.find(node.id); corner != corners.end())
+                node.position = {double(std::lround(corner->second.x())),
+                                 double(std::lround(corner->second.y()))};
+    };
+    document.edit(
+        label, [&](graphs::Graph &graph) { graphs::for_each_node_list(graph, move_nodes); }, merge_key);
+}
+
+} // namespace
+
+std::vector<const Card *> selected_cards(const Document &document)
+{
+    std::vector<const Card *> cards;
+    for (const ElementId id : document.selection())
+        if (const Card *card = document.diagram().card(id))
+            cards.push_back(card);
+    return cards;
+}
+
+void move_selection(Document &document, QPointF offset, const QString &merge_key)
+{
+    Corners corners;
+    for (const Card *card : selected_cards(document))
+        corners.emplace(card->id, card->rect.topLeft() + offset);
+    place(document, Document::tr("Move"), corners, merge_key);
+}
+
+void align_selection(Document &document, Qt::Orientation along, Alignment alignment)
+{
+    const std::vector<const Card *> cards = selected_cards(document);
+    const double line = extent(cards, along).at(alignment);
+    Corners corners;
+    for (const Card *card : cards)
+        corners.emplace(
+            card->id,
+            corner_at(*card, along, line - Extent{0, extent(card->rect, along).length}.at(alignment)));
+    place(document, Document::tr("Align"), corners);
+}
+
+void distribute_selection(Document &document, Qt::Orientation along)
+{
+    std::vector<const Card *> cards = selected_cards(document);
+    if (cards.size() < 3)
+        return;
+    std::ranges::stable_sort(
+        cards, {}, [&](const Card *card) { return extent(card->rect, along).at(Alignment::centre); });
+    auto [next, room] = extent(cards, along);
+    for (const Card *card : cards)
+        room -= extent(card->rect, along).length;
+
+    Corners corners;
+    for (const Card *card : cards) {
+        corners.emplace(card->id, corner_at(*card, along, next));
+        next += extent(card->rect, along).length + room / double(cards.size() - 1);
+    }
+    place(document, Document::tr("Distribute"), corners);
+}
+
+void tidy(Document &document)
+{
+    document.edit(Document::tr("Tidy layout"), [&](graphs::Graph &graph) {
+        graphs::tidy(graph, document.diagram().size_of(), {.time_limit = tidy_time_limit});
+    });
+}
+
+} // namespace danbi::studio
