@@ -12,12 +12,14 @@ namespace danbi::studio {
 
 class CanvasView;
 class Document;
+class Pointer;
 
 class Canvas : public QWidget {
     Q_OBJECT
 
 public:
     explicit Canvas(Document &document, QWidget *parent = nullptr); // the document must outlive it
+    ~Canvas() override;
 
     Document &document() const;
 
@@ -53,8 +55,16 @@ signals:
     void zoom_changed(double zoom);
     void commands_changed(); // can() or is_checked() may have
 
+protected:
+    bool eventFilter(QObject *, QEvent *event) override;
+
 private:
+    bool handle_key(const QKeyEvent &event);
+    void step_selection(QPointF direction, bool extends);
+    void show_menu_of_selection();
+
     CanvasView *view_;
+    std::unique_ptr<Pointer> pointer_;
 };
 
 } // namespace danbi::studio

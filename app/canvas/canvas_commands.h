@@ -65,6 +65,9 @@ struct CanvasCommandInfo {
 
 std::span<const CanvasCommandInfo> canvas_commands();
 
+// An action with the command's text and key, connected to nothing.
+QAction *make_action(CanvasCommand command, QObject *parent);
+
 // One window's actions, which act on whichever canvas is in front. They only show their keys: a canvas
 // that has the focus answers to those itself, so the keys stay free in text fields.
 class CanvasActions : public QObject {

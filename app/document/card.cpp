@@ -67,6 +67,11 @@ std::size_t fitting_length(std::string_view text, double width)
 
 } // namespace
 
+bool Card::is_loose() const
+{
+    return std::ranges::none_of(inputs, &Pin::connected) && std::ranges::none_of(outputs, &Pin::connected);
+}
+
 int Card::row_of(Side side, std::string_view pin) const
 {
     const auto found = std::ranges::find(pins(side), pin, &Pin::name);

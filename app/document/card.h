@@ -57,6 +57,7 @@ struct Card {
     double ticket_lane = 0; // the x of the middle between the pins' texts, from the card's left
 
     bool is_kernel() const { return kind <= Kind::missing_kernel; }
+    bool is_loose() const; // no line ends on it
     const std::vector<Pin> &pins(Side side) const { return side == Side::input ? inputs : outputs; }
     int row_of(Side side, std::string_view pin) const; // -1 if there is none
     QPointF pin_offset(Side side, int row) const;      // from the top left; one past the last is the + handle

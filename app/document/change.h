@@ -11,6 +11,7 @@ using graphs::ElementId;
 struct Change {
     std::vector<ElementId> added, removed, edited;
     bool only_moves = false; // nothing but positions, so the problems are the same
+    bool opened = false;     // another file took the document's place
 };
 
 } // namespace danbi::studio

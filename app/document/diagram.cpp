@@ -55,7 +55,8 @@ private:
                       .from = socket_of(queue.from, Side::output),
                       .to = socket_of(queue.to, Side::input),
                       .input = queue.to,
-                      .caption = queue_caption(queue), .initial_items = static_cast<int>(queue.initial.items().size())});
+                      .caption = queue_caption(queue),
+                      .initial_items = static_cast<int>(queue.initial.items().size())});
     }
 
     void add_ties(const graphs::Graph &graph)
@@ -156,6 +157,15 @@ private:
 };
 
 } // namespace
+
+std::vector<Socket> sockets_of(const Card &card)
+{
+    std::vector<Socket> sockets;
+    for (const Side side : {Side::input, Side::output})
+        for (int row = 0; row < std::ssize(card.pins(side)); ++row)
+            sockets.push_back({card.id, side, row});
+    return sockets;
+}
 
 const Card *Diagram::card(ElementId id) const
 {

@@ -21,6 +21,8 @@ struct Socket {
     auto operator<=>(const Socket &) const = default;
 };
 
+std::vector<Socket> sockets_of(const Card &card); // inputs first
+
 struct Edge {
     enum class Kind { queue, feedback, buffer_tie, port_tie };
 

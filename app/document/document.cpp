@@ -148,7 +148,8 @@ std::optional<std::string> Document::open(const std::filesystem::path &path)
 
     context_.path = std::filesystem::absolute(path).lexically_normal();
     source_ = read_source(std::move(*bytes));
-    const Change change = GraphDelta(graph_, source_->graph, Extent::whole).toggle(graph_);
+    Change change = GraphDelta(graph_, source_->graph, Extent::whole).toggle(graph_);
+    change.opened = true;
     undo_stack_->clear();
     refresh(change);
     emit path_changed();

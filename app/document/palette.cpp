@@ -67,21 +67,22 @@ std::vector<PaletteEntry> palette_entries(const Document &document)
     return entries;
 }
 
+bool matches(const QString &text, const QString &query)
+{
+    return std::ranges::all_of(query.split(' ', Qt::SkipEmptyParts),
+                               [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
 std::vector<PaletteEntry> search_palette(std::vector<PaletteEntry> entries, const QString &query)
 {
-    const QStringList words = query.split(' ', Qt::SkipEmptyParts);
-    const auto holds_all = [&](const QString &text) {
-        return std::ranges::all_of(
-            words, [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
-    };
     const auto name = [](const PaletteEntry &entry) { return entry.group + '.' + entry.title; };
     const auto rank = [&](const PaletteEntry &entry) {
         return entry.title.startsWith(query.trimmed(), Qt::CaseInsensitive) ? 0
-               : holds_all(name(entry))                                     ? 1
+               : matches(name(entry), query)                                ? 1
                                                                             : 2;
     };
     std::erase_if(entries,
-                  [&](const PaletteEntry &entry) { return !holds_all(name(entry) + ' ' + entry.note); });
+                  [&](const PaletteEntry &entry) { return !matches(name(entry) + ' ' + entry.note, query); });
     std::ranges::stable_sort(entries, {}, rank);
     return entries;
 }

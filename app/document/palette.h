@@ -34,6 +34,9 @@ struct PaletteEntry {
 // In the order to show. Subgraphs are the graphs in the document's folder that have ports of their own.
 std::vector<PaletteEntry> palette_entries(const Document &document);
 
+// Whether `text` holds every word of `query`, in any case.
+bool matches(const QString &text, const QString &query);
+
 // The entries that hold every word of `query`, those that match by name first.
 std::vector<PaletteEntry> search_palette(std::vector<PaletteEntry> entries, const QString &query);
 

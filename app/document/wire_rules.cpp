@@ -24,12 +24,6 @@ bool is_buffer(const WireEnd &end)
     return end.pin() && end.pin()->kind == Pin::Kind::buffer;
 }
 
-bool is_loose(const Card &card)
-{
-    return std::ranges::none_of(card.inputs, &Pin::connected) &&
-           std::ranges::none_of(card.outputs, &Pin::connected);
-}
-
 bool library_can_adopt(const Document &document, const WireEnd &end, const std::string &type)
 {
     const auto manifest = find_library_kernel(document, end.card->use);
@@ -81,7 +75,7 @@ void adopt(Graph &graph, const WireEnd &end, const std::string &type)
     for (auto *ports : {&kernel.inputs, &kernel.outputs})
         for (graphs::Port &port : *ports)
             if (end.pin() &&
-                (port.id == end.pin()->id || (is_loose(*end.card) && port.type == end.pin()->type)))
+                (port.id == end.pin()->id || (end.card->is_loose() && port.type == end.pin()->type)))
                 port.type = type;
 }
 

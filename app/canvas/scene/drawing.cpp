@@ -63,10 +63,17 @@ void Drawing::follow_selection()
     update();
 }
 
-void Drawing::set_drag_offset(QPointF offset)
+void Drawing::set_drag_offset(QPointF offset, ElementId afloat)
 {
-    if (std::exchange(drag_offset_, offset) != offset)
-        follow_diagram();
+    if (offset == drag_offset_ && afloat == afloat_)
+        return;
+    drag_offset_ = offset;
+    const ElementId landed = std::exchange(afloat_, afloat);
+    std::vector<QRectF> disturbed = follow_cards();
+    if (landed != afloat && card(landed))
+        disturbed.push_back(card(landed)->footprint());
+    follow_edges(disturbed);
+    update();
 }
 
 // Returns the places that cards have left or come to.
@@ -96,7 +103,8 @@ void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
 {
     std::vector<QRectF> footprints;
     for (const Card &each : document_.diagram().cards)
-        footprints.push_back(card(each.id)->footprint());
+        if (each.id != afloat_)
+            footprints.push_back(card(each.id)->footprint());
     Router router(std::move(footprints));
 
     Edges old = std::exchange(edges_, {});

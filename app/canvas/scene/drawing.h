@@ -35,8 +35,11 @@ public:
     // Reroutes only the lines whose ends moved, or near which a card came or went.
     void follow_diagram();
     void follow_selection();
-    // Shows the selection this far from where the document has it, while it is dragged.
-    void set_drag_offset(QPointF offset);
+    // Shows the selection this far from where the document has it, while it is dragged. Lines do not avoid
+    // the card `afloat`, so that it can be dropped on one.
+    void set_drag_offset(QPointF offset, ElementId afloat = 0);
+    // Before the edit that makes the drag true, which then finds the cards in their places.
+    void end_drag() { drag_offset_ = {}; }
 
     const Cards &cards() const { return cards_; }
     const Edges &edges() const { return edges_; }
@@ -62,6 +65,7 @@ private:
     const Document &document_;
     const Theme *theme_;
     QPointF drag_offset_;
+    ElementId afloat_ = 0;
     Cards cards_;
     Edges edges_;
 };
