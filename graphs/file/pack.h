@@ -7,6 +7,8 @@
 
 namespace danbi::graphs {
 
+inline constexpr std::string_view manifest_name = "pack.toml";
+
 // Stands for the `type` of the kernel that uses it, as the type of a port or a buffer, or in "$type[]".
 inline constexpr std::string_view generic_type = "$type";
 
@@ -44,7 +46,7 @@ struct Pack : Element {
     std::vector<PackKernel> kernels; // empty if it is broken
     std::vector<Problem> problems;   // why it is broken
 
-    std::filesystem::path manifest() const { return folder / "pack.toml"; }
+    std::filesystem::path manifest() const { return folder / manifest_name; }
 };
 
 Pack load_pack(const std::filesystem::path &folder);

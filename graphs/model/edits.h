@@ -13,6 +13,7 @@ std::string rename_fault(const Graph &graph, ElementId id, const std::string &na
 // Renames a kernel, port, parameter, record, field, buffer, buffer use, sticky or one of the graph's own
 // ports, with every reference to it, inside expressions too. Changes nothing and returns false on a fault.
 //
+// A port, a parameter or a buffer's field changes in every kernel that shares the function.
 // A kernel with no `function` takes its C prefix and its file from its name. If that file exists, set
 // `function` to the old name first.
 bool rename_element(Graph &graph, ElementId id, const std::string &name);

@@ -34,6 +34,9 @@ struct Point {
     bool operator==(const Point &) const = default;
 };
 
+// The nearest point of the grid, whose step is 10.
+Point snapped(Point point);
+
 // An element with a name and a box on the canvas.
 struct Node : Element {
     std::string name;
@@ -180,10 +183,7 @@ struct Graph : Element {
     std::vector<Sticky> stickies;
     Element layout; // `unread` holds the lines of [layout] that place nothing
 
-    // How tables of different kinds were interleaved in the file. Edits need not keep it up to date.
-    std::shared_ptr<const std::vector<ElementId>> file_order;
-
-    bool operator==(const Graph &other) const;
+    bool operator==(const Graph &) const = default;
 };
 
 } // namespace danbi::graphs

@@ -17,6 +17,9 @@ Value literal_in(const Value &value);
 // The value to store so that a kernel gets exactly this text.
 Value text_literal(std::string_view text);
 
+// The length of the name or number that `text` starts with, as C reads it: "1e+5" is one word. Else 0.
+std::size_t word_length(std::string_view text);
+
 // A reference with each name in it replaced by what `rename` returns. Any other value comes back as it is.
 Value map_names(const Value &value, const std::function<std::string(const std::string &)> &rename);
 

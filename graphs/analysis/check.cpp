@@ -1,0 +1,125 @@
+// The order of the steps of a check.
+#include "graphs/analysis/check.h"
+
+#include "graphs/analysis/check_cache.h"
+#include "graphs/analysis/draft.h"
+#include "graphs/analysis/flow.h"
+#include "graphs/analysis/graph_params.h"
+#include "graphs/analysis/records.h"
+#include "graphs/model/limits.h"
+
+#include <fmt/core.h>
+
+namespace danbi::graphs {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+void refuse_as_too_large(const Scope &top)
+{
+    top.error(
+        {&top.graph()},
+        top.source.kernels > limits::kernels
+            ? fmt::format("with its subgraphs unfolded, the graph has more than {} kernels", limits::kernels)
+            : fmt::format(
+                  "with its subgraphs unfolded, the graph has more than {} queues, ports and parameters",
+                  limits::pins));
+    for (const Kernel &kernel : top.graph().kernels)
+        top.run.result.interfaces[kernel.id].origin = Interface::Origin::missing;
+}
+
+void judge(const Scope &top)
+{
+    Unfolding &run = top.run;
+    run.plan.kernels.reserve(top.source.kernels);
+    run.plan.queues.reserve(top.graph().queues.size());
+    gather_records(top);
+    unfold(top, bind_top_params(top));
+    name_functions(top);
+    check_cycles(run);
+    check_capacities(run);
+    check_balance(run);
+    check_initial_items(run);
+}
+
+// By place in the checked graph, where a fault in another file has that of its kernel. New elements go last.
+void sort_problems(std::vector<Problem> &problems, const Scope &top)
+{
+    std::unordered_map<ElementId, Position> cards;
+    const auto is_elsewhere = [&](const Problem &problem) { return problem.file != top.source.shown_path; };
+    if (std::ranges::any_of(problems, is_elsewhere))
+        for (const Kernel &kernel : top.graph().kernels)
+            cards[kernel.id] = kernel.where("use");
+    std::ranges::stable_sort(problems, {}, [&](const Problem &problem) {
+        const Position place = is_elsewhere(problem) ? cards[problem.element] : problem.position;
+        return std::tuple(place.line == 0, place, is_elsewhere(problem) ? problem.position : Position{});
+    });
+}
+
+} // namespace
+
+Card unfold(const Scope &scope, Bindings params)
+{
+    const Graph &graph = scope.graph();
+    std::vector<PlanQueue> &queues = scope.run.plan.queues;
+    Sheet sheet{scope, std::move(params)};
+    check_header(scope);
+    check_buffers(sheet);
+
+    const auto first_queue = std::ssize(queues);
+    sheet.cards.reserve(graph.kernels.size());
+    for (const Kernel &kernel : graph.kernels) {
+        Card &card = sheet.cards.emplace_back(check_kernel(sheet, kernel));
+        card.kernel = &kernel;
+        check_name(scope, kernel, "kernel", sheet.card_named.emplace(kernel.name, &card).second);
+    }
+    const auto first_own_queue = std::ssize(queues);
+    check_queues(sheet);
+    std::rotate(queues.begin() + first_queue, queues.begin() + first_own_queue, queues.end());
+
+    Card outside = check_own_ports(sheet);
+    check_loose_ports(sheet);
+    check_tickets(sheet);
+    if (!scope.card)
+        for (Card &card : sheet.cards)
+            scope.run.result.interfaces.emplace(card.kernel->id, std::move(card.interface));
+    return outside;
+}
+
+CheckContext::CheckContext(fs::path graph_path, const fs::path &built_in_packs)
+    : path(std::move(graph_path)), packs(built_in_packs), cache_(std::make_shared<CheckCache>())
+{}
+
+fs::path CheckContext::folder() const
+{
+    std::error_code error;
+    const fs::path folder = fs::absolute(path.empty() ? "untitled" : path, error).parent_path();
+    const fs::path real = fs::weakly_canonical(folder, error);
+    return error ? folder : real;
+}
+
+CheckResult check(const Graph &graph, CheckContext &context)
+{
+    const Sources sources(graph, context);
+    Unfolding run{context};
+    const Scope top{run, sources.top()};
+    if (top.source.kernels > limits::kernels || top.source.pins > limits::pins)
+        refuse_as_too_large(top);
+    else
+        judge(top);
+    context.cache().sweep();
+
+    sort_problems(run.result.problems, top);
+    run.result.files = sources.files();
+    if (!run.has_errors) {
+        run.plan.name = graph.name.empty() ? context.path.stem().string() : graph.name;
+        run.plan.note = graph.note;
+        run.plan.folder = top.source.folder;
+        run.plan.is_subgraph = !graph.inputs.empty() || !graph.outputs.empty();
+        run.result.plan = std::move(run.plan);
+    }
+    return std::move(run.result);
+}
+
+} // namespace danbi::graphs

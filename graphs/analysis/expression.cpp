@@ -1,0 +1,163 @@
+// Parses arithmetic by recursive descent.
+#include "graphs/analysis/expression.h"
+
+#include "graphs/model/characters.h"
+#include "graphs/model/limits.h"
+#include "graphs/model/reference.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace danbi::graphs {
+
+namespace {
+
+using Kind = Expression::Kind;
+
+struct SyntaxFault {
+    std::string message;
+};
+
+Value number_in(std::string_view word)
+{
+    const bool is_hex = word.starts_with("0x") || word.starts_with("0X");
+    const std::string_view digits = word.substr(is_hex ? 2 : 0);
+    const char *end = digits.data() + digits.size();
+    const auto checked = [&](std::from_chars_result result) {
+        if (result.ec == std::errc::result_out_of_range)
+            throw SyntaxFault{fmt::format("{} is out of range", word)};
+        if (result.ec != std::errc() || result.ptr != end)
+            throw SyntaxFault{fmt::format("'{}' is not a number", word)};
+    };
+    if (digits.find_first_of(is_hex ? ".pP" : ".eE") != std::string_view::npos) {
+        double real = 0;
+        checked(std::from_chars(end - digits.size(), end, real,
+                                is_hex ? std::chars_format::hex : std::chars_format::general));
+        return real;
+    }
+    std::int64_t integer = 0;
+    checked(std::from_chars(end - digits.size(), end, integer, is_hex ? 16 : word.starts_with('0') ? 8 : 10));
+    return integer;
+}
+
+class Parser {
+public:
+    explicit Parser(std::string_view text) : rest_(trimmed(text)) {}
+
+    Expression whole()
+    {
+        Expression result = sum();
+        if (!rest_.empty())
+            unexpected("an operator");
+        return result;
+    }
+
+private:
+    bool take(char c)
+    {
+        if (!rest_.starts_with(c))
+            return false;
+        rest_ = trimmed(rest_.substr(1));
+        return true;
+    }
+
+    [[noreturn]] void unexpected(std::string_view wanted) const
+    {
+        throw SyntaxFault{rest_.empty() ? fmt::format("expected {} at the end", wanted)
+                                        : fmt::format("expected {} before '{:.20}'", wanted, rest_)};
+    }
+
+    template <class... Operands>
+    Expression node(Expression::Kind kind, Operands... operands)
+    {
+        if (++terms_ > limits::expression_terms)
+            throw SyntaxFault{fmt::format("it has more than {} terms", limits::expression_terms)};
+        Expression result{.kind = kind};
+        (result.operands.push_back(std::move(operands)), ...);
+        return result;
+    }
+
+    Expression sum()
+    {
+        for (Expression left = product();;) {
+            if (take('+'))
+                left = node(Kind::add, std::move(left), product());
+            else if (take('-'))
+                left = node(Kind::subtract, std::move(left), product());
+            else
+                return left;
+        }
+    }
+
+    Expression product()
+    {
+        for (Expression left = factor();;) {
+            if (take('*'))
+                left = node(Kind::multiply, std::move(left), factor());
+            else if (take('/'))
+                left = node(Kind::divide, std::move(left), factor());
+            else if (take('%'))
+                left = node(Kind::remainder, std::move(left), factor());
+            else
+                return left;
+        }
+    }
+
+    Expression factor()
+    {
+        if (++depth_ > limits::expression_depth)
+            throw SyntaxFault{fmt::format("it is nested more than {} deep", limits::expression_depth)};
+        Expression result = take('-')   ? node(Kind::negate, factor())
+                            : take('+') ? factor()
+                            : take('(') ? group()
+                                        : word();
+        --depth_;
+        return result;
+    }
+
+    Expression group()
+    {
+        Expression inside = sum();
+        if (!take(')'))
+            unexpected("')'");
+        return inside;
+    }
+
+    Expression word()
+    {
+        if (rest_.starts_with('$'))
+            throw SyntaxFault{"inside $( ), write a parameter's name without '$'"};
+        const std::string_view text = rest_.substr(0, word_length(rest_));
+        if (text.empty())
+            unexpected("a number or a name");
+        rest_ = trimmed(rest_.substr(text.size()));
+
+        const bool is_number = is_digit(text.front()) || text.front() == '.';
+        Expression result = node(is_number ? Kind::constant : Kind::param);
+        if (is_number)
+            result.value = number_in(text);
+        else
+            result.name = text;
+        return result;
+    }
+
+    std::string_view rest_;
+    std::size_t depth_ = 0;
+    std::size_t terms_ = 0;
+};
+
+} // namespace
+
+std::optional<Expression> parse_expression(std::string_view text, std::string &fault)
+{
+    try {
+        return Parser(text).whole();
+    } catch (const SyntaxFault &error) {
+        fault = error.message;
+        return {};
+    }
+}
+
+} // namespace danbi::graphs

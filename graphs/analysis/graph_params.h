@@ -1,0 +1,19 @@
+// Binds the [params] of the checked graph and of its subgraphs.
+#pragma once
+
+#include "graphs/analysis/values.h"
+
+namespace danbi::graphs {
+
+// The checked graph's own, with the context's overrides.
+Bindings bind_top_params(const Scope &top);
+
+// Checks the [params] of a graph. One that is invalid gets no type.
+std::vector<Setting> declared_settings(const Scope &scope);
+
+// The parameters that `kernel` gives to a library kernel or a subgraph, and defaults for the rest.
+// `defaults_home` is the scope in which those defaults are written.
+Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kernel &kernel,
+                       const std::vector<Setting> &settings, const Scope &defaults_home);
+
+} // namespace danbi::graphs

@@ -1,0 +1,62 @@
+// The first step of a check: finds the subgraph or the library kernel behind every `use`, at any depth.
+#pragma once
+
+#include "graphs/analysis/check.h"
+
+#include <deque>
+
+namespace danbi::graphs {
+
+struct ReadResult;
+struct Source;
+
+// Either a subgraph, or a pack and its kernel, or a fault.
+struct Use {
+    const Source *subgraph = nullptr;
+    std::shared_ptr<const Pack> pack;
+    const PackKernel *kernel = nullptr;
+    std::string file; // the subgraph or the C file, absolute
+    std::string fault;
+    std::string meant;           // a `use` that would work
+    std::vector<Problem> causes; // in the other file
+};
+
+// One graph file, however many kernels use it.
+struct Source {
+    const Graph *graph = nullptr;
+    std::string shown_path;                // for messages
+    std::filesystem::path folder;          // absolute
+    std::filesystem::path relative_folder; // from the checked graph's; empty if it is the same
+    std::unordered_map<std::string, Use> uses;
+    std::vector<const Use *> used; // each once, in the file's order
+
+    // With its subgraphs unfolded.
+    std::size_t kernels = 0;
+    std::size_t pins = 0;
+    std::size_t height = 0;
+
+    bool is_open = true; // its uses are still being followed
+};
+
+class Sources {
+public:
+    Sources(const Graph &graph, CheckContext &context);
+
+    const Source &top() const { return sources_.front(); }
+    const std::vector<std::filesystem::path> &files() const { return files_; }
+
+private:
+    void follow_uses(Source &source, std::size_t depth);
+    Use find_subgraph(const Source &user, const std::string &use, std::size_t depth);
+    Use find_library_kernel(const Source &user, const std::string &use);
+    std::string missing_pack_fault(const Source &user, const std::string &name);
+
+    CheckContext &context_;
+    std::deque<Source> sources_;
+    std::unordered_map<std::string, Source *> by_path_;
+    std::vector<std::shared_ptr<const ReadResult>> graphs_;
+    std::vector<std::filesystem::path> files_;
+    std::size_t searches_left_ = 20; // for packs with a similar name
+};
+
+} // namespace danbi::graphs

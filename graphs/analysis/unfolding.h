@@ -1,0 +1,91 @@
+// The state of one check, shared by its steps. A check walks the graph once, entering each subgraph where
+// a kernel uses it, and builds the plan as it judges.
+#pragma once
+
+#include "graphs/analysis/sources.h"
+#include "graphs/model/lookup.h"
+
+#include <map>
+#include <set>
+
+namespace danbi::graphs {
+
+struct Unfolding;
+
+// What a problem is about. See Problem for the fields.
+struct Site {
+    const Element *element = nullptr;
+    const Element *part = nullptr;
+    std::string_view field;
+    std::string_view port;
+
+    Site at(std::string_view key) const { return {element, part, key, port}; }
+};
+
+// The checked graph, or one use of a subgraph.
+struct Scope {
+    Unfolding &run;
+    const Source &source;
+    std::string path;   // "" or "band/inner"
+    ElementId card = 0; // the kernel of the checked graph that this lies in
+
+    const Graph &graph() const { return *source.graph; }
+    std::string flat_name(const std::string &name) const { return path.empty() ? name : path + '/' + name; }
+
+    // These do nothing with an empty message, so a fault can be passed unseen.
+    void error(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
+    void warning(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
+    void report(Problem problem) const;
+
+    // nearest_name, while the check can afford it. `candidates` makes the list.
+    std::string suggest(std::string_view name,
+                        const std::function<std::vector<std::string_view>()> &candidates) const;
+};
+
+// A queue between two kernels of the plan, with the numbers that the present parameters give it.
+struct Edge {
+    const Scope *scope = nullptr;
+    const Queue *queue = nullptr;
+    std::size_t writer = 0, reader = 0; // indices into Plan::kernels
+    std::optional<std::int64_t> push, pop, peek, capacity;
+    bool holds_numbers = false;
+};
+
+// A function of the plan, and the first kernel that used it.
+struct FunctionUse {
+    std::size_t index = 0;
+    std::string kernel;
+};
+
+struct Unfolding {
+    CheckContext &context;
+    CheckResult result;
+    Plan plan;
+    std::vector<Edge> edges;
+    std::deque<Scope> scopes;
+
+    std::unordered_map<std::string, std::size_t> record_sizes; // 0 for one that is invalid
+    std::unordered_map<std::string, FunctionUse> functions;    // by file, name and item type
+    std::unordered_map<const Buffer *, std::size_t> buffers;   // into Plan::buffers
+    std::set<std::string> libraries;
+    std::set<std::string> reported_inside; // so that a subgraph used twice reports once
+    std::size_t suggestions_left = 50;     // each searches all names
+    bool has_errors = false;
+};
+
+// A fix that edits the element `id` of one of the graph's lists.
+template <class T, class Edit>
+Fix fix_in(std::vector<T> Graph::*list, ElementId id, std::string title, Edit edit)
+{
+    return {std::move(title), [=](Graph &graph) {
+                if (T *element = find_id(graph.*list, id))
+                    edit(*element);
+            }};
+}
+
+Fix removal_of(ElementId id, std::string title);
+
+// For an element whose name is not allowed, or is taken.
+Fix renaming_of(ElementId id, const std::string &name);
+
+} // namespace danbi::graphs

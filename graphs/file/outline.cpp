@@ -1,0 +1,230 @@
+// Skims TOML's brackets, strings and comments, and decides which value each comment belongs to.
+#include "graphs/file/outline.h"
+
+#include "graphs/file/refusal.h"
+#include "graphs/model/characters.h"
+#include "graphs/model/limits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace danbi::graphs {
+
+namespace {
+
+// A key or a table takes about this many times the memory of a number.
+constexpr std::size_t weight_of_key = 3;
+
+class Skimmer {
+public:
+    explicit Skimmer(std::string_view text) : rest_(text) {}
+
+    Outline run()
+    {
+        while (!rest_.empty())
+            step();
+        end_paragraph();
+        if (!pending_.empty() && pending_.back().empty())
+            pending_.pop_back();
+        outline_.last_comments = std::move(pending_);
+        return std::move(outline_);
+    }
+
+private:
+    // The file itself, or an open bracket.
+    struct Level {
+        bool is_array = false;
+        bool wants_value = false; // rather than a key
+        Position last;            // of its latest value or header
+    };
+
+    void step()
+    {
+        const char c = rest_.front();
+        if (c == '\n')
+            return end_line();
+        if (is_space(c))
+            return skip(1);
+        if (c == '#')
+            return comment();
+
+        line_has_code_ = line_has_text_ = true;
+        if (c == ']' || c == '}')
+            close();
+        else if (c == ',' || c == '=')
+            separator(c);
+        else if (levels_.back().wants_value)
+            value();
+        else if (c == '[')
+            header();
+        else
+            key_or_rest();
+    }
+
+    void skip(std::size_t length)
+    {
+        for (const char c : rest_.substr(0, length)) {
+            if (c == '\n')
+                at_ = {at_.line + 1, 1};
+            else if (!is_continuation(c))
+                ++at_.column;
+        }
+        rest_.remove_prefix(std::min(length, rest_.size()));
+    }
+
+    void end_line()
+    {
+        if (levels_.size() == 1 && !line_has_text_)
+            end_paragraph();
+        line_has_code_ = line_has_text_ = false;
+        dots_ = 0;
+        skip(1);
+    }
+
+    // Comments that hang right under a statement, with a blank line after them, belong to that statement.
+    void end_paragraph()
+    {
+        if (std::exchange(under_statement_, false))
+            hand_over(levels_.front().last, &Comments::below);
+        else if (!pending_.empty() && !pending_.back().empty())
+            pending_.emplace_back();
+    }
+
+    void comment()
+    {
+        const std::string_view line = rest_.substr(0, rest_.find('\n'));
+        const Position owner = levels_.back().last;
+        if (line_has_code_ && owner.line && pending_.empty() && outline_.comments[owner].beside.empty())
+            outline_.comments[owner].beside = trimmed(line);
+        else
+            pending_.emplace_back(trimmed(line));
+        line_has_text_ = true;
+        count(1);
+        skip(line.size());
+    }
+
+    void hand_over(Position owner, std::vector<std::string> Comments::*side)
+    {
+        for (std::string &line : std::exchange(pending_, {}))
+            (outline_.comments[owner].*side).push_back(std::move(line));
+    }
+
+    void begin_item()
+    {
+        hand_over(at_, &Comments::above);
+        levels_.back().last = at_;
+        levels_.back().wants_value = false;
+        under_statement_ = true;
+        dots_ = 0;
+    }
+
+    void header()
+    {
+        begin_item();
+        count(weight_of_key);
+        skip(rest_.starts_with("[[") ? 2 : 1);
+    }
+
+    void separator(char c)
+    {
+        levels_.back().wants_value = c == '=' || levels_.back().is_array;
+        count(c == '=' ? weight_of_key - 1 : 0);
+        dots_ = 0;
+        skip(1);
+    }
+
+    void value()
+    {
+        begin_item();
+        const char c = rest_.front();
+        count(c == '{' ? weight_of_key : 1);
+        if (c == '[' || c == '{') {
+            levels_.push_back({.is_array = c == '[', .wants_value = c == '['});
+            check_depth(levels_.size() - 1);
+            skip(1);
+        } else if (c == '"' || c == '\'') {
+            skip(string_length());
+        } else {
+            const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\n,]}#"));
+            outline_.numbers.push_back({at_, word});
+            skip(word.size());
+        }
+    }
+
+    void close()
+    {
+        if (levels_.size() > 1) {
+            const Position last = levels_.back().last;
+            levels_.pop_back();
+            if (last.line)
+                hand_over(last, &Comments::below);
+            else
+                hand_over(levels_.back().last, &Comments::above);
+        }
+        skip(1);
+    }
+
+    void key_or_rest()
+    {
+        const char c = rest_.front();
+        if (c == '.') {
+            count(weight_of_key);
+            check_depth(++dots_);
+        }
+        skip(c == '"' || c == '\'' ? string_length() : 1);
+    }
+
+    std::size_t string_length() const
+    {
+        const char quote = rest_.front();
+        const std::string fence(rest_.starts_with(std::string(3, quote)) ? 3 : 1, quote);
+        for (std::size_t i = fence.size(); i < rest_.size(); ++i) {
+            if (rest_[i] == '\\' && quote == '"')
+                ++i;
+            else if (rest_.substr(i).starts_with(fence))
+                return fence.size() == 1 ? i + 1 : rest_.find_first_not_of(quote, i);
+            else if (rest_[i] == '\n' && fence.size() == 1)
+                return i;
+        }
+        return rest_.size();
+    }
+
+    void check_depth(std::size_t depth) const
+    {
+        if (depth > limits::value_depth)
+            throw Refusal{fmt::format("this is nested deeper than the limit of {}", limits::value_depth),
+                          at_};
+    }
+
+    void count(std::size_t weight)
+    {
+        values_ += weight;
+        if (values_ > limits::file_values)
+            throw Refusal{fmt::format("the file passes the limit of {} values here; keep a large buffer in a "
+                                      "raw file, named by its `file`",
+                                      limits::file_values),
+                          at_};
+    }
+
+    std::string_view rest_;
+    Position at_{1, 1};
+    std::vector<Level> levels_{1};
+    std::vector<std::string> pending_; // comments that wait for their owner
+    bool line_has_code_ = false;
+    bool line_has_text_ = false;
+    bool under_statement_ = false;
+    std::size_t dots_ = 0;
+    std::size_t values_ = 0;
+    Outline outline_;
+};
+
+} // namespace
+
+Outline outline_of(std::string_view text)
+{
+    return Skimmer(text).run();
+}
+
+} // namespace danbi::graphs

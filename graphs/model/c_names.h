@@ -1,0 +1,14 @@
+// The names that C, and the headers that every kernel includes, keep for themselves.
+#pragma once
+
+#include <string_view>
+
+namespace danbi::graphs {
+
+bool is_c_keyword(std::string_view name);
+
+// Defined by the compiler under -std=gnu11, or by a header that FUNCTION.gen.h includes.
+bool is_c_macro(std::string_view name);
+bool is_c_typedef(std::string_view name);
+
+} // namespace danbi::graphs

@@ -1,0 +1,53 @@
+// Classes of ASCII characters that, unlike those of <cctype>, no locale changes.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace danbi::graphs {
+
+constexpr bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+constexpr bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+constexpr bool is_name_character(char c)
+{
+    return is_digit(c) || is_upper(c) || (c >= 'a' && c <= 'z') || c == '_';
+}
+
+constexpr bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+// The second or a later byte of a character in UTF-8.
+constexpr bool is_continuation(char c)
+{
+    return (static_cast<unsigned char>(c) & 0xc0) == 0x80;
+}
+
+inline std::string lower_case(std::string_view text)
+{
+    std::string lower(text);
+    for (char &c : lower)
+        if (is_upper(c))
+            c = static_cast<char>(c - 'A' + 'a');
+    return lower;
+}
+
+constexpr std::string_view trimmed(std::string_view text)
+{
+    while (!text.empty() && is_space(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back()))
+        text.remove_suffix(1);
+    return text;
+}
+
+} // namespace danbi::graphs

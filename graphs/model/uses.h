@@ -1,0 +1,79 @@
+// Visits the places where one element of a graph names another, so that no edit forgets one.
+#pragma once
+
+#include "graphs/model/graph.h"
+
+namespace danbi::graphs {
+
+template <class AnyKernel, class Visit>
+void for_each_port(AnyKernel &kernel, Visit visit)
+{
+    for (auto &port : kernel.inputs)
+        visit(port);
+    for (auto &port : kernel.outputs)
+        visit(port);
+}
+
+// Each PortRef.
+template <class Visit>
+void for_each_port_use(Graph &graph, Visit visit)
+{
+    for (Queue &queue : graph.queues) {
+        visit(queue.from);
+        visit(queue.to);
+    }
+    for (Ticket &ticket : graph.tickets) {
+        visit(ticket.issuer);
+        for (PortRef &server : ticket.servers)
+            visit(server);
+    }
+    for (GraphInput &input : graph.inputs)
+        for (PortRef &end : input.to)
+            visit(end);
+    for (GraphOutput &output : graph.outputs)
+        visit(output.from);
+}
+
+// Each Value that may refer to the graph's parameters.
+template <class Visit>
+void for_each_param_use(Graph &graph, Visit visit)
+{
+    for (Kernel &kernel : graph.kernels) {
+        visit(kernel.firings);
+        for (Param &param : kernel.params)
+            visit(param.value);
+        for_each_port(kernel, [&](Port &port) {
+            visit(port.pop);
+            visit(port.peek);
+            visit(port.push);
+        });
+    }
+    for (Queue &queue : graph.queues)
+        visit(queue.capacity);
+}
+
+// Each string that names an item type.
+template <class Visit>
+void for_each_type_use(Graph &graph, Visit visit)
+{
+    for (Kernel &kernel : graph.kernels) {
+        visit(kernel.type);
+        for_each_port(kernel, [&](Port &port) { visit(port.type); });
+    }
+    for (Buffer &buffer : graph.buffers)
+        visit(buffer.type);
+    for (Record &record : graph.records)
+        for (Field &field : record.fields)
+            visit(field.type);
+}
+
+// Each string that names a buffer.
+template <class Visit>
+void for_each_buffer_use(Graph &graph, Visit visit)
+{
+    for (Kernel &kernel : graph.kernels)
+        for (BufferUse &use : kernel.buffers)
+            visit(use.buffer);
+}
+
+} // namespace danbi::graphs
