@@ -1,0 +1,6 @@
+danbi_add_test(end_to_end_tests
+    SOURCES endings_test.cpp export_test.cpp graphs.cpp streams_test.cpp values_test.cpp
+    LIBRARIES danbi_launch danbi_test_support)
+set_source_files_properties(export_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS CCACHE_PROGRAM="$<$<BOOL:${CCACHE}>:${CCACHE}>")
+add_dependencies(end_to_end_tests danbi)
