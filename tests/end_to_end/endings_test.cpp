@@ -70,9 +70,14 @@ TEST_F(Endings, ACycleWithNothingToStartOnIsADeadlock)
 
 TEST_F(Endings, EveryFaultNamesItsKernel)
 {
-    const std::vector<std::pair<std::string, std::string>> faults{
-        {"fail", "cannot digest 500"}, {"keep open", "in"}, {"open twice", "in"}, {"commit twice", "in"},
-        {"push twice", "danbi_keep_ticket"}, {"abort", "SIGABRT"}, {"null", "SIGSEGV"}, {"deep", "stack"}};
+    const std::vector<std::pair<std::string, std::string>> faults{{"fail", "cannot digest 500"},
+                                                                  {"keep open", "in"},
+                                                                  {"open twice", "in"},
+                                                                  {"commit twice", "in"},
+                                                                  {"push twice", "danbi_keep_ticket"},
+                                                                  {"abort", "SIGABRT"},
+                                                                  {"null", "SIGSEGV"},
+                                                                  {"deep", "stack"}};
     for (const auto &[how, word] : faults)
         for (const char *workers : {"1", "3"})
             EXPECT_THAT(run(misbehaving(), {"--quiet", "--param", "how=" + how, "--workers", workers}),
@@ -88,14 +93,16 @@ TEST_F(Endings, AKernelMayAskForALargerStack)
 TEST_F(Endings, ACrashIsTracedToItsLine)
 {
     const std::string source = read_file(source_folder() / "tests/end_to_end/kernels/misbehave.c");
-    const auto line = 1 + std::count(source.begin(), source.begin() + source.find("a backtrace must name"), '\n');
+    const auto line =
+        1 + std::count(source.begin(), source.begin() + source.find("a backtrace must name"), '\n');
     EXPECT_THAT(run(misbehaving(), {"--param", "how=null"}), exits(1, "misbehave.c:" + std::to_string(line)));
 }
 
 TEST_F(Endings, TheAddressSanitizerFindsAnOverrun)
 {
     EXPECT_THAT(run(misbehaving(), {"--sanitize", "address"}), exits(0));
-    EXPECT_THAT(run(misbehaving(), {"--sanitize", "address", "--param", "how=overrun"}), exits(1, "misbehave.c:"));
+    EXPECT_THAT(run(misbehaving(), {"--sanitize", "address", "--param", "how=overrun"}),
+                exits(1, "misbehave.c:"));
 }
 
 TEST_F(Endings, TheThreadSanitizerFindsStateInAParallelKernel)
@@ -135,7 +142,8 @@ TEST_F(Endings, ASignalDrainsTheGraph)
         const auto stats = launch::read_stats_file(folder / "stats.json", error);
         ASSERT_TRUE(stats) << error;
         EXPECT_EQ(stats->status, launch::RunStatus::stopped);
-        EXPECT_THAT(result, exits(130, "tally: stopped after " + std::to_string(stats->queues.at(0).pushed) + " items"));
+        EXPECT_THAT(result, exits(130, "tally: stopped after " + std::to_string(stats->queues.at(0).pushed) +
+                                           " items"));
     }
 }
 
@@ -154,8 +162,10 @@ TEST_F(Endings, ASecondSignalCancelsAGraphThatCannotDrain)
             fputs(danbi_run_state(k) == DANBI_CANCELLED ? "saw the cancel\n" : "", stderr);
             return DANBI_DONE;
         })");
-    Command command(run_line(endless().kernel("stuck", "inputs = [{ name = 'in', type = 'i64' }]").queues("ramp > stuck")),
-                    here());
+    Command command(
+        run_line(
+            endless().kernel("stuck", "inputs = [{ name = 'in', type = 'i64' }]").queues("ramp > stuck")),
+        here());
     for (const char *stage : {"waiting\n", "draining\n"}) {
         ASSERT_TRUE(command.wait_for_error(stage));
         command.signal(SIGINT);
@@ -165,7 +175,8 @@ TEST_F(Endings, ASecondSignalCancelsAGraphThatCannotDrain)
 
 TEST_F(Endings, ABlockingSourceHoldsUpNoWorkerAndIsInterrupted)
 {
-    const GraphText graph = GraphText().kernel("doze", uses("doze")).io("write", "-", "i64").queues("doze > write");
+    const GraphText graph =
+        GraphText().kernel("doze", uses("doze")).io("write", "-", "i64").queues("doze > write");
     Command command(run_line(graph, {"--workers", "1"}), here("A"));
     ASSERT_TRUE(command.wait_for_output("A"));
     command.signal(SIGINT);
@@ -176,9 +187,10 @@ TEST_F(Endings, ABlockingSourceHoldsUpNoWorkerAndIsInterrupted)
 
 TEST_F(Endings, ManyWorkersShareOneCore)
 {
-    const GraphText graph = ramp_graph("20000").kernel("smooth", smoothing("2")).queues("ramp > smooth > write", "capacity = 9");
-    const CommandResult result =
-        run_in_shell("exec taskset -c " + std::to_string(sched_getcpu()) + " \"$@\"", graph, {"--workers", "12"});
+    const GraphText graph =
+        ramp_graph("20000").kernel("smooth", smoothing("2")).queues("ramp > smooth > write", "capacity = 9");
+    const CommandResult result = run_in_shell("exec taskset -c " + std::to_string(sched_getcpu()) + " \"$@\"",
+                                              graph, {"--workers", "12"});
     EXPECT_THAT(result, exits(0));
     EXPECT_EQ(items_in(result.out), sequence(0, 20'000, 2));
 }

@@ -13,15 +13,18 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
     const std::string block = "inputs = [{ name = 'in', type = 'i64', pop = 1 }]\n"
                               "outputs = [{ name = 'out', type = 'i64', push = 1 }]\n";
     const auto map = [](const std::string &header, const std::string &item) {
-        return "#include \"map.gen.h\"\n#include " + header + "\ndanbi_status map_fire(const map_kernel *k, size_t n) {\n" +
+        return "#include \"map.gen.h\"\n#include " + header +
+               "\ndanbi_status map_fire(const map_kernel *k, size_t n) {\n" +
                "for (size_t i = 0; i < n; ++i) k->out[i] = " + item + ";\nreturn DANBI_OK; }\n";
     };
     fs::create_directories(folder / "origin/graphs");
     fs::copy(source_folder() / "tests/end_to_end/kernels/main.c", folder / "origin/graphs/paper's; $(x).c");
     folder.write("origin/common/square.h", "#include \"deep/times.h\"\n#define SQUARE(x) TIMES(x, x)\n");
-    folder.write("origin/common/deep/times.h", "#include <zlib.h>\n#define TIMES(a, b) ((a) * (b) * !!zlibVersion())\n");
+    folder.write("origin/common/deep/times.h",
+                 "#include <zlib.h>\n#define TIMES(a, b) ((a) * (b) * !!zlibVersion())\n");
     folder.write("origin/graphs/map.c", map("\"../common/square.h\"", "SQUARE(k->in[i])"));
-    folder.write("origin/graphs/sub/map.c", map("<math.h>", "k->in[i] * k->params.gain + lround(cbrt(k->bias[0]))"));
+    folder.write("origin/graphs/sub/map.c",
+                 map("<math.h>", "k->in[i] * k->params.gain + lround(cbrt(k->bias[0]))"));
     folder.write("origin/graphs/sub/bias.u8", "\x08");
     folder.write("origin/graphs/sub/scale.danbi",
                  GraphText("[params]\ngain = 1")
@@ -30,26 +33,32 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
                      .table("input", "name = 'in'\nto = ['map.in']")
                      .table("output", "name = 'out'\nfrom = 'map.out'"));
     const std::string name = "it's \"비\"; ${A} $<B> #1";
-    folder.write("origin/graphs/top.danbi",
-                 GraphText("name = '''" + name + "'''\nlibraries = ['zlib']\n[params]\ninput = 'ramp.i64'\n"
-                           "gain = { type = 'i64', value = 10, note = 'How loud' }")
-                     .table("buffer", "name = 'offsets'\ntype = 'i16'\nvalues = [0, 100]")
-                     .io("read", "$input", "i64")
-                     .kernel("map", block)
-                     .kernel("main", "style = 'paper'\nsource = \"paper's; $(x).c\"\nbuffers.offsets = 'offsets'\n"
-                                     "inputs = [{ name = 'in', type = 'i64' }]\noutputs = [{ name = 'out', type = 'i64' }]")
-                     .kernel("scale", "use = './sub/scale.danbi'\nparams.gain = '$gain'")
-                     .io("write", "-", "i64")
-                     .queues("read > map > main > scale > write"));
+    folder.write(
+        "origin/graphs/top.danbi",
+        GraphText("name = '''" + name +
+                  "'''\nlibraries = ['zlib']\n[params]\ninput = 'ramp.i64'\n"
+                  "gain = { type = 'i64', value = 10, note = 'How loud' }")
+            .table("buffer", "name = 'offsets'\ntype = 'i16'\nvalues = [0, 100]")
+            .io("read", "$input", "i64")
+            .kernel("map", block)
+            .kernel("main",
+                    "style = 'paper'\nsource = \"paper's; $(x).c\"\nbuffers.offsets = 'offsets'\n"
+                    "inputs = [{ name = 'in', type = 'i64' }]\noutputs = [{ name = 'out', type = 'i64' }]")
+            .kernel("scale", "use = './sub/scale.danbi'\nparams.gain = '$gain'")
+            .io("write", "-", "i64")
+            .queues("read > map > main > scale > write"));
     ASSERT_THAT(danbi({"export", "origin/graphs/top.danbi", "first"}), exits(0));
     fs::remove_all(folder / "origin");
     fs::rename(folder / "first", folder / "moved here");
-    EXPECT_THAT(run_command({"grep", "-rlF", "-e", folder.path(), "-e", source_folder(), "moved here"}, here()), exits(1));
+    EXPECT_THAT(
+        run_command({"grep", "-rlF", "-e", folder.path(), "-e", source_folder(), "moved here"}, here()),
+        exits(1));
 
     CommandOptions building = here();
     building.timeout = std::chrono::minutes(9);
-    building.environment = {"CMAKE_CXX_COMPILER_LAUNCHER=" CCACHE_PROGRAM, "CCACHE_BASEDIR=" + folder.path().string(),
-                            "CCACHE_NOHASHDIR=1", "CFLAGS=-Wextra -Werror"};
+    building.environment = {"CMAKE_CXX_COMPILER_LAUNCHER=" CCACHE_PROGRAM,
+                            "CCACHE_BASEDIR=" + folder.path().string(), "CCACHE_NOHASHDIR=1",
+                            "CFLAGS=-Wextra -Werror"};
     ASSERT_THAT(run_command({"cmake", "-S", "moved here", "-B", "moved here/build"}, building), exits(0));
     ASSERT_THAT(run_command({"cmake", "--build", "moved here/build", "--parallel", "2"}, building), exits(0));
 
@@ -57,7 +66,8 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
     const Items input = sequence(0, 4);
     folder.write("ramp.i64", {reinterpret_cast<const char *>(input.data()), input.size() * sizeof input[0]});
     EXPECT_EQ(items_in(run_command({program}, here()).out), (Items{1012, 1032, 1052}));
-    EXPECT_EQ(items_in(run_command({program, "--param", "gain=1", "--workers", "3"}, here()).out), (Items{103, 105, 107}));
+    EXPECT_EQ(items_in(run_command({program, "--param", "gain=1", "--workers", "3"}, here()).out),
+              (Items{103, 105, 107}));
     const CommandResult help = run_command({program, "--help"}, here());
     EXPECT_THAT(help.out + help.err, HasSubstr("How loud"));
     EXPECT_THAT(run_command({"ldd", program}, here()).out, Not(HasSubstr("Qt")));

@@ -16,11 +16,13 @@ std::string uses(const std::string &function, const std::string &more)
         {"bit_length", "inputs = [{ name = 'in', type = 'i64' }, { name = 'pending', type = 'task' }]\n"
                        "outputs = [{ name = 'out', type = 'i64' }, { name = 'again', type = 'task' }]\n"},
         {"doze", out + "blocking = true\n"},
-        {"leap", parallel + out + "inputs = [{ name = 'in', type = 'i64' }, { name = 'steps', type = 'i64' }]\n"},
+        {"leap",
+         parallel + out + "inputs = [{ name = 'in', type = 'i64' }, { name = 'steps', type = 'i64' }]\n"},
         {"main", parallel + in + out + "style = 'paper'\n"},
         {"misbehave", parallel + in + out},
         {"plus", parallel + pushes +
-                     "inputs = [{ name = 'left', type = 'i64', pop = 1 }, { name = 'right', type = 'i64', pop = 1 }]\n"},
+                     "inputs = [{ name = 'left', type = 'i64', pop = 1 }, { name = 'right', type = 'i64', "
+                     "pop = 1 }]\n"},
         {"ramp", pushes},
         {"slice", in + out},
         {"smooth", parallel + pushes},
@@ -40,7 +42,9 @@ std::string smoothing(const std::string &gain, const std::string &peek, const st
 
 GraphText ramp_graph(const std::string &firings, std::string_view top)
 {
-    return GraphText(top).kernel("ramp", uses("ramp", firings.empty() ? "" : "firings = " + firings)).io("write", "-", "i64");
+    return GraphText(top)
+        .kernel("ramp", uses("ramp", firings.empty() ? "" : "firings = " + firings))
+        .io("write", "-", "i64");
 }
 
 Items sequence(std::int64_t first, std::size_t count, std::int64_t step)

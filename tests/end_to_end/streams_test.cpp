@@ -36,10 +36,11 @@ TEST_F(Streams, ParallelFiringsMayPushNoneOneOrSeveral)
 
 TEST_F(Streams, ADrawnTicketKeepsTwoInputsInStep)
 {
-    const GraphText graph = through("", uses("leap"))
-                                .kernel("steps", uses("ramp", "firings = 8000"))
-                                .queues("steps > middle.steps")
-                                .table("ticket", "issuer = 'middle.steps'\nservers = ['middle.in', 'middle.out']");
+    const GraphText graph =
+        through("", uses("leap"))
+            .kernel("steps", uses("ramp", "firings = 8000"))
+            .queues("steps > middle.steps")
+            .table("ticket", "issuer = 'middle.steps'\nservers = ['middle.in', 'middle.out']");
     Items expected;
     for (std::int64_t step = 0, taken = 0; step < 8000; ++step)
         expected.push_back((taken += step % 4 + 1) - 1);
@@ -65,7 +66,9 @@ TEST_F(Streams, ACycleOfRecordsEndsWhenItRunsDry)
 {
     const GraphText graph =
         through("700", uses("bit_length"))
-            .table("type", "name = 'task'\nfields = [{ name = 'bits', type = 'u8' }, { name = 'rest', type = 'i64' }]")
+            .table(
+                "type",
+                "name = 'task'\nfields = [{ name = 'bits', type = 'u8' }, { name = 'rest', type = 'i64' }]")
             .queues("middle.again > middle.pending", "feedback = true\ninitial = [{ rest = 1, bits = 50 }]");
     Items expected;
     for (unsigned item = 0; item < 700; ++item)
@@ -90,7 +93,8 @@ TEST_F(Streams, BuffersAreTypedOutOrMapped)
         listed += std::to_string(item) + ',';
     expect_items(graph("values = [" + listed + "]"), many);
 
-    folder.write("data/words.i64", {reinterpret_cast<const char *>(many.data()), many.size() * sizeof many[0]});
+    folder.write("data/words.i64",
+                 {reinterpret_cast<const char *>(many.data()), many.size() * sizeof many[0]});
     expect_items(graph("file = 'data/words.i64'"), many);
     folder.write("data/words.i64", "seven b");
     EXPECT_THAT(run(graph("file = 'data/words.i64'")), exits(2, "words.i64"));
@@ -139,13 +143,15 @@ TEST_F(Streams, SubgraphsNestAndTakeParameters)
         return graph.table("input", "name = 'in'\nto = ['" + first + ".in']")
             .table("output", "name = 'out'\nfrom = '" + last + ".out'");
     };
-    folder.write("parts/scale.danbi",
-                 with_ports(GraphText("[params]\nby = 2").kernel("smooth", smoothing("'$by'")), "smooth", "smooth"));
-    folder.write("parts/twice.danbi", with_ports(GraphText("[params]\nby = 1")
-                                                     .kernel("a", "use = './scale.danbi'")
-                                                     .kernel("b", "use = './scale.danbi'\nparams.by = '$(by + 1)'")
-                                                     .queues("a > b"),
-                                                 "a", "b"));
+    folder.write(
+        "parts/scale.danbi",
+        with_ports(GraphText("[params]\nby = 2").kernel("smooth", smoothing("'$by'")), "smooth", "smooth"));
+    folder.write("parts/twice.danbi",
+                 with_ports(GraphText("[params]\nby = 1")
+                                .kernel("a", "use = './scale.danbi'")
+                                .kernel("b", "use = './scale.danbi'\nparams.by = '$(by + 1)'")
+                                .queues("a > b"),
+                            "a", "b"));
     const GraphText graph = ramp_graph("100", "[params]\ngain = 4")
                                 .kernel("both", "use = './parts/twice.danbi'\nparams.by = '$gain'")
                                 .queues("ramp > both > write");
@@ -166,7 +172,8 @@ TEST_F(Streams, StatisticsAccountForEveryItem)
     EXPECT_EQ(stats->kernels.at(0).firings, 1003U);
     EXPECT_EQ(stats->kernels.at(2).firings, 100U);
     const launch::QueueStats &queue = stats->queues.at(0);
-    EXPECT_EQ(std::tuple(queue.to, queue.pushed, queue.popped, queue.left), std::tuple("middle.in", 1003U, 1000U, 3U));
+    EXPECT_EQ(std::tuple(queue.to, queue.pushed, queue.popped, queue.left),
+              std::tuple("middle.in", 1003U, 1000U, 3U));
 }
 
 } // namespace

@@ -58,7 +58,8 @@ protected:
     }
 
     // `script` is run by sh, with the command line as "$@".
-    CommandResult run_in_shell(const std::string &script, std::string_view graph, const Words &flags = {}) const
+    CommandResult run_in_shell(const std::string &script, std::string_view graph,
+                               const Words &flags = {}) const
     {
         Words line = run_line(graph, flags);
         line.insert(line.begin(), {"sh", "-c", script, "sh"});

@@ -28,10 +28,11 @@ GraphText &GraphText::kernel(std::string_view name, std::string_view lines)
     return table("kernel", key("name", name) + std::string(lines));
 }
 
-GraphText &GraphText::io(std::string_view kernel, std::string_view path, std::string_view type, std::string_view name)
+GraphText &GraphText::io(std::string_view kernel, std::string_view path, std::string_view type,
+                         std::string_view name)
 {
-    return this->kernel(name.empty() ? kernel : name,
-                        key("use", "io." + std::string(kernel)) + key("type", type) + key("params.path", path));
+    return this->kernel(name.empty() ? kernel : name, key("use", "io." + std::string(kernel)) +
+                                                          key("type", type) + key("params.path", path));
 }
 
 GraphText &GraphText::queues(std::string_view path, std::string_view lines)
