@@ -36,6 +36,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
         out.add("DANBI_OPTIONAL danbi_status {0}_init({0}_kernel *);", prefix);
         out.add("DANBI_OPTIONAL danbi_status {0}_finish(const {0}_kernel *);", prefix);
     }
+    if (form == Form::block)
+        out.add("danbi_status {0}_enter(const {0}_kernel *, size_t);", prefix);
     out.add("static const danbi_function {}_function = {{", prefix);
     out.add("    .form = DANBI_{},", form == Form::block     ? "BLOCK"
                                      : form == Form::dynamic ? "DYNAMIC"
@@ -43,7 +45,7 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     out.add("    .kernel_size = sizeof({}_kernel),", prefix);
     add_ports(out, "input", function.inputs, form, prefix);
     add_ports(out, "output", function.outputs, form, prefix);
-    out.add("    .fire = (danbi_entry){}_fire,", prefix);
+    out.add("    .fire = (danbi_entry){}_{},", prefix, form == Form::block ? "enter" : "fire");
     if (form != Form::paper)
         out.add("    .init = (danbi_entry){0}_init,\n    .finish = (danbi_entry){0}_finish,", prefix);
     out.add("}};");

@@ -72,6 +72,8 @@ public:
         if (linked_as != name_)
             add_renames(linked_as);
         add_prototypes();
+        if (is_block())
+            add_entry(linked_as);
         return out_.text();
     }
 
@@ -162,6 +164,18 @@ private:
         out_.add("\n// Optional: once before any kernel fires, and once after this kernel's last firing.");
         out_.add("danbi_status {0}_init({0}_kernel *k);", name_);
         out_.add("danbi_status {0}_finish(const {0}_kernel *k);", name_);
+    }
+
+    // Without this, a store of a byte might change k->out, and no loop over bytes would be vectorised.
+    void add_entry(const std::string &linked_as)
+    {
+        out_.add(
+            "\n// The runtime calls fire through this, which tells the compiler that nothing changes *k.");
+        out_.add("#ifndef DANBI_WIRING\nextern inline danbi_status {0}_fire(const {0}_kernel *k, size_t n);",
+                 name_);
+        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *restrict k, size_t n)",
+                 linked_as, name_);
+        out_.add("{{\n    return {}_fire(k, n);\n}}\n#endif", name_);
     }
 
     const Plan &plan_;

@@ -66,7 +66,7 @@ private:
         Lines out;
         out.add("// The wiring of {}. It is generated from the graph, so change it there.",
                 c_string(plan_.name));
-        out.add("#include <danbi/program.h>\n");
+        out.add("#define DANBI_WIRING\n#include <danbi/program.h>\n");
         std::vector<std::string> undeclared_types;
         for (std::size_t i = 0; i < plan_.functions.size(); ++i) {
             if (plan_.functions[i].form == Form::paper)
