@@ -49,6 +49,7 @@ KernelStats kernel_from(const Json &object)
     take(object, "empty_seconds", kernel.empty_seconds);
     take(object, "full_seconds", kernel.full_seconds);
     take(object, "ticket_seconds", kernel.ticket_seconds);
+    take(object, "ready_seconds", kernel.ready_seconds);
     return kernel;
 }
 

@@ -23,6 +23,7 @@ struct KernelStats {
     double empty_seconds = 0;
     double full_seconds = 0;
     double ticket_seconds = 0;
+    double ready_seconds = 0;
 };
 
 struct QueueStats {
