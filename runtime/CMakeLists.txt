@@ -1,0 +1,87 @@
+# Builds on its own too: an export copies this folder and adds it with add_subdirectory.
+find_package(Threads REQUIRED)
+find_path(DANBI_BOOST_INCLUDE_DIR boost/context/detail/fcontext.hpp REQUIRED)
+find_library(DANBI_BOOST_CONTEXT_LIBRARY boost_context REQUIRED)
+find_path(DANBI_HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
+find_library(DANBI_HWLOC_LIBRARY hwloc REQUIRED)
+
+set(sources
+    src/base/components.cpp
+    src/base/text.cpp
+    src/base/waiting.cpp
+    src/engine/assembly.cpp
+    src/engine/descriptor_watch.cpp
+    src/engine/engine.cpp
+    src/engine/run.cpp
+    src/fibers/fiber.cpp
+    src/host/backtrace.cpp
+    src/host/main.cpp
+    src/host/mapped_file.cpp
+    src/host/options.cpp
+    src/host/parameters.cpp
+    src/host/signals.cpp
+    src/host/standard_output.cpp
+    src/host/supervisor.cpp
+    src/host/wiring.cpp
+    src/kernels/batch.cpp
+    src/kernels/batch_planning.cpp
+    src/kernels/block_kernel.cpp
+    src/kernels/context.cpp
+    src/kernels/dynamic_kernel.cpp
+    src/kernels/firing.cpp
+    src/kernels/kernel.cpp
+    src/kernels/kernel_api.cpp
+    src/kernels/paper_api.cpp
+    src/kernels/reserving.cpp
+    src/liveness/diagnosis.cpp
+    src/liveness/report.cpp
+    src/liveness/reviewer.cpp
+    src/liveness/standing.cpp
+    src/monitor/json.cpp
+    src/monitor/sampler.cpp
+    src/monitor/summary.cpp
+    src/monitor/viewer_link.cpp
+    src/queues/input_port.cpp
+    src/queues/mirrored_memory.cpp
+    src/queues/output_port.cpp
+    src/queues/port.cpp
+    src/queues/ring.cpp
+    src/scheduling/cgroup.cpp
+    src/scheduling/crew.cpp
+    src/scheduling/machine.cpp
+    src/scheduling/pokes.cpp
+    src/scheduling/policy.cpp
+    src/scheduling/unit.cpp
+    src/scheduling/worker.cpp
+)
+
+function(danbi_add_runtime name)
+    add_library(${name} STATIC ${sources})
+    target_compile_features(${name} PRIVATE cxx_std_20)
+    target_include_directories(${name} PUBLIC include PRIVATE src)
+    target_include_directories(${name} SYSTEM PRIVATE ${DANBI_BOOST_INCLUDE_DIR} ${DANBI_HWLOC_INCLUDE_DIR})
+    target_compile_options(${name} PRIVATE -Wno-missing-field-initializers)
+    target_link_libraries(${name} PUBLIC Threads::Threads
+        PRIVATE ${DANBI_BOOST_CONTEXT_LIBRARY} ${DANBI_HWLOC_LIBRARY} ${CMAKE_DL_LIBS})
+    # The same headers are parsed for every file, so a few large files build three times as fast.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${ARGN} UNITY_BUILD_BATCH_SIZE 20)
+endfunction()
+
+# The linter needs a compile command for each file; nothing else needs them apart.
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    danbi_add_runtime(danbi_runtime OFF)
+else()
+    danbi_add_runtime(danbi_runtime ON)
+endif()
+
+# For `danbi run --sanitize` and the runtime's own tests. These keep their assertions.
+if(DANBI_SANITIZED_RUNTIMES)
+    set(address_flags -fsanitize=address,undefined -fno-sanitize-recover=undefined)
+    set(thread_flags -fsanitize=thread)
+    foreach(kind address thread)
+        danbi_add_runtime(danbi_runtime_${kind} ON)
+        target_compile_options(danbi_runtime_${kind} PUBLIC ${${kind}_flags} -fno-omit-frame-pointer PRIVATE -O1 -g1 -UNDEBUG)
+        target_link_options(danbi_runtime_${kind} PUBLIC ${${kind}_flags})
+        set_target_properties(danbi_runtime_${kind} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endforeach()
+endif()

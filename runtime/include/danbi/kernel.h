@@ -42,7 +42,7 @@ typedef struct danbi_firing danbi_firing;
 
 // Memory that this firing alone uses and later firings get again, aligned to 64 bytes and zeroed the
 // first time. Asking for more keeps the contents and zeroes the rest, but may move it. `release`, if
-// not NULL, is called on it when the run ends.
+// not NULL, is called on it after `finish`. Never NULL: without the memory, the run ends.
 #define danbi_scratch(k, bytes, release) danbi_firing_scratch((k)->danbi_self, bytes, release)
 
 // Lets `finish` tell a whole stream from a cut one.
@@ -61,24 +61,27 @@ typedef struct danbi_firing danbi_firing;
 // succeeds. A firing has at most one open reservation on a port. Reserves leave errno as it was.
 
 // Waits for `n` items. NULL if the stream ends first; the shorter tail stays readable.
-#define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_pop(DANBI_INPUT(in), n))
+#define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_reserve(DANBI_INPUT(in), n))
 
 // Shows `peek` items, of which the commit removes `pop` <= `peek`.
-#define danbi_reserve_peek_pop(in, peek, pop) DANBI_WINDOW(in, danbi_port_peek_pop(DANBI_INPUT(in), peek, pop))
+#define danbi_reserve_peek_pop(in, peek, pop) DANBI_WINDOW(in, danbi_port_reserve_peeking(DANBI_INPUT(in), peek, pop))
 
 // Waits for `max` items, and gives fewer only at the end of the stream. NULL when none is left.
-#define danbi_reserve_pop_up_to(in, max, got) DANBI_WINDOW(in, danbi_port_pop_up_to(DANBI_INPUT(in), max, got))
+#define danbi_reserve_pop_up_to(in, max, got) DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, true, got))
 
 // Waits for one item, and gives whatever else is there, up to `max`.
-#define danbi_reserve_pop_available(in, max, got) DANBI_WINDOW(in, danbi_port_pop_available(DANBI_INPUT(in), max, got))
+#define danbi_reserve_pop_available(in, max, got) DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, false, got))
 
 // Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
 // cancelled, and in a source once the run is stopping.
-#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_push(DANBI_OUTPUT(out), n))
+#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve(DANBI_OUTPUT(out), n))
+
+// Waits for room for one item, and gives whatever else there is, up to `max`. It never makes a queue grow.
+#define danbi_reserve_push_available(out, max, got) DANBI_WINDOW(out, danbi_port_reserve_some(DANBI_OUTPUT(out), max, false, got))
 
 // End the reservation. They never wait.
-#define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in))
-#define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out))
+#define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in), sizeof(*(in)->danbi_item))
+#define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out), sizeof(*(out)->danbi_item))
 
 // Use only the first `n` items. In a sequential kernel, or with the ticket kept.
 #define danbi_commit_pop_some(in, n) danbi_port_commit_some(DANBI_INPUT(in), n)
@@ -94,9 +97,12 @@ typedef struct danbi_firing danbi_firing;
 // Sequential kernels: the position of the first listed input that has an item, or -1 when all have ended.
 #define danbi_wait_any(...) danbi_port_wait_any(__VA_ARGS__, (void *)0)
 
-// Parks until poll would report `events` on `fd`. False when the run is cancelled, and, unless the wait
-// is a draining kernel's to write, when it is stopping.
-#define danbi_wait_fd(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events)
+// Parks until poll would report `events` on `fd`. False when the run is stopping or cancelled, or nothing
+// reads this kernel any more.
+#define danbi_wait_fd(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events, false)
+
+// The same, but it keeps waiting while the run is stopping: for a sink that must write what is left.
+#define danbi_wait_fd_draining(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events, true)
 
 // ---- What the macros above call ----
 
@@ -106,15 +112,13 @@ void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(v
 danbi_state danbi_firing_run_state(const danbi_firing *firing);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
-bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events);
+bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);
 
 // The C library lets compilers keep errno's address across a call, which goes wrong once a firing has
 // changed threads. This errno is looked up each time.
 int *danbi_errno_location(void);
-#ifndef DANBI_KEEP_ERRNO
 #undef errno
 #define errno (*danbi_errno_location())
-#endif
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #ifndef DANBI_PORT_H
 #define DANBI_PORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,13 +11,24 @@
 extern "C" {
 #endif
 
-// One firing's view of a port. While the firing has the port to itself, the runtime lends it a span
-// of the queue, and reserves inside that span are served here without a call.
+// What the present firing has done on a port.
+typedef struct danbi_port_use {
+    bool once;   // the ticket allows a single reserve
+    bool spent;  // and it has been made
+    bool tried;  // a reserve was called, which on an issuer takes the ticket
+    bool moved;  // items were committed
+} danbi_port_use;
+
+// One firing's view of a port. While a firing has the port to itself, the runtime lends it a span of the
+// queue, and reserves inside that span are served here, with no call and no locked instruction.
 typedef struct danbi_port {
-    char *next;      // the first item that is not yet committed
-    size_t lent;     // items from `next` on that may be reserved without asking
-    size_t open;     // 0, or 1 + the items that the open reservation will commit
-    size_t item_size;
+    char *next;          // the item at `position`
+    uint64_t position;   // of the first item that is not yet committed
+    uint64_t limit;      // where the span ends; another thread may zero it to get the runtime called
+    uint64_t *published; // where the other side of the queue reads `position`
+    size_t open;         // items in the open reservation, if it was made here
+    const bool *issued;  // whether the firing has the ticket that this port serves
+    danbi_port_use use;
 } danbi_port;
 
 // Declares the handle types danbi_NAME_input and danbi_NAME_output for items of C type `item`.
@@ -50,16 +62,59 @@ DANBI_DECLARE_PORTS(cf64, double _Complex);
 #define DANBI_PORT(port) ((void)sizeof(*(port)->danbi_item), (danbi_port *)(port))
 #define DANBI_WINDOW(port, call) ((__typeof__((port)->danbi_item))(call))
 
-void *danbi_port_pop(danbi_port *port, size_t n);
-void *danbi_port_peek_pop(danbi_port *port, size_t peek, size_t pop);
-void *danbi_port_pop_up_to(danbi_port *port, size_t max, size_t *got);
-void *danbi_port_pop_available(danbi_port *port, size_t max, size_t *got);
-void *danbi_port_push(danbi_port *port, size_t n);
-void danbi_port_commit(danbi_port *port);
+void *danbi_runtime_reserve(danbi_port *port, size_t shown, size_t taken);
+void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got);
+void danbi_runtime_commit(danbi_port *port);
 void danbi_port_commit_some(danbi_port *port, size_t n);
 void danbi_port_keep_ticket(danbi_port *port);
 void danbi_port_consume_ticket(danbi_port *port);
 int danbi_port_wait_any(void *first, ...);
+
+// False leaves the request to the runtime: an empty one, one past the span, and every misuse.
+static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
+{
+    const int64_t lent = (int64_t)(__atomic_load_n(&port->limit, __ATOMIC_RELAXED) - port->position);
+    const bool fits = lent > 0 && shown <= (uint64_t)lent && taken - 1 < shown;
+    if (__builtin_expect(!fits || port->open || port->use.spent || !*port->issued, 0))
+        return false;
+    port->open = taken;
+    port->use.spent = port->use.once;
+    port->use.tried = true;
+    return true;
+}
+
+static inline void *danbi_port_reserve_peeking(danbi_port *port, size_t shown, size_t taken)
+{
+    return danbi_port_take(port, shown, taken) ? port->next : danbi_runtime_reserve(port, shown, taken);
+}
+
+static inline void *danbi_port_reserve(danbi_port *port, size_t n)
+{
+    return danbi_port_reserve_peeking(port, n, n);
+}
+
+static inline void *danbi_port_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got)
+{
+    if (!danbi_port_take(port, most, most))
+        return danbi_runtime_reserve_some(port, most, wait_for_all, got);
+    *got = most;
+    return port->next;
+}
+
+static inline void danbi_port_commit(danbi_port *port, size_t item_size)
+{
+    const size_t n = port->open;
+    if (__builtin_expect(n == 0, 0)) {
+        danbi_runtime_commit(port);
+        return;
+    }
+    port->open = 0;
+    port->use.moved = true;
+    port->next += n * item_size;
+    port->position += n;
+    // Release: whoever sees the position may use the items, or the room, before it.
+    __atomic_store_n(port->published, port->position, __ATOMIC_RELEASE);
+}
 
 #ifdef __cplusplus
 }

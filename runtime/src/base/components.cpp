@@ -1,0 +1,51 @@
+#include "base/components.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace danbi::runtime {
+
+// Tarjan's algorithm, with its own stack: a pipeline may be thousands of kernels deep.
+std::vector<std::size_t> strong_components(const Edges &edges)
+{
+    constexpr std::size_t none = SIZE_MAX;
+    struct Visit {
+        std::size_t node, number, next_edge;
+    };
+    std::vector<std::size_t> component(edges.size(), none), lowest(edges.size(), none), unassigned;
+    std::vector<Visit> path;
+    std::size_t visited = 0, components = 0;
+
+    const auto enter = [&](std::size_t node) {
+        lowest[node] = visited;
+        path.push_back({node, visited++, 0});
+        unassigned.push_back(node);
+    };
+    for (std::size_t root = 0; root < edges.size(); ++root) {
+        if (lowest[root] == none)
+            enter(root);
+        while (!path.empty()) {
+            Visit &visit = path.back();
+            if (visit.next_edge < edges[visit.node].size()) {
+                const std::size_t target = edges[visit.node][visit.next_edge];
+                if (lowest[target] == none) {
+                    enter(target);
+                    continue;
+                }
+                if (component[target] == none)
+                    lowest[visit.node] = std::min(lowest[visit.node], lowest[target]);
+                ++visit.next_edge;
+                continue;
+            }
+            if (lowest[visit.node] == visit.number) {
+                for (; component[visit.node] == none; unassigned.pop_back())
+                    component[unassigned.back()] = components;
+                ++components;
+            }
+            path.pop_back();
+        }
+    }
+    return component;
+}
+
+} // namespace danbi::runtime

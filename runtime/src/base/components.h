@@ -1,0 +1,14 @@
+// Strongly connected components, for the graph's cycles and for cycles of waiting kernels.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace danbi::runtime {
+
+using Edges = std::vector<std::vector<std::size_t>>; // for each node, the nodes that it points at
+
+// Each node's component, numbered so that no edge leads to a higher number.
+std::vector<std::size_t> strong_components(const Edges &edges);
+
+} // namespace danbi::runtime

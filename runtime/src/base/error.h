@@ -1,0 +1,26 @@
+// The exit statuses, and the exception for what goes wrong before any kernel runs.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdexcept>
+
+namespace danbi::runtime {
+
+enum ExitStatus : int {
+    exit_finished = 0,
+    exit_failed = 1,
+    exit_invalid = 2,
+    exit_stuck = 4, // deadlock, or the memory limit
+    exit_stopped = 130,
+};
+
+struct Error : std::runtime_error {
+    template <typename... Parts>
+    explicit Error(ExitStatus status, const Parts &...parts) : std::runtime_error(concat(parts...)), status(status)
+    {}
+
+    ExitStatus status;
+};
+
+} // namespace danbi::runtime

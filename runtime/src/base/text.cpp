@@ -1,0 +1,53 @@
+#include "base/text.h"
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <system_error>
+
+namespace danbi::runtime {
+
+std::string fixed(double value, int decimals)
+{
+    std::array<char, 400> digits{};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
+}
+
+std::string grouped(std::uint64_t count)
+{
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3)
+        digits.insert(end - 3, 1, ',');
+    return digits;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun)
+{
+    return concat(grouped(count), " ", noun, count == 1 ? "" : "s");
+}
+
+std::string scaled(double value)
+{
+    constexpr std::array prefixes{" ", " k", " M", " G", " T"};
+    std::size_t step = 0;
+    for (; value >= 999.5 && step + 1 < prefixes.size(); ++step)
+        value /= 1000;
+    return fixed(value, value < 99.95 ? 1 : 0) + prefixes[step];
+}
+
+std::string byte_size(std::uint64_t bytes)
+{
+    constexpr std::array units{" bytes", " KiB", " MiB", " GiB", " TiB"};
+    std::size_t step = 0;
+    std::uint64_t unit = 1;
+    for (; bytes / unit >= 1024 && step + 1 < units.size(); ++step)
+        unit *= 1024;
+    return fixed(static_cast<double>(bytes) / static_cast<double>(unit), bytes % unit == 0 ? 0 : 1) + units[step];
+}
+
+std::string last_system_error()
+{
+    return std::generic_category().message(errno);
+}
+
+} // namespace danbi::runtime

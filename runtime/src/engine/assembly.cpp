@@ -1,0 +1,239 @@
+#include "engine/assembly.h"
+
+#include "base/components.h"
+#include "kernels/block_kernel.h"
+#include "kernels/dynamic_kernel.h"
+#include "scheduling/crew.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace danbi::runtime {
+
+namespace {
+
+template <typename PortType>
+struct End {
+    Kernel *kernel;
+    PortType *port;
+};
+
+class Assembly {
+public:
+    Assembly(Run &run, Description &description) : run_(run), description_(description) {}
+
+    void build()
+    {
+        for (KernelDescription &kernel : description_.kernels)
+            add_kernel(kernel);
+        for (QueueDescription &queue : description_.queues)
+            connect(queue);
+        for (const auto &kernel : run_.kernels)
+            open_ports(*kernel);
+        for (const TicketDescription &ticket : description_.tickets)
+            link(ticket);
+
+        const std::vector<std::size_t> components = find_cycles();
+        form_units(components);
+        for (const auto &kernel : run_.kernels)
+            kernel->prepare();
+    }
+
+private:
+    template <typename PortType>
+    using Ends = std::unordered_map<std::string, End<PortType>>;
+
+    template <typename PortType>
+    static End<PortType> find(const Ends<PortType> &ends, const std::string &name)
+    {
+        const auto found = ends.find(name);
+        if (found == ends.end())
+            throw Error(exit_invalid, "the wiring names ", name, ", which is no such port");
+        return found->second;
+    }
+
+    void add_kernel(KernelDescription &description)
+    {
+        if (description.spec.function->form == DANBI_BLOCK)
+            run_.kernels.push_back(std::make_unique<BlockKernel>(run_, description));
+        else
+            run_.kernels.push_back(std::make_unique<DynamicKernel>(run_, description));
+        Kernel &kernel = *run_.kernels.back();
+        for (InputPort &input : kernel.inputs)
+            inputs_[kernel.name + "." + input.name] = {&kernel, &input};
+        for (OutputPort &output : kernel.outputs)
+            outputs_[kernel.name + "." + output.name] = {&kernel, &output};
+    }
+
+    void connect(QueueDescription &description)
+    {
+        const auto [writer, output] = find(outputs_, description.from);
+        const auto [reader, input] = find(inputs_, description.to);
+        if (input->queue || input->item_size != output->item_size)
+            throw Error(exit_invalid, "the queue from ", description.from, " does not fit ", description.to);
+
+        Queue &queue = run_.queues.emplace_back();
+        queue.index = run_.queues.size() - 1;
+        queue.from = description.from;
+        queue.to = description.to;
+        queue.writer = writer;
+        queue.reader = reader;
+        queue.ring = &output->ring;
+        queue.feedback = description.feedback;
+        queue.sized_by_runtime = description.capacity == 0;
+        queue.initial = std::move(description.initial);
+        const std::uint64_t initial = queue.initial.size() / input->item_size;
+        const std::uint64_t firing = writer->items_per_firing(*output) + reader->items_per_firing(*input);
+        queue.capacity = queue.sized_by_runtime ? initial + default_capacity(input->item_size, firing)
+                                                : std::max(description.capacity, initial);
+        input->queue = &queue;
+        output->ring.queues.push_back(&queue);
+        ++writer->open_queues;
+    }
+
+    // Room for two batches a worker, unless the graph is too large or the memory too small for that.
+    std::uint64_t default_capacity(std::size_t item_size, std::uint64_t firing) const
+    {
+        const Settings &settings = run_.settings;
+        const std::uint64_t windows = 2 * settings.placement.workers;
+        const std::uint64_t plenty = settings.memory_limit / 4 / description_.queues.size();
+        const std::uint64_t modest = std::min((std::uint64_t{256} << 20) / description_.queues.size(), plenty);
+        const std::uint64_t batches = settings.tuning.batch_bytes * std::min<std::uint64_t>(windows, 32);
+        const std::uint64_t firings = std::min(firing * windows, plenty / item_size);
+        return std::max({std::min(batches, modest) / item_size, firings, firing - 1});
+    }
+
+    void open_ports(Kernel &kernel)
+    {
+        for (const InputPort &input : kernel.inputs)
+            if (!input.queue)
+                throw Error(exit_invalid, "no queue leads to ", kernel.name, ".", input.name);
+        for (OutputPort &output : kernel.outputs) {
+            if (output.ring.queues.empty())
+                throw Error(exit_invalid, "no queue leaves ", kernel.name, ".", output.name);
+            open_ring(output);
+        }
+    }
+
+    void open_ring(OutputPort &output)
+    {
+        std::uint64_t most_initial = 0;
+        for (const Queue *queue : output.ring.queues)
+            most_initial = std::max(most_initial, queue->initial.size() / output.item_size);
+        const std::uint64_t origin = run_.settings.tuning.first_position + most_initial;
+        output.start_at(origin);
+        output.ring.start_at(origin);
+        for (Queue *queue : output.ring.queues) {
+            queue->start = origin - queue->initial.size() / output.item_size;
+            queue->read.store(queue->start);
+            find(inputs_, queue->to).port->start_at(queue->start);
+            if (!output.grow(*queue, queue->capacity))
+                throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ", counted(queue->capacity, "item"),
+                            " within the memory limit of ", byte_size(run_.budget.limit()), "; lower it, or raise --memory-limit");
+        }
+    }
+
+    void link(const TicketDescription &ticket)
+    {
+        const End<InputPort> issuer = find(inputs_, ticket.issuer);
+        auto *kernel = dynamic_cast<DynamicKernel *>(issuer.kernel);
+        if (!kernel) // block kernels are always ordered
+            return;
+        kernel->link(*issuer.port, *issuer.port);
+        for (const std::string &name : ticket.servers) {
+            if (!name.starts_with(kernel->name + "."))
+                throw Error(exit_invalid, "the ticket of ", ticket.issuer, " cannot be served by another kernel's ", name);
+            if (inputs_.contains(name))
+                kernel->link(*issuer.port, *find(inputs_, name).port);
+            else
+                kernel->link(*issuer.port, *find(outputs_, name).port);
+        }
+    }
+
+    std::vector<std::size_t> find_cycles()
+    {
+        Edges edges(run_.kernels.size());
+        for (const Queue &queue : run_.queues)
+            edges[queue.writer->index].push_back(queue.reader->index);
+        const std::vector<std::size_t> components = strong_components(edges);
+
+        std::vector<Cycle *> cycles(components.size());
+        for (Queue &queue : run_.queues) {
+            const std::size_t component = components[queue.writer->index];
+            if (component == components[queue.reader->index]) {
+                if (!cycles[component])
+                    cycles[component] = &run_.cycles.emplace_back();
+                cycles[component]->inner.push_back(&queue);
+            }
+        }
+        for (const auto &kernel : run_.kernels) {
+            kernel->cycle = cycles[components[kernel->index]];
+            if (kernel->cycle)
+                kernel->cycle->kernels.push_back(kernel.get());
+        }
+        for (Queue &queue : run_.queues) {
+            Cycle *from = queue.writer->cycle, *to = queue.reader->cycle;
+            if (from && from != to)
+                ++from->open_exits;
+            if (to && from != to)
+                to->entering.push_back(&queue);
+        }
+        return components;
+    }
+
+    // Units are numbered from upstream to downstream, the order in which a fair round visits them.
+    void form_units(const std::vector<std::size_t> &components)
+    {
+        const Placement &placement = run_.settings.placement;
+        run_.crews.push_back(std::make_unique<Crew>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
+
+        std::vector<Kernel *> ordered(run_.kernels.size());
+        std::ranges::transform(run_.kernels, ordered.begin(), &std::unique_ptr<Kernel>::get);
+        std::ranges::stable_sort(ordered, std::greater(), [&](const Kernel *kernel) { return components[kernel->index]; });
+
+        std::vector<bool> follows(ordered.size());
+        for (const Kernel *kernel : ordered)
+            if (const Kernel *reader = fusible_reader(*kernel))
+                follows[reader->index] = true;
+        for (const bool heads : {true, false}) // what is left over are the later parts of long chains
+            for (Kernel *kernel : ordered)
+                if (!kernel->unit && (!heads || !follows[kernel->index]))
+                    form_unit(*kernel);
+    }
+
+    static BlockKernel *fusible_reader(const Kernel &kernel)
+    {
+        const auto *block = dynamic_cast<const BlockKernel *>(&kernel);
+        return block ? block->fusible_reader() : nullptr;
+    }
+
+    void form_unit(Kernel &head)
+    {
+        if (head.spec.blocking)
+            run_.crews.push_back(std::make_unique<Crew>(run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
+        Unit &unit = (head.spec.blocking ? run_.crews.back() : run_.crews.front())->add_unit();
+        for (Kernel *kernel = &head;;) {
+            kernel->unit = &unit;
+            unit.kernels.push_back(kernel);
+            BlockKernel *reader = fusible_reader(*kernel);
+            if (!reader || reader->unit || unit.kernels.size() == BlockKernel::longest_chain)
+                return;
+            static_cast<BlockKernel *>(kernel)->chain_to(*reader);
+            kernel = reader;
+        }
+    }
+
+    Run &run_;
+    Description &description_;
+    Ends<InputPort> inputs_;
+    Ends<OutputPort> outputs_;
+};
+
+} // namespace
+
+void assemble(Run &run, Description &description)
+{
+    Assembly(run, description).build();
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,62 @@
+// A graph and the settings of a run, as plain values.
+#pragma once
+
+#include "base/aligned_bytes.h"
+#include "base/clock.h"
+#include "scheduling/machine.h"
+
+#include <danbi/program.h>
+
+#include <deque>
+
+namespace danbi::runtime {
+
+struct BufferDescription {
+    const void *items;
+    std::size_t item_size, count;
+};
+
+struct KernelDescription {
+    danbi_kernel_spec spec;
+    AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
+    std::vector<BufferDescription> robs; // in the paper's style
+};
+
+struct QueueDescription {
+    std::string from, to;
+    std::uint64_t capacity = 0; // 0: the runtime chooses
+    bool feedback = false;
+    std::vector<char> initial;
+};
+
+struct TicketDescription {
+    std::string issuer;
+    std::vector<std::string> servers;
+};
+
+struct Description {
+    std::deque<KernelDescription> kernels;
+    std::vector<QueueDescription> queues;
+    std::vector<TicketDescription> tickets;
+};
+
+// None of these changes what a graph computes. Tests vary them to force the rare paths.
+struct Tuning {
+    Nanos slice = 100 * microsecond;                // how long a worker stays with a kernel before it asks again
+    std::uint64_t batch_bytes = 128 << 10;          // of one window of a block call, so that it stays in cache
+    double fuse_below = 4;                          // nanoseconds of work for each byte moved
+    Nanos share_above = 3 * microsecond;            // a shorter dynamic firing gains nothing from a second worker
+    std::uint64_t first_position = 0;               // where queue positions and tickets start
+    bool rescues = true;                            // the supervisor announces work that a busy worker sits on
+    void (*jitter)() = nullptr;                     // called at the points where timing matters
+};
+
+struct Settings {
+    Placement placement;
+    std::string scheduler = "danbi";
+    bool strict = false;
+    std::uint64_t memory_limit = std::uint64_t{1} << 30;
+    Tuning tuning;
+};
+
+} // namespace danbi::runtime

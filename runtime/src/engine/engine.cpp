@@ -1,0 +1,154 @@
+#include "engine/engine.h"
+
+#include "engine/assembly.h"
+#include "fibers/fiber.h"
+#include "kernels/kernel.h"
+#include "liveness/report.h"
+#include "scheduling/crew.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr Nanos busy_tick = 5 * millisecond;
+constexpr Nanos resting_tick = 20 * millisecond;
+
+// Block kernels run on their worker's own stack.
+std::size_t stack_size_for(Crew &crew)
+{
+    std::size_t size = std::size_t{8} << 20;
+    for (const Unit &unit : crew.units())
+        for (const Kernel *kernel : unit.kernels)
+            if (kernel->function.form == DANBI_BLOCK)
+                size = std::max(size, MirroredMemory::rounded(kernel->spec.stack + stack_guard_size));
+    return size;
+}
+
+const char *status_name(const Run &run)
+{
+    switch (run.status()) {
+    case exit_finished:
+        return "finished";
+    case exit_stuck:
+        return "deadlock";
+    case exit_stopped:
+        return run.cancelled() ? "cancelled" : "stopped";
+    default:
+        return "failed";
+    }
+}
+
+} // namespace
+
+Engine::Fills::Fills(const Run &run) : run_(run)
+{
+    kernels.resize(run.kernels.size());
+    for (const Queue &queue : run.queues) {
+        queues.push_back({queue.writer->index, queue.reader->index});
+        kernels[queue.writer->index].outputs.push_back(queue.index);
+        kernels[queue.reader->index].inputs.push_back(queue.index);
+    }
+}
+
+Run &Engine::assembled(Run &run, Description &description)
+{
+    assemble(run, description);
+    return run;
+}
+
+Engine::Engine(Description description, Settings settings)
+    : description_(std::move(description)), run_(std::move(settings)), fills_(assembled(run_, description_))
+{
+    run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
+    for (const auto &crew : run_.crews) {
+        for (std::size_t i = 0; i < crew->size; ++i) {
+            std::unique_ptr<Policy> policy = make_policy(run_.settings.scheduler, fills_, workers_.size() + 1);
+            if (!policy)
+                throw Error(exit_invalid, "there is no scheduler '", run_.settings.scheduler, "'");
+            workers_.emplace_back(run_, *crew, std::move(policy));
+        }
+    }
+}
+
+Engine::~Engine()
+{
+    dismiss_workers();
+}
+
+void Engine::start()
+{
+    const std::vector<std::vector<unsigned>> &cpus = run_.settings.placement.cpus;
+    for (std::size_t i = 0; i < workers_.size(); ++i) {
+        run_.worker_wakes();
+        // The threads of blocking kernels come last, and are not pinned.
+        workers_[i].start(stack_size_for(workers_[i].crew), i < cpus.size() ? cpus[i] : std::vector<unsigned>());
+    }
+    run_.begin();
+    next_tick_ = now() + busy_tick;
+}
+
+void Engine::tend(std::span<pollfd> others, Nanos at_most)
+{
+    run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
+    if (now() >= next_tick_)
+        tick();
+}
+
+void Engine::tick()
+{
+    const Nanos began = thread_time();
+    sampler_.sample(reviewer_.tick());
+    reviewer_.warn_of_growth(second);
+    interrupt_blocked_kernels();
+    // However large the graph, watching it takes a small share of one core.
+    const Nanos took = thread_time() - began;
+    next_tick_ = now() + (run_.all_workers_rest() ? std::max(resting_tick, 400 * took) : std::max(busy_tick, 50 * took));
+}
+
+// Again at each tick, because the signal may come just before the system call.
+void Engine::interrupt_blocked_kernels() const
+{
+    for (const Worker &worker : workers_)
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->should_be_interrupted())
+            worker.interrupt();
+}
+
+ExitStatus Engine::conclude()
+{
+    dismiss_workers();
+    reviewer_.warn_of_growth(0);
+    if (!run_.cancelled())
+        warn_of_unread_items(run_);
+    return run_.status();
+}
+
+void Engine::dismiss_workers()
+{
+    for (const auto &crew : run_.crews)
+        crew->dismiss();
+    for (Worker &worker : workers_)
+        worker.join();
+}
+
+Stats Engine::stats(bool final)
+{
+    Stats stats = sampler_.collect();
+    if (final)
+        stats.status = status_name(run_);
+    return stats;
+}
+
+std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const
+{
+    std::vector<std::string> names;
+    for (const Worker &worker : workers_) {
+        const Kernel *kernel = worker.kernel();
+        if (kernel && !(in_firings_only && kernel->is_finishing()) && std::ranges::count(names, kernel->name) == 0)
+            names.push_back(kernel->name);
+    }
+    return names;
+}
+
+} // namespace danbi::runtime

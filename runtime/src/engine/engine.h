@@ -1,0 +1,57 @@
+// One run of one graph. It owns the workers; the thread that calls tend() is the supervisor. It installs no
+// signal handler, prints nothing and never exits: that is the host's business.
+#pragma once
+
+#include "engine/run.h"
+#include "liveness/reviewer.h"
+#include "monitor/sampler.h"
+#include "scheduling/worker.h"
+
+namespace danbi::runtime {
+
+class Engine {
+public:
+    // Both throw Error.
+    Engine(Description description, Settings settings);
+    void start();
+
+    ~Engine();
+    Engine(const Engine &) = delete;
+    Engine &operator=(const Engine &) = delete;
+
+    // Call until done(). Sleeps until there is news, one of `others` is ready, or about `at_most` has passed.
+    void tend(std::span<pollfd> others = {}, Nanos at_most = second);
+    bool done() const { return run_.done(); }
+
+    // After done(): joins the workers and writes the closing warnings to the journal.
+    ExitStatus conclude();
+
+    Stats stats(bool final);
+    std::vector<std::string> kernels_at_work(bool in_firings_only) const;
+    Run &run() { return run_; }
+
+private:
+    class Fills final : public GraphView {
+    public:
+        explicit Fills(const Run &run);
+        double fill(QueueId queue) const override { return run_.queues[queue].fill_ratio(); }
+
+    private:
+        const Run &run_;
+    };
+
+    static Run &assembled(Run &run, Description &description);
+    void tick();
+    void interrupt_blocked_kernels() const;
+    void dismiss_workers();
+
+    Description description_;
+    Run run_;
+    Fills fills_;
+    std::deque<Worker> workers_;
+    Reviewer reviewer_{run_};
+    Sampler sampler_{run_, workers_};
+    Nanos next_tick_ = 0;
+};
+
+} // namespace danbi::runtime

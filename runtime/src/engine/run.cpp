@@ -1,0 +1,91 @@
+#include "engine/run.h"
+
+#include "kernels/kernel.h"
+#include "scheduling/crew.h"
+#include "scheduling/pokes.h"
+
+namespace danbi::runtime {
+
+Run::Run(Settings settings) : settings(std::move(settings)), budget(this->settings.memory_limit) {}
+
+Run::~Run() = default;
+
+void Run::stop()
+{
+    danbi_state running = DANBI_RUNNING;
+    if (!state_.compare_exchange_strong(running, DANBI_STOPPING))
+        return;
+    // Nothing else would ever end a cycle that feeds itself.
+    for (Cycle &cycle : cycles)
+        if (cycle.entering.empty())
+            for (Kernel *kernel : cycle.kernels)
+                kernel->call_off();
+    announce_all();
+}
+
+void Run::cancel()
+{
+    if (state_.exchange(DANBI_CANCELLED) != DANBI_CANCELLED)
+        announce_all();
+}
+
+void Run::end_with(ExitStatus status, Event reason)
+{
+    ExitStatus none = exit_finished;
+    // Later failures are mostly echoes of the first, but one in a finish hook may be news.
+    if (status_.compare_exchange_strong(none, status) || reason.kind == Event::Kind::failure)
+        journal.add(std::move(reason));
+    cancel();
+}
+
+void Run::fail(const std::string &kernel, const std::string &message)
+{
+    end_with(exit_failed, {Event::Kind::failure, kernel, message});
+}
+
+ExitStatus Run::status() const
+{
+    const ExitStatus status = status_.load();
+    return status == exit_finished && state() != DANBI_RUNNING ? exit_stopped : status;
+}
+
+void Run::begin()
+{
+    started_at_.store(now());
+    kernels_initialised_.store(0);
+    announce_all();
+}
+
+void Run::kernel_initialised(Pokes &pokes)
+{
+    const std::size_t next = kernels_initialised_.load() + 1;
+    if (next == kernels.size())
+        started_at_.store(now());
+    kernels_initialised_.store(next);
+    if (next == kernels.size())
+        announce_all();
+    else
+        pokes.add(*kernels[next]);
+}
+
+void Run::kernel_ended()
+{
+    if (++kernels_ended_ == kernels.size())
+        doorbell.ring();
+}
+
+void Run::announce_all()
+{
+    for (const auto &crew : crews)
+        for (const Unit &unit : crew->units())
+            crew->announce(unit);
+    doorbell.ring();
+}
+
+void Run::worker_rests()
+{
+    if (--workers_awake_ == 0)
+        when_all_workers_rest();
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,87 @@
+// What all kernels and workers of one run share: the graph's parts and how the run stands.
+#pragma once
+
+#include "base/error.h"
+#include "engine/description.h"
+#include "engine/descriptor_watch.h"
+#include "engine/journal.h"
+#include "queues/ring.h"
+
+#include <functional>
+#include <memory>
+
+namespace danbi::runtime {
+
+class Crew;
+class Kernel;
+class Pokes;
+
+// A strongly connected part of the graph.
+struct Cycle {
+    std::vector<Kernel *> kernels;
+    std::vector<Queue *> inner, entering;
+    std::atomic<std::size_t> open_exits{0};
+};
+
+class Run {
+public:
+    explicit Run(Settings settings);
+    ~Run();
+
+    danbi_state state() const { return state_.load(); }
+    bool cancelled() const { return state() == DANBI_CANCELLED; }
+    bool done() const { return kernels_ended_.load() == kernels.size(); }
+
+    void stop();
+    void cancel();
+
+    // Cancels the run. The first reason gives the exit status.
+    void end_with(ExitStatus status, Event reason);
+    void fail(const std::string &kernel, const std::string &message);
+    ExitStatus status() const;
+
+    // The init hooks run one after another, in the file's order, before anything fires.
+    bool is_turn_to_init(std::size_t kernel) const { return kernels_initialised_.load() == kernel; }
+    bool started() const { return is_turn_to_init(kernels.size()); }
+    Nanos started_at() const { return started_at_.load(); }
+    void begin();
+    void kernel_initialised(Pokes &pokes);
+    void kernel_ended();
+
+    void worker_wakes() { ++workers_awake_; }
+    void worker_rests();
+    bool all_workers_rest() const { return workers_awake_.load() == 0; }
+
+    void jitter() const
+    {
+        if (settings.tuning.jitter) [[unlikely]]
+            settings.tuning.jitter();
+    }
+
+    const Settings settings;
+    MemoryBudget budget;
+    Doorbell doorbell; // wakes the supervisor
+    Journal journal{doorbell};
+    DescriptorWatch descriptors{doorbell};
+    std::function<void()> when_all_workers_rest;
+
+    // Fixed once the graph is assembled.
+    std::vector<std::unique_ptr<Kernel>> kernels;
+    std::deque<Queue> queues;
+    std::deque<Cycle> cycles;
+    std::vector<std::unique_ptr<Crew>> crews; // the ordinary one first
+
+private:
+    void announce_all();
+
+    // Read at every reserve, written a few times.
+    alignas(cache_line) std::atomic<danbi_state> state_{DANBI_RUNNING};
+    std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
+    std::atomic<ExitStatus> status_{exit_finished};
+    std::atomic<Nanos> started_at_{0};
+
+    alignas(cache_line) std::atomic<std::size_t> workers_awake_{0};
+    std::atomic<std::size_t> kernels_ended_{0};
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,56 @@
+// A stack that can be left and entered again, from any thread. This is the one place that switches
+// stacks, so the sanitizers are told here.
+//
+// It uses Boost.Context's bare switch: boost::context::fiber unwinds a stack that it destroys, which C
+// frames do not survive.
+#pragma once
+
+#include <cstddef>
+
+namespace danbi::runtime {
+
+// Unmapped room below every stack. Wide, so that a large frame does not step over it.
+constexpr std::size_t stack_guard_size = std::size_t{256} << 10;
+
+class Fiber {
+public:
+    using Body = void (*)(void *argument);
+
+    // Throws Error when there is no memory for the stack.
+    Fiber(std::size_t stack_size, Body body, void *argument);
+    ~Fiber();
+    Fiber(const Fiber &) = delete;
+    Fiber &operator=(const Fiber &) = delete;
+
+    // Continues after the last suspend, or runs the body anew if it had returned or was abandoned.
+    void resume();
+
+    // Called on the fiber; they return from resume.
+    void suspend();
+    [[noreturn]] void abandon(); // runs no destructors
+
+    const char *stack_bottom() const { return mapping_ + stack_guard_size; }
+
+private:
+    struct Entry;
+
+    void restart();
+    void leave(bool for_good);
+    void arrive(void *caller);
+
+    char *mapping_;
+    std::size_t stack_size_;
+    Body body_;
+    void *argument_;
+    void *context_ = nullptr;
+    void *caller_ = nullptr;
+    bool abandoned_ = false;
+
+    // For the sanitizers.
+    [[maybe_unused]] void *shadow_ = nullptr;
+    [[maybe_unused]] void *caller_shadow_ = nullptr;
+    [[maybe_unused]] const void *caller_stack_ = nullptr;
+    [[maybe_unused]] std::size_t caller_stack_size_ = 0;
+};
+
+} // namespace danbi::runtime

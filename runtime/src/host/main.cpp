@@ -1,0 +1,110 @@
+// danbi_main: from the arguments to the exit status.
+#include "fibers/sanitizers.h"
+#include "host/supervisor.h"
+#include "host/wiring.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace danbi::runtime {
+
+namespace {
+
+// A closed standard descriptor would be the next one opened, and kernels would print into ours. These
+// stand-ins are open the wrong way round, so using them still fails.
+void occupy_standard_descriptors()
+{
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+std::vector<std::string> read_defaults(const char *const *built_in, int descriptor)
+{
+    std::vector<std::string> defaults;
+    for (; built_in && *built_in; ++built_in)
+        defaults.emplace_back(*built_in);
+    if (descriptor < 0)
+        return defaults;
+
+    lseek(descriptor, 0, SEEK_SET);
+    std::FILE *file = fdopen(descriptor, "r");
+    if (!file)
+        throw Error(exit_invalid, "cannot read --defaults-fd ", descriptor, ": ", last_system_error());
+    char *line = nullptr;
+    for (std::size_t size = 0; getdelim(&line, &size, '\0', file) > 0;)
+        defaults.emplace_back(line);
+    std::free(line);
+    std::fclose(file);
+    return defaults;
+}
+
+Settings settings_for(const Options &options)
+{
+    // Its plugins probe for graphics cards, which takes longer than all the rest of starting.
+    constexpr const char *plugins = "HWLOC_PLUGINS_PATH";
+    const bool users_choice = std::getenv(plugins) != nullptr;
+    setenv(plugins, "", 0);
+    Settings settings{place_workers(options.workers), options.scheduler, options.strict,
+                      options.memory_limit ? *options.memory_limit : usable_memory() / 2};
+    if (!users_choice)
+        unsetenv(plugins);
+
+    if (DANBI_THREAD_SANITIZER) // a race shows only if firings really overlap
+        settings.tuning.share_above = 0;
+    return settings;
+}
+
+ExitStatus run_program(const danbi_program &program, const char *const *built_in_defaults, std::span<const char *const> arguments)
+{
+    if (program.version > DANBI_PROGRAM_VERSION)
+        throw Error(exit_invalid, "this program needs a newer runtime: its wiring has version ", program.version);
+    occupy_standard_descriptors();
+    const Options options = parse_options(arguments);
+    const std::vector<std::string> defaults = read_defaults(built_in_defaults, options.defaults_fd);
+    if (options.help) {
+        std::fputs(help_text(program, defaults).c_str(), stdout);
+        return exit_finished;
+    }
+
+    danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
+    graph.wire(program);
+    Engine engine(std::move(graph.description), settings_for(options));
+    return Supervisor(engine, program.name, options).run();
+}
+
+} // namespace
+
+} // namespace danbi::runtime
+
+extern "C" int danbi_main(const danbi_program *program, const char *const *defaults, int argc, char **argv)
+{
+    using namespace danbi::runtime;
+    try {
+        return run_program(*program, defaults, std::span<const char *const>(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0));
+    } catch (const Error &error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return error.status;
+    } catch (const std::bad_alloc &) {
+        std::fputs("error: out of memory\n", stderr);
+        return exit_stuck;
+    }
+}
+
+// A finding fails the run like any other fault. Leaks are not findings: a kernel's state may last to the end.
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look for these names
+#if DANBI_ADDRESS_SANITIZER
+extern "C" const char *__asan_default_options()
+{
+    return "detect_leaks=0";
+}
+#elif DANBI_THREAD_SANITIZER
+extern "C" const char *__tsan_default_options()
+{
+    return "exitcode=1:halt_on_error=1";
+}
+#endif
+// NOLINTEND(bugprone-reserved-identifier)

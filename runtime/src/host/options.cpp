@@ -1,0 +1,129 @@
+#include "host/options.h"
+
+#include "base/error.h"
+#include "scheduling/policy.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr std::uint64_t most_workers = 4096;
+
+std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least, std::uint64_t most)
+{
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc() || end != text.end() || number < least || number > most)
+        throw Error(exit_invalid, flag, " takes a whole number from ", least, " to ", most, ", not '", text, "'");
+    return number;
+}
+
+// "64M", "1.5G", "64 MiB", or bytes. The units are powers of 1,024.
+std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
+{
+    double size = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
+    std::string unit;
+    for (const char letter : std::string_view(end, text.end()))
+        if (letter != ' ')
+            unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (const std::size_t power = unit.empty() ? unit.npos : std::string_view("KMGT").find(unit[0]); power != unit.npos) {
+        size *= static_cast<double>(std::uint64_t{1} << (10 * (power + 1)));
+        unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
+    }
+    if (error != std::errc() || !(unit.empty() || unit == "B") || !(size >= 1 && size < 0x1p63))
+        throw Error(exit_invalid, flag, " takes a size such as 64M or 2G, not '", text, "'");
+    return static_cast<std::uint64_t>(size);
+}
+
+std::string scheduler_names()
+{
+    std::string names;
+    for (const std::string_view name : policy_names())
+        names += concat(names.empty() ? "" : ", ", name);
+    return names;
+}
+
+std::string scheduler_named(std::string_view name)
+{
+    if (std::ranges::count(policy_names(), name) == 0)
+        throw Error(exit_invalid, "there is no scheduler '", name, "'; --scheduler takes one of ", scheduler_names());
+    return std::string(name);
+}
+
+} // namespace
+
+Options parse_options(std::span<const char *const> arguments)
+{
+    Options options;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const std::string_view argument = arguments[i];
+        const std::string_view flag = argument.substr(0, argument.find('='));
+        const auto value = [&]() -> std::string_view {
+            if (flag.size() < argument.size())
+                return argument.substr(flag.size() + 1);
+            if (++i == arguments.size())
+                throw Error(exit_invalid, flag, " needs a value");
+            return arguments[i];
+        };
+        if (argument == "--strict")
+            options.strict = true;
+        else if (argument == "--quiet")
+            options.quiet = true;
+        else if (argument == "--help" || argument == "-h")
+            options.help = true;
+        else if (flag == "--param")
+            options.params.emplace_back(value());
+        else if (flag == "--workers")
+            options.workers = whole_number(flag, value(), 1, most_workers);
+        else if (flag == "--scheduler")
+            options.scheduler = scheduler_named(value());
+        else if (flag == "--memory-limit")
+            options.memory_limit = size_in_bytes(flag, value());
+        else if (flag == "--stats")
+            options.stats_path = value();
+        else if (flag == "--base")
+            options.base = value();
+        else if (flag == "--defaults-fd")
+            options.defaults_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
+        else if (flag == "--monitor-fd")
+            options.monitor_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
+        else
+            throw Error(exit_invalid, "unknown argument '", argument, "'; --help lists the flags");
+    }
+    return options;
+}
+
+std::string help_text(const danbi_program &program, const std::vector<std::string> &defaults)
+{
+    std::string text = concat("Usage: ", program.name, " [FLAG]...\n");
+    if (program.note)
+        text += concat("\n", program.note, "\n");
+    text += concat("\nFlags:\n"
+                   "  --param NAME=VALUE   Set a parameter\n"
+                   "  --workers N          Use N threads; by default one for each usable CPU\n"
+                   "  --scheduler NAME     One of ", scheduler_names(), "\n"
+                   "  --strict             Report a deadlock instead of growing a queue\n"
+                   "  --memory-limit SIZE  For all queues together, such as 64M\n"
+                   "  --stats FILE         Write the run's statistics as JSON\n"
+                   "  --quiet              Print no summary\n");
+    std::string params;
+    for (const danbi_param_info &param : std::span(program.params, program.param_count)) {
+        if (std::string_view(param.name).find('.') != std::string_view::npos)
+            continue;
+        constexpr std::size_t longest_shown = 70;
+        const auto assigns = [&](const std::string &line) { return line.starts_with(concat(param.name, "=")); };
+        const auto assignment = std::ranges::find_if(defaults, assigns);
+        const bool shown = assignment != defaults.end() && assignment->size() <= longest_shown;
+        params += concat("  ", shown ? *assignment : param.name, "  (", param.type, ")\n");
+        if (param.note)
+            params += concat("      ", param.note, "\n");
+    }
+    return params.empty() ? text : text + "\nParameters:\n" + params;
+}
+
+} // namespace danbi::runtime

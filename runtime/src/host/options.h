@@ -1,0 +1,35 @@
+// The flags of `danbi run`, which every built or exported program takes.
+#pragma once
+
+#include <danbi/program.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace danbi::runtime {
+
+struct Options {
+    std::vector<std::string> params; // NAME=VALUE
+    std::optional<std::size_t> workers;
+    std::string scheduler = "danbi";
+    bool strict = false;
+    std::optional<std::uint64_t> memory_limit;
+    std::string stats_path;
+    bool quiet = false;
+    bool help = false;
+
+    // Passed by `danbi run` and the editor.
+    std::string base;
+    int defaults_fd = -1;
+    int monitor_fd = -1;
+};
+
+// Throws Error.
+Options parse_options(std::span<const char *const> arguments);
+
+// `defaults` are NAME=VALUE.
+std::string help_text(const danbi_program &program, const std::vector<std::string> &defaults);
+
+} // namespace danbi::runtime

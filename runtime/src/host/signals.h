@@ -1,0 +1,38 @@
+// The process's signal handlers. They only take note and ring the supervisor, which does the rest.
+#pragma once
+
+#include "base/waiting.h"
+
+#include <array>
+#include <span>
+
+namespace danbi::runtime {
+
+class Kernel;
+
+struct Crash {
+    std::span<void *const> frames() const { return std::span(addresses).first(depth); }
+
+    const Kernel *kernel = nullptr; // null outside kernel code
+    const char *cause = "";
+    std::array<void *, 64> addresses{};
+    std::size_t depth = 0;
+};
+
+// One at a time, for as long as kernels may run.
+class Signals {
+public:
+    explicit Signals(const Doorbell &doorbell);
+    ~Signals();
+    Signals(const Signals &) = delete;
+    Signals &operator=(const Signals &) = delete;
+
+    // How often Ctrl-C or SIGTERM has come.
+    int interrupts() const;
+
+    // The crashed thread has printed its first line and stands still. It ends the process itself if the
+    // supervisor does not within a few seconds, as it cannot if the thread held a lock.
+    const Crash *crash() const;
+};
+
+} // namespace danbi::runtime

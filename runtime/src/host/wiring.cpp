@@ -1,0 +1,189 @@
+// The C functions behind <danbi/program.h>. No exception may cross the C code that calls them.
+#include "host/wiring.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+using namespace danbi::runtime;
+
+namespace {
+
+template <typename Result, typename Action>
+Result guarded(danbi_graph *graph, Result harmless, Action action)
+{
+    try {
+        return action();
+    } catch (const Error &error) {
+        if (!graph->fault)
+            graph->fault = error;
+        return harmless;
+    }
+}
+
+template <typename Number>
+Number checked(danbi_graph *graph, Number value, bool faulty, std::string_view fault)
+{
+    if (faulty && !graph->fault)
+        graph->fault = Error(exit_invalid, graph->computing.empty() ? "a value" : graph->computing, " ", fault);
+    return faulty ? 1 : value;
+}
+
+std::size_t input_item_size(const Description &description, std::string_view port)
+{
+    const std::size_t dot = port.rfind('.');
+    for (const KernelDescription &kernel : description.kernels)
+        if (port.substr(0, dot) == kernel.spec.name)
+            for (const danbi_port_info &input : std::span(kernel.spec.function->inputs, kernel.spec.function->input_count))
+                if (port.substr(dot + 1) == input.name)
+                    return input.item_size;
+    return 0; // assembling the graph will say that there is no such port
+}
+
+std::string locate_data(const danbi_graph &graph, const std::string &path)
+{
+    const std::string first_choice = graph.parameters.from_base(path);
+    if (first_choice == path && !path.starts_with('/') && access(path.c_str(), F_OK) != 0)
+        for (const char *way : {"/", "/../"})
+            if (std::string beside = program_folder() + way + path; access(beside.c_str(), F_OK) == 0)
+                return beside;
+    return first_choice;
+}
+
+} // namespace
+
+void danbi_graph::wire(const danbi_program &program)
+{
+    program.wire(this);
+    if (fault)
+        throw Error(*fault);
+}
+
+extern "C" {
+
+void *danbi_add_kernel(danbi_graph *graph, const danbi_kernel_spec *spec)
+{
+    KernelDescription &kernel = graph->description.kernels.emplace_back();
+    kernel.spec = *spec;
+    return kernel.fields.at_least(spec->function->kernel_size);
+}
+
+void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec)
+{
+    const auto *initial = static_cast<const char *>(spec->initial);
+    const std::size_t bytes = initial ? spec->initial_count * input_item_size(graph->description, spec->to) : 0;
+    graph->description.queues.push_back({spec->from, spec->to, spec->capacity, spec->feedback, {initial, initial + bytes}});
+}
+
+void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers)
+{
+    TicketDescription &ticket = graph->description.tickets.emplace_back();
+    ticket.issuer = issuer;
+    for (; *servers; ++servers)
+        ticket.servers.emplace_back(*servers);
+}
+
+const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_size, size_t *count)
+{
+    *count = 0;
+    return guarded<const void *>(graph, "", [&] {
+        const std::string found = locate_data(*graph, path);
+        const MappedFile &file = graph->files.try_emplace(found, found).first->second;
+        if (file.size() % item_size != 0)
+            throw Error(exit_invalid, "the buffer file ", found, " has ", counted(file.size(), "byte"),
+                        ", which is no whole number of ", item_size, "-byte items");
+        *count = file.size() / item_size;
+        return file.data();
+    });
+}
+
+void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, size_t item_size, size_t count)
+{
+    auto &kernels = graph->description.kernels;
+    const auto is_named = [&](const KernelDescription &each) { return std::string_view(each.spec.name) == kernel; };
+    if (const auto found = std::find_if(kernels.rbegin(), kernels.rend(), is_named); found != kernels.rend())
+        found->robs.push_back({items, item_size, count});
+}
+
+int64_t danbi_param_i64(danbi_graph *graph, const char *name)
+{
+    return guarded<int64_t>(graph, 1, [&] { return graph->parameters.integer(name); });
+}
+
+double danbi_param_f64(danbi_graph *graph, const char *name)
+{
+    return guarded(graph, 1.0, [&] { return graph->parameters.real(name); });
+}
+
+bool danbi_param_bool(danbi_graph *graph, const char *name)
+{
+    return guarded(graph, false, [&] { return graph->parameters.flag(name); });
+}
+
+const char *danbi_param_string(danbi_graph *graph, const char *name)
+{
+    return guarded(graph, "", [&] { return graph->parameters.text(name); });
+}
+
+const char *danbi_param_path(danbi_graph *graph, const char *name)
+{
+    return guarded(graph, "", [&] { return graph->parameters.path(name); });
+}
+
+const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count)
+{
+    *count = 0;
+    return guarded<const void *>(graph, "", [&] { return graph->parameters.array(name, type, *count); });
+}
+
+void danbi_computing(danbi_graph *graph, const char *what)
+{
+    graph->computing = what;
+}
+
+int64_t danbi_add(danbi_graph *graph, int64_t a, int64_t b)
+{
+    const bool overflows = __builtin_add_overflow(a, b, &a);
+    return checked(graph, a, overflows, "overflows");
+}
+
+int64_t danbi_subtract(danbi_graph *graph, int64_t a, int64_t b)
+{
+    const bool overflows = __builtin_sub_overflow(a, b, &a);
+    return checked(graph, a, overflows, "overflows");
+}
+
+int64_t danbi_multiply(danbi_graph *graph, int64_t a, int64_t b)
+{
+    const bool overflows = __builtin_mul_overflow(a, b, &a);
+    return checked(graph, a, overflows, "overflows");
+}
+
+int64_t danbi_divide(danbi_graph *graph, int64_t a, int64_t b)
+{
+    return b == -1 ? danbi_subtract(graph, 0, a) : a / checked(graph, b, b == 0, "divides by zero");
+}
+
+int64_t danbi_remainder(danbi_graph *graph, int64_t a, int64_t b)
+{
+    return danbi_subtract(graph, a, danbi_multiply(graph, danbi_divide(graph, a, b), b));
+}
+
+double danbi_divide_f64(danbi_graph *graph, double a, double b)
+{
+    return danbi_finite(graph, a / checked(graph, b, b == 0, "divides by zero"));
+}
+
+double danbi_finite(danbi_graph *graph, double value)
+{
+    return checked(graph, value, !std::isfinite(value), "overflows");
+}
+
+size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least)
+{
+    return static_cast<size_t>(checked(graph, value, value < least, concat("is ", value, ", but must be at least ", least)));
+}
+
+} // extern "C"

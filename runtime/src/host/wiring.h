@@ -1,0 +1,20 @@
+// What wiring code builds through <danbi/program.h>. It must outlive the run, whose kernels point into it.
+#pragma once
+
+#include "base/error.h"
+#include "engine/description.h"
+#include "host/mapped_file.h"
+#include "host/parameters.h"
+
+#include <map>
+
+struct danbi_graph {
+    // Runs the program's wiring, and throws its first fault.
+    void wire(const danbi_program &program);
+
+    danbi::runtime::Parameters parameters;
+    danbi::runtime::Description description;
+    std::map<std::string, danbi::runtime::MappedFile> files;
+    std::string computing;
+    std::optional<danbi::runtime::Error> fault;
+};

@@ -1,0 +1,150 @@
+// Chooses a block kernel's next batch: how many firings, and through how many kernels.
+#include "kernels/block_kernel.h"
+#include "scheduling/crew.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace danbi::runtime {
+
+namespace {
+
+// Requests that fit a queue side by side: for each worker one in hand and one ready.
+std::uint64_t windows_for(const Kernel &kernel)
+{
+    return 2 * (kernel.spec.parallel ? kernel.unit->crew.size : 1);
+}
+
+} // namespace
+
+bool BlockKernel::make_plan(Plan &plan, Waits &waits)
+{
+    if (!spec.parallel && fired_.load() != claimed_) {
+        waits.push_back({Wait::Kind::turn, nullptr, 0, &fired_, &turn_alarm_, claimed_});
+        return false;
+    }
+    if (in_flight_ > 2 * unit->crew.size) // the rest are parked behind a slower kernel
+        return false;
+    const std::uint64_t supplied = firings_supplied(waits);
+    if (supplied == 0)
+        return false;
+    const std::uint64_t wanted = std::min(supplied, firings_wanted());
+
+    // The plan first holds the smallest whole batch, of which `units` are then taken.
+    std::uint64_t units = wanted;
+    BlockKernel *last = this;
+    while (extend(plan, units, last)) {}
+    for (OutputPort &output : last->outputs)
+        output.fit_requests(1, 2 * unit->crew.size);
+
+    // Writing into the queue now would keep it from ever being empty, which fusing needs.
+    const bool jammed = last->holds_back() && last->unread_by_next() >= last->next_->pops_[0].pop;
+    if (last != this) {
+        units = jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / plan.firings[plan.length - 1]);
+        for (std::uint64_t &firings : plan.firings)
+            firings *= units;
+        if (units > 0)
+            return true;
+    }
+    if (last == this ? jammed : holds_back()) {
+        waits.push_back({Wait::Kind::fusion, outputs[0].ring.queues[0]});
+        if (!jammed) // to be told when the end of the chain has room
+            for (std::size_t i = 0; i < last->outputs.size(); ++i)
+                last->outputs[i].wait_for(last->outputs[i].room() + 1, waits);
+        return false;
+    }
+    plan = {.firings = {unfused_size(std::min(wanted, firings_with_room(&waits)))}};
+    return plan.firings[0] > 0;
+}
+
+bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) const
+{
+    if (!last->is_worth_fusing() || last->unread_by_next() != 0)
+        return false;
+    BlockKernel &next = *last->next_;
+    const std::uint64_t pushed = plan.firings[plan.length - 1] * last->pushes_[0];
+    const std::uint64_t common = std::gcd(pushed, next.pops_[0].pop);
+    const std::uint64_t scale = next.pops_[0].pop / common;
+    const std::uint64_t firings = pushed / common;
+    const std::uint64_t fitting = last->outputs[0].least_capacity() / next.pops_[0].pop;
+    const std::uint64_t fused_units = std::min(units / scale, std::min(next.firings_wanted(), fitting) / firings);
+    if (fused_units == 0)
+        return false;
+
+    for (std::uint64_t &earlier : plan.firings)
+        earlier *= scale;
+    plan.firings[plan.length++] = firings;
+    units = fused_units;
+    last = &next;
+    return true;
+}
+
+bool BlockKernel::is_worth_fusing() const
+{
+    if (!next_ || next_->due_job(next_->has_stopped_itself(), false) != Job::fire)
+        return false;
+    const auto is_cheap = [this](const BlockKernel &kernel) {
+        return kernel.cost_.per_firing() < run.settings.tuning.fuse_below * static_cast<double>(kernel.widest_firing_);
+    };
+    return is_cheap(*this) && is_cheap(*next_);
+}
+
+std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
+{
+    std::uint64_t supplied = never;
+    std::uint64_t ever = limit_ - claimed_;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const InputPort::Supply supply = inputs[i].supply();
+        const auto [pop, peek] = pops_[i];
+        const std::uint64_t firings = supply.items < peek ? 0 : (supply.items - peek) / pop + 1;
+        if (firings == 0)
+            waits.push_back(inputs[i].wait_for(peek));
+        supplied = std::min(supplied, firings);
+        if (supply.ended)
+            ever = std::min(ever, firings);
+    }
+    // Near the end, leave the other workers their share.
+    const std::uint64_t workers = spec.parallel ? unit->crew.size : 1;
+    return std::min(supplied, ever / workers + (ever % workers != 0 ? 1 : 0));
+}
+
+std::uint64_t BlockKernel::firings_with_room(Waits *waits) const
+{
+    std::uint64_t fitting = never;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        const std::uint64_t firings = outputs[i].room() / pushes_[i];
+        if (firings == 0 && waits)
+            outputs[i].wait_for(pushes_[i], *waits);
+        fitting = std::min(fitting, firings);
+    }
+    return fitting;
+}
+
+std::uint64_t BlockKernel::firings_wanted() const
+{
+    const Tuning &tuning = run.settings.tuning;
+    const std::uint64_t cached = std::max<std::uint64_t>(tuning.batch_bytes / widest_firing_, 1);
+    return std::min({cost_.firings_in(tuning.slice), cached, limit_ - claimed_});
+}
+
+std::uint64_t BlockKernel::unfused_size(std::uint64_t firings) const
+{
+    const auto share_of = [this](std::uint64_t capacity, std::uint64_t rate) {
+        return std::max<std::uint64_t>(capacity / rate / windows_for(*this), 1);
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        firings = std::min(firings, share_of(inputs[i].queue->capacity.load(), pops_[i].pop));
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        firings = std::min(firings, share_of(outputs[i].least_capacity(), pushes_[i]));
+
+    // End where the next kernel can take everything, so that the batch after this one may fuse.
+    if (next_) {
+        const std::uint64_t grain = next_->pops_[0].pop / std::gcd(pushes_[0], next_->pops_[0].pop);
+        const std::uint64_t excess = (claimed_ + firings) % grain;
+        if (excess < firings)
+            firings -= excess;
+    }
+    return firings;
+}
+
+} // namespace danbi::runtime

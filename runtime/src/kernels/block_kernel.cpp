@@ -1,0 +1,160 @@
+#include "kernels/block_kernel.h"
+
+#include "scheduling/worker.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+BlockKernel::BlockKernel(Run &run, KernelDescription &description)
+    : Kernel(run, description), pops_(inputs.size()), pushes_(outputs.size()), limit_(spec.limited ? spec.firings : never)
+{
+    const auto note = [this](const Port &port, std::size_t step, std::size_t window) {
+        if (step == 0 || window < step || window > (std::uint64_t{1} << 48) / port.item_size)
+            throw Error(exit_invalid, name, ".", port.name, " cannot move ", step, " of ", window,
+                        " items a firing: a rate is at least 1, at most its peek, and must fit in memory");
+        widest_firing_ = std::max<std::uint64_t>(widest_firing_, step * port.item_size);
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        std::memcpy(&pops_[i], fields.data() + function.inputs[i].rates, sizeof(InputRate));
+        note(inputs[i], pops_[i].pop, pops_[i].peek);
+        inputs[i].overlap = pops_[i].peek - pops_[i].pop;
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        std::memcpy(&pushes_[i], fields.data() + function.outputs[i].rates, sizeof(std::size_t));
+        note(outputs[i], pushes_[i], pushes_[i]);
+    }
+}
+
+void BlockKernel::prepare()
+{
+    idle_contexts_.push_back(&contexts_.emplace_back(*this));
+}
+
+std::uint64_t BlockKernel::items_per_firing(const Port &port) const
+{
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        if (&inputs[i] == &port)
+            return pops_[i].peek;
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        if (&outputs[i] == &port)
+            return pushes_[i];
+    return 1;
+}
+
+bool BlockKernel::has_unread_firing(const InputPort &input) const
+{
+    return input.supply().items >= items_per_firing(input);
+}
+
+BlockKernel *BlockKernel::fusible_reader() const
+{
+    if (spec.blocking || outputs.size() != 1 || outputs[0].ring.queues.size() != 1)
+        return nullptr;
+    const Queue &queue = *outputs[0].ring.queues[0];
+    auto *reader = dynamic_cast<BlockKernel *>(queue.reader);
+    const bool simple = reader && !reader->spec.blocking && reader->inputs.size() == 1 &&
+                        reader->inputs[0].overlap == 0 && !queue.feedback && queue.initial.empty();
+    return simple ? reader : nullptr;
+}
+
+bool BlockKernel::can_run(Waits &waits)
+{
+    Plan plan;
+    return resumable(waits) || next_job(plan, waits) != Job::none;
+}
+
+Task *BlockKernel::claim(Worker &worker)
+{
+    if (Batch *batch = resumable(worker.waits)) {
+        std::erase(parked_, batch);
+        return batch;
+    }
+    Plan plan;
+    const Job job = next_job(plan, worker.waits);
+    if (job == Job::none)
+        return nullptr;
+    if (job == Job::fire)
+        return &Batch::reserve(*this, std::span(plan.firings).first(plan.length), worker);
+
+    chose_to_end_ = job == Job::finish && has_stopped_itself();
+    begin_hook();
+    ++in_flight_;
+    hook_task_.hook = job;
+    return &hook_task_;
+}
+
+Batch *BlockKernel::resumable(Waits &waits)
+{
+    if (parked_.empty())
+        return nullptr;
+    Batch *oldest = std::ranges::min(parked_, {}, &Batch::awaited_firing);
+    const Wait turn{Wait::Kind::turn, nullptr, 0, &fired_, &turn_alarm_, oldest->awaited_firing()};
+    if (turn.is_over())
+        return oldest;
+    waits.push_back(turn);
+    return nullptr;
+}
+
+Job BlockKernel::next_job(Plan &plan, Waits &waits)
+{
+    const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
+    return job != Job::fire || make_plan(plan, waits) ? job : Job::none;
+}
+
+bool BlockKernel::has_run_out() const
+{
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        if (inputs[i].queue->end.load() != never && inputs[i].supply().items < pops_[i].peek)
+            return true;
+    return false;
+}
+
+void BlockKernel::tick()
+{
+    next_stands_still_ = next_ && std::exchange(next_claimed_at_tick_, next_->claimed_) == next_->claimed_ && !next_->is_busy();
+}
+
+bool BlockKernel::stop_holding_back(bool all_workers_rest)
+{
+    if (!all_workers_rest && !std::exchange(next_stands_still_, false))
+        return false;
+    // For longer each time: a graph that needs the room in this queue soon keeps it.
+    constexpr std::uint64_t for_ever = 20;
+    const std::uint64_t capacity = outputs[0].least_capacity();
+    holds_back_from_ = ++releases_ < for_ever ? outputs[0].reserved() + (capacity << releases_) : never;
+    return true;
+}
+
+BlockContext &BlockKernel::take_context(const Worker &worker)
+{
+    if (!spec.parallel)
+        return contexts_.front();
+    if (idle_contexts_.empty())
+        idle_contexts_.push_back(&contexts_.emplace_back(*this));
+    return *take_idle(idle_contexts_, worker);
+}
+
+void BlockKernel::HookTask::run(Worker &worker)
+{
+    BlockContext &context = kernel_.contexts_.front();
+    context.job = hook;
+    worker.enter(kernel_);
+    if (kernel_.runs_hook(hook)) {
+        context.check(context.call_hook(hook));
+        succeeded_ = !kernel_.has_failed();
+    }
+    if (hook == Job::finish)
+        for (BlockContext &each : kernel_.contexts_)
+            each.release_scratch();
+    worker.leave_hook();
+}
+
+Kernel &BlockKernel::HookTask::retire(Worker &worker)
+{
+    --kernel_.in_flight_;
+    kernel_.end_hook(succeeded_, worker.pokes);
+    return kernel_;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,103 @@
+// A kernel whose ports declare their rates. The runtime reserves for it, many firings at a time, and where
+// it can it carries the same batch on through the kernels after it without touching their queues.
+#pragma once
+
+#include "kernels/batch.h"
+#include "kernels/cost.h"
+#include "kernels/kernel.h"
+
+#include <array>
+
+namespace danbi::runtime {
+
+class BlockKernel final : public Kernel {
+public:
+    static constexpr std::size_t longest_chain = 16;
+
+    struct InputRate {
+        std::size_t pop, peek;
+    };
+
+    BlockKernel(Run &run, KernelDescription &description);
+
+    void prepare() override;
+    bool can_run(Waits &waits) override;
+    Task *claim(Worker &worker) override;
+    bool is_busy() const override { return in_flight_ > 0; }
+    void tick() override;
+    bool stop_holding_back(bool all_workers_rest) override;
+    bool has_unread_firing(const InputPort &input) const override;
+    std::uint64_t items_per_firing(const Port &port) const override;
+
+    // The kernel after this one, if the queue between them is simple enough to bypass.
+    BlockKernel *fusible_reader() const;
+    void chain_to(BlockKernel &next) { next_ = &next; }
+
+    void limit_firings(std::uint64_t count) { limit_ = std::min(limit_, count); }
+
+private:
+    friend class Batch;
+
+    // A batch: how many firings of this kernel and of each one after it.
+    struct Plan {
+        std::size_t length = 1;
+        std::array<std::uint64_t, longest_chain> firings{1};
+    };
+
+    class HookTask final : public Task {
+    public:
+        explicit HookTask(BlockKernel &kernel) : kernel_(kernel) {}
+        void run(Worker &worker) override;
+        Kernel &retire(Worker &worker) override;
+
+        Job hook = Job::none;
+
+    private:
+        BlockKernel &kernel_;
+        bool succeeded_ = false;
+    };
+
+    Job next_job(Plan &plan, Waits &waits);
+    Batch *resumable(Waits &waits);
+    bool has_stopped_itself() const { return claimed_ >= limit_ || done_.load(); }
+    bool has_run_out() const;
+
+    // In batch_planning.cpp.
+    bool make_plan(Plan &plan, Waits &waits);
+    bool extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) const;
+    std::uint64_t firings_supplied(Waits &waits) const;
+    std::uint64_t firings_with_room(Waits *waits) const;
+    std::uint64_t firings_wanted() const;
+    std::uint64_t unfused_size(std::uint64_t firings) const;
+    bool is_worth_fusing() const;
+    bool holds_back() const { return is_worth_fusing() && outputs[0].reserved() >= holds_back_from_; }
+    std::uint64_t unread_by_next() const { return outputs[0].reserved() - next_->inputs[0].reserved(); }
+
+    BlockContext &take_context(const Worker &worker);
+
+    std::vector<InputRate> pops_;
+    std::vector<std::size_t> pushes_;
+    std::uint64_t widest_firing_ = 1; // bytes, on any one port
+    BlockKernel *next_ = nullptr;
+    std::deque<BlockContext> contexts_; // a sequential kernel has just one
+    std::vector<BlockContext *> idle_contexts_;
+    HookTask hook_task_{*this};
+
+    std::uint64_t limit_;
+    std::uint64_t claimed_ = 0;
+    std::size_t in_flight_ = 0;
+    Cost cost_;
+    std::vector<Batch *> parked_; // waiting for their turn here
+
+    std::uint64_t holds_back_from_ = 0;
+    std::uint64_t releases_ = 0;
+    std::uint64_t next_claimed_at_tick_ = never;
+    bool next_stands_still_ = false;
+
+    // A sequential kernel's turn, which passes without the lock.
+    alignas(cache_line) Position fired_;
+    Alarm turn_alarm_;
+    std::atomic<bool> done_{false};
+};
+
+} // namespace danbi::runtime

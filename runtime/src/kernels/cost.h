@@ -1,0 +1,38 @@
+// How long a kernel's firings have lately taken. It sizes batches and slices, and decides about fusing.
+#pragma once
+
+#include "base/clock.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+class Cost {
+public:
+    void record(Nanos duration, std::uint64_t firings)
+    {
+        constexpr double memory = 0.75;
+        time_ = memory * time_ + static_cast<double>(duration);
+        firings_ = memory * firings_ + static_cast<double>(firings);
+        most_at_once_ = std::max(most_at_once_, firings);
+        if (firings_ > 0)
+            per_firing_ = std::max(time_ / firings_, 0.001);
+    }
+
+    double per_firing() const { return per_firing_; } // nanoseconds; very many until it is known
+
+    // At least 1. It rises step by step, since the first firings say little about the rest.
+    std::uint64_t firings_in(Nanos time) const
+    {
+        const double fitting = std::min(static_cast<double>(time) / per_firing_, 4 * static_cast<double>(most_at_once_));
+        return std::max<std::uint64_t>(static_cast<std::uint64_t>(fitting), 1);
+    }
+
+private:
+    double time_ = 0;
+    double firings_ = 0;
+    double per_firing_ = 1e12;
+    std::uint64_t most_at_once_ = 0;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,137 @@
+#include "kernels/dynamic_kernel.h"
+
+#include "scheduling/crew.h"
+#include "scheduling/worker.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+DynamicKernel::DynamicKernel(Run &run, KernelDescription &description)
+    : Kernel(run, description), robs(description.robs), next_ticket_(run.settings.tuning.first_position)
+{
+    for (InputPort &input : inputs)
+        ports_.push_back({&input});
+    for (OutputPort &output : outputs)
+        ports_.push_back({&output});
+}
+
+std::size_t DynamicKernel::position_of(const Port &port) const
+{
+    return static_cast<std::size_t>(std::ranges::find(ports_, &port, &PortOrder::port) - ports_.begin());
+}
+
+void DynamicKernel::link(const Port &issuer, const Port &port)
+{
+    if (spec.parallel)
+        ports_[position_of(port)].issuer = position_of(issuer);
+}
+
+void DynamicKernel::prepare()
+{
+    const bool drawn = std::ranges::any_of(ports_, &PortOrder::is_linked);
+    if (!drawn && !spec.unordered && !is_source())
+        for (const PortOrder &order : ports_)
+            link(inputs[0], *order.port);
+
+    // A source has no input to issue tickets, so only running alone keeps it in order.
+    may_share_ = spec.parallel && (spec.unordered || !is_source());
+    shares_ = may_share_;
+    // The firings in flight are the window within which results may be out of order.
+    most_in_flight_ = std::max<std::size_t>(64, 4 * unit->crew.size);
+    idle_.push_back(&firings_.emplace_back(*this));
+}
+
+bool DynamicKernel::can_run(Waits &waits)
+{
+    bool congested = false;
+    return resumable(waits, congested) || next_job(congested) != Job::none;
+}
+
+Task *DynamicKernel::claim(Worker &worker)
+{
+    bool congested = false;
+    if (Firing *firing = resumable(worker.waits, congested)) {
+        std::erase(parked_, firing);
+        return firing;
+    }
+    const Job job = next_job(congested);
+    Firing *firing = job == Job::none ? nullptr : idle_firing(worker);
+    if (!firing)
+        return nullptr;
+    if (job != Job::fire)
+        begin_hook();
+    alone_ = job != Job::fire || !shares_ ? firing : nullptr;
+    ++in_flight_;
+    firing->begin(job, alone_ ? cost_.firings_in(run.settings.tuning.slice) : 1);
+    return firing;
+}
+
+Firing *DynamicKernel::resumable(Waits &waits, bool &congested)
+{
+    for (Firing *firing : parked_) {
+        if (firing->can_resume(waits))
+            return firing;
+        congested = congested || firing->holds_up_new_firings();
+    }
+    return nullptr;
+}
+
+Job DynamicKernel::next_job(bool congested) const
+{
+    const Job job = due_job(ending_, in_flight_ == 0);
+    const bool has_place = in_flight_ == 0 || (shares_ && !alone_ && !congested && in_flight_ < most_in_flight_);
+    return has_place ? job : Job::none;
+}
+
+Firing *DynamicKernel::idle_firing(const Worker &worker)
+{
+    try {
+        if (idle_.empty())
+            idle_.push_back(&firings_.emplace_back(*this));
+    } catch (const Error &) {
+        most_in_flight_ = in_flight_; // out of stacks: go on with those there are
+    }
+    return take_idle(idle_, worker);
+}
+
+void DynamicKernel::retire(Firing &firing, Pokes &pokes)
+{
+    --in_flight_;
+    alone_ = nullptr;
+    idle_.push_back(&firing);
+    if (firing.job == Job::fire)
+        choose_how_to_run();
+    else
+        end_hook(firing.hook_succeeded(), pokes);
+}
+
+void DynamicKernel::choose_how_to_run()
+{
+    // Sharing itself costs time, which the lower threshold for going back allows for.
+    const auto threshold = static_cast<double>(run.settings.tuning.share_above);
+    shares_ = may_share_ && cost_.per_firing() > (shares_ ? threshold / 2 : threshold);
+}
+
+void DynamicKernel::tick()
+{
+    if (alone_)
+        alone_->recall();
+}
+
+bool DynamicKernel::has_unread_firing(const InputPort &input) const
+{
+    const std::size_t position = position_of(input);
+    // What a firing took while it was only running ahead would, at one worker, still be in the queue.
+    const auto took_early = [&](const Firing *firing) { return firing->awaits_turn() && firing->has_taken(position); };
+    const auto was_refused = [&](const Firing &firing) { return firing.was_ever_refused(position); };
+    return std::ranges::any_of(parked_, took_early) ||
+           (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
+}
+
+bool DynamicKernel::holds_push() const
+{
+    return std::ranges::any_of(parked_, [](const Firing *firing) { return !firing->awaits_turn() && firing->holds_push(); });
+}
+
+} // namespace danbi::runtime

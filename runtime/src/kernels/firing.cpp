@@ -1,0 +1,238 @@
+// A firing's life as a task: being started, parked and retired. What its code may call is in reserving.cpp.
+#include "kernels/firing.h"
+
+#include "kernels/dynamic_kernel.h"
+#include "scheduling/worker.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr std::size_t default_stack_size = std::size_t{1} << 20;
+constexpr bool always = true;
+
+} // namespace
+
+Firing::Firing(DynamicKernel &kernel)
+    : Context(kernel), owner_(kernel),
+      fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this),
+      accesses_(kernel.ports_.size())
+{
+    const std::size_t input_count = kernel.inputs.size();
+    for (std::size_t i = 0; i < accesses_.size(); ++i) {
+        Access &access = accesses_[i];
+        PortOrder &order = kernel.ports_[i];
+        access.firing = this;
+        access.order = &order;
+        access.input = i < input_count ? &kernel.inputs[i] : nullptr;
+        access.output = i < input_count ? nullptr : &kernel.outputs[i - input_count];
+        handles_.push_back(&access);
+        if (kernel.function.form == DANBI_DYNAMIC) {
+            const danbi_port_info &info = access.input ? kernel.function.inputs[i] : kernel.function.outputs[i - input_count];
+            set_field(info.field, handles_.back());
+        }
+    }
+    for (const BufferDescription &buffer : kernel.robs)
+        rob_handles_.push_back(&robs_.emplace_back(danbi_rob{buffer, this}));
+    interest_.kernel = &kernel;
+}
+
+void Firing::begin(Job next_job, std::uint64_t most_firings)
+{
+    job = next_job;
+    alone_ = owner_.alone_ == this;
+    firings_left_ = most_firings;
+    fired_in_slice_ = 0;
+    slice_began_ = own_clock_;
+    ends_kernel_ = false;
+    recalled_.store(false, std::memory_order_relaxed);
+    for (Access &access : accesses_) {
+        const bool ticketed = job == Job::fire && access.order->is_linked();
+        const Access *issuer = ticketed ? &accesses_[access.order->issuer] : &access;
+        access.unused = {.once = ticketed};
+        access.issued = issuer == &access ? &always : &issuer->use.tried;
+    }
+    reset_ports();
+}
+
+void Firing::reset_ports()
+{
+    for (Access &access : accesses_) {
+        access.use = access.unused;
+        access.kept = access.consumed = access.refused = access.promised = false;
+    }
+    ticket_ = never;
+    unusual_ = false;
+}
+
+void Firing::run(Worker &worker)
+{
+    worker_ = &worker;
+    parked_ = should_make_way_ = false;
+    worker.enter(kernel, fiber_.stack_bottom());
+    fiber_.resume();
+    fired_in_slice_ += fired_;
+    if (job == Job::fire)
+        own_clock_ += worker.leave(std::exchange(fired_, 0));
+    else
+        worker.leave_hook();
+}
+
+void Firing::body(void *firing)
+{
+    Firing &self = *static_cast<Firing *>(firing);
+    if (self.job == Job::fire)
+        return self.fire_slice();
+    if (self.owner_.runs_hook(self.job)) {
+        self.conclude_firing(self.call_hook(self.job));
+        self.hook_succeeded_ = !self.kernel.has_failed();
+    }
+    if (self.job == Job::finish)
+        for (Firing &each : self.owner_.firings_)
+            each.release_scratch();
+}
+
+void Firing::fire_slice()
+{
+    for (;;) {
+        const danbi_status status = fire_once();
+        bool plain = status == DANBI_OK && !unusual_;
+        for (const Access &access : accesses_)
+            plain = plain && !access.is_open();
+        if (plain) [[likely]]
+            ++fired_;
+        else if (!conclude_firing(status))
+            return;
+
+        if (--firings_left_ == 0 || recalled_.load(std::memory_order_relaxed))
+            return;
+        if (!plain)
+            reset_ports();
+        for (Access &access : accesses_)
+            access.use = access.unused;
+    }
+}
+
+danbi_status Firing::fire_once()
+{
+    if (kernel.function.form == DANBI_DYNAMIC) [[likely]]
+        return call_kernel<danbi_status(const void *)>(kernel.function.fire, fields());
+    call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(kernel.function.fire, handles_.data(),
+                                                                  handles_.data() + kernel.inputs.size(), rob_handles_.data());
+    return DANBI_OK;
+}
+
+// True if the next firing may follow at once, without the lock.
+bool Firing::conclude_firing(danbi_status status)
+{
+    check(status);
+    const auto left_open = std::ranges::find_if(accesses_, &Access::is_open);
+    if (status == DANBI_OK && left_open != accesses_.end())
+        status = fail(concat("it returned with a reservation open on port '", left_open->order->port->name, "'; call ",
+                             left_open->input ? "danbi_commit_pop" : "danbi_commit_push", " first, or return DANBI_DONE"));
+    if (job != Job::fire)
+        return false;
+
+    const bool refused = std::ranges::any_of(accesses_, &Access::refused);
+    const bool came_to_nothing = refused && !has_moved();
+    fired_ += came_to_nothing ? 0 : 1;
+    ends_kernel_ = status != DANBI_OK || came_to_nothing;
+    return !ends_kernel_ && !refused;
+}
+
+void Firing::leave_with(danbi_status status)
+{
+    conclude_firing(status);
+    fiber_.abandon();
+}
+
+void Firing::park()
+{
+    parked_ = true;
+    fiber_.suspend();
+}
+
+Kernel &Firing::retire(Worker &worker)
+{
+    for (Access &access : accesses_)
+        settle(access, worker.pokes);
+    if (parked_) {
+        // Only now, off its stack, may another worker find it.
+        owner_.parked_.push_back(this);
+        return kernel;
+    }
+    if (job == Job::fire)
+        owner_.cost_.record(own_clock_ - slice_began_, fired_in_slice_);
+    end_firing(worker.pokes);
+    owner_.retire(*this, worker.pokes);
+    return kernel;
+}
+
+void Firing::end_firing(Pokes &pokes)
+{
+    if (ends_kernel_) {
+        const auto ran_out = [](const Access &access) { return access.input && access.ever_refused; };
+        const auto saw_end = [&](const Firing &firing) { return std::ranges::any_of(firing.accesses_, ran_out); };
+        if (!owner_.ending_)
+            owner_.chose_to_end_ = std::ranges::none_of(owner_.firings_, saw_end);
+        owner_.ending_ = true;
+        owner_.last_valid_ticket_ = std::min(owner_.last_valid_ticket_, ticket_);
+    }
+    for (Access &access : accesses_) {
+        // On a linked port, what later tickets reserved goes too: one worker would never have begun them.
+        if (access.reservation.in_line() && access.order->is_linked())
+            access.order->port->commit(access.reservation, 0, pokes);
+        else if (access.reservation.in_line())
+            access.order->port->withdraw(access.reservation, pokes);
+        pass_turn(access, pokes);
+    }
+}
+
+void Firing::recall()
+{
+    recalled_.store(true, std::memory_order_relaxed);
+    for (Access &access : accesses_)
+        __atomic_store_n(&access.limit, 0, __ATOMIC_RELAXED);
+}
+
+bool Firing::can_resume(Waits &waits)
+{
+    if (awaited_.port)
+        return judge(*awaited_.port, awaited_.demand, &waits) != Verdict::wait;
+    if (awaited_.any_input)
+        return first_with_item(&waits).has_value();
+    if (!awaited_.descriptor || interest_.ready.load() || gives_up_waiting(awaited_.draining))
+        return true;
+    waits.push_back({interest_.events & POLLOUT ? Wait::Kind::writable : Wait::Kind::readable});
+    return false;
+}
+
+bool Firing::awaits_turn() const
+{
+    return awaited_.port && awaited_.port->in_line() && awaited_.port->order->turns.front() != awaited_.port;
+}
+
+// A new firing would only queue up behind one that lacks items or room, or cannot even get at the issuer.
+bool Firing::holds_up_new_firings() const
+{
+    return awaited_.port && (!awaits_turn() || awaited_.port == &accesses_[awaited_.port->order->issuer]);
+}
+
+bool Firing::holds_push() const
+{
+    return std::ranges::any_of(accesses_, [](const Access &access) { return access.output && access.is_open(); });
+}
+
+bool Firing::has_taken(std::size_t port) const
+{
+    return accesses_[port].use.moved || accesses_[port].is_open();
+}
+
+bool Firing::has_moved() const
+{
+    return std::ranges::any_of(accesses_, [](const Access &access) { return access.use.moved; });
+}
+
+} // namespace danbi::runtime

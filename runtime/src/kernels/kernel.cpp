@@ -1,0 +1,83 @@
+#include "kernels/kernel.h"
+
+#include "scheduling/pokes.h"
+
+#include <span>
+
+namespace danbi::runtime {
+
+namespace {
+
+void call_off_and_tell(Kernel &kernel, Pokes &pokes)
+{
+    kernel.call_off();
+    pokes.add(kernel);
+}
+
+void close_input(Queue &queue, Pokes &pokes)
+{
+    queue.closed.store(true);
+    Kernel &writer = *queue.writer;
+    if (--writer.open_queues == 0)
+        writer.call_off();
+    pokes.add(writer);
+
+    // Kernels that only read each other would go on for ever.
+    Cycle *cycle = writer.cycle;
+    if (cycle && cycle != queue.reader->cycle && --cycle->open_exits == 0)
+        for (Kernel *member : cycle->kernels)
+            call_off_and_tell(*member, pokes);
+}
+
+} // namespace
+
+Kernel::Kernel(Run &run, KernelDescription &description)
+    : run(run), index(run.kernels.size()), name(description.spec.name), spec(description.spec),
+      function(*spec.function), fields(description.fields)
+{
+    for (const danbi_port_info &port : std::span(function.inputs, function.input_count))
+        inputs.emplace_back(port.name, port.item_size);
+    for (const danbi_port_info &port : std::span(function.outputs, function.output_count))
+        outputs.emplace_back(port.name, port.item_size, run.budget);
+}
+
+Job Kernel::due_job(bool over, bool idle) const
+{
+    const Phase phase = phase_.load();
+    if (phase == Phase::unborn && run.is_turn_to_init(index))
+        return Job::init;
+    if (phase != Phase::live || !run.started())
+        return Job::none;
+    if (over || is_told_to_end())
+        return idle ? Job::finish : Job::none;
+    return Job::fire;
+}
+
+void Kernel::end_hook(bool succeeded, Pokes &pokes)
+{
+    if (phase_.load() == Phase::initialising) {
+        initialised_ = succeeded;
+        phase_.store(Phase::live);
+        run.kernel_initialised(pokes);
+        return;
+    }
+    chose_to_end_ = chose_to_end_ || is_called_off();
+    close_queues(pokes);
+    phase_.store(Phase::ended);
+    run.kernel_ended();
+}
+
+void Kernel::close_queues(Pokes &pokes)
+{
+    for (OutputPort &output : outputs) {
+        for (Queue *queue : output.ring.queues) {
+            // A feedback queue may have been ended before, when its cycle ran dry.
+            queue->end.store(std::min(queue->end.load(), output.ring.written.load()));
+            pokes.add(*queue->reader);
+        }
+    }
+    for (InputPort &input : inputs)
+        close_input(*input.queue, pokes);
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,127 @@
+// What block and dynamic kernels have in common: their ports, and their life from init to finish.
+// Whatever is not atomic here is guarded by the unit's lock.
+#pragma once
+
+#include "engine/run.h"
+#include "kernels/context.h"
+#include "queues/port.h"
+
+namespace danbi::runtime {
+
+class Task;
+class Unit;
+class Worker;
+
+struct KernelHead {
+    DANBI_KERNEL_HEAD;
+};
+
+// Kernel code takes a pointer to its own struct, which the runtime knows only as bytes.
+template <typename Signature, typename... Arguments>
+#ifdef __clang__
+[[clang::no_sanitize("function")]]
+#endif
+auto call_kernel(danbi_entry entry, Arguments... arguments)
+{
+    return reinterpret_cast<Signature *>(entry)(arguments...);
+}
+
+class Kernel {
+public:
+    Kernel(Run &run, KernelDescription &description);
+    virtual ~Kernel() = default;
+    Kernel(const Kernel &) = delete;
+    Kernel &operator=(const Kernel &) = delete;
+
+    // Once the queues are connected.
+    virtual void prepare() = 0;
+
+    // These two agree: claim gives a task exactly when can_run is true. When it is false, can_run adds
+    // what the kernel waits for; any one of those may let it go on.
+    virtual bool can_run(Waits &waits) = 0;
+    virtual Task *claim(Worker &worker) = 0;
+
+    // A worker has work of this kernel in hand, so it will move without anyone's help.
+    virtual bool is_busy() const = 0;
+
+    // From the supervisor, every few milliseconds.
+    virtual void tick() = 0;
+
+    // If it only waits so that it can fuse, and the chain after it stands still, lets it fire.
+    virtual bool stop_holding_back(bool /*all_workers_rest*/) { return false; }
+
+    // For telling a dry cycle from a deadlock.
+    virtual bool has_unread_firing(const InputPort &input) const = 0;
+    virtual bool holds_push() const { return false; }
+
+    virtual std::uint64_t items_per_firing(const Port &port) const = 0; // as far as is known
+
+    bool is_source() const { return inputs.empty(); }
+    bool has_ended() const { return phase_.load() == Phase::ended; }
+    bool is_firing() const { return phase_.load() == Phase::live; }
+    bool is_finishing() const { return phase_.load() == Phase::finishing; }
+    bool should_be_interrupted() const { return spec.blocking && !is_finishing() && is_told_to_end(); }
+
+    // Its waits return at once and it fires no more: nothing reads it, or the run is cancelled.
+    bool is_called_off() const { return called_off_.load() || run.cancelled(); }
+    void call_off() { called_off_.store(true); }
+
+    bool has_failed() const { return failed_.load(); }
+    bool note_failure() { return !failed_.exchange(true); } // true the first time
+
+    // After the end. If not, it ended because its input did.
+    bool chose_to_end() const { return chose_to_end_; }
+
+    Run &run;
+    const std::size_t index;
+    const std::string name;
+    const danbi_kernel_spec spec;
+    const danbi_function &function;
+    AlignedBytes &fields;
+    std::deque<InputPort> inputs;
+    std::deque<OutputPort> outputs;
+    Unit *unit = nullptr;
+    Cycle *cycle = nullptr;
+    std::atomic<std::size_t> open_queues{0}; // of all outputs
+
+protected:
+    // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.
+    Job due_job(bool over, bool idle) const;
+    void begin_hook() { phase_.store(phase_.load() == Phase::unborn ? Phase::initialising : Phase::finishing); }
+    bool runs_hook(Job hook) const { return hook == Job::init ? !run.cancelled() : initialised_; }
+    void end_hook(bool succeeded, Pokes &pokes);
+
+    bool is_told_to_end() const { return is_called_off() || (is_source() && run.state() != DANBI_RUNNING); }
+
+    bool chose_to_end_ = false;
+
+private:
+    enum class Phase { unborn, initialising, live, finishing, ended };
+
+    void close_queues(Pokes &pokes);
+
+    std::atomic<Phase> phase_{Phase::unborn};
+    std::atomic<bool> called_off_{false};
+    std::atomic<bool> failed_{false};
+    bool initialised_ = false;
+};
+
+// Takes an idle context, by preference the one that this worker used last. Null if there is none.
+template <typename ContextType>
+ContextType *take_idle(std::vector<ContextType *> &idle, const Worker &worker)
+{
+    if (idle.empty())
+        return nullptr;
+    for (std::size_t i = idle.size(); i-- > 0;) {
+        if (idle[i]->last_worker == &worker) {
+            std::swap(idle[i], idle.back());
+            break;
+        }
+    }
+    ContextType *context = idle.back();
+    idle.pop_back();
+    context->last_worker = &worker;
+    return context;
+}
+
+} // namespace danbi::runtime

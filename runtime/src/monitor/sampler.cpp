@@ -1,0 +1,108 @@
+#include "monitor/sampler.h"
+
+#include "kernels/kernel.h"
+#include "scheduling/crew.h"
+#include "scheduling/worker.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+double &account_while_not_at_work(KernelStats &stats, const Standing &standing)
+{
+    using enum Wait::Kind;
+    if (standing.runnable)
+        return stats.ready_seconds;
+    if (standing.waits_for(room) || standing.waits_for(fusion) || standing.waits_for(writable))
+        return stats.full_seconds;
+    if (standing.waits_for(items) || standing.waits_for(readable))
+        return stats.empty_seconds;
+    return standing.waits_for(turn) && stats.parallel ? stats.ticket_seconds : stats.ready_seconds;
+}
+
+} // namespace
+
+Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
+    : run_(run), workers_(workers), stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
+{
+    for (const auto &kernel : run.kernels)
+        stats_.kernels.push_back({kernel->name, kernel->spec.parallel});
+    for (const Queue &queue : run.queues)
+        stats_.queues.push_back({queue.from, queue.to, queue.ring->item_size, queue.writer->is_source()});
+}
+
+void Sampler::sample(const Standings &standings)
+{
+    if (!run_.started())
+        return;
+    const Nanos before = std::max(std::exchange(sampled_at_, now()), run_.started_at());
+    const double elapsed = to_seconds(sampled_at_ - before);
+
+    std::vector<unsigned> at_work(standings.size());
+    for (const Worker &worker : workers_)
+        if (const Kernel *kernel = worker.kernel())
+            ++at_work[kernel->index];
+
+    for (std::size_t i = 0; i < standings.size(); ++i) {
+        KernelStats &stats = stats_.kernels[i];
+        const Standing &standing = standings[i];
+        if (standing.ended)
+            continue;
+        if (at_work[i] == 0) {
+            account_while_not_at_work(stats, standing) += elapsed;
+            continue;
+        }
+        // Tickets stall a kernel at work as far as they keep further workers out of it.
+        const bool stalls = &account_while_not_at_work(stats, standing) == &stats.ticket_seconds;
+        const double active = stalls ? at_work[i] / static_cast<double>(run_.kernels[i]->unit->crew.size) : 1;
+        stats.active_seconds += elapsed * active;
+        stats.ticket_seconds += elapsed * (1 - active);
+    }
+    for (const Queue &queue : run_.queues)
+        stats_.queues[queue.index].fill_seconds += elapsed * queue.fill_ratio();
+}
+
+const Stats &Sampler::collect()
+{
+    collect_work();
+    for (const Queue &queue : run_.queues) {
+        QueueStats &stats = stats_.queues[queue.index];
+        // In this order, so that no more is ever popped than pushed.
+        const std::uint64_t given_back = queue.given_back.load();
+        const std::uint64_t passed = queue.read.load() - queue.start;
+        stats.popped = passed - std::min(passed, given_back);
+        stats.pushed = queue.ring->written.load() - queue.start;
+        stats.capacity = queue.capacity.load();
+        stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
+    }
+    return stats_;
+}
+
+void Sampler::collect_work()
+{
+    const Nanos time = now();
+    Nanos last_firing = run_.done() ? 0 : time;
+    std::vector<Nanos> work(stats_.kernels.size());
+    for (KernelStats &stats : stats_.kernels)
+        stats.firings = 0;
+    for (const Worker &worker : workers_) {
+        last_firing = std::max(last_firing, worker.last_firing_at());
+        for (std::size_t i = 0; i < work.size(); ++i) {
+            stats_.kernels[i].firings += worker.counters(i).firings.load(std::memory_order_relaxed);
+            work[i] += worker.counters(i).work.load(std::memory_order_relaxed);
+        }
+        // A long call shows while it lasts.
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
+            work[kernel->index] += std::max<Nanos>(time - worker.entered_at(), 0);
+    }
+    for (std::size_t i = 0; i < work.size(); ++i) {
+        KernelStats &stats = stats_.kernels[i];
+        stats.ended = run_.kernels[i]->has_ended();
+        stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
+    }
+    stats_.seconds = run_.started() ? to_seconds(std::max<Nanos>(last_firing - run_.started_at(), 0)) : 0;
+}
+
+} // namespace danbi::runtime

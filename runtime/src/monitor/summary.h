@@ -1,0 +1,10 @@
+// The few lines that close a run: time, throughput, the busiest kernel, and items left over.
+#pragma once
+
+#include "monitor/stats.h"
+
+namespace danbi::runtime {
+
+std::string summary(std::string_view program, const Stats &stats);
+
+} // namespace danbi::runtime

@@ -1,0 +1,131 @@
+#include "queues/port.h"
+#include "scheduling/pokes.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+// An unsized queue widens itself only this far. Beyond it, growth needs a wait cycle and is reported.
+constexpr std::uint64_t most_fitted_bytes = std::uint64_t{256} << 20;
+
+} // namespace
+
+std::uint64_t OutputPort::room() const
+{
+    // Even when every queue discards, open windows must not overlap.
+    std::uint64_t limit = ring.written.load() + ring.slots();
+    for (const Queue *queue : ring.queues)
+        if (!queue->closed.load())
+            limit = std::min(limit, queue->read.load() + queue->capacity.load());
+    return limit > reserved_ ? limit - reserved_ : 0;
+}
+
+std::uint64_t OutputPort::least_capacity() const
+{
+    std::uint64_t least = ring.slots();
+    for (const Queue *queue : ring.queues)
+        if (!queue->closed.load())
+            least = std::min(least, queue->capacity.load());
+    return least;
+}
+
+bool OutputPort::discards() const
+{
+    return std::ranges::all_of(ring.queues, [](const Queue *queue) { return queue->closed.load(); });
+}
+
+void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
+{
+    const std::size_t before = waits.size();
+    Wait emptied{Wait::Kind::room, ring.queues.front(), count};
+    for (Queue *queue : ring.queues) {
+        const std::uint64_t capacity = queue->capacity.load();
+        if (queue->closed.load() || reserved_ + count <= capacity)
+            continue;
+        const Wait wait{Wait::Kind::room, queue, count, &queue->read, &queue->room_alarm, reserved_ + count - capacity};
+        if (wait.is_over())
+            emptied = wait;
+        else
+            waits.push_back(wait);
+    }
+    // Either a reader has just made room, which the caller will notice, or all have gone.
+    if (waits.size() == before)
+        waits.push_back(emptied.watched || count > ring.slots() ? emptied : Wait{Wait::Kind::turn, emptied.queue});
+}
+
+char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)
+{
+    claim(reservation, count);
+    return ring.writable(reservation.start);
+}
+
+void OutputPort::withdraw(Reservation &reservation, Pokes &pokes)
+{
+    if (is_last(reservation))
+        return commit(reservation, 0, pokes);
+    const auto place = std::ranges::lower_bound(holes_, reservation.start, {}, &Hole::start);
+    if (reservation.count > 0)
+        holes_.insert(place, {reservation.start, reservation.count});
+    commit(reservation, reservation.count, pokes);
+}
+
+Span OutputPort::lend(std::uint64_t most)
+{
+    // A part of the queue only, so that the readers can start while the rest is written.
+    const std::uint64_t count = std::min({most, room(), least_capacity() / 4 + 1});
+    return {ring.writable(reserved_), count, ring.written.address()};
+}
+
+bool OutputPort::grow(Queue &queue, std::uint64_t capacity)
+{
+    if (!ring.grow(capacity, reserved_))
+        return false;
+    queue.capacity.store(capacity);
+    return true;
+}
+
+void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
+{
+    for (Queue *queue : ring.queues) {
+        const std::uint64_t request = std::max(count, queue->largest_request.load());
+        const std::uint64_t capacity = queue->capacity.load();
+        if (!queue->sized_by_runtime || request <= capacity / windows || queue->closed.load())
+            continue;
+        // Leave most of the budget to queues that may have to grow.
+        const std::uint64_t most = std::min(most_fitted_bytes / item_size, ring.most_slots() / 4);
+        if (request <= most && capacity < most)
+            grow(*queue, std::min(std::max(request * windows, 2 * capacity), most));
+    }
+}
+
+void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
+{
+    if (!holes_.empty() && open_.empty()) {
+        close_holes();
+        frontier = reserved_;
+    } else if (!holes_.empty()) {
+        frontier = std::min(frontier, holes_.front().start);
+    }
+    ring.rewind(reserved_);
+    ring.publish(frontier);
+    for (Queue *queue : ring.queues)
+        if (queue->items_alarm.rings_at(frontier))
+            pokes.add(*queue->reader);
+}
+
+// Item by item, since they may lie in memory of several ages. It happens only as a kernel ends.
+void OutputPort::close_holes()
+{
+    std::uint64_t kept = holes_.front().start;
+    for (std::size_t i = 0; i < holes_.size(); ++i) {
+        const std::uint64_t end = i + 1 < holes_.size() ? holes_[i + 1].start : reserved_;
+        for (std::uint64_t item = holes_[i].start + holes_[i].count; item < end; ++item)
+            std::memcpy(ring.writable(kept++), ring.writable(item), item_size);
+    }
+    reserved_ = kept;
+    holes_.clear();
+}
+
+} // namespace danbi::runtime

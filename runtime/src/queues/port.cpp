@@ -1,0 +1,42 @@
+#include "queues/port.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+void Port::claim(Reservation &reservation, std::uint64_t count)
+{
+    reservation.start = reserved_;
+    reservation.count = count;
+    reserved_ += count;
+    open_.join(reservation);
+}
+
+void Port::commit(Reservation &reservation, std::uint64_t used, Pokes &pokes)
+{
+    if (is_last(reservation))
+        reserved_ = reservation.start + used;
+    else if (used < reservation.count)
+        void_from_ = std::min(void_from_, reservation.start + used);
+    open_.leave(reservation);
+
+    if (open_.empty())
+        reserved_ = std::min(reserved_, std::exchange(void_from_, never));
+    publish(open_.empty() ? reserved_ : std::min(open_.front()->start, void_from_), pokes);
+}
+
+void Port::take_back(std::uint64_t position, Pokes &pokes)
+{
+    assert(open_.empty());
+    if (position == reserved_)
+        return;
+    reserved_ = position;
+    publish(position, pokes);
+}
+
+bool Port::is_last(const Reservation &reservation) const
+{
+    return open_.back() == &reservation && reservation.start + reservation.count == reserved_;
+}
+
+} // namespace danbi::runtime

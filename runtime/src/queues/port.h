@@ -1,0 +1,127 @@
+// A kernel's end of its queues, shared by all its firings and guarded by its lock.
+//
+// Reservations stand in line in the order in which they were made. A commit just leaves the line, so it
+// never waits, and the other side is shown everything before the oldest one that is still open
+// (tests/models/commit_order.pml).
+#pragma once
+
+#include "base/aligned_bytes.h"
+#include "base/line.h"
+#include "queues/ring.h"
+#include "queues/wait.h"
+
+namespace danbi::runtime {
+
+class Pokes;
+
+struct Reservation : InLine<Reservation> {
+    std::uint64_t start = 0;
+    std::uint64_t count = 0; // items that a whole commit moves
+    AlignedBytes stitched;   // a copy of the window, if it holds both initial items and later ones
+};
+
+// Items that the only firing at a port may move without telling the port.
+struct Span {
+    char *items = nullptr;
+    std::uint64_t count = 0;
+    std::uint64_t *published = nullptr;
+};
+
+class Port {
+public:
+    Port(const Port &) = delete;
+    Port &operator=(const Port &) = delete;
+    virtual ~Port() = default;
+
+    std::uint64_t reserved() const { return reserved_; }
+    void start_at(std::uint64_t position) { reserved_ = position; }
+
+    // Takes the next `count` positions, with no window on them.
+    void claim(Reservation &reservation, std::uint64_t count);
+
+    // Moves the first `used` items. If that is not all, whatever was reserved later is void.
+    void commit(Reservation &reservation, std::uint64_t used, Pokes &pokes);
+
+    // Moves nothing, and leaves later reservations as they are.
+    virtual void withdraw(Reservation &reservation, Pokes &pokes) = 0;
+
+    // With no reservation open: a span from reserved() on, and how far its holder got.
+    virtual Span lend(std::uint64_t most) = 0;
+    void take_back(std::uint64_t position, Pokes &pokes);
+
+    const std::string name;
+    const std::size_t item_size;
+
+protected:
+    Port(std::string name, std::size_t item_size) : name(std::move(name)), item_size(item_size) {}
+
+    bool is_last(const Reservation &reservation) const;
+    virtual void publish(std::uint64_t frontier, Pokes &pokes) = 0;
+
+    std::uint64_t reserved_ = 0;
+    Line<Reservation> open_;
+
+private:
+    std::uint64_t void_from_ = never;
+};
+
+class InputPort final : public Port {
+public:
+    struct Supply {
+        std::uint64_t items; // unreserved
+        bool ended;          // and no more will come
+    };
+
+    InputPort(std::string name, std::size_t item_size) : Port(std::move(name), item_size) {}
+
+    Supply supply() const;
+    Wait wait_for(std::uint64_t count) const;
+    char *reserve(Reservation &reservation, std::uint64_t peek, std::uint64_t pop);
+    void withdraw(Reservation &reservation, Pokes &pokes) override;
+    Span lend(std::uint64_t most) override;
+
+    // Tells the writer how much this reader asks for at once.
+    void mention_request(std::uint64_t count, Pokes &pokes) const;
+
+    Queue *queue = nullptr;
+    std::uint64_t overlap = 0; // items that a peek window leaves behind at the end
+
+private:
+    void publish(std::uint64_t frontier, Pokes &pokes) override;
+};
+
+class OutputPort final : public Port {
+public:
+    OutputPort(std::string name, std::size_t item_size, MemoryBudget &budget)
+        : Port(std::move(name), item_size), ring(item_size, budget)
+    {}
+
+    std::uint64_t room() const;
+    std::uint64_t least_capacity() const;
+    bool discards() const; // all its readers have ended
+    void wait_for(std::uint64_t count, Waits &waits) const;
+    char *reserve(Reservation &reservation, std::uint64_t count);
+    void withdraw(Reservation &reservation, Pokes &pokes) override;
+    Span lend(std::uint64_t most) override;
+
+    // No span may be on loan. False if there is no memory for it.
+    bool grow(Queue &queue, std::uint64_t capacity);
+
+    // Widens queues that the graph left unsized, so that `windows` requests of this writer's size or of
+    // their readers' fit side by side.
+    void fit_requests(std::uint64_t count, std::uint64_t windows);
+
+    Ring ring;
+
+private:
+    struct Hole {
+        std::uint64_t start, count;
+    };
+
+    void publish(std::uint64_t frontier, Pokes &pokes) override;
+    void close_holes();
+
+    std::vector<Hole> holes_; // withdrawn from the middle; ordered by start
+};
+
+} // namespace danbi::runtime

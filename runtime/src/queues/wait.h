@@ -1,0 +1,34 @@
+// Why a kernel cannot go on. The same record sets the alarm that will wake it, steers the scheduler,
+// feeds deadlock detection and colours the overlay.
+#pragma once
+
+#include "queues/queue.h"
+
+namespace danbi::runtime {
+
+struct Wait {
+    enum class Kind {
+        items,
+        room,
+        turn,     // behind an earlier firing of the same kernel
+        fusion,   // it could fire, but holds back until it can carry a batch past `queue`
+        readable, // a descriptor
+        writable,
+    };
+
+    bool is_over() const { return watched && watched->load() >= position; }
+
+    Kind kind;
+    Queue *queue = nullptr;
+    std::uint64_t count = 0; // items asked for
+
+    // Set where only another thread's progress ends the wait. Closing and cancelling need no alarm: they
+    // always tell the kernel.
+    const Position *watched = nullptr;
+    Alarm *alarm = nullptr;
+    std::uint64_t position = never;
+};
+
+using Waits = std::vector<Wait>;
+
+} // namespace danbi::runtime

@@ -1,0 +1,99 @@
+#include "scheduling/machine.h"
+
+#include <hwloc.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+namespace danbi::runtime {
+
+namespace {
+
+// The machine as far as the affinity mask shows it.
+class Topology {
+public:
+    Topology()
+    {
+        if (hwloc_topology_init(&topology_) != 0)
+            return;
+        constexpr unsigned long flags = HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
+        loaded_ = hwloc_topology_set_flags(topology_, flags) == 0 && hwloc_topology_load(topology_) == 0;
+    }
+    ~Topology()
+    {
+        if (topology_)
+            hwloc_topology_destroy(topology_);
+    }
+    Topology(const Topology &) = delete;
+    Topology &operator=(const Topology &) = delete;
+
+    std::size_t cpu_count() const
+    {
+        const long count = loaded_ ? hwloc_get_nbobjs_by_type(topology_, HWLOC_OBJ_PU) : sysconf(_SC_NPROCESSORS_ONLN);
+        return static_cast<std::size_t>(std::max(count, 1L));
+    }
+
+    std::vector<std::vector<unsigned>> share_out(std::size_t workers) const
+    {
+        if (!loaded_)
+            return {};
+        hwloc_obj_t root = hwloc_get_root_obj(topology_);
+        std::vector<hwloc_cpuset_t> sets(workers);
+        hwloc_distrib(topology_, &root, 1, sets.data(), static_cast<unsigned>(workers), INT_MAX, 0);
+        std::vector<std::vector<unsigned>> shares;
+        for (hwloc_cpuset_t set : sets) {
+            std::vector<unsigned> &share = shares.emplace_back();
+            for (int cpu = set ? hwloc_bitmap_first(set) : -1; cpu >= 0; cpu = hwloc_bitmap_next(set, cpu))
+                share.push_back(static_cast<unsigned>(cpu));
+            hwloc_bitmap_free(set);
+        }
+        return shares;
+    }
+
+private:
+    hwloc_topology_t topology_ = nullptr;
+    bool loaded_ = false;
+};
+
+} // namespace
+
+Placement place_workers(std::optional<std::size_t> workers)
+{
+    const Topology topology;
+    std::size_t usable = topology.cpu_count();
+    if (const std::optional<double> quota = cgroup_limits().cpus)
+        usable = std::clamp<std::size_t>(static_cast<std::size_t>(std::ceil(*quota)), 1, usable);
+
+    Placement placement{workers.value_or(usable)};
+    placement.crowded = placement.workers > usable;
+    if (placement.workers <= topology.cpu_count())
+        placement.cpus = topology.share_out(placement.workers);
+    return placement;
+}
+
+void confine_this_thread(const std::vector<unsigned> &cpus)
+{
+    if (cpus.empty())
+        return;
+    std::vector<cpu_set_t> sets(std::ranges::max(cpus) / CPU_SETSIZE + 1);
+    const std::size_t bytes = sets.size() * sizeof(cpu_set_t);
+    for (const unsigned cpu : cpus)
+        CPU_SET_S(cpu, bytes, sets.data());
+    sched_setaffinity(0, bytes, sets.data()); // a refusal only costs locality
+}
+
+std::uint64_t usable_memory()
+{
+    auto usable = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    usable = std::min(usable, cgroup_limits().memory.value_or(usable));
+    rlimit address_space{};
+    if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
+        usable = std::min<std::uint64_t>(usable, address_space.rlim_cur / 2); // rings are mapped twice
+    return usable;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,28 @@
+// The kernels that a thread has given something to do, and has not yet told the workers about.
+//
+// Telling costs a shared cache line and perhaps a system call, so it is done outside locks, and not at all
+// when the worker is about to run those kernels itself.
+#pragma once
+
+#include <vector>
+
+namespace danbi::runtime {
+
+class Kernel;
+class Unit;
+
+class Pokes {
+public:
+    void add(const Kernel &kernel);
+    void add(Unit &unit);
+    void flush();
+
+    bool empty() const { return units_.empty(); }
+    bool remove(const Unit &unit); // whether it was there
+    Unit &take_oldest();
+
+private:
+    std::vector<Unit *> units_;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,51 @@
+// What workers take work from: one dynamic kernel, or a chain of block kernels that may be fused. Its lock
+// guards those kernels and their ends of their queues. No worker holds two such locks, or one while
+// kernel code runs.
+#pragma once
+
+#include "queues/wait.h"
+#include "scheduling/policy.h"
+
+namespace danbi::runtime {
+
+class Crew;
+class Worker;
+
+// A stretch of work that a kernel has handed to a worker.
+class Task {
+public:
+    virtual void run(Worker &worker) = 0;
+
+    // Under the unit's lock, once run has returned. Gives the kernel at which the task ended or parked.
+    virtual Kernel &retire(Worker &worker) = 0;
+
+protected:
+    ~Task() = default;
+};
+
+class Unit {
+public:
+    Unit(Crew &crew, std::size_t index) : crew(crew), index(index) {}
+
+    // Null if there is nothing to do. Either way, if work is left the worker's pokes name this unit, and
+    // otherwise its alarms are set.
+    Task *take(Worker &worker, Kernel *preferred);
+    Pause retire(Task &task, Worker &worker, Nanos duration);
+
+    // Its tasks end sooner than another worker could be woken.
+    bool is_brief() const { return typical_duration_.load(std::memory_order_relaxed) < brief; }
+    static constexpr Nanos brief = 4 * microsecond;
+
+    Crew &crew;
+    const std::size_t index; // in its crew
+    std::vector<Kernel *> kernels; // from upstream to downstream
+    alignas(cache_line) Lock lock;
+
+private:
+    bool has_work_or_set_alarms(Kernel &kernel, Waits &waits);
+    void look_ahead(Worker &worker, const Kernel *except);
+
+    std::atomic<Nanos> typical_duration_{2 * brief}; // a hint, hence relaxed
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,199 @@
+#include "scheduling/worker.h"
+
+#include "base/error.h"
+#include "fibers/fiber.h"
+#include "kernels/kernel.h"
+#include "scheduling/crew.h"
+#include "scheduling/machine.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+thread_local Worker *this_threads_worker = nullptr;
+
+// Lets the crash handler run when the stack that faulted has no room left.
+class SignalStack {
+public:
+    SignalStack() : memory_(std::make_unique_for_overwrite<char[]>(size))
+    {
+        const stack_t stack{.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = size};
+        sigaltstack(&stack, &previous_);
+    }
+    ~SignalStack() { sigaltstack(&previous_, nullptr); }
+    SignalStack(const SignalStack &) = delete;
+    SignalStack &operator=(const SignalStack &) = delete;
+
+private:
+    static constexpr std::size_t size = std::size_t{128} << 10;
+
+    std::unique_ptr<char[]> memory_;
+    stack_t previous_{};
+};
+
+const char *bottom_of_this_stack()
+{
+    pthread_attr_t attributes;
+    void *bottom = nullptr;
+    std::size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return static_cast<const char *>(bottom);
+}
+
+} // namespace
+
+int Worker::interrupt_signal()
+{
+    return SIGURG; // ignored by default, so harmless where nobody has installed the handler
+}
+
+Worker *Worker::of_this_thread()
+{
+    return this_threads_worker;
+}
+
+Worker::Worker(Run &run, Crew &crew, std::unique_ptr<Policy> policy)
+    : crew(crew), run_(run), policy_(std::move(policy)),
+      counters_(run.kernels.size() + cache_line / sizeof(Counters)) // padded against the next worker's
+{}
+
+void Worker::start(std::size_t stack_size, std::vector<unsigned> cpus)
+{
+    cpus_ = std::move(cpus);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size);
+    pthread_attr_setguardsize(&attributes, stack_guard_size);
+    const int error = pthread_create(&thread_, &attributes, thread_main, this);
+    pthread_attr_destroy(&attributes);
+    if (error != 0)
+        throw Error(exit_stuck, "cannot start a worker with a stack of ", byte_size(stack_size), ": ", std::strerror(error));
+    started_ = true;
+}
+
+void Worker::join()
+{
+    if (std::exchange(started_, false))
+        pthread_join(thread_, nullptr);
+}
+
+void Worker::interrupt() const
+{
+    pthread_kill(thread_, interrupt_signal());
+}
+
+void *Worker::thread_main(void *worker)
+{
+    Worker &self = *static_cast<Worker *>(worker);
+    this_threads_worker = &self;
+    confine_this_thread(self.cpus_);
+    self.own_stack_ = bottom_of_this_stack();
+    const SignalStack signal_stack;
+    self.work();
+    return nullptr;
+}
+
+void Worker::work()
+{
+    Kernel *advised = nullptr;
+    while (!crew.dismissed()) {
+        const Assignment next = find(std::exchange(advised, nullptr));
+        if (!next) {
+            crew.idle();
+            continue;
+        }
+        if (!next.unit->is_brief())
+            pokes.flush();
+        crew.recruit();
+
+        worked_ = 0;
+        run_.jitter();
+        next.task->run(*this);
+        run_.jitter();
+        const Pause pause = next.unit->retire(*next.task, *this, worked_);
+        advised = run_.kernels[policy_->next(pause)].get();
+        last_unit_ = next.unit->index;
+    }
+}
+
+Worker::Assignment Worker::find(Kernel *advised)
+{
+    if (clock_ >= round_due_)
+        if (const Assignment found = continue_round())
+            return found;
+
+    if (advised && &advised->unit->crew == &crew && (pokes.remove(*advised->unit) || crew.is_announced(*advised->unit)))
+        if (const Assignment found = take(*advised->unit, advised))
+            return found;
+
+    for (;;) {
+        // Look downstream of the last unit first: its items are still in this core's cache.
+        Unit *unit = pokes.empty() ? crew.first_announced(last_unit_ + 1) : &pokes.take_oldest();
+        if (!unit)
+            unit = crew.first_announced(0);
+        if (!unit)
+            return {};
+        if (&unit->crew != &crew)
+            unit->crew.announce(*unit);
+        else if (const Assignment found = take(*unit, nullptr))
+            return found;
+    }
+}
+
+Worker::Assignment Worker::continue_round()
+{
+    if (round_position_ == 0)
+        round_started_ = clock_;
+    pokes.flush();
+    while (Unit *unit = crew.first_announced(round_position_)) {
+        round_position_ = unit->index + 1;
+        if (const Assignment found = take(*unit, nullptr))
+            return found;
+    }
+    // The policy keeps most of the time, however long a round takes.
+    round_position_ = 0;
+    round_due_ = clock_ + std::clamp(4 * (clock_ - round_started_), 2 * millisecond, 50 * millisecond);
+    return {};
+}
+
+Worker::Assignment Worker::take(Unit &unit, Kernel *preferred)
+{
+    pokes.remove(unit);
+    return {&unit, unit.take(*this, preferred)};
+}
+
+void Worker::enter(const Kernel &kernel, const char *stack_bottom)
+{
+    fiber_stack_ = stack_bottom;
+    entered_at_.store(now(), relaxed);
+    kernel_.store(&kernel, relaxed);
+}
+
+Nanos Worker::leave(std::uint64_t firings)
+{
+    Counters &counters = counters_[kernel()->index];
+    leave_hook();
+    const Nanos duration = clock_ - entered_at();
+    counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
+    counters.work.store(counters.work.load(relaxed) + duration, relaxed);
+    last_firing_at_.store(clock_, relaxed);
+    return duration;
+}
+
+void Worker::leave_hook()
+{
+    kernel_.store(nullptr, relaxed);
+    clock_ = now();
+    worked_ += clock_ - entered_at();
+}
+
+} // namespace danbi::runtime

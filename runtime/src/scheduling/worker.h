@@ -1,0 +1,85 @@
+// A thread that runs tasks, and the counters that it alone writes.
+#pragma once
+
+#include "scheduling/pokes.h"
+#include "scheduling/unit.h"
+
+#include <pthread.h>
+
+namespace danbi::runtime {
+
+class Run;
+
+class alignas(cache_line) Worker {
+public:
+    // Read by the monitor at any time. Relaxed throughout: each has one writer and orders nothing.
+    struct Counters {
+        std::atomic<std::uint64_t> firings{0};
+        std::atomic<Nanos> work{0};
+    };
+
+    // The signal that interrupt() sends. The host installs a handler that does nothing and restarts nothing.
+    static int interrupt_signal();
+
+    // The calling thread's, or null. For signal handlers: firings change threads, so they are told theirs.
+    static Worker *of_this_thread();
+
+    Worker(Run &run, Crew &crew, std::unique_ptr<Policy> policy);
+
+    // `cpus` is where it may run, or empty for anywhere. Throws Error.
+    void start(std::size_t stack_size, std::vector<unsigned> cpus);
+    void join();
+    void interrupt() const;
+
+    // Bracket kernel code. `stack_bottom` is that of the fiber it runs on, if any. leave gives the time.
+    void enter(const Kernel &kernel, const char *stack_bottom = nullptr);
+    Nanos leave(std::uint64_t firings);
+    void leave_hook();
+
+    const Kernel *kernel() const { return kernel_.load(std::memory_order_relaxed); }
+    Nanos entered_at() const { return entered_at_.load(std::memory_order_relaxed); }
+    Nanos last_firing_at() const { return last_firing_at_.load(std::memory_order_relaxed); }
+    const Counters &counters(KernelId kernel) const { return counters_[kernel]; }
+    const char *stack_bottom() const { return fiber_stack_ ? fiber_stack_ : own_stack_; }
+
+    Crew &crew;
+    Pokes pokes;
+    Waits waits; // spare, so that looking at a kernel allocates nothing
+
+private:
+    struct Assignment {
+        Unit *unit = nullptr;
+        Task *task = nullptr;
+        explicit operator bool() const { return task != nullptr; }
+    };
+
+    static void *thread_main(void *worker);
+    void work();
+    Assignment find(Kernel *advised);
+    Assignment continue_round();
+    Assignment take(Unit &unit, Kernel *preferred);
+
+    Run &run_;
+    std::unique_ptr<Policy> policy_;
+    std::vector<unsigned> cpus_;
+    pthread_t thread_{};
+    bool started_ = false;
+    const char *own_stack_ = nullptr;
+    const char *fiber_stack_ = nullptr;
+
+    Nanos clock_ = 0;  // as last read
+    Nanos worked_ = 0; // in the present task
+    std::size_t last_unit_ = 0;
+
+    // A round gives every announced unit a turn, whatever the policy likes.
+    Nanos round_due_ = 0;
+    Nanos round_started_ = 0;
+    std::size_t round_position_ = 0;
+
+    std::vector<Counters> counters_;
+    std::atomic<const Kernel *> kernel_{nullptr};
+    std::atomic<Nanos> entered_at_{0};
+    std::atomic<Nanos> last_firing_at_{0};
+};
+
+} // namespace danbi::runtime
