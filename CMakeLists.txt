@@ -8,7 +8,7 @@ option(DANBI_WERROR "Treat compiler warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# The runtime asks for -O3 itself; elsewhere it would only slow the build.
+# Kernels get -O3 when they are compiled; here it would only slow the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,6 +36,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+set(DANBI_SANITIZED_RUNTIMES ON)
 add_subdirectory(runtime)
 add_subdirectory(graphs)
 add_subdirectory(codegen)

@@ -64,20 +64,24 @@ typedef struct danbi_firing danbi_firing;
 #define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_reserve(DANBI_INPUT(in), n))
 
 // Shows `peek` items, of which the commit removes `pop` <= `peek`.
-#define danbi_reserve_peek_pop(in, peek, pop) DANBI_WINDOW(in, danbi_port_reserve_peeking(DANBI_INPUT(in), peek, pop))
+#define danbi_reserve_peek_pop(in, peek, pop)                                                                \
+    DANBI_WINDOW(in, danbi_port_reserve_peeking(DANBI_INPUT(in), peek, pop))
 
 // Waits for `max` items, and gives fewer only at the end of the stream. NULL when none is left.
-#define danbi_reserve_pop_up_to(in, max, got) DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, true, got))
+#define danbi_reserve_pop_up_to(in, max, got)                                                                \
+    DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, true, got))
 
 // Waits for one item, and gives whatever else is there, up to `max`.
-#define danbi_reserve_pop_available(in, max, got) DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, false, got))
+#define danbi_reserve_pop_available(in, max, got)                                                            \
+    DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, false, got))
 
 // Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
 // cancelled, and in a source once the run is stopping.
 #define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve(DANBI_OUTPUT(out), n))
 
 // Waits for room for one item, and gives whatever else there is, up to `max`. It never makes a queue grow.
-#define danbi_reserve_push_available(out, max, got) DANBI_WINDOW(out, danbi_port_reserve_some(DANBI_OUTPUT(out), max, false, got))
+#define danbi_reserve_push_available(out, max, got)                                                          \
+    DANBI_WINDOW(out, danbi_port_reserve_some(DANBI_OUTPUT(out), max, false, got))
 
 // End the reservation. They never wait.
 #define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in), sizeof(*(in)->danbi_item))
@@ -106,7 +110,8 @@ typedef struct danbi_firing danbi_firing;
 
 // ---- What the macros above call ----
 
-danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
+danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void danbi_firing_warn(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(void *));
 danbi_state danbi_firing_run_state(const danbi_firing *firing);

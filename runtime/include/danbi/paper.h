@@ -3,6 +3,7 @@
 //
 // The graph's ticket links decide the order; a ticket_desc only tells consume_ticket which port is
 // meant. At the end of the stream a reserve does not return: it leaves the kernel's function.
+// A firing that returns without any reserve ends the kernel, which is how a source ends.
 #ifndef DANBI_PAPER_H
 #define DANBI_PAPER_H
 
@@ -36,7 +37,8 @@ static inline q_accessor *reserve_push(q *queue, size_t push_num, const ticket_d
     return danbi_paper_reserve(queue, true, push_num, push_num);
 }
 
-static inline q_accessor *reserve_peek_pop(q *queue, size_t peek_num, size_t pop_num, const ticket_desc *ticket)
+static inline q_accessor *reserve_peek_pop(q *queue, size_t peek_num, size_t pop_num,
+                                           const ticket_desc *ticket)
 {
     (void)ticket;
     return danbi_paper_reserve(queue, false, peek_num, pop_num);

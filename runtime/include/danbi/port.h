@@ -13,10 +13,10 @@ extern "C" {
 
 // What the present firing has done on a port.
 typedef struct danbi_port_use {
-    bool once;   // the ticket allows a single reserve
-    bool spent;  // and it has been made
-    bool tried;  // a reserve was called, which on an issuer takes the ticket
-    bool moved;  // items were committed
+    bool once;  // the ticket allows a single reserve
+    bool spent; // and it has been made
+    bool tried; // a reserve was called, which on an issuer takes the ticket
+    bool moved; // items were committed
 } danbi_port_use;
 
 // One firing's view of a port. While a firing has the port to itself, the runtime lends it a span of the

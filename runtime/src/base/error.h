@@ -17,7 +17,8 @@ enum ExitStatus : int {
 
 struct Error : std::runtime_error {
     template <typename... Parts>
-    explicit Error(ExitStatus status, const Parts &...parts) : std::runtime_error(concat(parts...)), status(status)
+    explicit Error(ExitStatus status, const Parts &...parts)
+        : std::runtime_error(concat(parts...)), status(status)
     {}
 
     ExitStatus status;

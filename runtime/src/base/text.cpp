@@ -10,7 +10,8 @@ namespace danbi::runtime {
 std::string fixed(double value, int decimals)
 {
     std::array<char, 400> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
+    return {digits.data(),
+            std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
 }
 
 std::string grouped(std::uint64_t count)
@@ -42,7 +43,8 @@ std::string byte_size(std::uint64_t bytes)
     std::uint64_t unit = 1;
     for (; bytes / unit >= 1024 && step + 1 < units.size(); ++step)
         unit *= 1024;
-    return fixed(static_cast<double>(bytes) / static_cast<double>(unit), bytes % unit == 0 ? 0 : 1) + units[step];
+    return fixed(static_cast<double>(bytes) / static_cast<double>(unit), bytes % unit == 0 ? 0 : 1) +
+           units[step];
 }
 
 std::string last_system_error()

@@ -29,10 +29,10 @@ std::string concat(const Parts &...parts)
 }
 
 std::string fixed(double value, int decimals);
-std::string grouped(std::uint64_t count);                          // 1,234,567
-std::string counted(std::uint64_t count, std::string_view noun);   // 1 item, 1,200 items
-std::string scaled(double value);                                  // 41.2 M
-std::string byte_size(std::uint64_t bytes);                        // 16 MiB
+std::string grouped(std::uint64_t count);                        // 1,234,567
+std::string counted(std::uint64_t count, std::string_view noun); // 1 item, 1,200 items
+std::string scaled(double value);                                // 41.2 M
+std::string byte_size(std::uint64_t bytes);                      // 16 MiB
 std::string last_system_error();
 
 } // namespace danbi::runtime

@@ -22,7 +22,8 @@ void futex_wake(std::atomic<std::uint32_t> &word, int threads)
 void Lock::lock_contended()
 {
     // Relaxed: the load only tells when the acquiring exchange is worth trying.
-    if (spin_until(3 * microsecond, [this] { return state_.load(std::memory_order_relaxed) == vacant && try_lock(); }))
+    if (spin_until(3 * microsecond,
+                   [this] { return state_.load(std::memory_order_relaxed) == vacant && try_lock(); }))
         return;
     while (state_.exchange(held_with_sleepers, std::memory_order_acquire) != vacant)
         futex_wait(state_, held_with_sleepers);

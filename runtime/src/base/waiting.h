@@ -49,7 +49,8 @@ public:
     bool try_lock()
     {
         std::uint32_t expected = vacant;
-        return state_.compare_exchange_strong(expected, held, std::memory_order_acquire, std::memory_order_relaxed);
+        return state_.compare_exchange_strong(expected, held, std::memory_order_acquire,
+                                              std::memory_order_relaxed);
     }
 
     void unlock()

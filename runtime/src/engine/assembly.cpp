@@ -97,7 +97,8 @@ private:
         const Settings &settings = run_.settings;
         const std::uint64_t windows = 2 * settings.placement.workers;
         const std::uint64_t plenty = settings.memory_limit / 4 / description_.queues.size();
-        const std::uint64_t modest = std::min((std::uint64_t{256} << 20) / description_.queues.size(), plenty);
+        const std::uint64_t modest =
+            std::min((std::uint64_t{256} << 20) / description_.queues.size(), plenty);
         const std::uint64_t batches = settings.tuning.batch_bytes * std::min<std::uint64_t>(windows, 32);
         const std::uint64_t firings = std::min(firing * windows, plenty / item_size);
         return std::max({std::min(batches, modest) / item_size, firings, firing - 1});
@@ -128,8 +129,9 @@ private:
             queue->read.store(queue->start);
             find(inputs_, queue->to).port->start_at(queue->start);
             if (!output.grow(*queue, queue->capacity))
-                throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ", counted(queue->capacity, "item"),
-                            " within the memory limit of ", byte_size(run_.budget.limit()), "; lower it, or raise --memory-limit");
+                throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ",
+                            counted(queue->capacity, "item"), " within the memory limit of ",
+                            byte_size(run_.budget.limit()), "; lower it, or raise --memory-limit");
         }
     }
 
@@ -142,7 +144,8 @@ private:
         kernel->link(*issuer.port, *issuer.port);
         for (const std::string &name : ticket.servers) {
             if (!name.starts_with(kernel->name + "."))
-                throw Error(exit_invalid, "the ticket of ", ticket.issuer, " cannot be served by another kernel's ", name);
+                throw Error(exit_invalid, "the ticket of ", ticket.issuer,
+                            " cannot be served by another kernel's ", name);
             if (inputs_.contains(name))
                 kernel->link(*issuer.port, *find(inputs_, name).port);
             else
@@ -185,11 +188,13 @@ private:
     void form_units(const std::vector<std::size_t> &components)
     {
         const Placement &placement = run_.settings.placement;
-        run_.crews.push_back(std::make_unique<Crew>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
+        run_.crews.push_back(
+            std::make_unique<Crew>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
 
         std::vector<Kernel *> ordered(run_.kernels.size());
         std::ranges::transform(run_.kernels, ordered.begin(), &std::unique_ptr<Kernel>::get);
-        std::ranges::stable_sort(ordered, std::greater(), [&](const Kernel *kernel) { return components[kernel->index]; });
+        std::ranges::stable_sort(ordered, std::greater(),
+                                 [&](const Kernel *kernel) { return components[kernel->index]; });
 
         std::vector<bool> follows(ordered.size());
         for (const Kernel *kernel : ordered)
@@ -210,7 +215,8 @@ private:
     void form_unit(Kernel &head)
     {
         if (head.spec.blocking)
-            run_.crews.push_back(std::make_unique<Crew>(run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
+            run_.crews.push_back(
+                std::make_unique<Crew>(run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
         Unit &unit = (head.spec.blocking ? run_.crews.back() : run_.crews.front())->add_unit();
         for (Kernel *kernel = &head;;) {
             kernel->unit = &unit;

@@ -48,7 +48,8 @@ void DescriptorWatch::poll(std::span<pollfd> others, Nanos timeout)
         const Hold hold(lock_);
         std::erase_if(entries_, [&](const Entry &entry) {
             const auto found = std::ranges::lower_bound(serials, entry.serial);
-            if (found == serials.end() || polled[static_cast<std::size_t>(found - serials.begin())].revents == 0)
+            if (found == serials.end() ||
+                polled[static_cast<std::size_t>(found - serials.begin())].revents == 0)
                 return false;
             entry.interest->ready.store(true);
             pokes.add(*entry.interest->kernel);

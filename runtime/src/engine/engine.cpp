@@ -64,7 +64,8 @@ Engine::Engine(Description description, Settings settings)
     run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
     for (const auto &crew : run_.crews) {
         for (std::size_t i = 0; i < crew->size; ++i) {
-            std::unique_ptr<Policy> policy = make_policy(run_.settings.scheduler, fills_, workers_.size() + 1);
+            std::unique_ptr<Policy> policy =
+                make_policy(run_.settings.scheduler, fills_, workers_.size() + 1);
             if (!policy)
                 throw Error(exit_invalid, "there is no scheduler '", run_.settings.scheduler, "'");
             workers_.emplace_back(run_, *crew, std::move(policy));
@@ -83,7 +84,8 @@ void Engine::start()
     for (std::size_t i = 0; i < workers_.size(); ++i) {
         run_.worker_wakes();
         // The threads of blocking kernels come last, and are not pinned.
-        workers_[i].start(stack_size_for(workers_[i].crew), i < cpus.size() ? cpus[i] : std::vector<unsigned>());
+        workers_[i].start(stack_size_for(workers_[i].crew),
+                          i < cpus.size() ? cpus[i] : std::vector<unsigned>());
     }
     run_.begin();
     next_tick_ = now() + busy_tick;
@@ -104,7 +106,8 @@ void Engine::tick()
     interrupt_blocked_kernels();
     // However large the graph, watching it takes a small share of one core.
     const Nanos took = thread_time() - began;
-    next_tick_ = now() + (run_.all_workers_rest() ? std::max(resting_tick, 400 * took) : std::max(busy_tick, 50 * took));
+    next_tick_ = now() + (run_.all_workers_rest() ? std::max(resting_tick, 400 * took)
+                                                  : std::max(busy_tick, 50 * took));
 }
 
 // Again at each tick, because the signal may come just before the system call.
@@ -145,7 +148,8 @@ std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const
     std::vector<std::string> names;
     for (const Worker &worker : workers_) {
         const Kernel *kernel = worker.kernel();
-        if (kernel && !(in_firings_only && kernel->is_finishing()) && std::ranges::count(names, kernel->name) == 0)
+        if (kernel && !(in_firings_only && kernel->is_finishing()) &&
+            std::ranges::count(names, kernel->name) == 0)
             names.push_back(kernel->name);
     }
     return names;

@@ -26,7 +26,8 @@ std::optional<std::uintptr_t> offset_in_program(void *address)
 {
     Dl_info info;
     link_map *object = nullptr;
-    if (dladdr1(address, &info, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) == 0 || object->l_name[0] != '\0')
+    if (dladdr1(address, &info, reinterpret_cast<void **>(&object), RTLD_DL_LINKMAP) == 0 ||
+        object->l_name[0] != '\0')
         return std::nullopt;
     return reinterpret_cast<std::uintptr_t>(address) - object->l_addr;
 }
@@ -64,7 +65,8 @@ std::string output_of(std::vector<std::string> command)
     posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t child = 0;
-    const bool started = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+    const bool started =
+        posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(pipe_ends[1]);
 
@@ -85,7 +87,8 @@ std::string describe_frames(std::span<void *const> frames)
     const std::vector<std::string> offsets = offsets_of_calls(frames);
     if (offsets.empty())
         return "";
-    std::vector<std::string> command{"addr2line", "--functions", "--inlines", "--demangle", "--exe", concat("/proc/", getpid(), "/exe")};
+    std::vector<std::string> command{"addr2line",  "--functions", "--inlines",
+                                     "--demangle", "--exe",       concat("/proc/", getpid(), "/exe")};
     command.insert(command.end(), offsets.begin(), offsets.end());
     std::istringstream output(output_of(command));
 
@@ -95,7 +98,8 @@ std::string describe_frames(std::span<void *const> frames)
         if (is_runtime && !lines.empty())
             break;
         place = place.substr(0, place.find(" (discriminator"));
-        const std::string line = concat("  in ", function, place.ends_with('?') || place.starts_with('?') ? "" : " at " + place, "\n");
+        const std::string line = concat(
+            "  in ", function, place.ends_with('?') || place.starts_with('?') ? "" : " at " + place, "\n");
         if (!is_runtime && (lines.empty() || lines.back() != line)) // recursion is shown once
             lines.push_back(line);
     }

@@ -58,10 +58,12 @@ Settings settings_for(const Options &options)
     return settings;
 }
 
-ExitStatus run_program(const danbi_program &program, const char *const *built_in_defaults, std::span<const char *const> arguments)
+ExitStatus run_program(const danbi_program &program, const char *const *built_in_defaults,
+                       std::span<const char *const> arguments)
 {
     if (program.version > DANBI_PROGRAM_VERSION)
-        throw Error(exit_invalid, "this program needs a newer runtime: its wiring has version ", program.version);
+        throw Error(exit_invalid, "this program needs a newer runtime: its wiring has version ",
+                    program.version);
     occupy_standard_descriptors();
     const Options options = parse_options(arguments);
     const std::vector<std::string> defaults = read_defaults(built_in_defaults, options.defaults_fd);
@@ -84,7 +86,9 @@ extern "C" int danbi_main(const danbi_program *program, const char *const *defau
 {
     using namespace danbi::runtime;
     try {
-        return run_program(*program, defaults, std::span<const char *const>(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0));
+        return run_program(
+            *program, defaults,
+            std::span<const char *const>(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0));
     } catch (const Error &error) {
         std::fprintf(stderr, "error: %s\n", error.what());
         return error.status;

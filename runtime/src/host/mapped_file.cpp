@@ -45,7 +45,8 @@ MappedFile::~MappedFile()
 std::string program_folder()
 {
     std::string path(PATH_MAX, '\0');
-    path.resize(static_cast<std::size_t>(std::max<ssize_t>(readlink("/proc/self/exe", path.data(), path.size()), 0)));
+    path.resize(
+        static_cast<std::size_t>(std::max<ssize_t>(readlink("/proc/self/exe", path.data(), path.size()), 0)));
     return path.substr(0, path.rfind('/'));
 }
 

@@ -13,12 +13,14 @@ namespace {
 
 constexpr std::uint64_t most_workers = 4096;
 
-std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least, std::uint64_t most)
+std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least,
+                           std::uint64_t most)
 {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
     if (error != std::errc() || end != text.end() || number < least || number > most)
-        throw Error(exit_invalid, flag, " takes a whole number from ", least, " to ", most, ", not '", text, "'");
+        throw Error(exit_invalid, flag, " takes a whole number from ", least, " to ", most, ", not '", text,
+                    "'");
     return number;
 }
 
@@ -31,7 +33,8 @@ std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
     for (const char letter : std::string_view(end, text.end()))
         if (letter != ' ')
             unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-    if (const std::size_t power = unit.empty() ? unit.npos : std::string_view("KMGT").find(unit[0]); power != unit.npos) {
+    if (const std::size_t power = unit.empty() ? unit.npos : std::string_view("KMGT").find(unit[0]);
+        power != unit.npos) {
         size *= static_cast<double>(std::uint64_t{1} << (10 * (power + 1)));
         unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
     }
@@ -51,7 +54,8 @@ std::string scheduler_names()
 std::string scheduler_named(std::string_view name)
 {
     if (std::ranges::count(policy_names(), name) == 0)
-        throw Error(exit_invalid, "there is no scheduler '", name, "'; --scheduler takes one of ", scheduler_names());
+        throw Error(exit_invalid, "there is no scheduler '", name, "'; --scheduler takes one of ",
+                    scheduler_names());
     return std::string(name);
 }
 
@@ -106,7 +110,9 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
     text += concat("\nFlags:\n"
                    "  --param NAME=VALUE   Set a parameter\n"
                    "  --workers N          Use N threads; by default one for each usable CPU\n"
-                   "  --scheduler NAME     One of ", scheduler_names(), "\n"
+                   "  --scheduler NAME     One of ",
+                   scheduler_names(),
+                   "\n"
                    "  --strict             Report a deadlock instead of growing a queue\n"
                    "  --memory-limit SIZE  For all queues together, such as 64M\n"
                    "  --stats FILE         Write the run's statistics as JSON\n"
@@ -116,7 +122,9 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
         if (std::string_view(param.name).find('.') != std::string_view::npos)
             continue;
         constexpr std::size_t longest_shown = 70;
-        const auto assigns = [&](const std::string &line) { return line.starts_with(concat(param.name, "=")); };
+        const auto assigns = [&](const std::string &line) {
+            return line.starts_with(concat(param.name, "="));
+        };
         const auto assignment = std::ranges::find_if(defaults, assigns);
         const bool shown = assignment != defaults.end() && assignment->size() <= longest_shown;
         params += concat("  ", shown ? *assignment : param.name, "  (", param.type, ")\n");

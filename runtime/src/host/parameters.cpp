@@ -29,7 +29,8 @@ Number number(const std::string &name, std::string_view written)
     const char *end = text.data() + text.size();
     std::from_chars_result result{};
     if constexpr (std::is_integral_v<Number>)
-        result = text.starts_with("0x") ? std::from_chars(text.data() + 2, end, value, 16) : std::from_chars(text.data(), end, value);
+        result = text.starts_with("0x") ? std::from_chars(text.data() + 2, end, value, 16)
+                                        : std::from_chars(text.data(), end, value);
     else
         result = std::from_chars(text.data(), end, value);
 
@@ -37,7 +38,9 @@ Number number(const std::string &name, std::string_view written)
         throw Error(exit_invalid, "parameter '", name, "': ", trimmed(written), " is out of range");
     if (result.ec != std::errc() || result.ptr != end)
         throw Error(exit_invalid, "parameter '", name, "' takes ",
-                    std::is_unsigned_v<Number> ? "whole numbers from 0" : std::is_integral_v<Number> ? "a whole number" : "a number, such as 0.5",
+                    std::is_unsigned_v<Number>   ? "whole numbers from 0"
+                    : std::is_integral_v<Number> ? "a whole number"
+                                                 : "a number, such as 0.5",
                     ", not '", written, "'");
     return value;
 }
@@ -67,10 +70,10 @@ constexpr ArrayType array_of(std::string_view name, std::size_t parts = 1)
 }
 
 constexpr std::array array_types{
-    array_of<std::int8_t>("i8[]"),   array_of<std::uint8_t>("u8[]"),   array_of<std::int16_t>("i16[]"),
-    array_of<std::uint16_t>("u16[]"), array_of<std::int32_t>("i32[]"), array_of<std::uint32_t>("u32[]"),
-    array_of<std::int64_t>("i64[]"), array_of<std::uint64_t>("u64[]"), array_of<float>("f32[]"),
-    array_of<double>("f64[]"),       array_of<float>("cf32[]", 2),     array_of<double>("cf64[]", 2),
+    array_of<std::int8_t>("i8[]"),    array_of<std::uint8_t>("u8[]"),   array_of<std::int16_t>("i16[]"),
+    array_of<std::uint16_t>("u16[]"), array_of<std::int32_t>("i32[]"),  array_of<std::uint32_t>("u32[]"),
+    array_of<std::int64_t>("i64[]"),  array_of<std::uint64_t>("u64[]"), array_of<float>("f32[]"),
+    array_of<double>("f64[]"),        array_of<float>("cf32[]", 2),     array_of<double>("cf64[]", 2),
 };
 
 // Brackets are allowed, so that an array can be given as the graph file has it.
@@ -122,7 +125,8 @@ void Parameters::assign(const std::string &assignment, bool overrides, const dan
         throw Error(exit_invalid, "--param takes NAME=VALUE, not '", assignment, "'");
     const auto found = values_.find(name);
     if (found == values_.end() || (overrides && !is_settable(name)))
-        throw Error(exit_invalid, "there is no parameter '", name, "'; this graph has ", settable_names(program));
+        throw Error(exit_invalid, "there is no parameter '", name, "'; this graph has ",
+                    settable_names(program));
 
     Value &value = found->second;
     value.text = assignment.substr(equals + 1);
@@ -156,7 +160,8 @@ std::int64_t Parameters::integer(const std::string &name) const
 
 double Parameters::real(const std::string &name) const
 {
-    return find(name).type == "i64" ? static_cast<double>(integer(name)) : number<double>(name, find(name).text);
+    return find(name).type == "i64" ? static_cast<double>(integer(name))
+                                    : number<double>(name, find(name).text);
 }
 
 bool Parameters::flag(const std::string &name) const
@@ -180,7 +185,9 @@ const char *Parameters::path(const std::string &name)
 
 std::string Parameters::from_base(const std::string &path) const
 {
-    return base_.empty() || base_ == "." || path.empty() || path == "-" || path[0] == '/' ? path : base_ + "/" + path;
+    return base_.empty() || base_ == "." || path.empty() || path == "-" || path[0] == '/'
+               ? path
+               : base_ + "/" + path;
 }
 
 const void *Parameters::array(const std::string &name, std::string_view type_name, std::size_t &count)
@@ -193,7 +200,8 @@ const void *Parameters::array(const std::string &name, std::string_view type_nam
     // A real array may stand for a complex one: its imaginary parts stay zero.
     const std::size_t parts_given = value.type.starts_with('c') ? type->parts : 1;
     if (parts.size() % parts_given != 0)
-        throw Error(exit_invalid, "parameter '", name, "' takes pairs of a real and an imaginary part, not ", counted(parts.size(), "number"));
+        throw Error(exit_invalid, "parameter '", name, "' takes pairs of a real and an imaginary part, not ",
+                    counted(parts.size(), "number"));
 
     count = parts.size() / parts_given;
     const std::size_t stride = type->part_size * type->parts / parts_given;

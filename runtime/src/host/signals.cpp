@@ -51,9 +51,9 @@ const char *cause_of(int signal, const void *address)
 {
     switch (signal) {
     case SIGSEGV:
-        return is_stack_overflow(address)
-                   ? "stack overflow (SIGSEGV, segmentation fault); if it needs more, give it a larger stack, such as stack = \"16M\""
-                   : "SIGSEGV (segmentation fault)";
+        return is_stack_overflow(address) ? "stack overflow (SIGSEGV, segmentation fault); if it needs more, "
+                                            "give it a larger stack, such as stack = \"16M\""
+                                          : "SIGSEGV (segmentation fault)";
     case SIGBUS:
         return "SIGBUS (bus error)";
     case SIGFPE:
@@ -69,10 +69,13 @@ const char *cause_of(int signal, const void *address)
 
 void print_headline(const Crash &crash)
 {
-    const auto piece = [](std::string_view text) { return iovec{const_cast<char *>(text.data()), text.size()}; };
+    const auto piece = [](std::string_view text) {
+        return iovec{const_cast<char *>(text.data()), text.size()};
+    };
     const std::array pieces{piece(crash.kernel ? "error: kernel '" : "error: a thread outside any kernel"),
                             piece(crash.kernel ? std::string_view(crash.kernel->name) : ""),
-                            piece(crash.kernel ? "' crashed: " : " crashed: "), piece(crash.cause), piece("\n")};
+                            piece(crash.kernel ? "' crashed: " : " crashed: "), piece(crash.cause),
+                            piece("\n")};
     [[maybe_unused]] const ssize_t written = writev(STDERR_FILENO, pieces.data(), pieces.size());
 }
 
@@ -83,7 +86,8 @@ void print_headline(const Crash &crash)
         crash_record.kernel = worker ? worker->kernel() : nullptr;
         crash_record.cause = cause;
         print_headline(crash_record);
-        crash_record.depth = static_cast<std::size_t>(backtrace(crash_record.addresses.data(), crash_record.addresses.size()));
+        crash_record.depth =
+            static_cast<std::size_t>(backtrace(crash_record.addresses.data(), crash_record.addresses.size()));
         crash_recorded.store(true);
         ring_supervisor();
     }

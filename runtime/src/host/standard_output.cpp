@@ -37,7 +37,8 @@ std::optional<std::string> flush_and_check(bool flush)
     // stdio keeps that a write failed, but not why.
     if (output_events() & (POLLERR | POLLHUP))
         return "cannot write to standard output: its reader has closed it (broken pipe)";
-    return "cannot write to standard output: " + (refused ? cause : "a write failed; is there no space left?");
+    return "cannot write to standard output: " +
+           (refused ? cause : "a write failed; is there no space left?");
 }
 
 } // namespace

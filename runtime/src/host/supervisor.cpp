@@ -39,21 +39,27 @@ void say(std::string_view text)
 std::string line_for(const Event &event)
 {
     const bool is_warning = event.kind == Event::Kind::warning;
-    const std::string about = event.kernel.empty() ? "" : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
+    const std::string about =
+        event.kernel.empty() ? "" : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
     return concat(is_warning ? "warning: " : "error: ", about, event.message, "\n");
 }
 
 } // namespace
 
 Supervisor::Supervisor(Engine &engine, std::string program, const Options &options)
-    : engine_(engine), run_(engine.run()), program_(std::move(program)), options_(options), viewer_(options.monitor_fd),
+    : engine_(engine),
+      run_(engine.run()),
+      program_(std::move(program)),
+      options_(options),
+      viewer_(options.monitor_fd),
       signals_(run_.doorbell)
 {
     if (options.stats_path.empty())
         return;
     stats_file_ = open(options.stats_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (stats_file_ < 0)
-        throw Error(exit_invalid, "cannot write the statistics to ", options.stats_path, ": ", last_system_error());
+        throw Error(exit_invalid, "cannot write the statistics to ", options.stats_path, ": ",
+                    last_system_error());
 }
 
 ExitStatus Supervisor::run()
@@ -158,7 +164,9 @@ void Supervisor::leave_kernels_behind(const char *status)
         stats.status = status;
     else
         for (const std::string &kernel : engine_.kernels_at_work(false))
-            run_.journal.add({Event::Kind::warning, kernel, "it did not return when the run was cancelled, so some finish hooks have not run"});
+            run_.journal.add(
+                {Event::Kind::warning, kernel,
+                 "it did not return when the run was cancelled, so some finish hooks have not run"});
     tend_standard_output();
     _exit(close(stats, status ? exit_failed : run_.status()));
 }
@@ -167,7 +175,8 @@ ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
 {
     publish_events();
     if (stats_file_ >= 0 && !(write_all(stats_file_, stats_json(stats, "")) && ::close(stats_file_) == 0)) {
-        say(concat("error: cannot write the statistics to ", options_.stats_path, ": ", last_system_error(), "\n"));
+        say(concat("error: cannot write the statistics to ", options_.stats_path, ": ", last_system_error(),
+                   "\n"));
         status = status == exit_finished ? exit_failed : status;
     }
     if (!options_.quiet)

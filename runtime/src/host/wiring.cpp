@@ -27,7 +27,8 @@ template <typename Number>
 Number checked(danbi_graph *graph, Number value, bool faulty, std::string_view fault)
 {
     if (faulty && !graph->fault)
-        graph->fault = Error(exit_invalid, graph->computing.empty() ? "a value" : graph->computing, " ", fault);
+        graph->fault =
+            Error(exit_invalid, graph->computing.empty() ? "a value" : graph->computing, " ", fault);
     return faulty ? 1 : value;
 }
 
@@ -36,7 +37,8 @@ std::size_t input_item_size(const Description &description, std::string_view por
     const std::size_t dot = port.rfind('.');
     for (const KernelDescription &kernel : description.kernels)
         if (port.substr(0, dot) == kernel.spec.name)
-            for (const danbi_port_info &input : std::span(kernel.spec.function->inputs, kernel.spec.function->input_count))
+            for (const danbi_port_info &input :
+                 std::span(kernel.spec.function->inputs, kernel.spec.function->input_count))
                 if (port.substr(dot + 1) == input.name)
                     return input.item_size;
     return 0; // assembling the graph will say that there is no such port
@@ -73,8 +75,10 @@ void *danbi_add_kernel(danbi_graph *graph, const danbi_kernel_spec *spec)
 void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec)
 {
     const auto *initial = static_cast<const char *>(spec->initial);
-    const std::size_t bytes = initial ? spec->initial_count * input_item_size(graph->description, spec->to) : 0;
-    graph->description.queues.push_back({spec->from, spec->to, spec->capacity, spec->feedback, {initial, initial + bytes}});
+    const std::size_t bytes =
+        initial ? spec->initial_count * input_item_size(graph->description, spec->to) : 0;
+    graph->description.queues.push_back(
+        {spec->from, spec->to, spec->capacity, spec->feedback, {initial, initial + bytes}});
 }
 
 void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers)
@@ -102,7 +106,9 @@ const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_s
 void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, size_t item_size, size_t count)
 {
     auto &kernels = graph->description.kernels;
-    const auto is_named = [&](const KernelDescription &each) { return std::string_view(each.spec.name) == kernel; };
+    const auto is_named = [&](const KernelDescription &each) {
+        return std::string_view(each.spec.name) == kernel;
+    };
     if (const auto found = std::find_if(kernels.rbegin(), kernels.rend(), is_named); found != kernels.rend())
         found->robs.push_back({items, item_size, count});
 }
@@ -183,7 +189,8 @@ double danbi_finite(danbi_graph *graph, double value)
 
 size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least)
 {
-    return static_cast<size_t>(checked(graph, value, value < least, concat("is ", value, ", but must be at least ", least)));
+    return static_cast<size_t>(
+        checked(graph, value, value < least, concat("is ", value, ", but must be at least ", least)));
 }
 
 } // extern "C"

@@ -20,9 +20,11 @@ danbi_status BlockContext::done_after(std::uint64_t count)
     if (job != Job::fire)
         return fail("danbi_done_after belongs in the fire function; in init, call danbi_set_firings");
     if (kernel.spec.parallel)
-        return fail("danbi_done_after needs a sequential kernel; set parallel = false, or call danbi_set_firings in init");
+        return fail("danbi_done_after needs a sequential kernel; set parallel = false, or call "
+                    "danbi_set_firings in init");
     if (count > offered)
-        return fail(concat("danbi_done_after(k, ", count, ") is more than the ", offered, " firings of this call; pass at most n"));
+        return fail(concat("danbi_done_after(k, ", count, ") is more than the ", offered,
+                           " firings of this call; pass at most n"));
     made = count;
     return DANBI_DONE;
 }
@@ -35,7 +37,8 @@ Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings
     spare_batches.pop_back();
 
     // Reservations must not move once they stand in line, so make room for all of them now.
-    const std::size_t windows = first.inputs.size() + 2 * firings.size() + first.unit->kernels.back()->outputs.size();
+    const std::size_t windows =
+        first.inputs.size() + 2 * firings.size() + first.unit->kernels.back()->outputs.size();
     if (batch.windows_.size() < windows)
         batch.windows_.resize(windows);
     batch.stages_.clear();
@@ -62,7 +65,8 @@ void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_la
         const auto [pop, peek] = kernel.pops_[i];
         window.items = nullptr;
         if (is_first)
-            window.items = kernel.inputs[i].reserve(window.reservation, (firings - 1) * pop + peek, firings * pop);
+            window.items =
+                kernel.inputs[i].reserve(window.reservation, (firings - 1) * pop + peek, firings * pop);
         else
             kernel.inputs[i].claim(window.reservation, firings * pop);
     }
@@ -124,10 +128,12 @@ void Batch::call(Stage &stage, std::uint64_t firings, Worker &worker)
     BlockContext &context = *stage.context;
     const Window *window = &windows_[stage.windows];
     for (std::size_t i = 0; i < kernel.inputs.size(); ++i, ++window)
-        context.set_field(kernel.function.inputs[i].field, window->items ? window->items : between_[(next_ + 1) % 2].data());
+        context.set_field(kernel.function.inputs[i].field,
+                          window->items ? window->items : between_[(next_ + 1) % 2].data());
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i, ++window) {
         const std::size_t bytes = window->reservation.count * kernel.outputs[i].item_size;
-        context.set_field(kernel.function.outputs[i].field, window->items ? window->items : between_[next_ % 2].at_least(bytes));
+        context.set_field(kernel.function.outputs[i].field,
+                          window->items ? window->items : between_[next_ % 2].at_least(bytes));
     }
     context.set_field(offsetof(KernelHead, first), stage.first);
     context.job = Job::fire;
@@ -135,14 +141,16 @@ void Batch::call(Stage &stage, std::uint64_t firings, Worker &worker)
     context.made = never;
 
     worker.enter(kernel);
-    const danbi_status status = call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, context.fields(), firings);
+    const danbi_status status =
+        call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, context.fields(), firings);
     if (status == DANBI_OK) {
         stage.made = firings;
     } else if (status == DANBI_DONE && context.made != never) {
         stage.made = context.made;
         kernel.done_.store(true);
     } else if (status == DANBI_DONE) {
-        context.fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many firings it made");
+        context.fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many "
+                     "firings it made");
     } else {
         context.check(status);
     }

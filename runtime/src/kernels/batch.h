@@ -22,7 +22,7 @@ public:
 
     danbi_status done_after(std::uint64_t count);
 
-    std::uint64_t offered = 0; // firings of the present call
+    std::uint64_t offered = 0;  // firings of the present call
     std::uint64_t made = never; // what danbi_done_after said
 };
 

@@ -33,14 +33,16 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     // The plan first holds the smallest whole batch, of which `units` are then taken.
     std::uint64_t units = wanted;
     BlockKernel *last = this;
-    while (extend(plan, units, last)) {}
+    while (extend(plan, units, last)) {
+    }
     for (OutputPort &output : last->outputs)
         output.fit_requests(1, 2 * unit->crew.size);
 
     // Writing into the queue now would keep it from ever being empty, which fusing needs.
     const bool jammed = last->holds_back() && last->unread_by_next() >= last->next_->pops_[0].pop;
     if (last != this) {
-        units = jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / plan.firings[plan.length - 1]);
+        units =
+            jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / plan.firings[plan.length - 1]);
         for (std::uint64_t &firings : plan.firings)
             firings *= units;
         if (units > 0)
@@ -67,7 +69,8 @@ bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) c
     const std::uint64_t scale = next.pops_[0].pop / common;
     const std::uint64_t firings = pushed / common;
     const std::uint64_t fitting = last->outputs[0].least_capacity() / next.pops_[0].pop;
-    const std::uint64_t fused_units = std::min(units / scale, std::min(next.firings_wanted(), fitting) / firings);
+    const std::uint64_t fused_units =
+        std::min(units / scale, std::min(next.firings_wanted(), fitting) / firings);
     if (fused_units == 0)
         return false;
 
@@ -84,7 +87,8 @@ bool BlockKernel::is_worth_fusing() const
     if (!next_ || next_->due_job(next_->has_stopped_itself(), false) != Job::fire)
         return false;
     const auto is_cheap = [this](const BlockKernel &kernel) {
-        return kernel.cost_.per_firing() < run.settings.tuning.fuse_below * static_cast<double>(kernel.widest_firing_);
+        return kernel.cost_.per_firing() <
+               run.settings.tuning.fuse_below * static_cast<double>(kernel.widest_firing_);
     };
     return is_cheap(*this) && is_cheap(*next_);
 }

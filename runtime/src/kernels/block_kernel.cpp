@@ -7,7 +7,10 @@
 namespace danbi::runtime {
 
 BlockKernel::BlockKernel(Run &run, KernelDescription &description)
-    : Kernel(run, description), pops_(inputs.size()), pushes_(outputs.size()), limit_(spec.limited ? spec.firings : never)
+    : Kernel(run, description),
+      pops_(inputs.size()),
+      pushes_(outputs.size()),
+      limit_(spec.limited ? spec.firings : never)
 {
     const auto note = [this](const Port &port, std::size_t step, std::size_t window) {
         if (step == 0 || window < step || window > (std::uint64_t{1} << 48) / port.item_size)
@@ -112,7 +115,8 @@ bool BlockKernel::has_run_out() const
 
 void BlockKernel::tick()
 {
-    next_stands_still_ = next_ && std::exchange(next_claimed_at_tick_, next_->claimed_) == next_->claimed_ && !next_->is_busy();
+    next_stands_still_ = next_ && std::exchange(next_claimed_at_tick_, next_->claimed_) == next_->claimed_ &&
+                         !next_->is_busy();
 }
 
 bool BlockKernel::stop_holding_back(bool all_workers_rest)

@@ -25,7 +25,8 @@ danbi_status Context::call_hook(Job hook)
 void Context::check(danbi_status status)
 {
     if (status != DANBI_OK && status != DANBI_DONE && !kernel.has_failed())
-        fail(concat("it returned ", static_cast<int>(status), "; return DANBI_OK, DANBI_DONE or danbi_fail(k, \"why\")"));
+        fail(concat("it returned ", static_cast<int>(status),
+                    "; return DANBI_OK, DANBI_DONE or danbi_fail(k, \"why\")"));
 }
 
 danbi_status Context::fail(const std::string &message)

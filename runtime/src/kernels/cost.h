@@ -24,7 +24,8 @@ public:
     // At least 1. It rises step by step, since the first firings say little about the rest.
     std::uint64_t firings_in(Nanos time) const
     {
-        const double fitting = std::min(static_cast<double>(time) / per_firing_, 4 * static_cast<double>(most_at_once_));
+        const double fitting =
+            std::min(static_cast<double>(time) / per_firing_, 4 * static_cast<double>(most_at_once_));
         return std::max<std::uint64_t>(static_cast<std::uint64_t>(fitting), 1);
     }
 

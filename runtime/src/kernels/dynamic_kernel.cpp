@@ -80,7 +80,8 @@ Firing *DynamicKernel::resumable(Waits &waits, bool &congested)
 Job DynamicKernel::next_job(bool congested) const
 {
     const Job job = due_job(ending_, in_flight_ == 0);
-    const bool has_place = in_flight_ == 0 || (shares_ && !alone_ && !congested && in_flight_ < most_in_flight_);
+    const bool has_place =
+        in_flight_ == 0 || (shares_ && !alone_ && !congested && in_flight_ < most_in_flight_);
     return has_place ? job : Job::none;
 }
 
@@ -123,7 +124,9 @@ bool DynamicKernel::has_unread_firing(const InputPort &input) const
 {
     const std::size_t position = position_of(input);
     // What a firing took while it was only running ahead would, at one worker, still be in the queue.
-    const auto took_early = [&](const Firing *firing) { return firing->awaits_turn() && firing->has_taken(position); };
+    const auto took_early = [&](const Firing *firing) {
+        return firing->awaits_turn() && firing->has_taken(position);
+    };
     const auto was_refused = [&](const Firing &firing) { return firing.was_ever_refused(position); };
     return std::ranges::any_of(parked_, took_early) ||
            (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
@@ -131,7 +134,8 @@ bool DynamicKernel::has_unread_firing(const InputPort &input) const
 
 bool DynamicKernel::holds_push() const
 {
-    return std::ranges::any_of(parked_, [](const Firing *firing) { return !firing->awaits_turn() && firing->holds_push(); });
+    return std::ranges::any_of(
+        parked_, [](const Firing *firing) { return !firing->awaits_turn() && firing->holds_push(); });
 }
 
 } // namespace danbi::runtime

@@ -16,7 +16,8 @@ constexpr bool always = true;
 } // namespace
 
 Firing::Firing(DynamicKernel &kernel)
-    : Context(kernel), owner_(kernel),
+    : Context(kernel),
+      owner_(kernel),
       fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this),
       accesses_(kernel.ports_.size())
 {
@@ -30,7 +31,8 @@ Firing::Firing(DynamicKernel &kernel)
         access.output = i < input_count ? nullptr : &kernel.outputs[i - input_count];
         handles_.push_back(&access);
         if (kernel.function.form == DANBI_DYNAMIC) {
-            const danbi_port_info &info = access.input ? kernel.function.inputs[i] : kernel.function.outputs[i - input_count];
+            const danbi_port_info &info =
+                access.input ? kernel.function.inputs[i] : kernel.function.outputs[i - input_count];
             set_field(info.field, handles_.back());
         }
     }
@@ -119,9 +121,11 @@ danbi_status Firing::fire_once()
 {
     if (kernel.function.form == DANBI_DYNAMIC) [[likely]]
         return call_kernel<danbi_status(const void *)>(kernel.function.fire, fields());
-    call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(kernel.function.fire, handles_.data(),
-                                                                  handles_.data() + kernel.inputs.size(), rob_handles_.data());
-    return DANBI_OK;
+    call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(
+        kernel.function.fire, handles_.data(), handles_.data() + kernel.inputs.size(), rob_handles_.data());
+    // The function has no result, so this is how a source says that it has ended.
+    return std::ranges::any_of(accesses_, [](const Access &access) { return access.use.tried; }) ? DANBI_OK
+                                                                                                 : DANBI_DONE;
 }
 
 // True if the next firing may follow at once, without the lock.
@@ -130,8 +134,9 @@ bool Firing::conclude_firing(danbi_status status)
     check(status);
     const auto left_open = std::ranges::find_if(accesses_, &Access::is_open);
     if (status == DANBI_OK && left_open != accesses_.end())
-        status = fail(concat("it returned with a reservation open on port '", left_open->order->port->name, "'; call ",
-                             left_open->input ? "danbi_commit_pop" : "danbi_commit_push", " first, or return DANBI_DONE"));
+        status = fail(concat("it returned with a reservation open on port '", left_open->order->port->name,
+                             "'; call ", left_open->input ? "danbi_commit_pop" : "danbi_commit_push",
+                             " first, or return DANBI_DONE"));
     if (job != Job::fire)
         return false;
 
@@ -174,7 +179,9 @@ void Firing::end_firing(Pokes &pokes)
 {
     if (ends_kernel_) {
         const auto ran_out = [](const Access &access) { return access.input && access.ever_refused; };
-        const auto saw_end = [&](const Firing &firing) { return std::ranges::any_of(firing.accesses_, ran_out); };
+        const auto saw_end = [&](const Firing &firing) {
+            return std::ranges::any_of(firing.accesses_, ran_out);
+        };
         if (!owner_.ending_)
             owner_.chose_to_end_ = std::ranges::none_of(owner_.firings_, saw_end);
         owner_.ending_ = true;
@@ -222,7 +229,8 @@ bool Firing::holds_up_new_firings() const
 
 bool Firing::holds_push() const
 {
-    return std::ranges::any_of(accesses_, [](const Access &access) { return access.output && access.is_open(); });
+    return std::ranges::any_of(accesses_,
+                               [](const Access &access) { return access.output && access.is_open(); });
 }
 
 bool Firing::has_taken(std::size_t port) const

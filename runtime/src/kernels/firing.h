@@ -154,7 +154,7 @@ private:
     Awaited awaited_;
     DescriptorWatch::Interest interest_;
 
-    std::uint64_t fired_ = 0;         // not yet counted by a worker
+    std::uint64_t fired_ = 0; // not yet counted by a worker
     std::uint64_t fired_in_slice_ = 0;
     Nanos own_clock_ = 0; // stands still while it is parked
     Nanos slice_began_ = 0;

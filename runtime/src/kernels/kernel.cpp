@@ -32,8 +32,12 @@ void close_input(Queue &queue, Pokes &pokes)
 } // namespace
 
 Kernel::Kernel(Run &run, KernelDescription &description)
-    : run(run), index(run.kernels.size()), name(description.spec.name), spec(description.spec),
-      function(*spec.function), fields(description.fields)
+    : run(run),
+      index(run.kernels.size()),
+      name(description.spec.name),
+      spec(description.spec),
+      function(*spec.function),
+      fields(description.fields)
 {
     for (const danbi_port_info &port : std::span(function.inputs, function.input_count))
         inputs.emplace_back(port.name, port.item_size);

@@ -87,7 +87,10 @@ public:
 protected:
     // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.
     Job due_job(bool over, bool idle) const;
-    void begin_hook() { phase_.store(phase_.load() == Phase::unborn ? Phase::initialising : Phase::finishing); }
+    void begin_hook()
+    {
+        phase_.store(phase_.load() == Phase::unborn ? Phase::initialising : Phase::finishing);
+    }
     bool runs_hook(Job hook) const { return hook == Job::init ? !run.cancelled() : initialised_; }
     void end_hook(bool succeeded, Pokes &pokes);
 

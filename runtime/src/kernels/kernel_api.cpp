@@ -107,7 +107,8 @@ danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings)
     Context &context = Context::of(firing);
     if (auto *block = dynamic_cast<BlockContext *>(&context))
         return block->done_after(firings);
-    return context.fail("danbi_done_after is for block kernels; a dynamic kernel ends by returning DANBI_DONE");
+    return context.fail(
+        "danbi_done_after is for block kernels; a dynamic kernel ends by returning DANBI_DONE");
 }
 
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining)
@@ -126,7 +127,8 @@ void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_al
 {
     const KeepErrno keep;
     const size_t least = wait_for_all ? most : std::min<size_t>(most, 1);
-    return firing_of(port).reserve(Access::of(port), {.least = least, .most = most, .taken = most, .got = got});
+    return firing_of(port).reserve(Access::of(port),
+                                   {.least = least, .most = most, .taken = most, .got = got});
 }
 
 void danbi_runtime_commit(danbi_port *port)

@@ -20,8 +20,9 @@ q_accessor *danbi_paper_reserve(q *queue, bool push, size_t shown, size_t taken)
 {
     Access &access = Access::of(queue);
     if (push != (access.output != nullptr))
-        access.firing->misuse("it called ", push ? "reserve_push on the input" : "reserve_peek_pop on the output", " port '",
-                              access.order->port->name, "'; push to out_qs and pop from in_qs");
+        access.firing->misuse("it called ",
+                              push ? "reserve_push on the input" : "reserve_peek_pop on the output",
+                              " port '", access.order->port->name, "'; push to out_qs and pop from in_qs");
     access.window = static_cast<char *>(danbi_port_reserve_peeking(queue, shown, taken));
     access.window_items = shown;
     if (!access.window)
@@ -41,7 +42,8 @@ void *danbi_paper_item(q_accessor *accessor, size_t i)
     const Access &access = access_of(accessor);
     const Port &port = *access.order->port;
     if (i >= access.window_items)
-        access.firing->misuse("it asked port '", port.name, "' for element ", i, " with ", access.window_items,
+        access.firing->misuse("it asked port '", port.name, "' for element ", i, " with ",
+                              access.window_items,
                               " reserved; stay inside the reservation, and commit after the last use");
     return access.window + i * port.item_size;
 }
@@ -49,7 +51,8 @@ void *danbi_paper_item(q_accessor *accessor, size_t i)
 void *danbi_paper_rob_item(rob *buffer, size_t i)
 {
     if (i >= buffer->count)
-        buffer->user->misuse("it asked for element ", i, " of a read-only buffer of ", buffer->count, "; stay inside the buffer");
+        buffer->user->misuse("it asked for element ", i, " of a read-only buffer of ", buffer->count,
+                             "; stay inside the buffer");
     return const_cast<char *>(static_cast<const char *>(buffer->items)) + i * buffer->item_size;
 }
 

@@ -21,22 +21,27 @@ void Firing::check_reserve(const Access &access, const Demand &demand)
 {
     const std::string &port = access.order->port->name;
     if (job == Job::init)
-        misuse("it reserved on port '", port, "' in init, before any items can flow; reserve in the fire function");
+        misuse("it reserved on port '", port,
+               "' in init, before any items can flow; reserve in the fire function");
     if (access.is_open())
         misuse("it reserved on port '", port, "' with a reservation still open there; commit that one first");
     if (demand.taken > demand.most)
         misuse("it asked port '", port, "' to pop ", demand.taken, " items but peek only ", demand.most,
                "; pop may not exceed peek");
     if (!demand.got && demand.most > most_items / access.order->port->item_size)
-        misuse("it asked port '", port, "' for ", demand.most, " items, a size that overflows; was the count negative?");
+        misuse("it asked port '", port, "' for ", demand.most,
+               " items, a size that overflows; was the count negative?");
     if (access.consumed)
-        misuse("it reserved on port '", port, "' after danbi_consume_ticket gave up its turn there; consume the ticket last");
+        misuse("it reserved on port '", port,
+               "' after danbi_consume_ticket gave up its turn there; consume the ticket last");
     if (access.use.spent)
-        misuse("it reserved twice on port '", port, "' in one firing, and the first reserve passed its turn on; "
+        misuse("it reserved twice on port '", port,
+               "' in one firing, and the first reserve passed its turn on; "
                "call danbi_keep_ticket on the port before the first");
     if (!*access.issued) {
         const std::string &issuer = accesses_[access.order->issuer].order->port->name;
-        misuse("it reserved on port '", port, "' before port '", issuer, "', which issues its ticket; reserve on '", issuer,
+        misuse("it reserved on port '", port, "' before port '", issuer,
+               "', which issues its ticket; reserve on '", issuer,
                "' first, or draw a ticket link with another issuer");
     }
 }
@@ -80,11 +85,13 @@ Firing::Verdict Firing::judge(Access &access, const Demand &demand, Waits *waits
 {
     const bool ticketed = access.unused.once;
     // An item that danbi_wait_any announced is given whatever has happened since.
-    if ((kernel.is_called_off() && !access.promised) || (ticketed && !alone_ && ticket_ > owner_.last_valid_ticket_))
+    if ((kernel.is_called_off() && !access.promised) ||
+        (ticketed && !alone_ && ticket_ > owner_.last_valid_ticket_))
         return Verdict::refused;
     if (access.in_line() && access.order->turns.front() != &access) {
         if (waits)
-            waits->push_back({Wait::Kind::turn, access.input ? access.input->queue : access.output->ring.queues[0]});
+            waits->push_back(
+                {Wait::Kind::turn, access.input ? access.input->queue : access.output->ring.queues[0]});
         return Verdict::wait;
     }
     if (ticketed && access.order->exhausted)
@@ -98,8 +105,9 @@ Firing::Verdict Firing::judge_input(const Access &access, const Demand &demand, 
     if (supply.items >= demand.least || (supply.ended && demand.got && supply.items > 0))
         return Verdict::granted;
     // A firing that has not really begun must not keep a kernel that has ended waiting for input.
-    const bool superfluous = job == Job::fire && owner_.ending_ && ticket_ == never && !has_moved() &&
-                             std::ranges::none_of(accesses_, [](const Access &other) { return other.input && other.is_open(); });
+    const bool superfluous =
+        job == Job::fire && owner_.ending_ && ticket_ == never && !has_moved() &&
+        std::ranges::none_of(accesses_, [](const Access &other) { return other.input && other.is_open(); });
     if (supply.ended || superfluous || kernel.is_called_off())
         return Verdict::refused;
     if (waits)
@@ -121,7 +129,8 @@ Firing::Verdict Firing::judge_output(const Access &access, const Demand &demand,
 
 void *Firing::grant(Access &access, const Demand &demand)
 {
-    const std::size_t count = std::min<std::uint64_t>(demand.most, access.input ? access.input->supply().items : access.output->room());
+    const std::size_t count = std::min<std::uint64_t>(demand.most, access.input ? access.input->supply().items
+                                                                                : access.output->room());
     if (demand.got)
         *demand.got = count;
     char *window = access.input ? access.input->reserve(access.reservation, count, count - demand.peeked())
@@ -168,16 +177,20 @@ void Firing::check_commit(const Access &access, std::optional<std::size_t> some)
 {
     const std::string &port = access.order->port->name;
     if (!access.is_open())
-        misuse("it committed on port '", port, "' with no reservation open; commit once after each reserve that succeeds");
+        misuse("it committed on port '", port,
+               "' with no reservation open; commit once after each reserve that succeeds");
     if (!some)
         return;
     const std::uint64_t reserved = access.open > 0 ? access.open : access.reservation.count;
     if (*some > reserved)
-        misuse("it committed ", *some, " items on port '", port, "' but had reserved ", reserved, "; commit at most that many");
+        misuse("it committed ", *some, " items on port '", port, "' but had reserved ", reserved,
+               "; commit at most that many");
     if (job == Job::fire && owner_.may_share_ && !access.kept)
-        misuse("it committed part of a reservation on port '", port, "', where a later firing may have reserved already; ",
-               access.order->is_linked() ? "call danbi_keep_ticket on the port before the reserve"
-                                         : "put the port in a ticket link and keep the ticket, or set parallel = false");
+        misuse("it committed part of a reservation on port '", port,
+               "', where a later firing may have reserved already; ",
+               access.order->is_linked()
+                   ? "call danbi_keep_ticket on the port before the reserve"
+                   : "put the port in a ticket link and keep the ticket, or set parallel = false");
 }
 
 void Firing::commit(Access &access, std::optional<std::size_t> some)
@@ -271,7 +284,8 @@ int Firing::wait_any()
         misuse("it called danbi_wait_any in init, before any items can flow; call it in the fire function");
     for (const Access *access : inputs) {
         if (!access->input)
-            misuse("it passed the output port '", access->order->port->name, "' to danbi_wait_any; list inputs only");
+            misuse("it passed the output port '", access->order->port->name,
+                   "' to danbi_wait_any; list inputs only");
         if (job == Job::fire && kernel.spec.parallel)
             misuse("it called danbi_wait_any on port '", access->order->port->name,
                    "', where another firing could take the item first; set parallel = false");
@@ -303,7 +317,8 @@ std::optional<int> Firing::first_with_item(Waits *waits) const
     for (std::size_t i = 0; i < listed_inputs_.size(); ++i) {
         const Access &access = *listed_inputs_[i];
         const InputPort::Supply supply = access.input->supply();
-        const std::uint64_t taken_inline = access.on_loan ? access.position + access.open - access.input->reserved() : 0;
+        const std::uint64_t taken_inline =
+            access.on_loan ? access.position + access.open - access.input->reserved() : 0;
         if (supply.items > taken_inline)
             return static_cast<int>(i);
         all_ended = all_ended && supply.ended;

@@ -17,7 +17,8 @@ bool is_oversized(const Wait &wait)
 
 class Examination {
 public:
-    Examination(Run &run, const Standings &standings) : run_(run), standings_(standings), edges_(standings.size())
+    Examination(Run &run, const Standings &standings)
+        : run_(run), standings_(standings), edges_(standings.size())
     {
         for (std::size_t kernel = 0; kernel < standings.size(); ++kernel) {
             const Standing &standing = standings[kernel];
@@ -29,7 +30,8 @@ public:
             }
             for (const Wait &wait : standing.waits)
                 if (wait.kind != Wait::Kind::turn)
-                    edges_[kernel].push_back((wait.kind == Wait::Kind::items ? wait.queue->writer : wait.queue->reader)->index);
+                    edges_[kernel].push_back(
+                        (wait.kind == Wait::Kind::items ? wait.queue->writer : wait.queue->reader)->index);
         }
     }
 
@@ -45,7 +47,8 @@ public:
             if (widened)
                 continue;
             for (std::size_t kernel = 0; kernel < stuck.size(); ++kernel)
-                diagnosis.others_go_on = diagnosis.others_go_on || (!stuck[kernel] && !standings_[kernel].ended);
+                diagnosis.others_go_on =
+                    diagnosis.others_go_on || (!stuck[kernel] && !standings_[kernel].ended);
             return diagnosis;
         }
     }
@@ -96,7 +99,9 @@ private:
     // capacities would.
     bool prescribe_growth(Knot &knot) const
     {
-        const auto urgency = [](const Wait &wait) { return std::pair(!is_oversized(wait), wait.queue->capacity.load()); };
+        const auto urgency = [](const Wait &wait) {
+            return std::pair(!is_oversized(wait), wait.queue->capacity.load());
+        };
         const Wait *smallest = nullptr;
         for (const Kernel *kernel : knot.kernels)
             for (const Wait &wait : standings_[kernel->index].waits)
@@ -109,7 +114,8 @@ private:
         const std::uint64_t read = queue.read.load();
         knot.remedy = Knot::Remedy::grow;
         knot.queue = &queue;
-        knot.needed = is_oversized(*smallest) ? smallest->count : smallest->position + queue.capacity.load() - read;
+        knot.needed =
+            is_oversized(*smallest) ? smallest->count : smallest->position + queue.capacity.load() - read;
         knot.foreseen = knot.needed;
         for (const Wait &wait : standings_[queue.reader->index].waits)
             if (wait.kind == Wait::Kind::items && wait.queue == &queue)
@@ -123,10 +129,12 @@ private:
         for (const Kernel *kernel : knot.kernels) {
             const Standing &standing = standings_[kernel->index];
             if (standing.unread_entry)
-                knot.cause = concat("The cycle has no items left to go round, while ", standing.unread_entry->name(),
-                                    " still has input for it. Give its feedback queue enough initial items.");
+                knot.cause =
+                    concat("The cycle has no items left to go round, while ", standing.unread_entry->name(),
+                           " still has input for it. Give its feedback queue enough initial items.");
             else if (standing.holds_push)
-                knot.cause = concat("'", kernel->name, "' holds an uncommitted push while it waits for items from its own "
+                knot.cause = concat("'", kernel->name,
+                                    "' holds an uncommitted push while it waits for items from its own "
                                     "cycle. Commit the push first, or pop before you reserve it.");
         }
         return !knot.cause.empty();
@@ -143,7 +151,8 @@ private:
                 continue;
             knot.cycle = cycle;
             const auto await = [&](const Kernel &kernel) {
-                if (standings_[kernel.index].ended || std::ranges::binary_search(knot.kernels, kernel.index, {}, &Kernel::index))
+                if (standings_[kernel.index].ended ||
+                    std::ranges::binary_search(knot.kernels, kernel.index, {}, &Kernel::index))
                     return;
                 edges_[member->index].push_back(kernel.index);
                 widened = true;
@@ -164,11 +173,14 @@ private:
         const auto has_moved = [](const Queue *queue) {
             return queue->read.load() > queue->start || queue->ring->written.load() > queue->ring->origin();
         };
-        const auto is_open_feedback = [](const Queue *queue) { return queue->feedback && queue->end.load() == never; };
+        const auto is_open_feedback = [](const Queue *queue) {
+            return queue->feedback && queue->end.load() == never;
+        };
         if (!knot.cycle || std::ranges::none_of(knot.cycle->inner, is_open_feedback))
             knot.cause = "The cycle has no feedback queue that could end it.";
         else if (knot.cycle->entering.empty() && std::ranges::none_of(knot.cycle->inner, has_moved))
-            knot.cause = "Nothing enters this cycle and it never moved an item. Give its feedback queue enough initial items.";
+            knot.cause = "Nothing enters this cycle and it never moved an item. Give its feedback queue "
+                         "enough initial items.";
         else
             knot.remedy = Knot::Remedy::close_feedback;
     }

@@ -23,19 +23,23 @@ std::string describe(const Kernel &kernel, const Wait &wait)
     const Queue &queue = *wait.queue;
     if (wait.kind == Wait::Kind::turn)
         return concat("later firings of '", kernel.name, "' wait for their turn at ", queue.name());
-    return concat("'", kernel.name, "' waits for ", wait.kind == Wait::Kind::room ? "room for " : "", counted(wait.count, "item"),
-                  " in ", queue.name(), ", which holds ", grouped(queue.fill()), " of ", grouped(queue.capacity.load()));
+    return concat("'", kernel.name, "' waits for ", wait.kind == Wait::Kind::room ? "room for " : "",
+                  counted(wait.count, "item"), " in ", queue.name(), ", which holds ", grouped(queue.fill()),
+                  " of ", grouped(queue.capacity.load()));
 }
 
 std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capacity)
 {
-    const std::string advice = concat("The queue ", queue.name(), " needs capacity = ", capacity, " or more to go on");
+    const std::string advice =
+        concat("The queue ", queue.name(), " needs capacity = ", capacity, " or more to go on");
     if (run.settings.strict)
-        return advice + ", and --strict lets no queue grow. A run without --strict reports the size that is enough.";
+        return advice +
+               ", and --strict lets no queue grow. A run without --strict reports the size that is enough.";
     if (capacity <= queue.ring->most_slots())
         return advice + ", but the system has no memory for that.";
-    return concat(advice, ", which the memory limit of ", byte_size(run.budget.limit()),
-                  " does not allow. Raise --memory-limit, or see whether one branch falls behind without end.");
+    return concat(
+        advice, ", which the memory limit of ", byte_size(run.budget.limit()),
+        " does not allow. Raise --memory-limit, or see whether one branch falls behind without end.");
 }
 
 } // namespace
@@ -74,9 +78,10 @@ void warn_of_unread_items(Run &run)
             // A cycle ends with as many items going round as it began with.
             const std::uint64_t expected = input.overlap + (queue.feedback ? queue.initial_count() : 0);
             if (left > expected && !kernel->chose_to_end())
-                run.journal.add({Event::Kind::warning, "",
-                                 concat(counted(left, "item"), " left unread in ", queue.name(), ": '", kernel->name,
-                                        "' ended when its input had too few for another firing")});
+                run.journal.add(
+                    {Event::Kind::warning, "",
+                     concat(counted(left, "item"), " left unread in ", queue.name(), ": '", kernel->name,
+                            "' ended when its input had too few for another firing")});
         }
     }
 }

@@ -17,7 +17,8 @@ constexpr Nanos grace = second;
 
 OutputPort &output_of(const Queue &queue)
 {
-    return *std::ranges::find(queue.writer->outputs, queue.ring, [](const OutputPort &port) { return &port.ring; });
+    return *std::ranges::find(queue.writer->outputs, queue.ring,
+                              [](const OutputPort &port) { return &port.ring; });
 }
 
 void close_feedback(const Cycle &cycle, Pokes &pokes)
@@ -70,7 +71,8 @@ Standings Reviewer::survey(bool ticking, Pokes &pokes)
             kernel->tick();
         standing = Standing::of(*kernel);
         // Every kernel that can fire must do so in the end, fused or not.
-        const bool released = standing.waits_for(Wait::Kind::fusion) && kernel->stop_holding_back(run_.all_workers_rest());
+        const bool released =
+            standing.waits_for(Wait::Kind::fusion) && kernel->stop_holding_back(run_.all_workers_rest());
         if (released || (standing.runnable && ticking && run_.settings.tuning.rescues))
             pokes.add(*kernel);
     }
@@ -111,7 +113,8 @@ void Reviewer::confirm_and_treat(const Diagnosis &suspected, const Standings &ro
     if (!hopeless || hopeless_since_ == 0)
         hopeless_since_ = hopeless ? now() : 0;
     if (hopeless && !run_.cancelled() && (!others_go_on || now() - hopeless_since_ > grace))
-        run_.end_with(exit_stuck, deadlock_report(run_, *hopeless, standings, hopeless->queue ? next_capacity(*hopeless) : 0));
+        run_.end_with(exit_stuck, deadlock_report(run_, *hopeless, standings,
+                                                  hopeless->queue ? next_capacity(*hopeless) : 0));
 }
 
 std::uint64_t Reviewer::next_capacity(const Knot &knot)
@@ -127,7 +130,8 @@ bool Reviewer::grow(const Knot &knot, Pokes &pokes)
     const bool discards = queue.closed.load(); // then only the window needs the memory
     const std::uint64_t before = queue.capacity.load();
     const std::uint64_t capacity = std::min(next_capacity(knot), queue.ring->most_slots());
-    if ((run_.settings.strict && !discards) || capacity < knot.needed || !output_of(queue).grow(queue, capacity))
+    if ((run_.settings.strict && !discards) || capacity < knot.needed ||
+        !output_of(queue).grow(queue, capacity))
         return false;
 
     pokes.add(*queue.writer);

@@ -14,7 +14,12 @@ namespace {
 std::size_t character_length(std::string_view text)
 {
     const auto lead = static_cast<unsigned char>(text[0]);
-    const std::size_t length = lead < 0x80 ? 1 : lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
+    const std::size_t length = lead < 0x80   ? 1
+                               : lead < 0xC2 ? 0
+                               : lead < 0xE0 ? 2
+                               : lead < 0xF0 ? 3
+                               : lead < 0xF5 ? 4
+                                             : 0;
     if (length <= 1 || length > text.size())
         return length == 1 ? 1 : 0;
     std::uint32_t code = lead & (0xFFU >> (length + 1));
@@ -121,7 +126,12 @@ std::string queue_json(const QueueStats &queue)
 
 std::string wait_json(const StuckWait &wait)
 {
-    return Object().text("kernel", wait.kernel).text("from", wait.from).text("to", wait.to).text("wants", wait.wants).close();
+    return Object()
+        .text("kernel", wait.kernel)
+        .text("from", wait.from)
+        .text("to", wait.to)
+        .text("wants", wait.wants)
+        .close();
 }
 
 Object &with_resize(Object &&object, const Resize &resize)
@@ -138,7 +148,10 @@ std::string stats_json(const Stats &stats, std::string_view type)
         object.text("type", type);
     object.count("format", 1).text("status", stats.status).count("workers", stats.workers);
     object.text("scheduler", stats.scheduler).seconds("seconds", stats.seconds);
-    return object.list("kernels", stats.kernels, kernel_json).list("queues", stats.queues, queue_json).close() + "\n";
+    return object.list("kernels", stats.kernels, kernel_json)
+               .list("queues", stats.queues, queue_json)
+               .close() +
+           "\n";
 }
 
 std::string event_json(const Event &event)
@@ -162,7 +175,13 @@ std::string event_json(const Event &event)
 std::string hello_json(std::string_view program)
 {
     const auto process = static_cast<std::uint64_t>(getpid());
-    return Object().text("type", "hello").count("protocol", 1).text("name", program).count("pid", process).close() + "\n";
+    return Object()
+               .text("type", "hello")
+               .count("protocol", 1)
+               .text("name", program)
+               .count("pid", process)
+               .close() +
+           "\n";
 }
 
 } // namespace danbi::runtime

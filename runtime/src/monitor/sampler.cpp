@@ -25,7 +25,9 @@ double &account_while_not_at_work(KernelStats &stats, const Standing &standing)
 } // namespace
 
 Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
-    : run_(run), workers_(workers), stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
+    : run_(run),
+      workers_(workers),
+      stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
 {
     for (const auto &kernel : run.kernels)
         stats_.kernels.push_back({kernel->name, kernel->spec.parallel});

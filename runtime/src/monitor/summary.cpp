@@ -16,7 +16,9 @@ std::string duration(double seconds)
 // Of the queue that brings the most into the graph.
 std::string throughput(const Stats &stats)
 {
-    const auto weight = [](const QueueStats &queue) { return std::pair(queue.leaves_source, queue.popped * queue.item_size); };
+    const auto weight = [](const QueueStats &queue) {
+        return std::pair(queue.leaves_source, queue.popped * queue.item_size);
+    };
     const QueueStats &queue = *std::ranges::max_element(stats.queues, {}, weight);
     const double rate = stats.seconds > 0 ? static_cast<double>(queue.popped) / stats.seconds : 0;
     return concat(counted(queue.popped, "item"), " from ", queue.from, ", ", scaled(rate), "items/s, ",
@@ -29,8 +31,8 @@ std::string busiest(const Stats &stats)
     double work = 0;
     for (const KernelStats &each : stats.kernels)
         work += each.work_seconds;
-    return concat(kernel.name, ", ", fixed(work > 0 ? 100 * kernel.work_seconds / work : 0, 0), "% of the work in ",
-                  counted(kernel.firings, "firing"));
+    return concat(kernel.name, ", ", fixed(work > 0 ? 100 * kernel.work_seconds / work : 0, 0),
+                  "% of the work in ", counted(kernel.firings, "firing"));
 }
 
 std::string left_over(const Stats &stats)
@@ -40,7 +42,8 @@ std::string left_over(const Stats &stats)
     std::size_t queues = 0;
     for (const QueueStats &queue : stats.queues)
         if (queue.left() > 0 && ++queues <= most_listed)
-            listed += concat(queues > 1 ? ", " : "", grouped(queue.left()), " in ", queue.from, " -> ", queue.to);
+            listed +=
+                concat(queues > 1 ? ", " : "", grouped(queue.left()), " in ", queue.from, " -> ", queue.to);
     if (queues > most_listed)
         listed += concat(", and more in ", counted(queues - most_listed, "other queue"));
     return queues == 0 ? "none" : listed;
@@ -50,8 +53,9 @@ std::string left_over(const Stats &stats)
 
 std::string summary(std::string_view program, const Stats &stats)
 {
-    std::string text = concat(program, ": ", stats.status == "finished" ? "finished in" : stats.status + " after", " ",
-                              duration(stats.seconds), " on ", counted(stats.workers, "worker"), "\n");
+    std::string text =
+        concat(program, ": ", stats.status == "finished" ? "finished in" : stats.status + " after", " ",
+               duration(stats.seconds), " on ", counted(stats.workers, "worker"), "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

@@ -14,7 +14,8 @@ constexpr int read_write = PROT_READ | PROT_WRITE;
 // Needs no descriptor, and does not count against the limit on file sizes.
 bool mirror_anonymously(char *base, std::size_t size)
 {
-    return mmap(base, size, read_write, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED &&
+    return mmap(base, size, read_write, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) !=
+               MAP_FAILED &&
            mremap(base, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, base + size) != MAP_FAILED;
 }
 

@@ -44,7 +44,8 @@ void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
         const std::uint64_t capacity = queue->capacity.load();
         if (queue->closed.load() || reserved_ + count <= capacity)
             continue;
-        const Wait wait{Wait::Kind::room, queue, count, &queue->read, &queue->room_alarm, reserved_ + count - capacity};
+        const Wait wait{
+            Wait::Kind::room, queue, count, &queue->read, &queue->room_alarm, reserved_ + count - capacity};
         if (wait.is_over())
             emptied = wait;
         else
@@ -52,7 +53,8 @@ void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
     }
     // Either a reader has just made room, which the caller will notice, or all have gone.
     if (waits.size() == before)
-        waits.push_back(emptied.watched || count > ring.slots() ? emptied : Wait{Wait::Kind::turn, emptied.queue});
+        waits.push_back(emptied.watched || count > ring.slots() ? emptied
+                                                                : Wait{Wait::Kind::turn, emptied.queue});
 }
 
 char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)

@@ -14,7 +14,8 @@ std::uint64_t Queue::fill() const
 
 double Queue::fill_ratio() const
 {
-    return closed.load() ? 0 : std::min(static_cast<double>(fill()) / static_cast<double>(capacity.load()), 1.0);
+    return closed.load() ? 0
+                         : std::min(static_cast<double>(fill()) / static_cast<double>(capacity.load()), 1.0);
 }
 
 std::uint64_t Queue::initial_count() const
@@ -49,7 +50,8 @@ std::uint64_t Ring::most_slots() const
 {
     const MirroredMemory *memory = current_.load();
     const std::uint64_t page = MirroredMemory::rounded(1);
-    const std::uint64_t bytes = std::min(budget_.left(), std::uint64_t{1} << 60) + (memory ? memory->size() : 0);
+    const std::uint64_t bytes =
+        std::min(budget_.left(), std::uint64_t{1} << 60) + (memory ? memory->size() : 0);
     return bytes / page * page / item_size;
 }
 
@@ -101,7 +103,8 @@ std::uint64_t Ring::oldest_needed() const
     return std::max(oldest, origin_);
 }
 
-void Ring::copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin, std::uint64_t end) const
+void Ring::copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin,
+                std::uint64_t end) const
 {
     assert(begin <= end && (end - begin) * item_size <= from.size());
     std::memcpy(to.at(begin * item_size), from.at(begin * item_size), (end - begin) * item_size);

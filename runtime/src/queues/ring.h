@@ -61,7 +61,8 @@ private:
     };
 
     std::uint64_t oldest_needed() const;
-    void copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin, std::uint64_t end) const;
+    void copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin,
+              std::uint64_t end) const;
     void carry_over(std::uint64_t position);
 
     alignas(cache_line) std::atomic<MirroredMemory *> current_{nullptr};

@@ -32,7 +32,8 @@ void read_group(const std::string &folder, CgroupLimits &limits)
             for (const std::uint64_t number : numbers_in(folder + file))
                 quota_and_period.push_back(number);
     if (quota_and_period.size() == 2)
-        tighten(limits.cpus, static_cast<double>(quota_and_period[0]) / static_cast<double>(quota_and_period[1]));
+        tighten(limits.cpus,
+                static_cast<double>(quota_and_period[0]) / static_cast<double>(quota_and_period[1]));
 
     for (const char *file : {"/memory.max", "/memory.limit_in_bytes"})
         for (const std::uint64_t bytes : numbers_in(folder + file))
@@ -49,11 +50,13 @@ CgroupLimits cgroup_limits(const std::string &root)
     while (std::getline(memberships, number, ':') && std::getline(memberships, controllers, ':') &&
            std::getline(memberships, group)) {
         const std::string listed = "," + controllers + ",";
-        if (!controllers.empty() && listed.find(",cpu,") == std::string::npos && listed.find(",memory,") == std::string::npos)
+        if (!controllers.empty() && listed.find(",cpu,") == std::string::npos &&
+            listed.find(",memory,") == std::string::npos)
             continue;
         // Up to the mount itself, which in a container is the container's own group.
         const std::string mount = root + "/sys/fs/cgroup/" + controllers;
-        for (std::size_t end = group.size(); end != std::string::npos; end = end == 0 ? std::string::npos : group.rfind('/', end - 1))
+        for (std::size_t end = group.size(); end != std::string::npos;
+             end = end == 0 ? std::string::npos : group.rfind('/', end - 1))
             read_group(mount + group.substr(0, end), limits);
     }
     return limits;

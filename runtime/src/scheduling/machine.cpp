@@ -20,7 +20,8 @@ public:
     {
         if (hwloc_topology_init(&topology_) != 0)
             return;
-        constexpr unsigned long flags = HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
+        constexpr unsigned long flags =
+            HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
         loaded_ = hwloc_topology_set_flags(topology_, flags) == 0 && hwloc_topology_load(topology_) == 0;
     }
     ~Topology()
@@ -33,7 +34,8 @@ public:
 
     std::size_t cpu_count() const
     {
-        const long count = loaded_ ? hwloc_get_nbobjs_by_type(topology_, HWLOC_OBJ_PU) : sysconf(_SC_NPROCESSORS_ONLN);
+        const long count =
+            loaded_ ? hwloc_get_nbobjs_by_type(topology_, HWLOC_OBJ_PU) : sysconf(_SC_NPROCESSORS_ONLN);
         return static_cast<std::size_t>(std::max(count, 1L));
     }
 
@@ -88,7 +90,8 @@ void confine_this_thread(const std::vector<unsigned> &cpus)
 
 std::uint64_t usable_memory()
 {
-    auto usable = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+    auto usable = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
+                  static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
     usable = std::min(usable, cgroup_limits().memory.value_or(usable));
     rlimit address_space{};
     if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)

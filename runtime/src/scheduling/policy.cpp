@@ -15,11 +15,14 @@ struct Rules {
     bool wanders;    // PRS
 };
 
-constexpr std::array known_rules{Rules{"danbi", true, true}, Rules{"qes-pss", true, false}, Rules{"qes", false, false}};
+constexpr std::array known_rules{Rules{"danbi", true, true}, Rules{"qes-pss", true, false},
+                                 Rules{"qes", false, false}};
 
 class DanbiPolicy final : public Policy {
 public:
-    DanbiPolicy(Rules rules, const GraphView &graph, std::uint64_t seed) : rules_(rules), graph_(graph), random_(seed) {}
+    DanbiPolicy(Rules rules, const GraphView &graph, std::uint64_t seed)
+        : rules_(rules), graph_(graph), random_(seed)
+    {}
 
     // QES: go to the kernel that can end the wait.
     KernelId next(const Pause &pause) override

@@ -37,7 +37,7 @@ public:
     static constexpr Nanos brief = 4 * microsecond;
 
     Crew &crew;
-    const std::size_t index; // in its crew
+    const std::size_t index;       // in its crew
     std::vector<Kernel *> kernels; // from upstream to downstream
     alignas(cache_line) Lock lock;
 

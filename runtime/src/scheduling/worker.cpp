@@ -62,7 +62,9 @@ Worker *Worker::of_this_thread()
 }
 
 Worker::Worker(Run &run, Crew &crew, std::unique_ptr<Policy> policy)
-    : crew(crew), run_(run), policy_(std::move(policy)),
+    : crew(crew),
+      run_(run),
+      policy_(std::move(policy)),
       counters_(run.kernels.size() + cache_line / sizeof(Counters)) // padded against the next worker's
 {}
 
@@ -76,7 +78,8 @@ void Worker::start(std::size_t stack_size, std::vector<unsigned> cpus)
     const int error = pthread_create(&thread_, &attributes, thread_main, this);
     pthread_attr_destroy(&attributes);
     if (error != 0)
-        throw Error(exit_stuck, "cannot start a worker with a stack of ", byte_size(stack_size), ": ", std::strerror(error));
+        throw Error(exit_stuck, "cannot start a worker with a stack of ", byte_size(stack_size), ": ",
+                    std::strerror(error));
     started_ = true;
 }
 
@@ -131,7 +134,8 @@ Worker::Assignment Worker::find(Kernel *advised)
         if (const Assignment found = continue_round())
             return found;
 
-    if (advised && &advised->unit->crew == &crew && (pokes.remove(*advised->unit) || crew.is_announced(*advised->unit)))
+    if (advised && &advised->unit->crew == &crew &&
+        (pokes.remove(*advised->unit) || crew.is_announced(*advised->unit)))
         if (const Assignment found = take(*advised->unit, advised))
             return found;
 
