@@ -33,8 +33,9 @@ public:
           inputs_(windows(function_.inputs)),
           outputs_(windows(function_.outputs))
     {
-        std::ranges::stable_partition(
-            inputs_, [&](const Window &in) { return shape.issuers.contains(in.port->name); });
+        std::ranges::sort(inputs_, {}, [&](const Window &in) {
+            return std::pair(!shape.issuers.contains(in.port->name), in.position);
+        });
     }
 
     void write()
