@@ -12,6 +12,7 @@ add_executable(danbi
     run.cpp
     stubs.cpp)
 target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt)
+add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS DANBI_VERSION="${PROJECT_VERSION}"

@@ -19,7 +19,8 @@ std::unordered_map<std::string, double> stall_shares(const launch::RunStats &sta
     std::unordered_map<std::string, double> shares;
     for (const launch::KernelStats &kernel : stats.kernels) {
         const double waiting = kernel.empty_seconds + kernel.full_seconds + kernel.ticket_seconds;
-        const double share = waiting > 0 ? waiting / (waiting + kernel.active_seconds + kernel.ready_seconds) : 0;
+        const double share =
+            waiting > 0 ? waiting / (waiting + kernel.active_seconds + kernel.ready_seconds) : 0;
         double &card = shares.try_emplace(kernel.name.substr(0, kernel.name.find('/')), share).first->second;
         card = std::min(card, share);
     }

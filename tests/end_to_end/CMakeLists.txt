@@ -3,4 +3,4 @@ danbi_add_test(end_to_end_tests
     LIBRARIES danbi_launch danbi_test_support)
 set_source_files_properties(export_test.cpp PROPERTIES
     COMPILE_DEFINITIONS CCACHE_PROGRAM="$<$<BOOL:${CCACHE}>:${CCACHE}>")
-add_dependencies(end_to_end_tests danbi)
+add_dependencies(end_to_end_tests danbi danbi_runtime_address danbi_runtime_thread)
