@@ -114,12 +114,12 @@ TEST_F(Io, AFullPipeHoldsUpNothingElse)
 
 TEST_F(Io, LeavesTheFlagsOfInheritedStreamsAlone)
 {
-    const CommandResult result =
-        run_in_shell(R"(flags() { grep -h flags /proc/$$/fdinfo/0 /proc/$$/fdinfo/3; }; exec 3>&1
-                        before=$(flags); "$@"; test "$before" = "$(flags)") ", copy(" -
-        ", " -
-        "));
-        EXPECT_THAT(result, exits(0));
+    const std::string script = R"sh(
+        flags() { grep -h flags /proc/$$/fdinfo/0 /proc/$$/fdinfo/3; }
+        exec 3>&1
+        before=$(flags) && "$@" && test "$before" = "$(flags)"
+    )sh";
+    EXPECT_THAT(run_in_shell(script, copy("-", "-")), exits(0));
 }
 
 TEST_F(Io, WorksOnASocket)
