@@ -9,6 +9,7 @@ add_subdirectory(launch)
 add_subdirectory(cli)
 
 if(DANBI_STUDIO)
+    add_subdirectory(session)
     add_subdirectory(document)
     add_subdirectory(canvas)
     add_subdirectory(panels)

@@ -1,0 +1,23 @@
+// Syntax highlighting for the code editor, in the colours of the theme.
+#pragma once
+
+class QObject;
+class QsciLexer;
+class QsciScintilla;
+
+namespace danbi::studio {
+
+struct Theme;
+
+// Scintilla's numbers for the compiler's messages: marks in the margin, and styles that no lexer uses.
+inline constexpr int error_mark = 1;
+inline constexpr int warning_mark = 0;
+inline constexpr int error_style = 200;
+inline constexpr int warning_style = 201;
+
+QsciLexer *make_c_lexer(QObject *parent);
+QsciLexer *make_toml_lexer(QObject *parent);
+
+void color_editor(QsciScintilla &editor, const Theme &theme);
+
+} // namespace danbi::studio

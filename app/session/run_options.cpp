@@ -1,0 +1,22 @@
+// Turns the options into command-line flags.
+#include "app/session/run_options.h"
+
+namespace danbi::studio {
+
+QStringList RunOptions::arguments() const
+{
+    QStringList flags{"--scheduler", scheduler};
+    if (workers > 0)
+        flags << "--workers" << QString::number(workers);
+    for (auto entry = parameters.begin(); entry != parameters.end(); ++entry)
+        flags << "--param" << entry.key() + '=' + entry.value();
+    if (strict)
+        flags << "--strict";
+    if (!memory_limit.isEmpty())
+        flags << "--memory-limit" << memory_limit;
+    if (!sanitizer.isEmpty())
+        flags << "--sanitize" << sanitizer;
+    return flags;
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,21 @@
+// What the user may choose for a run without changing the graph.
+#pragma once
+
+#include <QMap>
+#include <QStringList>
+
+namespace danbi::studio {
+
+struct RunOptions {
+    int workers = 0; // 0 lets the runtime count the cores
+    QString scheduler = "danbi";
+    QMap<QString, QString> parameters;
+    bool strict = false;
+    QString memory_limit; // such as "64M"; empty for the default
+    QString sanitizer;    // "address", "thread" or empty
+
+    // The flags of `danbi run` that say the same.
+    QStringList arguments() const;
+};
+
+} // namespace danbi::studio
