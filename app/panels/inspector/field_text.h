@@ -1,0 +1,21 @@
+// Values of the graph file as people type them into a field: no quotes around text, no brackets around a list.
+#pragma once
+
+#include "graphs/model/value.h"
+
+#include <QString>
+
+namespace danbi::studio {
+
+enum class Expect { anything, text, list };
+
+// What a field for a parameter of this declared type expects.
+Expect expected_for(const std::string &parameter_type);
+
+// None for an empty field. What is no TOML is kept as a string, for the validator to judge.
+graphs::Value parse_field(const QString &text, Expect expect);
+
+// The shortest text that parse_field reads back as `value`.
+QString field_text(const graphs::Value &value, Expect expect);
+
+} // namespace danbi::studio
