@@ -166,6 +166,13 @@ bool Form::expandable(TextField field, const QString &accessible_name)
     return open;
 }
 
+void Form::focus_first_field()
+{
+    const auto first = std::ranges::find_if(rows_, &QWidget::focusProxy);
+    if (first != rows_.end())
+        (*first)->setFocus(Qt::TabFocusReason);
+}
+
 void Form::commit()
 {
     for (QWidget *widget : std::vector(rows_))

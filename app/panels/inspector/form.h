@@ -37,6 +37,7 @@ public:
 
     // Gives the keyboard to the row that was described last, once the form is complete.
     void focus_last_row() { wants_focus_ = rows_.back(); }
+    void focus_first_field();
 
     // Takes what is typed in a field that waits for the user to leave it.
     void commit();

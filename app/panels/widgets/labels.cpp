@@ -105,6 +105,17 @@ QString without_mnemonic(QString text)
     return text.replace('&', "&&");
 }
 
+void lay_flat(QAbstractItemView *view)
+{
+    view->setFrameShape(QFrame::NoFrame);
+    view->viewport()->setBackgroundRole(QPalette::Window);
+    view->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    view->setSelectionMode(QAbstractItemView::SingleSelection);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setTabKeyNavigation(false);
+}
+
 QLabel *show_when_empty(QAbstractItemView *view, const QString &hint)
 {
     QLabel *label = paragraph(hint);

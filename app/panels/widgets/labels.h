@@ -28,6 +28,9 @@ QString plain_tooltip(const QString &text);
 // For tabs, menus and buttons, where a lone & would mark a shortcut.
 QString without_mnemonic(QString text);
 
+// Takes the frame and the background from a view, so that it is part of its panel.
+void lay_flat(QAbstractItemView *view);
+
 // Shows `hint` in the middle of `view` whenever its model has no rows.
 QLabel *show_when_empty(QAbstractItemView *view, const QString &hint);
 

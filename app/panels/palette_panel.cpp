@@ -1,0 +1,132 @@
+// Lists the entries by group, or by rank while the user searches.
+#include "app/panels/palette_panel.h"
+
+#include "app/panels/look/icons.h"
+#include "app/panels/strings.h"
+#include "app/panels/widgets/labels.h"
+
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMimeData>
+#include <QVBoxLayout>
+
+namespace danbi::studio {
+namespace {
+
+constexpr int key_role = Qt::UserRole;
+constexpr int note_role = Qt::AccessibleDescriptionRole;
+constexpr int longest_note = 420; // the tooltip has the rest
+
+class EntryList : public QListWidget {
+protected:
+    QMimeData *mimeData(const QList<QListWidgetItem *> &items) const override
+    {
+        auto *payload = new QMimeData;
+        payload->setData(palette_mime_type, items.front()->data(key_role).toString().toUtf8());
+        return payload;
+    }
+};
+
+QString icon_name(const std::string &key)
+{
+    if (key.starts_with("new:"))
+        return qt(key).section(':', 1);
+    return key.ends_with(".danbi") ? "subgraph" : "library";
+}
+
+} // namespace
+
+PalettePanel::PalettePanel(QWidget *parent)
+    : QWidget(parent), search_(new QLineEdit), list_(new EntryList), note_(paragraph({}))
+{
+    search_->setPlaceholderText(tr("Search kernels"));
+    search_->setAccessibleName(tr("Search kernels"));
+    search_->setClearButtonEnabled(true);
+    list_->setAccessibleName(tr("Palette"));
+    lay_flat(list_);
+    list_->setDragDropMode(QAbstractItemView::DragOnly);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    show_when_empty(list_, tr("No kernel matches. Try another word, or clear the search and write your own."));
+    note_->setAccessibleName(tr("Documentation"));
+    note_->setContentsMargins(4, 0, 4, 4);
+    setFocusProxy(search_);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 10, 10, 8);
+    layout->addWidget(search_);
+    layout->addWidget(list_, 1);
+    layout->addWidget(note_);
+
+    connect(search_, &QLineEdit::textChanged, this, &PalettePanel::fill);
+    connect(search_, &QLineEdit::returnPressed, this, [this] { choose(list_->currentItem()); });
+    connect(list_, &QListWidget::itemActivated, this, &PalettePanel::choose);
+    connect(list_, &QListWidget::currentItemChanged, this, &PalettePanel::document);
+    document(nullptr);
+}
+
+void PalettePanel::set_entries(std::vector<PaletteEntry> entries)
+{
+    if (entries == entries_)
+        return;
+    entries_ = std::move(entries);
+    fill();
+}
+
+void PalettePanel::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Down && search_->hasFocus())
+        list_->setFocus(Qt::TabFocusReason);
+    else if (event->key() == Qt::Key_Escape)
+        search_->clear();
+    else
+        QWidget::keyPressEvent(event);
+}
+
+void PalettePanel::fill()
+{
+    const bool searching = !search_->text().trimmed().isEmpty();
+    list_->clear();
+    QString group;
+    for (const PaletteEntry &entry : search_palette(entries_, search_->text())) {
+        if (!searching && entry.group != group)
+            add_heading(group = entry.group);
+        const QString name = icon_name(entry.key);
+        auto *item =
+            new QListWidgetItem(icon(name), searching && name == "library" ? qt(entry.key) : entry.title, list_);
+        item->setData(key_role, qt(entry.key));
+        item->setData(note_role, entry.note);
+        item->setToolTip(plain_tooltip(entry.note));
+    }
+    if (searching)
+        list_->setCurrentRow(0);
+}
+
+void PalettePanel::add_heading(const QString &group)
+{
+    auto *item = new QListWidgetItem(list_);
+    item->setFlags(Qt::NoItemFlags);
+    item->setSizeHint({0, list_->count() == 1 ? 28 : 38});
+    QLabel *label = section_heading(group);
+    label->setAlignment(Qt::AlignBottom);
+    label->setContentsMargins(3, 0, 0, 5);
+    list_->setItemWidget(item, label);
+}
+
+void PalettePanel::choose(const QListWidgetItem *item)
+{
+    if (item && item->data(key_role).isValid())
+        emit chosen(item->data(key_role).toString().toStdString());
+}
+
+void PalettePanel::document(const QListWidgetItem *item)
+{
+    const QString note = item ? item->data(note_role).toString().trimmed() : QString();
+    if (note.isEmpty())
+        note_->setText(tr("Drag an entry to the canvas, or double-click it."));
+    else
+        note_->setText(note.size() > longest_note ? note.first(longest_note) + "…" : note);
+}
+
+} // namespace danbi::studio

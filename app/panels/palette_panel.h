@@ -1,0 +1,43 @@
+// The searchable list of everything that can be put on the canvas, with the documentation of the entry at hand.
+#pragma once
+
+#include "app/document/palette.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QListWidget;
+class QListWidgetItem;
+
+namespace danbi::studio {
+
+class PalettePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PalettePanel(QWidget *parent = nullptr);
+
+    void set_entries(std::vector<PaletteEntry> entries);
+
+    QSize sizeHint() const override { return {196, 600}; }
+
+signals:
+    void chosen(const std::string &key);
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
+    void fill();
+    void add_heading(const QString &group);
+    void choose(const QListWidgetItem *item);
+    void document(const QListWidgetItem *item);
+
+    std::vector<PaletteEntry> entries_;
+    QLineEdit *search_;
+    QListWidget *list_;
+    QLabel *note_;
+};
+
+} // namespace danbi::studio
