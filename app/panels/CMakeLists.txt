@@ -7,6 +7,7 @@ add_library(danbi_panels STATIC
     code/completion.cpp
     code/find_bar.cpp
     code/text_encoding.cpp
+    code/text_pane.cpp
     console.cpp
     figure_tables.cpp
     inspector/field_text.cpp
@@ -34,4 +35,4 @@ target_compile_options(danbi_panels PRIVATE -Og)
 target_link_libraries(danbi_panels PUBLIC danbi_canvas danbi_session ${QSCINTILLA_LIBRARY} PRIVATE Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
-qt_add_resources(danbi_panels icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
+qt_add_resources(danbi_panels icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

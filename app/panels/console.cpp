@@ -14,14 +14,16 @@ namespace danbi::studio {
 Console::Console(const RunSession &session, QWidget *parent)
     : QWidget(parent), text_(new QPlainTextEdit), notice_(paragraph({}))
 {
-    text_->setAccessibleName(tr("Console"));
+    setAccessibleName(tr("Console"));
+    text_->setAccessibleName(tr("Output"));
     text_->setReadOnly(true);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     text_->setFrameShape(QFrame::NoFrame);
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     text_->setMaximumBlockCount(kept_lines);
     text_->document()->setDocumentMargin(10);
-    text_->setPlaceholderText(tr("Press F5 to run the graph. What the compiler and the graph write appears here."));
+    text_->setPlaceholderText(
+        tr("Press F5 to run the graph. What the compiler and the graph write appears here."));
     notice_->setAccessibleName(tr("Output left out"));
     notice_->setContentsMargins(10, 4, 10, 4);
     notice_->hide();
@@ -65,11 +67,12 @@ void Console::write(const QString &text, bool muted)
 {
     QScrollBar *bar = text_->verticalScrollBar();
     const bool follows = bar->value() == bar->maximum();
-    // Text with no colour of its own follows the theme, so messages differ from output by a grey that suits both.
+    // Text with no colour of its own follows the theme, so messages differ from output by a grey that suits
+    // both.
     QTextCharFormat format;
     if (muted)
-        format.setForeground(mix(Theme::light().muted_text, Theme::dark().muted_text,
-                                 Theme::current().is_dark ? 0.8 : 0.2));
+        format.setForeground(
+            mix(Theme::light().muted_text, Theme::dark().muted_text, Theme::current().is_dark ? 0.8 : 0.2));
     QTextCursor end(text_->document());
     end.movePosition(QTextCursor::End);
     end.insertText(text, format);

@@ -1,4 +1,5 @@
-// Shows what the build and the graph write. It keeps a bounded tail, and says so when it leaves something out.
+// Shows what the build and the graph write. It keeps a bounded tail, and says so when it leaves something
+// out.
 #pragma once
 
 #include "app/session/run_session.h"

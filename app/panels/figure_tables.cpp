@@ -60,8 +60,8 @@ Row kernel_row(const KernelFigures &kernel)
 
 QStringList queue_titles()
 {
-    return {FigureTable::tr("Queue"),  FigureTable::tr("Fill"),  FigureTable::tr("Items"),
-            FigureTable::tr("Bytes"),  FigureTable::tr("Pushed"), FigureTable::tr("Holds"),
+    return {FigureTable::tr("Queue"),   FigureTable::tr("Fill"),   FigureTable::tr("Items"),
+            FigureTable::tr("Bytes"),   FigureTable::tr("Pushed"), FigureTable::tr("Holds"),
             FigureTable::tr("Capacity")};
 }
 
@@ -136,7 +136,9 @@ private:
 };
 
 FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
-    : QTreeView(parent), subject_(subject), run_(run),
+    : QTreeView(parent),
+      subject_(subject),
+      run_(run),
       model_(new Model(subject == Subject::kernels ? kernel_titles() : queue_titles(), this)),
       timer_(new QTimer(this))
 {
@@ -166,7 +168,9 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
         if (isVisible() && !timer_->isActive())
             timer_->start(refresh_period_ms);
     });
-    const auto choose = [this](const QModelIndex &index) { emit chosen(index.data(name_role).toString().toStdString()); };
+    const auto choose = [this](const QModelIndex &index) {
+        emit chosen(index.data(name_role).toString().toStdString());
+    };
     connect(this, &QAbstractItemView::clicked, this, choose);
     connect(this, &QAbstractItemView::activated, this, choose);
 }

@@ -44,14 +44,16 @@ PalettePanel::PalettePanel(QWidget *parent)
     search_->setPlaceholderText(tr("Search kernels"));
     search_->setAccessibleName(tr("Search kernels"));
     search_->setClearButtonEnabled(true);
-    list_->setAccessibleName(tr("Palette"));
+    list_->setAccessibleName(tr("Palette entries"));
     lay_flat(list_);
     list_->setDragDropMode(QAbstractItemView::DragOnly);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    show_when_empty(list_, tr("No kernel matches. Try another word, or clear the search and write your own."));
+    show_when_empty(list_,
+                    tr("No kernel matches. Try another word, or clear the search and write your own."));
     note_->setAccessibleName(tr("Documentation"));
     note_->setContentsMargins(4, 0, 4, 4);
     setFocusProxy(search_);
+    setAccessibleName(tr("Palette"));
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 10, 10, 8);
@@ -93,8 +95,8 @@ void PalettePanel::fill()
         if (!searching && entry.group != group)
             add_heading(group = entry.group);
         const QString name = icon_name(entry.key);
-        auto *item =
-            new QListWidgetItem(icon(name), searching && name == "library" ? qt(entry.key) : entry.title, list_);
+        auto *item = new QListWidgetItem(icon(name),
+                                         searching && name == "library" ? qt(entry.key) : entry.title, list_);
         item->setData(key_role, qt(entry.key));
         item->setData(note_role, entry.note);
         item->setToolTip(plain_tooltip(entry.note));

@@ -1,4 +1,5 @@
-// The searchable list of everything that can be put on the canvas, with the documentation of the entry at hand.
+// The searchable list of everything that can be put on the canvas, with the documentation of the entry at
+// hand.
 #pragma once
 
 #include "app/document/palette.h"

@@ -39,8 +39,9 @@ public:
         const QRect area = option.rect.adjusted(38, 8, -8, -8);
         const auto draw = [&](int role, QPalette::ColorRole color, Qt::Alignment where) {
             painter->setPen(option.palette.color(color));
-            painter->drawText(area, where.toInt(),
-                              option.fontMetrics.elidedText(index.data(role).toString(), Qt::ElideRight, area.width()));
+            painter->drawText(
+                area, where.toInt(),
+                option.fontMetrics.elidedText(index.data(role).toString(), Qt::ElideRight, area.width()));
         };
         draw(Qt::DisplayRole, QPalette::Text, Qt::AlignTop);
         draw(detail_role, QPalette::PlaceholderText, Qt::AlignBottom);
@@ -68,12 +69,14 @@ QStringList example_files()
 }
 
 StartPage::StartPage(QWidget *parent)
-    : QWidget(parent), recent_(make_list(tr("Recent files"), tr("The graphs that you open will be listed here.")))
+    : QWidget(parent),
+      recent_(make_list(tr("Recent files"), tr("The graphs that you open will be listed here.")))
 {
     QListWidget *examples = make_list(tr("Examples"), tr("No examples are installed. Start with New graph."));
     for (const QString &file : example_files()) {
         const graphs::ReadResult read = graphs::load_graph(std_path(file));
-        add_file(examples, file, QFileInfo(file).completeBaseName(), read.graph ? qt(read.graph->note) : QString());
+        add_file(examples, file, QFileInfo(file).completeBaseName(),
+                 read.graph ? qt(read.graph->note) : QString());
     }
 
     auto *create = new QPushButton(icon("new"), tr("New graph"));
@@ -92,7 +95,8 @@ StartPage::StartPage(QWidget *parent)
     layout->setContentsMargins(48, 44, 48, 16);
     layout->setHorizontalSpacing(32);
     layout->addWidget(title_label(tr("DANBI Studio"), 28), 0, 0, 1, 2);
-    layout->addWidget(paragraph(tr("Draw a stream program, write its kernels in C, and watch it run.")), 1, 0, 1, 2);
+    layout->addWidget(paragraph(tr("Draw a stream program, write its kernels in C, and watch it run.")), 1, 0,
+                      1, 2);
     layout->addLayout(buttons, 2, 0, 1, 2);
     layout->addWidget(section_heading(tr("Examples")), 3, 0);
     layout->addWidget(section_heading(tr("Recent")), 3, 1);
@@ -120,7 +124,9 @@ QListWidget *StartPage::make_list(const QString &name, const QString &when_empty
     QLabel *hint = show_when_empty(list, when_empty);
     hint->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     list->viewport()->layout()->setContentsMargins(0, 8, 0, 0);
-    const auto choose = [this](const QListWidgetItem *item) { emit file_chosen(item->data(file_role).toString()); };
+    const auto choose = [this](const QListWidgetItem *item) {
+        emit file_chosen(item->data(file_role).toString());
+    };
     connect(list, &QListWidget::itemClicked, this, choose);
     connect(list, &QListWidget::itemActivated, this, choose);
     return list;

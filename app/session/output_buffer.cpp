@@ -31,7 +31,8 @@ qsizetype unfinished_tail(const QByteArray &bytes)
 
 void OutputBuffer::append(const QByteArray &bytes)
 {
-    if (binary_bytes_ > 0 || (may_be_binary_ && looks_binary(bytes.last(std::min(bytes.size(), kept_bytes))))) {
+    if (binary_bytes_ > 0 ||
+        (may_be_binary_ && looks_binary(bytes.last(std::min(bytes.size(), kept_bytes))))) {
         binary_bytes_ += bytes.size();
         return;
     }
@@ -39,7 +40,8 @@ void OutputBuffer::append(const QByteArray &bytes)
     if (pending_.size() <= kept_bytes)
         return;
     qsizetype cut = pending_.size() - kept_bytes;
-    if (const qsizetype line_end = pending_.indexOf('\n', cut); line_end >= 0 && line_end < cut + longest_line)
+    if (const qsizetype line_end = pending_.indexOf('\n', cut);
+        line_end >= 0 && line_end < cut + longest_line)
         cut = line_end + 1;
     pending_ = pending_.sliced(cut);
     dropped_bytes_ += cut;

@@ -145,7 +145,8 @@ void RunSession::watch_child()
     connect(process, &QProcess::errorOccurred, context, [this, process](QProcess::ProcessError error) {
         if (error != QProcess::FailedToStart)
             return;
-        child_->last_words = tr("Cannot start %1: %2").arg(process->program(), process->errorString()).toUtf8();
+        child_->last_words =
+            tr("Cannot start %1: %2").arg(process->program(), process->errorString()).toUtf8();
         finish(Outcome::failed);
     });
 }
@@ -192,7 +193,8 @@ void RunSession::read_monitor()
             child_->notifier->setEnabled(false);
         if (count <= 0)
             return;
-        for (const launch::Message &message : child_->reader.feed({bytes.data(), static_cast<size_t>(count)})) {
+        for (const launch::Message &message :
+             child_->reader.feed({bytes.data(), static_cast<size_t>(count)})) {
             if (state_ == State::building)
                 set_state(State::running);
             emit received(message);
@@ -216,7 +218,8 @@ void RunSession::scan_for_diagnostics(const QByteArray &bytes)
     child_->scanned += bytes.size();
     child_->unscanned += bytes;
     const qsizetype whole_lines = child_->unscanned.lastIndexOf('\n') + 1;
-    const auto found = launch::parse_diagnostics({child_->unscanned.data(), static_cast<size_t>(whole_lines)});
+    const auto found =
+        launch::parse_diagnostics({child_->unscanned.data(), static_cast<size_t>(whole_lines)});
     child_->unscanned.remove(0, whole_lines);
     for (const launch::Diagnostic &diagnostic : found)
         emit diagnosed(diagnostic);

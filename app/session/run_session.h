@@ -27,8 +27,8 @@ public:
     // Kills the run before it, if there is one.
     void start(const QString &graph_file, const RunOptions &options);
 
-    // The first call drains the graph, the second cancels it, and the third kills it. A run that does not heed
-    // the cancel is killed after a few seconds.
+    // The first call drains the graph, the second cancels it, and the third kills it. A run that does not
+    // heed the cancel is killed after a few seconds.
     void stop();
     void kill();
 

@@ -17,11 +17,12 @@ public:
 
     const char *keywords(int set) const override
     {
-        static const QByteArray types_and_api =
-            "size_t ssize_t ptrdiff_t int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t NULL " +
-            api_words().join(' ').toUtf8();
+        static const QByteArray types_and_api = "size_t ssize_t ptrdiff_t int8_t uint8_t int16_t uint16_t "
+                                                "int32_t uint32_t int64_t uint64_t NULL " +
+                                                api_words().join(' ').toUtf8();
         if (set == 1)
-            return "_Alignas _Atomic _Complex _Static_assert auto bool break case char const continue default do "
+            return "_Alignas _Atomic _Complex _Static_assert auto bool break case char const continue "
+                   "default do "
                    "double else enum extern false float for goto if inline int long register restrict return "
                    "short signed sizeof static struct switch true typedef union unsigned void volatile while";
         return set == 2 ? types_and_api.constData() : nullptr;
@@ -69,7 +70,8 @@ void color_message(QsciScintilla &editor, int mark, int style, const QColor &col
     editor.setMarkerForegroundColor(color, mark);
     editor.SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, color);
     editor.SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, mix(theme.field, color, 0.1));
-    editor.SendScintilla(QsciScintilla::SCI_STYLESETFONT, style, theme.code_font.family().toUtf8().constData());
+    editor.SendScintilla(QsciScintilla::SCI_STYLESETFONT, style,
+                         theme.code_font.family().toUtf8().constData());
     editor.SendScintilla(QsciScintilla::SCI_STYLESETSIZE, style, theme.code_font.pointSize());
 }
 

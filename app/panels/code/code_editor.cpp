@@ -61,6 +61,8 @@ CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(paren
 
 void CodeEditor::load(const QByteArray &bytes)
 {
+    if (bytes == this->bytes())
+        return;
     int line = 0;
     int index = 0;
     getCursorPosition(&line, &index);
@@ -73,13 +75,19 @@ void CodeEditor::load(const QByteArray &bytes)
     const QByteArray utf8 = decoded.text.toUtf8();
     const bool read_only = isReadOnly();
     setReadOnly(false);
+    beginUndoAction();
     SendScintilla(SCI_CLEARALL);
     SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(utf8.size()), utf8.constData());
-    SendScintilla(SCI_EMPTYUNDOBUFFER);
+    endUndoAction();
     setReadOnly(read_only);
 
     SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_FINDCOLUMN, line, index));
     setFirstVisibleLine(first_line);
+}
+
+void CodeEditor::forget_history()
+{
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
 }
 
 QByteArray CodeEditor::bytes() const
@@ -94,7 +102,8 @@ void CodeEditor::show_diagnostics(const std::vector<launch::Diagnostic> &diagnos
     clearAnnotations();
     for (const launch::Diagnostic &diagnostic : diagnostics) {
         const int line = std::clamp(diagnostic.line, 1, lines()) - 1;
-        markerAdd(line, diagnostic.severity == launch::Diagnostic::Severity::error ? error_mark : warning_mark);
+        markerAdd(line,
+                  diagnostic.severity == launch::Diagnostic::Severity::error ? error_mark : warning_mark);
         const QString earlier = annotation(line);
         const bool has_error = (markersAtLine(line) & (1U << error_mark)) != 0;
         annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + QString::fromStdString(diagnostic.text),
@@ -117,7 +126,8 @@ void CodeEditor::offer_completions()
         return;
     }
     SendScintilla(SCI_AUTOCSETSEPARATOR, ' ');
-    SendScintilla(SCI_AUTOCSHOW, static_cast<uintptr_t>(found.typed), found.words.join(' ').toUtf8().constData());
+    SendScintilla(SCI_AUTOCSHOW, static_cast<uintptr_t>(found.typed),
+                  found.words.join(' ').toUtf8().constData());
 }
 
 bool CodeEditor::event(QEvent *event)
@@ -163,7 +173,8 @@ void CodeEditor::show_call_tip()
     static const QRegularExpression call(R"((\w+)\($)");
     const QString name = call.match(line_before_cursor()).captured(1);
     if (const QString tip = call_tip(name); !tip.isEmpty())
-        SendScintilla(SCI_CALLTIPSHOW, static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
+        SendScintilla(SCI_CALLTIPSHOW,
+                      static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
                       tip.toUtf8().constData());
 }
 

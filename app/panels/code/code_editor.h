@@ -17,9 +17,11 @@ public:
 
     explicit CodeEditor(Language language, QWidget *parent = nullptr);
 
-    // The file's bytes, in its own encoding and with its own line ends. Loading again keeps the cursor's place.
+    // The file's bytes, in its own encoding and with its own line ends. Loading is one undo step,
+    // and keeps the cursor's place.
     void load(const QByteArray &bytes);
     QByteArray bytes() const;
+    void forget_history();
 
     // Asked at each completion for what may follow `k->`.
     void set_field_source(std::function<QStringList()> fields) { fields_ = std::move(fields); }

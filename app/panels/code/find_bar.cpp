@@ -29,9 +29,13 @@ QLineEdit *make_field(const QString &name)
 } // namespace
 
 FindBar::FindBar(CodeEditor &editor, QWidget *parent)
-    : QWidget(parent), editor_(editor), pattern_(make_field(tr("Find"))),
-      replacement_(make_field(tr("Replace with"))), match_case_(new QCheckBox(tr("Match case"))),
-      whole_words_(new QCheckBox(tr("Whole words"))), result_(elided_label({})),
+    : QWidget(parent),
+      editor_(editor),
+      pattern_(make_field(tr("Find"))),
+      replacement_(make_field(tr("Replace with"))),
+      match_case_(new QCheckBox(tr("Match case"))),
+      whole_words_(new QCheckBox(tr("Whole words"))),
+      result_(elided_label({})),
       replace_row_(make_replace_row())
 {
     auto *find_row = new QHBoxLayout;
@@ -99,12 +103,13 @@ void FindBar::keyPressEvent(QKeyEvent *event)
 bool FindBar::search(long from, long to)
 {
     const QByteArray pattern = pattern_->text().toUtf8();
-    editor_.SendScintilla(Sci::SCI_SETSEARCHFLAGS, (match_case_->isChecked() ? Sci::SCFIND_MATCHCASE : 0) |
-                                                       (whole_words_->isChecked() ? Sci::SCFIND_WHOLEWORD : 0));
+    editor_.SendScintilla(Sci::SCI_SETSEARCHFLAGS,
+                          (match_case_->isChecked() ? Sci::SCFIND_MATCHCASE : 0) |
+                              (whole_words_->isChecked() ? Sci::SCFIND_WHOLEWORD : 0));
     editor_.SendScintilla(Sci::SCI_SETTARGETRANGE, from, to);
-    return !pattern.isEmpty() && editor_.SendScintilla(Sci::SCI_SEARCHINTARGET,
-                                                       static_cast<uintptr_t>(pattern.size()),
-                                                       pattern.constData()) >= 0;
+    return !pattern.isEmpty() &&
+           editor_.SendScintilla(Sci::SCI_SEARCHINTARGET, static_cast<uintptr_t>(pattern.size()),
+                                 pattern.constData()) >= 0;
 }
 
 bool FindBar::find(From from)

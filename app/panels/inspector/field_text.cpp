@@ -8,16 +8,12 @@
 #include <QRegularExpression>
 
 namespace danbi::studio {
-namespace {
 
-// 0,5 is a half where the desktop writes it so.
 QString with_decimal_point(QString text)
 {
     static const QRegularExpression number(R"(^[-+]?\d+,\d+([eE][-+]?\d+)?$)");
     return QLocale().decimalPoint() == "," && number.match(text).hasMatch() ? text.replace(',', '.') : text;
 }
-
-} // namespace
 
 Expect expected_for(const std::string &parameter_type)
 {

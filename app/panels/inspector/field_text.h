@@ -1,4 +1,5 @@
-// Values of the graph file as people type them into a field: no quotes around text, no brackets around a list.
+// Values of the graph file as people type them into a field: no quotes around text, no brackets around a
+// list.
 #pragma once
 
 #include "graphs/model/value.h"
@@ -8,6 +9,9 @@
 namespace danbi::studio {
 
 enum class Expect { anything, text, list };
+
+// 0,5 is a half where the desktop writes it so. Any other text comes back as it is.
+QString with_decimal_point(QString text);
 
 // What a field for a parameter of this declared type expects.
 Expect expected_for(const std::string &parameter_type);

@@ -127,14 +127,16 @@ void Form::sparkline(const std::vector<float> &values)
 
 void Form::button(const QString &text, Action action)
 {
-    row<ButtonRow>("button " + text, [] { return new ButtonRow(new QPushButton); })
-        .present(text, false, std::move(action));
+    row<ButtonRow>("button " + text, [] {
+        return new ButtonRow(new QPushButton);
+    }).present(text, false, std::move(action));
 }
 
 void Form::check(const QString &text, bool checked, Action toggle)
 {
-    row<ButtonRow>("check " + text, [] { return new ButtonRow(new QCheckBox); })
-        .present(text, checked, std::move(toggle));
+    row<ButtonRow>("check " + text, [] {
+        return new ButtonRow(new QCheckBox);
+    }).present(text, checked, std::move(toggle));
 }
 
 void Form::choice(const QString &label, const QStringList &options, const QString &current, TextAction set)

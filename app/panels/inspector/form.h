@@ -1,5 +1,5 @@
-// A column of rows that is described afresh after every change. Rows that were there before are kept, with their
-// focus and cursor, so a page of the inspector is one plain function of the graph.
+// A column of rows that is described afresh after every change. Rows that were there before are kept, with
+// their focus and cursor, so a page of the inspector is one plain function of the graph.
 #pragma once
 
 #include "app/panels/inspector/form_rows.h"
@@ -16,8 +16,8 @@ public:
     // Calls `describe`, which calls the functions below from top to bottom.
     void present(const Action &describe);
 
-    // The rows that follow are about this thing. A label need only be unique within it. `name` completes their
-    // accessible names, and indents them.
+    // The rows that follow are about this thing. A label need only be unique within it. `name` completes
+    // their accessible names, and indents them.
     void about(const QString &subject, const QString &name = {});
 
     void title(const QString &text, const QString &subtitle);

@@ -38,7 +38,8 @@ protected:
         studio::icon(isChecked() ? "down" : "right").paint(&painter, -3, (height() - 14) / 2, 14, 14);
         const QRect area = rect().adjusted(14, 0, 0, 0);
         painter.setPen(palette().color(hasFocus() ? QPalette::Link : QPalette::WindowText));
-        painter.drawText(area, Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
+        painter.drawText(area, Qt::AlignVCenter,
+                         fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
     }
 };
 
@@ -61,15 +62,11 @@ void call_copy(const Function &function, const Arguments &...arguments)
 
 } // namespace
 
-void set_text_color(QWidget *widget, const QColor &color)
-{
-    QPalette palette;
-    palette.setColor(widget->foregroundRole(), color);
-    widget->setPalette(palette);
-}
-
 TextRow::TextRow()
-    : label_(elided_label({})), disclosure_(new Disclosure), edit_(new QLineEdit), fault_(paragraph({})),
+    : label_(elided_label({})),
+      disclosure_(new Disclosure),
+      edit_(new QLineEdit),
+      fault_(paragraph({})),
       suggest_(new QAction(icon("down"), tr("Suggestions"), edit_)),
       browse_(new QAction(icon("open"), tr("Choose a file"), edit_))
 {
@@ -108,8 +105,8 @@ void TextRow::present(TextField field, const QString &accessible_name, Action to
     edit_->setAccessibleName(accessible_name);
     edit_->setAccessibleDescription(field_.help);
     edit_->setPlaceholderText(field_.placeholder);
-    for (const auto &[action, wanted] : {std::pair{suggest_, !field_.suggestions.isEmpty()},
-                                         std::pair{browse_, bool(field_.browse)}}) {
+    for (const auto &[action, wanted] :
+         {std::pair{suggest_, !field_.suggestions.isEmpty()}, std::pair{browse_, bool(field_.browse)}}) {
         if (wanted && !edit_->actions().contains(action))
             edit_->addAction(action, QLineEdit::TrailingPosition);
         else if (!wanted)
@@ -182,7 +179,8 @@ void LongTextRow::present(const QString &label, const QString &value, TextAction
     if (edit_->toPlainText() != value)
         edit_->setPlainText(value);
     constexpr int characters_per_line = 32;
-    const qsizetype lines = std::clamp<qsizetype>(value.size() / characters_per_line + value.count('\n') + 1, 2, 9);
+    const qsizetype lines =
+        std::clamp<qsizetype>(value.size() / characters_per_line + value.count('\n') + 1, 2, 9);
     edit_->setFixedHeight(lines * fontMetrics().lineSpacing() + 16);
     set_ = std::move(set);
 }

@@ -1,5 +1,5 @@
-// The widgets that a Form is made of. Each can be shown new values at any time without disturbing the user who
-// is typing in it.
+// The widgets that a Form is made of. Each can be shown new values at any time without disturbing the user
+// who is typing in it.
 #pragma once
 
 #include <QWidget>
@@ -113,7 +113,5 @@ private:
     QAbstractButton *button_;
     Action action_;
 };
-
-void set_text_color(QWidget *widget, const QColor &color);
 
 } // namespace danbi::studio

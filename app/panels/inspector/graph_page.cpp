@@ -22,12 +22,13 @@ void describe_libraries(Sheet &sheet)
         for (const QString &name : text.split(QRegularExpression("[,\\s]"), Qt::SkipEmptyParts))
             graph.libraries.push_back(name.toStdString());
     };
-    sheet.text(sheet.graph, "libraries",
-               {.label = Sheet::tr("Libraries"),
-                .value = names.join(", "),
-                .placeholder = Sheet::tr("none"),
-                .help = Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."),
-                .set = sheet.editor(sheet.graph, Sheet::tr("Change libraries"), set, "libraries")});
+    sheet.text(
+        sheet.graph, "libraries",
+        {.label = Sheet::tr("Libraries"),
+         .value = names.join(", "),
+         .placeholder = Sheet::tr("none"),
+         .help = Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."),
+         .set = sheet.editor(sheet.graph, Sheet::tr("Change libraries"), set, "libraries")});
 }
 
 Field new_field(const Record &record)
@@ -48,8 +49,8 @@ Record new_record(const Graph &graph)
 
 void describe_field(Sheet &sheet, const Field &field)
 {
-    const TextField type =
-        sheet.string_field(field, &Field::type, "type", {.label = qt(field.name), .suggestions = sheet.item_types()});
+    const TextField type = sheet.string_field(field, &Field::type, "type",
+                                              {.label = qt(field.name), .suggestions = sheet.item_types()});
     sheet.item(field, field.name, "type", type, [&] {
         sheet.text(field, "count",
                    sheet.count_field(field, &Field::count, "count",

@@ -30,8 +30,12 @@ bool describe_if_among(Sheet &sheet, const std::vector<Element> &list, ElementId
 } // namespace
 
 Inspector::Inspector(QWidget *parent)
-    : QWidget(parent), scroll_(new QScrollArea), form_(new Form), live_(new Form),
-      refresh_timer_(new QTimer(this)), live_timer_(new QTimer(this))
+    : QWidget(parent),
+      scroll_(new QScrollArea),
+      form_(new Form),
+      live_(new Form),
+      refresh_timer_(new QTimer(this)),
+      live_timer_(new QTimer(this))
 {
     setAccessibleName(tr("Inspector"));
     setMinimumWidth(264);

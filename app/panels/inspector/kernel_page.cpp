@@ -20,10 +20,12 @@ QStringList form_names()
 QString subtitle(const Kernel &kernel, const Interface &interface)
 {
     if (interface.origin == Origin::own) {
-        const QStringList kinds{Sheet::tr("Block kernel"), Sheet::tr("Dynamic kernel"), Sheet::tr("Paper-style kernel")};
+        const QStringList kinds{Sheet::tr("Block kernel"), Sheet::tr("Dynamic kernel"),
+                                Sheet::tr("Paper-style kernel")};
         return kinds[static_cast<int>(interface.form)] + " · " + qt(kernel.source_name());
     }
-    return (kernel.uses_subgraph() ? Sheet::tr("Subgraph") : Sheet::tr("Library kernel")) + " · " + qt(kernel.use);
+    return (kernel.uses_subgraph() ? Sheet::tr("Subgraph") : Sheet::tr("Library kernel")) + " · " +
+           qt(kernel.use);
 }
 
 QString port_label(const std::string &name, Side side)
@@ -77,18 +79,21 @@ void describe_item_type(Sheet &sheet, const Kernel &kernel, const Interface &int
     QStringList types;
     for (const std::string &type : interface.types)
         types << qt(type);
-    sheet.string(kernel, &Kernel::type, "type",
-                 {.label = Sheet::tr("Item type"), .suggestions = types.isEmpty() ? sheet.item_types() : types});
+    sheet.string(
+        kernel, &Kernel::type, "type",
+        {.label = Sheet::tr("Item type"), .suggestions = types.isEmpty() ? sheet.item_types() : types});
 }
 
 void show_port_problems(Sheet &sheet, const Kernel &kernel, const std::string &port)
 {
-    sheet.problems([&](const graphs::Problem &each) { return each.element == kernel.id && each.port == port; });
+    sheet.problems(
+        [&](const graphs::Problem &each) { return each.element == kernel.id && each.port == port; });
 }
 
 void describe_port(Sheet &sheet, const Port &port, Side side, bool has_rates)
 {
-    const auto rate = [&](graphs::Value Port::*member, const std::string &key, bool applies, TextField field) {
+    const auto rate = [&](graphs::Value Port::*member, const std::string &key, bool applies,
+                          TextField field) {
         field.suggestions = sheet.references();
         if ((has_rates && applies) || !(port.*member).is_none())
             sheet.value(port, member, key, std::move(field));
@@ -138,12 +143,14 @@ void describe_given_ports(Sheet &sheet, const Kernel &kernel, const Interface &i
 
 void describe_code(Sheet &sheet, const Kernel &kernel)
 {
-    sheet.string(kernel, &Kernel::function, "function",
-                 {.label = Sheet::tr("Function"),
-                  .placeholder = qt(kernel.name),
-                  .help = Sheet::tr("The prefix of its C functions. Kernels with the same ports may share one.")});
-    const TextField source = sheet.string_field(
-        kernel, &Kernel::source, "source", {.label = Sheet::tr("File"), .placeholder = qt(kernel.source_name())});
+    sheet.string(
+        kernel, &Kernel::function, "function",
+        {.label = Sheet::tr("Function"),
+         .placeholder = qt(kernel.name),
+         .help = Sheet::tr("The prefix of its C functions. Kernels with the same ports may share one.")});
+    const TextField source =
+        sheet.string_field(kernel, &Kernel::source, "source",
+                           {.label = Sheet::tr("File"), .placeholder = qt(kernel.source_name())});
     sheet.text(kernel, "source", sheet.with_browse(source));
     sheet.value(kernel, &Kernel::stack, "stack",
                 {.label = Sheet::tr("Stack"),
@@ -190,11 +197,13 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
         sheet.text(kernel, "use", use);
     }
     if (interface.origin != Origin::missing)
-        sheet.form.button(kernel.uses_subgraph() ? Sheet::tr("Enter the subgraph") : Sheet::tr("Open the code"),
+        sheet.form.button(kernel.uses_subgraph() ? Sheet::tr("Enter the subgraph")
+                                                 : Sheet::tr("Open the code"),
                           [open = sheet.requests.open, id = kernel.id] { open(id); });
 
     sheet.form.heading(Sheet::tr("Description"));
-    sheet.string(kernel, &Kernel::label, "label", {.label = Sheet::tr("Label"), .placeholder = qt(kernel.name)});
+    sheet.string(kernel, &Kernel::label, "label",
+                 {.label = Sheet::tr("Label"), .placeholder = qt(kernel.name)});
     sheet.long_text(kernel, &Kernel::note, "note", Sheet::tr("Note"));
 }
 

@@ -23,8 +23,8 @@ void describe_heading(Form &form, const LiveRun &run)
 }
 
 // Plots the same queue throughout, since a plot that jumps between queues cannot be read.
-void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope, const graphs::Kernel &kernel,
-                        const graphs::Interface &interface)
+void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope,
+                        const graphs::Kernel &kernel, const graphs::Interface &interface)
 {
     const QueueFigures *busiest = nullptr;
     std::string port_name;
@@ -43,8 +43,8 @@ void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope
 
 } // namespace
 
-bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope, const graphs::Kernel &kernel,
-                          const graphs::Interface &interface)
+bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope,
+                          const graphs::Kernel &kernel, const graphs::Interface &interface)
 {
     const auto figures = run.kernel(scope.empty() ? kernel.name : scope + '/' + kernel.name);
     if (!figures)

@@ -16,8 +16,9 @@ class LiveRun;
 
 // `scope` is empty in the graph that runs, and such as "band" in a subgraph of it.
 // Each returns false, and adds no row, if the run knows nothing of the element.
-bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope, const graphs::Kernel &kernel,
-                          const graphs::Interface &interface);
-bool describe_live_queue(Form &form, const LiveRun &run, const std::string &scope, const graphs::Queue &queue);
+bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope,
+                          const graphs::Kernel &kernel, const graphs::Interface &interface);
+bool describe_live_queue(Form &form, const LiveRun &run, const std::string &scope,
+                         const graphs::Queue &queue);
 
 } // namespace danbi::studio

@@ -16,7 +16,8 @@ void describe_graph_output(Sheet &sheet, const graphs::GraphOutput &output);
 
 // Sections of those pages.
 void describe_graph_parameters(Sheet &sheet);
-void describe_kernel_parameters(Sheet &sheet, const graphs::Kernel &kernel, const graphs::Interface &interface);
+void describe_kernel_parameters(Sheet &sheet, const graphs::Kernel &kernel,
+                                const graphs::Interface &interface);
 void describe_kernel_buffers(Sheet &sheet, const graphs::Kernel &kernel, const graphs::Interface &interface);
 void describe_kernel_tickets(Sheet &sheet, const graphs::Kernel &kernel, const graphs::Interface &interface);
 

@@ -72,7 +72,8 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
                                                        : field_text(setting.default_value, expect),
         .help = qt(setting.type + ". " + setting.note),
         .suggestions = sheet.references(),
-        .set = sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
+        .set =
+            sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
     };
     if (setting.type == "bool")
         field.suggestions << "true" << "false";
@@ -159,8 +160,8 @@ void describe_kernel_buffers(Sheet &sheet, const Kernel &kernel, const Interface
     for (const BufferUse &use : kernel.buffers) {
         if (graphs::find_name(interface.buffers, use.field))
             continue;
-        const TextField buffer =
-            sheet.string_field(use, &BufferUse::buffer, "buffer", {.label = qt(use.field), .suggestions = buffers});
+        const TextField buffer = sheet.string_field(use, &BufferUse::buffer, "buffer",
+                                                    {.label = qt(use.field), .suggestions = buffers});
         sheet.item(use, use.field, "buffer", buffer, [] {});
     }
 }

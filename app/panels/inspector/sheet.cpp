@@ -11,7 +11,10 @@
 namespace danbi::studio {
 
 Sheet::Sheet(Document &document, Form &form, Requests requests, FieldAddress focus)
-    : document(document), graph(document.graph()), form(form), requests(std::move(requests)),
+    : document(document),
+      graph(document.graph()),
+      form(form),
+      requests(std::move(requests)),
       focus_(std::move(focus))
 {
     for (const graphs::Problem &problem : document.checked().problems)
@@ -65,7 +68,8 @@ void Sheet::item(const graphs::Element &element, const std::string &name, const 
             this->name(element, name);
         details();
         about(element, qt(name));
-        form.button(tr("Remove %1").arg(qt(name)), [target = &document, id = element.id] { remove(*target, {id}); });
+        form.button(tr("Remove %1").arg(qt(name)),
+                    [target = &document, id = element.id] { remove(*target, {id}); });
     }
     problems([&](const graphs::Problem &problem) {
         return problem.part == element.id || problem.element == element.id;
@@ -91,9 +95,11 @@ void Sheet::problems(const std::function<bool(const graphs::Problem &)> &matches
         if (++shown > most_shown)
             return true;
         const Theme &theme = Theme::current();
-        form.hint(qt(problem->message), problem->severity == graphs::Severity::error ? theme.error : theme.warning);
+        form.hint(qt(problem->message),
+                  problem->severity == graphs::Severity::error ? theme.error : theme.warning);
         if (problem->fix)
-            form.button(qt(problem->fix->title), [target = &document, fix = *problem->fix] { apply_fix(*target, fix); });
+            form.button(qt(problem->fix->title),
+                        [target = &document, fix = *problem->fix] { apply_fix(*target, fix); });
         return true;
     });
 }

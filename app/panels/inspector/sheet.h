@@ -1,5 +1,5 @@
-// Ties the rows of a Form to the keys of the graph file: each row edits its key through the document, and shows
-// that key's problems under itself. The pages of the inspector are written with these calls.
+// Ties the rows of a Form to the keys of the graph file: each row edits its key through the document, and
+// shows that key's problems under itself. The pages of the inspector are written with these calls.
 #pragma once
 
 #include "app/document/document.h"
@@ -53,7 +53,8 @@ public:
 
     // A heading's button that appends what `make(owner)` returns to a list, and opens it for naming.
     template <class Owner, class Item, class Make>
-    HeadingRow::Button adder(const Owner &owner, std::vector<Item> Owner::*list, const QString &label, Make make)
+    HeadingRow::Button adder(const Owner &owner, std::vector<Item> Owner::*list, const QString &label,
+                             Make make)
     {
         const auto add = [list, make, reveal = requests.reveal](Owner &edited) {
             Item item = make(edited);
@@ -129,10 +130,10 @@ public:
     TextField name_field(const graphs::Element &element, const std::string &name) const;
     void name(const graphs::Element &element, const std::string &name);
 
-    // One entry of a list, as a row that shows its `key`. If the user opens it, its name, `details` and a button
-    // to remove it follow.
-    void item(const graphs::Element &element, const std::string &name, const std::string &key, TextField field,
-              const Action &details);
+    // One entry of a list, as a row that shows its `key`. If the user opens it, its name, `details` and a
+    // button to remove it follow.
+    void item(const graphs::Element &element, const std::string &name, const std::string &key,
+              TextField field, const Action &details);
 
     // After any other row that stands for a key.
     void finish_row(const graphs::Element &element, const std::string &key);

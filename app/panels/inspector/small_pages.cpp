@@ -84,7 +84,8 @@ void describe_buffer(Sheet &sheet, const Buffer &buffer)
     sheet.form.title(qt(buffer.name), Sheet::tr("Read-only buffer"));
     sheet.form.heading(Sheet::tr("Buffer"));
     sheet.name(buffer, buffer.name);
-    sheet.string(buffer, &Buffer::type, "type", {.label = Sheet::tr("Item type"), .suggestions = sheet.item_types()});
+    sheet.string(buffer, &Buffer::type, "type",
+                 {.label = Sheet::tr("Item type"), .suggestions = sheet.item_types()});
     sheet.long_text(buffer, &Buffer::note, "note", Sheet::tr("Note"));
 
     sheet.form.heading(Sheet::tr("Contents"));
@@ -143,7 +144,9 @@ void describe_graph_output(Sheet &sheet, const GraphOutput &output)
     sheet.form.title(qt(output.name), Sheet::tr("An output of this graph, for use as a subgraph"));
     sheet.form.heading(Sheet::tr("Output"));
     sheet.name(output, output.name);
-    const auto tie = [](GraphOutput &edited, const QString &port) { edited.from = PortRef::parse(port.toStdString()); };
+    const auto tie = [](GraphOutput &edited, const QString &port) {
+        edited.from = PortRef::parse(port.toStdString());
+    };
     sheet.form.choice(Sheet::tr("From"), all_ports(sheet, Side::output), qt(output.from.text()),
                       sheet.editor(output, Sheet::tr("Rewire"), tie));
     sheet.finish_row(output, "from");

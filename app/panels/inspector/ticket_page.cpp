@@ -17,7 +17,8 @@ void describe_server(Sheet &sheet, const Ticket &ticket, const PortRef &port)
         if (std::erase(edited.servers, port) == 0)
             edited.servers.push_back(port);
     };
-    sheet.form.check(Sheet::tr("Served at %1").arg(qt(port.port)), std::ranges::count(ticket.servers, port) > 0,
+    sheet.form.check(Sheet::tr("Served at %1").arg(qt(port.port)),
+                     std::ranges::count(ticket.servers, port) > 0,
                      sheet.editor(ticket, Sheet::tr("Change servers"), toggle));
 }
 
@@ -76,9 +77,10 @@ void describe_automatic_link(Sheet &sheet, const graphs::TicketLink &link)
 void describe_ticket(Sheet &sheet, const Ticket &ticket)
 {
     sheet.about(ticket);
-    sheet.form.title(Sheet::tr("Ticket link"),
-                     Sheet::tr("Firings of %1 reach the serving ports in the order in which they read the issuer.")
-                         .arg(qt(ticket.issuer.kernel)));
+    sheet.form.title(
+        Sheet::tr("Ticket link"),
+        Sheet::tr("Firings of %1 reach the serving ports in the order in which they read the issuer.")
+            .arg(qt(ticket.issuer.kernel)));
     sheet.form.heading(Sheet::tr("Ticket"));
     const Kernel *kernel = graphs::find_name(sheet.graph.kernels, ticket.issuer.kernel);
     describe_link(sheet, ticket, kernel ? *sheet.document.interface(kernel->id) : Interface());

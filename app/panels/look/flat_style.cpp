@@ -123,7 +123,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     case PE_IndicatorDockWidgetResizeHandle:
         return draw_separator(option, painter);
     case PE_PanelMenu:
-        return draw_box(painter, option->rect, color(option, QPalette::Base), color(option, QPalette::Mid), 0);
+        return draw_box(painter, option->rect, color(option, QPalette::Base), color(option, QPalette::Mid),
+                        0);
     case PE_FrameMenu:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:

@@ -80,6 +80,13 @@ QLabel *elided_label(const QString &text)
     return as_plain(new ElidedLabel, text);
 }
 
+void set_text_color(QWidget *widget, const QColor &color)
+{
+    QPalette palette;
+    palette.setColor(widget->foregroundRole(), color);
+    widget->setPalette(palette);
+}
+
 QToolButton *icon_button(const QString &icon_name, const QString &name, std::function<void()> action)
 {
     auto *button = new QToolButton;

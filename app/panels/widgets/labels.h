@@ -7,17 +7,21 @@
 #include <functional>
 
 class QAbstractItemView;
+class QColor;
 class QLabel;
 class QToolButton;
+class QWidget;
 
 namespace danbi::studio {
 
 QLabel *plain_label(const QString &text);
 QLabel *muted_label(const QString &text);
-QLabel *paragraph(const QString &text);        // muted, and wrapped
-QLabel *section_heading(const QString &text);  // small capitals
+QLabel *paragraph(const QString &text);       // muted, and wrapped
+QLabel *section_heading(const QString &text); // small capitals
 QLabel *title_label(const QString &text, int pixels = 16);
 QLabel *elided_label(const QString &text); // gives way to its neighbours, and ends in an ellipsis if it must
+
+void set_text_color(QWidget *widget, const QColor &color);
 
 // A flat button. `name` is its tooltip and its accessible name.
 QToolButton *icon_button(const QString &icon_name, const QString &name, std::function<void()> action);

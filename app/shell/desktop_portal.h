@@ -1,0 +1,21 @@
+// Asks the desktop whether it is dark, and listens for a change. Qt does this itself only from 6.5.
+#pragma once
+
+#include <QDBusVariant>
+#include <QObject>
+
+namespace danbi::studio {
+
+class DesktopPortal : public QObject {
+    Q_OBJECT
+
+public:
+    // Tells Appearance, once the answer has come. Does nothing on a desktop with no session bus.
+    DesktopPortal();
+
+private slots:
+    void take_setting(const QString &group, const QString &key, const QDBusVariant &value);
+    void take_scheme(const QDBusVariant &value);
+};
+
+} // namespace danbi::studio

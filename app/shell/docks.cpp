@@ -1,0 +1,194 @@
+// Makes the panels and connects them to the controllers.
+#include "app/shell/docks.h"
+
+#include "app/canvas/canvas.h"
+#include "app/document/document.h"
+#include "app/panels/console.h"
+#include "app/panels/figure_tables.h"
+#include "app/panels/inspector/inspector.h"
+#include "app/panels/palette_panel.h"
+#include "app/shell/controllers.h"
+#include "app/shell/pages/graph_page.h"
+#include "app/shell/problem_list.h"
+
+#include <QDockWidget>
+#include <QGuiApplication>
+#include <QMainWindow>
+#include <QTabWidget>
+
+#include <utility>
+
+namespace danbi::studio {
+
+Docks::Docks(QMainWindow &window, Controllers &controllers)
+    : window_(window),
+      controllers_(controllers),
+      palette_(new PalettePanel),
+      inspector_(new Inspector),
+      console_(new Console(controllers.runs.session())),
+      problems_(new ProblemsPanel),
+      results_(new QTabWidget),
+      problem_list_(std::make_unique<ProblemList>(*problems_, controllers.workspace, controllers.runs,
+                                                  controllers.navigator))
+{
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    add_dock(Qt::LeftDockWidgetArea, "palette", tr("&Palette"), palette_);
+    add_dock(Qt::RightDockWidgetArea, "inspector", tr("&Inspector"), inspector_);
+    add_dock(Qt::BottomDockWidgetArea, "results", tr("&Results"), results_);
+    add_results();
+    connect_inspector();
+    connect_run();
+
+    Workspace &workspace = controllers.workspace;
+    connect(palette_, &PalettePanel::chosen, this, [&workspace](const std::string &key) {
+        GraphPage *graph = workspace.current_graph() ? workspace.current_graph() : workspace.new_graph();
+        graph->show_text(false);
+        workspace.show_page(graph);
+        graph->canvas().add(key);
+    });
+    connect(&workspace, &Workspace::current_changed, this, &Docks::follow_workspace);
+    connect(qApp, &QGuiApplication::applicationStateChanged, this, &Docks::refresh_palette);
+    connect(problem_list_.get(), &ProblemList::changed, this, &Docks::label_problems);
+    follow_workspace();
+    refresh_palette();
+}
+
+Docks::~Docks() = default;
+
+void Docks::add_dock(Qt::DockWidgetArea area, const QString &name, const QString &title, QWidget *contents)
+{
+    auto *dock = new QDockWidget(title);
+    dock->setObjectName(name);
+    dock->setFeatures(QDockWidget::DockWidgetClosable);
+    dock->setTitleBarWidget(new QWidget);
+    dock->setWidget(contents);
+    window_.addDockWidget(area, dock);
+    docks_ << dock;
+}
+
+void Docks::add_results()
+{
+    for (const auto subject : {FigureTable::Subject::kernels, FigureTable::Subject::queues}) {
+        auto *table = new FigureTable(subject, controllers_.runs.live());
+        results_->addTab(table, table->accessibleName());
+        connect(table, &FigureTable::chosen, this, [this](const std::string &name) {
+            if (GraphPage *graph = controllers_.runs.graph())
+                controllers_.navigator.jump_to_name(*graph, name);
+        });
+    }
+    results_->addTab(console_, tr("Console"));
+    results_->addTab(problems_, tr("Problems"));
+    results_->setAccessibleName(tr("Results"));
+    results_->setCurrentWidget(problems_);
+}
+
+void Docks::connect_inspector()
+{
+    connect(&controllers_.files, &FileCommands::about_to_save, inspector_, &Inspector::commit);
+    connect(&controllers_.navigator, &Navigator::field_wanted, this,
+            [this](ElementId id, const std::string &key) {
+                raise(inspector_);
+                inspector_->reveal(id, key);
+            });
+    connect(
+        inspector_, &Inspector::open_requested, this,
+        [this](ElementId kernel) {
+            controllers_.navigator.open_kernel(*controllers_.workspace.current_graph(), kernel);
+        },
+        Qt::QueuedConnection);
+    connect(&controllers_.workspace, &Workspace::page_added, this, [this](Page *page) {
+        if (const auto *graph = qobject_cast<GraphPage *>(page))
+            connect(&graph->canvas(), &Canvas::inspector_requested, this, [this] { focus(inspector_); });
+    });
+}
+
+void Docks::connect_run()
+{
+    const RunController &runs = controllers_.runs;
+    const auto raise_problems = [this] { raise(problems_); };
+    connect(&runs, &RunController::graph_changed, this, &Docks::follow_workspace);
+    connect(&runs, &RunController::refused, this, raise_problems);
+    connect(&controllers_.files, &FileCommands::refused, this, raise_problems);
+    connect(&runs, &RunController::starting, this, [this] {
+        console_->clear();
+        console_->say(tr("Running %1").arg(controllers_.runs.graph()->title()));
+        if (results_->currentWidget() == problems_)
+            results_->setCurrentWidget(console_);
+    });
+    connect(&runs, &RunController::ended, this, [this] {
+        if (controllers_.runs.has_errors())
+            raise(problems_);
+    });
+}
+
+QList<QWidget *> Docks::panels() const
+{
+    QList<QWidget *> all{palette_, inspector_};
+    for (int i = 0; i < results_->count(); ++i)
+        all << results_->widget(i);
+    return all;
+}
+
+void Docks::raise(QWidget *panel)
+{
+    for (QDockWidget *dock : docks_)
+        if (dock->isAncestorOf(panel))
+            dock->show();
+    if (results_->indexOf(panel) >= 0)
+        results_->setCurrentWidget(panel);
+}
+
+void Docks::focus(QWidget *panel)
+{
+    raise(panel);
+    if (panel == inspector_)
+        inspector_->focus_first_field();
+    else
+        panel->setFocus(Qt::ShortcutFocusReason);
+}
+
+void Docks::reset_sizes()
+{
+    for (QDockWidget *dock : docks_)
+        dock->show();
+    window_.resizeDocks(docks_.first(2), {palette_->sizeHint().width(), inspector_->sizeHint().width()},
+                        Qt::Horizontal);
+    window_.resizeDocks(docks_.last(1), {window_.height() / 4}, Qt::Vertical);
+}
+
+void Docks::follow_workspace()
+{
+    for (Page *page : controllers_.workspace.pages())
+        if (auto *graph = qobject_cast<GraphPage *>(page))
+            graph->set_live_run(controllers_.runs.live_for(*graph));
+
+    GraphPage *graph = controllers_.workspace.current_graph();
+    const bool shows_canvas = graph && graph == controllers_.workspace.current_page() && !graph->shows_text();
+    controllers_.canvas_actions.set_canvas(shows_canvas ? &graph->canvas() : nullptr);
+    inspector_->set_document(graph ? &graph->document() : nullptr);
+    inspector_->set_live_run(graph ? controllers_.runs.live_for(*graph) : nullptr,
+                             graph ? graph->scope() : "");
+
+    // Listing reads the folder, so it is done for another graph or a new subgraph, and not for each edit.
+    const QString source =
+        graph ? graph->path() + QString::number(graph->document().checked().files.size()) : "";
+    if (std::exchange(palette_source_, source) != source)
+        refresh_palette();
+}
+
+void Docks::refresh_palette()
+{
+    const GraphPage *graph = controllers_.workspace.current_graph();
+    palette_->set_entries(graph ? palette_entries(graph->document()) : palette_entries(Document()));
+}
+
+void Docks::label_problems()
+{
+    const std::size_t count = problems_->rows().size();
+    results_->setTabText(results_->indexOf(problems_),
+                         count == 0 ? tr("Problems") : tr("Problems (%L1)").arg(count));
+    emit problems_changed();
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,16 @@
+// What must be so before a saved graph is run or exported.
+#pragma once
+
+#include <QString>
+
+namespace danbi::studio {
+
+class Document;
+
+// Writes the missing kernel files. Returns why the graph cannot be built, or an empty string.
+QString prepare_to_build(const Document &document);
+
+// Writes the missing kernel files, and what clangd needs in an outside editor. Returns what to tell the user.
+QString write_missing_stubs(const Document &document);
+
+} // namespace danbi::studio
