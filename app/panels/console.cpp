@@ -5,6 +5,7 @@
 #include "app/panels/widgets/labels.h"
 
 #include <QLabel>
+#include <QLocale>
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QVBoxLayout>

@@ -66,6 +66,8 @@ QWidget *FindBar::make_replace_row()
     auto *all = new QPushButton(tr("Replace all"));
     connect(one, &QPushButton::clicked, this, &FindBar::replace_one);
     connect(all, &QPushButton::clicked, this, &FindBar::replace_all);
+    for (QPushButton *button : {one, all})
+        button->setAccessibleName(button->text());
     auto *layout = new QHBoxLayout(row);
     layout->setContentsMargins({});
     layout->addWidget(replacement_);

@@ -1,0 +1,81 @@
+// Text in and out: files' encodings, the inspector's fields, and completion.
+#include "app/panels/code/completion.h"
+#include "app/panels/code/text_encoding.h"
+#include "app/panels/inspector/field_text.h"
+#include "graphs/file/reader.h"
+
+#include <QLocale>
+#include <gtest/gtest.h>
+
+namespace danbi::studio {
+namespace {
+
+using graphs::Value;
+
+TEST(TextEncoding, EveryFileComesBackByteForByte)
+{
+    const QList<QByteArray> spellings{"é\r\n", "\xef\xbb\xbfé\r\n", "\xe9\r\n",
+                                      QByteArray("\xff\xfe\xe9\0\r\0\n\0", 8),
+                                      QByteArray("\xfe\xff\0\xe9\0\r\0\n", 8)};
+    for (const QByteArray &bytes : spellings) {
+        const DecodedText decoded = decode_text(bytes);
+        EXPECT_EQ(decoded.text.toStdString(), "é\r\n");
+        EXPECT_EQ(encode_text(decoded.text, decoded.encoding), bytes);
+    }
+}
+
+TEST(TextEncoding, TextThatOutgrowsLatin1LosesNothing)
+{
+    EXPECT_EQ(encode_text("é 단비", TextEncoding::latin1).toStdString(), "é 단비");
+}
+
+TEST(FieldText, ReadsWhatPeopleType)
+{
+    EXPECT_EQ(parse_field(" 8 ", Expect::anything), Value(8));
+    EXPECT_EQ(parse_field("8", Expect::text), Value("8"));
+    EXPECT_EQ(parse_field("in.f32", Expect::anything), Value("in.f32"));
+    EXPECT_EQ(parse_field("$(n + 1)", Expect::list), Value("$(n + 1)"));
+    EXPECT_EQ(parse_field("1, 2", Expect::list), Value::array({1, 2}));
+    EXPECT_EQ(parse_field("1", Expect::list), Value::array({1}));
+    EXPECT_TRUE(parse_field("", Expect::text).is_none());
+}
+
+TEST(FieldText, ShowsEveryValueSoThatItReadsBack)
+{
+    for (const char *text : {"8", "1.0", "true", "'8'", "''", "'a b'", "\"a\\nb\"", "'\"q\"'", "[]", "[1]",
+                             "[[1, 2]]", "[{ x = 1 }]", "'1, 2'"})
+        for (const Expect expect : {Expect::anything, Expect::text, Expect::list}) {
+            const Value value = graphs::read_value(text).value();
+            const bool suits = value.is_string() || expect == Expect::anything ||
+                               (expect == Expect::list && value.is_array());
+            EXPECT_TRUE(!suits || parse_field(field_text(value, expect), expect) == value) << text;
+        }
+}
+
+TEST(FieldText, ACommaIsADecimalPointOnAGermanDesktop)
+{
+    QLocale::setDefault(QLocale(QLocale::German));
+    EXPECT_EQ(parse_field("0,5", Expect::anything), Value(0.5));
+    EXPECT_EQ(parse_field("0.5", Expect::anything), Value(0.5));
+    EXPECT_EQ(parse_field("0, 5", Expect::list), Value::array({0, 5}));
+    QLocale::setDefault(QLocale::c());
+}
+
+TEST(Completion, OffersOneLevelOfFieldsAtATime)
+{
+    const QStringList fields{"in", "params.window", "params.gain", "rates.in.pop"};
+    EXPECT_EQ(complete("x = k->", fields).words, (QStringList{"in", "params", "rates"}));
+    EXPECT_EQ(complete("k->params.w", fields).words, QStringList{"window"});
+    EXPECT_TRUE(complete("k->in", fields).words.isEmpty());
+    EXPECT_TRUE(complete("link->", fields).words.isEmpty());
+}
+
+TEST(Completion, KnowsThePublicCallsAndNotTheirInsides)
+{
+    EXPECT_TRUE(api_words().contains("danbi_reserve_peek_pop") && api_words().contains("DANBI_DONE"));
+    EXPECT_FALSE(api_words().contains("danbi_firing_fail"));
+    EXPECT_TRUE(call_tip("danbi_reserve_pop").startsWith("danbi_reserve_pop(in, n)\nWaits"));
+}
+
+} // namespace
+} // namespace danbi::studio
