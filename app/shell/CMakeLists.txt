@@ -17,6 +17,7 @@ add_library(danbi_shell STATIC
     pages/graph_page.cpp
     pages/page.cpp
     problem_list.cpp
+    prompts.cpp
     recent_files.cpp
     run/build_preparation.cpp
     run/run_controller.cpp
