@@ -1,0 +1,13 @@
+danbi_add_test(graphs_tests
+    SOURCES
+        check_test.cpp
+        edits_test.cpp
+        expression_test.cpp
+        fixture.cpp
+        layout_test.cpp
+        plan_test.cpp
+        rates_test.cpp
+        reader_test.cpp
+        round_trip_test.cpp
+        writer_test.cpp
+    LIBRARIES danbi_graphs danbi_test_support)

@@ -1,0 +1,90 @@
+// References and their arithmetic.
+#include "graphs/analysis/expression.h"
+#include "graphs/model/reference.h"
+#include "tests/graphs/fixture.h"
+
+namespace danbi::graphs {
+namespace {
+
+// The result as TOML, or the fault. n is 7 and x is 0.5.
+std::string computed(const std::string &text)
+{
+    std::string fault;
+    const auto expression = parse_expression(text, fault);
+    const auto value_of = [](const std::string &name) {
+        return name == "n" ? Value(7) : name == "x" ? Value(0.5) : Value();
+    };
+    const Value value = expression ? evaluate(*expression, value_of, fault) : Value();
+    return fault + write_value(value);
+}
+
+TEST(Expression, FollowsC)
+{
+    for (const auto &[text, result] : std::vector<std::pair<std::string, std::string>>{
+             {"2 * n + 1", "15"},
+             {"2 * (n + 1)", "16"},
+             {"10 - 3 - 2", "5"},
+             {"100 / 10 / 5", "2"},
+             {"-n / 2", "-3"},
+             {"-n % 4", "-3"},
+             {"n / 2 * x", "1.5"},
+             {"n / 2.", "3.5"},
+             {"+1e+2-.5", "99.5"},
+             {"0x1e+1", "31"},
+             {"010", "8"},
+             {"-9223372036854775807 - 1", "-9223372036854775808"},
+             {"unset + 1", ""},
+         })
+        EXPECT_EQ(computed(text), result) << text;
+}
+
+TEST(Expression, NamesItsFaults)
+{
+    std::string long_sum = "1";
+    for (int i = 0; i < 100'000; ++i)
+        long_sum += "+1";
+    for (const auto &[text, fault] : std::vector<std::pair<std::string, std::string>>{
+             {"n / 0", "division by zero"},
+             {"n % (n - 7)", "division by zero"},
+             {"x / 0", "division by zero"},
+             {"9223372036854775807 + 1", "overflow"},
+             {"4294967296 * 4294967296", "overflow"},
+             {"1e308 * 10", "overflow"},
+             {"(-9223372036854775807 - 1) / -1", "overflow"},
+             {"-(-9223372036854775807 - 1)", "overflow"},
+             {"9223372036854775808", "out of range"},
+             {"x % 2", "integers"},
+             {"2 +", "at the end"},
+             {"", "at the end"},
+             {"(2", "')'"},
+             {"2 n", "an operator before 'n'"},
+             {"2n", "not a number"},
+             {"09", "not a number"},
+             {"$n", "without '$'"},
+             {std::string(100'000, '('), "deep"},
+             {std::string(100'000, '-'), "deep"},
+             {long_sum, "terms"},
+         })
+        EXPECT_TRUE(contains(computed(text), fault));
+}
+
+TEST(Reference, IsAWholeStringOrPlainText)
+{
+    EXPECT_EQ(reference_in("$name"), "name");
+    EXPECT_EQ(reference_in("$((a) * (b))"), "(a) * (b)");
+    for (const char *text : {"$", "$5", "$$name", "a $name", "$name.wav", "${HOME}", "$(a) $(b)", "$(a"})
+        EXPECT_FALSE(reference_in(text)) << text;
+    EXPECT_EQ(literal_in("$$a$$"), Value("$a$$"));
+    for (const char *text : {"$name", "$$", "plain"})
+        EXPECT_EQ(literal_in(text_literal(text)), Value(text));
+}
+
+TEST(Reference, MapsNamesAndNothingElse)
+{
+    const auto rename = [](const std::string &name) { return name == "e5" ? "z" : name; };
+    EXPECT_EQ(map_names("$( e5*1e5 + 1.e5+e55-e5)", rename), Value("$( z*1e5 + 1.e5+e55-z)"));
+    EXPECT_EQ(map_names("$$e5", rename), Value("$$e5"));
+}
+
+} // namespace
+} // namespace danbi::graphs
