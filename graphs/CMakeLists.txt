@@ -8,6 +8,7 @@ add_library(danbi_graphs STATIC
     analysis/check_cache.cpp
     analysis/cycles.cpp
     analysis/digraph.cpp
+    analysis/draft.cpp
     analysis/ends.cpp
     analysis/evaluate.cpp
     analysis/expression.cpp
@@ -15,7 +16,9 @@ add_library(danbi_graphs STATIC
     analysis/graph_params.cpp
     analysis/header.cpp
     analysis/kernels.cpp
+    analysis/library_kernel.cpp
     analysis/override.cpp
+    analysis/own_kernel.cpp
     analysis/ports.cpp
     analysis/queues.cpp
     analysis/rates.cpp

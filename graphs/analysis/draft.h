@@ -3,6 +3,8 @@
 
 #include "graphs/analysis/sheet.h"
 
+#include <fmt/core.h>
+
 namespace danbi::graphs {
 
 struct Draft {
@@ -20,6 +22,32 @@ struct Draft {
     std::string specialised(const std::string &type) const;
     void add_param(const std::string &name, Bound bound);
 };
+
+void draft_own(Draft &draft);
+void draft_library(Draft &draft, const Use &use);
+
+// These do nothing for none.
+void set_stack(Draft &draft, const Value &stack);
+void set_firings(Draft &draft, const Value &firings, const Bindings &params);
+
+// `type` is what the field needs, or empty for any.
+void add_buffer(Draft &draft, const BufferUse &use, std::string type);
+
+// Refuses `field` unless it has its default.
+template <class Type>
+void forbid(const Scope &scope, const Kernel &kernel, std::string_view key, Type Kernel::*field,
+            std::string_view whose)
+{
+    static const Kernel blank;
+    if (kernel.*field != blank.*field)
+        scope.error({&kernel, nullptr, key},
+                    fmt::format("'{}' is {}, so it takes no '{}'", kernel.name, whose, key),
+                    fix_in(&Graph::kernels, kernel.id, fmt::format("Remove '{}'", key),
+                           [field](Kernel &edited) { edited.*field = blank.*field; }));
+}
+
+// Refuses the keys that describe the user's own C.
+void forbid_own_keys(const Scope &scope, const Kernel &kernel, std::string_view whose);
 
 // Types, rates and the kernel's form. `params` are those that the rates refer to.
 void check_ports(Draft &draft, const std::vector<Port> &inputs, const std::vector<Port> &outputs,

@@ -16,6 +16,7 @@ namespace {
 Value parse_number(std::string_view text, bool is_real, std::string &fault)
 {
     std::string digits(trimmed(text));
+    std::erase(digits, '_'); // as TOML groups digits
     if (digits.starts_with('+') && !digits.starts_with("+-"))
         digits.erase(0, 1);
     const std::size_t sign = digits.starts_with('-') ? 1 : 0;
@@ -37,12 +38,11 @@ Value parse_number(std::string_view text, bool is_real, std::string &fault)
     return is_real ? Value(real) : Value(integer);
 }
 
-Value parse_array(std::string_view text, const NumberType &type, std::string &fault)
+Value parse_array(std::string list, const NumberType &type, std::string &fault)
 {
     using Kind = NumberType::Kind;
-    text = trimmed(text);
-    if (text.starts_with('[') && text.ends_with(']'))
-        text = trimmed(text.substr(1, text.size() - 2));
+    std::erase_if(list, [](char c) { return c == '[' || c == ']'; }); // as the file would have it
+    std::string_view text = trimmed(list);
 
     std::vector<Value> numbers;
     while (!text.empty() && fault.empty()) {
@@ -70,7 +70,7 @@ Value parse_override(std::string_view text, const std::string &type, std::string
     if (type == "string")
         return std::string(text);
     if (const NumberType *item = find_number_type(element_type(type)))
-        return parse_array(text, *item, fault);
+        return parse_array(std::string(text), *item, fault);
     if (type != "bool")
         return parse_number(text, type == "f64", fault);
     const std::string word = lower_case(trimmed(text));

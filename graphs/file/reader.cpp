@@ -81,6 +81,8 @@ ReadResult read_graph(std::string_view bytes, const std::string &file)
         Graph graph;
         decode(parse_document(bytes), graph);
         mark_read(graph, "format");
+        // Saving puts unknown tables after the plain keys, which must not make the graph a different one.
+        std::ranges::stable_sort(graph.unread, {}, &Entry::key);
         read_layout(graph);
         respell_types(graph);
         return {.graph = std::move(graph)};

@@ -5,6 +5,7 @@
 #include "graphs/file/value_text.h"
 
 #include <algorithm>
+#include <map>
 
 namespace danbi::graphs {
 
@@ -44,6 +45,20 @@ Value value_of(const FieldValue &field, const Element &element)
     return field.holds_parts ? in_place_of(field.value, old) : restyled(field.value, old);
 }
 
+void add_unknown_keys(std::vector<Entry> &entries, const std::vector<FieldValue> &fields,
+                      const Element &element)
+{
+    std::map<std::string_view, const Value *> unknown;
+    for (const Entry &unread : element.unread)
+        if (find_key(fields, unread.key) == fields.end())
+            unknown.emplace(unread.key, &unread.value);
+    for (Entry &entry : entries)
+        if (const auto found = unknown.extract(entry.key))
+            entry.value = *found.mapped();
+    for (const auto &[key, value] : unknown)
+        entries.push_back({std::string(key), *value});
+}
+
 } // namespace
 
 Value restyled(const Value &value, const Value &old)
@@ -77,17 +92,7 @@ Value restyled_table(const std::vector<FieldValue> &fields, const Element &eleme
         next = entry - entries.begin() + 1;
     }
 
-    // Unread entries keep the file's order, so each is sought from the last.
-    auto place = entries.begin();
-    for (const Entry &unread : element.unread) {
-        if (find_key(fields, unread.key) != fields.end())
-            continue;
-        place =
-            std::find_if(place, entries.end(), [&](const Entry &entry) { return entry.key == unread.key; });
-        if (place == entries.end() && (place = find_key(entries, unread.key)) == entries.end())
-            place = entries.insert(place, unread);
-        place->value = unread.value;
-    }
+    add_unknown_keys(entries, fields, element);
 
     Spelling spelling = element.written.spelling();
     spelling.text.clear();

@@ -238,7 +238,7 @@ TEST_F(Checking, OverridesAreJudgedAndLeaveTheDefaults)
 {
     const std::string text =
         replaced(replaced(pipeline, "pop = 2", "pop = '$n'"), "n = 4", "n = 4\nx = 0.5\nb = true\nh = [1]");
-    context.overrides = {"n=9", "x=2", "b=false", "h=1, 2"};
+    context.overrides = {"n=9", "x=2", "b=false", "h=1, 2", "h=[1_000, 0x10]"};
     EXPECT_EQ(plan_of(text).params[0].value, Value(4));
     EXPECT_EQ(interface_of("square").inputs[0].pop, 9);
     for (const auto &[assignment, message] : {std::pair{"n=0", "at least 1"},
