@@ -41,10 +41,11 @@ std::string percent(double share)
 
 Bottleneck blame(const KernelFigures &kernel, const Sides &sides, std::string reason)
 {
+    const std::string joint = reason.find(" and ") == std::string::npos ? " and " : ", and ";
     if (kernel.ticket_wait >= long_ticket_wait)
-        reason += " and waits for a ticket " + percent(kernel.ticket_wait) + " of the time";
+        reason += joint + "waits for a ticket " + percent(kernel.ticket_wait) + " of the time";
     else if (sides.input.value_or(0) >= worth_saying)
-        reason += " and its input is " + percent(*sides.input) + " full";
+        reason += joint + "its input is " + percent(*sides.input) + " full";
     return {kernel.name, kernel.name + " is the bottleneck: " + reason + "."};
 }
 
@@ -65,8 +66,7 @@ std::optional<Bottleneck> find_bottleneck(const RunFigures &run)
     const auto serial_load = [](const KernelFigures &kernel) { return kernel.parallel ? 0 : kernel.workers; };
     if (const auto &kernel = highest(run, serial_load); run.workers > 1 && serial_load(kernel) >= saturated)
         return blame(kernel, sides[kernel.name],
-                     "it is sequential, works " + percent(kernel.workers) + " of the time" +
-                         (sides[kernel.name].input ? "" : " and has no input to wait for"));
+                     "it is sequential and works " + percent(kernel.workers) + " of the time");
 
     const KernelFigures &busiest = highest(run, &KernelFigures::workers);
     if (busiest.workers <= mostly_idle * busiest.work_share) {
