@@ -25,7 +25,8 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
     const double empty = after.empty_seconds - before.empty_seconds;
     const double full = after.full_seconds - before.full_seconds;
     const double ticket = after.ticket_seconds - before.ticket_seconds;
-    const double alive = active + empty + full + ticket;
+    const double ready = after.ready_seconds - before.ready_seconds;
+    const double alive = active + empty + full + ticket + ready;
     return {
         .name = after.name,
         .parallel = after.parallel,
@@ -37,6 +38,7 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
         .input_empty = ratio(empty, alive),
         .output_full = ratio(full, alive),
         .ticket_wait = ratio(ticket, alive),
+        .worker_wait = ratio(ready, alive),
     };
 }
 

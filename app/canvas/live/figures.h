@@ -20,6 +20,7 @@ struct KernelFigures {
     double input_empty = 0;
     double output_full = 0;
     double ticket_wait = 0;
+    double worker_wait = 0; // it could have fired, but every worker was busy
 
     // The share of its time in which it had work but was held up.
     double stall() const { return output_full + ticket_wait; }

@@ -51,6 +51,8 @@ void LiveRun::feed(const launch::Message &message)
     } else if (const auto *failure = std::get_if<launch::Failure>(&message); failure && !failure_) {
         failure_ = *failure;
     }
+    if (deadlock_ || failure_)
+        bottleneck_.reset();
     emit updated();
 }
 

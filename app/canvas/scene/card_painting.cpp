@@ -21,18 +21,24 @@ struct TimeShare {
     const char *word;
 };
 
-std::array<TimeShare, 4> time_shares(const KernelFigures &figures, const Theme &theme)
+// Time spent waiting for a worker is no fault of the kernel's, and is left as the bar's empty end.
+std::array<TimeShare, 5> time_shares(const KernelFigures &figures, const Theme &theme)
 {
     return {{{figures.working, theme.working, "working "},
              {figures.input_empty, theme.input_empty, "empty "},
              {figures.output_full, theme.output_full, "full "},
-             {figures.ticket_wait, theme.ticket, "ticket "}}};
+             {figures.ticket_wait, theme.ticket, "ticket "},
+             {figures.worker_wait, Qt::transparent, "ready "}}};
 }
 
 class CardPainter {
 public:
     CardPainter(Brush &brush, const Card &card, const CardState &state)
-        : brush_(brush), theme_(brush.theme), card_(card), state_(state), rect_({}, card.rect.size()),
+        : brush_(brush),
+          theme_(brush.theme),
+          card_(card),
+          state_(state),
+          rect_({}, card.rect.size()),
           heat_(state.overlay ? state.overlay->heat : 0),
           fill_(card.kind == Card::Kind::note ? theme_.note : mix(theme_.card, theme_.heat, heat_)),
           muted_(mix(theme_.muted_text, theme_.text, 0.55 * heat_))
@@ -74,11 +80,17 @@ private:
         if (card_.parallel)
             for (const double depth : {1.0, 0.5})
                 brush_.box(rect_.translated(QPointF(stack_offset, -stack_offset) * depth), corner_radius,
-                           mix(theme_.card, theme_.canvas, 0.45 * depth), QPen(mix(theme_.card_border, theme_.canvas, 0.3 * depth), 1));
+                           mix(theme_.card, theme_.canvas, 0.45 * depth),
+                           QPen(mix(theme_.card_border, theme_.canvas, 0.3 * depth), 1));
         const bool is_graph_port = card_.kind == Card::Kind::input || card_.kind == Card::Kind::output;
-        brush_.box(rect_, card_.is_kernel() ? corner_radius : is_graph_port ? rect_.height() / 2 : 4, fill_, outline());
+        brush_.box(rect_,
+                   card_.is_kernel() ? corner_radius
+                   : is_graph_port   ? rect_.height() / 2
+                                     : 4,
+                   fill_, outline());
         if (card_.kind == Card::Kind::subgraph)
-            brush_.box(rect_.adjusted(3.5, 3.5, -3.5, -3.5), corner_radius - 3, {}, QPen(theme_.card_border, 1));
+            brush_.box(rect_.adjusted(3.5, 3.5, -3.5, -3.5), corner_radius - 3, {},
+                       QPen(theme_.card_border, 1));
     }
 
     // From afar, a title large enough to read and the bar.
@@ -87,7 +99,8 @@ private:
         if (card_.kind == Card::Kind::note)
             return;
         const double baseline = card_.is_kernel() ? 36 : rect_.center().y() + 8;
-        brush_.text(card_.title, theme_.distant_font, theme_.text, {padding, baseline}, Qt::AlignLeft, inner_width());
+        brush_.text(card_.title, theme_.distant_font, theme_.text, {padding, baseline}, Qt::AlignLeft,
+                    inner_width());
         if (state_.overlay)
             bar(card_.footer_top() + 4, 16);
     }
@@ -96,7 +109,8 @@ private:
     {
         double baseline = padding + 10;
         for (const std::string &line : card_.lines) {
-            brush_.text(line, theme_.body_font, mix(theme_.text, fill_, 0.15), {padding, baseline}, Qt::AlignLeft, inner_width() + padding / 2);
+            brush_.text(line, theme_.body_font, mix(theme_.text, fill_, 0.15), {padding, baseline},
+                        Qt::AlignLeft, inner_width() + padding / 2);
             baseline += note_line;
         }
     }
@@ -113,7 +127,8 @@ private:
         }
         const bool is_missing = card_.kind == Card::Kind::missing_kernel;
         small(card_.lines[0], muted_, {padding, card_.footer_top() + 12}, Qt::AlignLeft, inner_width());
-        small(card_.lines[1], is_missing ? theme_.error : mix(muted_, fill_, 0.2), {padding, card_.footer_top() + 25}, Qt::AlignLeft, inner_width());
+        small(card_.lines[1], is_missing ? theme_.error : mix(muted_, fill_, 0.2),
+              {padding, card_.footer_top() + 25}, Qt::AlignLeft, inner_width());
     }
 
     void small_node()
@@ -123,7 +138,8 @@ private:
         for (std::size_t i = 0; i < card_.lines.size(); ++i) {
             const double left = cell * double(i);
             brush_.painter.setPen(QPen(mix(theme_.card, theme_.buffer, 0.35), 1));
-            brush_.painter.drawLine(i == 0 ? QLineF(0, buffer_header, rect_.right(), buffer_header) : QLineF(left, buffer_header, left, rect_.bottom()));
+            brush_.painter.drawLine(i == 0 ? QLineF(0, buffer_header, rect_.right(), buffer_header)
+                                           : QLineF(left, buffer_header, left, rect_.bottom()));
             small(card_.lines[i], muted_, {left + cell / 2, buffer_header + 14}, Qt::AlignHCenter, cell - 6);
         }
         pins();
@@ -131,7 +147,8 @@ private:
 
     void heading(double left, double title_baseline, double subtitle_baseline)
     {
-        brush_.text(card_.title, theme_.title_font, theme_.text, {left, title_baseline}, Qt::AlignLeft, inner_width());
+        brush_.text(card_.title, theme_.title_font, theme_.text, {left, title_baseline}, Qt::AlignLeft,
+                    inner_width());
         small(card_.subtitle, muted_, {left, subtitle_baseline}, Qt::AlignLeft, inner_width());
     }
 
@@ -163,7 +180,8 @@ private:
     {
         const bool is_input = side == Side::input;
         const double gap = (card_.links.empty() ? padding : ticket_lane) / 2 - 4;
-        const double room = (is_input ? card_.ticket_lane : rect_.width() - card_.ticket_lane) - padding - gap;
+        const double room =
+            (is_input ? card_.ticket_lane : rect_.width() - card_.ticket_lane) - padding - gap;
         const QPointF start = at + QPointF(is_input ? padding : -padding, 0);
         const Qt::Alignment align = is_input ? Qt::AlignLeft : Qt::AlignRight;
         brush_.text(pin.name, theme_.body_font, theme_.text, start, align, room);
@@ -187,13 +205,19 @@ private:
     {
         const KernelFigures &figures = state_.overlay->figures;
         const TimeShare most = std::ranges::max(time_shares(figures, theme_), {}, &TimeShare::share);
-        const QString state = most.share > 0 ? most.word + format_percent(most.share) : figures.ended ? "ended" : "";
-        const double used = brush_.text(state, theme_.small_font, muted_, {rect_.width() - padding, baseline}, Qt::AlignRight);
-        const QString load = state_.overlay->shows_work_share ? format_percent(figures.work_share) + " CPU" : format_workers(figures.workers);
-        brush_.text(load, theme_.small_font, muted_, {padding, baseline}, Qt::AlignLeft, inner_width() - used - 4);
+        const QString state = most.share > 0  ? most.word + format_percent(most.share)
+                              : figures.ended ? "ended"
+                                              : "";
+        const double used = brush_.text(state, theme_.small_font, muted_, {rect_.width() - padding, baseline},
+                                        Qt::AlignRight);
+        const QString load = state_.overlay->shows_work_share ? format_percent(figures.work_share) + " CPU"
+                                                              : format_workers(figures.workers);
+        brush_.text(load, theme_.small_font, muted_, {padding, baseline}, Qt::AlignLeft,
+                    inner_width() - used - 4);
     }
 
-    void small(const std::string &text, const QColor &colour, QPointF at, Qt::Alignment align, double most_width)
+    void small(const std::string &text, const QColor &colour, QPointF at, Qt::Alignment align,
+               double most_width)
     {
         brush_.text(text, theme_.small_font, colour, at, align, most_width);
     }

@@ -84,9 +84,10 @@ QString describe(const Document &document, const CardItem &item)
         lines << Document::tr("%1 firings of %2, %3 of all work")
                      .arg(format_count(double(figures.firings)), format_duration(figures.seconds_per_firing),
                           format_percent(figures.work_share))
-              << Document::tr("Working %1, input empty %2, output full %3, ticket wait %4")
+              << Document::tr("Working %1, input empty %2, output full %3, ticket wait %4, no free worker %5")
                      .arg(format_percent(figures.working), format_percent(figures.input_empty),
-                          format_percent(figures.output_full), format_percent(figures.ticket_wait));
+                          format_percent(figures.output_full), format_percent(figures.ticket_wait),
+                          format_percent(figures.worker_wait));
     }
     return with_problems(lines, document, card.id);
 }

@@ -8,14 +8,20 @@ namespace danbi::studio {
 namespace {
 
 // a -> b -> c
-RunFigures chain(std::array<double, 3> workers, double first_fill, double second_fill, bool b_is_parallel = true)
+RunFigures chain(std::array<double, 3> workers, double first_fill, double second_fill,
+                 bool b_is_parallel = true)
 {
     launch::RunStats stats{.workers = 4,
                            .seconds = 1,
-                           .queues = {{.from = "a.out", .to = "b.in", .fill_seconds = first_fill}, {.from = "b.out", .to = "c.in", .fill_seconds = second_fill}}};
+                           .queues = {{.from = "a.out", .to = "b.in", .fill_seconds = first_fill},
+                                      {.from = "b.out", .to = "c.in", .fill_seconds = second_fill}}};
     for (std::size_t i = 0; i < workers.size(); ++i) {
         const double active = std::min(1.0, workers[i]);
-        stats.kernels.push_back({.name = {char('a' + i)}, .parallel = i == 1 && b_is_parallel, .work_seconds = workers[i], .active_seconds = active, .empty_seconds = 1 - active});
+        stats.kernels.push_back({.name = {char('a' + i)},
+                                 .parallel = i == 1 && b_is_parallel,
+                                 .work_seconds = workers[i],
+                                 .active_seconds = active,
+                                 .empty_seconds = 1 - active});
     }
     return measure({}, stats);
 }
@@ -27,18 +33,21 @@ std::string sentence(const RunFigures &run)
 
 TEST(Bottleneck, IsTheKernelWithTheMostWork)
 {
-    EXPECT_EQ(sentence(chain({0.5, 3, 0.5}, 0.97, 0)), "b is the bottleneck: it does 75% of the work and its input is 97% full.");
+    EXPECT_EQ(sentence(chain({0.5, 3, 0.5}, 0.97, 0)),
+              "b is the bottleneck: it does 75% of the work and its input is 97% full.");
     EXPECT_EQ(sentence(chain({0.5, 3, 0.5}, 0, 0)), "b is the bottleneck: it does 75% of the work.");
 }
 
 TEST(Bottleneck, IsASaturatedSequentialKernelEvenIfAnotherWorksMore)
 {
-    EXPECT_EQ(sentence(chain({0.1, 2, 0.98}, 0.9, 0.95)), "c is the bottleneck: it is sequential and works 98% of the time, and its input is 95% full.");
+    EXPECT_EQ(sentence(chain({0.1, 2, 0.98}, 0.9, 0.95)),
+              "c is the bottleneck: it is sequential and works 98% of the time, and its input is 95% full.");
 }
 
 TEST(Bottleneck, IsWhoeverWaitsForTheOutsideWhenWorkersIdle)
 {
-    EXPECT_EQ(sentence(chain({0.001, 0.02, 0.001}, 0, 0)), "a is the bottleneck: it waits for something outside the graph.");
+    EXPECT_EQ(sentence(chain({0.001, 0.02, 0.001}, 0, 0)),
+              "a is the bottleneck: it waits for something outside the graph.");
     EXPECT_EQ(find_bottleneck(chain({0.02, 0.001, 0.001}, 1, 1, false)).value().kernel, "c");
 }
 
@@ -46,7 +55,8 @@ TEST(Bottleneck, NamesALongTicketWait)
 {
     RunFigures run = chain({0.1, 1.2, 0.1}, 1, 0);
     run.kernels[1].ticket_wait = 0.6;
-    EXPECT_EQ(sentence(run), "b is the bottleneck: it does 86% of the work and waits for a ticket 60% of the time.");
+    EXPECT_EQ(sentence(run),
+              "b is the bottleneck: it does 86% of the work and waits for a ticket 60% of the time.");
 }
 
 TEST(Bottleneck, IsNobodyBeforeAnythingHappened)
@@ -60,7 +70,11 @@ launch::RunStats sample_at(int tick)
 {
     const int early = std::min(tick, 20);
     return {.seconds = tick / 20.0,
-            .queues = {{.to = "b.in", .item_size = 8, .pushed = 50U * tick, .fused_items = 50U * early, .fill_seconds = early / 20.0}}};
+            .queues = {{.to = "b.in",
+                        .item_size = 8,
+                        .pushed = 50U * tick,
+                        .fused_items = 50U * early,
+                        .fill_seconds = early / 20.0}}};
 }
 
 TEST(LiveRun, ShowsThePresentWhileRunningAndTheMeansAfterwards)

@@ -78,7 +78,9 @@ TEST_F(Mouse, AnIllegalTargetSaysWhyAndTakesNothing)
 
 TEST_F(Mouse, LegalTargetsLightUpWhileAWireIsDragged)
 {
-    const auto beside = [&](std::string_view port) { return canvas.grab().toImage().pixel(at(port) + QPoint(-5, -6)); };
+    const auto beside = [&](std::string_view port) {
+        return canvas.grab().toImage().pixel(at(port) + QPoint(-5, -6));
+    };
     const QRgb legal = beside("loose.in"), illegal = beside("write.in");
     press(at("work.rest"));
     move_to(at("work.rest") + QPoint(30, 90));

@@ -22,8 +22,16 @@ launch::RunStats slow_middle(const std::string &middle = "work")
             .kernels = {{.name = "read", .work_seconds = 0.1, .active_seconds = 0.1, .full_seconds = 0.9},
                         {.name = middle, .parallel = true, .work_seconds = 1.8, .active_seconds = 1},
                         {.name = "write", .work_seconds = 0.1, .active_seconds = 0.1, .empty_seconds = 0.9}},
-            .queues = {{.from = "read.out", .to = middle + ".in", .item_size = 4, .pushed = 41'000'000, .fill_seconds = 0.97},
-                       {.from = middle + ".out", .to = "write.in", .item_size = 4, .pushed = 4100, .fill_seconds = 0.02}}};
+            .queues = {{.from = "read.out",
+                        .to = middle + ".in",
+                        .item_size = 4,
+                        .pushed = 41'000'000,
+                        .fill_seconds = 0.97},
+                       {.from = middle + ".out",
+                        .to = "write.in",
+                        .item_size = 4,
+                        .pushed = 4100,
+                        .fill_seconds = 0.02}}};
 }
 
 class OverlayTest : public ShownCanvas {
@@ -36,7 +44,10 @@ protected:
     }
 
     const CardState &state_of(std::string_view name) const { return drawing().card(id(name))->state; }
-    const EdgeState &state_into(std::string_view input) const { return drawing().edge(queue_into(input).id)->state; }
+    const EdgeState &state_into(std::string_view input) const
+    {
+        return drawing().edge(queue_into(input).id)->state;
+    }
 
     std::string tag_on(ElementId element) const
     {
@@ -71,7 +82,8 @@ TEST_F(OverlayTest, DrawsADeadlockAndAppliesItsFixOnAClick)
 {
     run.feed(launch::Sample{slow_middle()});
     run.feed(launch::Deadlock{"deadlock",
-                              {{"read", "read.out", "work.in", launch::Wants::room}, {"write", "work.out", "write.in", launch::Wants::items}},
+                              {{"read", "read.out", "work.in", launch::Wants::room},
+                               {"write", "work.out", "write.in", launch::Wants::items}},
                               launch::QueueCapacity{"read.out", "work.in", 500}});
     EXPECT_EQ(tag_on(id("read")), "Waits for room");
     EXPECT_EQ(tag_on(id("work")), "");

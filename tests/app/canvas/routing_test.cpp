@@ -20,9 +20,9 @@ QPointF input_of(const QRectF &card, double down = 60)
 
 bool crosses(const QPainterPath &path, const QRectF &card)
 {
-    const int steps = int(path.length() / 8);
-    for (int step = 0; step <= steps; ++step)
-        if (grown(card, -1).contains(path.pointAtPercent(double(step) / steps)))
+    const QPolygonF points = path.toSubpathPolygons().value(0);
+    for (qsizetype i = 1; i < points.size(); ++i)
+        if (overlap(span(points[i - 1], points[i]), grown(card, -1)))
             return true;
     return false;
 }
@@ -41,7 +41,8 @@ TEST(Router, JoinsNeighboursByACurveAndLoopsBackUnderThem)
 TEST(Router, KeepsTheGaugesOfCrossingQueuesApart)
 {
     Router router({});
-    const Route down = router.route({{0, 0}, {200, 150}, true}), up = router.route({{0, 150}, {200, 0}, true});
+    const Route down = router.route({{0, 0}, {200, 150}, true}),
+                up = router.route({{0, 150}, {200, 0}, true});
     EXPECT_GE(QLineF(down.gauge, up.gauge).length(), 28);
 }
 
@@ -51,15 +52,20 @@ TEST(Router, NeverPassesBehindACard)
     for (int layout = 0; layout < 20; ++layout) {
         std::vector<QRectF> cards;
         while (cards.size() < 25) {
-            const QRectF card(double(random() % 1800), double(random() % 1200), 160, double(110 + random() % 90));
-            if (std::ranges::none_of(cards, [&](const QRectF &other) { return overlap(grown(card, 40), other); }))
+            const QRectF card(double(random() % 1800), double(random() % 1200), 160,
+                              double(110 + random() % 90));
+            if (std::ranges::none_of(cards,
+                                     [&](const QRectF &other) { return overlap(grown(card, 40), other); }))
                 cards.push_back(card);
         }
         Router router(cards);
         for (const QRectF &from : cards) {
-            const Route route = router.route({output_of(from), input_of(cards[random() % cards.size()]), true});
+            const Route route =
+                router.route({output_of(from), input_of(cards[random() % cards.size()]), true});
             EXPECT_EQ(route.path.elementAt(0), output_of(from));
-            EXPECT_TRUE(std::ranges::none_of(cards, [&](const QRectF &card) { return crosses(route.path, card); })) << "layout " << layout;
+            EXPECT_TRUE(
+                std::ranges::none_of(cards, [&](const QRectF &card) { return crosses(route.path, card); }))
+                << "layout " << layout;
         }
     }
 }

@@ -22,7 +22,8 @@ TEST_F(ArrangingTest, AlignsAndDistributes)
     EXPECT_EQ(card("work").rect.top(), 0);
 
     distribute_selection(document, Qt::Horizontal);
-    EXPECT_NEAR(card("work").rect.left() - card("read").rect.right(), card("write").rect.left() - card("work").rect.right(), 1);
+    EXPECT_NEAR(card("work").rect.left() - card("read").rect.right(),
+                card("write").rect.left() - card("work").rect.right(), 1);
     EXPECT_EQ(card("write").rect.left(), 620);
 }
 

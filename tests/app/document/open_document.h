@@ -61,17 +61,27 @@ loose = [300, 300]
 
 class OpenDocument : public testing::Test {
 protected:
-    void open(std::string_view text) { ASSERT_EQ(document.open(folder.write("graph.danbi", text)), std::nullopt); }
+    void open(std::string_view text)
+    {
+        ASSERT_EQ(document.open(folder.write("graph.danbi", text)), std::nullopt);
+    }
 
     const graphs::Graph &graph() const { return document.graph(); }
-    const Card &card(std::string_view name) const { return present(graphs::find_name(document.diagram().cards, name)); }
-    const graphs::Kernel &kernel(std::string_view name) const { return present(graphs::find_name(graph().kernels, name)); }
+    const Card &card(std::string_view name) const
+    {
+        return present(graphs::find_name(document.diagram().cards, name));
+    }
+    const graphs::Kernel &kernel(std::string_view name) const
+    {
+        return present(graphs::find_name(graph().kernels, name));
+    }
     ElementId id(std::string_view name) const { return card(name).id; }
     int steps() const { return document.undo_stack().index(); }
 
     const graphs::Queue &queue_into(std::string_view input) const
     {
-        const auto found = std::ranges::find(graph().queues, graphs::PortRef::parse(input), &graphs::Queue::to);
+        const auto found =
+            std::ranges::find(graph().queues, graphs::PortRef::parse(input), &graphs::Queue::to);
         return present(found == graph().queues.end() ? nullptr : &*found);
     }
 

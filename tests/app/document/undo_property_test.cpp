@@ -15,7 +15,9 @@
 namespace danbi::studio {
 namespace {
 
-constexpr std::string_view twin_queues = R"(
+// Goes on from the pipeline's [layout].
+constexpr std::string_view twin_queues = R"(twin = [620, 300]
+
 [[queue]]  # the first of two between the same kernels
 from = "work.rest"
 to = "twin.a"
@@ -66,7 +68,10 @@ public:
             [&] { duplicate_selection(document_); },
             [&] { paste(document_, copy_selection(document_), place); },
             [&] { apply_capacity(document_, edge.input.text(), random_() % 100); },
-            [&] { document_.edit("Reorder", [&](graphs::Graph &graph) { std::ranges::shuffle(graph.queues, random_); }); },
+            [&] {
+                document_.edit("Reorder",
+                               [&](graphs::Graph &graph) { std::ranges::shuffle(graph.queues, random_); });
+            },
         };
         pick(edits)();
     }
@@ -114,7 +119,7 @@ TEST_F(UndoProperty, RandomEditsAllUndoneSaveTheOriginalBytes)
     open(original);
     QUndoStack &stack = document.undo_stack();
 
-    EXPECT_TRUE(rc::check([&](const std::vector<unsigned> &seeds) {
+    const bool holds = rc::check([&](const std::vector<unsigned> &seeds) {
         stack.setIndex(0);
         // Written afresh, since Document::text() may answer from the bytes that it read.
         std::map<int, std::string> texts{{0, graphs::write_graph(graph())}};
@@ -133,7 +138,8 @@ TEST_F(UndoProperty, RandomEditsAllUndoneSaveTheOriginalBytes)
             }
         RC_ASSERT(!document.save().has_value());
         RC_ASSERT(folder.read("graph.danbi") == original);
-    }));
+    });
+    EXPECT_TRUE(holds);
 }
 
 } // namespace

@@ -15,8 +15,14 @@ class WiringTest : public OpenDocument {
 protected:
     void SetUp() override { open(pipeline); }
 
-    bool wire(std::string_view from, std::string_view to) { return drop_wire(document, {socket(from)}, socket(to)); }
-    std::string fault(std::string_view from, std::string_view to) { return drop_fault(document, {socket(from)}, socket(to)); }
+    bool wire(std::string_view from, std::string_view to)
+    {
+        return drop_wire(document, {socket(from)}, socket(to));
+    }
+    std::string fault(std::string_view from, std::string_view to)
+    {
+        return drop_fault(document, {socket(from)}, socket(to));
+    }
     ElementId add(std::string_view key) { return add_node(document, {std::string(key)}, {0, 600}); }
 
     bool wire_to_card(std::string_view from, std::string_view node)
@@ -114,7 +120,8 @@ TEST_F(WiringTest, TiesBuffersAndTheGraphsOwnPorts)
 TEST_F(WiringTest, AKernelGoesIntoAQueueAndTheRestMakesRoom)
 {
     const ElementId queue = queue_into("write.in").id;
-    ASSERT_NE(add_into_queue(document, {std::string(palette_key::block_kernel), "scale"}, queue, {540, 60}), 0U);
+    ASSERT_NE(add_into_queue(document, {std::string(palette_key::block_kernel), "scale"}, queue, {540, 60}),
+              0U);
     EXPECT_EQ(queue_into("scale.in").from.text(), "work.out");
     EXPECT_EQ(queue_into("write.in").from.text(), "scale.out");
     EXPECT_EQ(kernel("scale").outputs[0].type, "i32");

@@ -31,7 +31,8 @@ bool all_targets_met = true;
 void report(const std::string &what, double ms, double target_ms)
 {
     all_targets_met = all_targets_met && ms <= target_ms;
-    std::printf("  %-52s %7.1f ms   target %6.1f%s\n", what.c_str(), ms, target_ms, ms <= target_ms ? "" : "   MISSED");
+    std::printf("  %-52s %7.1f ms   target %6.1f%s\n", what.c_str(), ms, target_ms,
+                ms <= target_ms ? "" : "   MISSED");
 }
 
 double median(std::vector<double> values)
@@ -82,16 +83,25 @@ public:
         for (const double zoom : {1.0, 0.5, 0.3, 0.15, 0.08}) {
             view_.zoom_to(zoom, {});
             view_.look_at(document_.diagram().bounds().center());
-            report("pan at " + std::to_string(qRound(zoom * 100)) + "%, mean frame", mean_frame([&](int frame) { view_.pan_by({frame % 60 < 30 ? 7.0 : -7.0, frame % 40 < 20 ? 3.0 : -3.0}); }), frame_target_ms);
+            report("pan at " + std::to_string(qRound(zoom * 100)) + "%, mean frame",
+                   mean_frame([&](int frame) {
+                       view_.pan_by({frame % 60 < 30 ? 7.0 : -7.0, frame % 40 < 20 ? 3.0 : -3.0});
+                   }),
+                   frame_target_ms);
         }
         const QPointF centre = view_.rect().center();
-        report("zoom between 8% and 250%, mean frame", mean_frame([&](int frame) { view_.zoom_by_steps(frame % 40 < 20 ? 1 : -1, centre); }), frame_target_ms);
+        report("zoom between 8% and 250%, mean frame",
+               mean_frame([&](int frame) { view_.zoom_by_steps(frame % 40 < 20 ? 1 : -1, centre); }),
+               frame_target_ms);
     }
 
     double open_ms = 0;
 
 private:
-    ElementId id(std::string_view kernel) const { return graphs::find_name(document_.graph().kernels, kernel)->id; }
+    ElementId id(std::string_view kernel) const
+    {
+        return graphs::find_name(document_.graph().kernels, kernel)->id;
+    }
 
     std::vector<std::pair<std::string, std::function<void()>>> edits()
     {
@@ -105,9 +115,12 @@ private:
             {"move a kernel", [&] { move_selection(document, {20, 20}); }},
             {"move all kernels", move_all},
             {"rename a kernel", [&] { rename(document, id("k512"), "renamed"); }},
-            {"change a parameter", [&] { document.edit("Gain", [](graphs::Graph &graph) { graph.params[0].value = 2.5; }); }},
-            {"connect", [&] { drop_wire(document, {{id("k512"), Side::output}}, {id("k460"), Side::input, 1}); }},
-            {"insert into a queue", [&, block] { add_into_queue(document, block, document.graph().queues[530].id, {}); }},
+            {"change a parameter",
+             [&] { document.edit("Gain", [](graphs::Graph &graph) { graph.params[0].value = 2.5; }); }},
+            {"connect",
+             [&] { drop_wire(document, {{id("k512"), Side::output}}, {id("k460"), Side::input, 1}); }},
+            {"insert into a queue",
+             [&, block] { add_into_queue(document, block, document.graph().queues[530].id, {}); }},
             {"duplicate", [&] { duplicate_selection(document); }},
             {"delete", [&] { remove(document, document.selection()); }},
         };
@@ -147,7 +160,8 @@ private:
 
 void run_all()
 {
-    std::printf("The editor's canvas: 1,000 kernels, %d x %d pixels, overlay on\n", view_size.width(), view_size.height());
+    std::printf("The editor's canvas: 1,000 kernels, %d x %d pixels, overlay on\n", view_size.width(),
+                view_size.height());
     {
         Editor editor(true, 16);
         report("open", editor.open_ms, open_target_ms);

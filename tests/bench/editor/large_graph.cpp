@@ -18,7 +18,9 @@ void write_kernel(std::ostream &out, int number)
     out << "[[kernel]]\nname = \"k" << number << "\"\nparallel = " << (column % 2 ? "true" : "false") << '\n';
     if (column > 0)
         out << R"(inputs = [{ name = "in", type = "f32", pop = 1 })"
-            << (column == loop_start || column == skip_end ? R"(, { name = "side", type = "f32", pop = 1 }])" : "]") << '\n';
+            << (column == loop_start || column == skip_end ? R"(, { name = "side", type = "f32", pop = 1 }])"
+                                                           : "]")
+            << '\n';
     if (column < columns - 1)
         out << R"(outputs = [{ name = "out", type = "f32", push = 1 }])" << '\n';
     out << "params = { gain = \"$gain\" }\n" << (number == 1 ? "buffers = { taps = \"taps\" }\n" : "");
@@ -27,7 +29,8 @@ void write_kernel(std::ostream &out, int number)
 void write_queues(std::ostream &out, int first)
 {
     const auto queue = [&](int from, int to, const char *port) {
-        out << "[[queue]]\nfrom = \"k" << first + from << ".out\"\nto = \"k" << first + to << '.' << port << "\"\n";
+        out << "[[queue]]\nfrom = \"k" << first + from << ".out\"\nto = \"k" << first + to << '.' << port
+            << "\"\n";
     };
     for (int column = 1; column < columns; ++column)
         queue(column - 1, column, "in");
@@ -54,7 +57,8 @@ std::string large_graph_text(bool with_layout, int buffer_values)
     // Every other card stands a little lower, so that the queues are curves.
     out << "[layout]\n\"buffer.taps\" = [0, -100]\n";
     for (int number = 0; number < rows * columns; ++number)
-        out << 'k' << number << " = [" << number % columns * 290 << ", " << number / columns * 240 + number % 2 * 30 << "]\n";
+        out << 'k' << number << " = [" << number % columns * 290 << ", "
+            << number / columns * 240 + number % 2 * 30 << "]\n";
     return out.str();
 }
 
@@ -62,16 +66,28 @@ launch::RunStats sample_of(const graphs::Graph &graph, int tick)
 {
     launch::RunStats stats{.workers = 8, .seconds = tick / 20.0};
     // The integral of a share that swings between 0 and 1.
-    const auto swing = [&](std::size_t phase) { return (stats.seconds + std::sin(stats.seconds + double(phase)) - std::sin(double(phase))) / 2; };
+    const auto swing = [&](std::size_t phase) {
+        return (stats.seconds + std::sin(stats.seconds + double(phase)) - std::sin(double(phase))) / 2;
+    };
     for (const graphs::Kernel &kernel : graph.kernels) {
         const double busy = swing(stats.kernels.size()), rest = stats.seconds - busy;
-        stats.kernels.push_back({.name = kernel.name, .parallel = kernel.parallel, .firings = 1000U * tick, .work_seconds = busy / 60,
-                                 .active_seconds = busy, .empty_seconds = rest / 4, .full_seconds = rest / 2, .ticket_seconds = rest / 4});
+        stats.kernels.push_back({.name = kernel.name,
+                                 .parallel = kernel.parallel,
+                                 .firings = 1000U * tick,
+                                 .work_seconds = busy / 60,
+                                 .active_seconds = busy,
+                                 .empty_seconds = rest / 4,
+                                 .full_seconds = rest / 2,
+                                 .ticket_seconds = rest / 4});
     }
     for (const graphs::Queue &queue : graph.queues) {
         const double filled = swing(stats.queues.size());
-        stats.queues.push_back({.from = queue.from.text(), .to = queue.to.text(), .item_size = 4, .capacity = 4096,
-                                .pushed = std::uint64_t(filled * 5e7), .fill_seconds = filled});
+        stats.queues.push_back({.from = queue.from.text(),
+                                .to = queue.to.text(),
+                                .item_size = 4,
+                                .capacity = 4096,
+                                .pushed = std::uint64_t(filled * 5e7),
+                                .fill_seconds = filled});
     }
     return stats;
 }
