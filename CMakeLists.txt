@@ -44,7 +44,7 @@ add_subdirectory(app)
 
 # Everything but the tests.
 add_custom_target(programs)
-foreach(program IN ITEMS danbi_runtime danbi danbi-studio)
+foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi danbi-studio)
     if(TARGET ${program})
         add_dependencies(programs ${program})
     endif()
