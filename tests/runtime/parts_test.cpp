@@ -1,0 +1,201 @@
+// White-box tests of the runtime's small parts.
+#include "base/components.h"
+#include "base/text.h"
+#include "queues/ring.h"
+#include "scheduling/machine.h"
+#include "scheduling/policy.h"
+#include "tests/support/temp_folder.h"
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <thread>
+
+namespace danbi::runtime {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Lock, ExcludesUnderContention)
+{
+    Lock lock;
+    long total = 0;
+    {
+        std::vector<std::jthread> threads(6);
+        for (std::jthread &thread : threads)
+            thread = std::jthread([&] {
+                for (int i = 0; i < 20'000; ++i) {
+                    const Hold hold(lock);
+                    ++total;
+                }
+            });
+    }
+    EXPECT_EQ(total, 120'000);
+}
+
+TEST(Components, AreNumberedAgainstTheEdges)
+{
+    EXPECT_THAT(strong_components({{1}, {2}, {1, 3}, {3}, {0}}), ElementsAre(2, 1, 1, 0, 3));
+}
+
+TEST(Components, OfALongPipelineNeedNoDeepStack)
+{
+    Edges edges(100'000);
+    for (std::size_t node = 0; node + 1 < edges.size(); ++node)
+        edges[node] = {node + 1};
+    EXPECT_EQ(strong_components(edges).front(), edges.size() - 1);
+}
+
+TEST(MirroredMemory, ShowsItsStartAgainAfterItsEnd)
+{
+    const MirroredMemory memory(1);
+    ASSERT_TRUE(memory.mapped());
+    static_cast<volatile char *>(memory.at(memory.size() - 1))[1] = 'x';
+    EXPECT_EQ(*static_cast<volatile char *>(memory.at(0)), 'x');
+}
+
+TEST(Ring, CarriesOverWhatWasWrittenIntoOutgrownMemory)
+{
+    MemoryBudget budget(1 << 20);
+    Queue queue;
+    Ring ring(3, budget); // an item size that divides no page
+    ring.queues = {&queue};
+    ASSERT_TRUE(ring.grow(10, 0));
+    std::copy_n("abc", 3, ring.writable(0));
+    ring.publish(1);
+
+    char *open_window = ring.writable(1);
+    ASSERT_TRUE(ring.grow(50'000, 2));
+    char *later_window = ring.writable(2);
+    ASSERT_TRUE(ring.grow(100'000, 3));
+    std::copy_n("ghi", 3, later_window);
+    std::copy_n("def", 3, open_window);
+    ring.publish(3);
+    EXPECT_EQ(std::string(ring.readable(0), 9), "abcdefghi");
+    EXPECT_FALSE(ring.grow(400'000, 3));
+}
+
+// Kernels 0 -> 1 -> 2.
+struct Pipeline : GraphView {
+    explicit Pipeline(std::vector<double> fills) : fills(std::move(fills))
+    {
+        kernels = {{{}, {0}}, {{0}, {1}}, {{1}, {}}};
+        queues = {{0, 1}, {1, 2}};
+    }
+    double fill(QueueId queue) const override { return fills[queue]; }
+
+    std::vector<double> fills;
+};
+
+std::map<KernelId, double> moves_after_firing(std::string_view name, const Pipeline &graph, int stalls = 0)
+{
+    constexpr int draws = 20'000;
+    const auto policy = make_policy(name, graph, 1);
+    std::map<KernelId, double> shares;
+    for (int i = 0; i < draws; ++i) {
+        for (int stall = 0; stall < stalls; ++stall)
+            policy->next({1, Pause::Reason::waiting_for_turn});
+        shares[policy->next({1})] += 1.0 / draws;
+    }
+    return shares;
+}
+
+TEST(Policy, QueueEventsLeadToTheKernelThatCanHelp)
+{
+    const Pipeline graph({0.5, 0.5});
+    for (const std::string_view name : policy_names()) {
+        const auto policy = make_policy(name, graph, 1);
+        EXPECT_EQ(policy->next({1, Pause::Reason::input_empty, 0}), 0U);
+        EXPECT_EQ(policy->next({1, Pause::Reason::output_full, 1}), 2U);
+        EXPECT_EQ(policy->next({1, Pause::Reason::waiting_for_turn}), 1U);
+    }
+    EXPECT_EQ(make_policy("other", graph, 1), nullptr);
+}
+
+TEST(Policy, SpeculationFollowsTheFills)
+{
+    auto shares = moves_after_firing("qes-pss", Pipeline({0.25, 0.9}));
+    EXPECT_NEAR(shares[0], 0.25, 0.02);
+    EXPECT_NEAR(shares[2], 0.4, 0.02);
+    EXPECT_EQ(moves_after_firing("qes-pss", Pipeline({0.5, 0.5})).size(), 1U);
+    EXPECT_EQ(moves_after_firing("qes", Pipeline({0, 1})).size(), 1U);
+}
+
+TEST(Policy, LongStallsLeadToRandomMoves)
+{
+    const Pipeline balanced({0.5, 0.5});
+    EXPECT_EQ(moves_after_firing("danbi", balanced).size(), 1U);
+    EXPECT_NEAR(moves_after_firing("danbi", balanced, 32)[0], 1.0 / 6, 0.02);
+    EXPECT_EQ(moves_after_firing("qes-pss", balanced, 32).size(), 1U);
+}
+
+TEST(Cgroup, Version2TakesTheTightestOfTheParents)
+{
+    const test::TempFolder root;
+    root.write("proc/self/cgroup", "0::/outer/inner\n");
+    root.write("sys/fs/cgroup/outer/cpu.max", "150000 100000\n");
+    root.write("sys/fs/cgroup/outer/inner/cpu.max", "max 100000\n");
+    root.write("sys/fs/cgroup/outer/inner/memory.max", "1048576\n");
+    root.write("sys/fs/cgroup/memory.max", "max\n");
+    EXPECT_EQ(cgroup_limits(root.path()).cpus, 1.5);
+    EXPECT_EQ(cgroup_limits(root.path()).memory, 1048576U);
+}
+
+TEST(Cgroup, Version1InAContainerIsAtTheMount)
+{
+    const test::TempFolder root;
+    root.write("proc/self/cgroup", "3:cpuset:/x\n2:cpu,cpuacct:/docker/abc\n");
+    root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+    EXPECT_EQ(cgroup_limits(root.path()).cpus, std::nullopt);
+    root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+    EXPECT_EQ(cgroup_limits(root.path()).cpus, 0.5);
+}
+
+std::vector<unsigned> allowed_cpus()
+{
+    cpu_set_t mask;
+    sched_getaffinity(0, sizeof mask, &mask);
+    std::vector<unsigned> cpus;
+    for (unsigned cpu = 0; cpu < CPU_SETSIZE; ++cpu)
+        if (CPU_ISSET(cpu, &mask))
+            cpus.push_back(cpu);
+    return cpus;
+}
+
+TEST(Placement, SharesOutTheMaskAndPinsNothingWhenCrowded)
+{
+    const std::vector<unsigned> cpus = allowed_cpus();
+    EXPECT_THAT(place_workers(1).cpus, ElementsAre(cpus));
+
+    std::vector<unsigned> pinned;
+    for (const std::vector<unsigned> &share : place_workers(cpus.size()).cpus)
+        pinned.insert(pinned.end(), share.begin(), share.end());
+    EXPECT_THAT(pinned, testing::UnorderedElementsAreArray(cpus));
+
+    const Placement crowded = place_workers(cpus.size() + 1);
+    EXPECT_TRUE(crowded.crowded);
+    EXPECT_TRUE(crowded.cpus.empty());
+}
+
+TEST(Placement, StaysInsideANarrowedMask)
+{
+    const std::vector<unsigned> cpus = allowed_cpus();
+    confine_this_thread({cpus.back()});
+    const Placement placement = place_workers(std::nullopt);
+    confine_this_thread(cpus);
+    EXPECT_EQ(placement.workers, 1U);
+    EXPECT_THAT(placement.cpus, ElementsAre(ElementsAre(cpus.back())));
+}
+
+TEST(Text, GivesNumbersAsPeopleReadThem)
+{
+    EXPECT_EQ(counted(1, "item"), "1 item");
+    EXPECT_EQ(counted(1'234'567, "item"), "1,234,567 items");
+    EXPECT_EQ(scaled(41'230'000), "41.2 M");
+    EXPECT_EQ(scaled(999'999), "1.0 M");
+    EXPECT_EQ(byte_size(16 << 20), "16 MiB");
+}
+
+} // namespace
+} // namespace danbi::runtime

@@ -1,0 +1,188 @@
+// A recipe's kernels as the runtime runs them. The items themselves choose among the ways to use the API.
+#include "tests/stress/recipe.h"
+
+namespace danbi::test {
+
+namespace {
+
+using runtime::concat;
+
+struct Memory {
+    std::int64_t remember(const NodeRecipe &node, std::int64_t result) { return node.parallel ? result : state = mix(state, result); }
+
+    std::int64_t state = 0;
+    std::uint64_t firings = 0;
+};
+
+void fill(std::int64_t *window, std::size_t output, std::int64_t result, std::size_t first, std::size_t count)
+{
+    for (std::size_t i = 0; i < count; ++i)
+        window[i] = mix(result, static_cast<std::int64_t>(10 * output + first + i));
+}
+
+danbi_status fire_block(const NodeRecipe &node, Memory &memory, const Block *k, std::size_t n)
+{
+    const bool ends = node.ends_itself && k->first + n > *node.firings;
+    const std::size_t made = ends ? *node.firings - k->first : n;
+    for (std::size_t firing = 0; firing < made; ++firing) {
+        auto result = static_cast<std::int64_t>(k->first + firing);
+        for (std::size_t i = 0; i < node.inputs.size(); ++i)
+            result = mix_all(result, k->in[i] + firing * k->pops[i].pop, k->pops[i].peek);
+        result = memory.remember(node, result);
+        for (std::size_t output = 0; output < node.outputs.size(); ++output)
+            fill(k->out[output] + firing * k->pushes[output], output, result, 0, k->pushes[output]);
+    }
+    return ends ? danbi_done_after(k, made) : DANBI_OK;
+}
+
+enum class Style { whole, one_by_one, too_much, shun };
+
+bool emit(danbi_i64_output out, std::size_t output, std::int64_t result, std::size_t count, Style style)
+{
+    if (style == Style::shun && count == 0) {
+        danbi_consume_ticket(out);
+        return true;
+    }
+    if (style == Style::one_by_one || style == Style::too_much)
+        danbi_keep_ticket(out);
+    const std::size_t step = style == Style::one_by_one ? 1 : count;
+    for (std::size_t done = 0; done < count || (done == 0 && step == 0); done += std::max<std::size_t>(step, 1)) {
+        std::int64_t *window = danbi_reserve_push(out, step + (style == Style::too_much ? 2 : 0));
+        if (!window)
+            return false;
+        fill(window, output, result, done, step);
+        if (style == Style::too_much)
+            danbi_commit_push_some(out, step);
+        else
+            danbi_commit_push(out);
+    }
+    return true;
+}
+
+danbi_status fire_steered(const NodeRecipe &node, Memory &memory, const Dynamic *k)
+{
+    const std::int64_t *control = danbi_reserve_pop(k->in[0], 1);
+    if (!control)
+        return DANBI_DONE;
+    std::int64_t result = *control;
+    const Steering steering(result);
+    const bool holds_control = steering.roll(10, 2) == 0;
+    if (!holds_control)
+        danbi_commit_pop(k->in[0]);
+
+    // Room that is reserved before the data is there is dropped again if the data never comes.
+    const bool reserves_early = steering.roll(11, 3) == 0;
+    std::int64_t *early = reserves_early ? danbi_reserve_push(k->out[0], steering.pushes(0)) : nullptr;
+    if (reserves_early && !early)
+        return DANBI_DONE;
+    if (node.inputs.size() > 1) {
+        const std::int64_t *data = danbi_reserve_peek_pop(k->in[1], steering.peek(), steering.pop());
+        if (!data)
+            return DANBI_DONE;
+        result = mix_all(result, data, steering.peek());
+        danbi_commit_pop(k->in[1]);
+    }
+    result = memory.remember(node, result);
+    if (early) {
+        fill(early, 0, result, 0, steering.pushes(0));
+        danbi_commit_push(k->out[0]);
+    }
+    for (std::size_t output = early ? 1 : 0; output < node.outputs.size(); ++output)
+        if (!emit(k->out[output], output, result, steering.pushes(output), static_cast<Style>(steering.roll(12 + static_cast<int>(output), 4))))
+            return DANBI_DONE;
+    if (holds_control && Steering(*control).dice != steering.dice)
+        return danbi_fail(k, "an open window changed");
+    if (holds_control)
+        danbi_commit_pop(k->in[0]);
+    return DANBI_OK;
+}
+
+danbi_status fire_burst(const NodeRecipe &node, Memory &memory, const Dynamic *k)
+{
+    if (memory.firings == node.firings)
+        return DANBI_DONE;
+    const auto firing = static_cast<std::int64_t>(memory.firings++);
+    return emit(k->out[0], 0, firing, Steering(firing).pushes(0), static_cast<Style>(firing % 4)) ? DANBI_OK : DANBI_DONE;
+}
+
+danbi_status fire_chunks(const NodeRecipe &node, const Dynamic *k)
+{
+    std::size_t got = 0;
+    const std::int64_t *items = danbi_reserve_pop_up_to(k->in[0], node.size, &got);
+    if (!items || !push(k->out[0], mix_all(0, items, got)))
+        return DANBI_DONE;
+    danbi_commit_pop(k->in[0]);
+    return DANBI_OK;
+}
+
+danbi_status fire_countdown(const Dynamic *k)
+{
+    const std::optional<std::int64_t> value = pop(k->in[0]);
+    bool open = value && push(k->out[0], *value);
+    danbi_keep_ticket(k->out[1]);
+    for (std::size_t i = 0; open && i < rounds_after(*value); ++i)
+        open = push(k->out[1], *value - 1);
+    return open ? DANBI_OK : DANBI_DONE;
+}
+
+void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory)
+{
+    DynamicKernel kernel{.inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
+    kernel.fire = [&node, &memory](const Dynamic *k) {
+        switch (node.role) {
+        case Role::burst:
+            return fire_burst(node, memory, k);
+        case Role::steered:
+            return fire_steered(node, memory, k);
+        case Role::chunks:
+            return fire_chunks(node, k);
+        default:
+            return fire_countdown(k);
+        }
+    };
+    if (node.role == Role::chunks)
+        kernel.finish = [](Dynamic *k) { return push(k->out[0], -1), DANBI_OK; };
+    graph.add(name, kernel);
+
+    if (!node.drawn_ticket)
+        return;
+    std::vector<std::string> servers;
+    for (std::size_t output = 0; output < node.outputs.size(); ++output)
+        servers.push_back(concat(name, ".out", output));
+    if (node.inputs.size() > 1)
+        servers.push_back(name + ".in1");
+    graph.ticket(name + ".in0", servers);
+}
+
+} // namespace
+
+Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::string &failure)
+{
+    Streams streams{std::vector<Items>(recipe.nodes.size())};
+    std::vector<Memory> memories(recipe.nodes.size());
+    TestGraph graph;
+    for (std::size_t i = 0; i < recipe.nodes.size(); ++i) {
+        const NodeRecipe &node = recipe.nodes[i];
+        const auto fire = [&node, &memory = memories[i]](const Block *k, std::size_t n) { return fire_block(node, memory, k, n); };
+        if (node.role == Role::sink)
+            graph.collect(concat("k", i), streams.sinks[i]);
+        else if (node.role == Role::block)
+            graph.add(concat("k", i), BlockKernel{node.inputs, node.outputs, node.parallel, node.ends_itself ? std::nullopt : node.firings, fire});
+        else
+            add_dynamic(graph, concat("k", i), node, memories[i]);
+    }
+    for (const EdgeRecipe &edge : recipe.edges)
+        graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input), edge.options);
+
+    const Outcome outcome = graph.run(settings);
+    if (outcome.status != runtime::exit_finished)
+        failure = outcome.stats.status + ": " + outcome.messages(runtime::Event::Kind::failure) + outcome.messages(runtime::Event::Kind::deadlock);
+    for (const runtime::QueueStats &queue : outcome.stats.queues) {
+        streams.pushed.push_back(queue.pushed);
+        if (queue.popped > queue.pushed)
+            failure = "more was popped than pushed at " + queue.to;
+    }
+    return streams;
+}
+
+} // namespace danbi::test

@@ -1,0 +1,117 @@
+// Runs seeded random graphs at 1, 2, 3 and 8 workers, with random delays at the scheduling points, and
+// compares them with the interpreter.
+//
+//     danbi_random_graphs COUNT [FIRST_SEED]
+#include "tests/stress/recipe.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+
+namespace danbi::test {
+
+namespace {
+
+using runtime::concat;
+
+constexpr unsigned seconds_until_hung = 120;
+
+std::string trial_in_progress; // changed only while no worker runs and no alarm is set
+
+void report_trial(int signal)
+{
+    const char *what = signal == SIGALRM ? "hung: " : "crashed: ";
+    [[maybe_unused]] ssize_t written = write(STDERR_FILENO, what, std::strlen(what));
+    written = write(STDERR_FILENO, trial_in_progress.data(), trial_in_progress.size());
+    std::signal(SIGABRT, SIG_DFL);
+    std::abort();
+}
+
+void delay_at_random()
+{
+    thread_local std::minstd_rand random(static_cast<unsigned>(gettid()));
+    const auto draw = random() % 4096;
+    if (draw == 0)
+        usleep(50);
+    else if (draw < 32)
+        sched_yield();
+    else if (draw < 256)
+        runtime::spin_until(static_cast<runtime::Nanos>(8 * draw), [] { return false; });
+}
+
+// Streams this short would never reach the real thresholds, so they are drawn too.
+runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
+{
+    std::mt19937_64 random(seed * 16 + workers);
+    const auto one_of = [&random]<typename Value>(std::initializer_list<Value> values) { return values.begin()[random() % values.size()]; };
+    runtime::Settings settings = with_workers(workers);
+    settings.scheduler = one_of({"danbi", "qes-pss", "qes"});
+    settings.tuning = {.slice = one_of({2, 100, 100'000}) * runtime::microsecond,
+                       .batch_bytes = one_of({64U, 256U, 4096U}),
+                       .fuse_below = one_of({0.0, 40.0, 1e9, 1e9}),
+                       .share_above = one_of({0, 0, 1, 1'000'000}) * runtime::microsecond,
+                       .first_position = one_of({0UL, (1UL << 31) - 20, (1UL << 32) - 20}),
+                       .rescues = one_of({false, false, false, true}),
+                       .jitter = delay_at_random};
+    return settings;
+}
+
+std::string difference(const Streams &got, const Streams &wanted)
+{
+    for (std::size_t node = 0; node < got.sinks.size(); ++node)
+        if (got.sinks[node] != wanted.sinks[node])
+            return concat("k", node, " got other items: ", got.sinks[node].size(), " for ", wanted.sinks[node].size());
+    // Fewer is right when the readers ended first.
+    for (std::size_t edge = 0; edge < got.pushed.size(); ++edge)
+        if (got.pushed[edge] > wanted.pushed[edge])
+            return concat("queue ", edge, " counts ", got.pushed[edge], " items pushed, of at most ", wanted.pushed[edge]);
+    return "";
+}
+
+bool passes(std::uint64_t seed)
+{
+    const Recipe recipe = random_recipe(seed);
+    const Streams wanted = interpret(recipe);
+    for (const std::size_t workers : worker_counts) {
+        trial_in_progress = concat("seed ", seed, " at ", workers, " workers\n", describe(recipe));
+        std::string failure;
+        alarm(seconds_until_hung);
+        const Streams got = execute(recipe, random_settings(seed, workers), failure);
+        alarm(0);
+        if (failure.empty())
+            failure = difference(got, wanted);
+        if (!failure.empty()) {
+            std::fprintf(stderr, "%s\n%s\n", failure.c_str(), trial_in_progress.c_str());
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+} // namespace danbi::test
+
+int main(int argc, char **argv)
+{
+    const std::uint64_t count = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 0;
+    const std::uint64_t first = argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 1;
+    if (count == 0) {
+        std::fputs("usage: danbi_random_graphs COUNT [FIRST_SEED]\n", stderr);
+        return 2;
+    }
+    for (const int signal : {SIGALRM, SIGABRT})
+        std::signal(signal, danbi::test::report_trial);
+
+    std::uint64_t failed = 0;
+    for (std::uint64_t done = 1; done <= count; ++done) {
+        failed += danbi::test::passes(first + done - 1) ? 0 : 1;
+        if (done % 10'000 == 0 || done == count)
+            std::fprintf(stderr, "%lu random graphs, %lu failed\n", done, failed);
+    }
+    return failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,177 @@
+#include "tests/stress/recipe.h"
+
+#include <random>
+
+namespace danbi::test {
+
+namespace {
+
+class Cook {
+public:
+    explicit Cook(std::uint64_t seed) : random_(seed), roomy_(one_in(3)) {}
+
+    Recipe cook()
+    {
+        for (std::size_t sources = between(1, 2); sources > 0; --sources)
+            add_source();
+        for (std::size_t parts = between(1, 6); parts > 0; --parts) {
+            switch (between(0, 9)) {
+            case 0:
+                add_chunks();
+                break;
+            case 1:
+                add_accumulating_loop();
+                break;
+            case 2:
+                add_drying_loop();
+                break;
+            case 3:
+            case 4:
+            case 5:
+                add_steered();
+                break;
+            default:
+                add_blocks();
+            }
+        }
+        for (std::size_t i = 0; i < outputs_.size(); ++i)
+            if (!outputs_[i].read || one_in(6))
+                connect(outputs_[i], add({.role = Role::sink, .inputs = {{1}}}), 0);
+        return recipe_;
+    }
+
+private:
+    struct Output {
+        std::size_t node, port;
+        bool read = false;
+    };
+
+    std::size_t between(std::size_t least, std::size_t most) { return least + random_() % (most - least + 1); }
+    bool one_in(std::size_t chances) { return between(1, chances) == 1; }
+
+    std::size_t add(NodeRecipe node)
+    {
+        recipe_.nodes.push_back(std::move(node));
+        return recipe_.nodes.size() - 1;
+    }
+
+    // Reads from outputs that exist already, which may fan out, and offers its own.
+    std::size_t add_connected(const NodeRecipe &node, std::size_t inputs_from_outside)
+    {
+        const std::size_t index = add(node);
+        for (std::size_t input = 0; input < inputs_from_outside; ++input)
+            connect(one_in(3) || input > 0 ? outputs_[between(0, outputs_.size() - 1)] : outputs_.back(), index, input);
+        for (std::size_t port = 0; port < node.outputs.size(); ++port)
+            outputs_.push_back({index, port});
+        return index;
+    }
+
+    std::uint64_t capacity() { return roomy_ || one_in(5) ? between(0, 1) * between(8, 100) : between(1, 6); }
+
+    Items some_items(std::size_t count)
+    {
+        Items items(count);
+        for (std::int64_t &item : items)
+            item = static_cast<std::int64_t>(between(0, 7));
+        return items;
+    }
+
+    void connect(Output &from, std::size_t to, std::size_t input)
+    {
+        from.read = true;
+        recipe_.edges.push_back({from.node, from.port, to, input, {capacity(), false, some_items(one_in(8) ? between(1, 4) : 0)}});
+    }
+
+    void add_source()
+    {
+        const bool bursts = one_in(3);
+        const std::size_t firings = one_in(10) ? between(0, 2) : between(10, 120);
+        add_connected({.role = bursts ? Role::burst : Role::block, .parallel = !bursts && one_in(2), .outputs = {between(1, 3)}, .firings = firings}, 0);
+    }
+
+    // Often several in a row, so that they can fuse.
+    void add_blocks()
+    {
+        for (std::size_t count = between(1, 3); count > 0; --count) {
+            NodeRecipe node{.parallel = !one_in(3)};
+            for (std::size_t inputs = one_in(4) ? 2 : 1; inputs > 0; --inputs) {
+                const std::size_t pop = between(1, 3);
+                node.inputs.push_back({pop, pop + (one_in(4) ? between(1, 5) : 0)});
+            }
+            for (std::size_t outputs = one_in(6) ? 2 : 1; outputs > 0; --outputs)
+                node.outputs.push_back(between(1, node.inputs[0].pop + (one_in(4) ? 1 : 0)));
+            if (one_in(7))
+                node.firings = between(0, 80);
+            node.ends_itself = node.firings && !node.parallel && one_in(2);
+            add_connected(node, node.inputs.size());
+        }
+    }
+
+    void add_steered()
+    {
+        const NodeRecipe node{.role = Role::steered, .parallel = !one_in(4), .inputs = std::vector<Rate>(between(1, 2)),
+                              .outputs = std::vector<std::size_t>(between(1, 2)), .drawn_ticket = one_in(2)};
+        add_connected(node, node.inputs.size());
+    }
+
+    void add_chunks() { add_connected({.role = Role::chunks, .inputs = {{1}}, .outputs = {1}, .size = between(1, 12)}, 1); }
+
+    // Each result comes back, after a delay, to be mixed with the next item.
+    void add_accumulating_loop()
+    {
+        const std::size_t first = add_connected({.parallel = one_in(2), .inputs = {{1}, {1}}, .outputs = {1}}, 1);
+        std::size_t last = first;
+        for (std::size_t more = between(0, 2); more > 0; --more) {
+            const std::size_t next = add({.parallel = one_in(2), .inputs = {{1}}, .outputs = {1}});
+            recipe_.edges.push_back({std::exchange(last, next), 0, next, 0, {capacity()}});
+        }
+        recipe_.edges.push_back({last, 0, first, 1, {capacity(), true, some_items(between(1, 5))}});
+    }
+
+    void add_drying_loop()
+    {
+        const NodeRecipe node{.role = Role::countdown, .parallel = !one_in(3), .inputs = {{1}}, .outputs = {1, 1}};
+        const std::size_t first = add_connected(node, 0);
+        outputs_.pop_back();
+        std::size_t last = first;
+        if (one_in(2)) {
+            last = add_connected(node, 0);
+            outputs_.pop_back();
+            recipe_.edges.push_back({first, 1, last, 0, {capacity()}});
+        }
+        recipe_.edges.push_back({last, 1, first, 0, {capacity(), true, some_items(between(1, 4))}});
+    }
+
+    std::mt19937_64 random_;
+    bool roomy_; // few small queues, so that batches and spans get long
+    Recipe recipe_;
+    std::vector<Output> outputs_;
+};
+
+} // namespace
+
+Recipe random_recipe(std::uint64_t seed)
+{
+    return Cook(seed).cook();
+}
+
+std::string describe(const Recipe &recipe)
+{
+    using runtime::concat;
+    constexpr std::array roles{"block", "burst", "steered", "chunks", "countdown", "sink"};
+    std::string text;
+    for (const NodeRecipe &node : recipe.nodes) {
+        text += concat("k", &node - recipe.nodes.data(), node.parallel ? " parallel " : " ", roles.at(static_cast<std::size_t>(node.role)));
+        for (const Rate &rate : node.inputs)
+            text += concat(", pop ", rate.pop, " of ", rate.peek);
+        for (const std::size_t push : node.outputs)
+            text += concat(", push ", push);
+        text += node.firings ? concat(", ", *node.firings, " firings\n") : "\n";
+    }
+    for (const EdgeRecipe &edge : recipe.edges)
+        text += concat("k", edge.from, ".out", edge.output, " -> k", edge.to, ".in", edge.input, ", capacity ", edge.options.capacity,
+                       ", ", edge.options.initial.size(), " initial", edge.options.feedback ? ", feedback\n" : "\n");
+    return text;
+}
+
+} // namespace danbi::test
