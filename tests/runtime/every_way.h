@@ -33,7 +33,8 @@ protected:
     Outcome finish()
     {
         Outcome outcome = run();
-        EXPECT_EQ(outcome.status, runtime::exit_finished) << outcome.messages(Event::Kind::failure) << outcome.messages(Event::Kind::deadlock);
+        EXPECT_EQ(outcome.status, runtime::exit_finished)
+            << outcome.messages(Event::Kind::failure) << outcome.messages(Event::Kind::deadlock);
         EXPECT_EQ(outcome.messages(Event::Kind::warning), "");
         return outcome;
     }
@@ -45,7 +46,8 @@ protected:
 
 #define DANBI_TEST_EVERY_WAY(Suite)                                                                          \
     using Suite = EveryWay;                                                                                  \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Way{1, false}, Way{1, true}, Way{2, false}, Way{8, true}), \
+    INSTANTIATE_TEST_SUITE_P(, Suite,                                                                        \
+                             testing::Values(Way{1, false}, Way{1, true}, Way{2, false}, Way{8, true}),      \
                              testing::PrintToStringParamName())
 
 // Passes items on, one a firing.
@@ -70,7 +72,8 @@ inline BlockKernel adder()
 inline DynamicKernel head(std::int64_t limit)
 {
     return {.fire = [limit](const Dynamic *k) {
-        for (std::int64_t i = 0; i < limit && relay(k) == DANBI_OK; ++i) {}
+        for (std::int64_t i = 0; i < limit && relay(k) == DANBI_OK; ++i) {
+        }
         return DANBI_DONE;
     }};
 }

@@ -18,10 +18,11 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 constexpr std::array params{danbi_param_info{"n", "i64", "How many"}, danbi_param_info{"gain", "f64"},
-                            danbi_param_info{"taps", "f64[]"}, danbi_param_info{"input", "string"},
+                            danbi_param_info{"taps", "f64[]"},        danbi_param_info{"input", "string"},
                             danbi_param_info{"write.path", "string"}, danbi_param_info{"fast", "bool"}};
 constexpr danbi_program program{.name = "demo", .params = params.data(), .param_count = params.size()};
-const std::vector<std::string> defaults{"n=3", "gain=0.5", "taps=1,2", "input=in.raw", "write.path=out.raw", "fast=false"};
+const std::vector<std::string> defaults{"n=3",          "gain=0.5",           "taps=1,2",
+                                        "input=in.raw", "write.path=out.raw", "fast=false"};
 
 Parameters with(const std::vector<std::string> &overrides)
 {
@@ -45,7 +46,8 @@ TEST(Options, TakeBothSpellingsAndSizes)
 
 TEST(Options, RefuseWhatTheyCannotMean)
 {
-    EXPECT_THAT([] { parsed({"--workers", "0"}); }, ThrowsMessage<Error>(HasSubstr("--workers takes a whole number from 1")));
+    EXPECT_THAT([] { parsed({"--workers", "0"}); },
+                ThrowsMessage<Error>(HasSubstr("--workers takes a whole number from 1")));
     EXPECT_THAT([] { parsed({"--workers"}); }, ThrowsMessage<Error>(HasSubstr("needs a value")));
     EXPECT_THAT([] { parsed({"--memory-limit", "lots"}); }, ThrowsMessage<Error>(HasSubstr("such as 64M")));
     EXPECT_THAT([] { parsed({"--scheduler", "x"}); }, ThrowsMessage<Error>(HasSubstr("danbi, qes-pss, qes")));
@@ -54,7 +56,8 @@ TEST(Options, RefuseWhatTheyCannotMean)
 
 TEST(Options, HelpListsTheSettableParameters)
 {
-    EXPECT_THAT(help_text(program, defaults), testing::AllOf(HasSubstr("n=3  (i64)\n      How many"), testing::Not(HasSubstr("write.path"))));
+    EXPECT_THAT(help_text(program, defaults), testing::AllOf(HasSubstr("n=3  (i64)\n      How many"),
+                                                             testing::Not(HasSubstr("write.path"))));
 }
 
 TEST(Parameters, AreOverriddenAndConverted)
@@ -79,8 +82,12 @@ TEST(Parameters, OnlyDefaultPathsStartAtTheGraph)
 TEST(Parameters, BadValuesAreNamed)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"n=1.5", "'n' takes a whole number"}, {"n=99999999999999999999", "out of range"}, {"gain=0,5", "such as 0.5"},
-        {"taps=1,,2", "'taps' takes a number"}, {"fast=2", "true or false"}, {"n", "NAME=VALUE"},
+        {"n=1.5", "'n' takes a whole number"},
+        {"n=99999999999999999999", "out of range"},
+        {"gain=0,5", "such as 0.5"},
+        {"taps=1,,2", "'taps' takes a number"},
+        {"fast=2", "true or false"},
+        {"n", "NAME=VALUE"},
         {"write.path=x", "this graph has n, gain, taps, input, fast"}};
     for (const auto &each : cases)
         EXPECT_THAT([&] { with({each.first}); }, ThrowsMessage<Error>(HasSubstr(each.second)));
@@ -99,21 +106,28 @@ TEST(Wiring, ArithmeticFollowsCAndNamesItsFaults)
     EXPECT_EQ(danbi_remainder(&graph, -7, 2), -1);
     EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_divide(g, INT64_MIN, -1); }), "the peek overflows");
     EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_multiply(g, INT64_MAX, 2); }), "the peek overflows");
-    EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_count(g, danbi_remainder(g, 1, 0), 1); }), "the peek divides by zero");
-    EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_count(g, 0, 1); }), "the peek is 0, but must be at least 1");
+    EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_count(g, danbi_remainder(g, 1, 0), 1); }),
+              "the peek divides by zero");
+    EXPECT_EQ(fault_of([](danbi_graph *g) { danbi_count(g, 0, 1); }),
+              "the peek is 0, but must be at least 1");
 }
 
 TEST(Json, KeepsAnyBytesValid)
 {
     EXPECT_EQ(event_json({Event::Kind::failure, "k", "\"단\\\n\xff\xed\xa0\x80"}),
-              R"({"type": "failure", "message": "\"단\\\u000a\ufffd\ufffd\ufffd\ufffd", "kernel": "k"})" "\n");
+              R"({"type": "failure", "message": "\"단\\\u000a\ufffd\ufffd\ufffd\ufffd", "kernel": "k"})"
+              "\n");
 }
 
 TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
 {
-    const Stats stats{"finished", 2, "danbi", 2.0,
-                      {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
-                      {{"read.out", "sum.in", 4, true, 64, 4'000'007, 4'000'000}}};
+    const Stats stats{
+        "finished",
+        2,
+        "danbi",
+        2.0,
+        {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
+        {{"read.out", "sum.in", 4, true, 64, 4'000'007, 4'000'000}}};
     EXPECT_EQ(summary("demo", stats), "demo: finished in 2.00 s on 2 workers\n"
                                       "  throughput: 4,000,000 items from read.out, 2.0 Mitems/s, 8.0 MB/s\n"
                                       "  busiest:    sum, 75% of the work in 1,000 firings\n"

@@ -13,28 +13,33 @@ void add_diamond(TestGraph &graph, std::optional<std::uint64_t> count, std::int6
 {
     graph.count("count", count).add("add", adder()).collect("sink", items);
     graph.add("skip", DynamicKernel{.fire = [lag](const Dynamic *k) {
-        for (std::int64_t i = 0; i < lag; ++i)
-            if (!pop(k->in[0]))
-                return DANBI_DONE;
-        while (relay(k) == DANBI_OK) {}
-        return DANBI_DONE;
-    }});
+                  for (std::int64_t i = 0; i < lag; ++i)
+                      if (!pop(k->in[0]))
+                          return DANBI_DONE;
+                  while (relay(k) == DANBI_OK) {
+                  }
+                  return DANBI_DONE;
+              }});
     graph.chain({"count", "add", "sink"}, 4).chain({"count", "skip", "add.in1"}, 4);
 }
 
 // Never rests, until told to.
 void add_busy_part(TestGraph &graph, const std::atomic<bool> &enough)
 {
-    graph.add("busy", DynamicKernel{.inputs = 0, .outputs = 0, .fire = [&enough](const Dynamic *) { return enough ? DANBI_DONE : DANBI_OK; }});
+    graph.add("busy", DynamicKernel{.inputs = 0, .outputs = 0, .fire = [&enough](const Dynamic *) {
+                                        return enough ? DANBI_DONE : DANBI_OK;
+                                    }});
 }
 
 // Emits each value, and sends it round again less one until it is 0.
 DynamicKernel countdown()
 {
     return {.outputs = 2, .parallel = true, .fire = [](const Dynamic *k) {
-        const auto value = pop(k->in[0]);
-        return value && push(k->out[0], *value) && (*value == 0 || push(k->out[1], *value - 1)) ? DANBI_OK : DANBI_DONE;
-    }};
+                const auto value = pop(k->in[0]);
+                return value && push(k->out[0], *value) && (*value == 0 || push(k->out[1], *value - 1))
+                           ? DANBI_OK
+                           : DANBI_DONE;
+            }};
 }
 
 TEST_P(Liveness, ALaggingBranchGrowsItsQueueToASizeThatIsEnough)
@@ -45,7 +50,10 @@ TEST_P(Liveness, ALaggingBranchGrowsItsQueueToASizeThatIsEnough)
     EXPECT_EQ(items.back(), 1999 + 2999);
     EXPECT_EQ(outcome.queue("add.in0").capacity, 1024U);
     EXPECT_EQ(outcome.queue("skip.in0").capacity, 4U);
-    EXPECT_THAT(outcome.messages(Event::Kind::warning), HasSubstr("count.out0 -> add.in0 had to grow from 4 items to avoid a deadlock; give it capacity = 1024"));
+    EXPECT_THAT(
+        outcome.messages(Event::Kind::warning),
+        HasSubstr(
+            "count.out0 -> add.in0 had to grow from 4 items to avoid a deadlock; give it capacity = 1024"));
 }
 
 TEST_P(Liveness, GrowthHappensWhileAnotherPartIsBusy)
@@ -65,7 +73,8 @@ TEST_P(Liveness, StrictReportsWhoWaitsAndWhatWouldHelp)
     EXPECT_EQ(outcome.status, runtime::exit_stuck);
     ASSERT_EQ(outcome.events.size(), 1U);
     const Event &report = outcome.events[0];
-    EXPECT_THAT(report.message, HasSubstr("'count' waits for room for 1 item in count.out0 -> add.in0, which holds 4 of 4"));
+    EXPECT_THAT(report.message,
+                HasSubstr("'count' waits for room for 1 item in count.out0 -> add.in0, which holds 4 of 4"));
     EXPECT_THAT(report.message, HasSubstr("'add' waits for 1 item in skip.out0 -> add.in1"));
     EXPECT_EQ(report.resize.value().to, "add.in0");
     EXPECT_EQ(report.resize.value().capacity, 8U);
@@ -80,7 +89,8 @@ TEST(Deadlock, IsReportedWhileAnotherPartIsBusy)
     add_busy_part(graph, never_enough);
     runtime::Settings settings = with_workers(1);
     settings.strict = true;
-    EXPECT_THAT(graph.run(settings).messages(Event::Kind::deadlock), testing::AllOf(HasSubstr("add.in0"), testing::Not(HasSubstr("busy"))));
+    EXPECT_THAT(graph.run(settings).messages(Event::Kind::deadlock),
+                testing::AllOf(HasSubstr("add.in0"), testing::Not(HasSubstr("busy"))));
 }
 
 TEST_P(Liveness, GrowthEndsAtTheMemoryLimit)
@@ -88,7 +98,8 @@ TEST_P(Liveness, GrowthEndsAtTheMemoryLimit)
     settings.memory_limit = 64 << 10;
     add_diamond(graph, std::nullopt, INT64_MAX, items);
     const Outcome outcome = run();
-    EXPECT_THAT(outcome.messages(Event::Kind::deadlock), HasSubstr("the memory limit of 64 KiB does not allow"));
+    EXPECT_THAT(outcome.messages(Event::Kind::deadlock),
+                HasSubstr("the memory limit of 64 KiB does not allow"));
     EXPECT_LE(outcome.queue("add.in0").capacity * sizeof(std::int64_t), settings.memory_limit);
 }
 
@@ -96,14 +107,16 @@ TEST_P(Liveness, AQueueGrowsUnderOpenReservations)
 {
     // The reader holds a window on one queue of a ring while the ring moves for the sake of the other.
     std::int64_t held = -1;
-    graph.count("count", 5000).add("hold", DynamicKernel{.inputs = 2, .outputs = 0, .fire = [&](const Dynamic *k) {
-        const std::int64_t *early = danbi_reserve_pop(k->in[0], 3);
-        const std::int64_t *all = danbi_reserve_pop(k->in[1], 5000);
-        held = early[2];
-        items.assign(all, all + 5000);
-        return DANBI_DONE;
-    }});
-    EXPECT_EQ(graph.queue("count", "hold", {3}).queue("count", "hold.in1", {3}).run(settings).status, runtime::exit_finished);
+    graph.count("count", 5000)
+        .add("hold", DynamicKernel{.inputs = 2, .outputs = 0, .fire = [&](const Dynamic *k) {
+                                       const std::int64_t *early = danbi_reserve_pop(k->in[0], 3);
+                                       const std::int64_t *all = danbi_reserve_pop(k->in[1], 5000);
+                                       held = early[2];
+                                       items.assign(all, all + 5000);
+                                       return DANBI_DONE;
+                                   }});
+    EXPECT_EQ(graph.queue("count", "hold", {3}).queue("count", "hold.in1", {3}).run(settings).status,
+              runtime::exit_finished);
     EXPECT_EQ(held, 2);
     EXPECT_EQ(items, sequence(5000));
 }
@@ -113,14 +126,14 @@ TEST_P(Liveness, AnUnsizedQueueFitsALargeRequestWithoutAWord)
     settings.strict = true;
     graph.count("count", 600'000).collect("sink", items);
     graph.add("big", DynamicKernel{.fire = [](const Dynamic *k) {
-        const std::int64_t *in = danbi_reserve_pop(k->in[0], 300'000);
-        if (!in)
-            return DANBI_DONE;
-        std::copy_n(in, 300'000, danbi_reserve_push(k->out[0], 300'000));
-        danbi_commit_push(k->out[0]);
-        danbi_commit_pop(k->in[0]);
-        return DANBI_OK;
-    }});
+                  const std::int64_t *in = danbi_reserve_pop(k->in[0], 300'000);
+                  if (!in)
+                      return DANBI_DONE;
+                  std::copy_n(in, 300'000, danbi_reserve_push(k->out[0], 300'000));
+                  danbi_commit_push(k->out[0]);
+                  danbi_commit_pop(k->in[0]);
+                  return DANBI_OK;
+              }});
     graph.chain({"count", "big", "sink"});
     finish();
     EXPECT_EQ(items, sequence(600'000));
@@ -132,10 +145,13 @@ TEST_P(Liveness, HoldingBackForFusionNeverCostsAQueueItsCapacity)
     settings.strict = true;
     settings.tuning.fuse_below = 1e9;
     graph.count("count", 20'000).copy("first").copy("second").add("add", adder()).collect("sink", items);
-    graph.add("ahead", BlockKernel{.inputs = {{1, 100}}, .outputs = {1}, .fire = [](const Block *k, std::size_t n) {
-        return std::copy_n(k->in[0] + 99, n, k->out[0]), DANBI_OK;
-    }});
-    graph.queue("count", "first", {4}).chain({"first", "second", "add", "sink"}, 60).chain({"count", "ahead", "add.in1"}, 100);
+    graph.add("ahead",
+              BlockKernel{.inputs = {{1, 100}}, .outputs = {1}, .fire = [](const Block *k, std::size_t n) {
+                              return std::copy_n(k->in[0] + 99, n, k->out[0]), DANBI_OK;
+                          }});
+    graph.queue("count", "first", {4})
+        .chain({"first", "second", "add", "sink"}, 60)
+        .chain({"count", "ahead", "add.in1"}, 100);
     EXPECT_EQ(run().status, runtime::exit_finished);
     EXPECT_EQ(items.size(), 20'000U - 99);
 }
@@ -161,10 +177,15 @@ TEST_P(Liveness, ACycleThatNothingReadsAnyMoreEnds)
 TEST_P(Liveness, ACycleRunsDryWhileAnotherPartIsBusy)
 {
     std::atomic<bool> enough = false;
-    graph.collect("sink", items).add("down", countdown()).copy("back").queue("down", "sink").queue("down.out1", "back");
+    graph.collect("sink", items)
+        .add("down", countdown())
+        .copy("back")
+        .queue("down", "sink")
+        .queue("down.out1", "back");
     graph.queue("back", "down", {.feedback = true, .initial = {2, 1}});
     add_busy_part(graph, enough);
-    const Outcome outcome = graph.run(settings, [&](runtime::Engine &engine) { enough = engine.stats(false).kernels[0].ended; });
+    const Outcome outcome =
+        graph.run(settings, [&](runtime::Engine &engine) { enough = engine.stats(false).kernels[0].ended; });
     EXPECT_EQ(outcome.status, runtime::exit_finished);
     EXPECT_THAT(items, ElementsAre(2, 1, 1, 0, 0));
 }
@@ -173,9 +194,11 @@ TEST_P(Liveness, AWorkListLoopWaitsForItsEntryToClose)
 {
     graph.count("count", 60).add("down", countdown()).collect("sink", items);
     graph.add("admit", DynamicKernel{.inputs = 2, .fire = [](const Dynamic *k) {
-        const int ready = danbi_wait_any(k->in[1], k->in[0]);
-        return ready >= 0 && push(k->out[0], pop(k->in[1 - ready]).value()) ? DANBI_OK : DANBI_DONE;
-    }});
+                                         const int ready = danbi_wait_any(k->in[1], k->in[0]);
+                                         return ready >= 0 && push(k->out[0], pop(k->in[1 - ready]).value())
+                                                    ? DANBI_OK
+                                                    : DANBI_DONE;
+                                     }});
     graph.chain({"count", "admit", "down", "sink"}, 2).queue("down.out1", "admit.in1", {.feedback = true});
     finish();
     EXPECT_EQ(items.size(), 60U * 61 / 2);
@@ -183,7 +206,10 @@ TEST_P(Liveness, AWorkListLoopWaitsForItsEntryToClose)
 
 TEST_P(Liveness, ALoopWithoutInitialItemsIsADeadlock)
 {
-    graph.count("count", std::nullopt).add("add", adder()).collect("sink", items).chain({"count", "add", "sink"});
+    graph.count("count", std::nullopt)
+        .add("add", adder())
+        .collect("sink", items)
+        .chain({"count", "add", "sink"});
     const Outcome outcome = graph.queue("add", "add.in1", {.feedback = true}).run(settings);
     EXPECT_EQ(outcome.stats.status, "deadlock");
     EXPECT_THAT(outcome.messages(Event::Kind::deadlock), HasSubstr("count.out0 -> add.in0 still has input"));
@@ -191,16 +217,19 @@ TEST_P(Liveness, ALoopWithoutInitialItemsIsADeadlock)
 
 TEST_P(Liveness, ACycleThatNeverMovedIsADeadlock)
 {
-    graph.add("down", countdown()).collect("sink", items).queue("down", "sink").queue("down.out1", "down", {.feedback = true});
+    graph.add("down", countdown())
+        .collect("sink", items)
+        .queue("down", "sink")
+        .queue("down.out1", "down", {.feedback = true});
     EXPECT_THAT(run().messages(Event::Kind::deadlock), HasSubstr("never moved an item"));
 }
 
 TEST_P(Liveness, AnUncommittedPushKeepsACycleFromRunningDry)
 {
     graph.add("eager", DynamicKernel{.fire = [](const Dynamic *k) {
-        pop(k->in[0]);
-        return danbi_reserve_push(k->out[0], 1) && pop(k->in[0]) ? DANBI_OK : DANBI_DONE;
-    }});
+                  pop(k->in[0]);
+                  return danbi_reserve_push(k->out[0], 1) && pop(k->in[0]) ? DANBI_OK : DANBI_DONE;
+              }});
     graph.queue("eager", "eager", {.feedback = true, .initial = {1}});
     EXPECT_THAT(run().messages(Event::Kind::deadlock), HasSubstr("'eager' holds an uncommitted push"));
 }
@@ -209,11 +238,14 @@ TEST_P(Liveness, AKernelThatNeverWaitsDoesNotStarveTheOthers)
 {
     std::atomic<bool> enough = false;
     graph.add("spin", DynamicKernel{.inputs = 1, .outputs = 1, .fire = [&](const Dynamic *k) {
-        while (!enough && relay(k) == DANBI_OK) {}
-        return DANBI_DONE;
-    }});
+                                        while (!enough && relay(k) == DANBI_OK) {
+                                        }
+                                        return DANBI_DONE;
+                                    }});
     graph.queue("spin", "spin", {.feedback = true, .initial = {1}}).count("count", 100);
-    graph.add("sink", BlockKernel{.inputs = {{1}}, .finish = [&](Block *) { return enough = true, DANBI_OK; }}).queue("count", "sink");
+    graph
+        .add("sink", BlockKernel{.inputs = {{1}}, .finish = [&](Block *) { return enough = true, DANBI_OK; }})
+        .queue("count", "sink");
     EXPECT_EQ(finish().queue("sink.in0").popped, 100U);
 }
 

@@ -23,10 +23,11 @@ struct Pipe {
 DynamicKernel byte_source(const Pipe &pipe, bool blocking)
 {
     return {.inputs = 0, .blocking = blocking, .fire = [&pipe, blocking](const Dynamic *k) {
-        char byte = 0;
-        const bool got = (blocking || danbi_wait_fd(k, pipe.ends[0], POLLIN)) && read(pipe.ends[0], &byte, 1) == 1;
-        return got && push(k->out[0], byte) ? DANBI_OK : DANBI_DONE;
-    }};
+                char byte = 0;
+                const bool got =
+                    (blocking || danbi_wait_fd(k, pipe.ends[0], POLLIN)) && read(pipe.ends[0], &byte, 1) == 1;
+                return got && push(k->out[0], byte) ? DANBI_OK : DANBI_DONE;
+            }};
 }
 
 auto once_popped(std::size_t queue, std::uint64_t count, void (runtime::Run::*action)())
@@ -40,8 +41,13 @@ auto once_popped(std::size_t queue, std::uint64_t count, void (runtime::Run::*ac
 TEST_P(Stopping, AStopEndsTheSourcesAndLosesNothing)
 {
     danbi_state state = DANBI_RUNNING;
-    DynamicKernel middle{.parallel = true, .fire = relay, .finish = [&](Dynamic *k) { return state = danbi_run_state(k), DANBI_OK; }};
-    graph.count("count", std::nullopt).add("relay", middle).collect("sink", items).chain({"count", "relay", "sink"}, 64);
+    DynamicKernel middle{.parallel = true, .fire = relay, .finish = [&](Dynamic *k) {
+                             return state = danbi_run_state(k), DANBI_OK;
+                         }};
+    graph.count("count", std::nullopt)
+        .add("relay", middle)
+        .collect("sink", items)
+        .chain({"count", "relay", "sink"}, 64);
     const Outcome outcome = graph.run(settings, once_popped(1, 100, &runtime::Run::stop));
     EXPECT_EQ(outcome.status, runtime::exit_stopped);
     EXPECT_EQ(outcome.stats.status, "stopped");
@@ -62,12 +68,23 @@ TEST_P(Stopping, ACancelEndsEveryWaitAndRunsTheFinishHooks)
 {
     const Pipe silent;
     std::atomic<int> finished = 0;
-    const auto finish = [&](Dynamic *k) { return finished += danbi_run_state(k) == DANBI_CANCELLED ? 1 : 0, DANBI_OK; };
-    graph.count("count", std::nullopt).add("relay", DynamicKernel{.parallel = true, .fire = relay, .finish = finish});
-    graph.add("stalled", DynamicKernel{.outputs = 0, .fire = [&](const Dynamic *k) {
-        return danbi_wait_fd_draining(k, silent.ends[0], POLLIN) ? DANBI_OK : DANBI_DONE;
-    }, .finish = finish});
-    EXPECT_EQ(graph.chain({"count", "relay", "stalled"}, 8).run(settings, once_popped(0, 8, &runtime::Run::cancel)).stats.status, "cancelled");
+    const auto finish = [&](Dynamic *k) {
+        return finished += danbi_run_state(k) == DANBI_CANCELLED ? 1 : 0, DANBI_OK;
+    };
+    graph.count("count", std::nullopt)
+        .add("relay", DynamicKernel{.parallel = true, .fire = relay, .finish = finish});
+    graph.add("stalled", DynamicKernel{.outputs = 0,
+                                       .fire =
+                                           [&](const Dynamic *k) {
+                                               return danbi_wait_fd_draining(k, silent.ends[0], POLLIN)
+                                                          ? DANBI_OK
+                                                          : DANBI_DONE;
+                                           },
+                                       .finish = finish});
+    EXPECT_EQ(graph.chain({"count", "relay", "stalled"}, 8)
+                  .run(settings, once_popped(0, 8, &runtime::Run::cancel))
+                  .stats.status,
+              "cancelled");
     EXPECT_EQ(finished, 2);
 }
 
@@ -82,7 +99,10 @@ TEST_P(Stopping, ASilentPipeDelaysNoItemAndIsNoDeadlock)
         char sent = 0;
         items.clear();
         TestGraph piped;
-        piped.add("read", byte_source(pipe, blocking)).copy("copy").collect("sink", items).chain({"read", "copy", "sink"});
+        piped.add("read", byte_source(pipe, blocking))
+            .copy("copy")
+            .collect("sink", items)
+            .chain({"read", "copy", "sink"});
         // Each byte is sent only when the one before it has reached the sink.
         const Outcome outcome = piped.run(settings, [&](runtime::Engine &engine) {
             if (engine.stats(false).queues[1].popped != static_cast<std::uint64_t>(sent))
@@ -101,7 +121,10 @@ TEST_P(Stopping, ASourceOnASilentPipeEndsWithItsReaders)
 {
     const Pipe pipe;
     pipe.send(7);
-    graph.add("read", byte_source(pipe, false)).add("head", head(1)).collect("sink", items).chain({"read", "head", "sink"});
+    graph.add("read", byte_source(pipe, false))
+        .add("head", head(1))
+        .collect("sink", items)
+        .chain({"read", "head", "sink"});
     finish();
     EXPECT_THAT(items, ElementsAre(7));
 }

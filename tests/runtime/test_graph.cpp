@@ -38,14 +38,17 @@ runtime::Settings with_workers(std::size_t workers)
 }
 
 template <typename FieldsType, typename Kernel>
-FieldsType &TestGraph::describe(const std::string &name, const Kernel &kernel, std::size_t inputs, std::size_t outputs)
+FieldsType &TestGraph::describe(const std::string &name, const Kernel &kernel, std::size_t inputs,
+                                std::size_t outputs)
 {
     Function &function = functions_.emplace_back(Function{name});
     for (std::size_t i = 0; i < inputs; ++i)
-        function.inputs.push_back({input_names.at(i), sizeof(std::int64_t), offsetof(FieldsType, in) + i * sizeof(void *),
+        function.inputs.push_back({input_names.at(i), sizeof(std::int64_t),
+                                   offsetof(FieldsType, in) + i * sizeof(void *),
                                    offsetof(FieldsType, pops) + i * 2 * sizeof(std::size_t)});
     for (std::size_t i = 0; i < outputs; ++i)
-        function.outputs.push_back({output_names.at(i), sizeof(std::int64_t), offsetof(FieldsType, out) + i * sizeof(void *),
+        function.outputs.push_back({output_names.at(i), sizeof(std::int64_t),
+                                    offsetof(FieldsType, out) + i * sizeof(void *),
                                     offsetof(FieldsType, pushes) + i * sizeof(std::size_t)});
     function.description = {.kernel_size = sizeof(FieldsType),
                             .inputs = function.inputs.data(),
@@ -56,7 +59,8 @@ FieldsType &TestGraph::describe(const std::string &name, const Kernel &kernel, s
                             .finish = entry<Kernel, &Kernel::finish>()};
 
     runtime::KernelDescription &description = description_.kernels.emplace_back();
-    description.spec = {.name = function.name.c_str(), .function = &function.description, .parallel = kernel.parallel};
+    description.spec = {
+        .name = function.name.c_str(), .function = &function.description, .parallel = kernel.parallel};
     auto &fields = *reinterpret_cast<FieldsType *>(description.fields.at_least(sizeof(FieldsType)));
     fields.behaviour = &kernel;
     return fields;
@@ -89,32 +93,39 @@ TestGraph &TestGraph::add(const std::string &name, DynamicKernel kernel)
 
 TestGraph &TestGraph::count(const std::string &name, std::optional<std::uint64_t> firings)
 {
-    return add(name, BlockKernel{.outputs = {1}, .firings = firings, .fire = [](const Block *k, std::size_t n) {
-        std::iota(k->out[0], k->out[0] + n, static_cast<std::int64_t>(k->first));
-        return DANBI_OK;
-    }});
+    return add(name,
+               BlockKernel{.outputs = {1}, .firings = firings, .fire = [](const Block *k, std::size_t n) {
+                               std::iota(k->out[0], k->out[0] + n, static_cast<std::int64_t>(k->first));
+                               return DANBI_OK;
+                           }});
 }
 
 TestGraph &TestGraph::copy(const std::string &name)
 {
-    return add(name, BlockKernel{.inputs = {{1}}, .outputs = {1}, .parallel = true, .fire = [](const Block *k, std::size_t n) {
-        std::copy_n(k->in[0], n, k->out[0]);
-        return DANBI_OK;
-    }});
+    return add(name, BlockKernel{.inputs = {{1}},
+                                 .outputs = {1},
+                                 .parallel = true,
+                                 .fire = [](const Block *k, std::size_t n) {
+                                     std::copy_n(k->in[0], n, k->out[0]);
+                                     return DANBI_OK;
+                                 }});
 }
 
 TestGraph &TestGraph::collect(const std::string &name, Items &items)
 {
     return add(name, BlockKernel{.inputs = {{1}}, .fire = [&items](const Block *k, std::size_t n) {
-        items.insert(items.end(), k->in[0], k->in[0] + n);
-        return DANBI_OK;
-    }});
+                                     items.insert(items.end(), k->in[0], k->in[0] + n);
+                                     return DANBI_OK;
+                                 }});
 }
 
 TestGraph &TestGraph::queue(const std::string &from, const std::string &to, const QueueOptions &options)
 {
     const auto *initial = reinterpret_cast<const char *>(options.initial.data());
-    description_.queues.push_back({with_port(from, "out0"), with_port(to, "in0"), options.capacity, options.feedback,
+    description_.queues.push_back({with_port(from, "out0"),
+                                   with_port(to, "in0"),
+                                   options.capacity,
+                                   options.feedback,
                                    {initial, initial + options.initial.size() * sizeof(std::int64_t)}});
     return *this;
 }
@@ -132,7 +143,8 @@ TestGraph &TestGraph::ticket(const std::string &issuer, std::vector<std::string>
     return *this;
 }
 
-Outcome TestGraph::run(const runtime::Settings &settings, const std::function<void(runtime::Engine &)> &meanwhile)
+Outcome TestGraph::run(const runtime::Settings &settings,
+                       const std::function<void(runtime::Engine &)> &meanwhile)
 {
     runtime::Engine engine(std::move(description_), settings);
     engine.start();
@@ -156,12 +168,14 @@ std::string Outcome::messages(runtime::Event::Kind kind) const
 
 const runtime::QueueStats &Outcome::queue(std::string_view to) const
 {
-    return stats.queues.at(static_cast<std::size_t>(std::ranges::find(stats.queues, to, &runtime::QueueStats::to) - stats.queues.begin()));
+    return stats.queues.at(static_cast<std::size_t>(
+        std::ranges::find(stats.queues, to, &runtime::QueueStats::to) - stats.queues.begin()));
 }
 
 const runtime::KernelStats &Outcome::kernel(std::string_view name) const
 {
-    return stats.kernels.at(static_cast<std::size_t>(std::ranges::find(stats.kernels, name, &runtime::KernelStats::name) - stats.kernels.begin()));
+    return stats.kernels.at(static_cast<std::size_t>(
+        std::ranges::find(stats.kernels, name, &runtime::KernelStats::name) - stats.kernels.begin()));
 }
 
 std::optional<std::int64_t> pop(danbi_i64_input in)

@@ -76,7 +76,7 @@ public:
     TestGraph &add(const std::string &name, DynamicKernel kernel);
 
     TestGraph &count(const std::string &name, std::optional<std::uint64_t> firings); // 0, 1, 2, ...
-    TestGraph &copy(const std::string &name);                                        // a parallel block kernel
+    TestGraph &copy(const std::string &name); // a parallel block kernel
     TestGraph &collect(const std::string &name, Items &items);
 
     // An end without a port means port 0.
@@ -85,7 +85,8 @@ public:
     TestGraph &ticket(const std::string &issuer, std::vector<std::string> servers);
 
     // Once. `meanwhile` is called on the supervisor's thread, again and again.
-    Outcome run(const runtime::Settings &settings, const std::function<void(runtime::Engine &)> &meanwhile = {});
+    Outcome run(const runtime::Settings &settings,
+                const std::function<void(runtime::Engine &)> &meanwhile = {});
 
 private:
     struct Function {
@@ -95,7 +96,8 @@ private:
     };
 
     template <typename FieldsType, typename Kernel>
-    FieldsType &describe(const std::string &name, const Kernel &kernel, std::size_t inputs, std::size_t outputs);
+    FieldsType &describe(const std::string &name, const Kernel &kernel, std::size_t inputs,
+                         std::size_t outputs);
 
     std::list<Function> functions_;
     std::list<BlockKernel> blocks_;

@@ -8,7 +8,10 @@ namespace {
 using runtime::concat;
 
 struct Memory {
-    std::int64_t remember(const NodeRecipe &node, std::int64_t result) { return node.parallel ? result : state = mix(state, result); }
+    std::int64_t remember(const NodeRecipe &node, std::int64_t result)
+    {
+        return node.parallel ? result : state = mix(state, result);
+    }
 
     std::int64_t state = 0;
     std::uint64_t firings = 0;
@@ -46,7 +49,8 @@ bool emit(danbi_i64_output out, std::size_t output, std::int64_t result, std::si
     if (style == Style::one_by_one || style == Style::too_much)
         danbi_keep_ticket(out);
     const std::size_t step = style == Style::one_by_one ? 1 : count;
-    for (std::size_t done = 0; done < count || (done == 0 && step == 0); done += std::max<std::size_t>(step, 1)) {
+    for (std::size_t done = 0; done < count || (done == 0 && step == 0);
+         done += std::max<std::size_t>(step, 1)) {
         std::int64_t *window = danbi_reserve_push(out, step + (style == Style::too_much ? 2 : 0));
         if (!window)
             return false;
@@ -88,7 +92,8 @@ danbi_status fire_steered(const NodeRecipe &node, Memory &memory, const Dynamic 
         danbi_commit_push(k->out[0]);
     }
     for (std::size_t output = early ? 1 : 0; output < node.outputs.size(); ++output)
-        if (!emit(k->out[output], output, result, steering.pushes(output), static_cast<Style>(steering.roll(12 + static_cast<int>(output), 4))))
+        if (!emit(k->out[output], output, result, steering.pushes(output),
+                  static_cast<Style>(steering.roll(12 + static_cast<int>(output), 4))))
             return DANBI_DONE;
     if (holds_control && Steering(*control).dice != steering.dice)
         return danbi_fail(k, "an open window changed");
@@ -102,7 +107,9 @@ danbi_status fire_burst(const NodeRecipe &node, Memory &memory, const Dynamic *k
     if (memory.firings == node.firings)
         return DANBI_DONE;
     const auto firing = static_cast<std::int64_t>(memory.firings++);
-    return emit(k->out[0], 0, firing, Steering(firing).pushes(0), static_cast<Style>(firing % 4)) ? DANBI_OK : DANBI_DONE;
+    return emit(k->out[0], 0, firing, Steering(firing).pushes(0), static_cast<Style>(firing % 4))
+               ? DANBI_OK
+               : DANBI_DONE;
 }
 
 danbi_status fire_chunks(const NodeRecipe &node, const Dynamic *k)
@@ -127,7 +134,8 @@ danbi_status fire_countdown(const Dynamic *k)
 
 void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory)
 {
-    DynamicKernel kernel{.inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
+    DynamicKernel kernel{
+        .inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
     kernel.fire = [&node, &memory](const Dynamic *k) {
         switch (node.role) {
         case Role::burst:
@@ -163,20 +171,25 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::st
     TestGraph graph;
     for (std::size_t i = 0; i < recipe.nodes.size(); ++i) {
         const NodeRecipe &node = recipe.nodes[i];
-        const auto fire = [&node, &memory = memories[i]](const Block *k, std::size_t n) { return fire_block(node, memory, k, n); };
+        const auto fire = [&node, &memory = memories[i]](const Block *k, std::size_t n) {
+            return fire_block(node, memory, k, n);
+        };
         if (node.role == Role::sink)
             graph.collect(concat("k", i), streams.sinks[i]);
         else if (node.role == Role::block)
-            graph.add(concat("k", i), BlockKernel{node.inputs, node.outputs, node.parallel, node.ends_itself ? std::nullopt : node.firings, fire});
+            graph.add(concat("k", i), BlockKernel{node.inputs, node.outputs, node.parallel,
+                                                  node.ends_itself ? std::nullopt : node.firings, fire});
         else
             add_dynamic(graph, concat("k", i), node, memories[i]);
     }
     for (const EdgeRecipe &edge : recipe.edges)
-        graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input), edge.options);
+        graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input),
+                    edge.options);
 
     const Outcome outcome = graph.run(settings);
     if (outcome.status != runtime::exit_finished)
-        failure = outcome.stats.status + ": " + outcome.messages(runtime::Event::Kind::failure) + outcome.messages(runtime::Event::Kind::deadlock);
+        failure = outcome.stats.status + ": " + outcome.messages(runtime::Event::Kind::failure) +
+                  outcome.messages(runtime::Event::Kind::deadlock);
     for (const runtime::QueueStats &queue : outcome.stats.queues) {
         streams.pushed.push_back(queue.pushed);
         if (queue.popped > queue.pushed)

@@ -18,7 +18,8 @@ struct Footprint {
 
 constexpr std::size_t fiber_window = 64;
 
-// A fused chain, then a shared dynamic kernel, then a sink that may first stall for 50 looks of the supervisor.
+// A fused chain, then a shared dynamic kernel, then a sink that may first stall for 50 looks of the
+// supervisor.
 Footprint footprint(std::uint64_t count, bool stalls)
 {
     std::array<int, 2> gate{};
@@ -27,32 +28,36 @@ Footprint footprint(std::uint64_t count, bool stalls)
     std::set<const Dynamic *> fibers;
 
     TestGraph graph;
-    graph.count("count", count).copy("copy").add("relay", DynamicKernel{.parallel = true, .fire = [&](const Dynamic *k) {
-        {
-            const std::scoped_lock lock(mutex);
-            fibers.insert(k);
-        }
-        return relay(k);
-    }});
+    graph.count("count", count)
+        .copy("copy")
+        .add("relay", DynamicKernel{.parallel = true, .fire = [&](const Dynamic *k) {
+                                        {
+                                            const std::scoped_lock lock(mutex);
+                                            fibers.insert(k);
+                                        }
+                                        return relay(k);
+                                    }});
     graph.add("sink", DynamicKernel{.outputs = 0, .fire = [&](const Dynamic *k) {
-        if (stalls)
-            danbi_wait_fd(k, gate[0], POLLIN);
-        while (pop(k->in[0])) {}
-        return DANBI_DONE;
-    }});
+                                        if (stalls)
+                                            danbi_wait_fd(k, gate[0], POLLIN);
+                                        while (pop(k->in[0])) {
+                                        }
+                                        return DANBI_DONE;
+                                    }});
 
     Footprint footprint;
     int looks = 0;
     runtime::Settings settings = with_workers(4);
     settings.tuning.share_above = 0;
     settings.tuning.batch_bytes = 1024;
-    const Outcome outcome = graph.chain({"count", "copy", "relay", "sink"}).run(settings, [&](runtime::Engine &engine) {
-        footprint.heap = std::max(footprint.heap, mallinfo2().uordblks);
-        if (++looks == 50) {
-            footprint.made = engine.stats(false).kernels[0].firings;
-            close(std::exchange(gate[1], -1));
-        }
-    });
+    const Outcome outcome =
+        graph.chain({"count", "copy", "relay", "sink"}).run(settings, [&](runtime::Engine &engine) {
+            footprint.heap = std::max(footprint.heap, mallinfo2().uordblks);
+            if (++looks == 50) {
+                footprint.made = engine.stats(false).kernels[0].firings;
+                close(std::exchange(gate[1], -1));
+            }
+        });
     for (const int end : gate)
         close(end);
     EXPECT_EQ(outcome.queue("sink.in0").popped, count);

@@ -20,7 +20,9 @@ struct Channel {
 
 class Node {
 public:
-    explicit Node(const NodeRecipe &recipe) : inputs(recipe.inputs.size()), outputs(recipe.outputs.size()), recipe_(recipe) {}
+    explicit Node(const NodeRecipe &recipe)
+        : inputs(recipe.inputs.size()), outputs(recipe.outputs.size()), recipe_(recipe)
+    {}
 
     // False if it must wait.
     bool step()
@@ -33,7 +35,8 @@ public:
         case Role::block:
             return fire_block();
         case Role::burst:
-            emit(0, static_cast<std::int64_t>(firings_), Steering(static_cast<std::int64_t>(firings_)).pushes(0));
+            emit(0, static_cast<std::int64_t>(firings_),
+                 Steering(static_cast<std::int64_t>(firings_)).pushes(0));
             return ++firings_ > 0;
         case Role::steered:
             return fire_steered();
@@ -73,7 +76,10 @@ private:
             put(output, mix(result, static_cast<std::int64_t>(10 * output + i)));
     }
 
-    std::int64_t remember(std::int64_t result) { return recipe_.parallel ? result : state_ = mix(state_, result); }
+    std::int64_t remember(std::int64_t result)
+    {
+        return recipe_.parallel ? result : state_ = mix(state_, result);
+    }
 
     bool fire_block()
     {

@@ -47,7 +47,9 @@ void delay_at_random()
 runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
 {
     std::mt19937_64 random(seed * 16 + workers);
-    const auto one_of = [&random]<typename Value>(std::initializer_list<Value> values) { return values.begin()[random() % values.size()]; };
+    const auto one_of = [&random]<typename Value>(std::initializer_list<Value> values) {
+        return values.begin()[random() % values.size()];
+    };
     runtime::Settings settings = with_workers(workers);
     settings.scheduler = one_of({"danbi", "qes-pss", "qes"});
     settings.tuning = {.slice = one_of({2, 100, 100'000}) * runtime::microsecond,
@@ -64,11 +66,13 @@ std::string difference(const Streams &got, const Streams &wanted)
 {
     for (std::size_t node = 0; node < got.sinks.size(); ++node)
         if (got.sinks[node] != wanted.sinks[node])
-            return concat("k", node, " got other items: ", got.sinks[node].size(), " for ", wanted.sinks[node].size());
+            return concat("k", node, " got other items: ", got.sinks[node].size(), " for ",
+                          wanted.sinks[node].size());
     // Fewer is right when the readers ended first.
     for (std::size_t edge = 0; edge < got.pushed.size(); ++edge)
         if (got.pushed[edge] > wanted.pushed[edge])
-            return concat("queue ", edge, " counts ", got.pushed[edge], " items pushed, of at most ", wanted.pushed[edge]);
+            return concat("queue ", edge, " counts ", got.pushed[edge], " items pushed, of at most ",
+                          wanted.pushed[edge]);
     return "";
 }
 

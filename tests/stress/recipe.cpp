@@ -46,7 +46,10 @@ private:
         bool read = false;
     };
 
-    std::size_t between(std::size_t least, std::size_t most) { return least + random_() % (most - least + 1); }
+    std::size_t between(std::size_t least, std::size_t most)
+    {
+        return least + random_() % (most - least + 1);
+    }
     bool one_in(std::size_t chances) { return between(1, chances) == 1; }
 
     std::size_t add(NodeRecipe node)
@@ -60,7 +63,8 @@ private:
     {
         const std::size_t index = add(node);
         for (std::size_t input = 0; input < inputs_from_outside; ++input)
-            connect(one_in(3) || input > 0 ? outputs_[between(0, outputs_.size() - 1)] : outputs_.back(), index, input);
+            connect(one_in(3) || input > 0 ? outputs_[between(0, outputs_.size() - 1)] : outputs_.back(),
+                    index, input);
         for (std::size_t port = 0; port < node.outputs.size(); ++port)
             outputs_.push_back({index, port});
         return index;
@@ -79,14 +83,22 @@ private:
     void connect(Output &from, std::size_t to, std::size_t input)
     {
         from.read = true;
-        recipe_.edges.push_back({from.node, from.port, to, input, {capacity(), false, some_items(one_in(8) ? between(1, 4) : 0)}});
+        recipe_.edges.push_back({from.node,
+                                 from.port,
+                                 to,
+                                 input,
+                                 {capacity(), false, some_items(one_in(8) ? between(1, 4) : 0)}});
     }
 
     void add_source()
     {
         const bool bursts = one_in(3);
         const std::size_t firings = one_in(10) ? between(0, 2) : between(10, 120);
-        add_connected({.role = bursts ? Role::burst : Role::block, .parallel = !bursts && one_in(2), .outputs = {between(1, 3)}, .firings = firings}, 0);
+        add_connected({.role = bursts ? Role::burst : Role::block,
+                       .parallel = !bursts && one_in(2),
+                       .outputs = {between(1, 3)},
+                       .firings = firings},
+                      0);
     }
 
     // Often several in a row, so that they can fuse.
@@ -109,17 +121,24 @@ private:
 
     void add_steered()
     {
-        const NodeRecipe node{.role = Role::steered, .parallel = !one_in(4), .inputs = std::vector<Rate>(between(1, 2)),
-                              .outputs = std::vector<std::size_t>(between(1, 2)), .drawn_ticket = one_in(2)};
+        const NodeRecipe node{.role = Role::steered,
+                              .parallel = !one_in(4),
+                              .inputs = std::vector<Rate>(between(1, 2)),
+                              .outputs = std::vector<std::size_t>(between(1, 2)),
+                              .drawn_ticket = one_in(2)};
         add_connected(node, node.inputs.size());
     }
 
-    void add_chunks() { add_connected({.role = Role::chunks, .inputs = {{1}}, .outputs = {1}, .size = between(1, 12)}, 1); }
+    void add_chunks()
+    {
+        add_connected({.role = Role::chunks, .inputs = {{1}}, .outputs = {1}, .size = between(1, 12)}, 1);
+    }
 
     // Each result comes back, after a delay, to be mixed with the next item.
     void add_accumulating_loop()
     {
-        const std::size_t first = add_connected({.parallel = one_in(2), .inputs = {{1}, {1}}, .outputs = {1}}, 1);
+        const std::size_t first =
+            add_connected({.parallel = one_in(2), .inputs = {{1}, {1}}, .outputs = {1}}, 1);
         std::size_t last = first;
         for (std::size_t more = between(0, 2); more > 0; --more) {
             const std::size_t next = add({.parallel = one_in(2), .inputs = {{1}}, .outputs = {1}});
@@ -130,7 +149,8 @@ private:
 
     void add_drying_loop()
     {
-        const NodeRecipe node{.role = Role::countdown, .parallel = !one_in(3), .inputs = {{1}}, .outputs = {1, 1}};
+        const NodeRecipe node{
+            .role = Role::countdown, .parallel = !one_in(3), .inputs = {{1}}, .outputs = {1, 1}};
         const std::size_t first = add_connected(node, 0);
         outputs_.pop_back();
         std::size_t last = first;
@@ -161,7 +181,8 @@ std::string describe(const Recipe &recipe)
     constexpr std::array roles{"block", "burst", "steered", "chunks", "countdown", "sink"};
     std::string text;
     for (const NodeRecipe &node : recipe.nodes) {
-        text += concat("k", &node - recipe.nodes.data(), node.parallel ? " parallel " : " ", roles.at(static_cast<std::size_t>(node.role)));
+        text += concat("k", &node - recipe.nodes.data(), node.parallel ? " parallel " : " ",
+                       roles.at(static_cast<std::size_t>(node.role)));
         for (const Rate &rate : node.inputs)
             text += concat(", pop ", rate.pop, " of ", rate.peek);
         for (const std::size_t push : node.outputs)
@@ -169,8 +190,9 @@ std::string describe(const Recipe &recipe)
         text += node.firings ? concat(", ", *node.firings, " firings\n") : "\n";
     }
     for (const EdgeRecipe &edge : recipe.edges)
-        text += concat("k", edge.from, ".out", edge.output, " -> k", edge.to, ".in", edge.input, ", capacity ", edge.options.capacity,
-                       ", ", edge.options.initial.size(), " initial", edge.options.feedback ? ", feedback\n" : "\n");
+        text += concat("k", edge.from, ".out", edge.output, " -> k", edge.to, ".in", edge.input,
+                       ", capacity ", edge.options.capacity, ", ", edge.options.initial.size(), " initial",
+                       edge.options.feedback ? ", feedback\n" : "\n");
     return text;
 }
 

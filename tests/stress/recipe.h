@@ -42,7 +42,8 @@ std::string describe(const Recipe &recipe);
 // Order matters to it, so any swap, loss or repeat shows at the sinks.
 inline std::int64_t mix(std::int64_t state, std::int64_t item)
 {
-    const std::uint64_t mixed = (static_cast<std::uint64_t>(state) ^ static_cast<std::uint64_t>(item)) * 0x9E3779B97F4A7C15U + 1;
+    const std::uint64_t mixed =
+        (static_cast<std::uint64_t>(state) ^ static_cast<std::uint64_t>(item)) * 0x9E3779B97F4A7C15U + 1;
     return static_cast<std::int64_t>((mixed ^ mixed >> 29) >> 1);
 }
 
@@ -57,7 +58,10 @@ inline std::int64_t mix_all(std::int64_t state, const std::int64_t *items, std::
 struct Steering {
     explicit Steering(std::int64_t control) : dice(mix(control, 0)) {}
 
-    std::size_t roll(int which, std::int64_t sides) const { return static_cast<std::size_t>(mix(dice, which) % sides); }
+    std::size_t roll(int which, std::int64_t sides) const
+    {
+        return static_cast<std::size_t>(mix(dice, which) % sides);
+    }
     std::size_t pop() const { return roll(0, 3); }
     std::size_t peek() const { return pop() + roll(1, 3); }
     std::size_t pushes(std::size_t output) const { return roll(2 + static_cast<int>(output), 4); }

@@ -34,11 +34,11 @@ typedef struct danbi_port {
 // Declares the handle types danbi_NAME_input and danbi_NAME_output for items of C type `item`.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a type
 #define DANBI_DECLARE_PORTS(name, item)                                                                      \
-    typedef struct {                                                                                         \
+    typedef struct danbi_##name##_input_port {                                                               \
         danbi_port danbi_input;                                                                              \
         const item *danbi_item;                                                                              \
     } *danbi_##name##_input;                                                                                 \
-    typedef struct {                                                                                         \
+    typedef struct danbi_##name##_output_port {                                                              \
         danbi_port danbi_output;                                                                             \
         item *danbi_item;                                                                                    \
     } *danbi_##name##_output
