@@ -2,6 +2,7 @@
 #include "graphs/model/edits.h"
 
 #include "graphs/model/lookup.h"
+#include "graphs/model/part_lists.h"
 #include "graphs/model/uses.h"
 
 #include <functional>
@@ -78,14 +79,7 @@ void remove_elements(Graph &graph, std::span<const ElementId> ids)
 
     Names gone = names_among(graph, is_doomed);
     for_each_list(graph, sweep);
-    for (Kernel &kernel : graph.kernels) {
-        sweep(kernel.inputs);
-        sweep(kernel.outputs);
-        sweep(kernel.params);
-        sweep(kernel.buffers);
-    }
-    for (Record &record : graph.records)
-        sweep(record.fields);
+    for_each_part_list(graph, [&](auto &list, const Element &) { sweep(list); });
     forget_surviving(gone, graph);
     remove_uses(graph, gone);
 }

@@ -1,6 +1,8 @@
 // Searches that go through every kind of element.
 #include "graphs/model/lookup.h"
 
+#include "graphs/model/part_lists.h"
+
 namespace danbi::graphs {
 
 namespace {
@@ -13,21 +15,15 @@ struct Found {
 Found search(const Graph &graph, ElementId id)
 {
     Found found;
-    const auto search_in = [&](const auto &list, const Element *owner = nullptr) {
+    for_each_list(graph, [&](const auto &list) {
         if (const Element *element = find_id(list, id))
-            found = {element, owner};
-    };
-    for_each_list(graph, search_in);
-    if (found.element)
-        return found;
-    for (const Kernel &kernel : graph.kernels) {
-        search_in(kernel.inputs, &kernel);
-        search_in(kernel.outputs, &kernel);
-        search_in(kernel.params, &kernel);
-        search_in(kernel.buffers, &kernel);
-    }
-    for (const Record &record : graph.records)
-        search_in(record.fields, &record);
+            found = {element};
+    });
+    if (!found.element)
+        for_each_part_list(graph, [&](const auto &list, const Element &owner) {
+            if (const Element *element = find_id(list, id))
+                found = {element, &owner};
+        });
     return found;
 }
 

@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 namespace danbi::graphs {
 
 namespace {
@@ -131,8 +133,10 @@ std::string unique_name(std::string_view wanted, const std::function<bool(const 
 {
     std::string name = to_identifier(wanted);
     const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-    for (int number = 2; is_taken(name); ++number)
-        name = stem + std::to_string(number);
+    std::uint32_t number = 1;
+    std::from_chars(name.data() + stem.size(), name.data() + name.size(), number);
+    while (is_taken(name))
+        name = stem + std::to_string(++number);
     return name;
 }
 

@@ -3,6 +3,7 @@
 
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
+#include "graphs/model/part_lists.h"
 #include "graphs/model/reference.h"
 #include "graphs/model/uses.h"
 
@@ -74,14 +75,7 @@ void make_new(Graph &part, Point offset)
         }
     };
     for_each_list(part, renew);
-    for (Kernel &kernel : part.kernels) {
-        renew(kernel.inputs);
-        renew(kernel.outputs);
-        renew(kernel.params);
-        renew(kernel.buffers);
-    }
-    for (Record &record : part.records)
-        renew(record.fields);
+    for_each_part_list(part, [&](auto &list, const Element &) { renew(list); });
     for_each_node_list(part, [&](auto &nodes) {
         for (Node &node : nodes) {
             node.written_position = without_position(node.written_position);
@@ -97,17 +91,19 @@ using NewNames = std::unordered_map<std::string, std::string>;
 template <class Named>
 NewNames rename_clashes(std::vector<Named> &added, const NameSet &taken)
 {
-    NewNames renamed;
+    NewNames renamed, last_of_stem;
     NameSet all = names_of(added);
     all.insert(taken.begin(), taken.end());
     for (Named &each : added) {
         if (!taken.contains(each.name))
             continue;
-        std::string name =
-            unique_name(each.name, [&](const std::string &tried) { return all.contains(tried); });
+        // Counting on from the last name of this stem keeps a large paste linear.
+        const std::string stem = each.name.substr(0, each.name.find_last_not_of("0123456789") + 1);
+        std::string &name = last_of_stem.try_emplace(stem, each.name).first->second;
+        name = unique_name(name, [&](const std::string &tried) { return all.contains(tried); });
         renamed.emplace(each.name, name);
         all.insert(name);
-        each.name = std::move(name);
+        each.name = name;
     }
     return renamed;
 }

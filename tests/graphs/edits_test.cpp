@@ -90,6 +90,8 @@ TEST_F(Editing, MakesNamesThatAreFreeAndAllowed)
 {
     graph = parsed(everything);
     EXPECT_EQ(unique_name(graph.kernels, "mix"), "mix2");
+    graph.kernels[1].name = "stage7";
+    EXPECT_EQ(unique_name(graph.kernels, "stage7"), "stage8");
     EXPECT_EQ(unique_name(graph.kernels, "3 low-pass!"), "n3_low_pass");
     for (const char *wanted : {"in", "int", "table_count", "danbi_x", "__x", "", "단비"}) {
         const std::string name = unique_field_name(graph.kernels[0], wanted);
