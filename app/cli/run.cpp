@@ -22,6 +22,16 @@ void end_when_interrupted()
         std::signal(number, [](int) { _exit(interrupted); });
 }
 
+// The program lets them through once it can act on them.
+void hold_interrupts()
+{
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    sigaddset(&held, SIGTERM);
+    sigprocmask(SIG_BLOCK, &held, nullptr);
+}
+
 std::filesystem::path build(const graphs::Plan &plan, const RunArguments &arguments)
 {
     const char *no_colour = std::getenv("NO_COLOR");
@@ -64,6 +74,7 @@ int run(const RunArguments &arguments)
         launch::append(command, arguments.passed_on);
         if (arguments.quiet)
             command.emplace_back("--quiet");
+        hold_interrupts();
         launch::become(command);
     } catch (const std::runtime_error &fault) {
         say_error(fault.what());

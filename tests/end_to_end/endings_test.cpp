@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csignal>
+#include <thread>
 
 #include <fcntl.h>
 #include <sched.h>
@@ -166,10 +167,11 @@ TEST_F(Endings, ASecondSignalCancelsAGraphThatCannotDrain)
         run_line(
             endless().kernel("stuck", "inputs = [{ name = 'in', type = 'i64' }]").queues("ramp > stuck")),
         here());
-    for (const char *stage : {"waiting\n", "draining\n"}) {
-        ASSERT_TRUE(command.wait_for_error(stage));
-        command.signal(SIGINT);
-    }
+    ASSERT_TRUE(command.wait_for_error("waiting\n"));
+    command.signal(SIGINT);
+    ASSERT_TRUE(command.wait_for_error("draining\n"));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50)); // signals within 10 ms count as one
+    command.signal(SIGINT);
     EXPECT_THAT(command.wait(), exits(130, "saw the cancel"));
 }
 
