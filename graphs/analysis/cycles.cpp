@@ -32,9 +32,9 @@ void report_cycle(const Unfolding &run, const Flow &flow, std::span<const std::s
 {
     // The queue that leads back, in the outermost file that the cycle runs through.
     const Edge *closing = flow.edges[cycle.back()];
-    for (auto arc = cycle.rbegin(); arc != cycle.rend(); ++arc)
-        if (flow.edges[*arc]->scope->path.size() < closing->scope->path.size())
-            closing = flow.edges[*arc];
+    for (const std::size_t arc : cycle)
+        if (flow.edges[arc]->scope->path.size() <= closing->scope->path.size())
+            closing = flow.edges[arc];
     if (!blamed.insert(closing->queue).second)
         return;
 

@@ -75,7 +75,7 @@ struct Unfolding {
 
 // A fix that edits the element `id` of one of the graph's lists.
 template <class T, class Edit>
-Fix fix_in(std::vector<T> Graph::*list, ElementId id, std::string title, Edit edit)
+Fix fix_in(std::vector<T> Graph::*list, ElementId id, std::string title, const Edit &edit)
 {
     return {std::move(title), [=](Graph &graph) {
                 if (T *element = find_id(graph.*list, id))

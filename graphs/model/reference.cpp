@@ -55,7 +55,8 @@ std::size_t word_length(std::string_view text)
         const char c = text[length];
         const bool signs_exponent =
             (c == '+' || c == '-') && length && exponents.find(text[length - 1]) != std::string_view::npos;
-        if (!is_name_character(c) && !(is_number && (c == '.' || signs_exponent)))
+        const bool goes_on = is_name_character(c) || (is_number && (c == '.' || signs_exponent));
+        if (!goes_on)
             break;
     }
     return length;

@@ -221,16 +221,16 @@ bool rename_element(Graph &graph, ElementId id, const std::string &name)
         if (Field *field = find_id(record->fields, id)) {
             rename_field(graph, *record, *field, name);
         } else {
-            if (!record->name.empty())
-                for_each_type_use(graph, Renaming{record->name, name});
+            if (const Renaming rename{record->name, name}; !rename.from.empty())
+                for_each_type_use(graph, std::cref(rename));
             record->name = name;
         }
     } else if (Param *param = find_id(graph.params, id)) {
         rename_param(graph, {param->name, name});
         param->name = name;
     } else if (Node *node = find_node(graph, id)) {
-        if (find_id(graph.buffers, id))
-            for_each_buffer_use(graph, Renaming{node->name, name});
+        if (const Renaming rename{node->name, name}; find_id(graph.buffers, id))
+            for_each_buffer_use(graph, std::cref(rename));
         node->name = name;
     }
     return true;
