@@ -52,6 +52,13 @@ std::string Example::on_its_own_data(Params params) const
     return clean_run(params, {});
 }
 
+void Example::expect_refusal(const std::string &param, std::string_view cause) const
+{
+    const CommandResult result = attempt({param});
+    EXPECT_TRUE(result.status == 1 || result.status == 2) << param << " gave status " << result.status;
+    EXPECT_NE(result.err.find(cause), std::string::npos) << result.err;
+}
+
 testing::AssertionResult same_bytes(std::string_view actual, std::string_view expected)
 {
     if (actual == expected)

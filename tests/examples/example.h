@@ -25,6 +25,9 @@ public:
     std::string on_pipe(std::string input, Params params = {}) const;
     std::string on_its_own_data(Params params) const;
 
+    // Fails the test unless the run ends with an error that holds `cause`.
+    void expect_refusal(const std::string &param, std::string_view cause) const;
+
 private:
     std::vector<std::string> arguments(const Params &params) const;
     std::string clean_run(const Params &params, std::string standard_input) const;

@@ -1,15 +1,11 @@
 // The gzip example against the gzip command.
 #include "tests/examples/example.h"
 
-#include <gmock/gmock.h>
-
 #include <algorithm>
 #include <random>
 
 namespace danbi::test {
 namespace {
-
-using testing::HasSubstr;
 
 constexpr std::size_t default_block = 131'072;
 
@@ -107,11 +103,13 @@ TEST(GzipSize, FollowsTheLevel)
     EXPECT_GT(graph.on_pipe(input, {"level=1"}).size(), graph.on_pipe(input, {"level=9"}).size());
 }
 
-TEST(GzipErrors, NamesABadLevel)
+TEST(GzipErrors, NamesTheBadParameter)
 {
-    const CommandResult result = Example("gzip", 2).attempt({"level=10"});
-    EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.err, HasSubstr("level is 10"));
+    const Example graph("gzip", 2);
+    graph.expect_refusal("input=absent.tar", "absent.tar");
+    graph.expect_refusal("level=10", "level is 10");
+    graph.expect_refusal("block=0", "block is 0");
+    graph.expect_refusal("count=-1", "count is -1");
 }
 
 } // namespace

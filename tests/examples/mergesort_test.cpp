@@ -134,15 +134,11 @@ INSTANTIATE_TEST_SUITE_P(Workers, Mergesort, Mergesort::counts(), testing::Print
 TEST(MergesortErrors, NamesTheBadParameter)
 {
     const Example graph("mergesort", 2);
-    for (const auto &[param, cause] : {std::pair{"input=absent.i32", "absent.i32"},
-                                       {"count=-1", "count is -1"},
-                                       {"chunk=0", "capacity"},
-                                       {"piece=0", "capacity"},
-                                       {"room=0", "capacity"}}) {
-        const CommandResult result = graph.attempt({param});
-        EXPECT_THAT(result.status, testing::AnyOf(1, 2)) << param;
-        EXPECT_THAT(result.err, HasSubstr(cause));
-    }
+    graph.expect_refusal("input=absent.i32", "absent.i32");
+    graph.expect_refusal("count=-1", "count is -1");
+    graph.expect_refusal("chunk=0", "at least 1");
+    graph.expect_refusal("piece=0", "at least 1");
+    graph.expect_refusal("room=0", "capacity");
 }
 
 } // namespace

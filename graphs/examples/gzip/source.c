@@ -61,8 +61,8 @@ static size_t make_block(const source_kernel *k, progress *p)
 
 danbi_status source_init(source_kernel *k)
 {
-    if (k->params.block > LARGEST_BLOCK)
-        return danbi_fail(k, "block is %lld, but can be at most %d", (long long)k->params.block,
+    if (k->params.block < 1 || k->params.block > LARGEST_BLOCK)
+        return danbi_fail(k, "block is %lld, but must be from 1 to %d", (long long)k->params.block,
                           LARGEST_BLOCK);
     if (k->params.count < 0)
         return danbi_fail(k, "count is %lld, but cannot be negative", (long long)k->params.count);

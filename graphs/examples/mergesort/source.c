@@ -118,6 +118,8 @@ static size_t make_chunk(const source_kernel *k, progress *p)
 
 danbi_status source_init(source_kernel *k)
 {
+    if (k->params.chunk < 1 || k->params.piece < 1)
+        return danbi_fail(k, "chunk and piece must be at least 1");
     if (k->params.count < 0)
         return danbi_fail(k, "count is %lld, but cannot be negative", (long long)k->params.count);
     k->state = calloc(1, sizeof(progress));
