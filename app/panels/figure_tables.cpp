@@ -149,7 +149,7 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     setModel(sorted);
     setAccessibleName(of_kernels ? tr("Kernels") : tr("Queues"));
     lay_flat(this);
-    setContentsMargins(10, 0, 10, 0);
+
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
@@ -157,7 +157,7 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     setSortingEnabled(true);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(70);
-    header()->setDefaultSectionSize(96);
+    header()->setDefaultSectionSize(90);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
     show_when_empty(this, of_kernels ? tr("Press F5 to see how each kernel spends its time.")
                                      : tr("Press F5 to see what flows through each queue."));

@@ -76,7 +76,7 @@ ProblemsPanel::ProblemsPanel(QWidget *parent) : QTableView(parent), model_(new M
     setModel(model_);
     lay_flat(this);
     setShowGrid(false);
-    setViewportMargins(8, 4, 8, 0);
+
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(row_height);
     horizontalHeader()->hide();

@@ -72,8 +72,12 @@ void Appearance::apply() const
     const bool dark = choice_ == Choice::desktop ? desktop_prefers_dark_.value_or(platform_is_dark_)
                                                  : choice_ == Choice::dark;
     const Theme &theme = dark ? Theme::dark() : Theme::light();
-    QApplication::setPalette(widget_palette(theme));
-    QToolTip::setPalette(widget_palette(theme));
+    QPalette palette = widget_palette(theme);
+    QApplication::setPalette(palette);
+    QToolTip::setPalette(palette);
+    // A default that shows in an empty field must not pass for a value.
+    palette.setColor(QPalette::PlaceholderText, mix(theme.muted_text, theme.field, 0.35));
+    QApplication::setPalette(palette, "QLineEdit");
     Theme::set_current(theme);
 }
 

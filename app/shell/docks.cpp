@@ -15,10 +15,26 @@
 #include <QGuiApplication>
 #include <QMainWindow>
 #include <QTabWidget>
+#include <QVBoxLayout>
 
 #include <utility>
 
 namespace danbi::studio {
+
+namespace {
+
+QWidget *with_margins(QWidget *view)
+{
+    auto *page = new QWidget;
+    auto *layout = new QVBoxLayout(page);
+    layout->setContentsMargins(8, 2, 8, 0);
+    layout->addWidget(view);
+    page->setFocusProxy(view);
+    page->setAccessibleName(view->accessibleName());
+    return page;
+}
+
+} // namespace
 
 Docks::Docks(QMainWindow &window, Controllers &controllers)
     : window_(window),
@@ -71,16 +87,16 @@ void Docks::add_results()
 {
     for (const auto subject : {FigureTable::Subject::kernels, FigureTable::Subject::queues}) {
         auto *table = new FigureTable(subject, controllers_.runs.live());
-        results_->addTab(table, table->accessibleName());
+        results_->addTab(with_margins(table), table->accessibleName());
         connect(table, &FigureTable::chosen, this, [this](const std::string &name) {
             if (GraphPage *graph = controllers_.runs.graph())
                 controllers_.navigator.jump_to_name(*graph, name);
         });
     }
     results_->addTab(console_, tr("Console"));
-    results_->addTab(problems_, tr("Problems"));
+    results_->addTab(with_margins(problems_), tr("Problems"));
     results_->setAccessibleName(tr("Results"));
-    results_->setCurrentWidget(problems_);
+    raise(problems_);
 }
 
 void Docks::connect_inspector()
@@ -113,7 +129,7 @@ void Docks::connect_run()
     connect(&runs, &RunController::starting, this, [this] {
         console_->clear();
         console_->say(tr("Running %1").arg(controllers_.runs.graph()->title()));
-        if (results_->currentWidget() == problems_)
+        if (results_->currentWidget()->isAncestorOf(problems_))
             results_->setCurrentWidget(console_);
     });
     connect(&runs, &RunController::ended, this, [this] {
@@ -135,8 +151,9 @@ void Docks::raise(QWidget *panel)
     for (QDockWidget *dock : docks_)
         if (dock->isAncestorOf(panel))
             dock->show();
-    if (results_->indexOf(panel) >= 0)
-        results_->setCurrentWidget(panel);
+    for (int i = 0; i < results_->count(); ++i)
+        if (results_->widget(i)->isAncestorOf(panel))
+            results_->setCurrentIndex(i);
 }
 
 void Docks::focus(QWidget *panel)
@@ -186,7 +203,7 @@ void Docks::refresh_palette()
 void Docks::label_problems()
 {
     const std::size_t count = problems_->rows().size();
-    results_->setTabText(results_->indexOf(problems_),
+    results_->setTabText(results_->indexOf(problems_->parentWidget()),
                          count == 0 ? tr("Problems") : tr("Problems (%L1)").arg(count));
     emit problems_changed();
 }

@@ -137,7 +137,7 @@ QString StatusBar::run_sentence() const
     case Outcome::killed:
         return tr("Killed after %1.").arg(time);
     case Outcome::build_failed:
-        return tr("The build failed, so nothing ran. Click an error under Problems to go to its line.");
+        return tr("The build failed, so nothing ran. Problems says why.");
     default:
         return runs.live().failure() || runs.live().deadlock() ? finding
                                                                : tr("The run failed. Problems says why.");

@@ -107,7 +107,7 @@ void color_editor(QsciScintilla &editor, const Theme &base)
     editor.setMatchedBraceBackgroundColor(theme.button);
     editor.setMatchedBraceForegroundColor(theme.accent);
     editor.setUnmatchedBraceBackgroundColor(theme.field);
-    editor.setUnmatchedBraceForegroundColor(theme.error);
+    editor.setUnmatchedBraceForegroundColor(theme.text); // it takes the > of -> for a brace
     editor.setCallTipsBackgroundColor(theme.button);
     editor.setCallTipsForegroundColor(theme.text);
     color_message(editor, error_mark, error_style, theme.error, theme);

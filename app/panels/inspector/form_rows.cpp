@@ -163,9 +163,13 @@ void TextRow::offer_suggestions()
     menu->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
 }
 
-LongTextRow::LongTextRow() : edit_(new QPlainTextEdit)
+LongTextRow::LongTextRow() : label_(plain_label({})), edit_(new QPlainTextEdit)
 {
-    flush_layout<QVBoxLayout>(this)->addWidget(edit_);
+    auto *layout = flush_layout<QVBoxLayout>(this);
+    layout->addWidget(label_);
+    layout->addWidget(edit_);
+    label_->setContentsMargins(0, 4, 0, 0);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     edit_->setTabChangesFocus(true);
     setFocusProxy(edit_);
     connect(edit_, &QPlainTextEdit::textChanged, this, [this] { call_copy(set_, edit_->toPlainText()); });
@@ -175,7 +179,7 @@ void LongTextRow::present(const QString &label, const QString &value, TextAction
 {
     set_ = {};
     edit_->setAccessibleName(label);
-    edit_->setPlaceholderText(label);
+    label_->setText(label);
     if (edit_->toPlainText() != value)
         edit_->setPlainText(value);
     constexpr int characters_per_line = 32;
@@ -239,11 +243,17 @@ HeadingRow::HeadingRow() : label_(section_heading({})), layout_(flush_layout<QHB
 void HeadingRow::present(const QString &text, std::vector<Button> buttons)
 {
     label_->setText(text.toUpper());
-    for (std::size_t i = buttons_.size(); i < buttons.size(); ++i)
-        layout_->addWidget(icon_button(buttons[i].icon, buttons[i].name, [this, i] {
+    for (std::size_t i = buttons_.size(); i < buttons.size(); ++i) {
+        QToolButton *button = icon_button("add", buttons[i].name, [this, i] {
             if (i < buttons_.size())
                 call_copy(buttons_[i].action);
-        }));
+        });
+        button->setText(buttons[i].caption);
+        button->setToolButtonStyle(buttons[i].caption.isEmpty() ? Qt::ToolButtonIconOnly
+                                                                : Qt::ToolButtonTextBesideIcon);
+        button->setFixedHeight(22);
+        layout_->addWidget(button);
+    }
     buttons_ = std::move(buttons);
 }
 

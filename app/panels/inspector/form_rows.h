@@ -58,6 +58,7 @@ public:
     void present(const QString &label, const QString &value, TextAction set);
 
 private:
+    QLabel *label_;
     QPlainTextEdit *edit_;
     TextAction set_;
 };
@@ -88,10 +89,11 @@ private:
 
 class HeadingRow : public QWidget {
 public:
+    // Adds something to the section.
     struct Button {
-        QString icon;
         QString name;
         Action action;
+        QString caption; // tells two buttons of one heading apart
     };
 
     HeadingRow();

@@ -62,10 +62,9 @@ void describe_field(Sheet &sheet, const Field &field)
 
 void describe_record(Sheet &sheet, const Record &record)
 {
-    TextField name = sheet.name_field(record, record.name);
-    name.label = qt(record.name);
-    sheet.item(record, record.name, "name", name, [&] {
-        sheet.string(record, &Record::note, "note", {.label = Sheet::tr("Note")});
+    const TextField note = sheet.string_field(
+        record, &Record::note, "note", {.label = qt(record.name), .placeholder = Sheet::tr("what it holds")});
+    sheet.item(record, record.name, "note", note, [&] {
         sheet.form.heading(Sheet::tr("Fields"),
                            {sheet.adder(record, &Record::fields, Sheet::tr("Add a field"), new_field)});
         for (const Field &field : record.fields)

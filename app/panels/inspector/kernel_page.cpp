@@ -120,8 +120,9 @@ void describe_own_ports(Sheet &sheet, const Kernel &kernel, const Interface &int
             reveal({add_port(*target, id, side), "name"});
         };
     };
-    sheet.form.heading(Sheet::tr("Ports"), {{"input", Sheet::tr("Add an input"), adder(Side::input)},
-                                            {"output", Sheet::tr("Add an output"), adder(Side::output)}});
+    sheet.form.heading(Sheet::tr("Ports"),
+                       {{Sheet::tr("Add an input"), adder(Side::input), Sheet::tr("in")},
+                        {Sheet::tr("Add an output"), adder(Side::output), Sheet::tr("out")}});
     if (kernel.inputs.empty() && kernel.outputs.empty())
         sheet.form.hint(Sheet::tr("Add an input or an output with the buttons above."));
     for (const Side side : {Side::input, Side::output})

@@ -36,11 +36,11 @@ void Sheet::text(const graphs::Element &element, const std::string &key, TextFie
     finish_row(element, key);
 }
 
-TextField Sheet::name_field(const graphs::Element &element, const std::string &name) const
+void Sheet::name(const graphs::Element &element, const std::string &name)
 {
     Document *target = &document;
     const ElementId id = element.id;
-    return {
+    TextField field{
         .label = tr("Name"),
         .value = qt(name),
         .set = [=](const QString &text) { rename(*target, id, text.trimmed().toStdString()); },
@@ -49,11 +49,7 @@ TextField Sheet::name_field(const graphs::Element &element, const std::string &n
                 return qt(graphs::rename_fault(target->graph(), id, text.trimmed().toStdString()));
             },
     };
-}
-
-void Sheet::name(const graphs::Element &element, const std::string &name)
-{
-    text(element, "name", name_field(element, name));
+    text(element, "name", std::move(field));
 }
 
 void Sheet::item(const graphs::Element &element, const std::string &name, const std::string &key,
@@ -64,8 +60,7 @@ void Sheet::item(const graphs::Element &element, const std::string &name, const 
     finish_row(element, key);
     if (open) {
         about(element, qt(name));
-        if (key != "name")
-            this->name(element, name);
+        this->name(element, name);
         details();
         about(element, qt(name));
         form.button(tr("Remove %1").arg(qt(name)),

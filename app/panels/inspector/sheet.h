@@ -61,7 +61,7 @@ public:
             reveal({item.id, "name"});
             (edited.*list).push_back(std::move(item));
         };
-        return {"add", label, editor(owner, label, add)};
+        return {label, editor(owner, label, add)};
     }
 
     template <class T>
@@ -127,7 +127,7 @@ public:
     }
 
     void text(const graphs::Element &element, const std::string &key, TextField field);
-    TextField name_field(const graphs::Element &element, const std::string &name) const;
+
     void name(const graphs::Element &element, const std::string &name);
 
     // One entry of a list, as a row that shows its `key`. If the user opens it, its name, `details` and a

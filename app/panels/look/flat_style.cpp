@@ -88,6 +88,19 @@ void draw_tab(const QStyleOptionTab *tab, QPainter *painter)
     }
 }
 
+// Icon and text are centred together, with a gap between them.
+void draw_tool_label(const QStyleOptionToolButton *button, QPainter *painter)
+{
+    const int side = button->iconSize.width();
+    const int gap = button->rect.height() < control_height ? 2 : 6;
+    const int width = side + gap + button->fontMetrics.horizontalAdvance(button->text);
+    const QRect area = button->rect.adjusted((button->rect.width() - width) / 2, 0, 0, 0);
+    button->icon.paint(painter, area.left(), area.top() + (area.height() - side) / 2, side, side,
+                       Qt::AlignCenter, has(button, QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
+    painter->setPen(color(button, QPalette::ButtonText));
+    painter->drawText(area.adjusted(side + gap, 0, 0, 0), Qt::AlignVCenter, button->text);
+}
+
 void draw_separator(const QStyleOption *option, QPainter *painter)
 {
     const QRect &r = option->rect;
@@ -141,7 +154,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
 {
     const auto *tab = qstyleoption_cast<const QStyleOptionTab *>(option);
     const auto *item = qstyleoption_cast<const QStyleOptionMenuItem *>(option);
-    if (element == CE_TabBarTabShape && tab) {
+    const auto *tool = qstyleoption_cast<const QStyleOptionToolButton *>(option);
+    const auto *header = qstyleoption_cast<const QStyleOptionHeader *>(option);
+    if (element == CE_ToolButtonLabel && tool && tool->toolButtonStyle == Qt::ToolButtonTextBesideIcon) {
+        draw_tool_label(tool, painter);
+    } else if (element == CE_HeaderLabel && header) {
+        drawItemText(painter, header->rect, header->textAlignment.toInt(), header->palette, true,
+                     header->text, QPalette::PlaceholderText);
+    } else if (element == CE_TabBarTabShape && tab) {
         draw_tab(tab, painter);
     } else if (element == CE_TabBarTabLabel && tab && !has(tab, State_Selected) && !is_hovered(tab)) {
         QStyleOptionTab muted = *tab;
@@ -226,6 +246,8 @@ QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComple
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const QWidget *widget) const
 {
     switch (metric) {
+    case PM_TabBarTabShiftVertical:
+        return 0;
     case PM_ScrollBarExtent:
         return 10;
     case PM_DockWidgetSeparatorExtent:
@@ -239,6 +261,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_MenuBarVMargin:
         return 3;
     case PM_ToolBarIconSize:
+    case PM_ListViewIconSize:
     case PM_IndicatorWidth:
     case PM_IndicatorHeight:
         return 16;
