@@ -10,7 +10,19 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 
+#include <utility>
+
 namespace danbi::studio {
+namespace {
+
+QTextCursor end_of(const QPlainTextEdit &text)
+{
+    QTextCursor cursor(text.document());
+    cursor.movePosition(QTextCursor::End);
+    return cursor;
+}
+
+} // namespace
 
 Console::Console(const RunSession &session, QWidget *parent)
     : QWidget(parent), text_(new QPlainTextEdit), notice_(paragraph({}))
@@ -46,6 +58,10 @@ Console::Console(const RunSession &session, QWidget *parent)
         binary_bytes_ = total;
         show_notice();
     });
+    QScrollBar *bar = text_->verticalScrollBar();
+    connect(bar, &QScrollBar::actionTriggered, this,
+            [this, bar] { follows_ = bar->sliderPosition() == bar->maximum(); });
+    connect(bar, &QScrollBar::rangeChanged, this, &Console::follow_end);
     connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &Console::apply_theme);
     apply_theme();
 }
@@ -54,32 +70,42 @@ void Console::clear()
 {
     text_->clear();
     dropped_bytes_ = binary_bytes_ = 0;
+    follows_ = true;
     show_notice();
 }
 
 void Console::say(const QString &line)
 {
-    QTextCursor end(text_->document());
-    end.movePosition(QTextCursor::End);
-    write((end.atBlockStart() ? "" : "\n") + line + '\n', true);
+    end_line();
+    write(line + '\n', true);
+}
+
+void Console::end_line()
+{
+    if (QTextCursor end = end_of(*text_); !end.atBlockStart())
+        end.insertBlock();
 }
 
 void Console::write(const QString &text, bool muted)
 {
-    QScrollBar *bar = text_->verticalScrollBar();
-    const bool follows = bar->value() == bar->maximum();
+    if (std::exchange(last_was_muted_, muted) != muted)
+        end_line();
     // Text with no colour of its own follows the theme, so messages differ from output by a grey that suits
     // both.
     QTextCharFormat format;
     if (muted)
         format.setForeground(
             mix(Theme::light().muted_text, Theme::dark().muted_text, Theme::current().is_dark ? 0.8 : 0.2));
-    QTextCursor end(text_->document());
-    end.movePosition(QTextCursor::End);
-    end.insertText(text, format);
-    if (follows)
-        bar->setValue(bar->maximum());
+    end_of(*text_).insertText(text, format);
+    follow_end();
+
     show_notice();
+}
+
+void Console::follow_end()
+{
+    if (QScrollBar *bar = text_->verticalScrollBar(); follows_)
+        bar->setValue(bar->maximum());
 }
 
 void Console::show_notice()

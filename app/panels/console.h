@@ -23,6 +23,8 @@ public:
 
 private:
     void write(const QString &text, bool muted);
+    void end_line();
+    void follow_end();
     void show_notice();
     void apply_theme();
 
@@ -30,6 +32,8 @@ private:
     QLabel *notice_;
     qint64 dropped_bytes_ = 0;
     qint64 binary_bytes_ = 0;
+    bool last_was_muted_ = false;
+    bool follows_ = true;
 };
 
 } // namespace danbi::studio

@@ -41,7 +41,8 @@ QStringList kernel_titles()
 {
     return {FigureTable::tr("Kernel"),      FigureTable::tr("Firings"),     FigureTable::tr("Per firing"),
             FigureTable::tr("Workers"),     FigureTable::tr("Work share"),  FigureTable::tr("Working"),
-            FigureTable::tr("Input empty"), FigureTable::tr("Output full"), FigureTable::tr("Ticket wait")};
+            FigureTable::tr("Input empty"), FigureTable::tr("Output full"), FigureTable::tr("Ticket wait"),
+            FigureTable::tr("No worker")};
 }
 
 Row kernel_row(const KernelFigures &kernel)
@@ -55,7 +56,8 @@ Row kernel_row(const KernelFigures &kernel)
              number(kernel.working, format_percent),
              number(kernel.input_empty, format_percent),
              number(kernel.output_full, format_percent),
-             number(kernel.ticket_wait, format_percent)}};
+             number(kernel.ticket_wait, format_percent),
+             number(kernel.worker_wait, format_percent)}};
 }
 
 QStringList queue_titles()
@@ -157,7 +159,7 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     setSortingEnabled(true);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(70);
-    header()->setDefaultSectionSize(90);
+    header()->setDefaultSectionSize(of_kernels ? 84 : 96);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
     show_when_empty(this, of_kernels ? tr("Press F5 to see how each kernel spends its time.")
                                      : tr("Press F5 to see what flows through each queue."));

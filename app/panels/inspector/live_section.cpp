@@ -22,6 +22,14 @@ void describe_heading(Form &form, const LiveRun &run)
     form.heading(run.is_running() ? Form::tr("Live") : Form::tr("Last run"));
 }
 
+void describe_fill(Form &form, const QString &title, const std::vector<float> &history)
+{
+    if (history.size() < 2)
+        return;
+    form.heading(title);
+    form.sparkline(history);
+}
+
 // Plots the same queue throughout, since a plot that jumps between queues cannot be read.
 void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope,
                         const graphs::Kernel &kernel, const graphs::Interface &interface)
@@ -35,10 +43,8 @@ void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope
             port_name = port.name;
         }
     }
-    if (!busiest)
-        return;
-    form.heading(Form::tr("Fill of %1").arg(qt(port_name)));
-    form.sparkline(run.fill_history(busiest->to));
+    if (busiest)
+        describe_fill(form, Form::tr("Fill of %1").arg(qt(port_name)), run.fill_history(busiest->to));
 }
 
 } // namespace
@@ -59,6 +65,7 @@ bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &sco
         form.figure(Form::tr("Output full"), format_percent(figures->output_full));
     if (figures->parallel)
         form.figure(Form::tr("Ticket wait"), format_percent(figures->ticket_wait));
+    form.figure(Form::tr("Waiting for a worker"), format_percent(figures->worker_wait));
     describe_main_fill(form, run, scope, kernel, interface);
     return true;
 }
@@ -74,8 +81,7 @@ bool describe_live_queue(Form &form, const LiveRun &run, const std::string &scop
     form.figure(Form::tr("Pushed"), whole(figures->pushed));
     form.figure(Form::tr("Holds"), Form::tr("%1 of %2").arg(whole(figures->left), whole(figures->capacity)));
     form.figure(Form::tr("Mean fill"), figures->fused ? Form::tr("fused") : format_percent(figures->fill));
-    form.heading(Form::tr("Fill"));
-    form.sparkline(run.fill_history(figures->to));
+    describe_fill(form, Form::tr("Fill"), run.fill_history(figures->to));
     return true;
 }
 
