@@ -5,6 +5,7 @@ add_library(danbi_shell STATIC
     desktop_portal.cpp
     docks.cpp
     draw_command.cpp
+    files/export_dialog.cpp
     files/file_commands.cpp
     files/recovery.cpp
     files/relocation.cpp

@@ -48,8 +48,9 @@ MainWindow::MainWindow()
 
 MainWindow::~MainWindow()
 {
-    Workspace &workspace = controllers_->workspace;
-    workspace.disconnect();
+    hide();
+    controllers_->runs.clear();
+    controllers_->workspace.disconnect();
     delete statusBar();
     delete findChild<ToolBar *>();
 }

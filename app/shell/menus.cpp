@@ -95,7 +95,7 @@ void Menus::add_file_menu()
         [&, this] { files.save_as(*page()); });
     add(menu, {tr("Save A&ll"), {{"Ctrl+Alt+S"}}, nullptr, has_page_}, [&] { files.save_all(); });
     menu->addSeparator();
-    tool_bar_.add_command(add(menu, {tr("&Export…"), {{"Ctrl+E"}}, "export", has_graph_},
+    tool_bar_.add_command(add(menu, {tr("&Export…"), {{"Ctrl+Shift+E"}}, "export", has_graph_},
                               [&, this] { files.export_project(*graph()->root()); }));
     add(menu, {tr("Save &Picture…"), {}, nullptr, has_graph_}, [&, this] { files.export_picture(*graph()); });
     menu->addSeparator();
@@ -121,18 +121,18 @@ void Menus::add_graph_menu()
     Navigator &navigator = controllers_.navigator;
     QMenu *menu = window_.menuBar()->addMenu(tr("&Graph"));
     menu->addActions(canvas.menu(CanvasMenu::graph));
-    menu->addMenu(tr("Arran&ge"))->addActions(canvas.menu(CanvasMenu::arrange));
+    menu->addMenu(tr("Arra&nge"))->addActions(canvas.menu(CanvasMenu::arrange));
     canvas.action(CanvasCommand::tidy)->setIcon(icon("tidy"));
     tool_bar_.add_command(canvas.action(CanvasCommand::tidy));
     menu->addSeparator();
     const Condition has_parent = [this] { return graph() && (graph() != page() || graph()->entered_from()); };
-    add(menu, {tr("&Back to the Graph"), {{"Alt+Left"}}, nullptr, has_parent}, [&] { navigator.go_up(); });
+    add(menu, {tr("Bac&k to the Graph"), {{"Alt+Left"}}, nullptr, has_parent}, [&] { navigator.go_up(); });
     add(menu, {tr("&Write Missing Kernel Files"), {}, nullptr, has_graph_}, [this] {
         if (controllers_.files.save_for(*graph()))
             emit controllers_.files.reported(write_missing_stubs(graph()->document()));
     });
     add(menu, {tr("Show Generated &Header"), {}, "code", has_graph_}, [&] { navigator.show_header(); });
-    add(menu, {tr("Show Generated Wirin&g"), {}, "code", has_graph_}, [&] { navigator.show_wiring(); });
+    add(menu, {tr("Show Generated Wi&ring"), {}, "code", has_graph_}, [&] { navigator.show_wiring(); });
 }
 
 void Menus::add_run_menu()

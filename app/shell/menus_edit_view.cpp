@@ -85,7 +85,7 @@ void Menus::add_view_menu()
     QMenu *menu = window_.menuBar()->addMenu(tr("&View"));
     menu->addActions(controllers_.canvas_actions.menu(CanvasMenu::view));
     const Condition is_graph = [this] { return graph() && graph() == page(); };
-    QAction *as_text = add(menu, {tr("Graph as Te&xt"), {{"Ctrl+U"}}, nullptr, is_graph}, [this] {
+    QAction *as_text = add(menu, {tr("Graph as Te&xt"), {{"Ctrl+T"}}, nullptr, is_graph}, [this] {
         graph()->show_text(!graph()->shows_text());
         page()->setFocus();
     });
@@ -93,7 +93,7 @@ void Menus::add_view_menu()
     refreshers_.emplace_back([=, this] { as_text->setChecked(is_graph() && graph()->shows_text()); });
     menu->addSeparator();
 
-    QMenu *go = menu->addMenu(tr("&Go To"));
+    QMenu *go = menu->addMenu(tr("Na&vigate"));
     add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] { page()->setFocus(); });
     int number = 0;
     for (QWidget *panel : docks_.panels())

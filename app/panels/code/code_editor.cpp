@@ -45,12 +45,10 @@ CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(paren
     setAnnotationDisplay(AnnotationIndented);
     for (const int marker : {error_mark, warning_mark})
         markerDefine(Circle, marker);
+    SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
     SendScintilla(SCI_AUTOCSETMAXHEIGHT, 10);
 
-    // These keys belong to the window's menus.
-    for (const auto command : {QsciCommand::LineTranspose, QsciCommand::LineCut, QsciCommand::LineCopy,
-                               QsciCommand::SelectionLowerCase, QsciCommand::SelectionUpperCase})
-        standardCommands()->find(command)->setKey(0);
+    standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T belongs to the View menu
 
     if (language == Language::c)
         connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::react_to_typing);

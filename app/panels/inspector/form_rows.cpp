@@ -135,9 +135,9 @@ void TextRow::commit()
     edit_->setModified(false);
     show_fault({});
     const QString text = edit_->text();
-    if (!was_modified || !field_.fault || text == field_.value)
+    if (!was_modified || text == field_.value)
         return;
-    if (field_.fault(text).isEmpty())
+    if (field_.fault && field_.fault(text).isEmpty())
         call_copy(field_.set, text);
     else
         edit_->setText(field_.value);

@@ -126,7 +126,7 @@ void Inspector::refresh()
         if (!document_)
             return form_->title(tr("No graph"), tr("Open a graph, or start one with File > New Graph."));
         if (!document_->is_readable())
-            return form_->title(tr("Not a graph yet"), tr("Mend the file's text, and its diagram appears."));
+            return form_->title(tr("Not a graph yet"), tr("Mend the file's text to see its diagram."));
         Sheet sheet(*document_, *form_,
                     {.reveal = [this](const FieldAddress &field) { reveal(field.element, field.key); },
                      .open = [this](ElementId kernel) { emit open_requested(kernel); }},

@@ -6,6 +6,7 @@
 #include "app/document/document.h"
 #include "app/launch/resources.h"
 #include "app/panels/strings.h"
+#include "app/shell/files/export_dialog.h"
 #include "app/shell/files/relocation.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/prompts.h"
@@ -139,16 +140,9 @@ void FileCommands::export_project(GraphPage &graph)
         return;
     }
     const graphs::Plan plan = *graph.document().checked().plan;
-    const QFileInfo file(graph.path());
-    QFileDialog dialog(&workspace_, tr("Export to a new folder, or over an earlier export"), file.path());
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setOptions(QFileDialog::ShowDirsOnly | QFileDialog::DontConfirmOverwrite);
-    dialog.setLabelText(QFileDialog::FileName, tr("Folder:"));
-    dialog.setLabelText(QFileDialog::Accept, tr("Export"));
-    dialog.selectFile(file.completeBaseName() + "-export");
-    if (dialog.exec() != QDialog::Accepted)
+    const QString folder = choose_export_folder(&workspace_, graph.path());
+    if (folder.isEmpty())
         return;
-    const QString folder = dialog.selectedFiles().value(0);
     const launch::Resources &resources = launch::resources();
     const codegen::ExportResult result =
         codegen::export_project(plan, std_path(folder), {resources.runtime_source, resources.license});

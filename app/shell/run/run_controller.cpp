@@ -21,6 +21,14 @@ bool is_bad(RunSession::Outcome outcome)
     return outcome != finished && outcome != stopped && outcome != killed;
 }
 
+// The closing summary tells of each queue that grew, which has its row by then.
+bool is_about_growth(const std::string &warning, const RunProblem &row)
+{
+    const auto mentions = [&](const std::string &text) { return warning.find(text) != std::string::npos; };
+    return row.fix && mentions(row.fix->to + ' ') &&
+           mentions("capacity = " + std::to_string(row.fix->capacity));
+}
+
 } // namespace
 
 RunController::RunController(Workspace &workspace, FileCommands &files) : workspace_(workspace), files_(files)
@@ -124,7 +132,9 @@ void RunController::receive(const launch::Message &message)
 {
     live_.feed(message);
     if (const auto *warning = std::get_if<launch::Warning>(&message)) {
-        add_problem({.is_error = false, .message = warning->message, .kernel = warning->kernel});
+        const auto repeats = [&](const RunProblem &each) { return is_about_growth(warning->message, each); };
+        if (std::ranges::none_of(problems_, repeats))
+            add_problem({.is_error = false, .message = warning->message, .kernel = warning->kernel});
     } else if (const auto *failure = std::get_if<launch::Failure>(&message)) {
         add_problem({.message = failure->message, .kernel = failure->kernel});
     } else if (const auto *deadlock = std::get_if<launch::Deadlock>(&message)) {

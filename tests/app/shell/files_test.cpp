@@ -170,17 +170,17 @@ TEST_F(Files, ExportWritesAProjectAndRefusesAForeignFolder)
 {
     open_chain();
     expect_file_dialog(folder / "project");
-    press("Ctrl+E");
+    press("Ctrl+Shift+E");
     EXPECT_TRUE(folder.has("project/CMakeLists.txt"));
     EXPECT_THAT(text_of("Status"), Says("Exported"));
 
     expect_file_dialog(folder / "project");
-    press("Ctrl+E");
+    press("Ctrl+Shift+E");
 
     folder.write("photos/cat.jpg", "cat");
     expect_file_dialog(folder / "photos");
     expect_message("OK");
-    press("Ctrl+E");
+    press("Ctrl+Shift+E");
     EXPECT_FALSE(folder.has("photos/CMakeLists.txt"));
 }
 

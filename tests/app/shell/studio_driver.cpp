@@ -269,7 +269,8 @@ QPoint StudioDriver::port(const std::string &kernel_name, const std::string &por
 void StudioDriver::expect_file_dialog(const std::filesystem::path &answer)
 {
     expect_dialog([answer](QDialog &dialog) {
-        auto *name = dialog.findChild<QLineEdit *>("fileNameEdit");
+        auto *name =
+            dialog.findChild<QLineEdit *>(qobject_cast<QFileDialog *>(&dialog) ? "fileNameEdit" : QString());
         if (!name)
             return dialog.reject();
         name->setText(qt_path(answer));
