@@ -59,6 +59,7 @@ int main(int argc, char **argv)
     std::setlocale(LC_NUMERIC, "C"); // Qt has just taken the user's, and no file may depend on it
     QApplication::setOrganizationName("danbi");
     QApplication::setApplicationName("danbi-studio");
+    QApplication::setApplicationDisplayName("DANBI Studio");
     QApplication::setApplicationVersion(DANBI_VERSION);
 
     QCommandLineParser parser;

@@ -141,6 +141,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     case PE_FrameMenu:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:
+    case PE_IndicatorTabTearLeft:
+    case PE_IndicatorTabTearRight:
     case PE_FrameStatusBarItem:
     case PE_IndicatorToolBarSeparator:
         return;

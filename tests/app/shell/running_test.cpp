@@ -6,8 +6,6 @@
 #include "app/panels/console.h"
 #include "app/panels/problems_panel.h"
 
-#include <QDialog>
-
 namespace danbi::test {
 namespace {
 
@@ -204,9 +202,7 @@ TEST_F(Running, TheToolbarAndTheOptionsReachTheRun)
     open_chain({}, "firings = \"$count\"\n[params]\ncount = 5");
     choose("Workers", "3");
     choose("Scheduler", "qes");
-    expect_dialog([&](QDialog &dialog) {
-        dialog.activateWindow();
-        wait_until([&] { return dialog.isActiveWindow(); });
+    expect_dialog([&](QDialog &) {
         fill("count", "42");
         type("\n");
     });

@@ -298,6 +298,8 @@ void StudioDriver::answer_dialog()
     const auto *box = qobject_cast<QMessageBox *>(dialog);
     last_message = box ? box->text() : dialog->windowTitle();
     if (!answers_.isEmpty()) {
+        dialog->activateWindow();
+        wait_until([dialog] { return dialog->isActiveWindow(); });
         answers_.takeFirst()(*dialog);
         return;
     }
