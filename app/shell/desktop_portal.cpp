@@ -4,7 +4,7 @@
 #include "app/shell/appearance.h"
 
 #include <QDBusConnection>
-#include <QDBusMessage>
+#include <QDBusVariant>
 
 namespace danbi::studio {
 namespace {
@@ -17,6 +17,16 @@ constexpr auto scheme_key = "color-scheme";
 
 enum Scheme { no_preference, prefers_dark, prefers_light };
 
+void adopt_scheme(QVariant value)
+{
+    // Read wraps its answer twice, and the signal once.
+    while (value.metaType() == QMetaType::fromType<QDBusVariant>())
+        value = value.value<QDBusVariant>().variant();
+    const uint scheme = value.toUInt();
+    Appearance::instance().set_desktop_prefers_dark(
+        scheme == no_preference ? std::nullopt : std::optional(scheme == prefers_dark));
+}
+
 } // namespace
 
 DesktopPortal::DesktopPortal()
@@ -25,28 +35,22 @@ DesktopPortal::DesktopPortal()
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
         return;
     QDBusConnection bus = QDBusConnection::sessionBus();
-    bus.connect({}, object, settings, "SettingChanged", this,
-                SLOT(take_setting(QString, QString, QDBusVariant)));
+    bus.connect({}, object, settings, "SettingChanged", this, SLOT(take_change(QDBusMessage)));
     QDBusMessage read = QDBusMessage::createMethodCall(service, object, settings, "Read");
     read << scheme_group << scheme_key;
-    bus.callWithCallback(read, this, SLOT(take_scheme(QDBusVariant)));
+    bus.callWithCallback(read, this, SLOT(take_answer(QDBusMessage)));
 }
 
-void DesktopPortal::take_setting(const QString &group, const QString &key, const QDBusVariant &value)
+void DesktopPortal::take_change(const QDBusMessage &signal)
 {
-    if (group == scheme_group && key == scheme_key)
-        take_scheme(value);
+    const QVariantList setting = signal.arguments();
+    if (setting.value(0).toString() == scheme_group && setting.value(1).toString() == scheme_key)
+        adopt_scheme(setting.value(2));
 }
 
-void DesktopPortal::take_scheme(const QDBusVariant &value)
+void DesktopPortal::take_answer(const QDBusMessage &reply)
 {
-    // Read wraps its answer twice, and the signal once.
-    QVariant inner = value.variant();
-    if (inner.metaType() == QMetaType::fromType<QDBusVariant>())
-        inner = inner.value<QDBusVariant>().variant();
-    const uint scheme = inner.toUInt();
-    Appearance::instance().set_desktop_prefers_dark(
-        scheme == no_preference ? std::nullopt : std::optional(scheme == prefers_dark));
+    adopt_scheme(reply.arguments().value(0));
 }
 
 } // namespace danbi::studio

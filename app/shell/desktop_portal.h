@@ -1,7 +1,7 @@
 // Asks the desktop whether it is dark, and listens for a change. Qt does this itself only from 6.5.
 #pragma once
 
-#include <QDBusVariant>
+#include <QDBusMessage>
 #include <QObject>
 
 namespace danbi::studio {
@@ -14,8 +14,8 @@ public:
     DesktopPortal();
 
 private slots:
-    void take_setting(const QString &group, const QString &key, const QDBusVariant &value);
-    void take_scheme(const QDBusVariant &value);
+    void take_change(const QDBusMessage &signal);
+    void take_answer(const QDBusMessage &reply);
 };
 
 } // namespace danbi::studio

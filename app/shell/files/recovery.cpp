@@ -36,6 +36,26 @@ std::unique_ptr<QLockFile> take_lock(const QString &folder)
     return lock->tryLock() ? std::move(lock) : nullptr;
 }
 
+struct UnsavedPage {
+    QCborMap facts;
+    std::function<QByteArray()> contents;
+};
+
+std::optional<std::string> write_pages(const std::vector<UnsavedPage> &pages, const QString &file)
+{
+    if (pages.empty()) {
+        QFile::remove(file);
+        return std::nullopt;
+    }
+    QCborArray entries;
+    for (const UnsavedPage &page : pages) {
+        QCborMap entry = page.facts;
+        entry[QString("contents")] = page.contents();
+        entries << entry;
+    }
+    return graphs::save_file(std_path(file), entries.toCborValue().toCbor().toStdString());
+}
+
 } // namespace
 
 Recovery::Recovery(Workspace &workspace)
@@ -44,7 +64,7 @@ Recovery::Recovery(Workspace &workspace)
       timer_(new QTimer(this))
 {
     timer_->setSingleShot(true);
-    connect(timer_, &QTimer::timeout, this, &Recovery::write);
+    connect(timer_, &QTimer::timeout, this, &Recovery::start_writing);
     connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
         connect(page, &Page::edited, this, &Recovery::schedule);
         connect(page, &Page::saved, this, [this] { timer_->start(0); });
@@ -54,6 +74,8 @@ Recovery::Recovery(Workspace &workspace)
 
 Recovery::~Recovery()
 {
+    if (written_.valid())
+        written_.wait();
     if (std::exchange(lock_, nullptr))
         QDir(folder_).removeRecursively();
 }
@@ -64,26 +86,25 @@ void Recovery::schedule()
         timer_->start(autosave_delay_ms);
 }
 
-bool Recovery::write()
+void Recovery::start_writing()
 {
-    QCborArray unsaved;
+    std::vector<UnsavedPage> pages;
     for (Page *page : workspace_.pages())
         if (page->is_modified())
-            unsaved << QCborMap{{"path", page->path()},
-                                {"is_graph", qobject_cast<GraphPage *>(page) != nullptr},
-                                {"contents", page->contents()},
-                                {"base", page->base_digest()}};
-    if (unsaved.isEmpty()) {
-        QFile::remove(folder_ + work_file);
-        return true;
-    }
-    if (!lock_ && QDir().mkpath(folder_))
+            pages.push_back({{{"path", page->path()},
+                              {"is_graph", qobject_cast<GraphPage *>(page) != nullptr},
+                              {"base", page->base_digest()}},
+                             page->snapshot()});
+    if (!pages.empty() && !lock_ && QDir().mkpath(folder_))
         lock_ = take_lock(folder_);
-    const auto failure =
-        graphs::save_file(std_path(folder_ + work_file), unsaved.toCborValue().toCbor().toStdString());
-    if (failure)
-        emit failed(tr("Autosave failed: %1").arg(qt(*failure)));
-    return !failure;
+    if (written_.valid())
+        written_.wait();
+    written_ = std::async(std::launch::async, [this, pages = std::move(pages), file = folder_ + work_file] {
+        const std::optional<std::string> failure = write_pages(pages, file);
+        if (failure)
+            emit failed(tr("Autosave failed: %1").arg(qt(*failure)));
+        return !failure;
+    });
 }
 
 void Recovery::restore()
@@ -95,7 +116,8 @@ void Recovery::restore()
             continue;
         restore_from(entry.filePath() + work_file);
         // The old copy goes only once the work is safe in ours.
-        if (write()) {
+        start_writing();
+        if (written_.get()) {
             QFile::remove(entry.filePath() + work_file);
             lock.reset();
             QDir(entry.filePath()).removeRecursively();

@@ -4,6 +4,7 @@
 
 #include <QObject>
 
+#include <future>
 #include <memory>
 
 class QLockFile;
@@ -28,13 +29,14 @@ signals:
 
 private:
     void schedule();
-    bool write();
+    void start_writing();
     void restore_from(const QString &file);
 
     Workspace &workspace_;
     QString folder_;
     std::unique_ptr<QLockFile> lock_;
     QTimer *timer_;
+    std::future<bool> written_; // on a thread, since a large graph takes longer than a keystroke may
 };
 
 } // namespace danbi::studio

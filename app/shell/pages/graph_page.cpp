@@ -6,6 +6,7 @@
 #include "app/panels/code/text_pane.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/banner.h"
+#include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
 
 #include <QFileInfo>
@@ -167,6 +168,13 @@ QByteArray GraphPage::contents()
 {
     take_typed_text();
     return QByteArray::fromStdString(document_->text());
+}
+
+std::function<QByteArray()> GraphPage::snapshot()
+{
+    if (shows_text())
+        return Page::snapshot();
+    return [graph = document_->graph()] { return QByteArray::fromStdString(graphs::write_graph(graph)); };
 }
 
 TextPane *GraphPage::text_pane() const

@@ -48,6 +48,7 @@ public:
     RunOptions run_options;
 
     QByteArray contents() override;
+    std::function<QByteArray()> snapshot() override;
     TextPane *text_pane() const override;
     void look_at_disk() override;
 

@@ -38,6 +38,11 @@ QString Page::title() const
     return path_.isEmpty() ? tr("Untitled") : QFileInfo(path_).fileName();
 }
 
+std::function<QByteArray()> Page::snapshot()
+{
+    return [bytes = contents()] { return bytes; };
+}
+
 QString Page::open(const QString &path)
 {
     // The stamp comes first, so that a change between the two is seen later.

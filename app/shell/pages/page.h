@@ -6,6 +6,8 @@
 
 #include <QWidget>
 
+#include <functional>
+
 namespace danbi::studio {
 
 class Banner;
@@ -22,6 +24,8 @@ public:
 
     // What saving would write.
     virtual QByteArray contents() = 0;
+    // The contents as they are now, to be worked out on any thread.
+    virtual std::function<QByteArray()> snapshot();
 
     // The text that is in front, or null if it is a diagram.
     virtual TextPane *text_pane() const = 0;

@@ -1,0 +1,3 @@
+danbi_add_benchmark_program(danbi_bench_window window_bench.cpp ../editor/large_graph.cpp)
+target_link_libraries(danbi_bench_window PRIVATE studio_driver danbi_test_support)
+add_dependencies(danbi_bench_window danbi)
