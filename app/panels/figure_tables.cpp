@@ -159,7 +159,10 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     setSortingEnabled(true);
     header()->setStretchLastSection(false);
     header()->setMinimumSectionSize(70);
-    header()->setDefaultSectionSize(of_kernels ? 84 : 96);
+    for (int column = 1; column < header()->count(); ++column) {
+        const QString title = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        setColumnWidth(column, std::max(fontMetrics().horizontalAdvance(title) + 24, of_kernels ? 0 : 96));
+    }
     header()->setSectionResizeMode(0, QHeaderView::Stretch);
     show_when_empty(this, of_kernels ? tr("Press F5 to see how each kernel spends its time.")
                                      : tr("Press F5 to see what flows through each queue."));

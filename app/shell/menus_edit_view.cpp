@@ -47,6 +47,9 @@ void Menus::add_edit_menu()
                                         {zoom_out, "zoom-out"},
                                         {fit, "fit"}})
         canvas.action(command)->setIcon(icon(name));
+    // No text field uses these keys, so they need not wait for the diagram to have the keyboard.
+    for (const CanvasCommand command : {find, tidy, make_subgraph, apply_fix, zoom_in, zoom_out, actual_size})
+        canvas.action(command)->setShortcutContext(Qt::WindowShortcut);
     const qsizetype first_for_text = menu->actions().size();
     add_text_commands(menu);
 

@@ -35,5 +35,6 @@ endif()
 
 if(DANBI_STUDIO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/editor/CMakeLists.txt)
     add_subdirectory(editor)
+    add_subdirectory(window)
     add_dependencies(benchmarks danbi_bench_editor)
 endif()

@@ -13,10 +13,10 @@ namespace danbi::bench {
 namespace {
 
 // A program of its own, since it needs Qt. Its status 1 is a missed goal.
-bool editor()
+bool run_qt_benchmark(const std::string &program)
 {
     const test::CommandResult result =
-        test::run_command({built_program("danbi_bench_editor")}, {.timeout = std::chrono::minutes(10)});
+        test::run_command({built_program(program)}, {.timeout = std::chrono::minutes(10)});
     fmt::print("\n{}", result.out);
     check(result.status <= 1, fmt::format("it ended with status {}:\n{}", result.status, result.err));
     return result.status == 0;
@@ -36,7 +36,10 @@ constexpr Benchmark benchmarks[] = {
     {"start", "Starting a graph that is already built", start_of_a_built_graph},
     {"edit", "From saving a kernel to its first output", edit_to_first_output},
     {"idle", "The CPU that an idle graph uses", cpu_of_an_idle_graph},
-    {"editor", "Opening, editing and drawing a graph of 1,000 kernels", editor},
+    {"editor", "Opening, editing and drawing a graph of 1,000 kernels",
+     [] { return run_qt_benchmark("danbi_bench_editor"); }},
+    {"window", "The whole window on that graph, and under a flood of output",
+     [] { return run_qt_benchmark("danbi_bench_window"); }},
 };
 
 void list(std::FILE *stream)

@@ -74,7 +74,7 @@ Row &Form::row(const QString &key, Make make)
     QWidget *&widget = by_key_[full_key + '#' + QString::number(uses_[full_key]++)];
     if (!widget)
         widget = make();
-    widget->setContentsMargins(subject_name_.isEmpty() ? 0 : 14, 0, 0, 0);
+    widget->setContentsMargins(depth_ * 14, 0, 0, 0);
     rows_.push_back(widget);
     return *static_cast<Row *>(widget);
 }
@@ -94,6 +94,13 @@ void Form::about(const QString &subject, const QString &name)
 {
     subject_ = subject;
     subject_name_ = name;
+}
+
+void Form::nest(const Action &describe)
+{
+    ++depth_;
+    describe();
+    --depth_;
 }
 
 void Form::title(const QString &text, const QString &subtitle)

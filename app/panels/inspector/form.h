@@ -20,6 +20,9 @@ public:
     // their accessible names, and indents them.
     void about(const QString &subject, const QString &name = {});
 
+    // Calls `describe`, and indents the rows that it adds.
+    void nest(const Action &describe);
+
     void title(const QString &text, const QString &subtitle);
     void heading(const QString &text, std::vector<HeadingRow::Button> buttons = {});
     void hint(const QString &text, const QColor &color = {});
@@ -59,6 +62,7 @@ private:
     QSet<QString> expanded_;
     QString subject_;
     QString subject_name_;
+    int depth_ = 0;
     QWidget *wants_focus_ = nullptr;
 };
 

@@ -20,6 +20,7 @@ namespace danbi::studio {
 namespace {
 
 constexpr int field_width = 142;
+constexpr int longest_tooltip = 400;
 
 // A label with a chevron, as flat as the labels around it.
 class Disclosure : public QAbstractButton {
@@ -102,6 +103,9 @@ void TextRow::present(TextField field, const QString &accessible_name, Action to
     disclosure_->setChecked(open);
     disclosure_->setHidden(!toggle_);
     setToolTip(plain_tooltip(field_.help));
+    const QString start = field_.value.left(longest_tooltip);
+    const bool is_cut = fontMetrics().horizontalAdvance(start) > field_width - 40;
+    edit_->setToolTip(is_cut ? plain_tooltip(start) : QString());
     edit_->setAccessibleName(accessible_name);
     edit_->setAccessibleDescription(field_.help);
     edit_->setPlaceholderText(field_.placeholder);

@@ -58,14 +58,16 @@ void Sheet::item(const graphs::Element &element, const std::string &name, const 
     about(element);
     const bool open = form.expandable(std::move(field), tr("%1 of %2").arg(qt(key), qt(name)));
     finish_row(element, key);
-    if (open) {
+    const Action open_rows = [&] {
         about(element, qt(name));
         this->name(element, name);
         details();
         about(element, qt(name));
         form.button(tr("Remove %1").arg(qt(name)),
                     [target = &document, id = element.id] { remove(*target, {id}); });
-    }
+    };
+    if (open)
+        form.nest(open_rows);
     problems([&](const graphs::Problem &problem) {
         return problem.part == element.id || problem.element == element.id;
     });

@@ -60,6 +60,17 @@ TEST_F(Window, KernelsAreCopiedBetweenWindows)
     EXPECT_EQ(other.kernel("middle").inputs.at(0).type, "i32");
 }
 
+TEST_F(Window, FindWorksFromAnyPanel)
+{
+    open_chain();
+    for (const auto &[panel, name] : {std::pair{"Alt+0", "middle"}, {"Alt+6", "numbers"}}) {
+        press(panel);
+        press("Ctrl+F");
+        type(QString(name) + '\n');
+        EXPECT_THAT(document().selection(), testing::ElementsAre(kernel(name).id));
+    }
+}
+
 TEST_F(Window, NoKeyHasTwoMeanings)
 {
     open_chain();
