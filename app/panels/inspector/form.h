@@ -17,7 +17,7 @@ public:
     void present(const Action &describe);
 
     // The rows that follow are about this thing. A label need only be unique within it. `name` completes
-    // their accessible names, and indents them.
+    // their accessible names.
     void about(const QString &subject, const QString &name = {});
 
     // Calls `describe`, and indents the rows that it adds.
