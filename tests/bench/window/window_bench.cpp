@@ -5,6 +5,7 @@
 #include "tests/support/temp_folder.h"
 
 #include <QApplication>
+#include <QDeadlineTimer>
 #include <QElapsedTimer>
 
 #include <cstdio>
