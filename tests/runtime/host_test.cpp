@@ -79,6 +79,11 @@ TEST(Parameters, OnlyDefaultPathsStartAtTheGraph)
     EXPECT_EQ(with({}).from_base("-"), "-");
 }
 
+TEST(Parameters, OneWithNoDefaultMustBeGiven)
+{
+    EXPECT_THAT([] { Parameters(program, {}, {"n=1"}, ""); }, ThrowsMessage<Error>(HasSubstr("--param gain=VALUE")));
+}
+
 TEST(Parameters, BadValuesAreNamed)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -127,7 +132,7 @@ TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
         "danbi",
         2.0,
         {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
-        {{"read.out", "sum.in", 4, true, 64, 4'000'007, 4'000'000}}};
+        {{"read.out", "sum.in", 4, true, true, 64, 4'000'007, 4'000'000}}};
     EXPECT_EQ(summary("demo", stats), "demo: finished in 2.00 s on 2 workers\n"
                                       "  throughput: 4,000,000 items from read.out, 2.0 Mitems/s, 8.0 MB/s\n"
                                       "  busiest:    sum, 75% of the work in 1,000 firings\n"

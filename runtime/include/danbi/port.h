@@ -74,12 +74,15 @@ int danbi_port_wait_any(void *first, ...);
 static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
 {
     const int64_t lent = (int64_t)(__atomic_load_n(&port->limit, __ATOMIC_RELAXED) - port->position);
-    const bool fits = lent > 0 && shown <= (uint64_t)lent && taken - 1 < shown;
-    if (__builtin_expect(!fits || port->open || port->use.spent || !*port->issued, 0))
+    if (__builtin_expect(lent <= 0 || shown > (uint64_t)lent || taken - 1 >= shown, 0))
+        return false;
+    if (__builtin_expect((port->open | port->use.spent | !*port->issued) != 0, 0))
         return false;
     port->open = taken;
     port->use.spent = port->use.once;
     port->use.tried = true;
+    if (!port->next) // a span is never at NULL, which spares the kernel its own test
+        __builtin_unreachable();
     return true;
 }
 

@@ -12,8 +12,8 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr Nanos busy_tick = 5 * millisecond;
-constexpr Nanos resting_tick = 20 * millisecond;
+constexpr Nanos shortest_tick = 5 * millisecond;
+constexpr Nanos longest_tick = 80 * millisecond;
 
 // Block kernels run on their worker's own stack.
 std::size_t stack_size_for(Crew &crew)
@@ -88,26 +88,31 @@ void Engine::start()
                           i < cpus.size() ? cpus[i] : std::vector<unsigned>());
     }
     run_.begin();
-    next_tick_ = now() + busy_tick;
+    tick_period_ = shortest_tick;
+    next_tick_ = now() + tick_period_;
 }
 
 void Engine::tend(std::span<pollfd> others, Nanos at_most)
 {
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
-    if (now() >= next_tick_)
+    if (now() >= next_tick_ || run_.state() != state_at_tick_)
         tick();
 }
 
 void Engine::tick()
 {
-    const Nanos began = thread_time();
+    const Nanos time = now(), began = thread_time();
+    state_at_tick_ = run_.state();
     sampler_.sample(reviewer_.tick());
     reviewer_.warn_of_growth(second);
     interrupt_blocked_kernels();
-    // However large the graph, watching it takes a small share of one core.
-    const Nanos took = thread_time() - began;
-    next_tick_ = now() + (run_.all_workers_rest() ? std::max(resting_tick, 400 * took)
-                                                  : std::max(busy_tick, 50 * took));
+
+    // An idle graph costs next to nothing, and however large a graph is, watching it takes a small share.
+    const auto has_stirred = [this](const Worker &worker) { return worker.entered_at() > ticked_at_; };
+    const bool idle = state_at_tick_ == DANBI_RUNNING && std::ranges::none_of(workers_, has_stirred);
+    tick_period_ = idle ? std::min(2 * tick_period_, longest_tick) : shortest_tick;
+    ticked_at_ = time;
+    next_tick_ = now() + std::max(tick_period_, (thread_time() - began) * (idle ? 400 : 50));
 }
 
 // Again at each tick, because the signal may come just before the system call.

@@ -51,7 +51,8 @@ private:
     std::deque<Worker> workers_;
     Reviewer reviewer_{run_};
     Sampler sampler_{run_, workers_};
-    Nanos next_tick_ = 0;
+    Nanos ticked_at_ = 0, tick_period_ = 0, next_tick_ = 0;
+    danbi_state state_at_tick_ = DANBI_RUNNING;
 };
 
 } // namespace danbi::runtime

@@ -115,6 +115,9 @@ Parameters::Parameters(const danbi_program &program, const std::vector<std::stri
         assign(assignment, false, program);
     for (const std::string &assignment : overrides)
         assign(assignment, true, program);
+    for (const danbi_param_info &param : std::span(program.params, program.param_count))
+        if (!values_[param.name].given)
+            throw Error(exit_invalid, "parameter '", param.name, "' has no default; give it with --param ", param.name, "=VALUE");
 }
 
 void Parameters::assign(const std::string &assignment, bool overrides, const danbi_program &program)
@@ -130,6 +133,7 @@ void Parameters::assign(const std::string &assignment, bool overrides, const dan
 
     Value &value = found->second;
     value.text = assignment.substr(equals + 1);
+    value.given = true;
     value.overridden = overrides;
     if (!overrides)
         return;

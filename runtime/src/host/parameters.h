@@ -34,7 +34,7 @@ public:
 private:
     struct Value {
         std::string type, text;
-        bool overridden = false;
+        bool given = false, overridden = false;
     };
 
     void assign(const std::string &assignment, bool overrides, const danbi_program &program);

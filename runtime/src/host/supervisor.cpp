@@ -68,7 +68,7 @@ ExitStatus Supervisor::run()
     engine_.start();
     while (!engine_.done()) {
         pollfd viewer = viewer_.interest();
-        engine_.tend({&viewer, 1}, std::max<Nanos>(next_sample_ - now(), 0));
+        engine_.tend({&viewer, 1}, viewer_.is_open() ? std::max<Nanos>(next_sample_ - now(), 0) : second);
         if (const Crash *crash = signals_.crash())
             report_crash(*crash);
         if (viewer.revents != 0)

@@ -98,29 +98,32 @@ void Firing::body(void *firing)
 
 void Firing::fire_slice()
 {
-    for (;;) {
-        const danbi_status status = fire_once();
-        bool plain = status == DANBI_OK && !unusual_;
-        for (const Access &access : accesses_)
-            plain = plain && !access.is_open();
-        if (plain) [[likely]]
-            ++fired_;
-        else if (!conclude_firing(status))
-            return;
+    while (conclude_firing(fire_while_plain()) && --firings_left_ > 0 && !recalled_.load(std::memory_order_relaxed))
+        reset_ports();
+}
 
-        if (--firings_left_ == 0 || recalled_.load(std::memory_order_relaxed))
-            return;
-        if (!plain)
-            reset_ports();
-        for (Access &access : accesses_)
+// The loop that short firings spend their time in. It leaves its last firing to be concluded.
+danbi_status Firing::fire_while_plain()
+{
+    if (kernel.function.form == DANBI_PAPER)
+        return fire_in_paper_style();
+    const danbi_entry fire = kernel.function.fire;
+    const void *const own_fields = fields();
+    const std::span<Access> accesses = accesses_;
+    for (;; ++fired_, --firings_left_) {
+        const danbi_status status = call_kernel<danbi_status(const void *)>(fire, own_fields);
+        if (status != DANBI_OK || unusual_ || firings_left_ == 1 || recalled_.load(std::memory_order_relaxed)) [[unlikely]]
+            return status;
+        for (Access &access : accesses) {
+            if (access.open > 0) [[unlikely]]
+                return status;
             access.use = access.unused;
+        }
     }
 }
 
-danbi_status Firing::fire_once()
+danbi_status Firing::fire_in_paper_style()
 {
-    if (kernel.function.form == DANBI_DYNAMIC) [[likely]]
-        return call_kernel<danbi_status(const void *)>(kernel.function.fire, fields());
     call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(
         kernel.function.fire, handles_.data(), handles_.data() + kernel.inputs.size(), rob_handles_.data());
     // The function has no result, so this is how a source says that it has ended.
@@ -155,7 +158,7 @@ void Firing::leave_with(danbi_status status)
 
 void Firing::park()
 {
-    parked_ = true;
+    parked_ = unusual_ = true;
     fiber_.suspend();
 }
 

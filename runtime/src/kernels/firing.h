@@ -110,7 +110,8 @@ private:
 
     static void body(void *firing);
     void fire_slice();
-    danbi_status fire_once();
+    danbi_status fire_while_plain();
+    danbi_status fire_in_paper_style();
     bool conclude_firing(danbi_status status);
     void reset_ports();
     void end_firing(Pokes &pokes);
@@ -145,7 +146,7 @@ private:
     std::uint64_t firings_left_ = 0;
     std::atomic<bool> recalled_{false}; // relaxed: it only hurries things
     std::uint64_t ticket_ = never;
-    bool unusual_ = false; // this firing did more than reserve and commit, so there is more to reset
+    bool unusual_ = false; // this firing did more than inline reserves and commits
     bool ends_kernel_ = false;
     bool hook_succeeded_ = false;
 

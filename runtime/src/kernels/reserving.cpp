@@ -52,7 +52,7 @@ void *Firing::reserve(Access &access, Demand demand)
     demand.least = std::min<std::uint64_t>(demand.least, most_items);
     if (should_make_way_)
         park();
-    access.use.tried = true;
+    access.use.tried = unusual_ = true;
     Lock &lock = kernel.unit->lock;
     kernel.run.jitter();
     lock.lock();
@@ -144,7 +144,7 @@ void *Firing::grant(Access &access, const Demand &demand)
 // The firing keeps its turn: it may still ask for the shorter tail.
 void Firing::refuse(Access &access, const Demand &demand)
 {
-    access.refused = access.ever_refused = unusual_ = true;
+    access.refused = access.ever_refused = true;
     if (access.input)
         access.input->overlap = std::max<std::uint64_t>(access.input->overlap, demand.peeked());
     if (demand.got)
@@ -290,6 +290,7 @@ int Firing::wait_any()
             misuse("it called danbi_wait_any on port '", access->order->port->name,
                    "', where another firing could take the item first; set parallel = false");
     }
+    unusual_ = true;
     std::optional<int> found;
     Lock &lock = kernel.unit->lock;
     lock.lock();

@@ -21,7 +21,7 @@ struct QueueStats {
 
     std::string from, to;
     std::size_t item_size = 0;
-    bool leaves_source = false;
+    bool leaves_source = false, enters_sink = false;
     std::uint64_t capacity = 0, pushed = 0, popped = 0, fused_items = 0;
     double fill_seconds = 0;
 };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace danbi::runtime {
 
@@ -13,11 +14,12 @@ std::string duration(double seconds)
     return seconds < 1 ? fixed(seconds * 1000, seconds < 0.01 ? 2 : 0) + " ms" : fixed(seconds, 2) + " s";
 }
 
-// Of the queue that brings the most into the graph.
+// Of the queue that brings the most into the graph or, where no source gave anything, takes the most out.
 std::string throughput(const Stats &stats)
 {
     const auto weight = [](const QueueStats &queue) {
-        return std::pair(queue.leaves_source, queue.popped * queue.item_size);
+        const std::uint64_t bytes = queue.popped * queue.item_size;
+        return std::tuple(bytes > 0, queue.leaves_source, queue.enters_sink, bytes);
     };
     const QueueStats &queue = *std::ranges::max_element(stats.queues, {}, weight);
     const double rate = stats.seconds > 0 ? static_cast<double>(queue.popped) / stats.seconds : 0;

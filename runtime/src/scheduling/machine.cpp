@@ -23,6 +23,11 @@ public:
         constexpr unsigned long flags =
             HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
         loaded_ = hwloc_topology_set_flags(topology_, flags) == 0 && hwloc_topology_load(topology_) == 0;
+        // That flag goes by all threads of the process; new workers inherit this thread's mask.
+        hwloc_cpuset_t mask = hwloc_bitmap_alloc();
+        if (loaded_ && hwloc_get_cpubind(topology_, mask, HWLOC_CPUBIND_THREAD) == 0)
+            hwloc_topology_restrict(topology_, mask, 0);
+        hwloc_bitmap_free(mask);
     }
     ~Topology()
     {
