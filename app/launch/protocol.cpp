@@ -4,9 +4,13 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <fstream>
 #include <sstream>
+#include <stdexcept>
 
 namespace danbi::launch {
 
@@ -16,8 +20,18 @@ NLOHMANN_JSON_SERIALIZE_ENUM(RunStatus, {{RunStatus::running, "running"},
                                          {RunStatus::deadlock, "deadlock"},
                                          {RunStatus::stopped, "stopped"},
                                          {RunStatus::cancelled, "cancelled"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Wants,
-                             {{Wants::items, "items"}, {Wants::room, "room"}, {Wants::ticket, "ticket"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Wants, {{Wants::items, "items"},
+                                     {Wants::room, "room"},
+                                     {Wants::ticket, "ticket"},
+                                     {Wants::descriptor, "descriptor"},
+                                     {Wants::time, "time"},
+                                     {Wants::step, "step"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Window::Side, {{Window::Side::pop, "pop"}, {Window::Side::push, "push"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Paused::Reason, {{Paused::Reason::pause, "pause"},
+                                              {Paused::Reason::start, "start"},
+                                              {Paused::Reason::step, "step"},
+                                              {Paused::Reason::breakpoint, "breakpoint"},
+                                              {Paused::Reason::blocked, "blocked"}})
 
 namespace {
 
@@ -31,11 +45,60 @@ void take(const Json &object, const char *key, Value &value)
         found->get_to(value);
 }
 
+template <typename Value>
+void take(const Json &object, const char *key, std::optional<Value> &value)
+{
+    if (const auto found = object.find(key); found != object.end() && !found->is_null())
+        value = found->get<Value>();
+}
+
+// A list that is missing is empty.
+template <typename Reader>
+auto list(const Json &object, const char *key, Reader read)
+{
+    std::vector<decltype(read(object))> values;
+    if (const auto found = object.find(key); found != object.end())
+        for (const Json &entry : *found)
+            values.push_back(read(entry));
+    return values;
+}
+
 std::string text(const Json &object, const char *key)
 {
     std::string value;
     take(object, key, value);
     return value;
+}
+
+std::string from_base64(const Json &value)
+{
+    static constexpr auto sextets = [] {
+        constexpr std::string_view digits =
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        std::array<int, 256> table{};
+        table.fill(-1);
+        for (std::size_t i = 0; i < digits.size(); ++i)
+            table[static_cast<unsigned char>(digits[i])] = static_cast<int>(i);
+        return table;
+    }();
+    std::string_view digits = value.get_ref<const std::string &>();
+    digits = digits.substr(0, digits.find('='));
+    std::string bytes;
+    bytes.reserve(digits.size() / 4 * 3 + 2);
+    unsigned bits = 0;
+    int held = 0;
+    for (const char digit : digits) {
+        const int sextet = sextets[static_cast<unsigned char>(digit)];
+        if (sextet < 0)
+            throw std::invalid_argument("not Base64");
+        bits = bits << 6 | static_cast<unsigned>(sextet);
+        held += 6;
+        if (held >= 8) {
+            held -= 8;
+            bytes += static_cast<char>(bits >> held);
+        }
+    }
+    return bytes;
 }
 
 KernelStats kernel_from(const Json &object)
@@ -50,6 +113,7 @@ KernelStats kernel_from(const Json &object)
     take(object, "full_seconds", kernel.full_seconds);
     take(object, "ticket_seconds", kernel.ticket_seconds);
     take(object, "ready_seconds", kernel.ready_seconds);
+    take(object, "histogram", kernel.histogram);
     return kernel;
 }
 
@@ -66,6 +130,26 @@ QueueStats queue_from(const Json &object)
     return queue;
 }
 
+Breakdown breakdown_from(const Json &object)
+{
+    Breakdown breakdown;
+    take(object, "kernel_seconds", breakdown.kernel_seconds);
+    take(object, "queue_seconds", breakdown.queue_seconds);
+    take(object, "scheduler_seconds", breakdown.scheduler_seconds);
+    take(object, "stall_seconds", breakdown.stall_seconds);
+    take(object, "idle_seconds", breakdown.idle_seconds);
+    return breakdown;
+}
+
+Decisions decisions_from(const Json &object)
+{
+    Decisions decisions;
+    take(object, "qes", decisions.qes);
+    take(object, "pss", decisions.pss);
+    take(object, "prs", decisions.prs);
+    return decisions;
+}
+
 RunStats stats_from(const Json &object)
 {
     RunStats stats;
@@ -73,6 +157,13 @@ RunStats stats_from(const Json &object)
     take(object, "workers", stats.workers);
     take(object, "scheduler", stats.scheduler);
     take(object, "seconds", stats.seconds);
+    take(object, "progress", stats.progress);
+    if (stats.progress)
+        stats.progress = std::clamp(*stats.progress, 0.0, 1.0);
+    if (const auto found = object.find("breakdown"); found != object.end())
+        stats.breakdown = breakdown_from(*found);
+    if (const auto found = object.find("decisions"); found != object.end())
+        stats.decisions = decisions_from(*found);
     for (const Json &kernel : object.at("kernels"))
         stats.kernels.push_back(kernel_from(kernel));
     for (const Json &queue : object.at("queues"))
@@ -89,19 +180,69 @@ Hello hello_from(const Json &object)
 {
     Hello hello{.protocol = object.at("protocol"), .name = text(object, "name")};
     take(object, "pid", hello.pid);
+    take(object, "threads", hello.threads);
     return hello;
 }
 
 Deadlock deadlock_from(const Json &object)
 {
     Deadlock deadlock{.message = text(object, "message")};
-    if (const auto waits = object.find("waits"); waits != object.end())
-        for (const Json &wait : *waits)
-            deadlock.waits.push_back(
-                {wait.at("kernel"), text(wait, "from"), text(wait, "to"), wait.at("wants")});
+    deadlock.waits = list(object, "waits", [](const Json &wait) {
+        return Wait{wait.at("kernel"), text(wait, "from"), text(wait, "to"), wait.at("wants")};
+    });
     if (const auto fix = object.find("fix"); fix != object.end() && !fix->is_null())
         deadlock.fix = capacity_from(*fix);
     return deadlock;
+}
+
+GraphFile file_from(const Json &object)
+{
+    return {.name = object.at("name"), .text = object.at("text")};
+}
+
+Calls calls_from(const Json &object)
+{
+    static_assert(sizeof(Call) == 16 && std::endian::native == std::endian::little);
+    const std::string bytes = from_base64(object.at("calls"));
+    Calls calls{.thread = object.at("thread"), .calls = std::vector<Call>(bytes.size() / sizeof(Call))};
+    if (!calls.calls.empty())
+        std::memcpy(calls.calls.data(), bytes.data(), calls.calls.size() * sizeof(Call));
+    take(object, "dropped", calls.dropped);
+    return calls;
+}
+
+Window window_from(const Json &object)
+{
+    Window window{.to = object.at("to"),
+                  .side = object.at("side"),
+                  .first = object.at("first"),
+                  .count = object.at("count")};
+    take(object, "shown", window.shown);
+    window.shown = std::max(window.shown, window.count);
+    return window;
+}
+
+Firing firing_from(const Json &object)
+{
+    Firing firing{.kernel = object.at("kernel"),
+                  .to = text(object, "to"),
+                  .windows = list(object, "windows", window_from)};
+    take(object, "number", firing.number);
+    take(object, "ticket", firing.ticket);
+    take(object, "wants", firing.wants);
+    take(object, "count", firing.count);
+    return firing;
+}
+
+Paused paused_from(const Json &object)
+{
+    Paused paused{.message = text(object, "message"),
+                  .kernel = text(object, "kernel"),
+                  .firings = list(object, "firings", firing_from),
+                  .stats = stats_from(object)};
+    take(object, "reason", paused.reason);
+    take(object, "breakpoint", paused.breakpoint);
+    return paused;
 }
 
 std::optional<Message> message_from(const Json &object)
@@ -119,6 +260,18 @@ std::optional<Message> message_from(const Json &object)
         return Failure{text(object, "kernel"), text(object, "message")};
     if (type == "deadlock")
         return deadlock_from(object);
+    if (type == "graph")
+        return GraphFiles{list(object, "files", file_from)};
+    if (type == "calls")
+        return calls_from(object);
+    if (type == "paused")
+        return paused_from(object);
+    if (type == "resumed")
+        return Resumed{};
+    if (type == "items")
+        return Items{object.at("to"), object.at("first"), from_base64(object.at("bytes"))};
+    if (type == "refused")
+        return Refused{text(object, "message")};
     if (type == "end")
         return End{stats_from(object)};
     return std::nullopt;
@@ -161,7 +314,7 @@ std::optional<Message> parse_message(std::string_view line)
 {
     try {
         return message_from(Json::parse(line));
-    } catch (const Json::exception &) {
+    } catch (const std::exception &) {
         return std::nullopt;
     }
 }

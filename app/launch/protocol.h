@@ -1,4 +1,4 @@
-// The messages that a running program sends on --monitor-fd, as plain values. See docs/protocol.md.
+// The messages that a running program sends to its viewers, as plain values. See docs/protocol.md.
 #pragma once
 
 #include "app/launch/run_stats.h"
@@ -17,6 +17,32 @@ struct Hello {
     int protocol = 0;
     std::string name;
     std::int64_t pid = 0;
+    std::vector<std::string> threads; // the workers, then the threads of blocking kernels
+};
+
+// A peer chooses the name, so it must not be trusted as a path.
+struct GraphFile {
+    std::string name;
+    std::string text;
+};
+
+struct GraphFiles {
+    std::vector<GraphFile> files; // the graph file first
+};
+
+struct Call {
+    static constexpr std::uint32_t stall = 0xFFFFFFFF;
+
+    std::uint64_t start = 0;    // in ns since the first firing
+    std::uint32_t duration = 0; // in ns
+    std::uint32_t kernel = 0;   // an index into RunStats::kernels, or `stall`
+};
+
+// The indices are as the peer sent them: check them before use.
+struct Calls {
+    std::uint32_t thread = 0; // an index into Hello::threads
+    std::vector<Call> calls;
+    std::uint64_t dropped = 0; // of all threads, so far
 };
 
 struct Sample {
@@ -43,7 +69,8 @@ struct Failure {
     std::string message;
 };
 
-enum class Wants { items, room, ticket };
+// A deadlock has only the first three.
+enum class Wants { items, room, ticket, descriptor, time, step };
 
 struct Wait {
     std::string kernel;
@@ -58,11 +85,56 @@ struct Deadlock {
     std::optional<QueueCapacity> fix;
 };
 
+// An open reservation. Items are numbered from 0 at the start of the run.
+struct Window {
+    enum class Side { pop, push };
+
+    std::string to; // names the queue
+    Side side = Side::pop;
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    std::uint64_t shown = 0; // `count`, and the peeked items after them
+};
+
+struct Firing {
+    std::string kernel;
+    std::optional<std::uint64_t> number; // a hook has none
+    std::optional<std::uint64_t> ticket;
+    Wants wants = Wants::step;
+    std::string to; // the queue that it waits at, or empty
+    std::uint64_t count = 0;
+    std::vector<Window> windows;
+};
+
+struct Paused {
+    enum class Reason { pause, start, step, breakpoint, blocked };
+
+    Reason reason = Reason::pause;
+    std::string message;
+    std::string kernel;
+    std::optional<std::uint64_t> breakpoint;
+    std::vector<Firing> firings;
+    RunStats stats;
+};
+
+struct Resumed {};
+
+struct Items {
+    std::string to;
+    std::uint64_t first = 0;
+    std::string bytes;
+};
+
+struct Refused {
+    std::string message;
+};
+
 struct End {
     RunStats stats;
 };
 
-using Message = std::variant<Hello, Sample, Grew, Warning, Failure, Deadlock, End>;
+using Message = std::variant<Hello, Sample, Grew, Warning, Failure, Deadlock, End, GraphFiles, Calls, Paused,
+                             Resumed, Items, Refused>;
 
 // Nothing for a line that is malformed or of an unknown type.
 std::optional<Message> parse_message(std::string_view line);

@@ -24,6 +24,7 @@ struct KernelStats {
     double full_seconds = 0;
     double ticket_seconds = 0;
     double ready_seconds = 0;
+    std::vector<std::uint64_t> histogram; // entry i: firings of 2^i to 2^(i+1) ns. Empty in samples
 };
 
 struct QueueStats {
@@ -38,6 +39,22 @@ struct QueueStats {
     double fill_seconds = 0;
 };
 
+// Where the workers' time went. The parts add up to workers x seconds.
+struct Breakdown {
+    double kernel_seconds = 0;
+    double queue_seconds = 0;
+    double scheduler_seconds = 0;
+    double stall_seconds = 0;
+    double idle_seconds = 0;
+};
+
+// How often each rule of the scheduler chose the next kernel.
+struct Decisions {
+    std::uint64_t qes = 0;
+    std::uint64_t pss = 0;
+    std::uint64_t prs = 0;
+};
+
 struct RunStats {
     RunStatus status = RunStatus::running;
     int workers = 0;
@@ -45,6 +62,9 @@ struct RunStats {
     double seconds = 0;
     std::vector<KernelStats> kernels;
     std::vector<QueueStats> queues;
+    Breakdown breakdown;
+    Decisions decisions;
+    std::optional<double> progress; // from 0 to 1
 };
 
 // Reads a --stats file. On failure, `error` names the file and the cause.
