@@ -6,6 +6,7 @@
 #include "graphs/model/lookup.h"
 
 #include <cmath>
+#include <unordered_set>
 
 namespace danbi::studio {
 namespace {
@@ -14,6 +15,7 @@ using Corners = std::unordered_map<ElementId, QPointF>;
 
 // Tidying is asked for, so it may wait longer for Graphviz than opening a file does.
 constexpr std::chrono::milliseconds tidy_time_limit{3000};
+constexpr double slight_slant = 45, least_row_gap = 28;
 
 struct Extent {
     double start, length;
@@ -49,6 +51,43 @@ void place(Document &document, const QString &label, const Corners &corners, con
     };
     document.edit(
         label, [&](graphs::Graph &graph) { graphs::for_each_node_list(graph, move_nodes); }, merge_key);
+}
+
+// Graphviz lines up the cards' centres, which leaves slight slants between their pins. From left to right,
+// each card moves a little to meet the queue that feeds it, if there is room.
+void straighten(graphs::Graph &graph, Diagram diagram)
+{
+    const auto card = [&](ElementId id) -> Card & { return diagram.cards[diagram.card_index.at(id)]; };
+    const auto pin_y = [&](const Socket &end) {
+        return card(end.node).rect.y() + card(end.node).pin_offset(end.side, end.row).y();
+    };
+    graphs::for_each_node_list(graph, [&](const auto &nodes) {
+        for (const graphs::Node &node : nodes)
+            card(node.id).rect.moveTo(node.position->x, node.position->y);
+    });
+    std::erase_if(diagram.edges, [](const Edge &edge) {
+        return edge.kind == Edge::Kind::feedback || edge.from.node == 0 || edge.to.node == 0;
+    });
+    std::ranges::stable_sort(diagram.edges, {},
+                             [&](const Edge &edge) { return card(edge.to.node).rect.x(); });
+
+    std::unordered_set<ElementId> settled;
+    for (const Edge &edge : diagram.edges) {
+        const double slant = pin_y(edge.from) - pin_y(edge.to);
+        if (std::abs(slant) > slight_slant || settled.contains(edge.to.node))
+            continue;
+        const QRectF moved = card(edge.to.node).rect.translated(0, slant);
+        const auto is_too_near = [&](const Card &other) {
+            return other.id != edge.to.node &&
+                   other.rect.adjusted(0, -least_row_gap, 0, least_row_gap).intersects(moved);
+        };
+        if (slant == 0 || std::ranges::none_of(diagram.cards, is_too_near))
+            card(*settled.insert(edge.to.node).first).rect = moved;
+    }
+    graphs::for_each_node_list(graph, [&](auto &nodes) {
+        for (graphs::Node &node : nodes)
+            node.position->y = card(node.id).rect.y();
+    });
 }
 
 } // namespace
@@ -104,7 +143,8 @@ void distribute_selection(Document &document, Qt::Orientation along)
 void tidy(Document &document)
 {
     document.edit(Document::tr("Tidy layout"), [&](graphs::Graph &graph) {
-        graphs::tidy(graph, document.diagram().size_of(), {.time_limit = tidy_time_limit});
+        graphs::tidy(graph, document.diagram().size_of(), {.time_limit = tidy_time_limit, .row_gap = 50});
+        straighten(graph, document.diagram());
     });
 }
 

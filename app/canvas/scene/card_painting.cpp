@@ -24,7 +24,7 @@ struct TimeShare {
 // Time spent waiting for a worker is no fault of the kernel's, and is left as the bar's empty end.
 std::array<TimeShare, 5> time_shares(const KernelFigures &figures, const Theme &theme)
 {
-    return {{{figures.working, theme.working, "working "},
+    return {{{figures.working, theme.working, "work "},
              {figures.input_empty, theme.input_empty, "empty "},
              {figures.output_full, theme.output_full, "full "},
              {figures.ticket_wait, theme.ticket, "ticket "},
@@ -102,7 +102,7 @@ private:
         brush_.text(card_.title, theme_.distant_font, theme_.text, {padding, baseline}, Qt::AlignLeft,
                     inner_width());
         if (state_.overlay)
-            bar(card_.footer_top() + 4, 16);
+            bar(card_.footer_top() + 14, 18);
     }
 
     void note()
@@ -121,14 +121,17 @@ private:
         pins();
         paint_ticket_links(brush_, card_, fill_, state_.selected_links);
         if (state_.overlay) {
-            bar(card_.footer_top() + 5, 6);
-            figures(card_.footer_top() + 25);
+            bar(card_.footer_top() + 11, 7);
+            figures(card_.footer_top() + 33);
             return;
         }
+        brush_.painter.fillRect(QRectF(padding, card_.footer_top() + 6, inner_width(), 1),
+                                mix(fill_, theme_.card_border, 0.6));
         const bool is_missing = card_.kind == Card::Kind::missing_kernel;
-        small(card_.lines[0], muted_, {padding, card_.footer_top() + 12}, Qt::AlignLeft, inner_width());
+        small(card_.lines[0], muted_, {padding, card_.footer_top() + 22}, Qt::AlignLeft, inner_width());
         small(card_.lines[1], is_missing ? theme_.error : mix(muted_, fill_, 0.2),
-              {padding, card_.footer_top() + 25}, Qt::AlignLeft, inner_width());
+              {padding, card_.footer_top() + (card_.lines[0].empty() ? 29 : 35)}, Qt::AlignLeft,
+              inner_width());
     }
 
     void small_node()
@@ -192,7 +195,7 @@ private:
     void bar(double top, double height)
     {
         QRectF part(padding, top, inner_width(), height);
-        brush_.painter.fillRect(part, mix(fill_, theme_.canvas, 0.7));
+        brush_.painter.fillRect(part, mix(fill_, theme_.text, 0.08));
         for (const TimeShare &time : time_shares(state_.overlay->figures, theme_)) {
             part.setWidth(time.share * inner_width());
             if (part.width() >= 1.5)

@@ -21,7 +21,12 @@ struct Key {
 
 Key swatch(const QColor &colour, const QString &word)
 {
-    return {{}, 9, [colour](Brush &brush, QPointF left) { brush.box({left - QPointF(0, 4.5), QSizeF(9, 9)}, 2, colour); }, word};
+    return {{},
+            9,
+            [colour](Brush &brush, QPointF left) {
+                brush.box({left - QPointF(0, 4.5), QSizeF(9, 9)}, 2, colour);
+            },
+            word};
 }
 
 Key line(const QColor &colour, const QList<qreal> &dashes, const QString &word)
@@ -47,7 +52,8 @@ void ticket_sample(Brush &brush, QPointF left)
 void stack_sample(Brush &brush, QPointF left)
 {
     for (const double depth : {4, 2, 0})
-        brush.box({left + QPointF(depth, -3 - depth), QSizeF(13, 10)}, 2, brush.theme.card, QPen(brush.theme.queue, 1));
+        brush.box({left + QPointF(depth, -3 - depth), QSizeF(13, 10)}, 2, brush.theme.card,
+                  QPen(brush.theme.queue, 1));
 }
 
 void heat_sample(Brush &brush, QPointF left)
@@ -64,16 +70,23 @@ Key heat_key(const Overlay &overlay)
 {
     if (overlay.measure == HeatMeasure::workers)
         return {LiveRun::tr("workers 0"), 64, heat_sample, QString::number(overlay.top_of_scale())};
-    return {overlay.measure == HeatMeasure::stall ? LiveRun::tr("stall 0") : LiveRun::tr("CPU share 0"), 64, heat_sample, "100%"};
+    return {overlay.measure == HeatMeasure::stall ? LiveRun::tr("stall 0") : LiveRun::tr("CPU share 0"), 64,
+            heat_sample, "100%"};
 }
 
 std::vector<Key> keys_for(const Theme &theme, const Overlay &overlay)
 {
     if (overlay.is_shown())
-        return {swatch(theme.working, LiveRun::tr("working")), swatch(theme.input_empty, LiveRun::tr("input empty")),
-                swatch(theme.output_full, LiveRun::tr("output full")), swatch(theme.ticket, LiveRun::tr("ticket wait")), heat_key(overlay)};
-    return {line(theme.queue, {}, LiveRun::tr("queue")), line(theme.feedback, {4, 3}, LiveRun::tr("feedback")),
-            line(theme.buffer, {1, 1.5}, LiveRun::tr("buffer")), {{}, 28, ticket_sample, LiveRun::tr("ticket link")},
+        return {swatch(theme.working, LiveRun::tr("working")),
+                swatch(theme.input_empty, LiveRun::tr("input empty")),
+                swatch(theme.output_full, LiveRun::tr("output full")),
+                swatch(theme.ticket, LiveRun::tr("ticket wait")),
+                swatch(mix(theme.card, theme.text, 0.12), LiveRun::tr("ready")),
+                heat_key(overlay)};
+    return {line(theme.queue, {}, LiveRun::tr("queue")),
+            line(theme.feedback, {4, 3}, LiveRun::tr("feedback")),
+            line(theme.buffer, {1, 1.5}, LiveRun::tr("buffer")),
+            {{}, 28, ticket_sample, LiveRun::tr("ticket link")},
             {{}, 17, stack_sample, LiveRun::tr("parallel")}};
 }
 
@@ -109,7 +122,8 @@ void paint_legend(QPainter &painter, const Theme &theme, const Overlay &overlay,
 {
     Brush brush(painter, theme);
     std::vector<Key> keys = keys_for(theme, overlay);
-    brush.box(QRectF({}, lay_out(keys, theme, most_width)).adjusted(0.5, 0.5, -0.5, -0.5), 7, theme.window, QPen(theme.border, 1));
+    brush.box(QRectF({}, lay_out(keys, theme, most_width)).adjusted(0.5, 0.5, -0.5, -0.5), 7, theme.window,
+              QPen(theme.border, 1));
     for (const Key &key : keys) {
         const QPointF sample = key.at + QPointF(room_for(key.before, theme), 0);
         brush.text(key.before, theme.label_font, theme.muted_text, key.at + QPointF(0, 4));

@@ -33,6 +33,7 @@ TEST_F(ArrangingTest, TidiesInOneStep)
     move_selection(document, {-900, 0});
     tidy(document);
     EXPECT_LT(card("work").rect.right(), card("write").rect.left());
+    EXPECT_EQ(card("work").rect.top(), card("read").rect.top()) << "the queue between them is straight";
     document.undo_stack().undo();
     EXPECT_EQ(card("write").rect.left(), -280);
 }
