@@ -15,6 +15,7 @@ add_library(danbi_canvas STATIC
     scene/edge_item.cpp
     scene/legend.cpp
     scene/overlay.cpp
+    scene/tags.cpp
     scene/ticket_marks.cpp
     theme.cpp
     tools/clipboard.cpp

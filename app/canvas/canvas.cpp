@@ -7,10 +7,10 @@
 #include "app/canvas/tools/stepping.h"
 #include "app/canvas/view/accessibility.h"
 #include "app/canvas/view/canvas_view.h"
+#include "app/canvas/view/note_editor.h"
 #include "app/document/adding.h"
 #include "app/document/arranging.h"
 #include "app/document/document.h"
-#include "graphs/model/lookup.h"
 
 #include <QBoxLayout>
 #include <QKeyEvent>
@@ -52,6 +52,7 @@ Canvas::Canvas(Document &document, QWidget *parent)
 
     connect(view_, &CanvasView::zoom_changed, this, &Canvas::zoom_changed);
     connect(view_, &CanvasView::hint_changed, this, &Canvas::hint_changed);
+    connect(view_, &CanvasView::open_requested, this, &Canvas::open_element);
     connect(view_, &CanvasView::tags_changed, this, &Canvas::commands_changed);
     connect(&document, &Document::changed, this, &Canvas::commands_changed);
     connect(&document, &Document::selection_changed, this, &Canvas::commands_changed);
@@ -69,18 +70,18 @@ Document &Canvas::document() const
 
 bool Canvas::can(CanvasCommand command) const
 {
-    return bind_command(const_cast<Canvas &>(*this), command, {}) != nullptr;
+    return bind_command(*view_, command, {}) != nullptr;
 }
 
 std::optional<bool> Canvas::is_checked(CanvasCommand command) const
 {
-    return switch_state(const_cast<Canvas &>(*this), command);
+    return switch_state(*view_, command);
 }
 
 void Canvas::perform(CanvasCommand command)
 {
     pointer_->cancel_gesture();
-    if (const auto effect = bind_command(*this, command, pointer_->scene_point()))
+    if (const auto effect = bind_command(*view_, command, pointer_->scene_point()))
         effect();
     emit commands_changed();
 }
@@ -92,9 +93,7 @@ void Canvas::add(const std::string &palette_key)
 
 void Canvas::reveal(ElementId id)
 {
-    const ElementId shown = view_->drawing().edge(id) ? id : graphs::owner_of(document().graph(), id);
-    document().select({shown});
-    view_->bring_into_view(view_->drawing().rect_of(shown));
+    view_->reveal(id);
 }
 
 double Canvas::zoom() const
@@ -169,7 +168,9 @@ bool Canvas::handle_key(const QKeyEvent &event)
     } else if (direction.isNull() || event.modifiers().testFlag(Qt::AltModifier)) {
         return false;
     } else if (event.modifiers().testFlag(Qt::ShiftModifier)) {
-        move_selection(document(), direction * card_metrics::grid, "nudge");
+        const auto &ids = document().selection();
+        move_selection(document(), direction * card_metrics::grid,
+                       "nudge " + QString::number(qHashRange(ids.begin(), ids.end())));
     } else {
         step_selection(direction, event.modifiers().testFlag(Qt::ControlModifier));
     }
@@ -194,6 +195,19 @@ void Canvas::step_selection(QPointF direction, bool extends)
     ids.push_back(next);
     document().select(std::move(ids));
     view_->bring_into_view(view_->drawing().rect_of(next));
+}
+
+void Canvas::open_element(ElementId id)
+{
+    const Card *card = document().diagram().card(id);
+    if (card && card->kind == Card::Kind::note)
+        edit_note(*view_, id);
+    else if (card && card->kind == Card::Kind::subgraph)
+        emit subgraph_requested(id);
+    else if (card && card->is_kernel() && card->kind != Card::Kind::missing_kernel)
+        emit code_requested(id);
+    else
+        emit inspector_requested();
 }
 
 void Canvas::show_menu_of_selection()

@@ -61,6 +61,7 @@ protected:
 private:
     bool handle_key(const QKeyEvent &event);
     void step_selection(QPointF direction, bool extends);
+    void open_element(ElementId id);
     void show_menu_of_selection();
 
     CanvasView *view_;

@@ -27,20 +27,25 @@ constexpr int dots_per_inch = 96;
 class Page {
 public:
     Page(const Document &document, const PictureOptions &options)
-        : theme_(options.theme ? *options.theme : Theme::light()), drawing_(document, theme_), overlay_{&run_, {}, options.heat}
+        : theme_(options.theme ? *options.theme : Theme::light()),
+          drawing_(document, theme_),
+          overlay_{&run_, {}, options.heat}
     {
         if (const auto &plan = document.checked().plan)
             run_.set_plan(*plan);
         if (options.stats)
             run_.feed(launch::End{*options.stats});
+        drawing_.finish_routing();
         apply_overlay(overlay_, drawing_);
 
         source_ = grown(drawing_.bounds(), margin).toAlignedRect();
         size_ = source_.size();
         if (overlay_.is_shown()) {
             const QSizeF legend = legend_size(theme_, overlay_, longest_side);
-            const double widest = std::max(legend.width(), QFontMetricsF(theme_.body_font).horizontalAdvance(run_.sentence()));
-            size_ = {std::max(size_.width(), std::ceil(widest) + 2 * margin), size_.height() + legend.height() + 3 * margin};
+            const double widest =
+                std::max(legend.width(), QFontMetricsF(theme_.body_font).horizontalAdvance(run_.sentence()));
+            size_ = {std::max(size_.width(), std::ceil(widest) + 2 * margin),
+                     size_.height() + legend.height() + 3 * margin};
         }
     }
 
@@ -97,7 +102,8 @@ void write_png(Page &page, QIODevice &out, double wanted_scale)
     const QSizeF size = page.size();
     const double scale = std::min({wanted_scale, std::sqrt(most_pixels / (size.width() * size.height())),
                                    longest_side / std::max(size.width(), size.height())});
-    QImage image(std::max(1, int(size.width() * scale)), std::max(1, int(size.height() * scale)), QImage::Format_RGB32);
+    QImage image(std::max(1, int(size.width() * scale)), std::max(1, int(size.height() * scale)),
+                 QImage::Format_RGB32);
     image.fill(Qt::white);
     page.paint(image, scale);
     image.save(&out, "PNG");
@@ -105,7 +111,8 @@ void write_png(Page &page, QIODevice &out, double wanted_scale)
 
 } // namespace
 
-std::optional<std::string> draw_to_file(const Document &document, const std::filesystem::path &file, const PictureOptions &options)
+std::optional<std::string> draw_to_file(const Document &document, const std::filesystem::path &file,
+                                        const PictureOptions &options)
 {
     const QString extension = QString::fromStdString(file.extension().string()).toLower();
     Page page(document, options);

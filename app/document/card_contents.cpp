@@ -175,7 +175,8 @@ std::string queue_caption(const graphs::Queue &queue)
     else if (count > 0)
         text = "starts with " + first_items(queue.initial);
     if (!queue.capacity.is_none())
-        append(text, queue.feedback ? "holds " + brief(queue.capacity) : brief(queue.capacity));
+        append(text, queue.feedback || queue.capacity.is_integer() ? "holds " + brief(queue.capacity)
+                                                                   : brief(queue.capacity));
     return text;
 }
 

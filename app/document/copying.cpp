@@ -47,15 +47,25 @@ Diagram placed_part(const Document &document, Graph part)
     return document.diagram_of(part);
 }
 
-void insert(Document &document, const QString &label, Graph part, std::optional<QPointF> corner)
+// A renamed kernel keeps its C function, but there is no point in sharing code that is yet to be written.
+void unshare_unwritten_code(std::span<graphs::Kernel> added, const Graph &part, const fs::path &folder)
+{
+    std::error_code error;
+    for (std::size_t i = 0; i < added.size(); ++i)
+        if (part.kernels[i].function.empty() && !fs::exists(folder / added[i].source_name(), error) &&
+            !fs::exists(folder / (added[i].name + ".c"), error))
+            added[i].function.clear();
+}
+
+void insert(Document &document, const QString &label, const Graph &part, std::optional<QPointF> corner)
 {
     const QRectF old_place = placed_part(document, part).bounds();
     const QRectF wanted(corner.value_or(old_place.topLeft()), old_place.size());
     const QPointF offset = document.diagram().clear_place(wanted).topLeft() - old_place.topLeft();
     std::vector<ElementId> added;
     document.edit(label, [&](Graph &graph) {
-        added = graphs::insert_elements(graph, std::move(part),
-                                        {snap_to_grid(offset.x()), snap_to_grid(offset.y())});
+        added = graphs::insert_elements(graph, part, {snap_to_grid(offset.x()), snap_to_grid(offset.y())});
+        unshare_unwritten_code(std::span(graph.kernels).last(part.kernels.size()), part, document.folder());
     });
     document.select(std::move(added));
 }
@@ -77,7 +87,7 @@ std::string paste(Document &document, const Clipping &clipping, std::optional<QP
         keep_files(*part, clipping.folder, {});
     else if (!clipping.folder.empty() && clipping.folder != document.folder())
         keep_files(*part, clipping.folder, document.folder());
-    insert(document, Document::tr("Paste"), std::move(*part), corner);
+    insert(document, Document::tr("Paste"), *part, corner);
     return {};
 }
 

@@ -116,7 +116,8 @@ std::string kind_fault(const WireEnd &from, const WireEnd &to)
 {
     for (const WireEnd *end : {&from, &to}) {
         if (!end->pin() && end->card->kind != Card::Kind::own_kernel)
-            return "only a kernel of your own can be given more ports";
+            return end->card->name +
+                   (end->side == Side::input ? " has no input to spare" : " has no output to spare");
         if (end->pin() && end->pin()->kind == Pin::Kind::unknown)
             return end->card->name + " has no port '" + end->pin()->name + "'";
     }

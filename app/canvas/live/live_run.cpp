@@ -3,6 +3,8 @@
 
 #include "graphs/analysis/plan.h"
 
+#include <QStringList>
+
 #include <algorithm>
 
 namespace danbi::studio {
@@ -20,6 +22,25 @@ bool same_graph(const launch::RunStats &a, const launch::RunStats &b)
 QString first_line(const std::string &text)
 {
     return QString::fromStdString(text.substr(0, text.find('\n')));
+}
+
+QString deadlock_sentence(const launch::Deadlock &deadlock)
+{
+    QStringList kernels;
+    for (const launch::Wait &wait : deadlock.waits)
+        kernels << QString::fromStdString(wait.kernel);
+    kernels.removeDuplicates();
+    if (kernels.isEmpty())
+        return first_line(deadlock.message);
+    const QString last = kernels.takeLast();
+    QString sentence =
+        kernels.isEmpty()
+            ? LiveRun::tr("Deadlock: %1 cannot go on.").arg(last)
+            : LiveRun::tr("Deadlock: %1 and %2 wait for each other.").arg(kernels.join(", "), last);
+    if (const auto &fix = deadlock.fix)
+        sentence += LiveRun::tr(" The queue into %1 needs a capacity of %2.")
+                        .arg(QString::fromStdString(fix->to), QString::number(fix->capacity));
+    return sentence;
 }
 
 } // namespace
@@ -119,7 +140,7 @@ QString LiveRun::sentence() const
     if (failure_)
         return first_line(failure_->message);
     if (deadlock_)
-        return first_line(deadlock_->message);
+        return deadlock_sentence(*deadlock_);
     return bottleneck_ ? first_line(bottleneck_->sentence) : QString();
 }
 

@@ -112,6 +112,8 @@ public:
           greed_(std::size_t(columns_.size()) * rows_.size() > exact_grid_size ? 1.6 : 1)
     {}
 
+    std::size_t effort() const { return visits_.size(); }
+
     // The grid points from the goal back to the start.
     std::vector<QPointF> run()
     {
@@ -200,7 +202,7 @@ bool in_line(QPointF a, QPointF b, QPointF c)
 
 } // namespace
 
-std::vector<QPointF> find_detour(const DetourRequest &request)
+std::vector<QPointF> find_detour(const DetourRequest &request, std::size_t &effort)
 {
     const auto covers_an_end = [&](const QRectF &card) {
         const QRectF kept_clear = card.adjusted(-clearance, -clearance, clearance, clearance);
@@ -210,7 +212,9 @@ std::vector<QPointF> find_detour(const DetourRequest &request)
     if (std::ranges::any_of(request.cards, covers_an_end))
         return {};
 
-    std::vector<QPointF> points = Search(request).run();
+    Search search(request);
+    std::vector<QPointF> points = search.run();
+    effort += search.effort() + request.cards.size() + request.taken.size();
     if (points.empty())
         return {};
     std::ranges::reverse(points);

@@ -16,6 +16,7 @@ struct DetourRequest {
 };
 
 // The corners of a short path with few bends, both ends included. Empty if the cards leave no way.
-std::vector<QPointF> find_detour(const DetourRequest &request);
+// Adds the steps that it took to `effort`.
+std::vector<QPointF> find_detour(const DetourRequest &request, std::size_t &effort);
 
 } // namespace danbi::studio

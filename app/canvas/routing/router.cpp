@@ -14,7 +14,8 @@ constexpr double shortest_curve = 16; // in x; anything shorter turns back
 constexpr double short_bend = 100;    // the width of a curve's bend when it must be made early or late
 constexpr double curve_clearance = 6;
 constexpr double corner_radius = 14;
-constexpr double detour_range = 160; // how far from its ends a detour first looks for a way
+constexpr double detour_range = 160;        // how far from its ends a detour first looks for a way
+constexpr std::size_t most_effort = 60'000; // steps of a search: some ten milliseconds
 
 std::vector<QRectF> overlapping(const std::vector<QRectF> &rects, const QRectF &area)
 {
@@ -73,12 +74,6 @@ QPainterPath rounded(const std::vector<QPointF> &corners)
     return path;
 }
 
-// A capsule and its label.
-QRectF gauge_box(QPointF centre, bool label_below)
-{
-    return {centre.x() - 27, centre.y() - (label_below ? 7 : 21), 54, 28};
-}
-
 // The run of a detour that suits a gauge best: a long one, and horizontal if it can be.
 QPainterPath gauge_run(const std::vector<QPointF> &corners)
 {
@@ -97,27 +92,34 @@ QPainterPath gauge_run(const std::vector<QPointF> &corners)
 
 } // namespace
 
+QRectF Route::gauge_box() const
+{
+    return {gauge.x() - 27, gauge.y() - (label_below ? 7 : 21), 54, 28};
+}
+
 void Router::keep(const RouteRequest &request, const Route &route)
 {
     for (std::size_t i = 1; i < route.corners.size(); ++i)
         runs_.emplace_back(route.corners[i - 1], route.corners[i]);
-    if (request.has_gauge)
-        gauges_.push_back(gauge_box(route.gauge, route.label_below));
+    if (request.has_gauge && !route.is_provisional)
+        gauges_.push_back(route.gauge_box());
 }
 
 Route Router::route(const RouteRequest &request)
 {
-    Route route;
-    if (!try_curves(request, route) && !try_detour(request, route))
+    Route route{.gauge = (request.from + request.to) / 2, .is_provisional = effort_ > most_effort};
+    if (route.is_provisional)
+        route.path.addPolygon(QPolygonF{request.from, request.to});
+    else if (!try_curves(request, route) && !try_detour(request, route))
         route.path = plain_curve(request.from, request.to);
     route.reach = grown(route.path.controlPointRect(), 30);
-    if (request.has_gauge)
+    if (request.has_gauge && !route.is_provisional)
         place_gauge(route);
     keep(request, route);
     return route;
 }
 
-bool Router::try_curves(const RouteRequest &request, Route &route) const
+bool Router::try_curves(const RouteRequest &request, Route &route)
 {
     const QPointF from = request.from, to = request.to;
     if (to.x() - from.x() < shortest_curve)
@@ -125,6 +127,8 @@ bool Router::try_curves(const RouteRequest &request, Route &route) const
     std::vector<QRectF> in_the_way = overlapping(cards_, grown(span(from, to), curve_clearance));
     // A curve never turns back, so it cannot hit the cards at its own ends.
     std::erase_if(in_the_way, [&](const QRectF &card) { return card.contains(from) || card.contains(to); });
+
+    effort_ += in_the_way.size();
 
     const double bend = std::min(short_bend, to.x() - from.x());
     for (const Curve &curve : {Curve{from, to, from.x(), to.x()}, Curve{from, to, from.x(), from.x() + bend},
@@ -138,7 +142,7 @@ bool Router::try_curves(const RouteRequest &request, Route &route) const
     return false;
 }
 
-bool Router::try_detour(const RouteRequest &request, Route &route) const
+bool Router::try_detour(const RouteRequest &request, Route &route)
 {
     // A path that leaves the area searched may have met a card outside it, so search wider.
     QRectF area = grown(span(request.from, request.to), detour_range);
@@ -146,7 +150,7 @@ bool Router::try_detour(const RouteRequest &request, Route &route) const
         DetourRequest detour{request.from, request.to, overlapping(cards_, area)};
         std::ranges::copy_if(runs_, std::back_inserter(detour.taken),
                              [&](const QLineF &run) { return overlap(span(run.p1(), run.p2()), area); });
-        route.corners = find_detour(detour);
+        route.corners = find_detour(detour, effort_);
         if (route.corners.empty())
             return false;
         route.path = rounded(route.corners);
@@ -167,7 +171,7 @@ void Router::place_gauge(Route &route) const
     std::ranges::copy(overlapping(cards_, route.reach), std::back_inserter(taken));
     for (const double share : {0.5, 0.62, 0.38, 0.72, 0.28, 0.82, 0.18}) {
         route.gauge = along.pointAtPercent(share);
-        const QRectF box = gauge_box(route.gauge, route.label_below);
+        const QRectF box = route.gauge_box();
         if (std::ranges::none_of(taken, [&](const QRectF &other) { return overlap(box, other); }))
             return;
     }

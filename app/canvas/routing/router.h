@@ -12,7 +12,10 @@ struct Route {
     std::vector<QPointF> corners; // of a detour; a curve has none
     QPointF gauge;                // the centre of its capsule
     bool label_below = false;
-    QRectF reach; // a card that comes or goes in here may change the route
+    bool is_provisional = false; // a straight line, for want of time
+    QRectF reach;                // a card that comes or goes in here may change the route
+
+    QRectF gauge_box() const; // the capsule and its label
 };
 
 struct RouteRequest {
@@ -23,7 +26,8 @@ struct RouteRequest {
     bool operator==(const RouteRequest &) const = default;
 };
 
-// Lives for one update of the drawing: later routes make way for earlier and kept ones.
+// Lives for one update of the drawing: later routes make way for earlier and kept ones. So that a
+// tangle never delays an edit, it does a bounded amount of work and leaves the rest provisional.
 class Router {
 public:
     explicit Router(std::vector<QRectF> cards) : cards_(std::move(cards)) {}
@@ -32,13 +36,14 @@ public:
     Route route(const RouteRequest &request);
 
 private:
-    bool try_curves(const RouteRequest &request, Route &route) const;
-    bool try_detour(const RouteRequest &request, Route &route) const;
+    bool try_curves(const RouteRequest &request, Route &route);
+    bool try_detour(const RouteRequest &request, Route &route);
     void place_gauge(Route &route) const;
 
     std::vector<QRectF> cards_;
     std::vector<QRectF> gauges_;
     std::vector<QLineF> runs_;
+    std::size_t effort_ = 0;
 };
 
 // The curve from one port to another, whatever is in the way.

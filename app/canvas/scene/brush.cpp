@@ -4,6 +4,7 @@
 #include "app/document/card.h"
 
 #include <QHash>
+#include <QPaintEngine>
 #include <QStaticText>
 
 #include <array>
@@ -64,10 +65,8 @@ Detail detail_at(double scale)
 double scale_of(const QPainter &painter)
 {
     const double scale = painter.worldTransform().m11();
-    return painter.device()->devType() == QInternal::Widget || painter.device()->devType() == QInternal::Image ||
-                   painter.device()->devType() == QInternal::Pixmap
-               ? scale
-               : std::max(scale, 1.0);
+    const QPaintEngine::Type engine = painter.paintEngine()->type();
+    return engine == QPaintEngine::SVG || engine == QPaintEngine::Pdf ? std::max(scale, 1.0) : scale;
 }
 
 } // namespace
@@ -76,8 +75,8 @@ Brush::Brush(QPainter &painter, const Theme &theme)
     : painter(painter), theme(theme), scale(scale_of(painter)), detail(detail_at(scale))
 {}
 
-double Brush::text(const QString &text, const QFont &font, const QColor &colour, QPointF at, Qt::Alignment align,
-                   double most_width)
+double Brush::text(const QString &text, const QFont &font, const QColor &colour, QPointF at,
+                   Qt::Alignment align, double most_width)
 {
     if (text.isEmpty())
         return 0;
@@ -99,7 +98,14 @@ void Brush::box(const QRectF &rect, double radius, const QColor &fill, const QPe
 {
     painter.setPen(outline);
     painter.setBrush(fill.isValid() ? QBrush(fill) : Qt::NoBrush);
-    painter.drawRoundedRect(rect, radius, radius);
+    if (detail == Detail::full) {
+        painter.drawRoundedRect(rect, radius, radius);
+        return;
+    }
+    // From afar there are many, and their corners cannot be seen.
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.drawRect(rect);
+    painter.setRenderHint(QPainter::Antialiasing);
 }
 
 void Brush::dot(QPointF centre, double radius, const QColor &fill, const QPen &outline)
@@ -111,8 +117,8 @@ void Brush::dot(QPointF centre, double radius, const QColor &fill, const QPen &o
 
 void Brush::diamond(QPointF centre, double radius, const QColor &fill, const QPen &outline)
 {
-    const std::array corners{centre + QPointF(radius, 0), centre + QPointF(0, radius), centre - QPointF(radius, 0),
-                             centre - QPointF(0, radius)};
+    const std::array corners{centre + QPointF(radius, 0), centre + QPointF(0, radius),
+                             centre - QPointF(radius, 0), centre - QPointF(0, radius)};
     painter.setPen(outline);
     painter.setBrush(fill);
     painter.drawConvexPolygon(corners.data(), corners.size());
@@ -147,7 +153,8 @@ void Brush::badge(const Badge &badge, QPointF centre)
     }
     const QString label = badge.count > 1 && badge.count < 10 ? QString::number(badge.count) : "!";
     if (detail == Detail::full)
-        text(label, theme.tag_font, theme.text_on_signal, centre + QPointF(0, badge.has_error ? 4 : 5), Qt::AlignHCenter);
+        text(label, theme.tag_font, theme.text_on_signal, centre + QPointF(0, badge.has_error ? 4 : 5),
+             Qt::AlignHCenter);
 }
 
 double text_width(const QString &text, const QFont &font)

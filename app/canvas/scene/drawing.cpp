@@ -11,17 +11,10 @@ namespace danbi::studio {
 namespace {
 
 constexpr double loose_end = 110; // the length of a line to a card that does not exist
-constexpr double tag_height = 34; // above what it marks
-constexpr double smallest_tag_scale = 0.85;
 
 Drawing::Edges::key_type key_of(const Edge &edge)
 {
     return {edge.id, edge.kind == Edge::Kind::port_tie ? edge.input : graphs::PortRef()};
-}
-
-double tag_enlargement(double scale)
-{
-    return std::max(1.0, smallest_tag_scale / scale);
 }
 
 } // namespace
@@ -30,6 +23,7 @@ Drawing::Drawing(const Document &document, const Theme &theme) : document_(docum
 {
     // With an index, moving many cards costs more than the index ever saves.
     setItemIndexMethod(NoIndex);
+    connect(&routing_timer_, &QTimer::timeout, this, &Drawing::follow_diagram);
     follow_diagram();
 }
 
@@ -45,6 +39,12 @@ void Drawing::follow_diagram()
 {
     follow_edges(follow_cards());
     update();
+}
+
+void Drawing::finish_routing()
+{
+    while (routing_timer_.isActive())
+        follow_edges({});
 }
 
 void Drawing::follow_selection()
@@ -116,8 +116,9 @@ void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
             continue;
         item = kept ? std::move(kept.mapped()) : std::make_unique<EdgeItem>(theme_, *this);
         item->edge = edge;
-        const auto disturbs = [&](const QRectF &place) { return overlap(place, item->route().reach); };
-        if (kept && item->request() == request_for(edge) && std::ranges::none_of(disturbed, disturbs))
+        const auto disturbs = [&](const QRectF &place) { return item->passes_near(place); };
+        if (kept && !item->route().is_provisional && item->request() == request_for(edge) &&
+            std::ranges::none_of(disturbed, disturbs))
             router.keep(item->request(), item->route());
         else
             to_route.push_back(item.get());
@@ -133,6 +134,10 @@ void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
         const RouteRequest request = request_for(item->edge);
         item->set_route(request, router.route(request));
     }
+    if (!to_route.empty() && to_route.back()->route().is_provisional)
+        routing_timer_.start(0);
+    else
+        routing_timer_.stop();
 }
 
 RouteRequest Drawing::request_for(const Edge &edge) const
@@ -181,9 +186,11 @@ QRectF Drawing::bounds() const
 {
     QRectF all;
     for (const auto &[id, item] : cards_)
-        all |= item->footprint().adjusted(-10, -tag_height, 10, 10);
+        all |= item->footprint().adjusted(-10, -room_for_tag, 10, 10);
     for (const auto &[key, item] : edges_)
         all |= item->route().reach;
+    for (const QRectF &tag : place_tags(*this, 1))
+        all |= tag;
     return all;
 }
 
@@ -194,29 +201,10 @@ void Drawing::light(const EdgeItem *edge)
             update();
 }
 
-QRectF Drawing::rect_of(const Tag &tag, double scale) const
-{
-    const QRectF marked = rect_of(tag.element);
-    const double enlargement = tag_enlargement(scale);
-    QRectF rect({}, pill_rect(tag.text, {}, *theme_).size() * enlargement);
-    rect.moveCenter({marked.center().x(), 0});
-    if (card(tag.element))
-        rect.moveBottom(marked.top() - 7);
-    else
-        rect.moveTop(marked.bottom() + (edge(tag.element)->route().label_below ? 20 : 7));
-    return rect;
-}
-
 void Drawing::drawForeground(QPainter *painter, const QRectF &)
 {
-    const double scale = Brush(*painter, *theme_).scale;
-    for (const Tag &tag : tags) {
-        painter->save();
-        painter->translate(rect_of(tag, scale).center());
-        painter->scale(tag_enlargement(scale), tag_enlargement(scale));
-        Brush(*painter, *theme_).pill(tag.text, {}, tag.click ? theme_->accent : theme_->error);
-        painter->restore();
-    }
+    Brush brush(*painter, *theme_);
+    paint_tags(brush, *this);
 }
 
 } // namespace danbi::studio

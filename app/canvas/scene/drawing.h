@@ -3,21 +3,16 @@
 
 #include "app/canvas/scene/card_item.h"
 #include "app/canvas/scene/edge_item.h"
+#include "app/canvas/scene/tags.h"
 
 #include <QGraphicsScene>
+#include <QTimer>
 
 #include <map>
 
 namespace danbi::studio {
 
 class Document;
-
-// A label that stands over a card or a gauge, readable at any zoom.
-struct Tag {
-    ElementId element = 0;
-    QString text;
-    std::function<void(Document &)> click; // makes it a button
-};
 
 class Drawing : public QGraphicsScene {
 public:
@@ -35,6 +30,8 @@ public:
     // Reroutes only the lines whose ends moved, or near which a card came or went.
     void follow_diagram();
     void follow_selection();
+    // In a tangled graph some lines are routed later, between events. This routes them all now.
+    void finish_routing();
     // Shows the selection this far from where the document has it, while it is dragged. Lines do not avoid
     // the card `afloat`, so that it can be dropped on one.
     void set_drag_offset(QPointF offset, ElementId afloat = 0);
@@ -52,7 +49,6 @@ public:
 
     void light(const EdgeItem *edge); // null for none
     std::vector<Tag> tags;
-    QRectF rect_of(const Tag &tag, double scale) const;
 
 protected:
     void drawForeground(QPainter *painter, const QRectF &) override;
@@ -68,6 +64,7 @@ private:
     ElementId afloat_ = 0;
     Cards cards_;
     Edges edges_;
+    QTimer routing_timer_; // runs while a route is provisional
 };
 
 } // namespace danbi::studio

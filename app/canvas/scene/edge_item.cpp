@@ -14,6 +14,7 @@ namespace {
 
 constexpr double capsule_width = 46, capsule_height = 13;
 constexpr double widest_label = 240;
+constexpr double long_line = 1200, near = 40;
 constexpr double nearly_full = 0.85;
 constexpr double line_z = -2, gauge_z = -1;
 
@@ -36,7 +37,8 @@ private:
     const EdgeItem &owner_;
 };
 
-EdgeItem::EdgeItem(const Theme *const &theme, QGraphicsScene &scene) : theme_(theme), gauge_(std::make_unique<Gauge>(*this))
+EdgeItem::EdgeItem(const Theme *const &theme, QGraphicsScene &scene)
+    : theme_(theme), gauge_(std::make_unique<Gauge>(*this))
 {
     setZValue(line_z);
     scene.addItem(this);
@@ -50,14 +52,17 @@ void EdgeItem::set_route(const RouteRequest &request, Route route)
     prepareGeometryChange();
     request_ = request;
     route_ = std::move(route);
-    points_ = route_.path.toSubpathPolygons().value(0);
+    points_ = route_.is_provisional ? QPolygonF{request.from, request.to}
+                                    : route_.path.toSubpathPolygons().value(0);
     gauge_->setPos(route_.gauge);
-    gauge_->setVisible(request.has_gauge);
+    gauge_->setVisible(request.has_gauge && !route_.is_provisional);
 }
 
 QRectF EdgeItem::capsule() const
 {
-    return request_.has_gauge ? QRectF(route_.gauge - QPointF(capsule_width, capsule_height) / 2, QSizeF(capsule_width, capsule_height)) : QRectF();
+    return request_.has_gauge ? QRectF(route_.gauge - QPointF(capsule_width, capsule_height) / 2,
+                                       QSizeF(capsule_width, capsule_height))
+                              : QRectF();
 }
 
 double EdgeItem::distance_to(QPointF point) const
@@ -69,21 +74,43 @@ double EdgeItem::distance_to(QPointF point) const
     return nearest;
 }
 
+// A long line covers little of its bounding rectangle.
+bool EdgeItem::passes_near(const QRectF &area) const
+{
+    if (!overlap(route_.reach, area))
+        return false;
+    if (route_.reach.width() + route_.reach.height() < long_line)
+        return true;
+    for (qsizetype i = 1; i < points_.size(); ++i)
+        if (overlap(grown(span(points_[i - 1], points_[i]), near), area))
+            return true;
+    return false;
+}
+
 QColor EdgeItem::colour() const
 {
     const Theme &theme = *theme_;
-    if (state.selected || state.wait != EdgeState::Wait::none || edge.badge.has_error || edge.from.node == 0 || edge.to.node == 0)
+    if (state.selected || state.wait != EdgeState::Wait::none || edge.badge.has_error ||
+        edge.from.node == 0 || edge.to.node == 0)
         return state.selected ? theme.accent : theme.error;
-    const QColor own = edge.kind == Edge::Kind::feedback ? theme.feedback : edge.kind == Edge::Kind::buffer_tie ? theme.buffer : theme.queue;
+    const QColor own = edge.kind == Edge::Kind::feedback     ? theme.feedback
+                       : edge.kind == Edge::Kind::buffer_tie ? theme.buffer
+                                                             : theme.queue;
     return state.lit ? mix(own, theme.text, 0.5) : own;
 }
 
-void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *)
+void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *widget)
 {
+    if (widget && !passes_near(painter->worldTransform().inverted().mapRect(QRectF(widget->rect()))))
+        return;
     Brush brush(*painter, *theme_);
     const bool stands_out = state.selected || state.wait != EdgeState::Wait::none;
-    const double width = std::max(state.figures ? 1.4 + 3.6 * state.weight : edge.is_queue() ? 2 : 1.4, stands_out ? 2.6 : 0);
-    QPen pen(with_alpha(colour(), state.lifted ? 0.25 : 1), brush.detail == Detail::shapes ? 0 : width, Qt::SolidLine, Qt::FlatCap);
+    const double width = std::max(state.figures     ? 1.4 + 3.6 * state.weight
+                                  : edge.is_queue() ? 2
+                                                    : 1.4,
+                                  stands_out ? 2.6 : 0);
+    QPen pen(with_alpha(colour(), state.lifted ? 0.25 : 1),
+             brush.detail == Detail::shapes || route_.is_provisional ? 0 : width, Qt::SolidLine, Qt::FlatCap);
     if (edge.kind == Edge::Kind::feedback)
         pen.setDashPattern({9 / width, 5 / width});
     else if (edge.kind == Edge::Kind::buffer_tie)
@@ -116,7 +143,8 @@ void EdgeItem::paint_gauge(Brush &brush) const
     const Theme &theme = *theme_;
     const QRectF shell = capsule().translated(-route_.gauge);
     const bool stands_out = state.selected || state.lit || state.wait != EdgeState::Wait::none;
-    brush.box(shell, capsule_height / 2, theme.canvas, QPen(stands_out ? colour() : mix(colour(), theme.canvas, 0.3), stands_out ? 1.6 : 1));
+    brush.box(shell, capsule_height / 2, theme.canvas,
+              QPen(stands_out ? colour() : mix(colour(), theme.canvas, 0.3), stands_out ? 1.6 : 1));
 
     if (state.figures && state.figures->fused) {
         if (brush.detail == Detail::full)
@@ -140,9 +168,12 @@ void EdgeItem::paint_label(Brush &brush) const
     QStringList parts;
     if (edge.kind == Edge::Kind::feedback)
         parts << QStringLiteral("feedback");
-    if (!edge.caption.empty() && (!state.figures || edge.kind == Edge::Kind::feedback))
+    if (!edge.caption.empty() && !state.figures)
         parts << QString::fromStdString(edge.caption);
-    if (state.figures)
+    if (state.figures && state.is_stuck)
+        parts << format_count(double(state.figures->left)) + " of " +
+                     format_count(double(state.figures->capacity));
+    else if (state.figures)
         parts << format_rate(state.figures->items_per_second);
     if (parts.isEmpty())
         return;

@@ -20,6 +20,7 @@ struct EdgeState {
     bool lit = false;    // under the pointer, or about to take a dropped kernel
     bool lifted = false; // one of its ends is being dragged
     Wait wait = Wait::none;
+    bool is_stuck = false; // the run ended in a deadlock, so what it holds says more than its rate
     std::optional<QueueFigures> figures;
     double weight = 0; // its bytes per second, from 0 to 1
 };
@@ -36,6 +37,7 @@ public:
     QRectF capsule() const;
     QPointF badge_point() const { return route_.gauge + QPointF(26, route_.label_below ? -8 : 8); }
     double distance_to(QPointF point) const;
+    bool passes_near(const QRectF &area) const;
 
     QRectF boundingRect() const override { return route_.reach; }
     void paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *) override;

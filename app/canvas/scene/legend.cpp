@@ -66,6 +66,12 @@ void heat_sample(Brush &brush, QPointF left)
     brush.painter.drawRoundedRect(QRectF(left - QPointF(0, 5), QSizeF(64, 10)), 2, 2);
 }
 
+void wait_sample(Brush &brush, QPointF left)
+{
+    brush.chevron(left + QPointF(16, 0), 0, brush.theme.error);
+    brush.painter.drawLine(left, left + QPointF(22, 0));
+}
+
 Key heat_key(const Overlay &overlay)
 {
     if (overlay.measure == HeatMeasure::workers)
@@ -74,7 +80,7 @@ Key heat_key(const Overlay &overlay)
             heat_sample, "100%"};
 }
 
-std::vector<Key> keys_for(const Theme &theme, const Overlay &overlay)
+std::vector<Key> usual_keys(const Theme &theme, const Overlay &overlay)
 {
     if (overlay.is_shown())
         return {swatch(theme.working, LiveRun::tr("working")),
@@ -88,6 +94,14 @@ std::vector<Key> keys_for(const Theme &theme, const Overlay &overlay)
             line(theme.buffer, {1, 1.5}, LiveRun::tr("buffer")),
             {{}, 28, ticket_sample, LiveRun::tr("ticket link")},
             {{}, 17, stack_sample, LiveRun::tr("parallel")}};
+}
+
+std::vector<Key> keys_for(const Theme &theme, const Overlay &overlay)
+{
+    std::vector<Key> keys = usual_keys(theme, overlay);
+    if (overlay.run && overlay.run->deadlock())
+        keys.push_back({{}, 22, wait_sample, LiveRun::tr("waits for")});
+    return keys;
 }
 
 double room_for(const QString &text, const Theme &theme)

@@ -15,7 +15,9 @@ constexpr double thickness_decades = 4; // between the thinnest line and the thi
 
 double heat_of(const KernelFigures &figures, const Overlay &overlay)
 {
-    const double value = overlay.measure == HeatMeasure::stall ? figures.stall() : overlay.measure == HeatMeasure::cpu_share ? figures.work_share : figures.workers;
+    const double value = overlay.measure == HeatMeasure::stall       ? figures.stall()
+                         : overlay.measure == HeatMeasure::cpu_share ? figures.work_share
+                                                                     : figures.workers;
     return std::clamp(value / overlay.top_of_scale(), 0.0, 1.0);
 }
 
@@ -24,20 +26,24 @@ void show_figures(const Overlay &overlay, Drawing &drawing)
     for (const auto &[id, item] : drawing.cards())
         if (item->card().is_kernel())
             if (const auto figures = overlay.run->kernel(scoped_name(overlay.scope, item->card().name)))
-                item->state.overlay = {*figures, heat_of(*figures, overlay), overlay.measure == HeatMeasure::cpu_share};
+                item->state.overlay = {*figures, heat_of(*figures, overlay),
+                                       overlay.measure == HeatMeasure::cpu_share};
 
     double busiest = 1;
     for (const QueueFigures &queue : overlay.run->figures().queues)
         busiest = std::max(busiest, queue.bytes_per_second);
     for (const auto &[key, item] : drawing.edges())
-        if (const QueueFigures *figures = overlay.run->queue_into(overlay.run->input_behind(overlay.scope, item->edge.input))) {
+        if (const QueueFigures *figures =
+                overlay.run->queue_into(overlay.run->input_behind(overlay.scope, item->edge.input))) {
             item->state.figures = *figures;
-            item->state.weight = std::max(0.0, 1 + std::log10(figures->bytes_per_second / busiest + 1e-9) / thickness_decades);
+            item->state.weight =
+                std::max(0.0, 1 + std::log10(figures->bytes_per_second / busiest + 1e-9) / thickness_decades);
         }
 }
 
 // Tags the kernel's own card, or that of the subgraph that holds it.
-void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text, bool is_alarm)
+void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text,
+                bool is_alarm)
 {
     const std::string prefix = scoped_name(overlay.scope, "");
     if (!kernel.starts_with(prefix))
@@ -45,10 +51,14 @@ void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &ker
     const std::string inside = kernel.substr(prefix.size());
     const std::size_t slash = inside.find('/');
     for (const Card &card : drawing.document().diagram().cards) {
-        if (!card.is_kernel() || card.name != inside.substr(0, slash) || std::ranges::count(drawing.tags, card.id, &Tag::element) > 0)
+        if (!card.is_kernel() || card.name != inside.substr(0, slash) ||
+            std::ranges::count(drawing.tags, card.id, &Tag::element) > 0)
             continue;
         drawing.card(card.id)->state.alarmed = is_alarm;
-        drawing.tags.push_back({card.id, slash == std::string::npos ? text : QString::fromStdString(inside.substr(slash + 1)) + ": " + text});
+        drawing.tags.push_back(
+            {card.id, slash == std::string::npos
+                          ? text
+                          : QString::fromStdString(inside.substr(slash + 1)) + ": " + text});
     }
 }
 
@@ -65,8 +75,9 @@ void offer_fix(Drawing &drawing, const Edge &edge, std::uint64_t capacity)
     const auto queue = std::ranges::find(queues, edge.id, &graphs::Queue::id);
     if (queue == queues.end() || std::cmp_greater_equal(queue->capacity.integer(), capacity))
         return;
-    drawing.tags.push_back({edge.id, LiveRun::tr("Set capacity to %1").arg(QLocale().toString(qulonglong{capacity})),
-                            [to = edge.input.text(), capacity](Document &document) { apply_capacity(document, to, capacity); }});
+    drawing.tags.push_back(
+        {edge.id, LiveRun::tr("Set capacity to %1").arg(QLocale().toString(qulonglong{capacity})),
+         [to = edge.input.text(), capacity](Document &document) { apply_capacity(document, to, capacity); }});
 }
 
 void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Drawing &drawing)
@@ -75,9 +86,16 @@ void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Dra
         tag_kernel(overlay, drawing, wait.kernel, wait_text(wait.wants), true);
     for (const auto &[key, item] : drawing.edges()) {
         const std::string input = overlay.run->input_behind(overlay.scope, item->edge.input);
+        if (auto &figures = item->state.figures; figures && figures->capacity > 0) {
+            figures->fill = std::min(1.0, double(figures->left) / double(figures->capacity));
+            figures->fused = false;
+            item->state.weight = 0;
+            item->state.is_stuck = true;
+        }
         for (const launch::Wait &wait : deadlock.waits)
             if (wait.to == input && wait.wants != launch::Wants::ticket)
-                item->state.wait = wait.wants == launch::Wants::room ? EdgeState::Wait::along : EdgeState::Wait::against;
+                item->state.wait =
+                    wait.wants == launch::Wants::room ? EdgeState::Wait::along : EdgeState::Wait::against;
         if (deadlock.fix && deadlock.fix->to == input)
             offer_fix(drawing, item->edge, deadlock.fix->capacity);
     }
@@ -92,6 +110,7 @@ void clear_overlay(Drawing &drawing)
     }
     for (const auto &[key, item] : drawing.edges()) {
         item->state.figures.reset();
+        item->state.is_stuck = false;
         item->state.wait = EdgeState::Wait::none;
     }
 }
@@ -111,7 +130,10 @@ void apply_overlay(const Overlay &overlay, Drawing &drawing)
         return;
     show_figures(overlay, drawing);
     if (const auto &failure = overlay.run->failure())
-        tag_kernel(overlay, drawing, failure->kernel, failure->message.find("crashed") == std::string::npos ? LiveRun::tr("Failed") : LiveRun::tr("Crashed"), true);
+        tag_kernel(overlay, drawing, failure->kernel,
+                   failure->message.find("crashed") == std::string::npos ? LiveRun::tr("Failed")
+                                                                         : LiveRun::tr("Crashed"),
+                   true);
     if (const auto &deadlock = overlay.run->deadlock())
         show_deadlock(overlay, *deadlock, drawing);
     if (const auto &bottleneck = overlay.run->bottleneck())

@@ -1,14 +1,12 @@
 // A command's condition stands beside its effect, so that a menu never offers what would do nothing.
 #include "app/canvas/tools/commands.h"
 
-#include "app/canvas/canvas.h"
 #include "app/canvas/tools/clipboard.h"
 #include "app/canvas/tools/prompts.h"
 #include "app/canvas/tools/stepping.h"
 #include "app/canvas/tools/wording.h"
 #include "app/canvas/view/canvas_view.h"
 #include "app/canvas/view/minimap.h"
-#include "app/canvas/view/note_editor.h"
 #include "app/document/arranging.h"
 #include "app/document/copying.h"
 #include "app/document/editing.h"
@@ -27,10 +25,9 @@ Effect only_if(bool applies, Effect effect)
 
 // The selection, as commands ask about it.
 struct Subject {
-    Canvas &canvas;
+    CanvasView &view;
     std::optional<QPointF> pointer;
-    CanvasView &view = canvas.view();
-    Document &document = canvas.document();
+    Document &document = view.document();
     std::vector<const Card *> cards = selected_cards(document);
     ElementId id = document.selection().size() == 1 ? document.selection().front() : 0;
     const Card *card = document.diagram().card(id);
@@ -39,18 +36,6 @@ struct Subject {
     bool is_own_kernel() const { return card && card->kind == Card::Kind::own_kernel; }
     bool is_queue() const { return edge && edge->is_queue(); }
 };
-
-void open_selected(const Subject &s)
-{
-    if (s.card && s.card->kind == Card::Kind::note)
-        edit_note(s.view, s.id);
-    else if (s.card && s.card->kind == Card::Kind::subgraph)
-        emit s.canvas.subgraph_requested(s.id);
-    else if (s.card && s.card->is_kernel() && s.card->kind != Card::Kind::missing_kernel)
-        emit s.canvas.code_requested(s.id);
-    else
-        emit s.canvas.inspector_requested();
-}
 
 // With no mouse to point, a new kernel follows the selected one.
 void quick_add(const Subject &s)
@@ -145,19 +130,19 @@ Effect graph_command(const Subject &s, Command command)
                        [s] { prompt_for_ticket_link(s.view, s.id); });
     case Command::next_queue:
         return only_if(s.id != 0,
-                       [s] { s.canvas.reveal(next_line(s.document.diagram(), s.view.walked_card, s.id)); });
+                       [s] { s.view.reveal(next_line(s.document.diagram(), s.view.walked_card, s.id)); });
     case Command::toggle_parallel:
         return only_if(s.is_own_kernel(), [s] {
-            s.document.edit(Canvas::tr("Switch parallel"),
+            s.document.edit(CanvasView::tr("Switch parallel"),
                             [&](Graph &graph) { find_id(graph.kernels, s.id)->parallel ^= true; });
         });
     case Command::toggle_feedback:
         return only_if(s.is_queue(), [s] {
-            s.document.edit(Canvas::tr("Switch feedback"),
+            s.document.edit(CanvasView::tr("Switch feedback"),
                             [&](Graph &graph) { find_id(graph.queues, s.id)->feedback ^= true; });
         });
     case Command::open:
-        return only_if(s.id != 0, [s] { open_selected(s); });
+        return only_if(s.id != 0, [s] { emit s.view.open_requested(s.id); });
     case Command::make_subgraph:
         return only_if(std::ranges::any_of(s.cards, &Card::is_kernel), [s] { prompt_for_subgraph(s.view); });
     case Command::apply_fix:
@@ -205,9 +190,9 @@ Effect view_command(CanvasView &view, Command command)
 
 } // namespace
 
-std::function<void()> bind_command(Canvas &canvas, CanvasCommand command, std::optional<QPointF> pointer)
+std::function<void()> bind_command(CanvasView &view, CanvasCommand command, std::optional<QPointF> pointer)
 {
-    const Subject subject{canvas, pointer};
+    const Subject subject{view, pointer};
     switch (canvas_commands()[static_cast<std::size_t>(command)].menu) {
     case CanvasMenu::edit:
         return edit_command(subject, command);
@@ -218,24 +203,24 @@ std::function<void()> bind_command(Canvas &canvas, CanvasCommand command, std::o
     case CanvasMenu::view:
         break;
     }
-    return view_command(canvas.view(), command);
+    return view_command(view, command);
 }
 
-std::optional<bool> switch_state(Canvas &canvas, CanvasCommand command)
+std::optional<bool> switch_state(CanvasView &view, CanvasCommand command)
 {
     switch (command) {
     case Command::toggle_parallel: {
-        const Subject subject{canvas};
+        const Subject subject{view};
         return subject.card && subject.card->parallel;
     }
     case Command::toggle_feedback: {
-        const Subject subject{canvas};
+        const Subject subject{view};
         return subject.edge && subject.edge->kind == Edge::Kind::feedback;
     }
     case Command::toggle_snap:
-        return canvas.view().snaps;
+        return view.snaps;
     case Command::toggle_minimap:
-        return canvas.view().minimap().is_wanted();
+        return view.minimap().is_wanted();
     default:
         return std::nullopt;
     }

@@ -10,10 +10,12 @@
 
 namespace danbi::studio {
 
+class CanvasView;
+
 // What the command would do just now. Empty if it does not apply.
 // `pointer` is where the mouse is in the scene, if it is over the canvas.
-std::function<void()> bind_command(Canvas &canvas, CanvasCommand command, std::optional<QPointF> pointer);
+std::function<void()> bind_command(CanvasView &view, CanvasCommand command, std::optional<QPointF> pointer);
 
-std::optional<bool> switch_state(Canvas &canvas, CanvasCommand command);
+std::optional<bool> switch_state(CanvasView &view, CanvasCommand command);
 
 } // namespace danbi::studio

@@ -48,8 +48,9 @@ Hit hit_on_card(const CardItem &item, QPointF point, double zoom)
 
 Hit hit_at(const Drawing &drawing, QPointF point, double zoom)
 {
-    for (const Tag &tag : drawing.tags)
-        if (tag.click && drawing.rect_of(tag, zoom).contains(point))
+    const std::vector<QRectF> places = place_tags(drawing, zoom);
+    for (std::size_t i = 0; i < places.size(); ++i)
+        if (const Tag &tag = drawing.tags[i]; tag.click && places[i].contains(point))
             return {.part = Hit::Part::button, .id = tag.element, .button = &tag};
 
     Hit top;

@@ -6,6 +6,7 @@
 #include "app/canvas/scene/legend.h"
 #include "app/canvas/view/minimap.h"
 #include "app/document/document.h"
+#include "graphs/model/lookup.h"
 
 #include <QScrollBar>
 #include <QWheelEvent>
@@ -122,6 +123,13 @@ void CanvasView::bring_into_view(const QRectF &rect)
         look_at(rect.center());
 }
 
+void CanvasView::reveal(ElementId id)
+{
+    const ElementId shown = drawing_.edge(id) ? id : graphs::owner_of(document_.graph(), id);
+    document_.select({shown});
+    bring_into_view(drawing_.rect_of(shown));
+}
+
 void CanvasView::fit()
 {
     const QRectF bounds = drawing_.bounds();
@@ -151,7 +159,9 @@ void CanvasView::drawBackground(QPainter *painter, const QRectF &rect)
     for (auto row = std::llround(rect.top() / step); double(row) * step <= rect.bottom(); ++row)
         for (auto column = std::llround(rect.left() / step); double(column) * step <= rect.right(); ++column)
             dots.emplace_back(double(column) * step, double(row) * step);
-    painter->setPen(QPen(drawing_.theme().grid, 0));
+    QPen pen(drawing_.theme().grid, std::round(devicePixelRatioF()));
+    pen.setCosmetic(true);
+    painter->setPen(pen);
     painter->drawPoints(dots.data(), static_cast<int>(dots.size()));
     painter->setRenderHint(QPainter::Antialiasing);
 }

@@ -31,7 +31,8 @@ public:
     void pan_by(QPointF pixels);
     void look_at(QPointF centre);
     void bring_into_view(const QRectF &rect);
-    void fit(); // and keeps fitting as the view is resized, until the user takes over
+    void reveal(ElementId id); // and select it
+    void fit();                // and keeps fitting as the view is resized, until the user takes over
     void stop_fitting() { keeps_fitting_ = false; }
     QRectF visible_rect() const;
 
@@ -43,6 +44,7 @@ signals:
     void zoom_changed(double zoom);
     void hint_changed(const QString &hint);
     void tags_changed();
+    void open_requested(danbi::graphs::ElementId id);
 
 protected:
     void drawBackground(QPainter *painter, const QRectF &rect) override;

@@ -4,6 +4,7 @@
 #include <QAccessible>
 #include <QAction>
 #include <QClipboard>
+#include <QContextMenuEvent>
 #include <QGuiApplication>
 
 #include <gmock/gmock.h>
@@ -129,6 +130,15 @@ TEST_F(Keyboard, ZoomsFitsAndFindsWhatIsOutOfView)
     EXPECT_TRUE(canvas.rect().contains(at("write")));
     key(Qt::Key_F);
     EXPECT_TRUE(canvas.view().visible_rect().contains(document.diagram().bounds()));
+}
+
+TEST_F(Keyboard, TheMenuKeyOpensTheMenuOfTheSelection)
+{
+    find("loose");
+    QContextMenuEvent menu_key(QContextMenuEvent::Keyboard, {}, {});
+    QCoreApplication::sendEvent(&canvas.view(), &menu_key);
+    choose("Add Output");
+    EXPECT_EQ(kernel("loose").outputs.size(), 2U);
 }
 
 TEST_F(Keyboard, EveryCommandIsInAMenuAndFollowsTheSelection)

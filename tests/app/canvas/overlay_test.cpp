@@ -25,7 +25,9 @@ launch::RunStats slow_middle(const std::string &middle = "work")
             .queues = {{.from = "read.out",
                         .to = middle + ".in",
                         .item_size = 4,
+                        .capacity = 100,
                         .pushed = 41'000'000,
+                        .left = 100,
                         .fill_seconds = 0.97},
                        {.from = middle + ".out",
                         .to = "write.in",
@@ -85,12 +87,18 @@ TEST_F(OverlayTest, DrawsADeadlockAndAppliesItsFixOnAClick)
                               {{"read", "read.out", "work.in", launch::Wants::room},
                                {"write", "work.out", "write.in", launch::Wants::items}},
                               launch::QueueCapacity{"read.out", "work.in", 500}});
+    EXPECT_EQ(
+        run.sentence(),
+        "Deadlock: read and write wait for each other. The queue into work.in needs a capacity of 500.");
+    EXPECT_EQ(canvas.shown_fill(queue_into("work.in").id), 1) << "what it holds, not its mean";
     EXPECT_EQ(tag_on(id("read")), "Waits for room");
     EXPECT_EQ(tag_on(id("work")), "");
     EXPECT_EQ(state_into("work.in").wait, EdgeState::Wait::along);
     EXPECT_EQ(state_into("write.in").wait, EdgeState::Wait::against);
 
-    click(in_view(drawing().rect_of(drawing().tags.back(), canvas.zoom()).center()));
+    const QRectF button = place_tags(drawing(), canvas.zoom()).back();
+    EXPECT_FALSE(button.intersects(card("work").rect));
+    click(in_view(button.center()));
     EXPECT_EQ(queue_into("work.in").capacity.integer(), 500);
     EXPECT_EQ(tag_on(queue_into("work.in").id), "");
 }

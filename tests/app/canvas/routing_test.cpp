@@ -3,6 +3,8 @@
 
 #include "app/canvas/routing/geometry.h"
 
+#include <QCoreApplication>
+
 #include <random>
 
 namespace danbi::studio {
@@ -58,10 +60,9 @@ TEST(Router, NeverPassesBehindACard)
                                      [&](const QRectF &other) { return overlap(grown(card, 40), other); }))
                 cards.push_back(card);
         }
-        Router router(cards);
         for (const QRectF &from : cards) {
             const Route route =
-                router.route({output_of(from), input_of(cards[random() % cards.size()]), true});
+                Router(cards).route({output_of(from), input_of(cards[random() % cards.size()]), true});
             EXPECT_EQ(route.path.elementAt(0), output_of(from));
             EXPECT_TRUE(
                 std::ranges::none_of(cards, [&](const QRectF &card) { return crosses(route.path, card); }))
@@ -77,6 +78,33 @@ TEST(Router, StillDrawsALineWhoseEndIsCovered)
 }
 
 using Rerouting = ShownCanvas;
+
+TEST_F(Rerouting, ATangleIsRoutedInSlicesUntilNoLineIsBehindACard)
+{
+    document.edit("Tangle", [&](graphs::Graph &graph) {
+        constexpr int count = 144;
+        for (int i = 0; i < count; ++i) {
+            graphs::Kernel &added = graph.kernels.emplace_back(kernel("loose"));
+            added.id = graphs::new_id();
+            added.name = "k" + std::to_string(i);
+            added.position = {300.0 * (i % 12), 600 + 220.0 * int(i / 12)};
+            graphs::Queue &queue = graph.queues.emplace_back();
+            queue.from = {"k" + std::to_string(i * 61 % count), "out"};
+            queue.to = {added.name, "in"};
+        }
+    });
+    const auto is_routed = [&] {
+        return std::ranges::none_of(drawing().edges(),
+                                    [](const auto &entry) { return entry.second->route().is_provisional; });
+    };
+    ASSERT_FALSE(is_routed());
+    while (!is_routed())
+        QCoreApplication::processEvents();
+    for (const auto &[key, item] : drawing().edges())
+        EXPECT_TRUE(std::ranges::none_of(document.diagram().cards, [&](const Card &card) {
+            return crosses(item->route().path, card.rect);
+        })) << item->edge.input.text();
+}
 
 TEST_F(Rerouting, AQueueMakesWayForACardAndComesBackOnUndo)
 {

@@ -49,6 +49,15 @@ TEST_F(ArrangingTest, ADuplicateHasItsOwnNamesQueuesAndPlace)
     EXPECT_THAT(document.selection(), testing::Contains(id("work2")));
 }
 
+TEST_F(ArrangingTest, ADuplicateSharesCodeOnlyIfThereIsSome)
+{
+    folder.write("work.c", "");
+    document.select({id("work"), id("loose")});
+    duplicate_selection(document);
+    EXPECT_EQ(kernel("work2").source_name(), "work.c");
+    EXPECT_EQ(kernel("loose2").source_name(), "loose2.c");
+}
+
 TEST_F(ArrangingTest, APasteIntoAnotherFolderBringsItsParametersAndFindsItsCode)
 {
     folder.write("work.c", "");

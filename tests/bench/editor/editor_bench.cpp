@@ -41,6 +41,14 @@ double median(std::vector<double> values)
     return values[values.size() / 2];
 }
 
+// The worst case for routing: every queue runs across the whole graph.
+void scatter(graphs::Graph &graph)
+{
+    const std::vector<graphs::Kernel> before = graph.kernels;
+    for (std::size_t i = 0; i < before.size(); ++i)
+        graph.kernels[i].position = before[i * 387 % before.size()].position;
+}
+
 class Editor {
 public:
     Editor(bool with_layout, int buffer_values)
@@ -76,6 +84,13 @@ public:
             slowest_undo = std::max(slowest_undo, median(undoing));
         }
         report("slowest undo of those" + suffix, slowest_undo, edit_target_ms);
+    }
+
+    // Tidying itself waits for Graphviz, and has no target.
+    void time_tidy()
+    {
+        std::printf("  %-52s %7.1f ms\n", "tidy", timed([&] { tidy(document_); }));
+        report("undo tidy", timed([&] { document_.undo_stack().undo(); }), edit_target_ms);
     }
 
     void time_frames()
@@ -114,6 +129,7 @@ private:
         return {
             {"move a kernel", [&] { move_selection(document, {20, 20}); }},
             {"move all kernels", move_all},
+            {"scatter all kernels", [&] { document.edit("Scatter", scatter); }},
             {"rename a kernel", [&] { rename(document, id("k512"), "renamed"); }},
             {"change a parameter",
              [&] { document.edit("Gain", [](graphs::Graph &graph) { graph.params[0].value = 2.5; }); }},
@@ -167,6 +183,7 @@ void run_all()
         report("open", editor.open_ms, open_target_ms);
         editor.time_edits("");
         editor.time_frames();
+        editor.time_tidy();
     }
     report("open with no layout", Editor(false, 16).open_ms, open_target_ms);
     Editor(true, 1'000'000).time_edits(", a million values");
