@@ -10,6 +10,24 @@
 #include <set>
 
 namespace danbi::cli {
+namespace {
+
+std::string file_fault(const graphs::PlanFunction &function, const std::string &graph_file)
+{
+    std::error_code ignored;
+    if (!std::filesystem::exists(function.source, ignored))
+        return function.pack.empty()
+                   ? fmt::format("{} is missing; `danbi stubs {}` writes it", shown(function.source),
+                                 graph_file)
+                   : fmt::format("{} is missing from the pack {}", shown(function.source), function.pack);
+    // The compiler would prefer it, and the kernel and the wiring could then disagree about the struct.
+    const std::filesystem::path copy = function.source.parent_path() / (function.name + ".gen.h");
+    if (std::filesystem::exists(copy, ignored))
+        return shown(copy) + " hides the header that is generated from the graph; remove it";
+    return {};
+}
+
+} // namespace
 
 std::optional<graphs::Graph> read_graph_file(const std::string &file)
 {
@@ -42,16 +60,13 @@ int refuse_incomplete(const graphs::Plan &plan, const std::string &file)
         say_error(file + " has ports of its own, so it runs only inside a graph that uses it");
         return bad_input;
     }
-    std::set<std::filesystem::path> missing;
-    for (const graphs::PlanFunction &function : plan.functions) {
-        std::error_code ignored;
-        if (std::filesystem::exists(function.source, ignored) || !missing.insert(function.source).second)
-            continue;
-        say_error(fmt::format("{} is missing{}", shown(function.source),
-                              function.pack.empty() ? fmt::format("; `danbi stubs {}` writes it", file)
-                                                    : " from the pack " + function.pack));
-    }
-    return missing.empty() ? success : build_failed;
+    std::set<std::string> faults; // functions may share a file
+    for (const graphs::PlanFunction &function : plan.functions)
+        if (std::string fault = file_fault(function, file); !fault.empty())
+            faults.insert(std::move(fault));
+    for (const std::string &fault : faults)
+        say_error(fault);
+    return faults.empty() ? success : build_failed;
 }
 
 } // namespace danbi::cli

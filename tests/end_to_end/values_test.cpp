@@ -108,6 +108,15 @@ TEST_F(Values, AGraphFromWindowsRunsInAFolderOfAnyName)
     EXPECT_EQ(second.out, "b.log\n");
 }
 
+TEST_F(Values, AParameterWithNoDefaultMustBeGiven)
+{
+    write_kernel("show", "puts(k->params.word);");
+    const GraphText graph =
+        GraphText("[params]\nword = { type = 'string' }").kernel("show", "params.word = '$word'");
+    EXPECT_THAT(run(graph), exits(2, "--param word="));
+    EXPECT_EQ(output_of(graph, {"--param", "word="}), "\n");
+}
+
 TEST_F(Values, ABadParameterIsNamed)
 {
     write_kernel("show", "");

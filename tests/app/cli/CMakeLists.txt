@@ -1,2 +1,6 @@
 danbi_add_test(cli_tests SOURCES commands_test.cpp export_test.cpp LIBRARIES danbi_test_support)
 add_dependencies(cli_tests danbi)
+if(DANBI_STUDIO)
+    target_compile_definitions(cli_tests PRIVATE WITH_STUDIO)
+    add_dependencies(cli_tests danbi-studio)
+endif()

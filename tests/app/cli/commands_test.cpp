@@ -69,6 +69,13 @@ TEST_F(Commands, AMissingKernelFileLeadsToStubs)
     EXPECT_EQ(quiet.out + quiet.err, "");
 }
 
+TEST_F(Commands, ACopyOfAGeneratedHeaderIsRefused)
+{
+    ASSERT_THAT(danbi({"stubs", "graph.danbi"}), exits(0));
+    folder.write("sink.gen.h", folder.read(".danbi/graph.generated/sink.gen.h"));
+    EXPECT_THAT(danbi({"run", "graph.danbi"}), exits(3, "sink.gen.h hides"));
+}
+
 TEST_F(Commands, StubsLeaveCompileCommandsForEveryGraphOfTheFolder)
 {
     folder.write("other.danbi", GraphText().kernel("alone"));
@@ -118,6 +125,17 @@ TEST_F(Commands, DrawWritesDotWithOrWithoutAHeatmap)
     EXPECT_THAT(danbi({"draw", "graph.danbi", "-o", "a.dot", "--stats", "graph.danbi"}), exits(2, "--stats"));
     EXPECT_THAT(danbi({"draw", "graph.danbi", "-o", "nowhere/a.dot"}), exits(2, "nowhere/a.dot"));
 }
+
+#ifdef WITH_STUDIO
+TEST_F(Commands, DrawMakesPicturesWithNoDisplay)
+{
+    environment = {"DISPLAY=", "QT_QPA_PLATFORM=xcb"};
+    for (const auto &[file, mark] : {std::pair{"a.svg", "<svg"}, {"a.png", "PNG"}, {"a.pdf", "%PDF"}}) {
+        ASSERT_THAT(danbi({"draw", "graph.danbi", "-o", file, "--theme", "dark"}), exits(0));
+        EXPECT_THAT(folder.read(file), HasSubstr(mark));
+    }
+}
+#endif
 
 } // namespace
 } // namespace danbi::test
