@@ -40,6 +40,20 @@ bool is_part_of_the_product(const QFileInfo &file)
         });
 }
 
+// For C that was opened on its own, before or after its graph.
+void give_code_its_graphs(const QList<Page *> &pages)
+{
+    for (Page *page : pages) {
+        auto *code = qobject_cast<CodePage *>(page);
+        if (!code || code->graph() || code->path().isEmpty())
+            continue;
+        for (Page *other : pages)
+            if (auto *graph = qobject_cast<GraphPage *>(other);
+                graph && !graph->kernels_in(code->path()).empty())
+                code->set_graph(graph);
+    }
+}
+
 } // namespace
 
 Workspace::Workspace() : start_page_(new StartPage), tabs_(new QTabWidget)
@@ -125,15 +139,11 @@ Page *Workspace::open(const QString &path)
         emit failed(failure);
         return nullptr;
     }
-    if (auto *code = qobject_cast<CodePage *>(page.get())) {
-        code->text_pane()->editor().setReadOnly(is_part_of_the_product(file));
-        for (Page *other : pages())
-            if (auto *graph = qobject_cast<GraphPage *>(other);
-                graph && !graph->kernels_in(file.filePath()).empty())
-                code->set_graph(graph);
-    } else {
+    if (is_c_file(file))
+        page->text_pane()->editor().setReadOnly(is_part_of_the_product(file));
+    else
         note_recent_file(file.filePath());
-    }
+    give_code_its_graphs(pages() << page.get());
     add(page.get());
     return page.release();
 }

@@ -89,11 +89,11 @@ QsciLexer *make_toml_lexer(QObject *parent)
     return new QsciLexerProperties(parent);
 }
 
-void color_editor(QsciScintilla &editor, const Theme &base)
+void color_editor(QsciScintilla &editor, Theme theme)
 {
     // Scintilla takes font sizes in points only.
-    Theme theme = base;
-    theme.code_font.setPointSize(qRound(base.code_font.pixelSize() * 72.0 / editor.logicalDpiY()));
+
+    theme.code_font.setPointSize(qRound(theme.code_font.pixelSize() * 72.0 / editor.logicalDpiY()));
 
     color_syntax(*editor.lexer(), theme);
     editor.SendScintilla(QsciScintilla::SCI_STYLESETBACK, QsciScintilla::STYLE_DEFAULT, theme.field);

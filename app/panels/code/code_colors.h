@@ -18,6 +18,6 @@ inline constexpr int warning_style = 201;
 QsciLexer *make_c_lexer(QObject *parent);
 QsciLexer *make_toml_lexer(QObject *parent);
 
-void color_editor(QsciScintilla &editor, const Theme &theme);
+void color_editor(QsciScintilla &editor, Theme theme);
 
 } // namespace danbi::studio

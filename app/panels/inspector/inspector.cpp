@@ -44,8 +44,8 @@ Inspector::Inspector(QWidget *parent)
     scroll_->setFrameShape(QFrame::NoFrame);
     scroll_->setFocusPolicy(Qt::NoFocus);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    live_->layout()->setContentsMargins(14, 0, 14, 12);
-    live_->setBackgroundRole(QPalette::AlternateBase);
+    live_->layout()->setContentsMargins(14, 4, 14, 12);
+    live_->setBackgroundRole(QPalette::Base);
     live_->setAutoFillBackground(true);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

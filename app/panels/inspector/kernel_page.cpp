@@ -153,6 +153,19 @@ void describe_code(Sheet &sheet, const Kernel &kernel)
         sheet.string_field(kernel, &Kernel::source, "source",
                            {.label = Sheet::tr("File"), .placeholder = qt(kernel.source_name())});
     sheet.text(kernel, "source", sheet.with_browse(source));
+}
+
+void describe_use(Sheet &sheet, const Kernel &kernel)
+{
+    TextField use = sheet.string_field(kernel, &Kernel::use, "use", {.label = Sheet::tr("Uses")});
+    use.fault = [](const QString &text) {
+        return text.isEmpty() ? Sheet::tr("Name a library kernel or a subgraph's file.") : QString();
+    };
+    sheet.text(kernel, "use", use);
+}
+
+void describe_needs(Sheet &sheet, const Kernel &kernel)
+{
     sheet.value(kernel, &Kernel::stack, "stack",
                 {.label = Sheet::tr("Stack"),
                  .placeholder = Sheet::tr("default"),
@@ -187,16 +200,10 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     describe_kernel_tickets(sheet, kernel, interface);
 
     sheet.about(kernel);
-    sheet.form.heading(is_own ? Sheet::tr("Code") : Sheet::tr("Origin"));
-    if (is_own) {
-        describe_code(sheet, kernel);
-    } else {
-        TextField use = sheet.string_field(kernel, &Kernel::use, "use", {.label = Sheet::tr("Uses")});
-        use.fault = [](const QString &text) {
-            return text.isEmpty() ? Sheet::tr("Name a library kernel or a subgraph's file.") : QString();
-        };
-        sheet.text(kernel, "use", use);
-    }
+    sheet.form.heading(Sheet::tr("Code"));
+    is_own ? describe_code(sheet, kernel) : describe_use(sheet, kernel);
+    if (!kernel.uses_subgraph())
+        describe_needs(sheet, kernel);
     if (interface.origin != Origin::missing)
         sheet.form.button(kernel.uses_subgraph() ? Sheet::tr("Enter the subgraph")
                                                  : Sheet::tr("Open the code"),

@@ -54,7 +54,7 @@ public:
     // A heading's button that appends what `make(owner)` returns to a list, and opens it for naming.
     template <class Owner, class Item, class Make>
     HeadingRow::Button adder(const Owner &owner, std::vector<Item> Owner::*list, const QString &label,
-                             Make make)
+                             const Make &make)
     {
         const auto add = [list, make, reveal = requests.reveal](Owner &edited) {
             Item item = make(edited);

@@ -92,7 +92,8 @@ void describe_buffer(Sheet &sheet, const Buffer &buffer)
     sheet.value(buffer, &Buffer::values, "values", {.label = Sheet::tr("Values")}, Expect::list);
     const auto set_file = [](Buffer &edited, const QString &file) {
         edited.file = file.toStdString();
-        edited.values = {};
+        if (!file.isEmpty())
+            edited.values = {};
     };
     sheet.text(buffer, "file",
                sheet.with_browse({.label = Sheet::tr("File"),

@@ -100,7 +100,7 @@ void describe_kernel_tickets(Sheet &sheet, const Kernel &kernel, const Interface
     const QString label = Sheet::tr("Add a ticket link");
     sheet.about(kernel);
     sheet.form.heading(Sheet::tr("Ticket"), {{label, sheet.editor(sheet.graph, label, add)}});
-    if (!has_drawn_links || !kernel.ordered)
+    if ((!has_drawn_links && interface.form != graphs::Form::block) || !kernel.ordered)
         sheet.flag(kernel, &Kernel::ordered, "ordered", Sheet::tr("Keep the order of items"));
     for (const graphs::TicketLink &link : interface.links)
         if (link.id == 0)

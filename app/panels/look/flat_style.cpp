@@ -193,9 +193,10 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         draw_icon(painter, icon("down"), subControlRect(control, option, SC_ComboBoxArrow, widget), 14);
     } else if (control == CC_ScrollBar) {
         painter->fillRect(option->rect, color(option, QPalette::Window));
-        const QColor handle = color(option, is_hovered(option) ? QPalette::PlaceholderText : QPalette::Mid);
+        QColor handle = color(option, QPalette::PlaceholderText);
+        handle.setAlphaF(is_hovered(option) ? 0.8F : 0.35F);
         const QRect slider = subControlRect(control, option, SC_ScrollBarSlider, widget);
-        draw_box(painter, slider.adjusted(2, 2, -2, -2), handle, handle, 3);
+        draw_box(painter, slider.adjusted(1, 1, -1, -1), handle, Qt::transparent, 3);
     } else {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
     }

@@ -36,6 +36,14 @@ TEST_F(Coding, CompletesTheKernelsFieldsAndTheApi)
     EXPECT_TRUE(editor().text().endsWith("k->out danbi_wait_any"));
 }
 
+TEST_F(Coding, CodeOpenedBeforeItsGraphBelongsToIt)
+{
+    open(folder.write("middle.c", middle_code()));
+    open_chain();
+    press("Ctrl+PgUp");
+    EXPECT_THAT(window.windowTitle(), Says("middle.c — chain.danbi"));
+}
+
 TEST_F(Coding, FindsAndReplaces)
 {
     open_chain();

@@ -49,8 +49,9 @@ TEST_F(Inspecting, SaysWhatTheGraphItselfCanSay)
 TEST_F(Inspecting, SaysWhatAKernelCanSay)
 {
     select("middle");
-    choose("Form", "block");
     choose("Runs", "in parallel");
+    click("Keep the order of items");
+    choose("Form", "block");
     click("Details of → in");
     fill("Pop of in", "2");
     fill("Peek of in", "$(2 * 4)");
@@ -59,7 +60,7 @@ TEST_F(Inspecting, SaysWhatAKernelCanSay)
     fill("File", "filters.c");
     fill("Stack", "16M");
     click("May sleep in a system call");
-    click("Keep the order of items");
+
     click("Add a parameter");
     type("taps\n");
     fill("value of taps", "[1, 2.5]");
