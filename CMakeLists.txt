@@ -30,6 +30,11 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
+# mold would return while a child of it still has the program open, which then cannot be started.
+if(CMAKE_EXE_LINKER_FLAGS MATCHES "-fuse-ld=mold")
+    add_link_options(-Wl,--no-fork)
+endif()
+
 # Designated initializers leave fields at their defaults on purpose, and g++ 12 sees overlaps
 # in std::string that are not there.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers

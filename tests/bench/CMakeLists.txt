@@ -33,7 +33,7 @@ if(TBB_FOUND)
     danbi_add_peer(tbb_sort TBB::tbb)
 endif()
 
-if(DANBI_STUDIO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/editor/CMakeLists.txt)
+if(DANBI_STUDIO)
     add_subdirectory(editor)
     add_subdirectory(window)
     add_dependencies(benchmarks danbi_bench_editor)
