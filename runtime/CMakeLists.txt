@@ -76,7 +76,8 @@ endif()
 
 # For `danbi run --sanitize` and the runtime's own tests. These keep their assertions.
 if(DANBI_SANITIZED_RUNTIMES)
-    set(address_flags -fsanitize=address,undefined -fno-sanitize-recover=undefined)
+    # The vptr check needs a C++ library that clang does not link into a C program.
+    set(address_flags -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=undefined)
     set(thread_flags -fsanitize=thread)
     foreach(kind address thread)
         danbi_add_runtime(danbi_runtime_${kind} ON)

@@ -81,7 +81,8 @@ TEST(Parameters, OnlyDefaultPathsStartAtTheGraph)
 
 TEST(Parameters, OneWithNoDefaultMustBeGiven)
 {
-    EXPECT_THAT([] { Parameters(program, {}, {"n=1"}, ""); }, ThrowsMessage<Error>(HasSubstr("--param gain=VALUE")));
+    EXPECT_THAT([] { Parameters(program, {}, {"n=1"}, ""); },
+                ThrowsMessage<Error>(HasSubstr("--param gain=VALUE")));
 }
 
 TEST(Parameters, BadValuesAreNamed)

@@ -98,6 +98,10 @@ typedef struct danbi_firing danbi_firing;
 // Gives up the turn, used or not. Happens by itself when the firing returns.
 #define danbi_consume_ticket(port) danbi_port_consume_ticket(DANBI_PORT(port))
 
+// In a source, at any time: it will push `count` items on this port in all. This only lets the run show a
+// percentage. A block source's number of firings does the same.
+#define danbi_expect_items(out, count) danbi_port_expect_items(DANBI_OUTPUT(out), count)
+
 // Sequential kernels: the position of the first listed input that has an item, or -1 when all have ended.
 #define danbi_wait_any(...) danbi_port_wait_any(__VA_ARGS__, (void *)0)
 

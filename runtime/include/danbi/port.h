@@ -68,6 +68,7 @@ void danbi_runtime_commit(danbi_port *port);
 void danbi_port_commit_some(danbi_port *port, size_t n);
 void danbi_port_keep_ticket(danbi_port *port);
 void danbi_port_consume_ticket(danbi_port *port);
+void danbi_port_expect_items(danbi_port *port, uint64_t count);
 int danbi_port_wait_any(void *first, ...);
 
 // False leaves the request to the runtime: an empty one, one past the span, and every misuse.

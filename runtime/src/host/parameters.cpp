@@ -117,7 +117,8 @@ Parameters::Parameters(const danbi_program &program, const std::vector<std::stri
         assign(assignment, true, program);
     for (const danbi_param_info &param : std::span(program.params, program.param_count))
         if (!values_[param.name].given)
-            throw Error(exit_invalid, "parameter '", param.name, "' has no default; give it with --param ", param.name, "=VALUE");
+            throw Error(exit_invalid, "parameter '", param.name, "' has no default; give it with --param ",
+                        param.name, "=VALUE");
 }
 
 void Parameters::assign(const std::string &assignment, bool overrides, const danbi_program &program)

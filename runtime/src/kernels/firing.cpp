@@ -98,7 +98,8 @@ void Firing::body(void *firing)
 
 void Firing::fire_slice()
 {
-    while (conclude_firing(fire_while_plain()) && --firings_left_ > 0 && !recalled_.load(std::memory_order_relaxed))
+    while (conclude_firing(fire_while_plain()) && --firings_left_ > 0 &&
+           !recalled_.load(std::memory_order_relaxed))
         reset_ports();
 }
 
@@ -112,7 +113,8 @@ danbi_status Firing::fire_while_plain()
     const std::span<Access> accesses = accesses_;
     for (;; ++fired_, --firings_left_) {
         const danbi_status status = call_kernel<danbi_status(const void *)>(fire, own_fields);
-        if (status != DANBI_OK || unusual_ || firings_left_ == 1 || recalled_.load(std::memory_order_relaxed)) [[unlikely]]
+        if (status != DANBI_OK || unusual_ || firings_left_ == 1 || recalled_.load(std::memory_order_relaxed))
+            [[unlikely]]
             return status;
         for (Access &access : accesses) {
             if (access.open > 0) [[unlikely]]

@@ -154,6 +154,11 @@ void danbi_port_consume_ticket(danbi_port *port)
     firing_of(port).consume_ticket(Access::of(port));
 }
 
+void danbi_port_expect_items(danbi_port *port, uint64_t count)
+{
+    Access::of(port).output->expected_items.store(count);
+}
+
 int danbi_port_wait_any(void *first, ...)
 {
     const KeepErrno keep;

@@ -32,7 +32,8 @@ Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
     for (const auto &kernel : run.kernels)
         stats_.kernels.push_back({kernel->name, kernel->spec.parallel});
     for (const Queue &queue : run.queues)
-        stats_.queues.push_back({queue.from, queue.to, queue.ring->item_size, queue.writer->is_source(), queue.reader->outputs.empty()});
+        stats_.queues.push_back({queue.from, queue.to, queue.ring->item_size, queue.writer->is_source(),
+                                 queue.reader->outputs.empty()});
 }
 
 void Sampler::sample(const Standings &standings)

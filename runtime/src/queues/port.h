@@ -112,6 +112,7 @@ public:
     void fit_requests(std::uint64_t count, std::uint64_t windows);
 
     Ring ring;
+    std::atomic<std::uint64_t> expected_items{0}; // in all, if the kernel knows
 
 private:
     struct Hole {
