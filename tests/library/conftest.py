@@ -1,0 +1,12 @@
+"""The fixtures that every test of a pack or an example may ask for."""
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+
+@pytest.fixture
+def danbi(tmp_path):
+    from harness import Danbi
+
+    return Danbi(tmp_path)
