@@ -10,6 +10,7 @@ add_library(danbi_launch STATIC
     inputs.cpp
     protocol.cpp
     resources.cpp
+    socket.cpp
     toolchain.cpp)
 target_link_libraries(danbi_launch PUBLIC danbi_codegen PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -270,6 +270,8 @@ std::optional<Message> message_from(const Json &object)
         return Resumed{};
     if (type == "items")
         return Items{object.at("to"), object.at("first"), from_base64(object.at("bytes"))};
+    if (type == "probe")
+        return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes"))};
     if (type == "refused")
         return Refused{text(object, "message")};
     if (type == "end")

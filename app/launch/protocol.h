@@ -9,10 +9,6 @@ namespace danbi::launch {
 
 inline constexpr int protocol_version = 1;
 
-// The lines that a reader may send back.
-inline constexpr std::string_view stop_command = "stop\n";
-inline constexpr std::string_view cancel_command = "cancel\n";
-
 struct Hello {
     int protocol = 0;
     std::string name;
@@ -125,6 +121,12 @@ struct Items {
     std::string bytes;
 };
 
+struct Probe {
+    std::uint64_t id = 0;
+    std::uint64_t first = 0;
+    std::string bytes;
+};
+
 struct Refused {
     std::string message;
 };
@@ -134,7 +136,7 @@ struct End {
 };
 
 using Message = std::variant<Hello, Sample, Grew, Warning, Failure, Deadlock, End, GraphFiles, Calls, Paused,
-                             Resumed, Items, Refused>;
+                             Resumed, Items, Probe, Refused>;
 
 // Nothing for a line that is malformed or of an unknown type.
 std::optional<Message> parse_message(std::string_view line);

@@ -13,8 +13,10 @@ struct RunOptions {
     bool strict = false;
     QString memory_limit; // such as "64M"; empty for the default
     QString sanitizer;    // "address", "thread" or empty
+    bool start_paused = false;
 
-    // The flags of `danbi run` that say the same.
+    // The flags of `danbi run` that say the same. Every run is told to start paused, so that flag is not
+    // here.
     QStringList arguments() const;
 };
 

@@ -2,15 +2,17 @@
 #include "app/session/run_session.h"
 
 #include "app/launch/resources.h"
+#include "app/launch/socket.h"
+#include "app/session/run_link.h"
 
 #include <QFileInfo>
 #include <QProcess>
-#include <QSocketNotifier>
 #include <QTimer>
 
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -24,6 +26,8 @@ using namespace std::chrono_literals;
 
 constexpr auto output_period = 50ms;
 constexpr auto patience_after_cancel = 3s;
+constexpr auto patience_for_graph = 30s;
+constexpr std::size_t most_messages_before_graph = 1000;
 constexpr int pipe_bytes = 1 << 20;            // so that a repaint here does not stall the graph's writer
 constexpr qsizetype scanned_bytes = 256 << 10; // compilers speak first; what follows is the graph's own text
 constexpr qsizetype last_words_bytes = 2000;
@@ -60,18 +64,31 @@ RunSession::Outcome outcome_of(int status, QProcess::ExitStatus how)
     }
 }
 
+RunSession::Outcome outcome_of(launch::RunStatus status)
+{
+    switch (status) {
+    case launch::RunStatus::finished:
+        return RunSession::Outcome::finished;
+    case launch::RunStatus::deadlock:
+        return RunSession::Outcome::deadlock;
+    case launch::RunStatus::stopped:
+    case launch::RunStatus::cancelled:
+        return RunSession::Outcome::stopped;
+    default:
+        return RunSession::Outcome::failed;
+    }
+}
+
 } // namespace
 
 struct RunSession::Child {
-    explicit Child(int socket) : monitor(socket) {}
+    Child() = default;
     Child(const Child &) = delete;
     Child &operator=(const Child &) = delete;
 
     // Signals of these objects may be on the stack, and the process may take a moment to die.
     ~Child()
     {
-        notifier->setEnabled(false);
-        close(monitor);
         if (process->state() == QProcess::NotRunning) {
             process->deleteLater();
             return;
@@ -82,11 +99,8 @@ struct RunSession::Child {
         connect(process, &QProcess::finished, process, &QObject::deleteLater);
     }
 
-    int monitor;
     QProcess *process = new QProcess;
-    QSocketNotifier *notifier = new QSocketNotifier(monitor, QSocketNotifier::Read, process);
     QObject context; // every connection to the child ends with it
-    launch::MessageReader reader;
     OutputBuffer output{true};
     OutputBuffer errors{false};
     qint64 reported_binary_bytes = 0;
@@ -113,7 +127,9 @@ void RunSession::start(const QString &graph_file, const RunOptions &options)
         emit ended(Outcome::failed, tr("Cannot start the run: %1").arg(qt_error_string(errno)));
         return;
     }
-    child_ = std::make_unique<Child>(sockets[0]);
+    child_ = std::make_unique<Child>();
+    hides_first_pause_ = !options.start_paused;
+    open_link(sockets[0]);
     watch_child();
     set_state(State::building);
 
@@ -128,15 +144,41 @@ void RunSession::start(const QString &graph_file, const RunOptions &options)
     close(sockets[1]);
 }
 
+QString RunSession::attach(const QString &socket_path)
+{
+    std::string error;
+    const int socket = launch::connect_to_run(socket_path.toStdString(), error);
+    if (socket < 0)
+        return QString::fromStdString(error);
+    kill();
+    hides_first_pause_ = false;
+    open_link(socket);
+    connect(link_, &RunLink::closed, this,
+            [this] { finish(Outcome::failed, tr("The connection closed before the run had ended.")); });
+    QTimer::singleShot(patience_for_graph, link_, [this] {
+        if (is_attached() && state_ == State::building)
+            finish(Outcome::failed, tr("The program on this socket does not answer as a run does."));
+    });
+    send("graph");
+    set_state(State::building);
+    return {};
+}
+
+void RunSession::open_link(int socket)
+{
+    link_ = new RunLink(socket);
+    link_->setParent(this);
+    connect(link_, &RunLink::received, this, &RunSession::receive);
+}
+
 void RunSession::watch_child()
 {
     QProcess *process = child_->process;
     QObject *context = &child_->context;
-    connect(child_->notifier, &QSocketNotifier::activated, context, [this] { read_monitor(); });
     connect(process, &QProcess::readyReadStandardOutput, context, [this] { read_streams(); });
     connect(process, &QProcess::readyReadStandardError, context, [this] { read_streams(); });
     connect(process, &QProcess::finished, context, [this](int status, QProcess::ExitStatus how) {
-        read_monitor();
+        link_->read();
         read_streams();
         if (how == QProcess::CrashExit)
             child_->last_words += tr("\nThe run was ended by signal %1.").arg(status).toUtf8();
@@ -154,11 +196,11 @@ void RunSession::watch_child()
 void RunSession::stop()
 {
     if (state_ == State::running) {
-        send(launch::stop_command);
+        send("stop");
         set_state(State::stopping);
     } else if (state_ == State::stopping) {
-        send(launch::cancel_command);
-        QTimer::singleShot(patience_after_cancel, &child_->context, [this] { kill(); });
+        send("cancel");
+        QTimer::singleShot(patience_after_cancel, link_, [this] { kill(); });
         set_state(State::cancelling);
     } else {
         kill();
@@ -167,7 +209,7 @@ void RunSession::stop()
 
 void RunSession::kill()
 {
-    if (child_)
+    if (link_)
         finish(state_ == State::building ? Outcome::stopped : Outcome::killed);
 }
 
@@ -182,23 +224,62 @@ void RunSession::set_state(State state)
     emit state_changed();
 }
 
-void RunSession::read_monitor()
+void RunSession::receive(const launch::Message &message)
 {
-    // Bounded, so that a child that never pauses cannot hold the event loop. The socket holds far less.
-    constexpr int most_reads = 64;
-    std::array<char, 64 << 10> bytes;
-    for (int i = 0; i < most_reads; ++i) {
-        const ssize_t count = recv(child_->monitor, bytes.data(), bytes.size(), MSG_DONTWAIT);
-        if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
-            child_->notifier->setEnabled(false);
-        if (count <= 0)
-            return;
-        for (const launch::Message &message :
-             child_->reader.feed({bytes.data(), static_cast<size_t>(count)})) {
-            if (state_ == State::building)
-                set_state(State::running);
-            emit received(message);
-        }
+    if (state_ == State::building && is_attached()) {
+        await_graph(message);
+        return;
+    }
+    if (state_ == State::building)
+        set_state(State::running);
+    deliver(message);
+}
+
+// Listeners can make nothing of a message until they have the graph.
+void RunSession::await_graph(const launch::Message &message)
+{
+    const auto *hello = std::get_if<launch::Hello>(&message);
+    if (hello && hello->protocol != launch::protocol_version) {
+        finish(Outcome::failed, tr("The run speaks version %1 of the protocol, and this editor version %2.")
+                                    .arg(hello->protocol)
+                                    .arg(launch::protocol_version));
+    } else if (std::holds_alternative<launch::End>(message)) {
+        finish(Outcome::failed, tr("The run ended before it had sent its graph."));
+    } else if (const auto *graph = std::get_if<launch::GraphFiles>(&message)) {
+        const RunLink *link = link_; // a listener may leave the run
+        emit graph_arrived(*graph);
+        if (link_ == link)
+            set_state(State::running);
+        for (const launch::Message &held : std::exchange(before_graph_, {}))
+            if (link_ == link)
+                deliver(held);
+    } else if (!std::holds_alternative<launch::Sample>(message) &&
+               before_graph_.size() < most_messages_before_graph) {
+        before_graph_.push_back(message);
+    }
+}
+
+void RunSession::deliver(const launch::Message &message)
+{
+    const auto *paused = std::get_if<launch::Paused>(&message);
+    const bool has_resumed = std::holds_alternative<launch::Resumed>(message);
+    if ((paused && paused->reason == launch::Paused::Reason::start && hides_first_pause_) ||
+        (has_resumed && !pause_))
+        return;
+    if (paused)
+        pause_ = *paused;
+    else if (has_resumed)
+        pause_.reset();
+    emit received(message);
+    if (paused || has_resumed)
+        emit pause_changed();
+
+    if (const auto *hello = std::get_if<launch::Hello>(&message)) {
+        emit greeted(*hello);
+        if (hides_first_pause_)
+            send("resume");
+    } else if (const auto *end = std::get_if<launch::End>(&message); end && is_attached()) {
+        finish(outcome_of(end->stats.status));
     }
 }
 
@@ -227,6 +308,8 @@ void RunSession::scan_for_diagnostics(const QByteArray &bytes)
 
 void RunSession::flush_output()
 {
+    if (!child_)
+        return;
     const auto flush = [this](Channel channel, OutputBuffer &buffer) {
         if (const OutputBuffer::Piece piece = buffer.take(); !piece.text.isEmpty())
             emit wrote(channel, piece);
@@ -241,15 +324,22 @@ void RunSession::flush_output()
 
 void RunSession::send(std::string_view command)
 {
-    ::send(child_->monitor, command.data(), command.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (link_)
+        link_->send(command);
 }
 
-void RunSession::finish(Outcome outcome)
+void RunSession::finish(Outcome outcome, const QString &cause)
 {
     flush_output();
-    const QString last_words = QString::fromUtf8(child_->last_words).trimmed();
+    const QString last_words = child_ ? QString::fromUtf8(child_->last_words).trimmed() : cause;
+    link_->close();
+    std::exchange(link_, nullptr)->deleteLater();
     child_.reset();
+    before_graph_.clear();
+    const bool was_paused = std::exchange(pause_, {}).has_value();
     set_state(State::idle);
+    if (was_paused)
+        emit pause_changed();
     emit ended(outcome, last_words);
 }
 

@@ -39,6 +39,7 @@ public:
     int workers = 0;
     QString scheduler = RunOptions().scheduler;
 
+    RunSession &session() { return session_; }
     const RunSession &session() const { return session_; }
     const LiveRun &live() const { return live_; }
     GraphPage *graph() const; // of the present or last run; may be null

@@ -42,6 +42,19 @@ TEST(Protocol, MessagesSurviveAnyCutAndWhatIsUnknownIsSkipped)
     }
 }
 
+TEST(Protocol, BinaryFieldsAreDecoded)
+{
+    const auto probe = parse_message(R"({"type":"probe","id":7,"first":3,"bytes":"AP9h/w=="})");
+    EXPECT_EQ(std::get<Probe>(probe.value()).id, 7U);
+    EXPECT_EQ(std::get<Probe>(probe.value()).bytes, std::string({'\0', '\xff', 'a', '\xff'}));
+
+    const auto calls = parse_message(R"({"type":"calls","thread":1,"calls":"AQAAAAAAAAACAAAA/////w=="})");
+    const Call call = std::get<Calls>(calls.value()).calls.at(0);
+    EXPECT_EQ(std::tuple(call.start, call.duration, call.kernel), std::tuple(1U, 2U, Call::stall));
+
+    EXPECT_FALSE(parse_message(R"({"type":"items","to":"a.in","first":0,"bytes":"not Base64"})"));
+}
+
 TEST(Protocol, AnOverlongLineIsDroppedAndTheNextIsRead)
 {
     const std::string warning = R"({"type":"warning","message":"m"})";
