@@ -8,6 +8,8 @@
 
 #include <QWidget>
 
+class QMenu;
+
 namespace danbi::studio {
 
 class CanvasView;
@@ -52,6 +54,7 @@ signals:
     void subgraph_requested(danbi::graphs::ElementId kernel); // Interface::file is its path
     void inspector_requested();                               // a queue, a link or a buffer was opened
     void hint_changed(const QString &hint);                   // plain text for the status bar; empty to clear
+    void menu_opening(QMenu &menu, danbi::graphs::ElementId element); // for others to add their commands
     void zoom_changed(double zoom);
     void commands_changed(); // can() or is_checked() may have
 

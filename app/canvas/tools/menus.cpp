@@ -103,6 +103,7 @@ void show_context_menu(Canvas &canvas, const Hit &hit, QPointF point)
         if (hit.edge && hit.edge->edge.is_queue())
             menu.addAction(Canvas::tr("Insert Kernel…"), &view,
                            [&view, queue = hit.id] { prompt_for_insertion(view, queue); });
+        emit canvas.menu_opening(menu, hit.id);
         add_selection_commands(menu, canvas);
     }
     pop_up(menu, view, point);
