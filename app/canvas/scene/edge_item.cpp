@@ -6,6 +6,7 @@
 #include "app/canvas/scene/brush.h"
 
 #include <QGraphicsScene>
+#include <QWidget>
 
 #include <limits>
 
