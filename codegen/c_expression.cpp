@@ -1,5 +1,6 @@
 #include "codegen/c_expression.h"
 
+#include "codegen/c_items.h"
 #include "codegen/c_text.h"
 #include "graphs/model/lookup.h"
 
@@ -38,6 +39,12 @@ std::string ExpressionWriter::value(const Expression &expression)
         return fmt::format("danbi_param_{}(graph, {})", expression.type, c_string(expression.name));
     case Kind::count:
         return array_length(expression.name);
+    case Kind::buffer_count:
+        return buffer_length(*graphs::find_name(plan_.buffers, expression.name));
+    case Kind::compare:
+        return fmt::format("({} {} {})", value(operands[0]), expression.name, value(operands[1]));
+    case Kind::choose:
+        return fmt::format("({} != 0 ? {} : {})", value(operands[0]), value(operands[1]), value(operands[2]));
     case Kind::to_real:
         return "(double)" + value(operands[0]);
     default:
@@ -58,16 +65,27 @@ std::string ExpressionWriter::count(const Expression &expression, int least)
 
 std::string ExpressionWriter::helpers() const
 {
-    if (!counts_)
-        return {};
-    return fmt::format(R"(static int64_t {}(danbi_graph *graph, const char *name, const char *type)
+    std::string text;
+    if (counts_files_)
+        text +=
+            fmt::format(R"(static int64_t {}_in_file(danbi_graph *graph, const char *path, size_t item_size)
+{{
+    size_t count = 0;
+    danbi_map_buffer(graph, path, item_size, &count);
+    return (int64_t)count;
+}}
+)",
+                        count_function_);
+    if (counts_)
+        text += fmt::format(R"(static int64_t {}(danbi_graph *graph, const char *name, const char *type)
 {{
     size_t count = 0;
     danbi_param_array(graph, name, type, &count);
     return (int64_t)count;
 }}
 )",
-                       count_function_);
+                            count_function_);
+    return text;
 }
 
 std::string ExpressionWriter::real_arithmetic(const Expression &expression)
@@ -87,6 +105,15 @@ std::string ExpressionWriter::array_length(const std::string &param)
     counts_ = true;
     return fmt::format("{}(graph, {}, {})", count_function_, c_string(param),
                        c_string(graphs::find_name(plan_.params, param)->type));
+}
+
+std::string ExpressionWriter::buffer_length(const graphs::PlanBuffer &buffer)
+{
+    if (buffer.file.empty())
+        return std::to_string(buffer.values.items().size());
+    counts_files_ = true;
+    return fmt::format("{}_in_file(graph, {}, sizeof({}))", count_function_, c_string(buffer.file.string()),
+                       c_item_type(buffer.type));
 }
 
 } // namespace danbi::codegen

@@ -25,10 +25,12 @@ public:
 private:
     std::string real_arithmetic(const graphs::Expression &expression);
     std::string array_length(const std::string &param);
+    std::string buffer_length(const graphs::PlanBuffer &buffer);
 
     const graphs::Plan &plan_;
     std::string count_function_;
     bool counts_ = false;
+    bool counts_files_ = false;
 };
 
 } // namespace danbi::codegen

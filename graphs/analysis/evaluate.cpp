@@ -2,6 +2,7 @@
 #include "graphs/analysis/expression.h"
 
 #include <cmath>
+#include <compare>
 
 namespace danbi::graphs {
 
@@ -55,6 +56,29 @@ Value apply(Kind kind, const Value &a, const Value &b, std::string &fault)
     return result;
 }
 
+Value compare(std::string_view sign, const Value &a, const Value &b)
+{
+    if (!a.is_number() || !b.is_number())
+        return {};
+    const std::partial_ordering order =
+        a.is_integer() && b.is_integer() ? a.integer() <=> b.integer() : a.real() <=> b.real();
+    const char relation = std::is_lt(order) ? '<' : std::is_gt(order) ? '>' : std::is_eq(order) ? '=' : '?';
+    return std::int64_t{sign == "!=" ? relation != '=' : sign.find(relation) != std::string_view::npos};
+}
+
+// Only the chosen operand can fail, but the other has a say in the result's type.
+Value choose(const Value &condition, const Expression &choice,
+             const std::function<Value(const std::string &)> &value_of, std::string &fault)
+{
+    if (!condition.is_number())
+        return {};
+    const bool holds = condition.real() != 0;
+    std::string ignored;
+    const Value chosen = evaluate(choice.operands[holds ? 1 : 2], value_of, fault);
+    const bool is_real = evaluate(choice.operands[holds ? 2 : 1], value_of, ignored).is_real();
+    return is_real && chosen.is_number() ? Value(chosen.real()) : chosen;
+}
+
 } // namespace
 
 Value evaluate(const Expression &expression, const std::function<Value(const std::string &)> &value_of,
@@ -68,13 +92,19 @@ Value evaluate(const Expression &expression, const std::function<Value(const std
         const Value array = value_of(expression.name);
         return array.is_array() ? Value(array.items().size()) : Value();
     }
+    if (expression.kind == Kind::buffer || expression.kind == Kind::buffer_count)
+        return {};
 
     const Value first = evaluate(expression.operands[0], value_of, fault);
     if (expression.kind == Kind::to_real)
         return first.is_number() ? Value(first.real()) : Value();
     if (expression.kind == Kind::negate)
         return first.is_real() ? Value(-first.real()) : apply(Kind::subtract, 0, first, fault);
-    return apply(expression.kind, first, evaluate(expression.operands[1], value_of, fault), fault);
+    if (expression.kind == Kind::choose)
+        return choose(first, expression, value_of, fault);
+    const Value second = evaluate(expression.operands[1], value_of, fault);
+    return expression.kind == Kind::compare ? compare(expression.name, first, second)
+                                            : apply(expression.kind, first, second, fault);
 }
 
 } // namespace danbi::graphs

@@ -48,19 +48,27 @@ public:
 
     Expression whole()
     {
-        Expression result = sum();
+        Expression result = conditional();
         if (!rest_.empty())
             unexpected("an operator");
         return result;
     }
 
 private:
-    bool take(char c)
+    bool take(std::string_view sign)
     {
-        if (!rest_.starts_with(c))
+        if (!rest_.starts_with(sign))
             return false;
-        rest_ = trimmed(rest_.substr(1));
+        rest_ = trimmed(rest_.substr(sign.size()));
         return true;
+    }
+
+    bool take(char c) { return take({&c, 1}); }
+
+    void descend()
+    {
+        if (++depth_ > limits::expression_depth)
+            throw SyntaxFault{fmt::format("it is nested more than {} deep", limits::expression_depth)};
     }
 
     [[noreturn]] void unexpected(std::string_view wanted) const
@@ -77,6 +85,33 @@ private:
         Expression result{.kind = kind};
         (result.operands.push_back(std::move(operands)), ...);
         return result;
+    }
+
+    Expression conditional()
+    {
+        Expression condition = comparison({"==", "!="}, &Parser::relation);
+        if (!take('?'))
+            return condition;
+        descend();
+        Expression if_true = conditional();
+        if (!take(':'))
+            unexpected("':'");
+        Expression if_false = conditional();
+        --depth_;
+        return node(Kind::choose, std::move(condition), std::move(if_true), std::move(if_false));
+    }
+
+    Expression relation() { return comparison({"<=", ">=", "<", ">"}, &Parser::sum); }
+
+    Expression comparison(std::initializer_list<std::string_view> signs, Expression (Parser::*operand)())
+    {
+        for (Expression left = (this->*operand)();;) {
+            const auto *sign = std::ranges::find_if(signs, [this](auto each) { return take(each); });
+            if (sign == signs.end())
+                return left;
+            left = node(Kind::compare, std::move(left), (this->*operand)());
+            left.name = *sign;
+        }
     }
 
     Expression sum()
@@ -107,8 +142,7 @@ private:
 
     Expression factor()
     {
-        if (++depth_ > limits::expression_depth)
-            throw SyntaxFault{fmt::format("it is nested more than {} deep", limits::expression_depth)};
+        descend();
         Expression result = take('-')   ? node(Kind::negate, factor())
                             : take('+') ? factor()
                             : take('(') ? group()
@@ -119,7 +153,7 @@ private:
 
     Expression group()
     {
-        Expression inside = sum();
+        Expression inside = conditional();
         if (!take(')'))
             unexpected("')'");
         return inside;

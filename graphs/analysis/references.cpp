@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 namespace danbi::graphs {
 
 namespace {
@@ -39,6 +41,8 @@ public:
         bound.value = evaluate(parsed, [&](const std::string &name) { return look_up(name).value; }, fault);
         if (!fault.empty())
             throw Unresolved{fault};
+        if (bound.type() == "f64" && bound.value.is_integer()) // chosen over a real that has no value
+            bound.value = bound.value.real();
         return bound;
     }
 
@@ -56,7 +60,9 @@ private:
                                : bindings_.end();
         if (array != bindings_.end() && !element_type(array->second.type()).empty()) {
             const Value &items = array->second.value;
-            return {{.kind = Kind::count, .name = array->second.expression.name, .type = "i64"},
+            const Kind kind =
+                array->second.expression.kind == Kind::buffer ? Kind::buffer_count : Kind::count;
+            return {{.kind = kind, .name = array->second.expression.name, .type = "i64"},
                     items.is_array() ? Value(items.items().size()) : Value()};
         }
         const std::string meant = scope_.suggest(name, [&] {
@@ -72,7 +78,7 @@ private:
     Expression substituted(const Expression &parsed)
     {
         Expression result = parsed.kind == Kind::param ? look_up(parsed.name).expression
-                                                       : Expression{parsed.kind, parsed.value};
+                                                       : Expression{parsed.kind, parsed.value, parsed.name};
         terms_ += terms_in(result);
         if (terms_ > limits::expression_terms)
             throw Unresolved{fmt::format("with what its parameters stand for, it has more than {} terms",
@@ -84,15 +90,16 @@ private:
             return result;
         }
 
-        bool is_real = parsed.value.is_real();
         for (const Expression &operand : parsed.operands)
-            is_real |= result.operands.emplace_back(substituted(operand)).type == "f64";
+            result.operands.push_back(substituted(operand));
+        const auto combined = std::span(result.operands).subspan(parsed.kind == Kind::choose ? 1 : 0);
+        const bool is_real = parsed.value.is_real() || std::ranges::count(combined, "f64", &Expression::type);
         if (is_real && parsed.kind == Kind::remainder)
             throw Unresolved{"'%' needs integers"};
         if (is_real)
-            for (Expression &operand : result.operands)
+            for (Expression &operand : combined)
                 operand = as_real(std::move(operand));
-        result.type = is_real ? "f64" : "i64";
+        result.type = is_real && parsed.kind != Kind::compare ? "f64" : "i64";
         return result;
     }
 

@@ -34,6 +34,13 @@ TEST(Expression, FollowsC)
              {"010", "8"},
              {"-9223372036854775807 - 1", "-9223372036854775808"},
              {"unset + 1", ""},
+             {"(n < 7) + 2 * (n <= 7) + 4 * (n > x) + 8 * (x >= 1) + 16 * (n == 7.) + 32 * (n != 7)", "22"},
+             {"2 == 1 + 1 < 3", "0"},
+             {"9007199254740993 > 9007199254740992", "1"},
+             {"n > 9 ? 1 : n > 5 ? 2 : 3", "2"},
+             {"n - 7 ? 1 / (n - 7) : 4", "4"},
+             {"(n ? 1 : x) / 2", "0.5"},
+             {"unset ? 1 : 2", ""},
          })
         EXPECT_EQ(computed(text), result) << text;
 }
@@ -57,6 +64,8 @@ TEST(Expression, NamesItsFaults)
              {"2 +", "at the end"},
              {"", "at the end"},
              {"(2", "')'"},
+             {"n ? 2", "':'"},
+             {"n = 2", "an operator before '= 2'"},
              {"2 n", "an operator before 'n'"},
              {"2n", "not a number"},
              {"09", "not a number"},
