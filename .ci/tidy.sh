@@ -53,16 +53,11 @@ without_command() {
     jq -r --arg root "$root/" '($ARGS.positional - map(.file | ltrimstr($root)))[]' --args "$@" <"$database"
 }
 
-# Prints the graphs that may use a kernel's source: those beside it, or for a pack, those that name it.
+# Prints the manifest or the graphs that may use a kernel's source, which are those beside it.
 graphs_using() {
-    local source folder
+    local source
     for source; do
-        folder=${source%/*}
-        if [[ $source == plugins/* ]]; then
-            files_with "use = \"${folder#plugins/}." '*.danbi'
-        else
-            compgen -G "$folder/*.danbi" || true
-        fi
+        compgen -G "${source%/*}/pack.toml" || compgen -G "${source%/*}/*.danbi" || true
     done | sort -u
 }
 

@@ -14,6 +14,7 @@ add_library(danbi_codegen STATIC
     export_readme.cpp
     header.cpp
     includes.cpp
+    library_code.cpp
     program.cpp
     stub_shape.cpp
     stub_text.cpp

@@ -107,6 +107,9 @@ ExportResult export_project(const graphs::Plan &plan, const fs::path &folder, co
     ExportFiles files;
     graphs::Plan exported = plan;
     add_buffer_files(files, exported);
+    for (graphs::PlanFunction &function : exported.functions)
+        for (graphs::PlanConstant &constant : function.constants)
+            constant.file = constant.file.filename();
     Program program = generate_program(exported, default_values(exported));
     for (const GeneratedFile &file : program.files)
         files["generated/" + file.name] = file.text;

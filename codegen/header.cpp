@@ -1,6 +1,7 @@
 #include "codegen/header.h"
 
 #include "codegen/c_text.h"
+#include "codegen/library_code.h"
 #include "codegen/symbols.h"
 #include "graphs/model/types.h"
 
@@ -213,7 +214,8 @@ std::string kernel_header(const Plan &plan, const PlanFunction &function, const 
     if (function.form == Form::paper)
         return paper_header(function, prefix);
     return HeaderWriter(plan, function, function.name, {with_contained(plan, {function.item_type})})
-        .write(prefix);
+               .write(prefix) +
+           library_macros(function);
 }
 
 std::string linked_header(const Plan &plan, const PlanFunction &function, const std::string &prefix)

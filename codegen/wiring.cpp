@@ -4,6 +4,7 @@
 #include "codegen/c_items.h"
 #include "codegen/descriptor.h"
 #include "codegen/header.h"
+#include "codegen/library_code.h"
 #include "graphs/model/types.h"
 
 #include <algorithm>
@@ -199,6 +200,7 @@ private:
         if (function.form == Form::block)
             add_rates(kernel, function);
         add_params(kernel, function);
+        code_.append(limit_checks(function, kernel.name));
         for (std::size_t i = 0; i < kernel.buffers.size(); ++i) {
             const std::string field = "k->" + function.buffers[i].name;
             assign_buffer(field, field + "_count", kernel.buffers[i]);

@@ -17,8 +17,10 @@ add_library(danbi_graphs STATIC
     analysis/header.cpp
     analysis/kernels.cpp
     analysis/library_kernel.cpp
+    analysis/library_params.cpp
     analysis/override.cpp
     analysis/own_kernel.cpp
+    analysis/pack_graph.cpp
     analysis/ports.cpp
     analysis/queues.cpp
     analysis/rates.cpp
@@ -36,7 +38,9 @@ add_library(danbi_graphs STATIC
     file/fragment.cpp
     file/outline.cpp
     file/pack.cpp
+    file/pack_faults.cpp
     file/pack_library.cpp
+    file/pack_types.cpp
     file/reader.cpp
     file/restyle.cpp
     file/toml_in.cpp

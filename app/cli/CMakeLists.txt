@@ -1,17 +1,22 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_executable(danbi
     check.cpp
     draw.cpp
     export.cpp
     fmt.cpp
+    kernels.cpp
+    library_json.cpp
+    library_text.cpp
     loading.cpp
     main.cpp
     messages.cpp
+    new.cpp
     run.cpp
     stubs.cpp)
-target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt)
+target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
 set_source_files_properties(main.cpp PROPERTIES

@@ -6,7 +6,7 @@ namespace danbi::cli {
 
 int check(const std::string &graph, const std::vector<std::string> &params)
 {
-    return load_plan(graph, params) ? success : bad_input;
+    return load_graph_or_pack(graph, params) ? success : bad_input;
 }
 
 } // namespace danbi::cli

@@ -30,6 +30,14 @@ struct DrawArguments {
     std::string theme;
 };
 
+struct KernelsArguments {
+    std::string name; // of a pack or a kernel; empty for all
+    bool json = false;
+    bool markdown = false;
+};
+
+int kernels(const KernelsArguments &arguments);
+int create(const std::string &name, bool is_pack);
 int check(const std::string &graph, const std::vector<std::string> &params);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
 #include "app/launch/resources.h"
+#include "graphs/analysis/pack_graph.h"
 #include "graphs/file/reader.h"
 
 #include <fmt/core.h>
@@ -52,6 +53,27 @@ std::optional<graphs::Plan> load_plan(const std::string &file, const std::vector
 {
     const auto graph = read_graph_file(file);
     return graph ? check_graph(*graph, file, params).plan : std::nullopt;
+}
+
+std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
+                                               const std::vector<std::string> &params)
+{
+    const std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
+    if (path.filename() != graphs::manifest_name)
+        return load_plan(file, params);
+    const graphs::Pack pack = graphs::load_pack(path.parent_path());
+    // A graph beside the pack finds it before any other of its name.
+    graphs::CheckContext context(pack.folder.parent_path() / path.filename(), launch::resources().packs);
+    graphs::CheckResult checked{.problems = pack.problems};
+    if (pack.problems.empty())
+        checked = graphs::check(graphs::graph_of_pack(pack, context), context);
+    for (graphs::Problem &problem : checked.problems) {
+        problem.file = file;
+        say(graphs::to_string(problem));
+    }
+    if (checked.plan)
+        checked.plan->folder = pack.folder;
+    return std::move(checked.plan);
 }
 
 int refuse_incomplete(const graphs::Plan &plan, const std::string &file)

@@ -14,6 +14,10 @@ graphs::CheckResult check_graph(const graphs::Graph &graph, const std::string &f
 // Nothing if the graph has errors.
 std::optional<graphs::Plan> load_plan(const std::string &file, const std::vector<std::string> &params = {});
 
+// The same, but for a pack.toml it gives the plan of a subgraph that uses each of the pack's kernels.
+std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
+                                               const std::vector<std::string> &params = {});
+
 // The status with which `run` and `export` must end because the plan cannot become a program, or 0.
 int refuse_incomplete(const graphs::Plan &plan, const std::string &file);
 

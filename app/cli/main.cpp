@@ -27,6 +27,8 @@ public:
         add_export();
         add_draw();
         add_fmt();
+        add_kernels();
+        add_new();
     }
 
     int call(int argc, char **argv)
@@ -147,6 +149,25 @@ private:
         command->add_flag("--check", only_check_, "Change nothing, and exit with 1 if a file would change");
     }
 
+    void add_kernels()
+    {
+        CLI::App *command =
+            add("kernels", "List the library's kernels, or describe one", [&] { return kernels(kernels_); });
+        command->add_option("NAME", kernels_.name, "A pack, or a kernel such as flow.head")->type_name("");
+        CLI::Option *json =
+            command->add_flag("--json", kernels_.json, "Print all that the manifests say, as JSON");
+        command->add_flag("--markdown", kernels_.markdown, "Print it as a page of a manual")->excludes(json);
+    }
+
+    void add_new()
+    {
+        CLI::App *command = add("new", "Start a graph or a pack", [&] { return create(graph_, is_pack_); });
+        command->add_option("NAME", graph_, "The graph's file, or the pack's folder")
+            ->required()
+            ->type_name("");
+        command->add_flag("--pack", is_pack_, "Start a pack of library kernels");
+    }
+
     CLI::App app_{"Checks, runs, draws and exports DANBI stream graphs.", "danbi"};
     std::vector<std::string_view> names_;
     std::function<int()> action_;
@@ -156,6 +177,8 @@ private:
     bool only_check_ = false;
     RunArguments run_;
     DrawArguments draw_;
+    KernelsArguments kernels_;
+    bool is_pack_ = false;
 };
 
 // A file that is opened later must not take the place of a closed standard stream. The stand-in is open

@@ -9,7 +9,7 @@ namespace danbi::cli {
 
 int stubs(const std::string &graph)
 {
-    const auto plan = load_plan(graph);
+    const auto plan = load_graph_or_pack(graph);
     if (!plan)
         return bad_input;
     const codegen::StubResult result = codegen::write_stubs(*plan);

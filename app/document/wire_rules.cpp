@@ -30,11 +30,10 @@ bool library_can_adopt(const Document &document, const WireEnd &end, const std::
     if (!manifest || !(manifest->types.empty() || std::ranges::count(manifest->types, type) > 0))
         return false;
     const auto is_generic = [&](const Pin &pin) {
-        const auto among = [&](const auto &declared) {
-            const auto *found = graphs::find_name(declared, pin.name);
-            return found && found->type == graphs::generic_type;
-        };
-        return among(manifest->inputs) || among(manifest->outputs) || among(manifest->buffers);
+        const graphs::PackPort *port = manifest->find_port(pin.name);
+        const graphs::PackBuffer *buffer = graphs::find_name(manifest->buffers, pin.name);
+        return (port && port->type == graphs::generic_type) ||
+               (buffer && buffer->type == graphs::generic_type);
     };
     const auto is_bound = [&](const Pin &pin) { return pin.connected && is_generic(pin); };
     return is_generic(*end.pin()) && std::ranges::none_of(end.card->inputs, is_bound) &&

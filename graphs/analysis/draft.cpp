@@ -1,6 +1,7 @@
 // What the user's own kernels and library kernels have in common.
 #include "graphs/analysis/draft.h"
 
+#include "graphs/file/pack_types.h"
 #include "graphs/model/characters.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/types.h"
@@ -68,9 +69,16 @@ void add_buffer(Draft &draft, const BufferUse &use, std::string type)
 
 std::string Draft::specialised(const std::string &type) const
 {
-    if (!type.starts_with(generic_type))
+    const auto open = open_type(type);
+    if (!open)
         return type;
-    return function.item_type.empty() ? "" : function.item_type + type.substr(generic_type.size());
+    const PlanConstant *named = find_name(function.constants, open->name);
+    const std::string base = open->name == "type" ? function.item_type : named ? named->value.string() : "";
+    std::string given = open->given(base);
+    if (given.empty() && !base.empty())
+        scope().error(at("type"), fmt::format("{} needs the {} form of {}, and there is none", kernel.use,
+                                              open->derivation, base));
+    return given;
 }
 
 void Draft::add_param(const std::string &name, Bound bound)

@@ -18,13 +18,17 @@ struct Draft {
     const Scope &scope() const { return sheet.scope; }
     Site at(std::string_view key) const { return {&kernel, nullptr, key}; }
 
-    // A type from the manifest, with the kernel's own in place of "$type". Empty if that is invalid.
+    // A type from the manifest, with what it leaves open filled in. Empty after an error.
     std::string specialised(const std::string &type) const;
     void add_param(const std::string &name, Bound bound);
 };
 
 void draft_own(Draft &draft);
 void draft_library(Draft &draft, const Use &use);
+
+// Steps of draft_library.
+Bindings bind_library_params(Draft &draft);
+void check_library_ports(Draft &draft, const Bindings &params);
 
 // These do nothing for none.
 void set_stack(Draft &draft, const Value &stack);
@@ -52,6 +56,8 @@ void forbid_own_keys(const Scope &scope, const Kernel &kernel, std::string_view 
 // Types, rates and the kernel's form. `params` are those that the rates refer to.
 void check_ports(Draft &draft, const std::vector<Port> &inputs, const std::vector<Port> &outputs,
                  const Bindings &params);
+
+void check_port(Draft &draft, const Port &port, const Bindings &params, bool is_input);
 
 // The names that the user's own kernel gives to the fields of its struct.
 void check_field_names(const Scope &scope, const Kernel &kernel);

@@ -1,6 +1,8 @@
 // Kernels that share a function must agree on its struct.
 #include "graphs/analysis/draft.h"
 
+#include "graphs/file/value_text.h"
+
 #include <fmt/core.h>
 
 #include <unordered_set>
@@ -94,9 +96,11 @@ void share_function(Draft &draft)
 {
     Unfolding &run = draft.scope().run;
     const std::string &file = draft.card.interface.file;
+    std::string key = draft.function.name + ' ' + draft.function.item_type + ' ' + file;
+    for (const PlanConstant &constant : draft.function.constants)
+        append_flat(key += ' ' + constant.name + '=', constant.value);
     const auto [found, is_new] =
-        run.functions.try_emplace(draft.function.name + ' ' + draft.function.item_type + ' ' + file,
-                                  FunctionUse{run.plan.functions.size(), draft.planned.name});
+        run.functions.try_emplace(std::move(key), FunctionUse{run.plan.functions.size(), draft.planned.name});
     draft.planned.function = found->second.index;
     if (is_new) {
         draft.function.source = file;

@@ -32,7 +32,9 @@ struct Setting {
     std::string name;
     std::string type;
     std::string note;
-    Value default_value; // none if it must be set
+    Value default_value;              // none if it must be set
+    std::vector<std::string> choices; // the values that it may have; empty for any
+    bool fixed = false;               // it takes no reference
 
     bool operator==(const Setting &) const = default;
 };

@@ -1,10 +1,8 @@
 // A kernel from a pack, with the type and the values that the graph gives it.
 #include "graphs/analysis/draft.h"
 
-#include "graphs/analysis/graph_params.h"
 #include "graphs/analysis/records.h"
 #include "graphs/model/names.h"
-#include "graphs/model/types.h"
 
 #include <fmt/core.h>
 
@@ -69,19 +67,8 @@ void draft_library(Draft &draft, const Use &use)
     draft.planned.blocking |= library.blocking;
     set_item_type(draft);
 
-    for (const Param &param : library.params) {
-        std::string type = draft.specialised(param.type);
-        if (!type.empty() && !is_param_type(type)) {
-            scope.error(draft.at("type"), fmt::format("the parameter '{}' of {} cannot be {}", param.name,
-                                                      draft.kernel.use, type));
-            type.clear();
-        }
-        interface.params.push_back({param.name, std::move(type), param.note, param.value});
-    }
-    const Bindings params = bind_settings(scope, draft.sheet.params, draft.kernel, interface.params, scope);
-    for (const Param &param : library.params)
-        draft.add_param(param.name, params.at(param.name));
-    check_ports(draft, library.inputs, library.outputs, params);
+    const Bindings params = bind_library_params(draft);
+    check_library_ports(draft, params);
     set_library_buffers(draft);
     set_stack(draft, library.stack);
     set_firings(draft, library.firings, params);

@@ -1,7 +1,7 @@
 // A valid graph with its subgraphs unfolded and every name resolved: all that code generation needs.
 //
 // Parameter values stand in Plan::params alone, and everything else refers to them by name. So a changed
-// value, be it the graph's or a kernel's own, changes nothing else in the plan.
+// value, be it the graph's or a kernel's own, changes nothing else in the plan, unless it is a PlanConstant.
 #pragma once
 
 #include "graphs/analysis/expression.h"
@@ -28,6 +28,28 @@ struct PlanField {
     bool operator==(const PlanField &) const = default;
 };
 
+// A fixed parameter of a library kernel, which is compiled in.
+struct PlanConstant {
+    std::string name;
+    std::string type; // also "type" or "expression"
+    Value value;
+    std::filesystem::path file; // where an expression is written, if that is known
+    Position position;
+};
+
+// What a manifest allows a parameter, whose value may change until the program starts.
+struct PlanLimit {
+    std::string param;
+    Value min, max;
+    std::vector<std::string> choices;
+};
+
+// The ports NAME0, NAME1... of a library kernel.
+struct PortGroup {
+    std::string name;
+    std::size_t size = 0;
+};
+
 // One FUNCTION.gen.h. Kernels that share it agree on all of this.
 struct PlanFunction {
     std::string name; // the prefix in its C file: "average", "io_read"
@@ -40,6 +62,9 @@ struct PlanFunction {
     Form form = Form::dynamic;
     bool parallel = false; // whether any kernel runs it in parallel
     std::vector<PlanField> inputs, outputs, params, buffers;
+    std::vector<PlanConstant> constants; // other values make another function
+    std::vector<PlanLimit> limits;
+    std::vector<PortGroup> groups;
 };
 
 struct PlanRates {

@@ -11,11 +11,6 @@ namespace danbi::graphs {
 
 namespace {
 
-bool has_rate(const Port &port)
-{
-    return !port.pop.is_none() || !port.peek.is_none() || !port.push.is_none();
-}
-
 Fix port_fix(const Kernel &kernel, const Port &port, std::string title, void (*edit)(Port &))
 {
     return fix_in(&Graph::kernels, kernel.id, std::move(title), [id = port.id, edit](Kernel &edited) {
@@ -138,6 +133,11 @@ private:
 
 } // namespace
 
+void check_port(Draft &draft, const Port &port, const Bindings &params, bool is_input)
+{
+    PortCheck(draft, port, params).add(is_input);
+}
+
 void check_ports(Draft &draft, const std::vector<Port> &inputs, const std::vector<Port> &outputs,
                  const Bindings &params)
 {
@@ -146,9 +146,9 @@ void check_ports(Draft &draft, const std::vector<Port> &inputs, const std::vecto
                                   ? Form::block
                                   : Form::dynamic;
     for (const Port &port : inputs)
-        PortCheck(draft, port, params).add(true);
+        check_port(draft, port, params, true);
     for (const Port &port : outputs)
-        PortCheck(draft, port, params).add(false);
+        check_port(draft, port, params, false);
 }
 
 void check_field_names(const Scope &scope, const Kernel &kernel)

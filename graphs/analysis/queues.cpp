@@ -28,7 +28,9 @@ bool tie_input(const Scope &scope, Pin &pin, const PortRef &name, const Site &si
 
 std::optional<Fix> retyping(const Card &card, const ResolvedPort &port, const std::string &type)
 {
-    if (!port.id && !card.interface.generic)
+    const auto &types = card.interface.types;
+    if (!port.id && (!card.interface.generic || port.type != card.kernel->type ||
+                     !(types.empty() || std::ranges::count(types, type))))
         return {};
     return fix_in(&Graph::kernels, card.kernel->id,
                   fmt::format("Make '{}.{}' {}", card.kernel->name, port.name, type),

@@ -58,6 +58,8 @@ private:
         const auto array = name.ends_with(suffix)
                                ? bindings_.find(name.substr(0, name.size() - suffix.size()))
                                : bindings_.end();
+        if (array != bindings_.end() && array->second.type().empty())
+            throw Unresolved{};
         if (array != bindings_.end() && !element_type(array->second.type()).empty()) {
             const Value &items = array->second.value;
             const Kind kind =

@@ -65,7 +65,7 @@ struct Unfolding {
     std::deque<Scope> scopes;
 
     std::unordered_map<std::string, std::size_t> record_sizes; // 0 for one that is invalid
-    std::unordered_map<std::string, FunctionUse> functions;    // by file, name and item type
+    std::unordered_map<std::string, FunctionUse> functions;    // by file, name, item type and constants
     std::unordered_map<const Buffer *, std::size_t> buffers;   // into Plan::buffers
     std::set<std::string> libraries;
     std::set<std::string> reported_inside; // so that a subgraph used twice reports once

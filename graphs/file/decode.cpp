@@ -6,6 +6,22 @@
 
 namespace danbi::graphs {
 
+namespace {
+
+template <class AnyParam>
+bool decode_params(const Value &value, std::vector<AnyParam> &field)
+{
+    for (const Entry &entry : value.entries()) {
+        AnyParam &param = field.emplace_back();
+        param.name = entry.key;
+        if (!decode(entry.value, param))
+            param.written = param.value = entry.value;
+    }
+    return value.is_table();
+}
+
+} // namespace
+
 bool decode(const Value &value, Value &field)
 {
     field = value;
@@ -42,13 +58,12 @@ bool decode(const Value &value, PortRef &field)
 
 bool decode(const Value &value, std::vector<Param> &field)
 {
-    for (const Entry &entry : value.entries()) {
-        Param &param = field.emplace_back();
-        param.name = entry.key;
-        if (!decode(entry.value, param))
-            param.written = param.value = entry.value;
-    }
-    return value.is_table();
+    return decode_params(value, field);
+}
+
+bool decode(const Value &value, std::vector<PackParam> &field)
+{
+    return decode_params(value, field);
 }
 
 bool decode(const Value &value, std::vector<BufferUse> &field)

@@ -14,6 +14,7 @@ bool decode(const Value &value, std::string &field);
 bool decode(const Value &value, std::optional<std::int64_t> &field);
 bool decode(const Value &value, PortRef &field);
 bool decode(const Value &value, std::vector<Param> &field);
+bool decode(const Value &value, std::vector<PackParam> &field);
 bool decode(const Value &value, std::vector<BufferUse> &field);
 
 template <std::derived_from<Element> T>

@@ -81,6 +81,15 @@ inline constexpr std::tuple keys_of<Graph>{
     Key{"queue", &Graph::queues}, Key{"ticket", &Graph::tickets}, Key{"sticky", &Graph::stickies}};
 
 template <>
+inline constexpr std::tuple keys_of<PackPort> =
+    std::tuple_cat(keys_of<Port>, std::tuple{Key{"count", &PackPort::count}});
+
+template <>
+inline constexpr std::tuple keys_of<PackParam> = std::tuple_cat(keys_of<Param>, std::tuple{
+    Key{"choices", &PackParam::choices}, Key{"min", &PackParam::min}, Key{"max", &PackParam::max},
+    Key{"fixed", &PackParam::fixed}});
+
+template <>
 inline constexpr std::tuple keys_of<PackBuffer>{
     Key{"name", &PackBuffer::name}, Key{"type", &PackBuffer::type}, Key{"note", &PackBuffer::note}};
 

@@ -1,18 +1,16 @@
-// Reads a manifest, and finds what is wrong with it whichever graph uses it. The checker judges ports,
-// rates and values for each use.
+// Reads a manifest, and fills in what it leaves out.
 #include "graphs/file/pack.h"
 
 #include "graphs/file/decode.h"
 #include "graphs/file/disk.h"
+#include "graphs/file/pack_faults.h"
+#include "graphs/file/pack_types.h"
 #include "graphs/file/refusal.h"
 #include "graphs/file/toml_in.h"
 #include "graphs/file/unread.h"
-#include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 #include "graphs/model/uses.h"
-
-#include <fmt/core.h>
 
 namespace danbi::graphs {
 
@@ -20,7 +18,8 @@ namespace {
 
 bool names_generic_type(std::string_view type)
 {
-    return type == generic_type || element_type(type) == generic_type;
+    const auto open = open_type(type);
+    return open && open->name == "type";
 }
 
 void fill_in(PackKernel &kernel, const Pack &pack)
@@ -36,45 +35,11 @@ void fill_in(PackKernel &kernel, const Pack &pack)
         respell_type(type, pack.records);
     for (PackBuffer &buffer : kernel.buffers)
         respell_type(buffer.type, pack.records);
-    for (Param &param : kernel.params) {
+    for (PackParam &param : kernel.params) {
         respell_type(param.type, {});
         if (param.type.empty())
             param.type = literal_type(param.value);
-    }
-}
-
-void check_kernel(const PackKernel &kernel, Pack &pack)
-{
-    const auto report = [&](const Element &element, std::string_view key, const std::string &fault) {
-        if (!fault.empty())
-            pack.problems.push_back({.message = fault, .position = element.where(key)});
-    };
-    const auto check_type = [&](const Element &element, const std::string &type) {
-        if (type != generic_type && !item_size(type, pack.records))
-            report(element, "type", fmt::format("unknown type '{}'", type));
-    };
-
-    report(kernel, "name", identifier_fault(kernel.name));
-    if (find_name(pack.kernels, kernel.name) != &kernel)
-        report(kernel, "name", fmt::format("another kernel is named '{}'", kernel.name));
-    report(kernel, "function", identifier_fault(kernel.function));
-    for_each_port(kernel, [&](const Port &port) {
-        report(port, "name", name_fault(port.name, NameUse::kernel_field));
-        check_type(port, port.type);
-    });
-    for (const PackBuffer &buffer : kernel.buffers) {
-        report(buffer, "name", name_fault(buffer.name, NameUse::kernel_field));
-        check_type(buffer, buffer.type);
-    }
-    for (const std::string &type : kernel.types)
-        check_type(kernel, type);
-    for (const Param &param : kernel.params) {
-        report(param, {}, name_fault(param.name, NameUse::member));
-        if (!is_param_type(param.type) && !names_generic_type(param.type))
-            report(param, "type",
-                   fmt::format("parameter '{}' needs a type: i64, f64, bool, string or an array "
-                               "such as f32[]",
-                               param.name));
+        param.fixed |= param.value_type() != param.type;
     }
 }
 
@@ -95,11 +60,40 @@ void read_manifest(Pack &pack)
             respell_type(field.type, pack.records);
     for (PackKernel &kernel : pack.kernels) {
         fill_in(kernel, pack);
-        check_kernel(kernel, pack);
+        check_pack_kernel(kernel, pack);
     }
 }
 
 } // namespace
+
+std::string PackParam::value_type() const
+{
+    return names_a_type() || type == "expression" ? "string" : type;
+}
+
+std::string PackParam::choices_text() const
+{
+    std::string text;
+    for (const std::string &choice : choices)
+        text += (text.empty() ? "\"" : &choice == &choices.back() ? " or \"" : ", \"") + choice + '"';
+    return text;
+}
+
+bool PackKernel::is_block() const
+{
+    return std::ranges::any_of(inputs, has_rate) || std::ranges::any_of(outputs, has_rate);
+}
+
+const PackPort *PackKernel::find_port(std::string_view port) const
+{
+    const std::string_view stem = port.substr(0, port.find_last_not_of("0123456789") + 1);
+    const PackPort *found = nullptr;
+    for_each_port(*this, [&](const PackPort &each) {
+        if (each.name == (each.count.is_none() ? port : stem))
+            found = &each;
+    });
+    return found;
+}
 
 bool PackKernel::is_generic() const
 {

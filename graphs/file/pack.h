@@ -12,6 +12,22 @@ inline constexpr std::string_view manifest_name = "pack.toml";
 // Stands for the `type` of the kernel that uses it, as the type of a port or a buffer, or in "$type[]".
 inline constexpr std::string_view generic_type = "$type";
 
+struct PackPort : Port {
+    Value count; // if set, it stands for that many ports: NAME0, NAME1...
+
+    bool operator==(const PackPort &) const = default;
+};
+
+struct PackParam : Param {
+    std::vector<std::string> choices; // the values that a string or a type may have; empty for any
+    Value min, max;                   // of a number, or of each item of an array
+    bool fixed = false;               // compiled in, so the graph writes it out. Filled in: see value_type
+
+    bool names_a_type() const { return type == "type"; }
+    std::string value_type() const; // "string" for a type or an expression, which are always fixed
+    std::string choices_text() const;
+};
+
 struct PackBuffer : Element {
     std::string name; // the field
     std::string type;
@@ -28,13 +44,17 @@ struct PackKernel : Element {
     bool blocking = false;
     Value stack;
     Value firings;
-    std::vector<std::string> types;     // the item types that it takes; empty for any, records too
-    std::vector<std::string> libraries; // filled in: its own and the pack's
-    std::vector<Port> inputs, outputs;  // rates refer to `params`
-    std::vector<Param> params;          // all declared; one with no value is required
+    std::vector<std::string> types;        // the item types that it takes; empty for any, records too
+    std::vector<std::string> libraries;    // filled in: its own and the pack's
+    std::vector<PackPort> inputs, outputs; // rates refer to `params`
+    std::vector<PackParam> params;         // all declared; one with no value is required
     std::vector<PackBuffer> buffers;
 
     bool is_generic() const; // whether it needs a `type`
+    bool is_block() const;
+
+    // The port of this name, or the one whose `count` gives it. Null if there is none.
+    const PackPort *find_port(std::string_view port) const;
 };
 
 struct Pack : Element {

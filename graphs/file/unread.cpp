@@ -23,7 +23,8 @@ std::string_view shape_of()
         return "a string, \"KERNEL.PORT\"";
     else if constexpr (std::is_same_v<Type, std::optional<std::int64_t>>)
         return "an integer";
-    else if constexpr (std::is_same_v<Type, std::vector<Param>>)
+    else if constexpr (std::is_same_v<Type, std::vector<Param>> ||
+                       std::is_same_v<Type, std::vector<PackParam>>)
         return "a table";
     else if constexpr (std::is_same_v<Type, std::vector<BufferUse>>)
         return "a table of buffer names";

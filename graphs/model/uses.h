@@ -14,6 +14,11 @@ void for_each_port(AnyKernel &kernel, Visit visit)
         visit(port);
 }
 
+inline bool has_rate(const Port &port)
+{
+    return !port.pop.is_none() || !port.peek.is_none() || !port.push.is_none();
+}
+
 // Each PortRef.
 template <class Visit>
 void for_each_port_use(Graph &graph, Visit visit)

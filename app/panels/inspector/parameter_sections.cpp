@@ -50,6 +50,14 @@ void describe_parameter(Sheet &sheet, const Param &parameter, const QStringList 
     });
 }
 
+QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
+{
+    QStringList suggestions = setting.type == "bool" ? QStringList{"true", "false"} : QStringList();
+    for (const std::string &choice : setting.choices)
+        suggestions << qt(choice);
+    return setting.fixed ? suggestions : suggestions + sheet.references();
+}
+
 // An empty field takes the parameter out of the file, so that the default holds.
 void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Setting &setting)
 {
@@ -71,12 +79,10 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
         .placeholder = setting.default_value.is_none() ? Sheet::tr("required")
                                                        : field_text(setting.default_value, expect),
         .help = qt(setting.type + ". " + setting.note),
-        .suggestions = sheet.references(),
+        .suggestions = suggestions_for(sheet, setting),
         .set =
             sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
     };
-    if (setting.type == "bool")
-        field.suggestions << "true" << "false";
     if (given)
         Sheet::show_value(field, given->value, expect);
     sheet.form.text(graphs::is_path_param(setting.name) ? sheet.with_browse(field) : field);

@@ -123,6 +123,9 @@ double danbi_finite(danbi_graph *graph, double value);
 // A rate, a capacity or a number of firings: a fault if `value` is below `least`.
 size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least);
 
+// A fault unless `holds`. `fault` follows what is being computed: "must be at most 9".
+void danbi_require(danbi_graph *graph, bool holds, const char *fault);
+
 // ---- The program ----
 
 typedef struct danbi_program {

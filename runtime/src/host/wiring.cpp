@@ -193,4 +193,9 @@ size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least)
         checked(graph, value, value < least, concat("is ", value, ", but must be at least ", least)));
 }
 
+void danbi_require(danbi_graph *graph, bool holds, const char *fault)
+{
+    checked(graph, 0, !holds, fault);
+}
+
 } // extern "C"

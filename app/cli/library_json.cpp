@@ -1,0 +1,88 @@
+// Manifests for other programs: `danbi kernels --json`.
+#include "app/cli/library_text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace danbi::cli {
+namespace {
+
+using graphs::Value;
+using Json = nlohmann::ordered_json;
+
+template <class Items, class Convert>
+Json list_of(const Items &items, const Convert &convert)
+{
+    Json list = Json::array();
+    for (const auto &item : items)
+        list.push_back(convert(item));
+    return list;
+}
+
+Json value_json(const Value &value)
+{
+    return value.is_bool()      ? Json(value.boolean())
+           : value.is_integer() ? Json(value.integer())
+           : value.is_real()    ? Json(value.real())
+           : value.is_string()  ? Json(value.string())
+           : value.is_array()   ? list_of(value.items(), value_json)
+                                : Json();
+}
+
+template <class Field>
+Json field_json(const Field &field, std::initializer_list<std::pair<const char *, Value>> optional = {})
+{
+    Json json{{"name", field.name}, {"type", field.type}, {"note", field.note}};
+    for (const auto &[key, value] : optional)
+        if (!value.is_none())
+            json[key] = value_json(value);
+    return json;
+}
+
+Json port_json(const graphs::PackPort &port)
+{
+    return field_json(port,
+                      {{"count", port.count}, {"pop", port.pop}, {"peek", port.peek}, {"push", port.push}});
+}
+
+Json param_json(const graphs::PackParam &param)
+{
+    Json json = field_json(
+        param, {{"value", param.value}, {"min", param.min}, {"max", param.max}, {"fixed", param.fixed}});
+    if (!param.choices.empty())
+        json["choices"] = param.choices;
+    return json;
+}
+
+Json kernel_json(const graphs::PackKernel &kernel)
+{
+    return {{"name", kernel.name},
+            {"note", kernel.note},
+            {"source", kernel.source},
+            {"form", kernel.is_block() ? "block" : "dynamic"},
+            {"parallel", kernel.parallel},
+            {"generic", kernel.is_generic()},
+            {"types", kernel.types},
+            {"libraries", kernel.libraries},
+            {"inputs", list_of(kernel.inputs, port_json)},
+            {"outputs", list_of(kernel.outputs, port_json)},
+            {"params", list_of(kernel.params, param_json)},
+            {"buffers", list_of(kernel.buffers, [](const auto &buffer) { return field_json(buffer); })}};
+}
+
+Json pack_json(const graphs::Pack &pack)
+{
+    return {{"name", pack.name},
+            {"note", pack.note},
+            {"folder", pack.folder.string()},
+            {"kernels", list_of(pack.kernels, kernel_json)}};
+}
+
+} // namespace
+
+std::string library_json(const std::vector<graphs::Pack> &packs)
+{
+    const Json all{{"format", 1}, {"packs", list_of(packs, pack_json)}};
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace danbi::cli

@@ -1,0 +1,14 @@
+// The C that only library kernels get: macros for what their use fixes, and checks of their parameters.
+#pragma once
+
+#include "graphs/analysis/plan.h"
+
+namespace danbi::codegen {
+
+// The end of the function's header. It may leave the line numbers those of the graph.
+std::string library_macros(const graphs::PlanFunction &function);
+
+// Statements of the wiring that refuse the values of `k->params` which the manifest does not allow.
+std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel);
+
+} // namespace danbi::codegen

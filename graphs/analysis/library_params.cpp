@@ -1,0 +1,157 @@
+// A library kernel's parameters: their limits, and the fixed ones that shape its ports and its code.
+#include "graphs/analysis/draft.h"
+
+#include "graphs/analysis/graph_params.h"
+#include "graphs/analysis/records.h"
+#include "graphs/file/pack_faults.h"
+#include "graphs/model/limits.h"
+#include "graphs/model/reference.h"
+#include "graphs/model/types.h"
+
+#include <fmt/core.h>
+
+namespace danbi::graphs {
+
+namespace {
+
+std::vector<Setting> offered_settings(const Draft &draft)
+{
+    std::vector<Setting> settings;
+    for (const PackParam &param : draft.library->params) {
+        std::string type = draft.specialised(param.value_type());
+        if (!type.empty() && !is_param_type(type)) {
+            draft.scope().error(draft.at("type"), fmt::format("the parameter '{}' of {} cannot be {}",
+                                                              param.name, draft.kernel.use, type));
+            type.clear();
+        }
+        const bool follows_type = param.names_a_type() && param.value.string() == generic_type;
+        settings.push_back({param.name, std::move(type), param.note,
+                            follows_type ? Value(draft.function.item_type) : param.value, param.choices,
+                            param.fixed});
+    }
+    return settings;
+}
+
+void add_constant(Draft &draft, const PackParam &param, const Param *given, const Value &value)
+{
+    PlanConstant constant{param.name, param.type, value};
+    if (param.names_a_type()) {
+        const Site site{&draft.kernel, given, "params"};
+        const bool is_reported = !given && value.string().empty();
+        constant.value = is_reported ? ""
+                                     : checked_type(draft.scope(), site, canonical_type(value.string()),
+                                                    draft.kernel.name + '.' + param.name);
+    } else if (param.type == "expression" && given) {
+        const Source &source = draft.scope().source;
+        constant.file = source.folder / std::filesystem::path(source.shown_path).filename();
+        constant.position = given->where();
+    }
+    draft.function.constants.push_back(std::move(constant));
+}
+
+// The bindings of one of a group's ports, where a fixed array stands for that port's own item.
+Bindings at_index(const Draft &draft, Bindings params, std::size_t index)
+{
+    for (const PlanConstant &constant : draft.function.constants)
+        if (const auto &items = constant.value.items(); constant.type == "i64[]" && index < items.size())
+            params[constant.name] = {{.value = items[index].integer(), .type = "i64"},
+                                     items[index].integer()};
+    return params;
+}
+
+// Rates may use NAME_sum of a fixed array.
+void add_sums(const Draft &draft, Bindings &params)
+{
+    for (const PackParam &param : draft.library->params) {
+        if (!param.fixed || param.type != "i64[]")
+            continue;
+        const Bound &array = params.at(param.name);
+        std::int64_t sum = 0;
+        for (const Value &item : array.value.items())
+            if (__builtin_add_overflow(sum, item.integer(), &sum))
+                draft.scope().error(draft.at("params"), fmt::format("the sum of '{}' overflows", param.name));
+        params.emplace(param.name + "_sum",
+                       array.type().empty() ? Bound() : Bound{{.value = sum, .type = "i64"}, sum});
+    }
+}
+
+bool is_constant(const Draft &draft, const Expression &expression)
+{
+    const std::string prefix = draft.planned.name + '.';
+    if (!expression.name.empty() &&
+        !(expression.name.starts_with(prefix) &&
+          find_name(draft.function.constants, std::string_view(expression.name).substr(prefix.size()))))
+        return false;
+    return std::ranges::all_of(expression.operands,
+                               [&](const Expression &operand) { return is_constant(draft, operand); });
+}
+
+std::size_t size_of_group(const Draft &draft, const PackPort &group, const Bindings &params)
+{
+    const Subject subject{draft.at("params"),
+                          fmt::format("the number of ports '{}' of '{}'", group.name, draft.kernel.name)};
+    const Bound count = bind_count(draft.scope(), params, group.count, 1, subject);
+    const auto size = static_cast<std::size_t>(known_count(count).value_or(0));
+    if (!is_constant(draft, count.expression))
+        draft.scope().error(subject.site, subject.name + " may depend only on fixed parameters");
+    else if (size > limits::ports)
+        draft.scope().error(subject.site, fmt::format("{} is more than {}", subject.name, limits::ports));
+    else
+        return size;
+    return 0;
+}
+
+void add_ports(Draft &draft, const std::vector<PackPort> &ports, const Bindings &params, bool are_inputs)
+{
+    for (const PackPort &port : ports) {
+        if (port.count.is_none()) {
+            check_port(draft, port, params, are_inputs);
+            continue;
+        }
+        const std::size_t size = size_of_group(draft, port, params);
+        draft.function.groups.push_back({port.name, size});
+        for (std::size_t i = 0; i < size; ++i) {
+            Port numbered = static_cast<const Port &>(port);
+            numbered.name += std::to_string(i);
+            check_port(draft, numbered, at_index(draft, params, i), are_inputs);
+        }
+    }
+}
+
+} // namespace
+
+Bindings bind_library_params(Draft &draft)
+{
+    const Scope &scope = draft.scope();
+    std::vector<Setting> &settings = draft.card.interface.params = offered_settings(draft);
+    Bindings params = bind_settings(scope, draft.sheet.params, draft.kernel, settings, scope);
+    for (const PackParam &param : draft.library->params) {
+        Bound &bound = params.at(param.name);
+        const Param *given = find_name(draft.kernel.params, param.name);
+        const std::string fault = !given ? ""
+                                  : param.fixed && reference_in(given->value)
+                                      ? "it shapes the kernel, so it must be written out and be no reference"
+                                      : limit_fault(param, bound.value);
+        if (!fault.empty()) {
+            scope.error({&draft.kernel, given, "params"},
+                        fmt::format("parameter '{}' of '{}': {}", param.name, draft.kernel.name, fault));
+            bound = {};
+        }
+        if (param.fixed && !bound.type().empty())
+            add_constant(draft, param, given, bound.value);
+        else if (!param.choices.empty() || !param.min.is_none() || !param.max.is_none())
+            draft.function.limits.push_back({param.name, param.min, param.max, param.choices});
+        draft.add_param(param.name, bound);
+    }
+    add_sums(draft, params);
+    return params;
+}
+
+void check_library_ports(Draft &draft, const Bindings &params)
+{
+    draft.function.form = draft.library->is_block() ? Form::block : Form::dynamic;
+    add_ports(draft, draft.library->inputs, params, true);
+    add_ports(draft, draft.library->outputs, params, false);
+}
+
+} // namespace danbi::graphs
