@@ -65,6 +65,7 @@ const Theme &Theme::light()
         .output_full = QColor(0xd9560f),
         .ticket = QColor(0xc99700),
         .heat = QColor(0xffc596),
+        .cold = QColor(0xb5d6fb),
     });
     return theme;
 }
@@ -96,6 +97,7 @@ const Theme &Theme::dark()
         .output_full = QColor(0xec7433),
         .ticket = QColor(0xf5cd4f),
         .heat = QColor(0x6e3d1c),
+        .cold = QColor(0x1c4470),
     });
     return theme;
 }

@@ -38,6 +38,7 @@ struct Theme {
     QColor output_full;
     QColor ticket; // ticket links, and time spent waiting for a ticket
     QColor heat;   // a card's fill at the top of the heat scale
+    QColor cold;   // and at the bottom, in a comparison
 
     // Sized in pixels, so that a card measures the same on every screen and in every picture.
     QFont title_font;

@@ -116,6 +116,8 @@ QString StatusBar::run_sentence() const
     using Outcome = RunSession::Outcome;
     const RunController &runs = controllers_.runs;
     const QString finding = runs.live().sentence();
+    if (const auto &replay = runs.live().replay())
+        return runs.live().baseline() ? replay->caption : (replay->caption + ' ' + finding).trimmed();
     const QString time = format_duration(runs.live().seconds());
     switch (runs.session().state()) {
     case building:

@@ -81,7 +81,7 @@ KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
 {
     const KernelFigures *busiest = *std::ranges::max_element(kernels, {}, &KernelFigures::workers);
     KernelFigures sum = *busiest;
-    double work_seconds = sum.seconds_per_firing * double(sum.firings);
+    double work_seconds = sum.work_seconds();
     for (const KernelFigures *kernel : kernels) {
         if (kernel == busiest)
             continue;
@@ -90,7 +90,7 @@ KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
         sum.firings += kernel->firings;
         sum.workers += kernel->workers;
         sum.work_share += kernel->work_share;
-        work_seconds += kernel->seconds_per_firing * double(kernel->firings);
+        work_seconds += kernel->work_seconds();
     }
     sum.seconds_per_firing = ratio(work_seconds, double(sum.firings));
     return sum;

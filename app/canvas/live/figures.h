@@ -24,6 +24,7 @@ struct KernelFigures {
 
     // The share of its time in which it had work but was held up.
     double stall() const { return output_full + ticket_wait; }
+    double work_seconds() const { return seconds_per_firing * double(firings); }
 };
 
 struct QueueFigures {
@@ -35,7 +36,8 @@ struct QueueFigures {
     double fill = 0; // the mean, from 0 to 1
     double items_per_second = 0;
     double bytes_per_second = 0;
-    bool fused = false; // most items never entered the ring
+    bool fused = false;                  // most items never entered the ring
+    std::optional<double> baseline_rate; // the items per second of a run that this one is compared with
 };
 
 struct RunFigures {

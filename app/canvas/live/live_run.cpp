@@ -61,7 +61,7 @@ void LiveRun::feed(const launch::Message &message)
     } else if (const auto *sample = std::get_if<launch::Sample>(&message)) {
         running_ = true;
         add_sample(sample->stats);
-        publish(samples_.size() > window_samples ? samples_.front() : launch::RunStats{});
+        publish();
         record_fills();
     } else if (const auto *end = std::get_if<launch::End>(&message)) {
         add_sample(end->stats);
@@ -81,7 +81,7 @@ void LiveRun::finish()
 {
     running_ = false;
     if (has_figures())
-        publish({});
+        publish();
     emit updated();
 }
 
@@ -94,6 +94,21 @@ void LiveRun::clear()
     bottleneck_.reset();
     deadlock_.reset();
     failure_.reset();
+    replay_.reset();
+    baseline_.reset();
+    emit updated();
+}
+
+void LiveRun::set_replay(std::optional<Replay> replay)
+{
+    replay_ = std::move(replay);
+    baseline_.reset();
+    if (replay_ && replay_->baseline) {
+        baseline_ = std::make_unique<LiveRun>();
+        baseline_->feed(launch::End{*replay_->baseline});
+    }
+    if (has_figures())
+        publish();
     emit updated();
 }
 
@@ -173,8 +188,9 @@ void LiveRun::record_fills()
 {
     if (fills_.empty() || ++samples_seen_ % samples_per_fill_ != 0)
         return;
+    const RunFigures present = measure(window_start(), samples_.back()); // not those of a replay
     for (std::size_t i = 0; i < fills_.size(); ++i)
-        fills_[i].push_back(static_cast<float>(figures_.queues[i].fill));
+        fills_[i].push_back(static_cast<float>(present.queues[i].fill));
     if (fills_.front().size() < history_length)
         return;
     for (std::vector<float> &fill : fills_) {
@@ -185,9 +201,15 @@ void LiveRun::record_fills()
     samples_per_fill_ *= 2;
 }
 
-void LiveRun::publish(const launch::RunStats &since)
+launch::RunStats LiveRun::window_start() const
 {
-    figures_ = measure(since, samples_.back());
+    return running_ && samples_.size() > window_samples ? samples_.front() : launch::RunStats{};
+}
+
+void LiveRun::publish()
+{
+    const bool is_replayed = replay_ && replay_->stats && same_graph(*replay_->stats, samples_.back());
+    figures_ = is_replayed ? measure({}, *replay_->stats) : measure(window_start(), samples_.back());
     bottleneck_ = deadlock_ || failure_ ? std::nullopt : find_bottleneck(figures_);
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "app/canvas/live/bottleneck.h"
+#include "app/canvas/live/replay.h"
 #include "app/launch/protocol.h"
 
 #include <QObject>
 
 #include <deque>
 #include <map>
+#include <memory>
 
 namespace danbi::graphs {
 struct Plan;
@@ -31,6 +33,11 @@ public:
     void feed(const launch::Message &message); // a Hello starts afresh
     void finish();                             // the program has gone, perhaps without an End
     void clear();
+
+    // It stands until it is replaced, or the run is cleared.
+    void set_replay(std::optional<Replay> replay);
+    const std::optional<Replay> &replay() const { return replay_; }
+    const LiveRun *baseline() const { return baseline_.get(); } // null unless two runs are compared
 
     bool has_figures() const { return !samples_.empty(); }
     bool is_running() const { return running_; }
@@ -60,7 +67,8 @@ private:
     void add_sample(const launch::RunStats &stats);
     void index_names(const launch::RunStats &stats);
     void record_fills();
-    void publish(const launch::RunStats &since);
+    launch::RunStats window_start() const;
+    void publish();
 
     bool running_ = false;
     std::deque<launch::RunStats> samples_;
@@ -73,6 +81,8 @@ private:
     std::optional<Bottleneck> bottleneck_;
     std::optional<launch::Deadlock> deadlock_;
     std::optional<launch::Failure> failure_;
+    std::optional<Replay> replay_;
+    std::unique_ptr<LiveRun> baseline_;
 };
 
 // "band/low" for "low" in the scope "band".

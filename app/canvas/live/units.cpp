@@ -52,4 +52,14 @@ QString format_workers(double workers)
     return QString::number(workers, 'f', 1) + " workers";
 }
 
+QString format_change(double before, double after)
+{
+    if (before <= 0)
+        return after > 0 ? "new" : "±0%";
+    if (after >= 2 * before)
+        return QString("×") + format_count(after / before);
+    const long percent = std::lround(100 * (after / before - 1));
+    return (percent == 0 ? "±" : percent > 0 ? "+" : "−") + QString::number(std::abs(percent)) + '%';
+}
+
 } // namespace danbi::studio

@@ -13,8 +13,9 @@ struct Theme;
 // What a run shows on a kernel's card.
 struct CardOverlay {
     KernelFigures figures;
-    double heat = 0; // from 0 to 1
+    double heat = 0; // from 0 to 1, and in a comparison from -1
     bool shows_work_share = false;
+    std::optional<KernelFigures> baseline; // in the run that this one is compared with
 };
 
 struct CardState {

@@ -40,8 +40,10 @@ public:
           state_(state),
           rect_({}, card.rect.size()),
           heat_(state.overlay ? state.overlay->heat : 0),
-          fill_(card.kind == Card::Kind::note ? theme_.note : mix(theme_.card, theme_.heat, heat_)),
-          muted_(mix(theme_.muted_text, theme_.text, 0.55 * heat_))
+          fill_(card.kind == Card::Kind::note
+                    ? theme_.note
+                    : mix(theme_.card, heat_ < 0 ? theme_.cold : theme_.heat, std::abs(heat_))),
+          muted_(mix(theme_.muted_text, theme_.text, 0.55 * std::abs(heat_)))
     {}
 
     void paint()
@@ -192,11 +194,22 @@ private:
     }
 
     // A gap parts the shares, so that they can be told apart without colour.
+    // In a comparison there are two, the earlier run's above.
     void bar(double top, double height)
+    {
+        if (const auto &baseline = state_.overlay->baseline) {
+            shares(*baseline, top - height / 4, height / 2);
+            top += height / 2;
+            height *= 0.75;
+        }
+        shares(state_.overlay->figures, top, height);
+    }
+
+    void shares(const KernelFigures &figures, double top, double height)
     {
         QRectF part(padding, top, inner_width(), height);
         brush_.painter.fillRect(part, mix(fill_, theme_.text, 0.08));
-        for (const TimeShare &time : time_shares(state_.overlay->figures, theme_)) {
+        for (const TimeShare &time : time_shares(figures, theme_)) {
             part.setWidth(time.share * inner_width());
             if (part.width() >= 1.5)
                 brush_.painter.fillRect(part.adjusted(0, 0, -1, 0), time.colour);
@@ -207,6 +220,8 @@ private:
     void figures(double baseline)
     {
         const KernelFigures &figures = state_.overlay->figures;
+        if (const auto &earlier = state_.overlay->baseline)
+            return change(earlier->work_seconds(), figures.work_seconds(), baseline);
         const TimeShare most = std::ranges::max(time_shares(figures, theme_), {}, &TimeShare::share);
         const QString state = most.share > 0  ? most.word + format_percent(most.share)
                               : figures.ended ? "ended"
@@ -217,6 +232,14 @@ private:
                                                               : format_workers(figures.workers);
         brush_.text(load, theme_.small_font, muted_, {padding, baseline}, Qt::AlignLeft,
                     inner_width() - used - 4);
+    }
+
+    void change(double before, double after, double baseline)
+    {
+        const double used = brush_.text(format_change(before, after), theme_.small_font, theme_.text,
+                                        {rect_.width() - padding, baseline}, Qt::AlignRight);
+        brush_.text(format_duration(before) + " → " + format_duration(after), theme_.small_font, muted_,
+                    {padding, baseline}, Qt::AlignLeft, inner_width() - used - 4);
     }
 
     void small(const std::string &text, const QColor &colour, QPointF at, Qt::Alignment align,
@@ -249,7 +272,8 @@ QColor distant_colour(const Theme &theme, const Card &card, const CardState &sta
         return state.selected ? theme.accent : theme.error;
     if (card.kind == Card::Kind::note)
         return mix(theme.note, theme.ticket, 0.15);
-    return mix(theme.card_border, theme.output_full, state.overlay ? 0.8 * state.overlay->heat : 0);
+    return mix(theme.card_border, theme.output_full,
+               state.overlay ? 0.8 * std::max(0.0, state.overlay->heat) : 0);
 }
 
 } // namespace danbi::studio

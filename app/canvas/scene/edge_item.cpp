@@ -176,6 +176,8 @@ void EdgeItem::paint_label(Brush &brush) const
                      format_count(double(state.figures->capacity));
     else if (state.figures)
         parts << format_rate(state.figures->items_per_second);
+    if (state.figures && state.figures->baseline_rate)
+        parts.back() += ' ' + format_change(*state.figures->baseline_rate, state.figures->items_per_second);
     if (parts.isEmpty())
         return;
 

@@ -56,10 +56,12 @@ void stack_sample(Brush &brush, QPointF left)
                   QPen(brush.theme.queue, 1));
 }
 
+template <bool IsTwoSided>
 void heat_sample(Brush &brush, QPointF left)
 {
     QLinearGradient scale(left, left + QPointF(64, 0));
-    scale.setColorAt(0, brush.theme.card);
+    scale.setColorAt(0, brush.theme.cold);
+    scale.setColorAt(IsTwoSided ? 0.5 : 0, brush.theme.card);
     scale.setColorAt(1, brush.theme.heat);
     brush.painter.setPen(QPen(brush.theme.card_border, 1));
     brush.painter.setBrush(scale);
@@ -74,10 +76,12 @@ void wait_sample(Brush &brush, QPointF left)
 
 Key heat_key(const Overlay &overlay)
 {
+    if (overlay.run->baseline())
+        return {LiveRun::tr("less work"), 64, heat_sample<true>, LiveRun::tr("more")};
     if (overlay.measure == HeatMeasure::workers)
-        return {LiveRun::tr("workers 0"), 64, heat_sample, QString::number(overlay.top_of_scale())};
+        return {LiveRun::tr("workers 0"), 64, heat_sample<false>, QString::number(overlay.top_of_scale())};
     return {overlay.measure == HeatMeasure::stall ? LiveRun::tr("stall 0") : LiveRun::tr("CPU share 0"), 64,
-            heat_sample, "100%"};
+            heat_sample<false>, "100%"};
 }
 
 std::vector<Key> usual_keys(const Theme &theme, const Overlay &overlay)

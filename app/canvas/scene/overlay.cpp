@@ -41,6 +41,33 @@ void show_figures(const Overlay &overlay, Drawing &drawing)
         }
 }
 
+// A card is as hot or cold as its change in work, next to the work of the busiest kernel.
+void show_comparison(const Overlay &overlay, const LiveRun &baseline, Drawing &drawing)
+{
+    double most_work = 1e-9;
+    for (const LiveRun *run : {overlay.run, &baseline})
+        for (const KernelFigures &kernel : run->figures().kernels)
+            most_work = std::max(most_work, kernel.work_seconds());
+    for (const auto &[id, item] : drawing.cards())
+        if (auto &shown = item->state.overlay) {
+            shown->baseline = baseline.kernel(shown->figures.name).value_or(KernelFigures());
+            const double change = shown->figures.work_seconds() - shown->baseline->work_seconds();
+            shown->heat = std::clamp(change / most_work, -1.0, 1.0);
+        }
+    for (const auto &[key, item] : drawing.edges())
+        if (auto &figures = item->state.figures) {
+            const QueueFigures *before = baseline.queue_into(figures->to);
+            figures->baseline_rate = before ? before->items_per_second : 0;
+        }
+}
+
+void tag_queue(const Overlay &overlay, const Replay &replay, Drawing &drawing)
+{
+    for (const auto &[key, item] : drawing.edges())
+        if (overlay.run->input_behind(overlay.scope, item->edge.input) == replay.tagged_input)
+            drawing.tags.push_back({item->edge.id, replay.tag});
+}
+
 // Tags the kernel's own card, or that of the subgraph that holds it.
 void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text,
                 bool is_alarm)
@@ -129,6 +156,10 @@ void apply_overlay(const Overlay &overlay, Drawing &drawing)
     if (!overlay.run)
         return;
     show_figures(overlay, drawing);
+    if (const LiveRun *baseline = overlay.run->baseline())
+        show_comparison(overlay, *baseline, drawing);
+    if (const auto &replay = overlay.run->replay(); replay && !replay->tag.isEmpty())
+        tag_queue(overlay, *replay, drawing);
     if (const auto &failure = overlay.run->failure())
         tag_kernel(overlay, drawing, failure->kernel,
                    failure->message.find("crashed") == std::string::npos ? LiveRun::tr("Failed")

@@ -30,6 +30,9 @@ public:
     void export_project(GraphPage &graph);
     void export_picture(GraphPage &graph);
 
+    // Asks for a file to write. Empty if the user cancels.
+    QString choose_new_file(const QString &title, const QString &suggestion, const QStringList &filters);
+
 signals:
     void about_to_save(); // for fields that hold text which is not in the document yet
     void reported(const QString &message);
@@ -38,7 +41,6 @@ signals:
 private:
     bool succeeded(const QString &failure);
     bool relocate(GraphPage &graph, const QString &path);
-    QString choose_new_file(const QString &title, const QString &suggestion, const QStringList &filters);
     QString usual_folder() const;
 
     Workspace &workspace_;

@@ -61,20 +61,28 @@ bool RunController::has_errors() const
 
 void RunController::run()
 {
+    if (const std::optional<RunOptions> options = prepare()) {
+        emit starting();
+        session_.start(graph()->path(), *options);
+    }
+}
+
+std::optional<RunOptions> RunController::prepare()
+{
     GraphPage *front = workspace_.current_graph();
     if (!front)
-        return;
+        return std::nullopt;
     GraphPage &root = *front->root();
     const Document &document = root.document();
     const bool is_empty = document.is_readable() && document.graph().kernels.empty();
     if (!is_empty && !files_.save_for(root))
-        return;
+        return std::nullopt;
     clear();
     if (const QString obstacle = prepare_to_build(document); !obstacle.isEmpty()) {
         if (&root != front)
             workspace_.show_page(&root);
         emit refused(obstacle);
-        return;
+        return std::nullopt;
     }
 
     RunOptions options = root.run_options;
@@ -85,11 +93,17 @@ void RunController::run()
         return std::ranges::count(document.graph().params, entry.key().toStdString(), &graphs::Param::name) ==
                0;
     });
+    hand_to(root);
+    return options;
+}
+
+void RunController::hand_to(GraphPage &root)
+{
+    clear();
     graph_ = &root;
-    live_.set_plan(*document.checked().plan);
+    if (const auto &plan = root.document().checked().plan)
+        live_.set_plan(*plan);
     emit graph_changed();
-    emit starting();
-    session_.start(root.path(), options);
 }
 
 void RunController::stop()

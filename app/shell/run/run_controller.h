@@ -30,6 +30,10 @@ public:
 
     // Runs the graph in front or, from a subgraph, the graph that it was entered from.
     void run();
+    // All of run() but the start, for another command that runs the graph. Nothing if it cannot be run.
+    std::optional<RunOptions> prepare();
+    // Clears the last run, and gives the overlay to `root`, for figures that come from elsewhere.
+    void hand_to(GraphPage &root);
     void stop();
     void clear(); // the overlay and the messages of the last run
 
@@ -41,6 +45,7 @@ public:
 
     RunSession &session() { return session_; }
     const RunSession &session() const { return session_; }
+    LiveRun &live() { return live_; }
     const LiveRun &live() const { return live_; }
     GraphPage *graph() const; // of the present or last run; may be null
     const LiveRun *live_for(GraphPage &page) const;
