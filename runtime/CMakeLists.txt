@@ -7,6 +7,7 @@ find_library(DANBI_HWLOC_LIBRARY hwloc REQUIRED)
 
 set(sources
     src/base/components.cpp
+    src/base/output_file.cpp
     src/base/text.cpp
     src/base/waiting.cpp
     src/engine/assembly.cpp
@@ -19,6 +20,8 @@ set(sources
     src/host/mapped_file.cpp
     src/host/options.cpp
     src/host/parameters.cpp
+    src/host/progress_line.cpp
+    src/host/recorder.cpp
     src/host/signals.cpp
     src/host/standard_output.cpp
     src/host/supervisor.cpp
@@ -37,9 +40,16 @@ set(sources
     src/liveness/report.cpp
     src/liveness/reviewer.cpp
     src/liveness/standing.cpp
-    src/monitor/json.cpp
+    src/monitor/audience.cpp
+    src/monitor/commands.cpp
+    src/monitor/json_object.cpp
+    src/monitor/listener.cpp
+    src/monitor/messages.cpp
+    src/monitor/probe.cpp
+    src/monitor/recording.cpp
     src/monitor/sampler.cpp
     src/monitor/summary.cpp
+    src/monitor/trace_file.cpp
     src/monitor/viewer_link.cpp
     src/queues/input_port.cpp
     src/queues/mirrored_memory.cpp
@@ -53,6 +63,10 @@ set(sources
     src/scheduling/policy.cpp
     src/scheduling/unit.cpp
     src/scheduling/worker.cpp
+    src/stepping/breakpoint.cpp
+    src/stepping/gate.cpp
+    src/stepping/narration.cpp
+    src/stepping/stepper.cpp
 )
 
 function(danbi_add_runtime name)

@@ -1,7 +1,8 @@
 // What a built program reads and writes: flags, parameters, arithmetic, JSON and the viewer's socket.
 #include "host/options.h"
 #include "host/wiring.h"
-#include "monitor/json.h"
+#include "monitor/json_object.h"
+#include "monitor/messages.h"
 #include "monitor/summary.h"
 #include "monitor/viewer_link.h"
 
@@ -125,6 +126,12 @@ TEST(Json, KeepsAnyBytesValid)
               "\n");
 }
 
+TEST(Json, PadsBase64)
+{
+    EXPECT_EQ(JsonObject().base64("a", "").base64("b", "\xff").base64("c", "fo").base64("d", "foob").close(),
+              R"({"a": "", "b": "/w==", "c": "Zm8=", "d": "Zm9vYg=="})");
+}
+
 TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
 {
     const Stats stats{
@@ -132,6 +139,9 @@ TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
         2,
         "danbi",
         2.0,
+        {},
+        {},
+        {},
         {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
         {{"read.out", "sum.in", 4, true, true, 64, 4'000'007, 4'000'000}}};
     EXPECT_EQ(summary("demo", stats), "demo: finished in 2.00 s on 2 workers\n"
@@ -140,18 +150,18 @@ TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
                                       "  left over:  7 in read.out -> sum.in\n");
 }
 
-TEST(ViewerLink, NeverBlocksAndTakesAVanishedViewerForACancel)
+TEST(ViewerLink, NeverBlocksAndNoticesAVanishedViewer)
 {
     std::array<int, 2> ends{};
     ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
     ViewerLink link(ends[0]);
     link.send(std::string(8 << 20, 'x'));
-    EXPECT_FALSE(link.keeps_up());
+    EXPECT_GT(link.backlog(), 0U);
 
     ASSERT_EQ(write(ends[1], "nonsense\nstop\ncan", 17), 17);
-    EXPECT_THAT(link.exchange(), ElementsAre(ViewerLink::Command::stop));
+    EXPECT_THAT(link.exchange(), ElementsAre("nonsense", "stop"));
     close(ends[1]);
-    EXPECT_THAT(link.exchange(), ElementsAre(ViewerLink::Command::cancel));
+    EXPECT_THAT(link.exchange(), ElementsAre());
     EXPECT_FALSE(link.is_open());
 }
 

@@ -80,6 +80,20 @@ TEST_P(Liveness, StrictReportsWhoWaitsAndWhatWouldHelp)
     EXPECT_EQ(report.resize.value().capacity, 8U);
 }
 
+TEST_P(Liveness, StrictNamesACapacityThatServesAWidePeek)
+{
+    settings.strict = true;
+    const auto diamond = [](TestGraph &graph, std::uint64_t capacity) -> TestGraph & {
+        graph.count("count", 9000).add("wide", BlockKernel{.inputs = {{1, 5000}}, .outputs = {1}});
+        graph.add("join", BlockKernel{.inputs = {{1}, {1}}}).queue("count", "wide").queue("wide", "join.in1");
+        return graph.queue("count", "join", {capacity});
+    };
+    const std::uint64_t advised = diamond(graph, 100).run(settings).events.at(0).resize.value().capacity;
+    EXPECT_EQ(advised, 5000U);
+    TestGraph mended;
+    EXPECT_EQ(diamond(mended, advised).run(settings).status, runtime::exit_finished);
+}
+
 TEST(Deadlock, IsReportedWhileAnotherPartIsBusy)
 {
     const std::atomic<bool> never_enough = false;

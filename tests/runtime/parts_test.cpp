@@ -95,7 +95,7 @@ std::map<KernelId, double> moves_after_firing(std::string_view name, const Pipel
     for (int i = 0; i < draws; ++i) {
         for (int stall = 0; stall < stalls; ++stall)
             policy->next({1, Pause::Reason::waiting_for_turn});
-        shares[policy->next({1})] += 1.0 / draws;
+        shares[policy->next({1}).kernel] += 1.0 / draws;
     }
     return shares;
 }
@@ -105,9 +105,9 @@ TEST(Policy, QueueEventsLeadToTheKernelThatCanHelp)
     const Pipeline graph({0.5, 0.5});
     for (const std::string_view name : policy_names()) {
         const auto policy = make_policy(name, graph, 1);
-        EXPECT_EQ(policy->next({1, Pause::Reason::input_empty, 0}), 0U);
-        EXPECT_EQ(policy->next({1, Pause::Reason::output_full, 1}), 2U);
-        EXPECT_EQ(policy->next({1, Pause::Reason::waiting_for_turn}), 1U);
+        EXPECT_EQ(policy->next({1, Pause::Reason::input_empty, 0}).kernel, 0U);
+        EXPECT_EQ(policy->next({1, Pause::Reason::output_full, 1}).kernel, 2U);
+        EXPECT_EQ(policy->next({1, Pause::Reason::waiting_for_turn}).kernel, 1U);
     }
     EXPECT_EQ(make_policy("other", graph, 1), nullptr);
 }

@@ -1,6 +1,6 @@
 function(danbi_add_random_graphs variant count)
     set(name danbi_random_graphs${variant})
-    add_executable(${name} execution.cpp interpreter.cpp random_graphs.cpp recipe.cpp)
+    add_executable(${name} execution.cpp interpreter.cpp meddler.cpp random_graphs.cpp recipe.cpp)
     target_link_libraries(${name} PRIVATE danbi_test_graph${variant})
     target_compile_options(${name} PRIVATE -O1)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,4 +1,5 @@
 // A recipe's kernels as the runtime runs them. The items themselves choose among the ways to use the API.
+#include "tests/stress/meddler.h"
 #include "tests/stress/recipe.h"
 
 namespace danbi::test {
@@ -164,7 +165,8 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
 
 } // namespace
 
-Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::string &failure)
+Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::uint64_t seed,
+                std::string &failure)
 {
     Streams streams{std::vector<Items>(recipe.nodes.size())};
     std::vector<Memory> memories(recipe.nodes.size());
@@ -186,7 +188,9 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::st
         graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input),
                     edge.options);
 
-    const Outcome outcome = graph.run(settings);
+    Meddler meddler(seed, settings.paused ? 60 : 0);
+    const Outcome outcome = graph.run(settings, [&](runtime::Engine &engine) { meddler.meddle(engine); });
+    failure = meddler.fault;
     if (outcome.status != runtime::exit_finished)
         failure = outcome.stats.status + ": " + outcome.messages(runtime::Event::Kind::failure) +
                   outcome.messages(runtime::Event::Kind::deadlock);

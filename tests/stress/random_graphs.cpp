@@ -1,5 +1,5 @@
 // Runs seeded random graphs at 1, 2, 3 and 8 workers, with random delays at the scheduling points, and
-// compares them with the interpreter.
+// compares them with the interpreter. One run in eight is also paused and stepped.
 //
 //     danbi_random_graphs COUNT [FIRST_SEED]
 #include "tests/stress/recipe.h"
@@ -59,6 +59,7 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
                        .first_position = one_of({0UL, (1UL << 31) - 20, (1UL << 32) - 20}),
                        .rescues = one_of({false, false, false, true}),
                        .jitter = delay_at_random};
+    settings.paused = random() % 8 == 0;
     return settings;
 }
 
@@ -84,7 +85,7 @@ bool passes(std::uint64_t seed)
         trial_in_progress = concat("seed ", seed, " at ", workers, " workers\n", describe(recipe));
         std::string failure;
         alarm(seconds_until_hung);
-        const Streams got = execute(recipe, random_settings(seed, workers), failure);
+        const Streams got = execute(recipe, random_settings(seed, workers), seed, failure);
         alarm(0);
         if (failure.empty())
             failure = difference(got, wanted);

@@ -78,6 +78,8 @@ private:
         queue.to = description.to;
         queue.writer = writer;
         queue.reader = reader;
+        queue.output = output;
+        queue.input = input;
         queue.ring = &output->ring;
         queue.feedback = description.feedback;
         queue.sized_by_runtime = description.capacity == 0;
@@ -127,7 +129,7 @@ private:
         for (Queue *queue : output.ring.queues) {
             queue->start = origin - queue->initial.size() / output.item_size;
             queue->read.store(queue->start);
-            find(inputs_, queue->to).port->start_at(queue->start);
+            queue->input->start_at(queue->start);
             if (!output.grow(*queue, queue->capacity))
                 throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ",
                             counted(queue->capacity, "item"), " within the memory limit of ",

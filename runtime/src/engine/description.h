@@ -57,6 +57,7 @@ struct Settings {
     bool strict = false;
     std::uint64_t memory_limit = std::uint64_t{1} << 30;
     Tuning tuning;
+    bool paused = false; // once the init hooks have run
 };
 
 } // namespace danbi::runtime

@@ -80,6 +80,10 @@ Engine::~Engine()
 
 void Engine::start()
 {
+    if (run_.settings.paused) {
+        run_.hold_clock();
+        stepper_.pause("start");
+    }
     const std::vector<std::vector<unsigned>> &cpus = run_.settings.placement.cpus;
     for (std::size_t i = 0; i < workers_.size(); ++i) {
         run_.worker_wakes();
@@ -97,6 +101,12 @@ void Engine::tend(std::span<pollfd> others, Nanos at_most)
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
     if (now() >= next_tick_ || run_.state() != state_at_tick_)
         tick();
+}
+
+void Engine::stop()
+{
+    run_.stop();
+    stepper_.resume();
 }
 
 void Engine::tick()
@@ -146,6 +156,18 @@ Stats Engine::stats(bool final)
     if (final)
         stats.status = status_name(run_);
     return stats;
+}
+
+std::vector<std::string> Engine::thread_names() const
+{
+    std::vector<std::string> names;
+    for (const auto &crew : run_.crews) {
+        const bool ordinary = crew == run_.crews.front();
+        const std::string name = ordinary ? "worker" : crew->units().front().kernels.front()->name;
+        for (std::size_t i = 0; i < crew->size; ++i)
+            names.push_back(ordinary || crew->size > 1 ? concat(name, " ", i + 1) : name);
+    }
+    return names;
 }
 
 std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const

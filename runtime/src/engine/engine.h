@@ -6,6 +6,7 @@
 #include "liveness/reviewer.h"
 #include "monitor/sampler.h"
 #include "scheduling/worker.h"
+#include "stepping/stepper.h"
 
 namespace danbi::runtime {
 
@@ -23,12 +24,18 @@ public:
     void tend(std::span<pollfd> others = {}, Nanos at_most = second);
     bool done() const { return run_.done(); }
 
+    // Ends the sources, and a pause, so that the graph drains.
+    void stop();
+
     // After done(): joins the workers and writes the closing warnings to the journal.
     ExitStatus conclude();
 
     Stats stats(bool final);
     std::vector<std::string> kernels_at_work(bool in_firings_only) const;
+    std::vector<std::string> thread_names() const;
+    std::deque<Worker> &workers() { return workers_; }
     Run &run() { return run_; }
+    Stepper &stepper() { return stepper_; }
 
 private:
     class Fills final : public GraphView {
@@ -51,6 +58,7 @@ private:
     std::deque<Worker> workers_;
     Reviewer reviewer_{run_};
     Sampler sampler_{run_, workers_};
+    Stepper stepper_{run_, reviewer_, workers_};
     Nanos ticked_at_ = 0, tick_period_ = 0, next_tick_ = 0;
     danbi_state state_at_tick_ = DANBI_RUNNING;
 };

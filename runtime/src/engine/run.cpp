@@ -25,8 +25,10 @@ void Run::stop()
 
 void Run::cancel()
 {
-    if (state_.exchange(DANBI_CANCELLED) != DANBI_CANCELLED)
-        announce_all();
+    if (state_.exchange(DANBI_CANCELLED) == DANBI_CANCELLED)
+        return;
+    gate.dismantle();
+    announce_all();
 }
 
 void Run::end_with(ExitStatus status, Event reason)
@@ -54,6 +56,14 @@ void Run::begin()
     started_at_.store(now());
     kernels_initialised_.store(0);
     announce_all();
+}
+
+void Run::start_clock()
+{
+    if (!clock_held_.load())
+        return;
+    started_at_.store(now());
+    clock_held_.store(false);
 }
 
 void Run::kernel_initialised(Pokes &pokes)
@@ -84,8 +94,11 @@ void Run::announce_all()
 
 void Run::worker_rests()
 {
-    if (--workers_awake_ == 0)
-        when_all_workers_rest();
+    if (--workers_awake_ > 0)
+        return;
+    when_all_workers_rest();
+    if (gate.paused()) // the supervisor waits for this
+        doorbell.ring();
 }
 
 } // namespace danbi::runtime

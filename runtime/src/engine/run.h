@@ -6,6 +6,7 @@
 #include "engine/descriptor_watch.h"
 #include "engine/journal.h"
 #include "queues/ring.h"
+#include "stepping/gate.h"
 
 #include <functional>
 #include <memory>
@@ -48,6 +49,12 @@ public:
     void kernel_initialised(Pokes &pokes);
     void kernel_ended();
 
+    // A run that starts paused is timed from when it is first let go on.
+    bool clock_runs() const { return started() && !clock_held_.load(); }
+    void hold_clock() { clock_held_.store(true); }
+    void start_clock();
+
+    void announce_all();
     void worker_wakes() { ++workers_awake_; }
     void worker_rests();
     bool all_workers_rest() const { return workers_awake_.load() == 0; }
@@ -65,6 +72,8 @@ public:
     DescriptorWatch descriptors{doorbell};
     std::function<void()> when_all_workers_rest;
 
+    alignas(cache_line) Gate gate;
+
     // Fixed once the graph is assembled.
     std::vector<std::unique_ptr<Kernel>> kernels;
     std::deque<Queue> queues;
@@ -72,13 +81,12 @@ public:
     std::vector<std::unique_ptr<Crew>> crews; // the ordinary one first
 
 private:
-    void announce_all();
-
     // Read at every reserve, written a few times.
     alignas(cache_line) std::atomic<danbi_state> state_{DANBI_RUNNING};
     std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
     std::atomic<ExitStatus> status_{exit_finished};
     std::atomic<Nanos> started_at_{0};
+    std::atomic<bool> clock_held_{false};
 
     alignas(cache_line) std::atomic<std::size_t> workers_awake_{0};
     std::atomic<std::size_t> kernels_ended_{0};

@@ -42,6 +42,18 @@ std::vector<std::string> read_defaults(const char *const *built_in, int descript
     return defaults;
 }
 
+// Takes out the entries @NAME=TEXT, which are not parameters.
+std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults)
+{
+    const auto is_file = [](const std::string &entry) { return entry.starts_with('@'); };
+    std::vector<GraphFile> files;
+    for (const std::string &entry : defaults)
+        if (const std::size_t equals = entry.find('='); is_file(entry) && equals != entry.npos)
+            files.push_back({entry.substr(1, equals - 1), entry.substr(equals + 1)});
+    std::erase_if(defaults, is_file);
+    return files;
+}
+
 Settings settings_for(const Options &options)
 {
     // Its plugins probe for graphics cards, which takes longer than all the rest of starting.
@@ -53,8 +65,11 @@ Settings settings_for(const Options &options)
     if (!users_choice)
         unsetenv(plugins);
 
-    if (DANBI_THREAD_SANITIZER) // a race shows only if firings really overlap
+    settings.paused = options.paused;
+    if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // a race shows only if firings overlap
         settings.tuning.share_above = 0;
+        settings.tuning.slice /= 10;
+    }
     return settings;
 }
 
@@ -66,7 +81,8 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
                     program.version);
     occupy_standard_descriptors();
     const Options options = parse_options(arguments);
-    const std::vector<std::string> defaults = read_defaults(built_in_defaults, options.defaults_fd);
+    std::vector<std::string> defaults = read_defaults(built_in_defaults, options.defaults_fd);
+    std::vector<GraphFile> files = take_graph_files(defaults);
     if (options.help) {
         std::fputs(help_text(program, defaults).c_str(), stdout);
         return exit_finished;
@@ -75,7 +91,9 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
     graph.wire(program);
     Engine engine(std::move(graph.description), settings_for(options));
-    return Supervisor(engine, program.name, options).run();
+    return Supervisor(engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
+                      options)
+        .run();
 }
 
 } // namespace

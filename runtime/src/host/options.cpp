@@ -78,6 +78,8 @@ Options parse_options(std::span<const char *const> arguments)
             options.strict = true;
         else if (argument == "--quiet")
             options.quiet = true;
+        else if (argument == "--paused")
+            options.paused = true;
         else if (argument == "--help" || argument == "-h")
             options.help = true;
         else if (flag == "--param")
@@ -90,6 +92,18 @@ Options parse_options(std::span<const char *const> arguments)
             options.memory_limit = size_in_bytes(flag, value());
         else if (flag == "--stats")
             options.stats_path = value();
+        else if (flag == "--trace")
+            options.trace_path = value();
+        else if (flag == "--listen")
+            options.listen_path = value();
+        else if (flag == "--record")
+            options.record_folder = value();
+        else if (flag == "--record-bytes")
+            options.record_bytes = whole_number(flag, value(), 0, UINT64_MAX);
+        else if (flag == "--recorder")
+            options.recorder = value();
+        else if (flag == "--recorder-fd")
+            options.recorder_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
         else if (flag == "--base")
             options.base = value();
         else if (flag == "--defaults-fd")
@@ -99,6 +113,8 @@ Options parse_options(std::span<const char *const> arguments)
         else
             throw Error(exit_invalid, "unknown argument '", argument, "'; --help lists the flags");
     }
+    if (options.paused && options.listen_path.empty() && options.monitor_fd < 0)
+        throw Error(exit_invalid, "--paused needs --listen SOCKET, or nothing could resume the run");
     return options;
 }
 
@@ -116,7 +132,10 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
                    "  --strict             Report a deadlock instead of growing a queue\n"
                    "  --memory-limit SIZE  For all queues together, such as 64M\n"
                    "  --stats FILE         Write the run's statistics as JSON\n"
-                   "  --quiet              Print no summary\n");
+                   "  --trace FILE         Write every call as Chrome trace JSON, for Perfetto\n"
+                   "  --listen SOCKET      Let the editor or `danbi debug` attach at this Unix socket\n"
+                   "  --paused             With --listen, wait before the first firing\n"
+                   "  --quiet              Print no progress and no summary\n");
     std::string params;
     for (const danbi_param_info &param : std::span(program.params, program.param_count)) {
         if (std::string_view(param.name).find('.') != std::string_view::npos)

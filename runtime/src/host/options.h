@@ -16,7 +16,8 @@ struct Options {
     std::string scheduler = "danbi";
     bool strict = false;
     std::optional<std::uint64_t> memory_limit;
-    std::string stats_path;
+    std::string stats_path, trace_path, listen_path;
+    bool paused = false;
     bool quiet = false;
     bool help = false;
 
@@ -24,6 +25,10 @@ struct Options {
     std::string base;
     int defaults_fd = -1;
     int monitor_fd = -1;
+    std::string record_folder;
+    std::uint64_t record_bytes = UINT64_MAX;
+    std::string recorder;
+    int recorder_fd = -1;
 };
 
 // Throws Error.

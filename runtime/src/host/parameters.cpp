@@ -185,6 +185,7 @@ const char *Parameters::text(const std::string &name) const
 const char *Parameters::path(const std::string &name)
 {
     const Value &value = find(name);
+    names_standard_stream_ = names_standard_stream_ || value.text == "-";
     return value.overridden ? value.text.c_str() : paths_.emplace_back(from_base(value.text)).c_str();
 }
 

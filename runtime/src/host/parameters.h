@@ -29,6 +29,7 @@ public:
     const char *path(const std::string &name);
     const void *array(const std::string &name, std::string_view type, std::size_t &count);
 
+    bool names_standard_stream() const { return names_standard_stream_; } // a path that was read is "-"
     std::string from_base(const std::string &path) const;
 
 private:
@@ -42,6 +43,7 @@ private:
 
     std::unordered_map<std::string, Value> values_;
     std::string base_;
+    bool names_standard_stream_ = false;
     std::deque<std::string> paths_;
     std::deque<AlignedBytes> arrays_;
 };

@@ -1,40 +1,23 @@
 #include "host/supervisor.h"
 
 #include "host/backtrace.h"
+#include "host/recorder.h"
 #include "host/standard_output.h"
 #include "kernels/kernel.h"
-#include "monitor/json.h"
 #include "monitor/summary.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace danbi::runtime {
 
 namespace {
 
-constexpr Nanos sample_period = 50 * millisecond;
-
 // How long a firing may go on after a cancel. A user who insists has less patience than a failure.
 constexpr Nanos patience_of_user = 2 * second;
 constexpr Nanos patience_after_failure = 10 * second;
-
-bool write_all(int descriptor, std::string_view text)
-{
-    while (!text.empty()) {
-        const ssize_t written = write(descriptor, text.data(), text.size());
-        if (written < 0 && errno != EINTR)
-            return false;
-        text.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
-    }
-    return true;
-}
-
-// Not through stdio, whose lock a stuck kernel may hold.
-void say(std::string_view text)
-{
-    write_all(STDERR_FILENO, text);
-}
 
 std::string line_for(const Event &event)
 {
@@ -46,45 +29,62 @@ std::string line_for(const Event &event)
 
 } // namespace
 
-Supervisor::Supervisor(Engine &engine, std::string program, const Options &options)
+Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &options)
     : engine_(engine),
       run_(engine.run()),
-      program_(std::move(program)),
+      program_(std::move(program.name)),
       options_(options),
-      viewer_(options.monitor_fd),
+      audience_(engine, program_, std::move(program.files)),
+      progress_(!options.quiet && options.monitor_fd < 0, program.uses_standard_streams),
       signals_(run_.doorbell)
 {
-    if (options.stats_path.empty())
-        return;
-    stats_file_ = open(options.stats_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (stats_file_ < 0)
-        throw Error(exit_invalid, "cannot write the statistics to ", options.stats_path, ": ",
-                    last_system_error());
+    if (!options.listen_path.empty())
+        audience_.listen(options.listen_path);
+    if (!options.stats_path.empty())
+        stats_file_.emplace(options.stats_path, "the statistics");
+    if (!options.trace_path.empty())
+        audience_.trace(options.trace_path);
+    if (!options.record_folder.empty())
+        recording_.emplace(run_, options.record_folder, options.record_bytes);
+    if (options.recorder_fd >= 0)
+        fcntl(options.recorder_fd, F_SETFD, FD_CLOEXEC);
+    if (options.monitor_fd >= 0)
+        audience_.admit(options.monitor_fd, true);
 }
 
 ExitStatus Supervisor::run()
 {
-    viewer_.send(hello_json(program_));
     engine_.start();
     while (!engine_.done()) {
-        pollfd viewer = viewer_.interest();
-        engine_.tend({&viewer, 1}, viewer_.is_open() ? std::max<Nanos>(next_sample_ - now(), 0) : second);
+        std::vector<pollfd> viewers = audience_.interests();
+        const Nanos patience = audience_.patience();
+        engine_.tend(viewers, patience > sample_period
+                                  ? patience
+                                  : std::clamp<Nanos>(next_sample_ - now(), 0, patience));
         if (const Crash *crash = signals_.crash())
             report_crash(*crash);
-        if (viewer.revents != 0)
-            obey_viewer();
+        publish_events();
+        audience_.tend(viewers);
         obey_interrupts();
         if (now() >= next_sample_) {
             next_sample_ = now() + sample_period;
             check_standard_output(tend_standard_output());
-            publish_sample();
+            audience_.send_samples();
         }
-        publish_events();
+        if (progress_.is_due())
+            progress_.draw(program_, engine_.stats(false), run_.gate.paused());
         give_up_on_hung_kernels();
     }
     engine_.conclude();
     check_standard_output(finish_standard_output());
     return close(engine_.stats(true), run_.status());
+}
+
+// Not through stdio, whose lock a stuck kernel may hold.
+void Supervisor::say(std::string_view text)
+{
+    progress_.erase();
+    write_all(STDERR_FILENO, text);
 }
 
 void Supervisor::obey_interrupts()
@@ -93,7 +93,7 @@ void Supervisor::obey_interrupts()
         if (run_.state() == DANBI_RUNNING) {
             if (!options_.quiet)
                 say("stopping: the sources have ended and the graph drains; Ctrl-C again cancels\n");
-            run_.stop();
+            engine_.stop();
         } else if (!run_.cancelled()) {
             run_.cancel();
         } else {
@@ -102,29 +102,13 @@ void Supervisor::obey_interrupts()
     }
 }
 
-void Supervisor::obey_viewer()
-{
-    for (const ViewerLink::Command command : viewer_.exchange()) {
-        if (command == ViewerLink::Command::stop)
-            run_.stop();
-        else
-            run_.cancel();
-    }
-}
-
 void Supervisor::publish_events()
 {
     for (const Event &event : run_.journal.take()) {
         if (event.kind != Event::Kind::grew)
             say(line_for(event));
-        viewer_.send(event_json(event));
+        audience_.tell_all(event_json(event));
     }
-}
-
-void Supervisor::publish_sample()
-{
-    if (viewer_.keeps_up())
-        viewer_.send(stats_json(engine_.stats(false), "sample"));
 }
 
 void Supervisor::check_standard_output(const std::optional<std::string> &fault)
@@ -152,7 +136,8 @@ void Supervisor::report_crash(const Crash &crash)
     const std::string frames = describe_frames(crash.frames());
     say(frames);
     const std::string kernel = crash.kernel ? crash.kernel->name : "";
-    viewer_.send(event_json({Event::Kind::failure, kernel, concat("crashed: ", crash.cause, "\n", frames)}));
+    audience_.tell_all(
+        event_json({Event::Kind::failure, kernel, concat("crashed: ", crash.cause, "\n", frames)}));
     leave_kernels_behind("failed");
 }
 
@@ -171,18 +156,38 @@ void Supervisor::leave_kernels_behind(const char *status)
     _exit(close(stats, status ? exit_failed : run_.status()));
 }
 
+bool Supervisor::close_files(const Stats &stats)
+{
+    bool whole = true;
+    const auto attempt = [&](auto close) {
+        try {
+            close();
+        } catch (const Error &error) {
+            say(concat("error: ", error.what(), "\n"));
+            whole = false;
+        }
+    };
+    if (stats_file_) {
+        stats_file_->write(stats_json(stats, ""));
+        attempt([&] { stats_file_->close(); });
+    }
+    attempt([&] { audience_.close_trace(); });
+    if (recording_ && engine_.done()) // or kernels may still be writing to it
+        attempt([&] { recording_->close(); });
+    return whole;
+}
+
 ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
 {
+    audience_.send_last_catches(!engine_.done());
+    if (!close_files(stats) && status == exit_finished)
+        status = exit_failed;
     publish_events();
-    if (stats_file_ >= 0 && !(write_all(stats_file_, stats_json(stats, "")) && ::close(stats_file_) == 0)) {
-        say(concat("error: cannot write the statistics to ", options_.stats_path, ": ", last_system_error(),
-                   "\n"));
-        status = status == exit_finished ? exit_failed : status;
-    }
     if (!options_.quiet)
         say(summary(program_, stats));
-    viewer_.send(stats_json(stats, "end"));
-    viewer_.send_rest(second);
+    if (!options_.recorder.empty())
+        hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
+    audience_.say_goodbye(stats);
     return status;
 }
 

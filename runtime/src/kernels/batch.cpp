@@ -2,6 +2,7 @@
 
 #include "kernels/block_kernel.h"
 #include "scheduling/worker.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -29,7 +30,7 @@ danbi_status BlockContext::done_after(std::uint64_t count)
     return DANBI_DONE;
 }
 
-Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings, Worker &worker)
+Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated, Worker &worker)
 {
     if (spare_batches.empty())
         spare_batches.push_back(std::make_unique<Batch>());
@@ -43,6 +44,7 @@ Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings
         batch.windows_.resize(windows);
     batch.stages_.clear();
     batch.windows_used_ = batch.next_ = 0;
+    batch.gated_ = gated;
     BlockKernel *kernel = &first;
     for (std::size_t i = 0; i < firings.size(); ++i, kernel = kernel->next_)
         batch.reserve_stage(*kernel, firings[i], i + 1 == firings.size(), worker);
@@ -76,7 +78,7 @@ void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_la
         if (is_last)
             window.items = kernel.outputs[i].reserve(window.reservation, firings * kernel.pushes_[i]);
         else
-            kernel.outputs[i].claim(window.reservation, firings * kernel.pushes_[i]);
+            kernel.outputs[i].bypass(window.reservation, firings * kernel.pushes_[i]);
     }
 }
 
@@ -85,7 +87,7 @@ void Batch::run(Worker &worker)
     for (; next_ < stages_.size(); ++next_) {
         Stage &stage = stages_[next_];
         BlockKernel &kernel = *stage.kernel;
-        if (!has_turn(stage))
+        if (!has_turn(stage, worker))
             return;
         if (const std::uint64_t firings = firings_possible(next_); firings > 0)
             call(stage, firings, worker);
@@ -103,12 +105,16 @@ void Batch::run(Worker &worker)
     }
 }
 
-bool Batch::has_turn(const Stage &stage) const
+bool Batch::has_turn(const Stage &stage, Worker &worker)
 {
     const BlockKernel &kernel = *stage.kernel;
+    const auto has_come = [&] { return kernel.fired_.load() == stage.first; };
+    if (kernel.spec.parallel || has_come())
+        return true;
     // Worth a wait: if another worker goes on with this batch, it must fetch it from this core.
-    const Nanos patience = kernel.run.settings.placement.crowded ? 0 : 20 * microsecond;
-    return kernel.spec.parallel || spin_until(patience, [&] { return kernel.fired_.load() == stage.first; });
+    const bool came = spin_until(kernel.run.settings.placement.crowded ? 0 : 20 * microsecond, has_come);
+    worker.book(Account::stall);
+    return came;
 }
 
 std::uint64_t Batch::firings_possible(std::size_t stage) const
@@ -164,14 +170,32 @@ Kernel &Batch::retire(Worker &worker)
         return *stages_[next_].kernel;
     }
     // Upstream first, so that no queue ever shows more items read than written.
-    for (Stage &stage : stages_)
-        commit(stage, worker.pokes);
-
-    Kernel &first = *stages_.front().kernel;
+    const auto commit_all = [&] {
+        for (Stage &stage : stages_)
+            commit(stage, worker.pokes);
+    };
+    BlockKernel &first = *stages_.front().kernel;
+    if (!gated_) {
+        commit_all();
+    } else if (!first.run.gate.pass({Deed::Kind::firing, &first, nullptr, first_firing()}, commit_all)) {
+        first.halted_.push_back(this);
+        return first;
+    }
     std::unique_ptr<Batch> self(this);
     if (spare_batches.size() < most_spare_batches)
         spare_batches.push_back(std::move(self));
     return first;
+}
+
+std::vector<OpenWindow> Batch::windows() const
+{
+    std::vector<OpenWindow> listed;
+    const Window *window = windows_.data();
+    for (const InputPort &input : stages_[0].kernel->inputs)
+        input.list_windows((window++)->reservation, listed);
+    for (const OutputPort &output : stages_[0].kernel->outputs)
+        output.list_windows((window++)->reservation, listed);
+    return listed;
 }
 
 void Batch::commit(Stage &stage, Pokes &pokes)
@@ -188,7 +212,7 @@ void Batch::commit(Stage &stage, Pokes &pokes)
         kernel.outputs[i].commit(window->reservation, stage.made * kernel.pushes_[i], pokes);
 
     if (stage.made > 0)
-        kernel.cost_.record(stage.duration, stage.made);
+        kernel.cost.record(stage.duration, stage.made);
     if (kernel.spec.parallel)
         kernel.idle_contexts_.push_back(stage.context);
     --kernel.in_flight_;

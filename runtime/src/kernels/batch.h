@@ -29,12 +29,17 @@ public:
 class Batch final : public Task {
 public:
     // Under the unit's lock. `firings` are those of `first` and of the kernels chained after it.
-    static Batch &reserve(BlockKernel &first, std::span<const std::uint64_t> firings, Worker &worker);
+    static Batch &reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated,
+                          Worker &worker);
 
     void run(Worker &worker) override;
     Kernel &retire(Worker &worker) override;
 
     std::uint64_t awaited_firing() const { return stages_[next_].first; }
+
+    // Of a gated batch, which has one stage.
+    std::uint64_t first_firing() const { return stages_[0].first; }
+    std::vector<OpenWindow> windows() const;
 
 private:
     struct Window {
@@ -53,7 +58,7 @@ private:
     };
 
     void reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker &worker);
-    bool has_turn(const Stage &stage) const;
+    static bool has_turn(const Stage &stage, Worker &worker);
     std::uint64_t firings_possible(std::size_t stage) const;
     void call(Stage &stage, std::uint64_t firings, Worker &worker);
     void commit(Stage &stage, Pokes &pokes);
@@ -62,6 +67,7 @@ private:
     std::vector<Window> windows_;
     std::size_t windows_used_ = 0;
     std::size_t next_ = 0;
+    bool gated_ = false;
     std::array<AlignedBytes, 2> between_; // a stage reads one and writes the other
 };
 

@@ -28,6 +28,10 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     const std::uint64_t supplied = firings_supplied(waits);
     if (supplied == 0)
         return false;
+    if (run.gate.engaged()) {
+        plan.gated = true;
+        return firings_with_room(&waits) > 0;
+    }
     const std::uint64_t wanted = std::min(supplied, firings_wanted());
 
     // The plan first holds the smallest whole batch, of which `units` are then taken.
@@ -84,10 +88,10 @@ bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) c
 
 bool BlockKernel::is_worth_fusing() const
 {
-    if (!next_ || next_->due_job(next_->has_stopped_itself(), false) != Job::fire)
+    if (!next_ || outputs[0].is_tapped() || next_->due_job(next_->has_stopped_itself(), false) != Job::fire)
         return false;
     const auto is_cheap = [this](const BlockKernel &kernel) {
-        return kernel.cost_.per_firing() <
+        return kernel.cost.per_firing() <
                run.settings.tuning.fuse_below * static_cast<double>(kernel.widest_firing_);
     };
     return is_cheap(*this) && is_cheap(*next_);
@@ -128,7 +132,7 @@ std::uint64_t BlockKernel::firings_wanted() const
 {
     const Tuning &tuning = run.settings.tuning;
     const std::uint64_t cached = std::max<std::uint64_t>(tuning.batch_bytes / widest_firing_, 1);
-    return std::min({cost_.firings_in(tuning.slice), cached, limit_ - claimed_});
+    return std::min({cost.firings_in(tuning.slice), cached, limit_ - claimed_});
 }
 
 std::uint64_t BlockKernel::unfused_size(std::uint64_t firings) const

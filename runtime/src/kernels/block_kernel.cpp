@@ -1,6 +1,7 @@
 #include "kernels/block_kernel.h"
 
 #include "scheduling/worker.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -32,6 +33,15 @@ BlockKernel::BlockKernel(Run &run, KernelDescription &description)
 void BlockKernel::prepare()
 {
     idle_contexts_.push_back(&contexts_.emplace_back(*this));
+    limit_firings(limit_);
+}
+
+void BlockKernel::limit_firings(std::uint64_t count)
+{
+    limit_ = std::min(limit_, count);
+    for (std::size_t i = 0; is_source() && i < outputs.size(); ++i)
+        if (limit_ < never / pushes_[i])
+            outputs[i].expected_items.store(limit_ * pushes_[i]);
 }
 
 std::uint64_t BlockKernel::items_per_firing(const Port &port) const
@@ -71,14 +81,17 @@ Task *BlockKernel::claim(Worker &worker)
 {
     if (Batch *batch = resumable(worker.waits)) {
         std::erase(parked_, batch);
+        std::erase(halted_, batch);
         return batch;
     }
     Plan plan;
     const Job job = next_job(plan, worker.waits);
-    if (job == Job::none)
+    if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
         return nullptr;
-    if (job == Job::fire)
-        return &Batch::reserve(*this, std::span(plan.firings).first(plan.length), worker);
+    if (job == Job::fire) {
+        run.gate.note({Deed::Kind::reserve, this, nullptr, claimed_});
+        return &Batch::reserve(*this, std::span(plan.firings).first(plan.length), plan.gated, worker);
+    }
 
     chose_to_end_ = job == Job::finish && has_stopped_itself();
     begin_hook();
@@ -89,6 +102,8 @@ Task *BlockKernel::claim(Worker &worker)
 
 Batch *BlockKernel::resumable(Waits &waits)
 {
+    if (!halted_.empty() && !run.gate.holds_task(*this, waits))
+        return *std::ranges::min_element(halted_, {}, &Batch::first_firing);
     if (parked_.empty())
         return nullptr;
     Batch *oldest = std::ranges::min(parked_, {}, &Batch::awaited_firing);
@@ -102,7 +117,21 @@ Batch *BlockKernel::resumable(Waits &waits)
 Job BlockKernel::next_job(Plan &plan, Waits &waits)
 {
     const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
-    return job != Job::fire || make_plan(plan, waits) ? job : Job::none;
+    if (job == Job::none || job == Job::init)
+        return job;
+    if (job == Job::fire && !make_plan(plan, waits))
+        return Job::none;
+    // The gate comes last, so that a paused kernel still says what else it lacks.
+    return run.gate.holds_task(*this, waits) ? Job::none : job;
+}
+
+void BlockKernel::list_firings(std::vector<FiringState> &firings)
+{
+    std::ranges::sort(halted_, {}, &Batch::first_firing);
+    for (const Batch *batch : halted_)
+        firings.push_back(
+            {.kernel = this, .number = batch->first_firing(), .wants = "step", .windows = batch->windows()});
+    firings.insert(firings.end(), in_flight_ - halted_.size(), {.kernel = this});
 }
 
 bool BlockKernel::has_run_out() const

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernels/batch.h"
-#include "kernels/cost.h"
 #include "kernels/kernel.h"
 
 #include <array>
@@ -23,17 +22,19 @@ public:
     void prepare() override;
     bool can_run(Waits &waits) override;
     Task *claim(Worker &worker) override;
-    bool is_busy() const override { return in_flight_ > 0; }
+    bool is_busy() const override { return in_flight_ > halted_.size(); }
     void tick() override;
     bool stop_holding_back(bool all_workers_rest) override;
     bool has_unread_firing(const InputPort &input) const override;
     std::uint64_t items_per_firing(const Port &port) const override;
 
+    void list_firings(std::vector<FiringState> &firings) override;
+
     // The kernel after this one, if the queue between them is simple enough to bypass.
     BlockKernel *fusible_reader() const;
     void chain_to(BlockKernel &next) { next_ = &next; }
 
-    void limit_firings(std::uint64_t count) { limit_ = std::min(limit_, count); }
+    void limit_firings(std::uint64_t count);
 
 private:
     friend class Batch;
@@ -42,6 +43,7 @@ private:
     struct Plan {
         std::size_t length = 1;
         std::array<std::uint64_t, longest_chain> firings{1};
+        bool gated = false; // it is a single firing, whose commit must pass the gate
     };
 
     class HookTask final : public Task {
@@ -86,8 +88,8 @@ private:
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;
     std::size_t in_flight_ = 0;
-    Cost cost_;
     std::vector<Batch *> parked_; // waiting for their turn here
+    std::vector<Batch *> halted_; // waiting at the gate to commit
 
     std::uint64_t holds_back_from_ = 0;
     std::uint64_t releases_ = 0;

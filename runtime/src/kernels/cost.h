@@ -4,6 +4,10 @@
 #include "base/clock.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <vector>
 
 namespace danbi::runtime {
 
@@ -17,6 +21,20 @@ public:
         most_at_once_ = std::max(most_at_once_, firings);
         if (firings_ > 0)
             per_firing_ = std::max(time_ / firings_, 0.001);
+        if (firings == 0)
+            return;
+        const std::size_t power = std::bit_width(static_cast<std::uint64_t>(duration) / firings >> 1);
+        std::atomic<std::uint64_t> &count = histogram_[std::min(power, histogram_.size() - 1)];
+        count.store(count.load(std::memory_order_relaxed) + firings, std::memory_order_relaxed);
+    }
+
+    // Entry i counts the firings that took from 2^i ns on. The monitor reads it without the lock.
+    std::vector<std::uint64_t> histogram() const
+    {
+        std::vector<std::uint64_t> counts(histogram_.begin(), histogram_.end());
+        while (!counts.empty() && counts.back() == 0)
+            counts.pop_back();
+        return counts;
     }
 
     double per_firing() const { return per_firing_; } // nanoseconds; very many until it is known
@@ -34,6 +52,7 @@ private:
     double firings_ = 0;
     double per_firing_ = 1e12;
     std::uint64_t most_at_once_ = 0;
+    std::array<std::atomic<std::uint64_t>, 44> histogram_{};
 };
 
 } // namespace danbi::runtime

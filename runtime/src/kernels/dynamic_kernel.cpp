@@ -2,6 +2,7 @@
 
 #include "scheduling/crew.h"
 #include "scheduling/worker.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ void DynamicKernel::prepare()
 bool DynamicKernel::can_run(Waits &waits)
 {
     bool congested = false;
-    return resumable(waits, congested) || next_job(congested) != Job::none;
+    return resumable(waits, congested) || next_job(congested, waits) != Job::none;
 }
 
 Task *DynamicKernel::claim(Worker &worker)
@@ -55,15 +56,18 @@ Task *DynamicKernel::claim(Worker &worker)
         std::erase(parked_, firing);
         return firing;
     }
-    const Job job = next_job(congested);
-    Firing *firing = job == Job::none ? nullptr : idle_firing(worker);
+    const Job job = next_job(congested, worker.waits);
+    if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, begun_)))
+        return nullptr;
+    Firing *firing = idle_firing(worker);
     if (!firing)
         return nullptr;
     if (job != Job::fire)
         begin_hook();
     alone_ = job != Job::fire || !shares_ ? firing : nullptr;
     ++in_flight_;
-    firing->begin(job, alone_ ? cost_.firings_in(run.settings.tuning.slice) : 1);
+    firing->begin(job, job == Job::fire ? begun_++ : never,
+                  alone_ ? cost.firings_in(run.settings.tuning.slice) : 1);
     return firing;
 }
 
@@ -71,18 +75,20 @@ Firing *DynamicKernel::resumable(Waits &waits, bool &congested)
 {
     for (Firing *firing : parked_) {
         if (firing->can_resume(waits))
-            return firing;
+            return run.gate.holds_task(*this, waits) ? nullptr : firing;
         congested = congested || firing->holds_up_new_firings();
     }
     return nullptr;
 }
 
-Job DynamicKernel::next_job(bool congested) const
+Job DynamicKernel::next_job(bool congested, Waits &waits) const
 {
     const Job job = due_job(ending_, in_flight_ == 0);
-    const bool has_place =
-        in_flight_ == 0 || (shares_ && !alone_ && !congested && in_flight_ < most_in_flight_);
-    return has_place ? job : Job::none;
+    const bool has_place = in_flight_ == 0 || (shares_ && !alone_ && !congested &&
+                                               in_flight_ < most_in_flight_ && !run.gate.paused());
+    if (!has_place || job == Job::none)
+        return Job::none;
+    return job != Job::init && run.gate.holds_task(*this, waits) ? Job::none : job;
 }
 
 Firing *DynamicKernel::idle_firing(const Worker &worker)
@@ -111,7 +117,8 @@ void DynamicKernel::choose_how_to_run()
 {
     // Sharing itself costs time, which the lower threshold for going back allows for.
     const auto threshold = static_cast<double>(run.settings.tuning.share_above);
-    shares_ = may_share_ && cost_.per_firing() > (shares_ ? threshold / 2 : threshold);
+    // Whoever steps a parallel kernel wants to see its tickets.
+    shares_ = may_share_ && (run.gate.engaged() || cost.per_firing() > (shares_ ? threshold / 2 : threshold));
 }
 
 void DynamicKernel::tick()
@@ -130,6 +137,15 @@ bool DynamicKernel::has_unread_firing(const InputPort &input) const
     const auto was_refused = [&](const Firing &firing) { return firing.was_ever_refused(position); };
     return std::ranges::any_of(parked_, took_early) ||
            (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
+}
+
+void DynamicKernel::list_firings(std::vector<FiringState> &firings)
+{
+    const auto first = static_cast<std::ptrdiff_t>(firings.size());
+    for (Firing *firing : parked_)
+        firings.push_back(firing->state());
+    std::ranges::sort(firings.begin() + first, firings.end(), {}, &FiringState::number);
+    firings.insert(firings.end(), in_flight_ - parked_.size(), {.kernel = this});
 }
 
 bool DynamicKernel::holds_push() const

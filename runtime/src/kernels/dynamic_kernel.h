@@ -5,7 +5,6 @@
 // alone, and parallel ones for as long as their firings are too short to gain from a second worker.
 #pragma once
 
-#include "kernels/cost.h"
 #include "kernels/firing.h"
 #include "kernels/kernel.h"
 
@@ -43,6 +42,8 @@ public:
     bool holds_push() const override;
     std::uint64_t items_per_firing(const Port &) const override { return 1; }
 
+    void list_firings(std::vector<FiringState> &firings) override;
+
     const std::vector<BufferDescription> &robs;
 
 private:
@@ -50,7 +51,7 @@ private:
 
     std::size_t position_of(const Port &port) const;
     Firing *resumable(Waits &waits, bool &congested);
-    Job next_job(bool congested) const;
+    Job next_job(bool congested, Waits &waits) const;
     Firing *idle_firing(const Worker &worker);
     void retire(Firing &firing, Pokes &pokes);
     void choose_how_to_run();
@@ -65,9 +66,9 @@ private:
     std::size_t in_flight_ = 0;
     Firing *alone_ = nullptr; // the one in flight, if it runs alone
     bool shares_ = false;
-    Cost cost_;
 
     bool ending_ = false;
+    std::uint64_t begun_ = 0; // firings
     std::uint64_t next_ticket_;
     std::uint64_t last_valid_ticket_ = never; // that of the firing which ended the kernel
 };

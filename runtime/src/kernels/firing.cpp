@@ -3,6 +3,7 @@
 
 #include "kernels/dynamic_kernel.h"
 #include "scheduling/worker.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -41,9 +42,10 @@ Firing::Firing(DynamicKernel &kernel)
     interest_.kernel = &kernel;
 }
 
-void Firing::begin(Job next_job, std::uint64_t most_firings)
+void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firings)
 {
     job = next_job;
+    first_number_ = number;
     alone_ = owner_.alone_ == this;
     firings_left_ = most_firings;
     fired_in_slice_ = 0;
@@ -73,6 +75,8 @@ void Firing::run(Worker &worker)
 {
     worker_ = &worker;
     parked_ = should_make_way_ = false;
+    if (kernel.run.gate.engaged())
+        firings_left_ = 1;
     worker.enter(kernel, fiber_.stack_bottom());
     fiber_.resume();
     fired_in_slice_ += fired_;
@@ -173,8 +177,12 @@ Kernel &Firing::retire(Worker &worker)
         owner_.parked_.push_back(this);
         return kernel;
     }
-    if (job == Job::fire)
-        owner_.cost_.record(own_clock_ - slice_began_, fired_in_slice_);
+    if (job == Job::fire) {
+        owner_.cost.record(own_clock_ - slice_began_, fired_in_slice_);
+        const std::uint64_t further = std::max<std::uint64_t>(fired_in_slice_, 1) - 1;
+        owner_.begun_ += further;
+        kernel.run.gate.note({Deed::Kind::firing, &kernel, nullptr, first_number_ + further});
+    }
     end_firing(worker.pokes);
     owner_.retire(*this, worker.pokes);
     return kernel;
@@ -219,6 +227,26 @@ bool Firing::can_resume(Waits &waits)
         return true;
     waits.push_back({interest_.events & POLLOUT ? Wait::Kind::writable : Wait::Kind::readable});
     return false;
+}
+
+FiringState Firing::state()
+{
+    FiringState state{.kernel = &kernel, .ticket = ticket_, .wants = "step"};
+    if (job == Job::fire)
+        state.number = first_number_ + fired_in_slice_;
+    if (const Access *at = awaited_.port) {
+        state.queue = at->input ? at->input->queue : at->output->ring.queues[0];
+        state.count = awaited_.demand.least;
+    }
+    if (Waits waits; !can_resume(waits) && !waits.empty()) {
+        state.wants = wanted_by(waits[0]);
+        state.queue = waits[0].queue;
+        state.count = std::max(state.count, waits[0].count);
+    }
+    for (const Access &access : accesses_)
+        if (access.reservation.in_line())
+            access.order->port->list_windows(access.reservation, state.windows);
+    return state;
 }
 
 bool Firing::awaits_turn() const

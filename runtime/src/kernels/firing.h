@@ -15,6 +15,7 @@
 namespace danbi::runtime {
 class DynamicKernel;
 class Firing;
+struct FiringState;
 struct PortOrder;
 } // namespace danbi::runtime
 
@@ -65,8 +66,9 @@ public:
     explicit Firing(DynamicKernel &kernel);
 
     // For the kernel, under its lock.
-    void begin(Job next_job, std::uint64_t most_firings);
+    void begin(Job next_job, std::uint64_t number, std::uint64_t most_firings);
     bool can_resume(Waits &waits);
+    FiringState state(); // while it is parked
     bool awaits_turn() const;
     bool holds_up_new_firings() const;
     bool holds_push() const;
@@ -118,6 +120,7 @@ private:
     void park();
 
     // In reserving.cpp.
+    void wait(const Awaited &awaited);
     void check_reserve(const Access &access, const Demand &demand);
     void check_commit(const Access &access, std::optional<std::size_t> some);
     Verdict judge(Access &access, const Demand &demand, Waits *waits);
@@ -143,6 +146,7 @@ private:
     Worker *worker_ = nullptr; // changes whenever it parks
 
     bool alone_ = false;
+    std::uint64_t first_number_ = never; // of the slice
     std::uint64_t firings_left_ = 0;
     std::atomic<bool> recalled_{false}; // relaxed: it only hurries things
     std::uint64_t ticket_ = never;

@@ -68,6 +68,7 @@ void Kernel::end_hook(bool succeeded, Pokes &pokes)
     chose_to_end_ = chose_to_end_ || is_called_off();
     close_queues(pokes);
     phase_.store(Phase::ended);
+    run.gate.note({Deed::Kind::finish, this});
     run.kernel_ended();
 }
 

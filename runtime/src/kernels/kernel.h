@@ -4,6 +4,7 @@
 
 #include "engine/run.h"
 #include "kernels/context.h"
+#include "kernels/cost.h"
 #include "queues/port.h"
 
 namespace danbi::runtime {
@@ -11,6 +12,7 @@ namespace danbi::runtime {
 class Task;
 class Unit;
 class Worker;
+struct FiringState;
 
 struct KernelHead {
     DANBI_KERNEL_HEAD;
@@ -56,6 +58,8 @@ public:
 
     virtual std::uint64_t items_per_firing(const Port &port) const = 0; // as far as is known
 
+    virtual void list_firings(std::vector<FiringState> &firings) = 0; // those in flight
+
     bool is_source() const { return inputs.empty(); }
     bool has_ended() const { return phase_.load() == Phase::ended; }
     bool is_firing() const { return phase_.load() == Phase::live; }
@@ -83,6 +87,7 @@ public:
     Unit *unit = nullptr;
     Cycle *cycle = nullptr;
     std::atomic<std::size_t> open_queues{0}; // of all outputs
+    Cost cost;
 
 protected:
     // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.

@@ -53,6 +53,8 @@ void *Firing::reserve(Access &access, Demand demand)
     if (should_make_way_)
         park();
     access.use.tried = unusual_ = true;
+    Nanos began = worker_->begin_reserving();
+    Gate &gate = kernel.run.gate;
     Lock &lock = kernel.unit->lock;
     kernel.run.jitter();
     lock.lock();
@@ -63,12 +65,9 @@ void *Firing::reserve(Access &access, Demand demand)
         access.input->mention_request(demand.least, worker_->pokes);
 
     Verdict verdict{};
-    while ((verdict = judge(access, demand, nullptr)) == Verdict::wait) {
-        awaited_ = {.port = &access, .demand = demand};
-        lock.unlock();
-        park();
-        lock.lock();
-        awaited_ = {};
+    while ((verdict = judge(access, demand, nullptr)) == Verdict::wait || gate.holds(kernel)) {
+        worker_->end_reserving(std::exchange(began, 0));
+        wait({.port = &access, .demand = demand});
     }
     access.promised = false;
     void *window = nullptr;
@@ -76,9 +75,22 @@ void *Firing::reserve(Access &access, Demand demand)
         window = grant(access, demand);
     else
         refuse(access, demand);
+    gate.note({window ? Deed::Kind::reserve : Deed::Kind::refusal, &kernel, access.order->port,
+               access.reservation.shown});
     lock.unlock();
     tell_others(0);
+    worker_->end_reserving(began);
     return window;
+}
+
+// Under the unit's lock, which it lets go of meanwhile.
+void Firing::wait(const Awaited &awaited)
+{
+    awaited_ = awaited;
+    kernel.unit->lock.unlock();
+    park();
+    kernel.unit->lock.lock();
+    awaited_ = {};
 }
 
 Firing::Verdict Firing::judge(Access &access, const Demand &demand, Waits *waits)
@@ -196,14 +208,20 @@ void Firing::check_commit(const Access &access, std::optional<std::size_t> some)
 void Firing::commit(Access &access, std::optional<std::size_t> some)
 {
     check_commit(access, some);
-    const Nanos running_for = now() - worker_->entered_at();
+    Nanos running_for = now() - worker_->entered_at();
+    Nanos began = worker_->begin_reserving();
     kernel.run.jitter();
     {
         const Hold hold(kernel.unit->lock);
         settle(access, worker_->pokes);
         const std::uint64_t used = some.value_or(access.reservation.count);
         access.use.moved = access.use.moved || used > 0;
-        access.order->port->commit(access.reservation, used, worker_->pokes);
+        Port &port = *access.order->port;
+        const auto commit_now = [&] { port.commit(access.reservation, used, worker_->pokes); };
+        while (!kernel.run.gate.pass({Deed::Kind::commit, &kernel, &port, used}, commit_now)) {
+            wait({});
+            running_for = began = 0;
+        }
         if (alone_)
             lend(access, used, own_clock_ + running_for);
         else if (access.output && access.output->discards()) // no reader will report the room
@@ -211,6 +229,7 @@ void Firing::commit(Access &access, std::optional<std::size_t> some)
     }
     should_make_way_ = running_for > longest_turn && alone_;
     tell_others(running_for);
+    worker_->end_reserving(began);
 }
 
 // Inline commits wake nobody, so a span is sized to be used up well within a slice.
@@ -223,7 +242,8 @@ void Firing::lend(Access &access, std::uint64_t just_moved, Nanos own_clock)
         span = std::min(2 * span + just_moved, most_items);
     else if (took > slice / 2)
         span /= 4;
-    if (span == 0 || kernel.spec.blocking || access.refused || access.order->exhausted || job != Job::fire)
+    if (span == 0 || kernel.spec.blocking || access.refused || access.order->exhausted || job != Job::fire ||
+        kernel.run.gate.engaged())
         return;
 
     const Span lent = access.order->port->lend(span);
@@ -294,13 +314,8 @@ int Firing::wait_any()
     std::optional<int> found;
     Lock &lock = kernel.unit->lock;
     lock.lock();
-    while (!(found = first_with_item(nullptr))) {
-        awaited_ = {.any_input = true};
-        lock.unlock();
-        park();
-        lock.lock();
-        awaited_ = {};
-    }
+    while (!(found = first_with_item(nullptr)))
+        wait({.any_input = true});
     if (*found >= 0)
         inputs[static_cast<std::size_t>(*found)]->promised = true;
     else

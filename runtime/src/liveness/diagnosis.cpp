@@ -117,9 +117,13 @@ private:
         knot.needed =
             is_oversized(*smallest) ? smallest->count : smallest->position + queue.capacity.load() - read;
         knot.foreseen = knot.needed;
-        for (const Wait &wait : standings_[queue.reader->index].waits)
-            if (wait.kind == Wait::Kind::items && wait.queue == &queue)
-                knot.foreseen = std::max(knot.needed, wait.position - read + smallest->count - 1);
+        // The queue is full because some reader in the knot still lacks items. With equal rates, it takes as
+        // many more here.
+        for (const Kernel *kernel : knot.kernels)
+            for (const Wait &wait : standings_[kernel->index].waits)
+                if (wait.kind == Wait::Kind::items && !wait.is_over())
+                    knot.foreseen =
+                        std::max(knot.foreseen, knot.needed + wait.position - wait.watched->load() - 1);
         return true;
     }
 

@@ -19,7 +19,7 @@ struct Knot {
     std::vector<Kernel *> kernels;
     Queue *queue = nullptr;     // to grow
     std::uint64_t needed = 0;   // the least capacity that ends the present wait for room
-    std::uint64_t foreseen = 0; // and that also meets its reader's request
+    std::uint64_t foreseen = 0; // and that also meets the readers' requests
     Cycle *cycle = nullptr;     // that has run dry
     std::string cause;          // why there is no remedy
 };

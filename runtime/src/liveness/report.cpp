@@ -6,28 +6,6 @@ namespace danbi::runtime {
 
 namespace {
 
-const char *wanted_by(const Wait &wait)
-{
-    switch (wait.kind) {
-    case Wait::Kind::items:
-        return "items";
-    case Wait::Kind::room:
-        return "room";
-    default:
-        return "ticket";
-    }
-}
-
-std::string describe(const Kernel &kernel, const Wait &wait)
-{
-    const Queue &queue = *wait.queue;
-    if (wait.kind == Wait::Kind::turn)
-        return concat("later firings of '", kernel.name, "' wait for their turn at ", queue.name());
-    return concat("'", kernel.name, "' waits for ", wait.kind == Wait::Kind::room ? "room for " : "",
-                  counted(wait.count, "item"), " in ", queue.name(), ", which holds ", grouped(queue.fill()),
-                  " of ", grouped(queue.capacity.load()));
-}
-
 std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capacity)
 {
     const std::string advice =
@@ -44,12 +22,22 @@ std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capa
 
 } // namespace
 
+std::string describe_wait(const Kernel &kernel, const Wait &wait)
+{
+    const Queue &queue = *wait.queue;
+    if (wait.kind == Wait::Kind::turn)
+        return concat("later firings of '", kernel.name, "' wait for their turn at ", queue.name());
+    return concat("'", kernel.name, "' waits for ", wait.kind == Wait::Kind::room ? "room for " : "",
+                  counted(wait.count, "item"), " in ", queue.name(), ", which holds ", grouped(queue.fill()),
+                  " of ", grouped(queue.capacity.load()));
+}
+
 Event deadlock_report(const Run &run, const Knot &knot, const Standings &standings, std::uint64_t capacity)
 {
     Event event{Event::Kind::deadlock, "", "deadlock: these kernels wait for each other"};
     for (const Kernel *kernel : knot.kernels) {
         for (const Wait &wait : standings[kernel->index].waits) {
-            const std::string line = wait.queue ? "\n  " + describe(*kernel, wait) : "";
+            const std::string line = wait.queue ? "\n  " + describe_wait(*kernel, wait) : "";
             if (event.message.find(line) != std::string::npos)
                 continue;
             event.message += line;

@@ -6,6 +6,9 @@
 
 namespace danbi::runtime {
 
+// Of a wait at a queue.
+std::string describe_wait(const Kernel &kernel, const Wait &wait);
+
 // `capacity` is what the knot's queue was refused, if growing it was the remedy.
 Event deadlock_report(const Run &run, const Knot &knot, const Standings &standings, std::uint64_t capacity);
 

@@ -15,12 +15,6 @@ namespace {
 // While other kernels move, they may still deliver what they have, or end and so undo the knot.
 constexpr Nanos grace = second;
 
-OutputPort &output_of(const Queue &queue)
-{
-    return *std::ranges::find(queue.writer->outputs, queue.ring,
-                              [](const OutputPort &port) { return &port.ring; });
-}
-
 void close_feedback(const Cycle &cycle, Pokes &pokes)
 {
     for (Queue *queue : cycle.inner) {
@@ -130,8 +124,7 @@ bool Reviewer::grow(const Knot &knot, Pokes &pokes)
     const bool discards = queue.closed.load(); // then only the window needs the memory
     const std::uint64_t before = queue.capacity.load();
     const std::uint64_t capacity = std::min(next_capacity(knot), queue.ring->most_slots());
-    if ((run_.settings.strict && !discards) || capacity < knot.needed ||
-        !output_of(queue).grow(queue, capacity))
+    if ((run_.settings.strict && !discards) || capacity < knot.needed || !queue.output->grow(queue, capacity))
         return false;
 
     pokes.add(*queue.writer);

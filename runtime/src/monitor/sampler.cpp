@@ -38,10 +38,13 @@ Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
 
 void Sampler::sample(const Standings &standings)
 {
-    if (!run_.started())
+    if (!run_.clock_runs())
         return;
     const Nanos before = std::max(std::exchange(sampled_at_, now()), run_.started_at());
     const double elapsed = to_seconds(sampled_at_ - before);
+
+    if (run_.gate.paused())
+        return;
 
     std::vector<unsigned> at_work(standings.size());
     for (const Worker &worker : workers_)
@@ -80,6 +83,8 @@ const Stats &Sampler::collect()
         stats.capacity = queue.capacity.load();
         stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
     }
+    collect_breakdown();
+    collect_progress();
     return stats_;
 }
 
@@ -103,9 +108,51 @@ void Sampler::collect_work()
     for (std::size_t i = 0; i < work.size(); ++i) {
         KernelStats &stats = stats_.kernels[i];
         stats.ended = run_.kernels[i]->has_ended();
+        stats.histogram = run_.kernels[i]->cost.histogram();
         stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
     }
-    stats_.seconds = run_.started() ? to_seconds(std::max<Nanos>(last_firing - run_.started_at(), 0)) : 0;
+    stats_.seconds = run_.clock_runs() ? to_seconds(std::max<Nanos>(last_firing - run_.started_at(), 0)) : 0;
+}
+
+// Of the workers proper: a blocking kernel's thread mostly sleeps, and takes no core from them.
+void Sampler::collect_breakdown()
+{
+    Breakdown sum;
+    stats_.decisions = {};
+    for (const Worker &worker : workers_) {
+        for (std::size_t rule = 0; rule < stats_.decisions.size(); ++rule)
+            stats_.decisions[rule] += worker.decisions(static_cast<Rule>(rule));
+        if (&worker.crew != run_.crews.front().get())
+            continue;
+        const auto spent_on = [&](Account account) { return to_seconds(worker.time_sheet().shown(account)); };
+        const double reserving = std::min(spent_on(Account::reserving), spent_on(Account::kernel));
+        sum.kernel += spent_on(Account::kernel) - reserving;
+        sum.queue += spent_on(Account::queue) + reserving;
+        sum.scheduler += spent_on(Account::scheduler);
+        sum.stall += spent_on(Account::stall);
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
+            sum.kernel += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
+    }
+    // The workers go on while they are read, so the sum may be a little ahead of the clock.
+    const double whole = static_cast<double>(stats_.workers) * stats_.seconds;
+    const double booked = sum.kernel + sum.queue + sum.scheduler + sum.stall;
+    const double scale = booked > whole ? whole / booked : 1;
+    stats_.breakdown = {scale * sum.kernel, scale * sum.queue, scale * sum.scheduler, scale * sum.stall,
+                        std::max(whole - booked, 0.0)};
+}
+
+// By what has been read, since a source may be far ahead of the rest.
+void Sampler::collect_progress()
+{
+    stats_.progress.reset();
+    for (const Queue &queue : run_.queues) {
+        const std::uint64_t expected = queue.output->expected_items.load();
+        if (expected == 0)
+            continue;
+        const auto popped = static_cast<double>(stats_.queues[queue.index].popped);
+        const double share = queue.closed.load() ? 1 : popped / static_cast<double>(expected);
+        stats_.progress = std::min(stats_.progress.value_or(1), share);
+    }
 }
 
 } // namespace danbi::runtime

@@ -24,6 +24,8 @@ public:
 
 private:
     void collect_work();
+    void collect_breakdown();
+    void collect_progress();
 
     const Run &run_;
     const std::deque<Worker> &workers_;

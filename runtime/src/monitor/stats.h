@@ -1,7 +1,9 @@
 // The figures of a run, as docs/protocol.md describes them.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,7 @@ struct KernelStats {
     std::uint64_t firings = 0;
     double work_seconds = 0;
     double active_seconds = 0, ready_seconds = 0, empty_seconds = 0, full_seconds = 0, ticket_seconds = 0;
+    std::vector<std::uint64_t> histogram;
 };
 
 struct QueueStats {
@@ -26,11 +29,19 @@ struct QueueStats {
     double fill_seconds = 0;
 };
 
+// In seconds, summed over the workers.
+struct Breakdown {
+    double kernel = 0, queue = 0, scheduler = 0, stall = 0, idle = 0;
+};
+
 struct Stats {
     std::string status = "running";
     std::size_t workers = 0;
     std::string scheduler;
     double seconds = 0;
+    std::optional<double> progress;
+    Breakdown breakdown;
+    std::array<std::uint64_t, 3> decisions{}; // by QES, PSS and PRS
     std::vector<KernelStats> kernels;
     std::vector<QueueStats> queues;
 };

@@ -67,4 +67,13 @@ std::string summary(std::string_view program, const Stats &stats)
     return text;
 }
 
+std::string progress_text(std::string_view program, const Stats &stats, bool paused)
+{
+    std::string text = concat(program, paused ? ": paused, " : ": ");
+    if (stats.progress)
+        text += concat(static_cast<int>(100 * *stats.progress), "%, ");
+    text += fixed(stats.seconds, 0) + " s";
+    return stats.queues.empty() ? text : text + ", " + throughput(stats);
+}
+
 } // namespace danbi::runtime

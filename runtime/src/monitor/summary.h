@@ -7,4 +7,7 @@ namespace danbi::runtime {
 
 std::string summary(std::string_view program, const Stats &stats);
 
+// One line, for while it runs.
+std::string progress_text(std::string_view program, const Stats &stats, bool paused);
+
 } // namespace danbi::runtime

@@ -12,29 +12,33 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr std::size_t longest_command = 256;
+constexpr std::size_t longest_command = 4096;
+constexpr std::size_t longest_backlog = std::size_t{64} << 20;
 
 } // namespace
 
 ViewerLink::ViewerLink(int socket) : socket_(socket)
 {
-    if (is_open()) // or a process that a kernel starts would keep the viewer waiting
-        fcntl(socket_, F_SETFD, FD_CLOEXEC);
+    fcntl(socket_, F_SETFD, FD_CLOEXEC); // or a process that a kernel starts would keep the viewer waiting
 }
 
-ViewerLink::~ViewerLink()
+void ViewerLink::close()
 {
     if (is_open())
-        close(socket_);
+        ::close(std::exchange(socket_, -1));
+    unsent_.clear();
+    sent_ = 0;
 }
 
 pollfd ViewerLink::interest() const
 {
-    return {socket_, static_cast<short>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    return {socket_, static_cast<short>(backlog() == 0 ? POLLIN : POLLIN | POLLOUT), 0};
 }
 
-void ViewerLink::send(const std::string &line)
+void ViewerLink::send(std::string_view line)
 {
+    if (backlog() > longest_backlog)
+        close();
     if (!is_open())
         return;
     unsent_ += line;
@@ -43,44 +47,46 @@ void ViewerLink::send(const std::string &line)
 
 void ViewerLink::send_some()
 {
-    const ssize_t sent = ::send(socket_, unsent_.data(), unsent_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    const ssize_t sent = ::send(socket_, unsent_.data() + sent_, backlog(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (sent >= 0)
-        unsent_.erase(0, static_cast<std::size_t>(sent));
+        sent_ += static_cast<std::size_t>(sent);
     else if (errno != EAGAIN && errno != EINTR)
-        unsent_.clear();
+        sent_ = unsent_.size(); // its last commands are still to be read
+    if (sent_ >= backlog())
+        unsent_.erase(0, std::exchange(sent_, 0));
 }
 
-std::vector<ViewerLink::Command> ViewerLink::exchange()
+std::vector<std::string> ViewerLink::exchange()
 {
-    if (!unsent_.empty())
+    if (backlog() > 0)
         send_some();
 
     std::array<char, 4096> bytes{};
     const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
-        close(std::exchange(socket_, -1));
-        return {Command::cancel};
-    }
-    std::vector<Command> commands;
+    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
+        close();
+    std::vector<std::string> lines;
     for (const char byte : std::string_view(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0)) {
-        if (byte != '\n') {
-            if (received_.size() < longest_command)
-                received_ += byte;
-            continue;
-        }
-        if (received_ == "stop" || received_ == "cancel")
-            commands.push_back(received_ == "stop" ? Command::stop : Command::cancel);
-        received_.clear();
+        if (byte == '\n')
+            lines.push_back(std::exchange(received_, {}));
+        else if (byte != '\r' && received_.size() < longest_command)
+            received_ += byte;
     }
-    return commands;
+    return lines;
 }
 
 void ViewerLink::send_rest(Nanos patience)
 {
-    for (const Nanos deadline = now() + patience; is_open() && !unsent_.empty() && now() < deadline;) {
+    for (const Nanos deadline = now() + 10 * patience; backlog() > 0 && now() < deadline;) {
         pollfd writable{socket_, POLLOUT, 0};
-        poll(&writable, 1, static_cast<int>((deadline - now()) / millisecond) + 1);
+        if (poll(&writable, 1, static_cast<int>(patience / millisecond)) == 0)
+            break;
         send_some();
+    }
+    // Closing with commands unread would reset the connection, and the viewer would see an error.
+    std::array<char, 65536> unread{};
+    shutdown(socket_, SHUT_RD);
+    while (recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
     }
 }
 

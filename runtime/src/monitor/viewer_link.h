@@ -12,29 +12,32 @@ namespace danbi::runtime {
 
 class ViewerLink {
 public:
-    enum class Command { stop, cancel };
-
-    explicit ViewerLink(int socket); // -1: there is no viewer
-    ~ViewerLink();
+    explicit ViewerLink(int socket);
+    ~ViewerLink() { close(); }
     ViewerLink(const ViewerLink &) = delete;
     ViewerLink &operator=(const ViewerLink &) = delete;
 
     bool is_open() const { return socket_ >= 0; }
-    bool keeps_up() const { return is_open() && unsent_.empty(); }
+    std::size_t backlog() const { return unsent_.size() - sent_; }
     pollfd interest() const;
 
-    void send(const std::string &line);
+    // Closes the link if the viewer is hopelessly behind.
+    void send(std::string_view line);
 
-    // Sends what it can and reads what has come. A viewer that has gone counts as a cancel.
-    std::vector<Command> exchange();
+    // Sends what it can, and gives the lines that have come.
+    std::vector<std::string> exchange();
 
+    // Waits for as long as the viewer takes something every `patience`, up to ten times that.
     void send_rest(Nanos patience);
+
+    void close();
 
 private:
     void send_some();
 
     int socket_;
     std::string unsent_, received_;
+    std::size_t sent_ = 0; // of unsent_
 };
 
 } // namespace danbi::runtime

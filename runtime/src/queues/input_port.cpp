@@ -1,5 +1,6 @@
 #include "queues/port.h"
 #include "scheduling/pokes.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -22,6 +23,7 @@ Wait InputPort::wait_for(std::uint64_t count) const
 char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint64_t pop)
 {
     claim(reservation, pop);
+    reservation.shown = peek;
     const Ring &ring = *queue->ring;
     if (reservation.start >= ring.origin())
         return ring.readable(reservation.start);
@@ -51,6 +53,11 @@ Span InputPort::lend(std::uint64_t most)
     // A part of the queue only, so that the writer hears of room before it runs out.
     const std::uint64_t count = std::min({most, supply().items, queue->capacity.load() / 4 + 1});
     return {queue->ring->readable(reserved_), count, queue->read.address()};
+}
+
+void InputPort::list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const
+{
+    windows.push_back({queue, true, reservation.start - queue->start, reservation.count, reservation.shown});
 }
 
 void InputPort::mention_request(std::uint64_t count, Pokes &pokes) const

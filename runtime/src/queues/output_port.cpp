@@ -1,5 +1,7 @@
 #include "queues/port.h"
+#include "queues/tap.h"
 #include "scheduling/pokes.h"
+#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -80,6 +82,40 @@ Span OutputPort::lend(std::uint64_t most)
     return {ring.writable(reserved_), count, ring.written.address()};
 }
 
+void OutputPort::list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const
+{
+    for (const Queue *queue : ring.queues)
+        windows.push_back(
+            {queue, false, reservation.start - queue->start, reservation.count, reservation.count});
+}
+
+void OutputPort::bypass(Reservation &reservation, std::uint64_t count)
+{
+    claim(reservation, count);
+    bypassed_until_ = reserved_;
+}
+
+void OutputPort::add(Tap &tap)
+{
+    if (taps_.empty())
+        tapped_until_ = ring.written.load();
+    taps_.push_back(&tap);
+}
+
+bool OutputPort::is_tapped() const
+{
+    return std::ranges::any_of(taps_, &Tap::wants_items);
+}
+
+// Readers may have these items already, but only a later reserve, under this lock, could overwrite them.
+void OutputPort::show_taps(std::uint64_t frontier)
+{
+    const std::uint64_t first = std::max(std::exchange(tapped_until_, frontier), bypassed_until_);
+    if (first < frontier)
+        for (Tap *tap : taps_)
+            tap->see(first, ring.readable(first), frontier - first);
+}
+
 bool OutputPort::grow(Queue &queue, std::uint64_t capacity)
 {
     if (!ring.grow(capacity, reserved_))
@@ -112,6 +148,8 @@ void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
     }
     ring.rewind(reserved_);
     ring.publish(frontier);
+    if (!taps_.empty())
+        show_taps(frontier);
     for (Queue *queue : ring.queues)
         if (queue->items_alarm.rings_at(frontier))
             pokes.add(*queue->reader);

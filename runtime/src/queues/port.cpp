@@ -4,10 +4,29 @@
 
 namespace danbi::runtime {
 
+const char *wanted_by(const Wait &wait)
+{
+    switch (wait.kind) {
+    case Wait::Kind::items:
+        return "items";
+    case Wait::Kind::room:
+    case Wait::Kind::fusion:
+        return "room";
+    case Wait::Kind::turn:
+        return "ticket";
+    case Wait::Kind::readable:
+    case Wait::Kind::writable:
+        return "descriptor";
+    case Wait::Kind::step:
+        break;
+    }
+    return "step";
+}
+
 void Port::claim(Reservation &reservation, std::uint64_t count)
 {
     reservation.start = reserved_;
-    reservation.count = count;
+    reservation.count = reservation.shown = count;
     reserved_ += count;
     open_.join(reservation);
 }

@@ -13,10 +13,13 @@
 namespace danbi::runtime {
 
 class Pokes;
+class Tap;
+struct OpenWindow;
 
 struct Reservation : InLine<Reservation> {
     std::uint64_t start = 0;
     std::uint64_t count = 0; // items that a whole commit moves
+    std::uint64_t shown = 0; // with those that are only peeked at
     AlignedBytes stitched;   // a copy of the window, if it holds both initial items and later ones
 };
 
@@ -44,6 +47,8 @@ public:
 
     // Moves nothing, and leaves later reservations as they are.
     virtual void withdraw(Reservation &reservation, Pokes &pokes) = 0;
+
+    virtual void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const = 0;
 
     // With no reservation open: a span from reserved() on, and how far its holder got.
     virtual Span lend(std::uint64_t most) = 0;
@@ -80,6 +85,8 @@ public:
     void withdraw(Reservation &reservation, Pokes &pokes) override;
     Span lend(std::uint64_t most) override;
 
+    void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const override;
+
     // Tells the writer how much this reader asks for at once.
     void mention_request(std::uint64_t count, Pokes &pokes) const;
 
@@ -104,6 +111,16 @@ public:
     void withdraw(Reservation &reservation, Pokes &pokes) override;
     Span lend(std::uint64_t most) override;
 
+    void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const override;
+
+    // Takes positions for items that go to the reader without entering the ring.
+    void bypass(Reservation &reservation, std::uint64_t count);
+    std::uint64_t first_stored() const { return std::max(ring.origin(), bypassed_until_); }
+
+    void add(Tap &tap);
+    void remove(Tap &tap) { std::erase(taps_, &tap); }
+    bool is_tapped() const;
+
     // No span may be on loan. False if there is no memory for it.
     bool grow(Queue &queue, std::uint64_t capacity);
 
@@ -121,8 +138,12 @@ private:
 
     void publish(std::uint64_t frontier, Pokes &pokes) override;
     void close_holes();
+    void show_taps(std::uint64_t frontier);
 
     std::vector<Hole> holes_; // withdrawn from the middle; ordered by start
+    std::uint64_t bypassed_until_ = 0;
+    std::vector<Tap *> taps_;
+    std::uint64_t tapped_until_ = 0;
 };
 
 } // namespace danbi::runtime

@@ -13,7 +13,9 @@
 
 namespace danbi::runtime {
 
+class InputPort;
 class Kernel;
+class OutputPort;
 class Ring;
 
 constexpr std::uint64_t never = UINT64_MAX;
@@ -56,6 +58,8 @@ struct Queue {
     std::string from, to;
     Kernel *writer = nullptr;
     Kernel *reader = nullptr;
+    OutputPort *output = nullptr;
+    InputPort *input = nullptr;
     Ring *ring = nullptr;
     bool feedback = false;
     bool sized_by_runtime = false; // the graph gave no capacity

@@ -14,6 +14,7 @@ struct Wait {
         fusion,   // it could fire, but holds back until it can carry a batch past `queue`
         readable, // a descriptor
         writable,
+        step, // only a pause holds it
     };
 
     bool is_over() const { return watched && watched->load() >= position; }
@@ -30,5 +31,8 @@ struct Wait {
 };
 
 using Waits = std::vector<Wait>;
+
+// As the protocol names it.
+const char *wanted_by(const Wait &wait);
 
 } // namespace danbi::runtime

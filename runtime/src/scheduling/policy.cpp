@@ -25,23 +25,23 @@ public:
     {}
 
     // QES: go to the kernel that can end the wait.
-    KernelId next(const Pause &pause) override
+    Choice next(const Pause &pause) override
     {
         switch (pause.reason) {
         case Pause::Reason::input_empty:
             stalls_ = 0;
-            return graph_.queues[pause.queue].writer;
+            return {graph_.queues[pause.queue].writer, Rule::qes};
         case Pause::Reason::output_full:
             stalls_ = 0;
-            return graph_.queues[pause.queue].reader;
+            return {graph_.queues[pause.queue].reader, Rule::qes};
         case Pause::Reason::waiting_for_turn:
             ++stalls_;
-            return pause.kernel;
+            return {pause.kernel, Rule::qes};
         case Pause::Reason::fired:
             break;
         }
         const std::optional<KernelId> move = rules_.speculates ? speculate(pause.kernel) : std::nullopt;
-        const KernelId chosen = move ? *move : wander(pause.kernel);
+        const Choice chosen = move ? Choice{*move, Rule::pss} : wander(pause.kernel);
         stalls_ = 0;
         return chosen;
     }
@@ -73,11 +73,11 @@ private:
     }
 
     // PRS: the longer the stall for a turn, the likelier a move to any kernel.
-    KernelId wander(KernelId kernel)
+    Choice wander(KernelId kernel)
     {
         if (!rules_.wanders || stalls_ == 0 || uniform() >= stalls_ / stalls_for_certain_move)
-            return kernel;
-        return static_cast<KernelId>(uniform() * static_cast<double>(graph_.kernels.size()));
+            return {kernel};
+        return {static_cast<KernelId>(uniform() * static_cast<double>(graph_.kernels.size())), Rule::prs};
     }
 
     // In [0, 1), from the high bits of a linear congruential generator with Knuth's constants.

@@ -40,11 +40,19 @@ struct Pause {
     QueueId queue = 0; // the empty or full one
 };
 
+// Which of the paper's rules made a choice: queue events, speculation on fill, or a random move.
+enum class Rule { qes, pss, prs, none };
+
+struct Choice {
+    KernelId kernel;
+    Rule rule = Rule::none;
+};
+
 // One for each worker.
 class Policy {
 public:
     virtual ~Policy() = default;
-    virtual KernelId next(const Pause &pause) = 0;
+    virtual Choice next(const Pause &pause) = 0;
 };
 
 std::vector<std::string_view> policy_names();

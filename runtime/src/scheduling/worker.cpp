@@ -108,10 +108,14 @@ void *Worker::thread_main(void *worker)
 void Worker::work()
 {
     Kernel *advised = nullptr;
+    bool stalled = false; // the last firing had to wait for its ticket
+    clock_ = now();
     while (!crew.dismissed()) {
         const Assignment next = find(std::exchange(advised, nullptr));
         if (!next) {
+            book(Account::scheduler);
             crew.idle();
+            book(stalled && !run_.gate.paused() ? Account::stall : Account::idle);
             continue;
         }
         if (!next.unit->is_brief())
@@ -123,7 +127,14 @@ void Worker::work()
         next.task->run(*this);
         run_.jitter();
         const Pause pause = next.unit->retire(*next.task, *this, worked_);
-        advised = run_.kernels[policy_->next(pause)].get();
+        book(Account::queue);
+        stalled =
+            pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
+
+        const Choice choice = policy_->next(pause);
+        std::atomic<std::uint64_t> &made = decisions_[static_cast<std::size_t>(choice.rule)];
+        made.store(made.load(relaxed) + 1, relaxed);
+        advised = run_.kernels[choice.kernel].get();
         last_unit_ = next.unit->index;
     }
 }
@@ -178,26 +189,49 @@ Worker::Assignment Worker::take(Unit &unit, Kernel *preferred)
 void Worker::enter(const Kernel &kernel, const char *stack_bottom)
 {
     fiber_stack_ = stack_bottom;
-    entered_at_.store(now(), relaxed);
+    book(Account::scheduler);
+    entered_at_.store(clock_, relaxed);
     kernel_.store(&kernel, relaxed);
 }
 
 Nanos Worker::leave(std::uint64_t firings)
 {
-    Counters &counters = counters_[kernel()->index];
+    const std::size_t index = kernel()->index;
+    Counters &counters = counters_[index];
     leave_hook();
     const Nanos duration = clock_ - entered_at();
     counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
     counters.work.store(counters.work.load(relaxed) + duration, relaxed);
     last_firing_at_.store(clock_, relaxed);
+    time_sheet_.show();
+    calls.add({entered_at(), duration, static_cast<std::uint32_t>(index)});
     return duration;
 }
 
 void Worker::leave_hook()
 {
     kernel_.store(nullptr, relaxed);
-    clock_ = now();
+    book(Account::kernel);
     worked_ += clock_ - entered_at();
+}
+
+void Worker::book(Account account)
+{
+    const Nanos before = std::exchange(clock_, now());
+    if (last_firing_at() == 0 && (before < run_.started_at() || !run_.clock_runs())) {
+        time_sheet_.clear(); // the run is timed from its first firing
+        return;
+    }
+    time_sheet_.add(account, clock_ - before);
+    if (account == Account::stall)
+        calls.add({before, clock_ - before, Call::stall});
+}
+
+void Worker::end_reserving(Nanos began)
+{
+    constexpr Nanos longest = 50 * microsecond; // beyond it, the thread has lost its core
+    if (began != 0)
+        time_sheet_.add(Account::reserving, timed_one_in * std::min(now() - began, longest));
 }
 
 } // namespace danbi::runtime

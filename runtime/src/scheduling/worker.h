@@ -1,6 +1,8 @@
 // A thread that runs tasks, and the counters that it alone writes.
 #pragma once
 
+#include "monitor/call_log.h"
+#include "monitor/time_sheet.h"
 #include "scheduling/pokes.h"
 #include "scheduling/unit.h"
 
@@ -36,6 +38,18 @@ public:
     Nanos leave(std::uint64_t firings);
     void leave_hook();
 
+    // Reads the clock, and books the time since it was last read.
+    void book(Account account);
+
+    // The clock is too slow to read around every reserve and commit of a dynamic kernel, so some are timed.
+    Nanos begin_reserving() { return ++reserves_ % timed_one_in == 0 ? now() : 0; }
+    void end_reserving(Nanos began);
+
+    const TimeSheet &time_sheet() const { return time_sheet_; }
+    std::uint64_t decisions(Rule rule) const
+    {
+        return decisions_[static_cast<std::size_t>(rule)].load(std::memory_order_relaxed);
+    }
     const Kernel *kernel() const { return kernel_.load(std::memory_order_relaxed); }
     Nanos entered_at() const { return entered_at_.load(std::memory_order_relaxed); }
     Nanos last_firing_at() const { return last_firing_at_.load(std::memory_order_relaxed); }
@@ -44,6 +58,7 @@ public:
 
     Crew &crew;
     Pokes pokes;
+    CallLog calls;
     Waits waits; // spare, so that looking at a kernel allocates nothing
 
 private:
@@ -52,6 +67,8 @@ private:
         Task *task = nullptr;
         explicit operator bool() const { return task != nullptr; }
     };
+
+    static constexpr unsigned timed_one_in = 7; // odd, since reserves and commits come in pairs
 
     static void *thread_main(void *worker);
     void work();
@@ -76,6 +93,9 @@ private:
     Nanos round_started_ = 0;
     std::size_t round_position_ = 0;
 
+    unsigned reserves_ = 0;
+    TimeSheet time_sheet_;
+    std::array<std::atomic<std::uint64_t>, 4> decisions_{};
     std::vector<Counters> counters_;
     std::atomic<const Kernel *> kernel_{nullptr};
     std::atomic<Nanos> entered_at_{0};

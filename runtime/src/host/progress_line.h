@@ -1,0 +1,24 @@
+// The line on a terminal that shows how a long run is getting on.
+#pragma once
+
+#include "base/clock.h"
+#include "monitor/stats.h"
+
+namespace danbi::runtime {
+
+class ProgressLine {
+public:
+    // `graph_uses_terminal`: one of its paths is "-".
+    ProgressLine(bool wanted, bool graph_uses_terminal);
+
+    bool is_due() const { return enabled_ && now() >= due_at_; }
+    void draw(std::string_view program, const Stats &stats, bool paused);
+    void erase();
+
+private:
+    bool enabled_;
+    bool drawn_ = false;
+    Nanos due_at_ = now() + second;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,24 @@
+// The Unix socket of --listen, which only its owner can open.
+#pragma once
+
+#include <string>
+
+namespace danbi::runtime {
+
+class Listener {
+public:
+    // Replaces a socket that a killed run has left behind, and nothing else. Throws Error.
+    explicit Listener(const std::string &path);
+    ~Listener();
+    Listener(const Listener &) = delete;
+    Listener &operator=(const Listener &) = delete;
+
+    int descriptor() const { return socket_; }
+    int accept() const; // or -1
+
+private:
+    std::string path_; // absolute, since a kernel may change the working directory
+    int socket_ = -1;
+};
+
+} // namespace danbi::runtime

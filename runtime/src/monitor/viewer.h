@@ -1,0 +1,23 @@
+// One viewer, and what it has asked to be shown.
+#pragma once
+
+#include "monitor/probe.h"
+#include "monitor/viewer_link.h"
+
+#include <deque>
+#include <map>
+
+namespace danbi::runtime {
+
+struct Viewer {
+    Viewer(int socket, bool owns_run) : link(socket), owns_run(owns_run) {}
+
+    ViewerLink link;
+    const bool owns_run;              // it started the run, which must not outlive it
+    std::deque<std::string> commands; // that wait for a pause or a step to be answered
+    std::map<std::uint64_t, Probe> probes;
+    bool wants_calls = false;
+    std::uint64_t calls_missed = 0;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,32 @@
+// How a run stands when it has come to rest: the `paused` message of docs/protocol.md.
+#pragma once
+
+#include "queues/queue.h"
+
+namespace danbi::runtime {
+
+struct OpenWindow {
+    const Queue *queue;
+    bool pops;
+    std::uint64_t first, count, shown; // items are numbered from the start of the run
+};
+
+struct FiringState {
+    const Kernel *kernel = nullptr;
+    std::uint64_t number = never; // none for a hook
+    std::uint64_t ticket = never;
+    const char *wants = "time";
+    const Queue *queue = nullptr; // that it waits at
+    std::uint64_t count = 0;
+    std::vector<OpenWindow> windows;
+};
+
+struct Halt {
+    std::string reason;
+    std::string message;
+    const Kernel *kernel = nullptr;
+    std::uint64_t breakpoint = never;
+    std::vector<FiringState> firings;
+};
+
+} // namespace danbi::runtime
