@@ -6,6 +6,7 @@ if(DANBI_STUDIO)
 endif()
 
 add_subdirectory(launch)
+add_subdirectory(history)
 add_subdirectory(cli)
 
 if(DANBI_STUDIO)

@@ -12,6 +12,7 @@ add_library(danbi_codegen STATIC
     export_cmake.cpp
     export_folder.cpp
     export_readme.cpp
+    graph_files.cpp
     header.cpp
     includes.cpp
     library_code.cpp

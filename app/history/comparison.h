@@ -13,8 +13,8 @@ struct Pair {
 };
 
 struct Comparison {
-    // Only what differs: "workers", "scheduler", "flags", "param NAME", the machine's fields, and
-    // "file NAME", whose sides are checksums.
+    // Only what differs: "graph", "workers", "scheduler", "flags", "param NAME", the machine's fields, and
+    // "file NAME" and "source NAME", whose sides are checksums.
     std::vector<Pair<std::string>> settings;
     std::vector<Pair<launch::KernelStats>> kernels; // in the later run's order, then those that it lacks
     std::vector<Pair<launch::QueueStats>> queues;   // named "FROM -> TO"

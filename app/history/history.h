@@ -2,16 +2,14 @@
 // of threads and processes may use one history. See docs/history.md.
 #pragma once
 
+#include "app/history/error.h"
 #include "app/history/recorded_run.h"
 
-#include <stdexcept>
+#include <functional>
 
 namespace danbi::history {
 
-// Its message names the file and the cause.
-struct Error : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
+class Database;
 
 struct Filter {
     std::filesystem::path graph; // only runs of this file, if it is not empty
@@ -23,7 +21,7 @@ class History {
 public:
     static constexpr std::uint64_t default_bytes = std::uint64_t{64} << 20;
 
-    // $XDG_DATA_HOME/danbi or ~/.local/share/danbi.
+    // $XDG_DATA_HOME/danbi or ~/.local/share/danbi. Empty if neither variable is set.
     static std::filesystem::path default_folder();
 
     explicit History(std::filesystem::path folder = default_folder()) : folder_(std::move(folder)) {}
@@ -38,17 +36,20 @@ public:
     bool set_pinned(RunId id, bool pinned) const;
     bool remove(RunId id) const;
 
-    struct Added {
-        RunId id = 0;
-        std::string warning; // that a damaged database was set aside
-    };
-
     // `statistics` is what --stats writes. Then removes the oldest runs that are not pinned, but never this
     // one, until the others that are not pinned fit in `kept_bytes`.
-    Added add(const RunSetup &setup, const Machine &machine, std::string_view statistics,
+    RunId add(const RunSetup &setup, const Machine &machine, std::string_view statistics,
               std::uint64_t kept_bytes = default_bytes) const;
 
+    // A call that meets damage sets the file aside, goes on with the runs that it could read, and says so
+    // here.
+    std::function<void(const std::string &)> on_warning;
+
 private:
+    enum class Access { read, change, create };
+
+    void use(Access access, const std::function<void(Database &)> &action) const;
+
     std::filesystem::path folder_;
 };
 

@@ -15,6 +15,12 @@ struct Parameter {
     bool operator==(const Parameter &) const = default;
 };
 
+// A C file of the graph's own. Its checksum tells a comparison that it was edited.
+struct Source {
+    std::string name; // relative to the graph
+    std::string checksum;
+};
+
 // What is known before the run starts.
 struct RunSetup {
     std::int64_t started = 0; // in seconds since 1970
@@ -24,6 +30,7 @@ struct RunSetup {
     std::vector<Parameter> parameters;
     std::vector<std::string> flags;       // those that may change its speed, such as --strict
     std::vector<launch::GraphFile> files; // as in the protocol's `graph` message
+    std::vector<Source> sources;
 };
 
 struct Machine {
@@ -62,6 +69,10 @@ struct RecordedRun {
 
 // "finished" and so on.
 std::string_view status_name(launch::RunStatus status);
+launch::RunStatus status_named(std::string_view name); // `failed` for one that this version does not know
+
+// The one path under which the runs of a graph file are kept, however it was named.
+std::string graph_key(const std::filesystem::path &graph);
 
 // In local time: "2026-03-14 09:26:53".
 std::string time_text(std::int64_t seconds_since_1970);

@@ -8,8 +8,10 @@ add_library(danbi_launch STATIC
     clangd.cpp
     diagnostics.cpp
     inputs.cpp
+    invocation.cpp
     protocol.cpp
     resources.cpp
+    sizes.cpp
     socket.cpp
     toolchain.cpp)
 target_link_libraries(danbi_launch PUBLIC danbi_codegen PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

@@ -13,8 +13,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include <sched.h>
-
 namespace danbi::launch {
 namespace {
 
@@ -28,12 +26,6 @@ struct Job {
     std::string key;    // of the command
     std::string object; // the cache's entry, once it is known
 };
-
-std::size_t usable_cores()
-{
-    cpu_set_t mask;
-    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
-}
 
 std::string joined(const std::vector<std::string> &words)
 {
@@ -189,14 +181,18 @@ private:
         for (const Job &job : jobs_)
             command.push_back(cache_.entry(job.object));
         const fs::path library = runtime_library(options_.sanitizer);
+        if (!options_.first_library.empty())
+            command.push_back(options_.first_library);
         command.push_back(library);
         append(command, link_arguments(libraries_));
         const auto runtime = codegen::hash_file(library);
+        const std::string first = codegen::hash_file(options_.first_library).value_or("");
         if (!runtime)
             throw std::runtime_error("the runtime library is missing: " + library.string());
 
         // A folder, so that the process can bear the graph's name.
-        const std::string entry = hash_bytes(identity_ + joined(command) + *runtime + name_) + ".program";
+        const std::string entry =
+            hash_bytes(identity_ + joined(command) + *runtime + first + name_) + ".program";
         if (!cache_.use(entry)) {
             const fs::path folder = cache_.workshop() / "program";
             fs::create_directory(folder);

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <sstream>
 
+#include <sched.h>
 #include <unistd.h>
 
 namespace danbi::launch {
@@ -82,6 +83,12 @@ std::string toolchain_identity()
     for (const char *name : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"})
         identity += variable(name) + '\n';
     return identity;
+}
+
+std::size_t usable_cores()
+{
+    cpu_set_t mask;
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
 }
 
 LibraryFlags library_flags(const std::vector<std::string> &libraries)

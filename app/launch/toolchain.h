@@ -13,6 +13,9 @@ CommandLine c_compiler();
 // -march=native means, and the variables that compilers read.
 std::string toolchain_identity();
 
+// Those that this process may run on.
+std::size_t usable_cores();
+
 struct LibraryFlags {
     CommandLine compile;
     CommandLine link;

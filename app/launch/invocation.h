@@ -1,0 +1,22 @@
+// The command line that starts a program which `build_program` has made.
+#pragma once
+
+#include "app/launch/children.h"
+#include "codegen/program.h"
+
+#include <csignal>
+
+namespace danbi::launch {
+
+// A file in memory that programs started later inherit. Its position is at its end.
+int inherited_file(std::string_view contents);
+
+// Keeps SIGINT and SIGTERM waiting, here and in a program that is started, and returns the two.
+sigset_t hold_interrupts();
+
+// Gives the program its defaults, the `files` of its graph, and `params`, the values of --param. The command
+// may be started any number of times, one after the other.
+CommandLine invocation(const std::filesystem::path &program, const graphs::Plan &plan,
+                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params);
+
+} // namespace danbi::launch
