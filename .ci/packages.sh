@@ -37,6 +37,7 @@ export build_packages=(
     "libgl-dev GL/gl.h"
     "qt6-svg-dev QtSvg/qsvgrenderer.h"
     "libqscintilla2-qt6-dev Qsci/qsciscintilla.h"
+    "libkissfft-dev kissfft/kissfft.hh"
     "qt6-qpa-plugins"
     "qt6-svg-plugins|libqt6svg6"
     "fonts-inter"

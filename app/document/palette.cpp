@@ -3,6 +3,7 @@
 
 #include "app/document/document.h"
 #include "graphs/file/reader.h"
+#include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
 
 #include <QStringList>
@@ -33,6 +34,32 @@ std::vector<PaletteEntry> new_entries()
     };
 }
 
+QString reference_of(const graphs::PackKernel &kernel)
+{
+    QStringList lines;
+    const auto add = [&](const std::string &head, const std::string &note) {
+        lines << QString::fromStdString(note.empty() ? head : head + ": " + note);
+    };
+    const auto type_of = [](const auto &each) {
+        return each.type == graphs::generic_type ? "" : " (" + each.type + ')';
+    };
+    for (const auto &port : kernel.inputs)
+        add("→ " + port.name + type_of(port), port.note);
+    for (const auto &port : kernel.outputs)
+        add(port.name + " →" + type_of(port), port.note);
+    for (const auto &param : kernel.params)
+        add(param.name + (param.value.is_none() ? " (required)" : " = " + graphs::write_value(param.value)),
+            param.note);
+    for (const graphs::PackBuffer &buffer : kernel.buffers)
+        add(buffer.name + " (buffer)", buffer.note);
+    std::string types;
+    for (const std::string &type : kernel.types)
+        types += (types.empty() ? "" : ", ") + type;
+    if (kernel.is_generic())
+        add("Item types", types.empty() ? "any" : types);
+    return lines.join('\n');
+}
+
 std::vector<PaletteEntry> subgraph_entries(const Document &document)
 {
     std::vector<PaletteEntry> entries;
@@ -61,10 +88,18 @@ std::vector<PaletteEntry> palette_entries(const Document &document)
     for (const auto &pack : document.packs().all(document.folder()))
         for (const graphs::PackKernel &kernel : pack->kernels)
             entries.push_back({pack->name + '.' + kernel.name, QString::fromStdString(pack->name),
-                               QString::fromStdString(kernel.name), QString::fromStdString(kernel.note)});
+                               QString::fromStdString(kernel.name), QString::fromStdString(kernel.note),
+                               reference_of(kernel)});
     if (!document.path().empty())
         std::ranges::move(subgraph_entries(document), std::back_inserter(entries));
     return entries;
+}
+
+Packs broken_packs(const Document &document)
+{
+    Packs packs = document.packs().all(document.folder());
+    std::erase_if(packs, [](const auto &pack) { return pack->problems.empty(); });
+    return packs;
 }
 
 bool matches(const QString &text, const QString &query)

@@ -24,15 +24,20 @@ inline constexpr std::string_view graph_output = "new:output";
 
 struct PaletteEntry {
     std::string key;
-    QString group; // "New", a pack's name, or "Subgraphs"
-    QString title; // "Block kernel", "read"
-    QString note;  // its documentation; the first line is the summary
+    QString group;     // "New", a pack's name, or "Subgraphs"
+    QString title;     // "Block kernel", "read"
+    QString note;      // its documentation; the first line is the summary
+    QString reference; // a library kernel's ports and parameters, one a line
 
     bool operator==(const PaletteEntry &) const = default;
 };
 
 // In the order to show. Subgraphs are the graphs in the document's folder that have ports of their own.
 std::vector<PaletteEntry> palette_entries(const Document &document);
+
+// The packs that the document could use if they were not broken.
+using Packs = std::vector<std::shared_ptr<const graphs::Pack>>;
+Packs broken_packs(const Document &document);
 
 // Whether `text` holds every word of `query`, in any case.
 bool matches(const QString &text, const QString &query);

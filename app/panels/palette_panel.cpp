@@ -1,6 +1,7 @@
 // Lists the entries by group, or by rank while the user searches.
 #include "app/panels/palette_panel.h"
 
+#include "app/canvas/theme.h"
 #include "app/panels/look/icons.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/labels.h"
@@ -10,6 +11,9 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTextEdit>
 #include <QVBoxLayout>
 
 namespace danbi::studio {
@@ -17,7 +21,7 @@ namespace {
 
 constexpr int key_role = Qt::UserRole;
 constexpr int note_role = Qt::AccessibleDescriptionRole;
-constexpr int longest_note = 420; // the tooltip has the rest
+constexpr int list_share = 560, note_share = 220;
 
 class EntryList : public QListWidget {
 protected:
@@ -39,7 +43,11 @@ QString icon_name(const std::string &key)
 } // namespace
 
 PalettePanel::PalettePanel(QWidget *parent)
-    : QWidget(parent), search_(new QLineEdit), list_(new EntryList), note_(paragraph({}))
+    : QWidget(parent),
+      search_(new QLineEdit),
+      list_(new EntryList),
+      broken_(new QPushButton),
+      note_(new QTextEdit)
 {
     search_->setPlaceholderText(tr("Search kernels"));
     search_->setAccessibleName(tr("Search kernels"));
@@ -51,21 +59,44 @@ PalettePanel::PalettePanel(QWidget *parent)
     show_when_empty(list_,
                     tr("No kernel matches. Try another word, or clear the search and write your own."));
     note_->setAccessibleName(tr("Documentation"));
-    note_->setContentsMargins(4, 0, 4, 4);
+    note_->setReadOnly(true);
+    note_->setFrameShape(QFrame::NoFrame);
+    note_->viewport()->setBackgroundRole(QPalette::Window);
+    note_->setPlaceholderText(
+        tr("Drag an entry to the canvas, or double-click it. Click one to read about it here."));
+    broken_->setIcon(icon("warning", [] { return Theme::current().warning; }));
+    broken_->setAccessibleName(tr("Broken packs"));
+    broken_->hide();
     setFocusProxy(search_);
     setAccessibleName(tr("Palette"));
 
+    // The documentation keeps its height, so that a click does not move the list under the pointer.
+    auto *halves = new QSplitter(Qt::Vertical);
+    halves->addWidget(list_);
+    halves->addWidget(note_);
+    halves->setSizes({list_share, note_share});
+    halves->setChildrenCollapsible(false);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 10, 10, 8);
     layout->addWidget(search_);
-    layout->addWidget(list_, 1);
-    layout->addWidget(note_);
+    layout->addWidget(broken_);
+    layout->addWidget(halves, 1);
 
     connect(search_, &QLineEdit::textChanged, this, &PalettePanel::fill);
     connect(search_, &QLineEdit::returnPressed, this, [this] { choose(list_->currentItem()); });
     connect(list_, &QListWidget::itemActivated, this, &PalettePanel::choose);
     connect(list_, &QListWidget::currentItemChanged, this, &PalettePanel::document);
-    document(nullptr);
+    connect(broken_, &QPushButton::clicked, this, &PalettePanel::problems_wanted);
+}
+
+void PalettePanel::set_broken_packs(const Packs &packs)
+{
+    QStringList reasons;
+    for (const auto &pack : packs)
+        reasons << qt(pack->name + ": " + pack->problems[0].message);
+    broken_->setText(packs.size() == 1 ? tr("1 broken pack") : tr("%L1 broken packs").arg(packs.size()));
+    broken_->setToolTip(plain_tooltip(reasons.join('\n')));
+    broken_->setVisible(!packs.empty());
 }
 
 void PalettePanel::set_entries(std::vector<PaletteEntry> entries)
@@ -99,7 +130,7 @@ void PalettePanel::fill()
                                          searching && name == "library" ? qt(entry.key) : entry.title, list_);
         item->setData(key_role, qt(entry.key));
         item->setData(note_role, entry.note);
-        item->setToolTip(plain_tooltip(entry.note));
+        item->setToolTip(plain_tooltip(entry.note.section('\n', 0, 0)));
     }
     if (searching)
         list_->setCurrentRow(0);
@@ -124,11 +155,28 @@ void PalettePanel::choose(const QListWidgetItem *item)
 
 void PalettePanel::document(const QListWidgetItem *item)
 {
-    const QString note = item ? item->data(note_role).toString().trimmed() : QString();
-    if (note.isEmpty())
-        note_->setText(tr("Drag an entry to the canvas, or double-click it."));
-    else
-        note_->setText(note.size() > longest_note ? note.first(longest_note) + "…" : note);
+    note_->clear();
+    const std::string key = item ? item->data(key_role).toString().toStdString() : "";
+    const auto entry = std::ranges::find(entries_, key, &PaletteEntry::key);
+    if (entry == entries_.end())
+        return;
+    QTextCursor cursor(note_->document());
+    QTextCharFormat plain, bold;
+    plain.setProperty(QTextFormat::FontPixelSize, Theme::current().body_font.pixelSize());
+    bold = plain;
+    bold.setFontWeight(QFont::DemiBold);
+    QTextBlockFormat spaced;
+    spaced.setTopMargin(5);
+    cursor.setBlockFormat(spaced);
+    cursor.insertText(icon_name(key) == "library" ? qt(key) : entry->title, bold);
+    for (const QString &line : entry->note.split('\n', Qt::SkipEmptyParts))
+        cursor.insertText('\n' + line, plain);
+    for (const QString &line : entry->reference.split('\n', Qt::SkipEmptyParts)) {
+        const QString head = line.section(": ", 0, 0);
+        cursor.insertText('\n' + head, bold);
+        cursor.insertText(line.sliced(head.size()), plain);
+    }
+    note_->moveCursor(QTextCursor::Start);
 }
 
 } // namespace danbi::studio

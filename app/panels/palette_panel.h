@@ -6,10 +6,11 @@
 
 #include <QWidget>
 
-class QLabel;
 class QLineEdit;
 class QListWidget;
 class QListWidgetItem;
+class QPushButton;
+class QTextEdit;
 
 namespace danbi::studio {
 
@@ -20,11 +21,13 @@ public:
     explicit PalettePanel(QWidget *parent = nullptr);
 
     void set_entries(std::vector<PaletteEntry> entries);
+    void set_broken_packs(const Packs &packs);
 
     QSize sizeHint() const override { return {196, 600}; }
 
 signals:
     void chosen(const std::string &key);
+    void problems_wanted();
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
@@ -38,7 +41,8 @@ private:
     std::vector<PaletteEntry> entries_;
     QLineEdit *search_;
     QListWidget *list_;
-    QLabel *note_;
+    QPushButton *broken_;
+    QTextEdit *note_;
 };
 
 } // namespace danbi::studio

@@ -7,6 +7,8 @@ add_library(danbi_shell STATIC
     draw_command.cpp
     files/export_dialog.cpp
     files/file_commands.cpp
+    files/pack_dialog.cpp
+    files/pack_saving.cpp
     files/recovery.cpp
     files/relocation.cpp
     help.cpp
@@ -23,12 +25,13 @@ add_library(danbi_shell STATIC
     run/build_preparation.cpp
     run/run_controller.cpp
     run/run_options_dialog.cpp
+    run/view_controller.cpp
     status_bar.cpp
     tool_bar.cpp
     workspace.cpp)
 set_target_properties(danbi_shell PROPERTIES AUTOMOC ON)
 target_compile_options(danbi_shell PRIVATE -Og) # as for the panels
-target_link_libraries(danbi_shell PUBLIC danbi_panels danbi_codegen Qt6::DBus)
+target_link_libraries(danbi_shell PUBLIC danbi_panels danbi_viewers danbi_codegen Qt6::DBus)
 
 add_executable(danbi-studio main.cpp)
 target_compile_definitions(danbi-studio PRIVATE DANBI_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,8 @@
 #include "app/shell/controllers.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/problem_list.h"
+#include "app/shell/run/view_controller.h"
+#include "app/viewers/views_panel.h"
 
 #include <QDockWidget>
 #include <QGuiApplication>
@@ -53,6 +55,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
     add_dock(Qt::RightDockWidgetArea, "inspector", tr("&Inspector"), inspector_);
     add_dock(Qt::BottomDockWidgetArea, "results", tr("&Results"), results_);
     add_results();
+    add_views();
     connect_inspector();
     connect_run();
 
@@ -65,6 +68,8 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
     });
     connect(&workspace, &Workspace::current_changed, this, &Docks::follow_workspace);
     connect(qApp, &QGuiApplication::applicationStateChanged, this, &Docks::refresh_palette);
+    connect(&controllers.files, &FileCommands::saved, this, &Docks::refresh_palette);
+    connect(palette_, &PalettePanel::problems_wanted, this, [this] { focus(problems_); });
     connect(problem_list_.get(), &ProblemList::changed, this, &Docks::label_problems);
     follow_workspace();
     refresh_palette();
@@ -97,6 +102,20 @@ void Docks::add_results()
     results_->addTab(with_margins(problems_), tr("Problems"));
     results_->setAccessibleName(tr("Results"));
     raise(problems_);
+}
+
+void Docks::add_views()
+{
+    auto *panel = new ViewsPanel;
+    results_->insertTab(results_->indexOf(problems_->parentWidget()) + 1, panel, panel->accessibleName());
+    views_ = std::make_unique<ViewController>(*panel, controllers_.workspace, controllers_.runs);
+    connect(views_.get(), &ViewController::reported, &controllers_.files, &FileCommands::reported);
+    connect(views_.get(), &ViewController::attention_wanted, this, [this, panel] {
+        raise(panel);
+        if (const int tall_enough = window_.height() / 3; results_->height() < tall_enough)
+            window_.resizeDocks({qobject_cast<QDockWidget *>(results_->parent())}, {tall_enough},
+                                Qt::Vertical);
+    });
 }
 
 void Docks::connect_inspector()
@@ -197,7 +216,11 @@ void Docks::follow_workspace()
 void Docks::refresh_palette()
 {
     const GraphPage *graph = controllers_.workspace.current_graph();
-    palette_->set_entries(graph ? palette_entries(graph->document()) : palette_entries(Document()));
+    const Document blank;
+    const Document &document = graph ? graph->document() : blank;
+    palette_->set_entries(palette_entries(document));
+    palette_->set_broken_packs(broken_packs(document));
+    problem_list_->set_broken_packs(broken_packs(document));
 }
 
 void Docks::label_problems()

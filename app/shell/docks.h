@@ -16,6 +16,7 @@ class Inspector;
 class PalettePanel;
 class ProblemList;
 class ProblemsPanel;
+class ViewController;
 struct Controllers;
 
 class Docks : public QObject {
@@ -32,6 +33,7 @@ public:
     void focus(QWidget *panel);
 
     ProblemsPanel &problems() const { return *problems_; }
+    const ViewController &views() const { return *views_; }
     void reset_sizes();
 
 signals:
@@ -40,6 +42,7 @@ signals:
 private:
     void add_dock(Qt::DockWidgetArea area, const QString &name, const QString &title, QWidget *contents);
     void add_results();
+    void add_views();
     void connect_inspector();
     void connect_run();
     void follow_workspace();
@@ -55,6 +58,7 @@ private:
     QTabWidget *results_;
     QList<QDockWidget *> docks_;
     std::unique_ptr<ProblemList> problem_list_;
+    std::unique_ptr<ViewController> views_;
     QString palette_source_;
 };
 

@@ -7,12 +7,14 @@
 #include "app/panels/widgets/labels.h"
 #include "app/shell/controllers.h"
 #include "app/shell/docks.h"
+#include "app/shell/files/pack_dialog.h"
 #include "app/shell/help.h"
 #include "app/shell/main_window.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/recent_files.h"
 #include "app/shell/run/build_preparation.h"
 #include "app/shell/run/run_options_dialog.h"
+#include "app/shell/run/view_controller.h"
 #include "app/shell/tool_bar.h"
 
 #include <QApplication>
@@ -131,6 +133,8 @@ void Menus::add_graph_menu()
         if (controllers_.files.save_for(*graph()))
             emit controllers_.files.reported(write_missing_stubs(graph()->document()));
     });
+    add(menu, {tr("Sa&ve Kernel into a Pack…"), {}, "library", has_graph_},
+        [this] { save_selected_kernel_into_pack(*graph(), controllers_.files); });
     add(menu, {tr("Show Generated &Header"), {}, "code", has_graph_}, [&] { navigator.show_header(); });
     add(menu, {tr("Show Generated Wi&ring"), {}, "code", has_graph_}, [&] { navigator.show_wiring(); });
 }
@@ -149,6 +153,7 @@ void Menus::add_run_menu()
             runs.run();
     });
     tool_bar_.add_choices_to(menu);
+    docks_.views().add_probe_menu(*menu);
     menu->addSeparator();
     add(menu, {tr("&Next Problem"), {{"F8"}}, nullptr, [this] { return !docks_.problems().rows().empty(); }},
         [this] {

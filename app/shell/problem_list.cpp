@@ -55,6 +55,12 @@ ProblemList::ProblemList(ProblemsPanel &panel, Workspace &workspace, RunControll
     });
 }
 
+void ProblemList::set_broken_packs(Packs packs)
+{
+    broken_packs_ = std::move(packs);
+    timer_->start();
+}
+
 void ProblemList::refresh()
 {
     std::vector<ProblemRow> rows;
@@ -63,6 +69,7 @@ void ProblemList::refresh()
         add_run_rows(rows);
     if (graph)
         add_graph_rows(rows, *graph);
+    add_pack_rows(rows);
     std::ranges::stable_partition(rows, &ProblemRow::is_error);
     panel_.set_rows(std::move(rows));
     emit changed();
@@ -112,6 +119,22 @@ void ProblemList::add_run_rows(std::vector<ProblemRow> &rows) const
             row.fix = [this, queue = *problem.fix] { runs_.apply_capacity(queue); };
         }
     }
+}
+
+// Only warnings: a graph that uses such a pack has an error of its own.
+void ProblemList::add_pack_rows(std::vector<ProblemRow> &rows) const
+{
+    for (const auto &pack : broken_packs_)
+        for (const graphs::Problem &problem : pack->problems) {
+            const launch::Diagnostic place{problem.file, std::max(problem.position.line, 1),
+                                           problem.position.column};
+            rows.push_back({
+                .is_error = false,
+                .text = tr("The pack %1 cannot be used: %2").arg(qt(pack->name), qt(problem.message)),
+                .place = qt(pack->name) + '/' + qt(graphs::manifest_name) + ':' + QString::number(place.line),
+                .jump = [this, place] { navigator_.jump_to(workspace_.current_graph(), place); },
+            });
+        }
 }
 
 void ProblemList::mark_code(Page *page) const

@@ -1,6 +1,7 @@
 // Gathers the problems of the graph in front and of its last run, for the Problems panel and the code tabs.
 #pragma once
 
+#include "app/document/palette.h"
 #include "app/panels/problems_panel.h"
 
 class QTimer;
@@ -19,6 +20,8 @@ class ProblemList : public QObject {
 public:
     ProblemList(ProblemsPanel &panel, Workspace &workspace, RunController &runs, Navigator &navigator);
 
+    void set_broken_packs(Packs packs);
+
 signals:
     void changed();
 
@@ -26,6 +29,7 @@ private:
     void refresh();
     void add_graph_rows(std::vector<ProblemRow> &rows, GraphPage &graph) const;
     void add_run_rows(std::vector<ProblemRow> &rows) const;
+    void add_pack_rows(std::vector<ProblemRow> &rows) const;
     void mark_code(Page *page) const;
 
     ProblemsPanel &panel_;
@@ -33,6 +37,7 @@ private:
     RunController &runs_;
     Navigator &navigator_;
     QTimer *timer_;
+    Packs broken_packs_;
 };
 
 } // namespace danbi::studio

@@ -134,12 +134,14 @@ Page *Workspace::open(const QString &path)
         return page;
     }
     const QFileInfo file(QDir::cleanPath(QDir().absoluteFilePath(path)));
-    std::unique_ptr<Page> page(is_c_file(file) ? static_cast<Page *>(new CodePage) : new GraphPage);
+    const bool is_manifest = file.fileName() == qt(graphs::manifest_name);
+    const bool is_code = is_manifest || is_c_file(file);
+    std::unique_ptr<Page> page(is_code ? static_cast<Page *>(new CodePage(is_manifest)) : new GraphPage);
     if (const QString failure = page->open(file.filePath()); !failure.isEmpty()) {
         emit failed(failure);
         return nullptr;
     }
-    if (is_c_file(file))
+    if (is_code)
         page->text_pane()->editor().setReadOnly(is_part_of_the_product(file));
     else
         note_recent_file(file.filePath());

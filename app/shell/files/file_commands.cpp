@@ -46,7 +46,11 @@ bool FileCommands::save(Page &page)
         ask(&workspace_, tr("%1 has changed on disk. Overwrite it?").arg(page.title()),
             tr("The changes that were made outside this window would be lost."), {tr("Overwrite")}) != 0)
         return false;
-    return !page.is_modified() || succeeded(page.save());
+    if (!page.is_modified())
+        return true;
+    const bool is_saved = succeeded(page.save());
+    emit saved();
+    return is_saved;
 }
 
 bool FileCommands::save_as(Page &page)

@@ -35,6 +35,7 @@ public:
 
 signals:
     void about_to_save(); // for fields that hold text which is not in the document yet
+    void saved();         // a file, which may be a pack's manifest
     void reported(const QString &message);
     void refused(const QString &message); // because of the graph's problems
 

@@ -45,7 +45,8 @@ QStringList fields_of(const graphs::Kernel &kernel, const graphs::Interface &int
 
 } // namespace
 
-CodePage::CodePage() : pane_(new TextPane(CodeEditor::Language::c))
+CodePage::CodePage(bool is_manifest)
+    : pane_(new TextPane(is_manifest ? CodeEditor::Language::toml : CodeEditor::Language::c))
 {
     layout()->addWidget(pane_);
     setFocusProxy(pane_);

@@ -13,7 +13,7 @@ class CodePage : public Page {
     Q_OBJECT
 
 public:
-    CodePage();
+    explicit CodePage(bool is_manifest = false); // a pack's, which is TOML
 
     // The graph that F5 runs from here, and whose kernels' fields are completed. May be null.
     GraphPage *graph() const;
