@@ -5,6 +5,7 @@
 #include "codegen/descriptor.h"
 #include "codegen/header.h"
 #include "codegen/library_code.h"
+#include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
 
 #include <algorithm>
@@ -173,7 +174,10 @@ private:
             const Expression &value = kernel.params[i];
             if (!value.operands.empty())
                 announce(value, fmt::format("parameter {} of {}", name, kernel.name));
-            if (!graphs::element_type(type).empty())
+            if (value.kind == Expression::Kind::buffer)
+                assign_buffer("k->params." + name, "k->params." + name + "_count",
+                              graphs::find_name(plan_.buffers, value.name) - plan_.buffers.data());
+            else if (!graphs::element_type(type).empty())
                 code_.add("    k->params.{0} = danbi_param_array(graph, {1}, \"{2}\", &k->params.{0}_count);",
                           name, c_string(value.name), type);
             else if (type == "string" && graphs::is_path_param(name))

@@ -83,9 +83,13 @@ std::vector<Pin> port_pins(const std::vector<graphs::ResolvedPort> &ports)
 
 void add_buffer_pins(Card &card, const graphs::Kernel &kernel, const Interface &interface)
 {
-    for (const graphs::Setting &offered : interface.buffers)
-        card.inputs.push_back(
-            {.kind = Pin::Kind::buffer, .name = offered.name, .type = offered.type, .detail = "buffer"});
+    for (const graphs::Setting &offered : interface.buffers) {
+        // One that may stand in for a parameter takes no room until it does.
+        if (std::ranges::count(interface.params, offered.name, &graphs::Setting::name) == 0 ||
+            std::ranges::count(kernel.buffers, offered.name, &graphs::BufferUse::field) > 0)
+            card.inputs.push_back(
+                {.kind = Pin::Kind::buffer, .name = offered.name, .type = offered.type, .detail = "buffer"});
+    }
     for (const graphs::BufferUse &use : kernel.buffers) {
         const auto is_offered = [&](const Pin &pin) {
             return pin.kind == Pin::Kind::buffer && pin.name == use.field;

@@ -33,6 +33,8 @@ void set_library_buffers(Draft &draft)
     for (const PackBuffer &buffer : draft.library->buffers) {
         const std::string type = draft.specialised(buffer.type);
         draft.card.interface.buffers.push_back({buffer.name, type, buffer.note});
+        if (find_name(draft.library->params, buffer.name)) // bound with the parameters, if at all
+            continue;
         if (const auto use = std::ranges::find(kernel.buffers, buffer.name, &BufferUse::field);
             use != kernel.buffers.end())
             add_buffer(draft, *use, type);

@@ -78,7 +78,7 @@ void add_sums(const Draft &draft, Bindings &params)
 bool is_constant(const Draft &draft, const Expression &expression)
 {
     const std::string prefix = draft.planned.name + '.';
-    if (!expression.name.empty() &&
+    if (!expression.name.empty() && expression.kind != Expression::Kind::compare &&
         !(expression.name.starts_with(prefix) &&
           find_name(draft.function.constants, std::string_view(expression.name).substr(prefix.size()))))
         return false;
@@ -118,6 +118,26 @@ void add_ports(Draft &draft, const std::vector<PackPort> &ports, const Bindings 
     }
 }
 
+// A buffer that has an array parameter's name is optional, and gives that parameter its items.
+void take_from_buffer(Draft &draft, const PackParam &param, Bound &bound)
+{
+    const Kernel &kernel = draft.kernel;
+    const auto use = std::ranges::find(kernel.buffers, param.name, &BufferUse::field);
+    std::string type(element_type(bound.type()));
+    if (use == kernel.buffers.end() || !find_name(draft.library->buffers, param.name) || type.empty())
+        return;
+    if (const Param *given = find_name(kernel.params, param.name))
+        draft.scope().error(
+            {&kernel, given, "params"},
+            fmt::format("'{}' has '{}' both as a parameter and as a buffer", kernel.name, param.name),
+            removal_of(given->id, "Remove the parameter"));
+    if (const auto index = bind_buffer(draft.sheet, kernel, *use, type)) {
+        const PlanBuffer &buffer = draft.scope().run.plan.buffers[*index];
+        bound = {{.kind = Expression::Kind::buffer, .name = buffer.name, .type = bound.type()},
+                 buffer.values};
+    }
+}
+
 } // namespace
 
 Bindings bind_library_params(Draft &draft)
@@ -127,6 +147,7 @@ Bindings bind_library_params(Draft &draft)
     Bindings params = bind_settings(scope, draft.sheet.params, draft.kernel, settings, scope);
     for (const PackParam &param : draft.library->params) {
         Bound &bound = params.at(param.name);
+        take_from_buffer(draft, param, bound);
         const Param *given = find_name(draft.kernel.params, param.name);
         const std::string fault = !given ? ""
                                   : param.fixed && reference_in(given->value)

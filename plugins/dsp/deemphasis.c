@@ -1,0 +1,34 @@
+// dsp.deemphasis: the digital twin of the resistor and capacitor in an FM receiver.
+#include "dsp_deemphasis.gen.h"
+
+typedef dsp_deemphasis_in_item item;
+
+#include "recursion.h"
+
+// The pole is the analogue one. The zero makes the gains agree at a quarter of the sample rate too, where
+// the bilinear transform would lose 2 dB of treble.
+danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
+{
+    const double items = k->params.time_constant * k->params.sample_rate;
+    if (!(k->params.sample_rate > 0 && items > 0 && isfinite(items)))
+        return danbi_fail(k, "time_constant and sample_rate must be above 0");
+    const double pole = exp(-1 / items);
+    const double sum = -expm1(-1 / items);                                   // b0 + b1
+    const double squares = (1 + pole * pole) / (1 + pow(M_PI_2 * items, 2)); // b0^2 + b1^2
+    const double difference = sqrt(fmax(2 * squares - sum * sum, 0));
+    const double b0 = (sum + difference) / 2, b1 = (sum - difference) / 2;
+    k->state = k->params.inverse ? first_order(1 / b0, -pole / b0, b1 / b0) : first_order(b0, b1, -pole);
+    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
+}
+
+danbi_status dsp_deemphasis_fire(const dsp_deemphasis_kernel *k, size_t n)
+{
+    recursion_run(k->state, k->first, k->in, k->out, n);
+    return DANBI_OK;
+}
+
+danbi_status dsp_deemphasis_finish(const dsp_deemphasis_kernel *k)
+{
+    free(k->state);
+    return DANBI_OK;
+}

@@ -1,0 +1,84 @@
+// dsp.iir: a recursive filter from coefficients, from sections or from a design.
+#include "dsp_iir.gen.h"
+
+typedef dsp_iir_in_item item;
+
+#include "butterworth.h"
+#include "recursion.h"
+
+static void set_filter(recursion *self, size_t index, const double *b, size_t b_count, const double *a,
+                       size_t a_count)
+{
+    for (size_t i = 0; i < b_count; ++i)
+        self->b[index * (self->order + 1) + i] = b[i] / a[0];
+    for (size_t i = 0; i < a_count; ++i)
+        self->a[index * (self->order + 1) + i] = a[i] / a[0];
+}
+
+static danbi_status from_coefficients(dsp_iir_kernel *k)
+{
+    const size_t b_count = k->params.b_count, a_count = k->params.a_count;
+    if (b_count == 0 || a_count == 0 || k->params.a[0] == 0)
+        return danbi_fail(k, "b and a each need a coefficient, and the first of a cannot be 0");
+    const size_t longer = b_count > a_count ? b_count : a_count;
+    k->state = recursion_new(1, longer > 3 ? longer - 1 : 2);
+    if (k->state)
+        set_filter(k->state, 0, k->params.b, b_count, k->params.a, a_count);
+    return DANBI_OK;
+}
+
+static danbi_status from_sections(dsp_iir_kernel *k)
+{
+    const double *rows = k->params.sections;
+    const size_t count = k->params.sections_count / 6;
+    if (k->params.sections_count % 6 != 0)
+        return danbi_fail(k, "sections has %zu numbers, but each section takes 6", k->params.sections_count);
+    for (size_t i = 0; i < count; ++i)
+        if (rows[6 * i + 3] == 0)
+            return danbi_fail(k, "a0, the fourth number of section %zu, cannot be 0", i + 1);
+    k->state = recursion_new(count, 2);
+    for (size_t i = 0; k->state && i < count; ++i)
+        set_filter(k->state, i, rows + 6 * i, 3, rows + 6 * i + 3, 3);
+    return DANBI_OK;
+}
+
+static danbi_status from_design(dsp_iir_kernel *k)
+{
+    const double rate = k->params.sample_rate, cutoff = k->params.cutoff, upper = k->params.upper_cutoff;
+    const butterworth design = butterworth_of(k->params.design, k->params.order, cutoff / rate, upper / rate);
+    if (!(cutoff > 0 && cutoff < rate / 2))
+        return danbi_fail(k, "cutoff is %g, but must lie between 0 and half of the sample_rate %g", cutoff,
+                          rate);
+    if (design.is_band && !(upper > cutoff && upper < rate / 2))
+        return danbi_fail(k, "upper_cutoff is %g, but must lie between cutoff and half of the sample_rate %g",
+                          upper, rate);
+    recursion *self = k->state = recursion_new(butterworth_sections(&design), 2);
+    if (self)
+        design_butterworth(&design, self->b, self->a);
+    return DANBI_OK;
+}
+
+danbi_status dsp_iir_init(dsp_iir_kernel *k)
+{
+    const bool has_coefficients = k->params.b_count + k->params.a_count > 0;
+    const bool has_sections = k->params.sections_count > 0;
+    const bool has_design = strcmp(k->params.design, "none") != 0;
+    if (has_coefficients + has_sections + has_design != 1)
+        return danbi_fail(k, "set exactly one of these: b and a, sections, or design");
+    const danbi_status status = has_design     ? from_design(k)
+                                : has_sections ? from_sections(k)
+                                               : from_coefficients(k);
+    return status == DANBI_OK && !k->state ? danbi_fail(k, "out of memory") : status;
+}
+
+danbi_status dsp_iir_fire(const dsp_iir_kernel *k, size_t n)
+{
+    recursion_run(k->state, k->first, k->in, k->out, n);
+    return DANBI_OK;
+}
+
+danbi_status dsp_iir_finish(const dsp_iir_kernel *k)
+{
+    free(k->state);
+    return DANBI_OK;
+}

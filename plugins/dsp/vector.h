@@ -1,0 +1,90 @@
+// Vectors as wide as the CPU's, for a kernel that has first named its float or complex type `item`.
+//
+// The kernels spell their vectors out, and run the last few items through the same instructions as the
+// rest. So an item is rounded in one way, wherever a batch happens to end.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifndef DSP_VECTOR_BYTES
+#if defined(__AVX512F__) && defined(DSP_TAKES_64_BYTES)
+#define DSP_VECTOR_BYTES 64
+#elif defined(__AVX__)
+#define DSP_VECTOR_BYTES 32
+#else
+#define DSP_VECTOR_BYTES 16
+#endif
+#endif
+
+#define DSP_INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define DSP_UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define DSP_UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+typedef __typeof__(__real__(item) 0) real;
+typedef real vector __attribute__((vector_size(DSP_VECTOR_BYTES)));
+
+enum {
+    PARTS = sizeof(item) == sizeof(real) ? 1 : 2, // reals in an item
+    LANES = sizeof(vector) / sizeof(real),
+    VECTOR_ITEMS = LANES / PARTS,
+};
+
+DSP_INLINE size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+DSP_INLINE size_t divide_up(size_t a, size_t b)
+{
+    return (a + b - 1) / b;
+}
+
+DSP_INLINE vector broadcast(real value)
+{
+    return value - (vector){0};
+}
+
+DSP_INLINE vector load(const void *from)
+{
+    vector loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+// The other lanes are zero.
+DSP_INLINE vector load_some(const void *from, size_t bytes)
+{
+    vector loaded = {0};
+    memcpy(&loaded, from, bytes);
+    return loaded;
+}
+
+DSP_INLINE void store(void *to, vector value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+// sum + a * b, in one instruction where there is one. Elsewhere fma() would be a slow call.
+DSP_INLINE vector multiply_add(vector sum, vector a, vector b)
+{
+#if defined(__FMA__) && (DSP_VECTOR_BYTES < 64 || defined(__AVX512F__))
+    // <immintrin.h> would take longer to compile than the kernel.
+    if (sizeof(real) == sizeof(float))
+        __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    else
+        __asm__("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+#elif defined(__aarch64__)
+    for (int i = 0; i < LANES; ++i)
+        sum[i] = sizeof(real) == sizeof(float) ? __builtin_fmaf(a[i], b[i], sum[i])
+                                               : __builtin_fma(a[i], b[i], sum[i]);
+    return sum;
+#else
+    return sum + a * b;
+#endif
+}
