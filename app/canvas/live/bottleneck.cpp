@@ -1,5 +1,5 @@
-// Three causes, in order: a sequential kernel that never rests, a wait for the world outside the
-// graph, and plain work.
+// Four causes, in order: a blocking kernel that never rests, a sequential one that never does,
+// a wait for the world outside the graph, and plain work.
 #include "app/canvas/live/bottleneck.h"
 
 #include <algorithm>
@@ -62,6 +62,12 @@ std::optional<Bottleneck> find_bottleneck(const RunFigures &run)
     if (run.kernels.empty())
         return std::nullopt;
     SidesByKernel sides = fullest_queues(run);
+
+    const auto blocked = [](const KernelFigures &kernel) { return kernel.blocking ? kernel.workers : 0; };
+    if (const auto &kernel = highest(run, blocked); blocked(kernel) >= saturated)
+        return blame(kernel, sides[kernel.name],
+                     "it waits for something outside the graph, or computes, " + percent(kernel.workers) +
+                         " of the time");
 
     const auto serial_load = [](const KernelFigures &kernel) { return kernel.parallel ? 0 : kernel.workers; };
     if (const auto &kernel = highest(run, serial_load); run.workers > 1 && serial_load(kernel) >= saturated)

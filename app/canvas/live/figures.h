@@ -10,6 +10,7 @@ namespace danbi::studio {
 struct KernelFigures {
     std::string name;
     bool parallel = false;
+    bool blocking = false; // its time in system calls counts as work
     bool ended = false;
     std::uint64_t firings = 0;     // since the run began
     double seconds_per_firing = 0; // since the run began

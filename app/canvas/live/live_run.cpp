@@ -47,6 +47,10 @@ QString deadlock_sentence(const launch::Deadlock &deadlock)
 
 void LiveRun::set_plan(const graphs::Plan &plan)
 {
+    blocking_kernels_.clear();
+    for (const graphs::PlanKernel &kernel : plan.kernels)
+        if (kernel.blocking)
+            blocking_kernels_.insert(kernel.name);
     inputs_behind_.clear();
     for (const graphs::PlanQueue &queue : plan.queues)
         for (const graphs::QueueLeg &leg : queue.legs)
@@ -210,6 +214,8 @@ void LiveRun::publish()
 {
     const bool is_replayed = replay_ && replay_->stats && same_graph(*replay_->stats, samples_.back());
     figures_ = is_replayed ? measure({}, *replay_->stats) : measure(window_start(), samples_.back());
+    for (KernelFigures &kernel : figures_.kernels)
+        kernel.blocking = blocking_kernels_.contains(kernel.name);
     bottleneck_ = deadlock_ || failure_ ? std::nullopt : find_bottleneck(figures_);
 }
 

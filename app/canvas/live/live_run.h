@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace danbi::graphs {
 struct Plan;
@@ -75,6 +76,7 @@ private:
     RunFigures figures_;
     std::map<std::string, std::size_t> kernel_index_, input_index_;
     std::map<std::string, std::string> inputs_behind_;
+    std::set<std::string> blocking_kernels_;
     std::vector<std::vector<float>> fills_;
     std::size_t samples_seen_ = 0;
     std::size_t samples_per_fill_ = 1;
