@@ -1,6 +1,9 @@
 // An open file, pipe, socket or terminal, used so that no call ever puts a worker to sleep.
 #pragma once
 
+#include "../common/streams.h"
+#include "bytes.h"
+
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,13 +19,6 @@ typedef struct io_stream {
     bool has_peer;  // another process decides when bytes can move
     bool may_sleep; // it has a peer and is blocking, so it is safe to use only right after a wait
 } io_stream;
-
-// Enough items to make a system call cheap, and few enough to stay in a core's cache.
-static inline size_t io_items_per_call(size_t item_size)
-{
-    const size_t bytes = (size_t)256 << 10;
-    return item_size < bytes ? bytes / item_size : 1;
-}
 
 // Takes `fd` over. False if it is no open descriptor, with the cause in errno.
 static inline bool io_adopt(io_stream *stream, int fd)

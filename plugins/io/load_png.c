@@ -1,0 +1,34 @@
+// io.load_png: each firing decodes one file, and the ticket link keeps the images in order.
+#include "io_load_png.gen.h"
+
+typedef io_load_png_kernel kernel;
+typedef io_load_png_out_item item;
+
+#include "png_input.h"
+
+#include <limits.h>
+
+danbi_status io_load_png_fire(const kernel *k)
+{
+    size_t size;
+    const uint8_t *piece = reserve_piece(k->in_sizes, k->in, &size);
+    if (!piece)
+        return DANBI_DONE;
+    char path[PATH_MAX];
+    if (size >= sizeof path || memchr(piece, '\0', size))
+        return danbi_fail(k, "a piece of %zu bytes is no path", size);
+    memcpy(path, piece, size);
+    path[size] = '\0';
+    danbi_commit_pop(k->in);
+
+    io_stream stream = {0};
+    io_image image = {0};
+    danbi_status status = io_open_input(k, &stream, path);
+    if (status == DANBI_OK)
+        status = io_decode_png(k, &stream, &image);
+    io_close_input(k, &stream);
+    if (status == DANBI_OK)
+        status = io_push_image(k, &image);
+    io_free_image(&image);
+    return status;
+}

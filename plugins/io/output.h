@@ -1,0 +1,150 @@
+// Opens and writes a kernel's output. The file is opened in `init`, so that a bad path fails early, but
+// emptied only at the first firing, so that a run that cannot start harms nothing. The kernel's file first
+// names its struct `kernel`.
+#pragma once
+
+#include "same_file.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <strings.h>
+#include <sys/socket.h>
+#include <sys/timerfd.h>
+
+enum { io_output_flags = O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
+
+typedef struct io_output {
+    io_stream stream; // for a FIFO that nobody reads yet, not open
+    bool is_standard;
+    bool created;
+    bool started;
+} io_output;
+
+static inline danbi_status io_fail_to_write(const kernel *k, const io_output *self, int cause)
+{
+    return danbi_fail(k, "cannot write %s: %s", self->stream.name, strerror(cause));
+}
+
+static inline bool io_is_fifo(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+static inline bool io_has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static inline danbi_status io_open_output(const kernel *k, io_output *self, const char *path)
+{
+    io_stream *stream = &self->stream;
+    *self = (io_output){.is_standard = strcmp(path, "-") == 0};
+    stream->name = self->is_standard ? "standard output" : path;
+    if (self->is_standard) {
+        if (!io_adopt_standard(stream, STDOUT_FILENO))
+            return io_fail_to_write(k, self, errno);
+        io_reopen_for_writing(stream);
+    } else {
+        self->created = io_adopt(stream, open(path, io_output_flags | O_CREAT | O_EXCL, 0666));
+        if (!self->created && !io_adopt(stream, open(path, io_output_flags | O_CREAT, 0666))) {
+            const int cause = errno;
+            return cause == ENXIO && io_is_fifo(path) ? DANBI_OK : io_fail_to_write(k, self, cause);
+        }
+    }
+    if (io_is_also_open(stream, O_RDONLY) || io_is_mapped(stream))
+        return danbi_fail(k, "%s is both an input and an output", stream->name);
+    if (!self->is_standard && io_is_also_open(stream, O_WRONLY))
+        return danbi_fail(k, "%s is the output of another kernel too", stream->name);
+    return DANBI_OK;
+}
+
+static inline danbi_status io_close_output(const kernel *k, io_output *self)
+{
+    if (self->created && !self->started)
+        unlink(self->stream.name);
+    const bool is_closed = self->stream.fd < 0 || close(self->stream.fd) == 0 || errno == EINTR;
+    self->stream.fd = -1;
+    return is_closed ? DANBI_OK : io_fail_to_write(k, self, errno);
+}
+
+// Nothing tells a writer that a FIFO has got a reader, except a blocking open. So it looks now and then.
+static inline danbi_status io_wait_for_reader(const kernel *k, io_output *self)
+{
+    const struct itimerspec pause = {.it_value.tv_nsec = 20L * 1000 * 1000};
+    const int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    if (timer < 0)
+        return io_fail_to_write(k, self, errno);
+    danbi_status status = DANBI_OK;
+    while (status == DANBI_OK && !io_adopt(&self->stream, open(self->stream.name, io_output_flags))) {
+        if (errno != ENXIO || timerfd_settime(timer, 0, &pause, NULL) != 0)
+            status = io_fail_to_write(k, self, errno);
+        else if (!danbi_wait_fd(k, timer, POLLIN))
+            status = DANBI_DONE;
+    }
+    close(timer);
+    return status;
+}
+
+// Does nothing for an output that has started, or for NULL.
+static inline danbi_status io_start_output(const kernel *k, io_output *self)
+{
+    if (!self || self->started)
+        return DANBI_OK;
+    self->started = true;
+    if (self->stream.fd < 0)
+        return io_wait_for_reader(k, self);
+    if (!self->is_standard && S_ISREG(self->stream.status.st_mode) && self->stream.status.st_size > 0 &&
+        ftruncate(self->stream.fd, 0) != 0)
+        return io_fail_to_write(k, self, errno);
+    return DANBI_OK;
+}
+
+static inline ssize_t io_write_some(const io_stream *stream, const char *bytes, size_t size)
+{
+    if (S_ISSOCK(stream->status.st_mode))
+        return send(stream->fd, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    // A wait promises room for only so much.
+    return write(stream->fd, bytes, stream->may_sleep && size > PIPE_BUF ? PIPE_BUF : size);
+}
+
+// Counts up `written`. Anything but DANBI_OK ends the kernel.
+static inline danbi_status io_write_counting(const kernel *k, const io_output *self, const void *bytes,
+                                             size_t size, size_t *written)
+{
+    bool must_wait = self->stream.may_sleep;
+    while (*written < size) {
+        if (must_wait && !danbi_wait_fd_draining(k, self->stream.fd, POLLOUT))
+            return DANBI_DONE;
+        const ssize_t count = io_write_some(&self->stream, (const char *)bytes + *written, size - *written);
+        const int cause = count < 0 ? errno : 0;
+        if (cause == EPIPE) {
+            danbi_warn(k, "%s was closed by its reader, so the rest is not written", self->stream.name);
+            return DANBI_DONE;
+        }
+        if (cause != 0 && cause != EAGAIN && cause != EINTR)
+            return io_fail_to_write(k, self, cause);
+        *written += count < 0 ? 0 : (size_t)count;
+        must_wait = self->stream.may_sleep || cause == EAGAIN;
+    }
+    return DANBI_OK;
+}
+
+static inline danbi_status io_write_all(const kernel *k, const io_output *self, const void *bytes,
+                                        size_t size)
+{
+    size_t written = 0;
+    return io_write_counting(k, self, bytes, size, &written);
+}
+
+// A firing of a writer whose path is empty.
+#define IO_DISCARD(in)                                                                                       \
+    ({                                                                                                       \
+        size_t count_;                                                                                       \
+        const bool has_items_ =                                                                              \
+            danbi_reserve_pop_available(in, items_per_call(sizeof *(in)->danbi_item), &count_);              \
+        if (has_items_)                                                                                      \
+            danbi_commit_pop(in);                                                                            \
+        has_items_ ? DANBI_OK : DANBI_DONE;                                                                  \
+    })

@@ -1,0 +1,129 @@
+// Decodes a PNG file, and pushes its shape and its pixels. The kernel's file first names `kernel` and `item`.
+#pragma once
+
+#include "../common/number.h"
+#include "input.h"
+#include "png_errors.h"
+
+enum { io_most_pixels = 1 << 28 };
+
+// Pixels are RGBA with 16 bits each, high byte first, whatever the file holds.
+typedef struct io_image {
+    io_bytes file;
+    size_t read;
+    io_shape shape;
+    uint8_t *pixels;
+} io_image;
+
+static inline void io_free_image(io_image *image)
+{
+    free(image->file.data);
+    free(image->pixels);
+    *image = (io_image){0};
+}
+
+static inline bool io_has_png_signature(const io_bytes *file)
+{
+    return file->size >= 8 && png_sig_cmp((png_const_bytep)file->data, 0, 8) == 0;
+}
+
+static inline void io_give_png_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    io_image *image = png_get_io_ptr(png);
+    if (size > image->file.size - image->read)
+        png_error(png, "the file is truncated");
+    memcpy(bytes, image->file.data + image->read, size);
+    image->read += size;
+}
+
+static inline bool io_run_png_reader(png_structp png, png_infop info, io_image *image)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_read_fn(png, image, io_give_png_bytes);
+    png_read_info(png, info);
+    image->shape = (io_shape){png_get_image_width(png, info), png_get_image_height(png, info)};
+    const size_t row_size = (size_t)image->shape.width * 8;
+    if ((size_t)image->shape.width * image->shape.height > io_most_pixels)
+        png_error(png, "it has more than 268 million pixels");
+    png_set_expand_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    image->pixels = calloc(image->shape.height, row_size);
+    if (!image->pixels)
+        png_error(png, "out of memory");
+    for (int pass = 0; pass < passes; ++pass)
+        for (size_t row = 0; row < image->shape.height; ++row)
+            png_read_row(png, image->pixels + row * row_size, NULL);
+    png_read_end(png, NULL);
+    return true;
+}
+
+// Reads the rest of the stream too.
+static inline danbi_status io_decode_png(const kernel *k, io_stream *stream, io_image *image)
+{
+    danbi_status status = io_read_up_to(k, stream, &image->file, 8);
+    if (status == DANBI_OK && !io_has_png_signature(&image->file))
+        return danbi_fail(k, "%s is no PNG file", stream->name);
+    if (status == DANBI_OK)
+        status = io_read_up_to(k, stream, &image->file, SIZE_MAX);
+    if (status != DANBI_OK)
+        return status;
+    io_png_fault fault = {"out of memory"};
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, &fault, io_on_png_error, io_on_png_warning);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    const bool is_decoded = info && io_run_png_reader(png, info, image);
+    png_destroy_read_struct(&png, &info, NULL);
+    return is_decoded ? DANBI_OK : danbi_fail(k, "cannot read %s: %s", stream->name, fault.text);
+}
+
+// The mean of the file's pixels that pixel (x, y) of an image of this shape covers, from 0 to 65535.
+static inline void io_sample_image(const io_image *image, io_shape shape, size_t x, size_t y, double rgba[4])
+{
+    const size_t width = image->shape.width, height = image->shape.height;
+    const bool is_scaled = shape.width != width || shape.height != height;
+    const size_t left = is_scaled ? x * width / shape.width : x,
+                 top = is_scaled ? y * height / shape.height : y;
+    const size_t right = is_scaled ? GREATER((x + 1) * width / shape.width, left + 1) : left + 1;
+    const size_t bottom = is_scaled ? GREATER((y + 1) * height / shape.height, top + 1) : top + 1;
+    uint64_t sums[4] = {0};
+    for (size_t row = top; row < bottom; ++row)
+        for (const uint8_t *pixel = image->pixels + (row * width + left) * 8;
+             pixel < image->pixels + (row * width + right) * 8; pixel += 8)
+            for (size_t i = 0; i < 4; ++i)
+                sums[i] += pixel[2 * i] << 8 | pixel[2 * i + 1];
+    for (size_t i = 0; i < 4; ++i)
+        rgba[i] = (double)sums[i] / (double)((right - left) * (bottom - top));
+}
+
+static inline void io_make_row(item *row, const io_image *image, io_shape shape, size_t y, size_t channels)
+{
+    const double unit = !IS_INTEGER(item) ? 65535 : sizeof(item) == 1 ? 257 : 1;
+    for (size_t x = 0; x < shape.width; ++x) {
+        double values[4];
+        io_sample_image(image, shape, x, y, values);
+        if (channels < 3) { // grey, by the weights of ITU-R BT.601
+            values[0] = (299 * values[0] + 587 * values[1] + 114 * values[2]) / 1000;
+            values[1] = values[3];
+        }
+        for (size_t i = 0; i < channels; ++i)
+            *row++ = NEAREST(item, values[i] / unit);
+    }
+}
+
+// In a parallel kernel, the scaling is done before any turn is taken.
+static inline danbi_status io_push_image(const kernel *k, const io_image *image)
+{
+    const io_shape shape = {k->params.width > 0 ? k->params.width : image->shape.width,
+                            k->params.height > 0 ? k->params.height : image->shape.height};
+    const size_t row_size = shape.width * k->params.channels;
+    item *items = danbi_scratch(k, row_size * shape.height * sizeof(item), NULL);
+    for (size_t y = 0; y < shape.height; ++y)
+        io_make_row(items + y * row_size, image, shape, y, k->params.channels);
+    danbi_keep_ticket(k->out);
+    return PUSH_ALL(k->shape, &shape, 1) && PUSH_ALL(k->out, items, row_size * shape.height) ? DANBI_OK
+                                                                                             : DANBI_DONE;
+}

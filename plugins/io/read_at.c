@@ -1,0 +1,65 @@
+// io.read_at: a firing's number tells where in the file its item is, so calls need not take turns.
+#include "io_read_at.gen.h"
+
+typedef io_read_at_kernel kernel;
+typedef io_read_at_out_item item;
+
+#include "input.h"
+
+static danbi_status open_file(const kernel *k, io_stream *stream)
+{
+    const danbi_status status = io_open_input(k, stream, k->params.path);
+    if (status != DANBI_OK)
+        return status;
+    if (!S_ISREG(stream->status.st_mode))
+        return danbi_fail(k, "%s is no regular file; io.read takes pipes and devices", stream->name);
+    const int64_t size = stream->status.st_size - k->params.offset;
+    if (size < 0)
+        return danbi_fail(k, "%s ends before the offset of %lld bytes", stream->name,
+                          (long long)k->params.offset);
+    const int64_t there = size / (int64_t)sizeof(item), wanted = k->params.count;
+    if (wanted > there)
+        danbi_warn(k, "%s ends after %lld of the %lld items", stream->name, (long long)there,
+                   (long long)wanted);
+    else if (wanted < 0)
+        io_warn_of_partial_item(k, stream, size % sizeof(item), sizeof(item));
+    danbi_set_firings(k, wanted < 0 || wanted > there ? there : wanted);
+    return DANBI_OK;
+}
+
+danbi_status io_read_at_finish(const kernel *k)
+{
+    if (k->state)
+        io_close_input(k, k->state);
+    free(k->state);
+    return DANBI_OK;
+}
+
+danbi_status io_read_at_init(kernel *k)
+{
+    if (k->params.path[0] == '\0') {
+        danbi_set_firings(k, 0);
+        return DANBI_OK;
+    }
+    k->state = calloc(1, sizeof(io_stream));
+    const danbi_status status = k->state ? open_file(k, k->state) : danbi_fail(k, "out of memory");
+    if (status != DANBI_OK)
+        io_read_at_finish(k);
+    return status;
+}
+
+danbi_status io_read_at_fire(const kernel *k, size_t n)
+{
+    const io_stream *stream = k->state;
+    const off_t start = k->params.offset + (off_t)(k->first * sizeof(item));
+    for (size_t done = 0; done < n * sizeof(item);) {
+        const ssize_t got =
+            pread(stream->fd, (char *)k->out + done, n * sizeof(item) - done, start + (off_t)done);
+        if (got == 0)
+            return danbi_fail(k, "%s became shorter while it was read", stream->name);
+        if (got < 0 && errno != EINTR)
+            return io_fail_to_read(k, stream, errno);
+        done += got < 0 ? 0 : got;
+    }
+    return DANBI_OK;
+}

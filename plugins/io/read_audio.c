@@ -1,0 +1,114 @@
+// io.read_audio: libsndfile reads the descriptor itself and may sleep on a pipe, so the kernel is blocking.
+#include "io_read_audio.gen.h"
+
+typedef io_read_audio_kernel kernel;
+typedef io_read_audio_out_item item;
+
+#include "../common/number.h"
+#include "input.h"
+#include "state.h"
+
+#include <sndfile.h>
+
+enum { samples_per_call = 16384, live_frames_per_call = 256 };
+
+typedef struct reader {
+    io_stream stream;
+    SNDFILE *file; // of a pipe, opened at the first firing
+    SF_INFO info;
+    size_t channels; // that are pushed
+    sf_count_t frames_read;
+    double samples[samples_per_call];
+    item items[samples_per_call];
+} reader;
+
+// libsndfile mends the length of a WAV file that was cut short, and says so only in its log. A file that
+// was written to a pipe claims 2 or 4 GiB.
+static bool was_cut_short(SNDFILE *file)
+{
+    char log[2048] = "";
+    sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
+    const char *line = strstr(log, "\ndata : ");
+    char *after = NULL;
+    const long long claimed = line ? strtoll(line + strlen("\ndata : "), &after, 10) : 0;
+    return line && strncmp(after, " (should be", 11) == 0 && claimed < 0x7fff0000;
+}
+
+static danbi_status read_header(const kernel *k, reader *self)
+{
+    const char *name = self->stream.name;
+    const int fd = fcntl(self->stream.fd, F_DUPFD_CLOEXEC, 0); // libsndfile closes it, even when it fails
+    self->file = sf_open_fd(fd, SFM_READ, &self->info, SF_TRUE);
+    if (!self->file)
+        return danbi_fail(k, "cannot read %s as sound: %s", name, sf_strerror(NULL));
+    const int channels = self->info.channels;
+    self->channels = k->params.channels > 0 ? k->params.channels : channels;
+    if (channels != (int)self->channels && channels != 1 && self->channels != 1)
+        return danbi_fail(k, "%s has %d channels, which cannot become %zu", name, channels, self->channels);
+    if (k->params.rate > 0 && k->params.rate != self->info.samplerate)
+        return danbi_fail(k, "%s has %d frames a second, but the graph needs %lld", name,
+                          self->info.samplerate, (long long)k->params.rate);
+    if (was_cut_short(self->file))
+        danbi_warn(k, "%s is truncated: it is shorter than its header says", name);
+    return DANBI_OK;
+}
+
+static danbi_status open_reader(const kernel *k, reader *self)
+{
+    const danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    if (status != DANBI_OK || !self->stream.has_peer)
+        return status == DANBI_OK ? read_header(k, self) : status;
+    if (strcmp(k->params.path, "-") != 0)
+        fcntl(self->stream.fd, F_SETFL, O_RDONLY); // libsndfile expects reads to wait
+    return DANBI_OK;
+}
+
+static danbi_status close_reader(const kernel *k, reader *self)
+{
+    if (self->file)
+        sf_close(self->file);
+    return io_close_input(k, &self->stream);
+}
+
+IO_DEFINE_HOOKS(io_read_audio, reader, open_reader, close_reader)
+
+static void convert(reader *self, size_t frames)
+{
+    const size_t from = self->info.channels, to = self->channels;
+    const double full_scale = IS_INTEGER(item) ? ldexp(1, 8 * (int)sizeof(item) - 1) : 1;
+    for (size_t frame = 0; frame < frames; ++frame) {
+        const double *samples = self->samples + frame * from;
+        double sum = 0;
+        for (size_t channel = 0; channel < from; ++channel)
+            sum += samples[channel];
+        for (size_t channel = 0; channel < to; ++channel) {
+            const double sample = (from == to ? samples[channel] : sum / (double)from) * full_scale;
+            self->items[frame * to + channel] = NEAREST(item, sample);
+        }
+    }
+}
+
+danbi_status io_read_audio_fire(const kernel *k)
+{
+    reader *self = k->state;
+    if (!self || (self->stream.has_peer && !danbi_wait_fd(k, self->stream.fd, POLLIN)))
+        return DANBI_DONE;
+    if (!self->file)
+        return read_header(k, self);
+    const bool knows_length = self->info.seekable && self->info.frames < SF_COUNT_MAX;
+    if (self->frames_read == 0 && knows_length)
+        danbi_expect_items(k->out, self->info.frames * self->channels);
+
+    const size_t most = samples_per_call / GREATER(self->channels, (size_t)self->info.channels);
+    const sf_count_t frames =
+        sf_readf_double(self->file, self->samples,
+                        (sf_count_t)(self->stream.has_peer ? smaller(most, live_frames_per_call) : most));
+    if (sf_error(self->file) == SF_ERR_SYSTEM)
+        return danbi_fail(k, "cannot read %s: %s", self->stream.name, sf_strerror(self->file));
+    self->frames_read += frames;
+    if (frames == 0 && knows_length && self->frames_read < self->info.frames)
+        danbi_warn(k, "%s is truncated or damaged: it ends after %lld of %lld frames", self->stream.name,
+                   (long long)self->frames_read, (long long)self->info.frames);
+    convert(self, frames);
+    return frames > 0 && PUSH_ALL(k->out, self->items, frames * self->channels) ? DANBI_OK : DANBI_DONE;
+}

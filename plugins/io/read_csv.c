@@ -1,0 +1,186 @@
+// io.read_csv: finds where the data starts, chooses the columns, and then reads them from each row.
+#include "io_read_csv.gen.h"
+
+typedef io_read_csv_kernel kernel;
+typedef io_read_csv_out_item item;
+
+#include "state.h"
+#include "table.h"
+
+typedef struct reader {
+    io_table table;
+    io_cells wanted;   // from the parameter `columns`
+    bool wants_names;  // and not only numbers of columns
+    io_bytes above;    // the last row of the title and the header
+    io_bytes doubtful; // a row with a number, which is a title if the next row has none
+    long long doubtful_line;
+    io_cells header;
+    io_bytes chosen; // an array of size_t; empty until the data starts
+    size_t width;    // the most cells that a row may have
+} reader;
+
+// From 1. 0 if it is a name.
+static size_t column_number(const char *wanted)
+{
+    return *io_after_digits(wanted) == '\0' ? strtoul(wanted, NULL, 10) : 0;
+}
+
+static danbi_status open_reader(const kernel *k, reader *self)
+{
+    const danbi_status status = io_open_table(k, &self->table);
+    if (!io_split(&self->wanted, k->params.columns, ','))
+        return danbi_fail(k, "out of memory");
+    for (size_t i = 0; i < self->wanted.count; ++i)
+        self->wants_names = self->wants_names || column_number(io_cell(&self->wanted, i)) == 0;
+    return status;
+}
+
+static danbi_status close_reader(const kernel *k, reader *self)
+{
+    io_free_cells(&self->wanted);
+    io_free_cells(&self->header);
+    free(self->above.data);
+    free(self->doubtful.data);
+    free(self->chosen.data);
+    return io_close_table(k, &self->table);
+}
+
+IO_DEFINE_HOOKS(io_read_csv, reader, open_reader, close_reader)
+
+static danbi_status keep(const kernel *k, io_bytes *copy, const char *row)
+{
+    copy->size = 0;
+    return io_append(copy, row, strlen(row)) ? DANBI_OK : danbi_fail(k, "out of memory");
+}
+
+// From 1, or 0. An exact match goes before one in other capitals.
+static size_t find_column(const io_cells *header, const char *name)
+{
+    for (int pass = 0; pass < 2; ++pass)
+        for (size_t i = 0; i < header->count; ++i)
+            if ((pass == 0 ? strcmp : strcasecmp)(io_cell(header, i), name) == 0)
+                return i + 1;
+    return column_number(name);
+}
+
+static bool is_wanted_header(reader *self, const char *row, char separator)
+{
+    bool has_all = io_split(&self->header, row, separator);
+    for (size_t i = 0; has_all && i < self->wanted.count; ++i)
+        has_all = find_column(&self->header, io_cell(&self->wanted, i)) > 0;
+    return has_all;
+}
+
+static danbi_status choose_columns(const kernel *k, reader *self)
+{
+    const io_table *table = &self->table;
+    const size_t count = self->header.count > table->cells.count ? self->header.count : table->cells.count;
+    self->width = count;
+    for (size_t i = 0; i < (self->wanted.count > 0 ? self->wanted.count : count); ++i) {
+        const size_t column =
+            self->wanted.count > 0 ? find_column(&self->header, io_cell(&self->wanted, i)) - 1 : i;
+        const char *cell = io_cell(&table->cells, column), *name = io_cell(&self->header, column);
+        if (column >= count)
+            return IO_FAIL_IN_ROW(k, table, "there is no column %zu, but only %zu", column + 1, count);
+        if (self->wanted.count == 0 && !*cell && !*name && self->header.count > 0)
+            continue;
+        if (self->wanted.count == 0 && !io_is_missing(cell) && !io_looks_like_number(cell))
+            danbi_warn(
+                k, "%s: column %zu is left out, since \"%.40s\" is no number; `columns` chooses the columns",
+                table->text.stream.name, column + 1, cell);
+        else if (!io_append(&self->chosen, &column, sizeof column))
+            return danbi_fail(k, "out of memory");
+    }
+    return DANBI_OK;
+}
+
+static danbi_status take_data(const kernel *k, reader *self, const char *row)
+{
+    io_table *table = &self->table;
+    const bool is_first = self->chosen.size == 0;
+    if (is_first && io_settle_separator(k, table, row, self->above.data) != DANBI_OK)
+        return DANBI_FAILED;
+    if (!io_split(&table->cells, row, table->separator) ||
+        (is_first && self->above.data && !self->wants_names &&
+         !io_split(&self->header, self->above.data, table->separator)))
+        return danbi_fail(k, "out of memory");
+    if (is_first && !self->wants_names && self->header.count > table->cells.all)
+        self->header.count = self->header.all = 0; // a title
+    danbi_status status = is_first ? choose_columns(k, self) : DANBI_OK;
+    if (status == DANBI_OK && table->cells.count > (self->wants_names ? self->header.all : self->width))
+        return IO_FAIL_IN_ROW(k, table, "the row has %zu cells, which is more than the rows above",
+                              table->cells.count);
+
+    const size_t *chosen = (const size_t *)(const void *)self->chosen.data;
+    for (size_t i = 0; i < self->chosen.size / sizeof *chosen && status == DANBI_OK; ++i)
+        status = chosen[i] < table->cells.all
+                     ? io_add_number(k, table, io_cell(&table->cells, chosen[i]))
+                     : IO_FAIL_IN_ROW(k, table, "the row ends before column %zu", chosen[i] + 1);
+    return status;
+}
+
+static danbi_status take_doubtful(const kernel *k, reader *self)
+{
+    const long long line = self->table.line;
+    self->table.line = self->doubtful_line;
+    const danbi_status status = self->doubtful_line > 0 ? take_data(k, self, self->doubtful.data) : DANBI_OK;
+    self->table.line = line;
+    self->doubtful_line = 0;
+    return status;
+}
+
+static danbi_status seek_named_header(const kernel *k, reader *self, const char *row)
+{
+    const char given[] = {self->table.separator, '\0'};
+    for (const char *separator = *given ? given : "\t;|, "; *separator; ++separator) {
+        if (is_wanted_header(self, row, *separator)) {
+            self->table.separator = self->header.all > 1 ? *separator : *given;
+            return keep(k, &self->above, row);
+        }
+    }
+    return DANBI_OK;
+}
+
+static danbi_status io_take_row(const kernel *k, const char *row)
+{
+    reader *self = k->state;
+    io_table *table = &self->table;
+    if (self->wants_names && !self->above.data)
+        return seek_named_header(k, self, row);
+    if (self->wants_names || self->chosen.size > 0)
+        return take_data(k, self, row);
+    if (!io_split_anyhow(table, row))
+        return danbi_fail(k, "out of memory");
+    const size_t numbers = io_count_numbers(&table->cells);
+    if (numbers == 0) {
+        self->doubtful_line = 0;
+        return keep(k, &self->above, row);
+    }
+    if (self->doubtful_line == 0 && (numbers == 1 || numbers < table->cells.count)) {
+        self->doubtful_line = table->line;
+        return keep(k, &self->doubtful, row);
+    }
+    return take_doubtful(k, self) == DANBI_OK ? take_data(k, self, row) : DANBI_FAILED;
+}
+
+danbi_status io_read_csv_fire(const kernel *k)
+{
+    reader *self = k->state;
+    if (!self)
+        return DANBI_DONE;
+    io_table *table = &self->table;
+    const danbi_status status = io_read_rows(k, table);
+    if (status != DANBI_DONE || !table->text.has_ended || self->chosen.size > 0)
+        return status;
+    if (self->wants_names && !self->above.data && table->lines > 0)
+        return danbi_fail(k, "%s has no header that names the columns \"%s\"", table->text.stream.name,
+                          k->params.columns);
+    if (!self->wants_names && self->above.data && self->doubtful_line == 0)
+        danbi_warn(k, "%s has no row with a number", table->text.stream.name);
+    locale_t earlier = io_enter_c_locale();
+    const danbi_status last = take_doubtful(k, self);
+    io_leave_c_locale(earlier);
+    if (last == DANBI_OK)
+        io_push_items(k, table);
+    return last == DANBI_OK ? DANBI_DONE : last;
+}

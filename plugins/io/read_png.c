@@ -1,0 +1,79 @@
+// io.read_png: decodes a regular file in `init`, so that a bad one fails before any output is emptied.
+#include "io_read_png.gen.h"
+
+typedef io_read_png_kernel kernel;
+typedef io_read_png_out_item item;
+
+#include "png_input.h"
+#include "state.h"
+
+typedef struct reader {
+    io_stream stream;
+    io_image image;
+    bool is_raw;
+    uint64_t raw_frames; // in a regular file
+} reader;
+
+static size_t raw_frame_size(const kernel *k)
+{
+    return k->params.raw_width * k->params.raw_height * k->params.channels * sizeof(item);
+}
+
+static danbi_status load(const kernel *k, reader *self)
+{
+    const uint64_t size = io_bytes_left(&self->stream);
+    const danbi_status status = io_read_up_to(k, &self->stream, &self->image.file, 8);
+    self->is_raw = raw_frame_size(k) > 0 && !io_has_png_signature(&self->image.file);
+    self->raw_frames = self->is_raw ? size / raw_frame_size(k) : 0;
+    return status != DANBI_OK || self->is_raw ? status : io_decode_png(k, &self->stream, &self->image);
+}
+
+static danbi_status open_reader(const kernel *k, reader *self)
+{
+    const danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    return status == DANBI_OK && S_ISREG(self->stream.status.st_mode) ? load(k, self) : status;
+}
+
+static danbi_status close_reader(const kernel *k, reader *self)
+{
+    io_free_image(&self->image);
+    return io_close_input(k, &self->stream);
+}
+
+IO_DEFINE_HOOKS(io_read_png, reader, open_reader, close_reader)
+
+static danbi_status pass_raw_frame(const kernel *k, reader *self)
+{
+    io_bytes *bytes = &self->image.file;
+    const size_t size = raw_frame_size(k);
+    const danbi_status status = io_read_up_to(k, &self->stream, bytes, size);
+    if (status != DANBI_OK)
+        return status;
+    if (bytes->size < size) {
+        if (bytes->size > 0)
+            danbi_warn(k, "%s ends in a partial frame (%zu of %zu bytes), which is left out",
+                       self->stream.name, bytes->size, size);
+        return DANBI_DONE;
+    }
+    if (self->raw_frames > 0)
+        danbi_expect_items(k->shape, self->raw_frames);
+    const io_shape shape = {k->params.raw_width, k->params.raw_height};
+    if (!PUSH_ALL(k->shape, &shape, 1) ||
+        !PUSH_ALL(k->out, (const item *)(const void *)bytes->data, size / sizeof(item)))
+        return DANBI_DONE;
+    io_drop_front(bytes, size);
+    return DANBI_OK;
+}
+
+danbi_status io_read_png_fire(const kernel *k)
+{
+    reader *self = k->state;
+    if (!self)
+        return DANBI_DONE;
+    if (self->is_raw)
+        return pass_raw_frame(k, self);
+    if (!self->image.pixels)
+        return load(k, self);
+    io_push_image(k, &self->image);
+    return DANBI_DONE;
+}

@@ -1,0 +1,29 @@
+// The life of an io kernel's state. With an empty `path` it has none.
+#pragma once
+
+#include <stdlib.h>
+
+// Defines `init` and `finish` from two functions of the kernel's file. `close_state` also follows an
+// `open_state` that failed.
+// NOLINTBEGIN(bugprone-macro-parentheses): `State` is a type
+#define IO_DEFINE_HOOKS(function, State, open_state, close_state)                                            \
+    danbi_status function##_finish(const function##_kernel *k)                                               \
+    {                                                                                                        \
+        const danbi_status status = k->state ? close_state(k, k->state) : DANBI_OK;                          \
+        free(k->state);                                                                                      \
+        return status;                                                                                       \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_init(function##_kernel *k)                                                       \
+    {                                                                                                        \
+        if (k->params.path[0] == '\0')                                                                       \
+            return DANBI_OK;                                                                                 \
+        k->state = calloc(1, sizeof(State));                                                                 \
+        if (!k->state)                                                                                       \
+            return danbi_fail(k, "out of memory");                                                           \
+        const danbi_status status = open_state(k, k->state);                                                 \
+        if (status != DANBI_OK)                                                                              \
+            function##_finish(k);                                                                            \
+        return status;                                                                                       \
+    }
+// NOLINTEND(bugprone-macro-parentheses)

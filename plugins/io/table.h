@@ -1,0 +1,167 @@
+// What io.read_numbers and io.read_csv share: rows, their separator, and their decimal mark. The kernel's
+// file defines io_take_row, which gets each row that is not blank.
+#pragma once
+
+#include "cells.h"
+#include "text.h"
+
+typedef struct io_table {
+    io_text text;
+    io_bytes row;          // may span lines
+    long long lines, line; // that were read, and where the row starts
+    bool is_in_quotes;
+    io_cells cells;
+    char separator, mark; // 0 until known
+    long long mark_line;  // that decided it, or 0 if the graph did
+    io_bytes items;       // not yet pushed
+} io_table;
+
+static danbi_status io_take_row(const kernel *k, const char *row);
+
+#define IO_FAIL_IN_ROW(k, table, format, ...)                                                                \
+    danbi_fail(k, "%s, line %lld: " format, (table)->text.stream.name,                                       \
+               (table)->line __VA_OPT__(, ) __VA_ARGS__)
+
+static inline char io_character_named(const char *name)
+{
+    return strcmp(name, "auto") == 0    ? '\0'
+           : strcmp(name, "tab") == 0   ? '\t'
+           : strcmp(name, "space") == 0 ? ' '
+                                        : *name;
+}
+
+static inline danbi_status io_open_table(const kernel *k, io_table *self)
+{
+    self->separator = io_character_named(k->params.separator);
+    self->mark = io_character_named(k->params.decimal);
+    return io_open_text(k, &self->text);
+}
+
+static inline danbi_status io_close_table(const kernel *k, io_table *self)
+{
+    free(self->row.data);
+    free(self->items.data);
+    io_free_cells(&self->cells);
+    return io_close_text(k, &self->text);
+}
+
+// Splits a row into `cells` at the separator that gives the most numbers and no cut ones, and gives that. It
+// is ';' for a row of one cell, and 0 if there is no memory.
+static inline char io_split_anyhow(io_table *self, const char *row)
+{
+    char best = self->separator;
+    for (const char *each = "\t;|"; !best && *each; ++each)
+        if (strchr(row, *each) && io_split(&self->cells, row, *each) && self->cells.all > 1 &&
+            io_count_numbers(&self->cells) > 0)
+            best = *each;
+    // "1,5 2,5" is two numbers, and "1, 5" and "New York,5" have commas between their cells.
+    if (!best && io_split(&self->cells, row, ' ') && self->cells.count > 1 &&
+        io_count_numbers(&self->cells) > 0 && !strstr(row, ", ") && !strstr(row, " ,") &&
+        (!strchr(row, ',') || io_count_numbers(&self->cells) == self->cells.count))
+        best = ' ';
+    if (!best)
+        best = io_split(&self->cells, row, ',') && self->cells.all > 1 ? ',' : ';';
+    return io_split(&self->cells, row, best) ? best : '\0';
+}
+
+// Settles the separator by the first row of numbers, and by the row above it, which may be NULL.
+static inline danbi_status io_settle_separator(const kernel *k, io_table *self, const char *row,
+                                               const char *above)
+{
+    char separator = io_split_anyhow(self, row);
+    char plain[io_longest_number];
+    if (!self->separator && separator == ',' && self->mark != '.' && self->cells.all == 2 &&
+        io_respell(plain, io_after_blanks(row, ','), ',')) {
+        const bool is_one_column = self->mark == ',' || (above && !strchr(above, ','));
+        if (!IS_INTEGER(item) && !above && !is_one_column)
+            return IO_FAIL_IN_ROW(k, self,
+                                  "\"%.40s\" may be one number or two; set `decimal` to \",\" or \".\"", row);
+        separator = is_one_column && (!IS_INTEGER(item) || self->mark == ',') ? ';' : ',';
+    }
+    if (!self->separator && separator == ' ' && above && !strpbrk(above, " \t") && io_looks_like_number(row))
+        separator = ';'; // "1 234" under a header of one word
+    self->separator = separator;
+    return separator ? DANBI_OK : danbi_fail(k, "out of memory");
+}
+
+// A cell such as 1,234 fits both marks. It follows the cells before it, or else custom: a point is a decimal
+// point, and between semicolons a comma is a decimal comma.
+static inline danbi_status io_settle_mark(const kernel *k, io_table *self, const char *cell)
+{
+    char plain[io_longest_number];
+    const bool fits_point = io_respell(plain, cell, '.'), fits_comma = io_respell(plain, cell, ',');
+    if (fits_point && fits_comma && strchr(cell, ',') && self->separator != ';')
+        return IO_FAIL_IN_ROW(
+            k, self, "the comma in \"%.40s\" may mark decimals or thousands; set `decimal` to \",\" or \".\"",
+            cell);
+    if (fits_point || fits_comma)
+        self->mark = !fits_comma || (fits_point && strchr(cell, '.')) ? '.' : ',';
+    self->mark_line = self->line;
+    return DANBI_OK;
+}
+
+static inline danbi_status io_add_number(const kernel *k, io_table *self, const char *cell)
+{
+    char plain[io_longest_number];
+    item value = NEAREST(item, NAN);
+    if (!self->mark && strpbrk(cell, ".,") && io_settle_mark(k, self, cell) != DANBI_OK)
+        return DANBI_FAILED;
+    if (io_is_missing(cell)) {
+        if (IS_INTEGER(item))
+            return IO_FAIL_IN_ROW(k, self,
+                                  "a number is missing, and only a float type can hold that, as NaN");
+    } else if (io_respell(plain, cell, self->mark ? self->mark : '.')) {
+        const char *fault = io_parse_number(plain, &value);
+        if (fault)
+            return IO_FAIL_IN_ROW(k, self, "%.40s %s", cell, fault);
+    } else if (!io_looks_like_number(cell)) {
+        return IO_FAIL_IN_ROW(k, self, "\"%.40s\" is no number", cell);
+    } else if (self->mark_line > 0) {
+        return IO_FAIL_IN_ROW(k, self,
+                              "\"%.40s\" does not have the decimal mark '%c' of line %lld; set `decimal`",
+                              cell, self->mark, self->mark_line);
+    } else {
+        return IO_FAIL_IN_ROW(k, self, "\"%.40s\" does not have the decimal mark '%c'", cell, self->mark);
+    }
+    return io_append(&self->items, &value, sizeof value) ? DANBI_OK : danbi_fail(k, "out of memory");
+}
+
+static inline danbi_status io_take_table_line(const kernel *k, io_table *self, const char *line, size_t size)
+{
+    if (++self->lines <= k->params.skip)
+        return DANBI_OK;
+    if (!self->is_in_quotes) {
+        self->row.size = 0;
+        self->line = self->lines;
+    }
+    if (memchr(line, '\0', size))
+        return IO_FAIL_IN_ROW(k, self, "this is no text, since it holds a zero byte");
+    const bool is_comment = !self->is_in_quotes && *line == '#' && strncmp(line, "#N/A", 4) != 0;
+    self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
+    if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))
+        return IO_FAIL_IN_ROW(k, self, "the row is too long; a quote may be missing");
+    const char *row = self->row.data;
+    return is_comment || self->is_in_quotes || !row[strspn(row, " \t,;|\x1a")] ? DANBI_OK
+                                                                               : io_take_row(k, row);
+}
+
+static inline bool io_push_items(const kernel *k, io_table *self)
+{
+    const size_t count = self->items.size / sizeof(item);
+    self->items.size = 0;
+    return PUSH_ALL(k->out, (const item *)(const void *)self->items.data, count);
+}
+
+// One firing. DANBI_DONE with `text.has_ended` means that every row has been taken.
+static inline danbi_status io_read_rows(const kernel *k, io_table *self)
+{
+    danbi_status status = io_decode_more(k, &self->text);
+    if (status == DANBI_DONE && self->text.has_ended && self->is_in_quotes)
+        return IO_FAIL_IN_ROW(k, self, "a quote is not closed");
+    locale_t earlier = io_enter_c_locale();
+    size_t size;
+    for (const char *line; status == DANBI_OK && (line = io_take_line(&self->text, &size));)
+        status = io_take_table_line(k, self, line, size);
+    io_leave_c_locale(earlier);
+    return status == DANBI_OK && !io_push_items(k, self) ? DANBI_DONE : status;
+}

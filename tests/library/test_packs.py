@@ -1,0 +1,115 @@
+"""What a manifest can say, users' own packs, `danbi kernels` and `danbi new`."""
+
+import json
+
+import pytest
+from harness import ROOT, queue, use
+
+
+def printed(danbi, *words):
+    return danbi.succeed([danbi.program, *words]).decode()
+
+
+def test_the_library_page_is_current(danbi):
+    assert (ROOT / "docs/library.md").read_text() == printed(
+        danbi, "kernels", "--markdown"
+    ), "run: build/bin/danbi kernels --markdown > docs/library.md"
+
+
+def test_every_kernel_is_documented_and_valid(danbi):
+    packs = json.loads(printed(danbi, "kernels", "--json"))["packs"]
+    assert {"io", "flow", "math", "codec"} <= {pack["name"] for pack in packs}
+    for pack in packs:
+        printed(danbi, "check", f"{pack['folder']}/pack.toml")
+        for kernel in pack["kernels"]:
+            assert kernel["note"] and all(param["note"] for param in kernel["params"]), kernel["name"]
+
+
+def test_kernels_lists_shows_and_suggests(danbi):
+    listed = printed(danbi, "kernels", "flow")
+    assert "flow.head" in listed and "math." not in listed
+    page = printed(danbi, "kernels", "keep")
+    assert "parallel block kernel" in page and "pop one_in" in page and "At least 1" in page
+    result = danbi.command("kernels", "flow.haed")
+    assert result.returncode == 2 and "did you mean 'flow.head'" in result.stderr
+
+
+def test_a_new_graph_runs_and_replaces_nothing(danbi):
+    printed(danbi, "new", "a folder/first")
+    printed(danbi, "new", "a folder/second.danbi")
+    assert danbi.graph_file("a folder/second.danbi").run(count=3) == b"1\n4\n9\n"
+    printed(danbi, "fmt", "--check", "a folder/first.danbi")
+    result = danbi.command("new", "a folder/first")
+    assert result.returncode == 2 and "exists already" in result.stderr
+
+
+@pytest.mark.parametrize("place", ["mine", "packs/mine", "elsewhere/mine"])
+def test_a_new_pack_is_found_beside_a_broken_one(danbi, place):
+    danbi.environment["DANBI_PATH"] = f"/no such folder:{danbi.folder}/elsewhere"
+    printed(danbi, "new", "--pack", place)
+    (danbi.folder / "broken").mkdir()
+    (danbi.folder / "broken/pack.toml").write_text("format = 1\n[[kernel]\n")
+    text = use("ramp", "flow.ramp", "f64", count=3) + use("square", "mine.square", "f64")
+    text += (
+        use("print", "io.write_numbers", "f64")
+        + queue("ramp.out", "square.in")
+        + queue("square.out", "print.in")
+    )
+    assert danbi.graph(text).run() == b"0\n1\n4\n"
+    result = danbi.command("kernels")
+    assert (
+        result.returncode == 0 and b"mine.square" in result.stdout and "broken/pack.toml:2:" in result.stderr
+    )
+    assert danbi.command("kernels", "broken").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("kernel", "cause"),
+    [
+        (use("k", "flow.keep", "i8", one_in=0), "it must be at least 1, not 0"),
+        (use("k", "flow.noise", "i8", distribution="pink"), 'it must be "uniform" or "normal", not "pink"'),
+        (use("k", "flow.split", "i8", weights=[1, 0]), "it must be at least 1, not 0"),
+        (use("k", "flow.split", "i8", weights=[]), "the number of ports 'out' of 'k': it must be at least 1"),
+        (use("k", "flow.split", "i8", weights=[2**62] * 2), "the sum of 'weights' overflows"),
+        (use("k", "math.add", "i8", ways="$n"), "must be written out"),
+        (use("k", "flow.convert", "i8", to="text"), 'not "text"'),
+        (use("k", "flow.ramp", "i8", step=0.5), "expected i64"),
+    ],
+)
+def test_check_holds_values_to_the_manifest(danbi, kernel, cause):
+    danbi.graph("[params]\nn = 2\n" + kernel)
+    result = danbi.command("check", "graph.danbi")
+    assert result.returncode == 2 and cause in result.stderr
+
+
+def test_an_export_holds_its_parameters_to_the_manifest(danbi):
+    text = '[params]\nn = 2\nshape = "normal"\n' + use(
+        "noise", "flow.noise", "i8", count="$n", distribution="$shape"
+    )
+    program = danbi.graph(text + use("write", "io.write", "i8") + queue("noise.out", "write.in")).exported()
+    assert len(program.run(n=5)) == 5
+    for params, cause in [({"n": -2}, "count of noise must be at least -1"), ({"shape": "pink"}, "one of")]:
+        result = program.attempt(**params)
+        assert result.returncode == 2 and cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ('inputs = [{ name = "in", type = "$other" }]', "'other' is no parameter"),
+        ('inputs = [{ name = "in", type = "$type.half" }]', "a type has no '.half'"),
+        ('types = ["i8"]\ninputs = [{ name = "in", type = "$type.complex" }]', "complex form of i8"),
+        (
+            'inputs = [{ name = "in", type = "u8", count = "$n" }]\nparams = { n = 2 }',
+            "only on fixed parameters",
+        ),
+        ('params = { n = { type = "i64", fixed = true } }', "needs a default value"),
+        ("params = { n = { value = 0, min = 1 } }", "at least 1, not 0"),
+        ('params = { n = { value = 0, choices = ["a"] } }', "only a string or a type"),
+    ],
+)
+def test_check_finds_the_faults_of_a_manifest(danbi, lines, cause):
+    (danbi.folder / "mine").mkdir()
+    (danbi.folder / "mine/pack.toml").write_text(f'format = 1\n[[kernel]]\nname = "k"\n{lines}\n')
+    result = danbi.command("check", "mine/pack.toml")
+    assert result.returncode == 2 and cause in result.stderr
