@@ -126,8 +126,11 @@ bool OutputPort::grow(Queue &queue, std::uint64_t capacity)
 
 void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
 {
+    // The queues share their memory, and one that stayed small would keep the others from filling.
+    std::uint64_t request = count;
+    for (const Queue *queue : ring.queues)
+        request = std::max(request, queue->largest_request.load());
     for (Queue *queue : ring.queues) {
-        const std::uint64_t request = std::max(count, queue->largest_request.load());
         const std::uint64_t capacity = queue->capacity.load();
         if (!queue->sized_by_runtime || request <= capacity / windows || queue->closed.load())
             continue;
