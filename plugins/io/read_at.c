@@ -4,7 +4,7 @@
 typedef io_read_at_kernel kernel;
 typedef io_read_at_out_item item;
 
-#include "input.h"
+#include "positioned.h"
 
 static danbi_status open_file(const kernel *k, io_stream *stream)
 {
@@ -50,16 +50,6 @@ danbi_status io_read_at_init(kernel *k)
 
 danbi_status io_read_at_fire(const kernel *k, size_t n)
 {
-    const io_stream *stream = k->state;
     const off_t start = k->params.offset + (off_t)(k->first * sizeof(item));
-    for (size_t done = 0; done < n * sizeof(item);) {
-        const ssize_t got =
-            pread(stream->fd, (char *)k->out + done, n * sizeof(item) - done, start + (off_t)done);
-        if (got == 0)
-            return danbi_fail(k, "%s became shorter while it was read", stream->name);
-        if (got < 0 && errno != EINTR)
-            return io_fail_to_read(k, stream, errno);
-        done += got < 0 ? 0 : got;
-    }
-    return DANBI_OK;
+    return io_read_from(k, k->state, start, k->out, n * sizeof(item));
 }
