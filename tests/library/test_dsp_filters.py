@@ -74,8 +74,8 @@ def test_pulse_designs(danbi):
     gaussian = taps_of(danbi, 101, design="gaussian", cutoff=0.05)
     assert np.allclose(abs(signal.freqz(gaussian, worN=[0, 0.05], fs=1)[1]) ** 2, [1, 0.5])
     # Two in a row leave nothing at the other symbols. This rolloff puts taps on the formula's 0 / 0.
-    root = taps_of(danbi, 801, design="root_raised_cosine", symbol_rate=0.125, rolloff=0.25)
-    assert np.allclose(8 * np.convolve(root, root)[::8], np.pad([1], 100), atol=1e-4)
+    root = taps_of(danbi, 4001, design="root_raised_cosine", symbol_rate=0.125, rolloff=0.25)
+    assert np.allclose(8 * np.convolve(root, root)[::8], np.pad([1], 500), atol=1e-4)
 
 
 @pytest.mark.parametrize("item_type", COMPLEXES)
@@ -90,7 +90,9 @@ def test_complex_fir(danbi, item_type, decimation):
 @pytest.mark.parametrize(("up", "down", "count"), [(3, 2, 31), (8, 1, 5), (2, 7, 60), (160, 147, 2000)])
 def test_resample_with_taps(danbi, item_type, up, down, count):
     items, taps = random_items(item_type, 5000), random_items("f32", count, seed=2)
-    got = danbi.kernel("dsp.resample", item_type, items, taps=taps, interpolation=up, decimation=down, warns=True)
+    got = danbi.kernel(
+        "dsp.resample", item_type, items, taps=taps, interpolation=up, decimation=down, warns=True
+    )
     padded = np.pad(taps, (0, -(count - 1) % down))  # so that upfirdn's outputs fall on ours
     wanted = signal.upfirdn(padded[::-1].astype("f8"), items, up, down)[(len(padded) - 1) // down :]
     full_windows = (len(items) * up - count) // down + 1
@@ -117,7 +119,9 @@ def test_hilbert(danbi, length):
 def test_iir(danbi, item_type):
     items = random_items(item_type, 3001)
     for b, a in [([1], [2, -1]), signal.cheby1(5, 1, 0.4), ([1, 2, 3, 4], [1])]:
-        assert_near(danbi.kernel("dsp.iir", item_type, items, b=b, a=a), signal.lfilter(b, np.float64(a), items))
+        assert_near(
+            danbi.kernel("dsp.iir", item_type, items, b=b, a=a), signal.lfilter(b, np.float64(a), items)
+        )
     sections = signal.cheby2(13, 50, 0.3, output="sos")
     got = danbi.kernel("dsp.iir", item_type, items, sections=2 * sections.ravel())
     assert_near(got, signal.sosfilt(sections, items))
@@ -145,7 +149,9 @@ def test_deemphasis_follows_the_analogue_filter(danbi, time_constant):
     response = danbi.kernel("dsp.deemphasis", "f64", impulse, time_constant=time_constant)
     analogue = 1 / (1 + 2j * np.pi * np.arange(0, 15001, 100) * time_constant)
     assert np.abs(20 * np.log10(abs(np.fft.fft(response)[:151] / analogue))).max() < 0.2
-    assert_near(danbi.kernel("dsp.deemphasis", "f64", response, time_constant=time_constant, inverse=True), impulse)
+    assert_near(
+        danbi.kernel("dsp.deemphasis", "f64", response, time_constant=time_constant, inverse=True), impulse
+    )
 
 
 @pytest.mark.parametrize(
@@ -166,7 +172,9 @@ def test_deemphasis_follows_the_analogue_filter(danbi, time_constant):
     ],
 )
 def test_bad_settings_are_named(danbi, kernel, params, message):
-    assert message in refusal(danbi, f"dsp.{kernel}", output="cf32" if kernel == "hilbert" else "f32", **params)
+    assert message in refusal(
+        danbi, f"dsp.{kernel}", output="cf32" if kernel == "hilbert" else "f32", **params
+    )
 
 
 def test_a_parameter_changes_the_number_of_taps_in_an_export(danbi):

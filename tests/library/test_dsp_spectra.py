@@ -31,7 +31,8 @@ def test_fft_options(danbi, item_type, size):
 
 
 @pytest.mark.parametrize(
-    "shape", ["rectangular", "bartlett", "hann", "hamming", "blackman", "blackman_harris", "flat_top", "kaiser"]
+    "shape",
+    ["rectangular", "bartlett", "hann", "hamming", "blackman", "blackman_harris", "flat_top", "kaiser"],
 )
 def test_window_shapes(danbi, shape):
     known_as = {"rectangular": "boxcar", "kaiser": ("kaiser", 5)}.get(shape, shape.replace("_", ""))
@@ -43,7 +44,9 @@ def test_window_shapes(danbi, shape):
 def test_window_overlaps_frames(danbi):
     items, weights = random_items("cf32", 1003), random_items("f32", 13, seed=2)
     frames = np.lib.stride_tricks.sliding_window_view(items, 13)[::5]
-    assert_near(danbi.kernel("dsp.window", "cf32", items, weights=weights, overlap=8), (frames * weights).ravel())
+    assert_near(
+        danbi.kernel("dsp.window", "cf32", items, weights=weights, overlap=8), (frames * weights).ravel()
+    )
 
 
 @pytest.mark.parametrize("item_type", ["f32", "cf64"])
