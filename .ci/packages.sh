@@ -53,6 +53,7 @@ export test_packages=(
     "python3-scipy"
     "python3-soundfile"
     "python3-pil"
+    "gdb gdb"
     "git git"
     "ccache"
     "mold"

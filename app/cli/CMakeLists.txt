@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(danbi
     check.cpp
+    debug.cpp
     draw.cpp
     export.cpp
     fmt.cpp
@@ -16,7 +17,7 @@ add_executable(danbi
     new.cpp
     run.cpp
     stubs.cpp)
-target_link_libraries(danbi PRIVATE danbi_launch CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(danbi PRIVATE danbi_debug danbi_launch CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
 set_source_files_properties(main.cpp PROPERTIES

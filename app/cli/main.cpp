@@ -1,5 +1,6 @@
 // The danbi command: reads the arguments and calls one subcommand.
 #include "app/cli/commands.h"
+#include "app/cli/debug.h"
 #include "app/cli/messages.h"
 #include "graphs/model/names.h"
 
@@ -24,6 +25,7 @@ public:
         add_check();
         add_graph(add("stubs", "Write the missing kernel files", [&] { return stubs(graph_); }), graph_);
         add_run();
+        add_debug();
         add_export();
         add_draw();
         add_fmt();
@@ -105,6 +107,24 @@ private:
         CLI::App *command =
             add("run", "Check a graph, compile what changed, and run it", [&] { return run(run_); });
         add_graph(command, run_.graph);
+        add_run_flags(command);
+    }
+
+    void add_debug()
+    {
+        CLI::App *command = add("debug", "Step through a run, by commands on standard input",
+                                [&] { return debug_run(debug_, run_); });
+        command->add_option("GRAPH", run_.graph, "The .danbi file")->type_name("");
+        command->add_option("--attach", debug_.socket, "Step a run that was started with --listen instead")
+            ->type_name("SOCKET");
+        command->add_option("--input", debug_.input, "The graph's standard input; by default it is empty")
+            ->type_name("FILE");
+        add_run_flags(command);
+        command->footer("The command `help` lists the commands. Standard output stays the graph's.");
+    }
+
+    void add_run_flags(CLI::App *command)
+    {
         add_params(command, run_.params);
         pass_on(command, "--workers", "N", "Worker threads; by default, one for each usable core");
         pass_on(command, "--scheduler", "NAME", "How workers choose the next kernel");
@@ -116,6 +136,10 @@ private:
             ->check(CLI::IsMember({"address", "thread"}))
             ->option_text("address|thread");
         command->add_flag("--quiet", run_.quiet, "Print only warnings and errors");
+        pass_on(command, "--listen", "SOCKET", "Let the editor or `danbi debug` attach at this path");
+        command->add_flag_callback(
+            "--paused", [&] { run_.passed_on.emplace_back("--paused"); },
+            "Wait for a viewer before the first firing");
         pass_on(command, "--monitor-fd", "N", "")->group("");
     }
 
@@ -176,6 +200,7 @@ private:
     std::vector<std::string> graphs_;
     bool only_check_ = false;
     RunArguments run_;
+    DebugArguments debug_;
     DrawArguments draw_;
     KernelsArguments kernels_;
     bool is_pack_ = false;

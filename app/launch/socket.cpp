@@ -43,4 +43,11 @@ int connect_to_run(const std::string &socket_path, std::string &error)
     return -1;
 }
 
+std::int64_t peer_of(int socket)
+{
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
+}
+
 } // namespace danbi::launch

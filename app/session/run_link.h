@@ -14,6 +14,7 @@ public:
     explicit RunLink(int socket); // takes it over
     ~RunLink() override;
 
+    int socket() const { return socket_; }
     void send(std::string_view command);
     void read(); // what has come, which otherwise the event loop does
 

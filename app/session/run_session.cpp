@@ -139,7 +139,8 @@ void RunSession::start(const QString &graph_file, const RunOptions &options)
     process->setStandardInputFile(QProcess::nullDevice());
     process->setChildProcessModifier([editor = getpid(), fd = sockets[1]] { prepare_child(editor, fd); });
     process->start(QString::fromStdString(launch::resources().cli.string()),
-                   QStringList{"run", graph.absoluteFilePath(), "--monitor-fd", QString::number(sockets[1])} +
+                   QStringList{"run", graph.absoluteFilePath(), "--monitor-fd", QString::number(sockets[1]),
+                               "--paused"} +
                        options.arguments());
     close(sockets[1]);
 }
@@ -209,12 +210,16 @@ void RunSession::stop()
 
 void RunSession::kill()
 {
-    if (link_)
+    if (is_attached())
+        finish(Outcome::detached);
+    else if (link_)
         finish(state_ == State::building ? Outcome::stopped : Outcome::killed);
 }
 
 qint64 RunSession::process_id() const
 {
+    if (is_attached())
+        return launch::peer_of(link_->socket());
     return child_ ? child_->process->processId() : 0;
 }
 

@@ -23,7 +23,7 @@ class RunSession : public QObject {
 public:
     enum class State { idle, building, running, stopping, cancelling }; // attaching counts as building
     enum class Channel { output, error };
-    enum class Outcome { finished, failed, invalid, build_failed, deadlock, stopped, killed };
+    enum class Outcome { finished, failed, invalid, build_failed, deadlock, stopped, killed, detached };
 
     explicit RunSession(QObject *parent = nullptr);
     ~RunSession() override;
@@ -45,7 +45,7 @@ public:
     State state() const { return state_; }
     bool is_attached() const { return link_ && !child_; }
     const std::optional<launch::Paused> &pause() const { return pause_; } // the last, until the run resumes
-    qint64 process_id() const;                                            // of the child, or 0
+    qint64 process_id() const; // of the child or of the other end of the socket, or 0
 
 signals:
     void state_changed();

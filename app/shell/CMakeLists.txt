@@ -14,6 +14,7 @@ add_library(danbi_shell STATIC
     help.cpp
     main_window.cpp
     menus.cpp
+    menus_debug.cpp
     menus_edit_view.cpp
     navigator.cpp
     pages/code_page.cpp
@@ -23,6 +24,7 @@ add_library(danbi_shell STATIC
     prompts.cpp
     recent_files.cpp
     run/build_preparation.cpp
+    run/debug_controller.cpp
     run/run_controller.cpp
     run/run_options_dialog.cpp
     run/view_controller.cpp
@@ -31,7 +33,7 @@ add_library(danbi_shell STATIC
     workspace.cpp)
 set_target_properties(danbi_shell PROPERTIES AUTOMOC ON)
 target_compile_options(danbi_shell PRIVATE -Og) # as for the panels
-target_link_libraries(danbi_shell PUBLIC danbi_panels danbi_viewers danbi_codegen Qt6::DBus)
+target_link_libraries(danbi_shell PUBLIC danbi_debugger danbi_panels danbi_viewers danbi_codegen Qt6::DBus)
 
 add_executable(danbi-studio main.cpp)
 target_compile_definitions(danbi-studio PRIVATE DANBI_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 #include "app/shell/files/file_commands.h"
 #include "app/shell/files/recovery.h"
 #include "app/shell/navigator.h"
+#include "app/shell/run/debug_controller.h"
 #include "app/shell/run/run_controller.h"
 #include "app/shell/workspace.h"
 
@@ -17,6 +18,7 @@ struct Controllers {
     Recovery recovery{workspace};
     Navigator navigator{workspace, files};
     RunController runs{workspace, files};
+    DebugController debugging{workspace, runs};
     CanvasActions canvas_actions{nullptr};
 };
 

@@ -2,6 +2,7 @@
 #include "app/shell/docks.h"
 
 #include "app/canvas/canvas.h"
+#include "app/debugger/debug_panel.h"
 #include "app/document/document.h"
 #include "app/panels/console.h"
 #include "app/panels/figure_tables.h"
@@ -56,6 +57,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
     add_dock(Qt::BottomDockWidgetArea, "results", tr("&Results"), results_);
     add_results();
     add_views();
+    add_debug_panel();
     connect_inspector();
     connect_run();
 
@@ -116,6 +118,15 @@ void Docks::add_views()
             window_.resizeDocks({qobject_cast<QDockWidget *>(results_->parent())}, {tall_enough},
                                 Qt::Vertical);
     });
+}
+
+void Docks::add_debug_panel()
+{
+    DebugController &debugging = controllers_.debugging;
+    auto *panel = new DebugPanel(debugging.debugger());
+    results_->addTab(panel, panel->accessibleName());
+    debugging.serve(*panel, controllers_.navigator);
+    connect(&debugging, &DebugController::panel_wanted, this, [this, panel] { raise(panel); });
 }
 
 void Docks::connect_inspector()

@@ -43,6 +43,7 @@ private:
     void add_dock(Qt::DockWidgetArea area, const QString &name, const QString &title, QWidget *contents);
     void add_results();
     void add_views();
+    void add_debug_panel();
     void connect_inspector();
     void connect_run();
     void follow_workspace();

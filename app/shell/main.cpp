@@ -36,13 +36,16 @@ bool wants_a_window(int argc, char **argv)
                         [&](const char *argument) { return windowless.contains(argument); });
 }
 
-int edit(const QStringList &files)
+int edit(const QStringList &files, const QString &socket)
 {
     const DesktopPortal portal;
     Controllers &controllers = MainWindow::open_window()->controllers();
     for (const QString &file : files)
         controllers.workspace.open(file);
     controllers.recovery.restore();
+    if (const QString failure = socket.isEmpty() ? "" : controllers.debugging.attach(socket);
+        !failure.isEmpty())
+        return refuse(failure);
     return QApplication::exec();
 }
 
@@ -68,6 +71,7 @@ int main(int argc, char **argv)
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOptions({
+        {"attach", "Watch and step the run that listens there.", "SOCKET"},
         {"draw", "Draw GRAPH into a file, with no window, and exit."},
         {{"o", "output"}, "With --draw: the SVG, PNG or PDF file.", "FILE"},
         {"stats", "With --draw: show these statistics as a heatmap.", "FILE"},
@@ -87,5 +91,5 @@ int main(int argc, char **argv)
         return refuse("-o, --stats and --theme go with --draw");
     if (!on_screen)
         return refuse("there is no display. To run a graph without one, use: danbi run GRAPH");
-    return edit(files);
+    return edit(files, parser.value("attach"));
 }

@@ -31,6 +31,7 @@ Menus::Menus(MainWindow &window, Controllers &controllers, Docks &docks, ToolBar
     add_view_menu();
     add_graph_menu();
     add_run_menu();
+    add_debug_menu();
     add_help_menu();
     connect(&controllers.workspace, &Workspace::current_changed, this, &Menus::refresh);
     connect(&controllers.runs.session(), &RunSession::state_changed, this, &Menus::refresh);

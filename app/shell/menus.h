@@ -44,6 +44,8 @@ private:
     void add_theme_menu(QMenu *view);
     void add_graph_menu();
     void add_run_menu();
+    void add_debug_menu();
+    void add_step_commands(QMenu *menu);
     void add_help_menu();
     void refresh();
 

@@ -59,6 +59,10 @@ void Navigator::open_kernel(GraphPage &graph, ElementId kernel)
         emit reported(tr("What this kernel uses cannot be loaded. Problems says why."));
         return;
     }
+    if (origin == Origin::own && graph.is_read_only()) {
+        emit reported(tr("This graph came from an attached run, without its code."));
+        return;
+    }
     if (origin == Origin::own) {
         if (graph.path().isEmpty() && !files_.save(graph)) // its code goes beside the graph
             return;

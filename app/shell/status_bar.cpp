@@ -47,10 +47,12 @@ StatusBar::StatusBar(Controllers &controllers, const Docks &docks)
     report_timer_->setSingleShot(true);
     connect(report_timer_, &QTimer::timeout, this, withdraw_report);
     connect(&controllers.runs, &RunController::starting, this, withdraw_report);
+    connect(&controllers.runs.session(), &RunSession::pause_changed, this, withdraw_report);
     connect(&controllers.runs, &RunController::refused, this, &StatusBar::report);
     connect(&controllers.files, &FileCommands::refused, this, &StatusBar::report);
     connect(&controllers.files, &FileCommands::reported, this, &StatusBar::report);
     connect(&controllers.navigator, &Navigator::reported, this, &StatusBar::report);
+    connect(&controllers.debugging, &DebugController::reported, this, &StatusBar::report);
     connect(&controllers.recovery, &Recovery::failed, this, &StatusBar::report);
     connect(&controllers.workspace, &Workspace::page_added, this, &StatusBar::follow);
     connect(&controllers.workspace, &Workspace::current_changed, this, &StatusBar::refresh);
@@ -138,6 +140,8 @@ QString StatusBar::run_sentence() const
         return runs.live().has_figures() ? tr("Stopped after %1. %2").arg(time, finding) : tr("Stopped.");
     case Outcome::killed:
         return tr("Killed after %1.").arg(time);
+    case Outcome::detached:
+        return tr("Detached. The run goes on.");
     case Outcome::build_failed:
         return tr("The build failed, so nothing ran. Problems says why.");
     default:

@@ -98,6 +98,19 @@ void ToolBar::add_run_controls(QAction *run, QAction *stop)
     });
 }
 
+void ToolBar::add_step_controls(QAction *pause, const QList<QAction *> &steps)
+{
+    insertAction(end_of_controls_, pause);
+    auto *button = static_cast<QToolButton *>(widgetForAction(pause));
+    button->setAutoRaise(false);
+    button->setMinimumWidth(96); // so that a new text moves nothing
+    for (QAction *step : steps) {
+        insertAction(end_of_controls_, step);
+        static_cast<QToolButton *>(widgetForAction(step))->setToolButtonStyle(Qt::ToolButtonIconOnly);
+        describe(step);
+    }
+}
+
 void ToolBar::add_command(QAction *command)
 {
     insertAction(end_of_commands_, command);

@@ -18,6 +18,7 @@ public:
     explicit ToolBar(Controllers &controllers);
 
     void add_run_controls(QAction *run, QAction *stop);
+    void add_step_controls(QAction *pause, const QList<QAction *> &steps);
     void add_command(QAction *command);
     // A submenu for each of the bar's choices.
     void add_choices_to(QMenu *menu) const;

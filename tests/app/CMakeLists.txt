@@ -12,6 +12,7 @@ endfunction()
 
 add_subdirectory(launch)
 add_subdirectory(cli)
+add_subdirectory(debug)
 
 if(DANBI_STUDIO)
     find_package(Qt6 REQUIRED COMPONENTS Test)

@@ -66,7 +66,14 @@ void LiveRun::feed(const launch::Message &message)
         running_ = true;
         add_sample(sample->stats);
         publish();
-        record_fills();
+        if (!is_paused())
+            record_fills();
+    } else if (const auto *paused = std::get_if<launch::Paused>(&message)) {
+        pause_message_ = paused->message;
+        add_sample(paused->stats);
+        publish();
+    } else if (std::holds_alternative<launch::Resumed>(message)) {
+        pause_message_.reset();
     } else if (const auto *end = std::get_if<launch::End>(&message)) {
         add_sample(end->stats);
         finish();
@@ -84,6 +91,7 @@ void LiveRun::feed(const launch::Message &message)
 void LiveRun::finish()
 {
     running_ = false;
+    pause_message_.reset();
     if (has_figures())
         publish();
     emit updated();
@@ -92,6 +100,7 @@ void LiveRun::finish()
 void LiveRun::clear()
 {
     running_ = false;
+    pause_message_.reset();
     samples_.clear();
     figures_ = {};
     index_names({});
@@ -160,6 +169,8 @@ QString LiveRun::sentence() const
         return first_line(failure_->message);
     if (deadlock_)
         return deadlock_sentence(*deadlock_);
+    if (pause_message_)
+        return first_line(*pause_message_);
     return bottleneck_ ? first_line(bottleneck_->sentence) : QString();
 }
 
@@ -207,7 +218,8 @@ void LiveRun::record_fills()
 
 launch::RunStats LiveRun::window_start() const
 {
-    return running_ && samples_.size() > window_samples ? samples_.front() : launch::RunStats{};
+    return running_ && !is_paused() && samples_.size() > window_samples ? samples_.front()
+                                                                        : launch::RunStats{};
 }
 
 void LiveRun::publish()
@@ -216,7 +228,8 @@ void LiveRun::publish()
     figures_ = is_replayed ? measure({}, *replay_->stats) : measure(window_start(), samples_.back());
     for (KernelFigures &kernel : figures_.kernels)
         kernel.blocking = blocking_kernels_.contains(kernel.name);
-    bottleneck_ = deadlock_ || failure_ ? std::nullopt : find_bottleneck(figures_);
+    bottleneck_ =
+        deadlock_ || failure_ || (is_paused() && !is_replayed) ? std::nullopt : find_bottleneck(figures_);
 }
 
 std::string scoped_name(const std::string &scope, const std::string &name)

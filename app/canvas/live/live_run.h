@@ -42,6 +42,7 @@ public:
 
     bool has_figures() const { return !samples_.empty(); }
     bool is_running() const { return running_; }
+    bool is_paused() const { return pause_message_.has_value(); }
     double seconds() const { return has_figures() ? samples_.back().seconds : 0; }
     const RunFigures &figures() const { return figures_; }
 
@@ -58,7 +59,7 @@ public:
     const std::optional<launch::Deadlock> &deadlock() const { return deadlock_; }
     const std::optional<launch::Failure> &failure() const { return failure_; } // the first
 
-    // One line for the status bar: the failure, the deadlock or the bottleneck. Plain text.
+    // One line for the status bar: the failure, the deadlock, the pause or the bottleneck. Plain text.
     QString sentence() const;
 
 signals:
@@ -72,6 +73,7 @@ private:
     void publish();
 
     bool running_ = false;
+    std::optional<std::string> pause_message_;
     std::deque<launch::RunStats> samples_;
     RunFigures figures_;
     std::map<std::string, std::size_t> kernel_index_, input_index_;

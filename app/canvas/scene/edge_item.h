@@ -20,7 +20,7 @@ struct EdgeState {
     bool lit = false;    // under the pointer, or about to take a dropped kernel
     bool lifted = false; // one of its ends is being dragged
     Wait wait = Wait::none;
-    bool is_stuck = false; // the run ended in a deadlock, so what it holds says more than its rate
+    bool is_stuck = false; // the run is paused or deadlocked, so what it holds says more than its rate
     std::optional<QueueFigures> figures;
     double weight = 0; // its bytes per second, from 0 to 1
 };

@@ -107,18 +107,23 @@ void offer_fix(Drawing &drawing, const Edge &edge, std::uint64_t capacity)
          [to = edge.input.text(), capacity](Document &document) { apply_capacity(document, to, capacity); }});
 }
 
-void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Drawing &drawing)
+void show_contents(Drawing &drawing)
 {
-    for (const launch::Wait &wait : deadlock.waits)
-        tag_kernel(overlay, drawing, wait.kernel, wait_text(wait.wants), true);
-    for (const auto &[key, item] : drawing.edges()) {
-        const std::string input = overlay.run->input_behind(overlay.scope, item->edge.input);
+    for (const auto &[key, item] : drawing.edges())
         if (auto &figures = item->state.figures; figures && figures->capacity > 0) {
             figures->fill = std::min(1.0, double(figures->left) / double(figures->capacity));
             figures->fused = false;
             item->state.weight = 0;
             item->state.is_stuck = true;
         }
+}
+
+void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Drawing &drawing)
+{
+    for (const launch::Wait &wait : deadlock.waits)
+        tag_kernel(overlay, drawing, wait.kernel, wait_text(wait.wants), true);
+    for (const auto &[key, item] : drawing.edges()) {
+        const std::string input = overlay.run->input_behind(overlay.scope, item->edge.input);
         for (const launch::Wait &wait : deadlock.waits)
             if (wait.to == input && wait.wants != launch::Wants::ticket)
                 item->state.wait =
@@ -156,6 +161,8 @@ void apply_overlay(const Overlay &overlay, Drawing &drawing)
     if (!overlay.run)
         return;
     show_figures(overlay, drawing);
+    if (overlay.run->deadlock() || (overlay.run->is_paused() && !overlay.run->replay()))
+        show_contents(drawing);
     if (const LiveRun *baseline = overlay.run->baseline())
         show_comparison(overlay, *baseline, drawing);
     if (const auto &replay = overlay.run->replay(); replay && !replay->tag.isEmpty())

@@ -170,8 +170,10 @@ void CanvasView::drawForeground(QPainter *painter, const QRectF &rect)
 {
     QGraphicsView::drawForeground(painter, rect);
     const Theme &theme = drawing_.theme();
-    if (Brush brush(*painter, theme); paint_tool)
-        paint_tool(brush);
+    Brush over(*painter, theme);
+    emit painting_over(over);
+    if (paint_tool)
+        paint_tool(over);
 
     painter->save();
     painter->resetTransform();

@@ -44,6 +44,7 @@ signals:
     void zoom_changed(double zoom);
     void hint_changed(const QString &hint);
     void tags_changed();
+    void painting_over(danbi::studio::Brush &brush); // for others' marks, in the scene's coordinates
     void open_requested(danbi::graphs::ElementId id);
 
 protected:

@@ -102,6 +102,10 @@ bool FileCommands::save_all()
 
 bool FileCommands::save_for(GraphPage &graph)
 {
+    if (graph.is_read_only()) {
+        emit reported(tr("This graph came from an attached run, without its code, so it cannot be built."));
+        return false;
+    }
     const auto is_saved = [this](Page *page) { return page->path().isEmpty() || save(*page); };
     if (!save(graph) || !std::ranges::all_of(workspace_.pages(), is_saved))
         return false;

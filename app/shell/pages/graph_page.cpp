@@ -2,6 +2,7 @@
 #include "app/shell/pages/graph_page.h"
 
 #include "app/canvas/canvas.h"
+#include "app/debug/received_graph.h"
 #include "app/document/document.h"
 #include "app/panels/code/text_pane.h"
 #include "app/panels/strings.h"
@@ -164,6 +165,16 @@ std::vector<const graphs::Kernel *> GraphPage::kernels_in(const QString &source)
     return kernels;
 }
 
+bool GraphPage::is_read_only() const
+{
+    return debug::is_received(std_path(path()));
+}
+
+QString GraphPage::title() const
+{
+    return is_read_only() ? tr("%1 (attached)").arg(Page::title()) : Page::title();
+}
+
 QByteArray GraphPage::contents()
 {
     take_typed_text();
@@ -194,7 +205,7 @@ void GraphPage::look_at_disk()
 
 bool GraphPage::has_edits() const
 {
-    return document_->is_modified() || (pane_ && pane_->editor().isModified());
+    return !is_read_only() && (document_->is_modified() || (pane_ && pane_->editor().isModified()));
 }
 
 void GraphPage::mark_saved()

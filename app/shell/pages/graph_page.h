@@ -47,6 +47,10 @@ public:
 
     RunOptions run_options;
 
+    // It came from an attached run, and so from outside: nothing is saved, written or built for it.
+    bool is_read_only() const override;
+    QString title() const override;
+
     QByteArray contents() override;
     std::function<QByteArray()> snapshot() override;
     TextPane *text_pane() const override;

@@ -18,7 +18,7 @@ constexpr std::size_t most_diagnostics = 200;
 bool is_bad(RunSession::Outcome outcome)
 {
     using enum RunSession::Outcome;
-    return outcome != finished && outcome != stopped && outcome != killed;
+    return outcome != finished && outcome != stopped && outcome != killed && outcome != detached;
 }
 
 // The closing summary tells of each queue that grew, which has its row by then.
@@ -67,6 +67,15 @@ void RunController::run()
     }
 }
 
+void RunController::run_paused()
+{
+    if (std::optional<RunOptions> options = prepare()) {
+        options->start_paused = true;
+        emit starting();
+        session_.start(graph()->path(), *options);
+    }
+}
+
 std::optional<RunOptions> RunController::prepare()
 {
     GraphPage *front = workspace_.current_graph();
@@ -100,6 +109,17 @@ std::optional<RunOptions> RunController::prepare()
 void RunController::hand_to(GraphPage &root)
 {
     clear();
+    show_on(root);
+}
+
+void RunController::adopt(GraphPage &root)
+{
+    show_on(root);
+    emit starting();
+}
+
+void RunController::show_on(GraphPage &root)
+{
     graph_ = &root;
     if (const auto &plan = root.document().checked().plan)
         live_.set_plan(*plan);
@@ -114,6 +134,11 @@ void RunController::stop()
 void RunController::clear()
 {
     session_.kill();
+    forget_last_run();
+}
+
+void RunController::forget_last_run()
+{
     graph_ = nullptr;
     outcome_.reset();
     diagnostics_.clear();

@@ -30,12 +30,16 @@ public:
 
     // Runs the graph in front or, from a subgraph, the graph that it was entered from.
     void run();
+    void run_paused();
     // All of run() but the start, for another command that runs the graph. Nothing if it cannot be run.
     std::optional<RunOptions> prepare();
     // Clears the last run, and gives the overlay to `root`, for figures that come from elsewhere.
     void hand_to(GraphPage &root);
+    // `root` is the graph of the run that the session has just attached to.
+    void adopt(GraphPage &root);
     void stop();
-    void clear(); // the overlay and the messages of the last run
+    void clear();           // the overlay and the messages of the last run
+    void forget_last_run(); // the same, but leaves the session alone
 
     // Writes the capacity into the file that draws the queue, and drops the problems that asked for it.
     void apply_capacity(launch::QueueCapacity queue);
@@ -62,6 +66,7 @@ signals:
     void ended();
 
 private:
+    void show_on(GraphPage &root);
     void receive(const launch::Message &message);
     void add_problem(RunProblem problem);
     void add_diagnostic(const launch::Diagnostic &diagnostic);

@@ -1,0 +1,146 @@
+// The run is a child that does what `danbi run` does, so its output, messages and exit status are the same.
+#include "app/cli/debug.h"
+
+#include "app/cli/messages.h"
+#include "app/debug/console.h"
+#include "app/debug/received_graph.h"
+#include "app/debug/words.h"
+#include "app/launch/resources.h"
+#include "app/launch/socket.h"
+#include "graphs/analysis/check.h"
+#include "graphs/file/reader.h"
+
+#include <array>
+#include <cstring>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace danbi::cli {
+namespace {
+
+using debug::Console;
+using Ending = Console::Ending;
+
+constexpr int run_failed = 1, deadlock = 4;
+
+// Says nothing, since the run has reported the graph's warnings itself.
+graphs::Plan plan_of(const std::filesystem::path &file, const std::vector<std::string> &params = {})
+{
+    const graphs::ReadResult read = graphs::load_graph(file);
+    if (!read.graph)
+        throw debug::Mistake("cannot read the run's graph: " + read.problem.message);
+    graphs::CheckContext context(file, launch::resources().packs);
+    context.overrides = params;
+    graphs::CheckResult checked = graphs::check(*read.graph, context);
+    if (!checked.plan)
+        throw debug::Mistake("cannot read the run's graph: " + checked.problems.front().message);
+    return std::move(*checked.plan);
+}
+
+int report_end(std::optional<launch::RunStatus> status)
+{
+    using enum launch::RunStatus;
+    if (!status) {
+        say_error("the connection closed before the run had ended");
+        return run_failed;
+    }
+    if (status == finished) {
+        say("The run has finished.");
+        return success;
+    }
+    if (status == stopped || status == cancelled) {
+        say("The run was stopped.");
+        return interrupted;
+    }
+    return status == launch::RunStatus::deadlock ? cli::deadlock : run_failed;
+}
+
+int attach(const std::string &socket_path)
+{
+    std::string error;
+    const int socket = launch::connect_to_run(socket_path, error);
+    if (socket < 0) {
+        say_error(error);
+        return bad_input;
+    }
+    Console console(socket, true);
+    const Ending ending = console.converse(
+        [](const launch::GraphFiles &graph) { return plan_of(debug::ReceivedGraph(graph).file()); });
+    if (ending == Ending::ended)
+        return report_end(console.status());
+    return ending == Ending::left ? success : ending == Ending::mistake ? bad_input : interrupted;
+}
+
+[[noreturn]] void become_the_run(RunArguments &arguments, pid_t debugger, int monitor, int input)
+{
+    setsid(); // Ctrl-C reaches the debugger alone
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != debugger)
+        _exit(interrupted);
+    dup2(input, STDIN_FILENO);
+    fcntl(monitor, F_SETFD, 0);
+    arguments.passed_on.insert(arguments.passed_on.end(),
+                               {"--monitor-fd", std::to_string(monitor), "--paused"});
+    _exit(run(arguments));
+}
+
+int wait_for(pid_t child)
+{
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status);
+    say_error(std::string("the run was ended by a signal: ") + strsignal(WTERMSIG(status)));
+    return run_failed;
+}
+
+int start(RunArguments &arguments, const std::string &input_file)
+{
+    const int input = open(input_file.empty() ? "/dev/null" : input_file.c_str(), O_RDONLY | O_CLOEXEC);
+    if (input < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot read " + input_file);
+    std::array<int, 2> sockets{};
+    const pid_t debugger = getpid();
+    const pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 ? fork() : -1;
+    if (child < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start the run");
+    if (child == 0)
+        become_the_run(arguments, debugger, sockets[1], input);
+    close(sockets[1]);
+    close(input);
+
+    // The console closes the socket as it goes, which cancels the run.
+    const Ending ending = Console(sockets[0], false).converse([&](const launch::GraphFiles &) {
+        return plan_of(arguments.graph, arguments.params);
+    });
+    if (ending == Ending::interrupted)
+        kill(child, SIGINT); // it may still be compiling
+    const int status = wait_for(child);
+    if (ending == Ending::mistake)
+        return bad_input;
+    return ending == Ending::left && status == interrupted ? success : status;
+}
+
+} // namespace
+
+int debug_run(const DebugArguments &arguments, RunArguments run_arguments)
+{
+    const bool says_how_to_run = !run_arguments.passed_on.empty() || !run_arguments.params.empty() ||
+                                 !run_arguments.sanitizer.empty() || !arguments.input.empty();
+    if (arguments.socket.empty() == run_arguments.graph.empty()) {
+        say_error("give either a GRAPH or --attach SOCKET");
+        return bad_input;
+    }
+    if (!arguments.socket.empty() && says_how_to_run) {
+        say_error("an attached run has started already, so the flags of a run do not apply");
+        return bad_input;
+    }
+    return arguments.socket.empty() ? start(run_arguments, arguments.input) : attach(arguments.socket);
+}
+
+} // namespace danbi::cli

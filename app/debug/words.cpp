@@ -1,0 +1,40 @@
+#include "app/debug/words.h"
+
+#include <fmt/core.h>
+
+namespace danbi::debug {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+} // namespace
+
+std::string_view trimmed(std::string_view text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view take_word(std::string_view &text)
+{
+    text = trimmed(text);
+    const std::string_view word = text.substr(0, text.find_first_of(blanks));
+    text = trimmed(text.substr(word.size()));
+    return word;
+}
+
+std::uint64_t to_count(std::string_view text, std::string_view what)
+{
+    if (const auto count = to_number<std::uint64_t>(text))
+        return *count;
+    throw Mistake(text.empty() ? fmt::format("expected {}", what)
+                               : fmt::format("expected {}, not '{}'", what, text));
+}
+
+void expect_end(std::string_view rest)
+{
+    if (!trimmed(rest).empty())
+        throw Mistake(fmt::format("did not expect '{}' here", trimmed(rest)));
+}
+
+} // namespace danbi::debug

@@ -1,0 +1,41 @@
+// The Debug tab: why the run has paused, the firings in flight, a queue's items, and the breakpoints.
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+class QTreeWidget;
+
+namespace danbi::studio {
+
+class BreakpointList;
+class BreakpointTable;
+class Debugger;
+class ItemsPane;
+
+class DebugPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DebugPanel(Debugger &debugger);
+
+    void show_breakpoints(BreakpointList *list); // may be null
+    void show_queue(const std::string &input);
+
+signals:
+    // Each gives the run's name for a kernel, or for the input that a queue feeds.
+    void firing_chosen(const std::string &kernel);
+    void breakpoint_chosen(const std::string &target);
+
+private:
+    void show_message();
+    void show_firings();
+
+    Debugger &debugger_;
+    QLabel *message_;
+    QTreeWidget *firings_;
+    ItemsPane *items_;
+    BreakpointTable *breakpoints_;
+};
+
+} // namespace danbi::studio

@@ -1,0 +1,26 @@
+// The debugger's few questions.
+#pragma once
+
+#include "app/debug/breakpoint.h"
+#include "app/debugger/subject.h"
+
+#include <QString>
+
+#include <functional>
+#include <optional>
+
+class QWidget;
+
+namespace danbi::studio {
+
+// Starts from `trigger`, which is as in debug::Breakpoint and may be empty. Nothing if it is cancelled.
+std::optional<debug::Breakpoint> ask_for_breakpoint(QWidget *parent, const graphs::Plan &current_plan,
+                                                    const Subject &subject, const std::string &trigger = {});
+
+// Calls `attach`, which returns why it failed, until that is empty or the user gives up.
+void ask_for_socket(QWidget *parent, const std::function<QString(const QString &)> &attach);
+
+// Does not wait for an answer.
+void show_command_to_paste(QWidget *parent, const QString &reason, const QString &command);
+
+} // namespace danbi::studio
