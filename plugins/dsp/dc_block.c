@@ -16,14 +16,4 @@ danbi_status dsp_dc_block_init(dsp_dc_block_kernel *k)
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
-danbi_status dsp_dc_block_fire(const dsp_dc_block_kernel *k, size_t n)
-{
-    recursion_run(k->state, k->first, k->in, k->out, n);
-    return DANBI_OK;
-}
-
-danbi_status dsp_dc_block_finish(const dsp_dc_block_kernel *k)
-{
-    free(k->state);
-    return DANBI_OK;
-}
+DEFINE_RECURSIVE_KERNEL(dsp_dc_block)

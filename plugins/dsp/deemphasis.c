@@ -21,14 +21,4 @@ danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
-danbi_status dsp_deemphasis_fire(const dsp_deemphasis_kernel *k, size_t n)
-{
-    recursion_run(k->state, k->first, k->in, k->out, n);
-    return DANBI_OK;
-}
-
-danbi_status dsp_deemphasis_finish(const dsp_deemphasis_kernel *k)
-{
-    free(k->state);
-    return DANBI_OK;
-}
+DEFINE_RECURSIVE_KERNEL(dsp_deemphasis)

@@ -71,14 +71,4 @@ danbi_status dsp_iir_init(dsp_iir_kernel *k)
     return status == DANBI_OK && !k->state ? danbi_fail(k, "out of memory") : status;
 }
 
-danbi_status dsp_iir_fire(const dsp_iir_kernel *k, size_t n)
-{
-    recursion_run(k->state, k->first, k->in, k->out, n);
-    return DANBI_OK;
-}
-
-danbi_status dsp_iir_finish(const dsp_iir_kernel *k)
-{
-    free(k->state);
-    return DANBI_OK;
-}
+DEFINE_RECURSIVE_KERNEL(dsp_iir)

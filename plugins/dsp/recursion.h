@@ -116,3 +116,17 @@ static inline void recursion_run(recursion *self, uint64_t first, const item *in
             out[done + i] = (item)__builtin_complex(samples[i][0], samples[i][1]);
     }
 }
+
+// `fire` and `finish` of a kernel whose `init` leaves a recursion in its state.
+#define DEFINE_RECURSIVE_KERNEL(function)                                                                    \
+    danbi_status function##_fire(const function##_kernel *k, size_t n)                                       \
+    {                                                                                                        \
+        recursion_run(k->state, k->first, k->in, k->out, n);                                                 \
+        return DANBI_OK;                                                                                     \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_finish(const function##_kernel *k)                                               \
+    {                                                                                                        \
+        free(k->state);                                                                                      \
+        return DANBI_OK;                                                                                     \
+    }
