@@ -67,6 +67,9 @@ export lint_packages=(
 )
 export bench_packages=(
     "libtbb-dev oneapi/tbb.h"
+    "gnuradio-dev gnuradio/top_block.h"
+    "libspdlog-dev spdlog/spdlog.h"
+    "libvolk-dev|libvolk2-dev volk/volk.h"
     "pigz pigz"
 )
 

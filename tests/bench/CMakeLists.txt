@@ -1,6 +1,9 @@
 # None of this is built by default: `./run bench` builds the target `benchmarks`.
 find_package(fmt REQUIRED)
 find_package(TBB QUIET)
+find_package(PkgConfig REQUIRED)
+# GNU Radio's own CMake package wants Python, and its .pc files leave out what its headers use.
+pkg_check_modules(GNU_RADIO QUIET IMPORTED_TARGET gnuradio-blocks gnuradio-filter spdlog volk)
 
 add_custom_target(benchmarks)
 
@@ -21,16 +24,33 @@ danbi_add_benchmark_program(danbi_bench
     commands.cpp
     comparison.cpp
     examples.cpp
+    floats.cpp
+    goals.cpp
     main.cpp
+    observing.cpp
+    paper.cpp
     pipeline.cpp
-    response.cpp)
-target_link_libraries(danbi_bench PRIVATE danbi_test_support fmt::fmt)
-add_dependencies(danbi_bench danbi)
+    plot.cpp
+    response.cpp
+    scaling.cpp)
+target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
+target_link_libraries(danbi_bench PRIVATE danbi_history danbi_test_support fmt::fmt)
+add_dependencies(danbi_bench danbi plain_driver)
+
+add_library(plain_driver STATIC plain/calls.cpp plain/loop.cpp)
+target_include_directories(plain_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_SOURCE_DIR}/runtime/src)
 
 danbi_add_peer(plain_loop)
+danbi_add_peer(threads)
 if(TBB_FOUND)
+    danbi_add_peer(tbb_flow_graph TBB::tbb)
+    danbi_add_peer(tbb_multiply TBB::tbb)
     danbi_add_peer(tbb_pipeline TBB::tbb)
     danbi_add_peer(tbb_sort TBB::tbb)
+endif()
+
+if(GNU_RADIO_FOUND)
+    danbi_add_peer(gnu_radio PkgConfig::GNU_RADIO)
 endif()
 
 if(DANBI_STUDIO)

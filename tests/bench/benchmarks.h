@@ -1,20 +1,40 @@
-// Every benchmark prints its figures, returns whether it met its goals, and throws on a wrong result.
+// Every benchmark prints its figures, states its goals, and throws on a wrong result.
 // To add one, declare it here and give it a name in main.cpp.
 #pragma once
 
 namespace danbi::bench {
 
 // pipeline.cpp
-bool block_pipeline();
-bool dynamic_pipeline();
+void block_pipeline();
+void dynamic_pipeline();
+void pipeline_with_work();
+void skewed_pipeline();
+void sleeping_pipeline();
+void pipeline_on_a_shared_core();
+
+// scaling.cpp
+void ten_times_the_kernels();
+void ten_times_the_input();
+
+// floats.cpp
+void five_multiplies();
+void three_filters();
 
 // examples.cpp
-bool gzip_beside_pigz();
-bool mergesort_beside_tbb();
+void gzip_beside_pigz();
+void mergesort_beside_tbb();
+
+// paper.cpp
+void program_of_the_paper(const char *name);
+
+// observing.cpp
+void cost_of_a_trace();
+void cost_of_the_overlay();
 
 // response.cpp
-bool start_of_a_built_graph();
-bool edit_to_first_output();
-bool cpu_of_an_idle_graph();
+void latency_of_one_item();
+void start_of_a_built_graph();
+void edit_to_first_output();
+void cpu_of_an_idle_graph();
 
 } // namespace danbi::bench

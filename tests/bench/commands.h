@@ -1,7 +1,10 @@
 // The command lines that benchmarks run, and a stopwatch around a whole command.
 #pragma once
 
+#include "app/launch/run_stats.h"
 #include "tests/support/command.h"
+
+#include <array>
 
 namespace danbi::bench {
 
@@ -23,12 +26,26 @@ private:
 };
 
 struct Timed {
-    double seconds = 0; // from the start of the process to its end
+    double seconds = 0;
     std::string output;
+    launch::RunStats stats; // of timed_graph
 };
 
-// Throws if the command fails.
+// These throw if the command fails. The first times the whole process. The others leave its start out: a
+// graph is timed from its first firing to its last, and a peer times itself and prints "seconds N" to
+// standard error.
 Timed timed(const Words &command, const test::CommandOptions &options = {});
+Timed timed_graph(Words command);
+Timed timed_peer(const Words &command, const test::CommandOptions &options = {});
+
+// The first two CPUs that this process may use.
+std::array<int, 2> two_cpus();
+
+// For a peer that takes no number of threads.
+Words on_two_cpus(Words command);
+
+// "DANBI, 2 workers".
+std::string danbi_with(int workers);
 
 // Throws unless `holds`: a wrong result has no speed.
 void check(bool holds, const std::string &fault);

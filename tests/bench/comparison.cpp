@@ -3,13 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace danbi::bench {
 namespace {
-
-constexpr int measured_rounds = 7;
-constexpr int trial_rounds = 3;
 
 struct Spread {
     double least, median, most;
@@ -25,60 +21,74 @@ std::vector<Spread> alternate(const std::vector<Contender> &contenders, int roun
     std::vector<Spread> spreads;
     for (std::vector<double> &runs : costs) {
         std::ranges::sort(runs);
-        spreads.push_back({runs.front(), runs[runs.size() / 2], runs.back()});
+        spreads.push_back(
+            {runs.front(), (runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2, runs.back()});
     }
     return spreads;
 }
 
-std::string three_digits(double value)
-{
-    const int decimals =
-        value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4) : 0;
-    return fmt::format("{:.{}f}", value, decimals);
-}
-
-void print_line(const std::string &name, const Spread &spread, const std::string &remark)
-{
-    const std::string range =
-        fmt::format("({} to {})", three_digits(spread.least), three_digits(spread.most));
-    fmt::print("  {:<24}{:>8}  {:<20}{}\n", name, three_digits(spread.median), range, remark);
-}
-
 } // namespace
 
-bool compare(const Comparison &comparison)
+Effort &effort()
 {
-    const std::vector<Contender> &contenders = comparison.contenders;
-    fmt::print("\n{}, in {}\n", comparison.title, comparison.unit);
-    alternate(contenders, 1);
-    const std::vector<Spread> spreads = alternate(contenders, measured_rounds);
-    const double ours = spreads[0].median;
-
-    print_line(contenders[0].name, spreads[0], "");
-    for (std::size_t i = 1; i < contenders.size(); ++i)
-        print_line(
-            contenders[i].name, spreads[i],
-            fmt::format("{} is {}x as fast", contenders[0].name, three_digits(spreads[i].median / ours)));
-
-    if (comparison.speedup)
-        return report_goal(fmt::format("{:g}x the speed of {}", *comparison.speedup, contenders[1].name),
-                           spreads[1].median / ours >= *comparison.speedup);
-    if (comparison.limit)
-        return report_goal(fmt::format("under {:g} {}", *comparison.limit, comparison.unit),
-                           ours < *comparison.limit);
-    return true;
+    static Effort chosen;
+    return chosen;
 }
 
-Contender fastest(const std::vector<Contender> &settings)
+std::vector<double> compare(const std::string &title, const std::string &unit,
+                            const std::vector<Contender> &contenders, int rounds)
 {
-    const std::vector<Spread> spreads = alternate(settings, trial_rounds);
+    fmt::print("\n{}, in {}\n", title, unit);
+    const std::vector<Spread> spreads = alternate(contenders, rounds);
+    std::vector<double> medians;
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+        fmt::print("  {:<52}{:>8}  ({} to {})\n", contenders[i].name, three_digits(spreads[i].median),
+                   three_digits(spreads[i].least), three_digits(spreads[i].most));
+        medians.push_back(spreads[i].median);
+    }
+    return medians;
+}
+
+// It grows until a run is long enough to tell the cost of the items from that of starting.
+std::uint64_t items_for(const Job &job, double seconds)
+{
+    seconds /= effort().is_quick ? 3 : 1;
+    for (std::uint64_t items = 1;;) {
+        double taken = job.run(items);
+        if (taken > seconds / 4) // it may have been held up
+            taken = std::min(taken, job.run(items));
+        const double factor = seconds / std::max(taken, 1e-6);
+        if (factor < 4)
+            return std::max<std::uint64_t>(static_cast<std::uint64_t>(items * factor), 1);
+        items = static_cast<std::uint64_t>(items * std::clamp(factor / 2, 2.0, 1000.0));
+    }
+}
+
+Contender per_item(const Job &job, std::uint64_t items)
+{
+    return {job.name, [=] { return job.run(items) * 1e9 / items; }};
+}
+
+Contender per_item(const Job &job)
+{
+    return per_item(job, items_for(job));
+}
+
+Job fastest(const std::vector<Job> &settings)
+{
+    std::vector<Contender> contenders;
+    contenders.reserve(settings.size());
+    const std::uint64_t items = items_for(settings.back(), usual_seconds / 4);
+    for (const Job &setting : settings)
+        contenders.push_back(per_item(setting, items));
+    const std::vector<Spread> spreads = alternate(contenders, effort().is_quick ? 1 : 3);
     return settings[std::ranges::min_element(spreads, {}, &Spread::median) - spreads.begin()];
 }
 
-bool report_goal(const std::string &goal, bool met)
+void goal_of_second_worker(double cost_at_one, double cost_at_two, const std::string &graph)
 {
-    fmt::print("  {}: {}\n", met ? "Goal met" : "GOAL MISSED", goal);
-    return met;
+    goal("Time on 2 workers over that on 1" + (graph.empty() ? "" : ", " + graph),
+         100 * cost_at_two / cost_at_one, at_most(105, "%"));
 }
 
 } // namespace danbi::bench

@@ -1,12 +1,14 @@
 // The example graphs, file to file, beside the best-known programs for their jobs.
+#include "tests/bench/examples.h"
+
 #include "tests/bench/benchmarks.h"
-#include "tests/bench/commands.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/temp_folder.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 #include <random>
 #include <set>
 
@@ -17,11 +19,42 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int workers = 2;
-constexpr std::size_t gzip_bytes = 100'000'000;
-constexpr std::size_t sort_keys = 50'000'000;
+std::string_view bytes_of(const std::vector<std::int32_t> &keys)
+{
+    return {reinterpret_cast<const char *>(keys.data()), keys.size() * sizeof keys[0]};
+}
 
-// Half text and half programs, as far as this machine has them.
+// Times a command that writes `output`. The file is removed first, since truncating one takes time.
+Contender writing(const std::string &name, const Words &command, const fs::path &output,
+                  const FileCheck &check_file)
+{
+    return {name, [=] {
+                fs::remove(output);
+                const double seconds = timed(command).seconds;
+                check_file(output);
+                return seconds;
+            }};
+}
+
+Contender example_writing(const std::string &name, int workers, const fs::path &input, const fs::path &output,
+                          const FileCheck &check_file)
+{
+    timed(example(name, workers, "/dev/null", output)); // compiles it
+    return writing(danbi_with(workers), example(name, workers, input, output), output, check_file);
+}
+
+} // namespace
+
+fs::path example_file(const std::string &name)
+{
+    return test::source_folder() / "graphs/examples" / name / (name + ".danbi");
+}
+
+Words example(const std::string &name, int workers, const fs::path &input, const fs::path &output)
+{
+    return danbi_run(example_file(name), workers, {"input=" + input.string(), "output=" + output.string()});
+}
+
 std::string real_files(std::size_t size)
 {
     std::string bytes;
@@ -42,74 +75,55 @@ std::string real_files(std::size_t size)
     return bytes;
 }
 
-std::string_view bytes_of(const std::vector<std::int32_t> &keys)
+FileCheck restores_to(const std::string &bytes)
 {
-    return {reinterpret_cast<const char *>(keys.data()), keys.size() * sizeof keys[0]};
+    return [&bytes, last = std::make_shared<std::string>()](const fs::path &file) {
+        std::string packed = test::read_file(file);
+        check((!packed.empty() && packed == *last) || timed({"gzip", "-dc", file}).output == bytes,
+              file.string() + " does not give its input back");
+        *last = std::move(packed);
+    };
 }
 
-// Times a command that writes `output`. The file is removed first, since truncating one takes time.
-Contender writing(const std::string &name, const Words &command, const fs::path &output,
-                  const std::function<bool(const fs::path &)> &is_right)
+void gzip_beside_pigz()
 {
-    return {name, [=] {
-                fs::remove(output);
-                const double seconds = timed(command).seconds;
-                check(is_right(output), name + " wrote a wrong file");
-                return seconds;
-            }};
-}
-
-Words example(const std::string &name, const fs::path &input, const fs::path &output)
-{
-    return danbi_run(fs::path("graphs/examples") / name / (name + ".danbi"), workers,
-                     {"input=" + input.string(), "output=" + output.string()});
-}
-
-} // namespace
-
-bool gzip_beside_pigz()
-{
+    const std::size_t megabytes = effort().is_quick ? 50 : 250;
     const test::TempFolder folder;
-    const std::string bytes = real_files(gzip_bytes);
-    const fs::path input = folder.write("files", bytes);
-    const fs::path ours = folder / "ours.gz";
-    const fs::path theirs = folder / "files.gz";
-    const auto restores = [&](const fs::path &file) { return timed({"gzip", "-dc", file}).output == bytes; };
+    const std::string bytes = real_files(megabytes * 1'000'000);
+    const fs::path input = folder.write("files", bytes), ours = folder / "ours.gz",
+                   theirs = folder / "files.gz";
+    const auto costs = compare(fmt::format("gzip -6 of {} MB of real files, whole command", megabytes), "s",
+                               {example_writing("gzip", 2, input, ours, restores_to(bytes)),
+                                writing("pigz, 2 threads", {"pigz", "-6", "-k", "-n", "-p", "2", input},
+                                        theirs, restores_to(bytes))});
+    goal("Speed of pigz", 100 * costs[1] / costs[0], at_least(97, "%"));
+    goal("Size of pigz's output", 100.0 * fs::file_size(ours) / fs::file_size(theirs), at_most(101, "%"));
 
-    const bool fast = compare({
-        .title = fmt::format("gzip -6 of {} MB of real files, {} workers", gzip_bytes / 1'000'000, workers),
-        .unit = "s",
-        .contenders = {writing("DANBI", example("gzip", input, ours), ours, restores),
-                       writing("pigz", {"pigz", "-6", "-k", "-n", "-p", std::to_string(workers), input},
-                               theirs, restores)},
-        .speedup = 0.97,
-    });
-    const std::uintmax_t our_size = fs::file_size(ours), their_size = fs::file_size(theirs);
-    return report_goal(fmt::format("{} bytes, within 1% of pigz's {}", our_size, their_size),
-                       our_size <= their_size * 101 / 100) &&
-           fast;
+    const std::string part = bytes.substr(0, bytes.size() / 10);
+    folder.write(input, part);
+    const auto by_workers = compare("A tenth of that", "s",
+                                    {example_writing("gzip", 1, input, ours, restores_to(part)),
+                                     example_writing("gzip", 2, input, ours, restores_to(part))});
+    goal_of_second_worker(by_workers[0], by_workers[1]);
 }
 
-bool mergesort_beside_tbb()
+void mergesort_beside_tbb()
 {
+    const std::size_t millions = effort().is_quick ? 10 : 50;
     const test::TempFolder folder;
-    std::vector<std::int32_t> keys(sort_keys);
+    std::vector<std::int32_t> keys(millions * 1'000'000);
     std::ranges::generate(keys, std::mt19937());
-    const fs::path input = folder.write("keys", bytes_of(keys));
-    const fs::path output = folder / "sorted";
+    const fs::path input = folder.write("keys", bytes_of(keys)), output = folder / "sorted";
     std::ranges::sort(keys);
-    const auto is_sorted = [&](const fs::path &file) { return test::read_file(file) == bytes_of(keys); };
-
-    return compare({
-        .title = fmt::format("Sorting a file of {} million random keys, {} workers", sort_keys / 1'000'000,
-                             workers),
-        .unit = "s",
-        .contenders = {writing("DANBI", example("mergesort", input, output), output, is_sorted),
-                       writing("tbb::parallel_sort",
-                               {built_program("tbb_sort"), input, output, std::to_string(workers)}, output,
-                               is_sorted)},
-        .speedup = 1,
-    });
+    const auto is_sorted = [&](const fs::path &file) {
+        check(test::read_file(file) == bytes_of(keys), "the keys are not sorted");
+    };
+    const auto costs =
+        compare(fmt::format("Sorting a file of {} million random keys, whole command", millions), "s",
+                {example_writing("mergesort", 2, input, output, is_sorted),
+                 writing("tbb::parallel_sort, 2 threads", {built_program("tbb_sort"), input, output, "2"},
+                         output, is_sorted)});
+    goal("Speed over tbb::parallel_sort", costs[1] / costs[0], at_least(1, "x"));
 }
 
 } // namespace danbi::bench

@@ -1,91 +1,170 @@
-// `./run bench [NAME...]` runs the named benchmarks, or all. A missed goal is reported; only a wrong result
-// or a failed command fails the run, since speed also depends on what else the machine is doing.
+// `./run bench [OPTION...] [NAME...]` runs the named benchmarks, or all. A missed goal is reported; only a
+// wrong result or a failed command fails the run, since speed also depends on what else the machine is doing.
+#include "app/history/recording.h"
+#include "graphs/file/disk.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/commands.h"
+#include "tests/bench/comparison.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
-#include <span>
 
 namespace danbi::bench {
 namespace {
 
+std::vector<std::string> missed_by_programs;
+
 // A program of its own, since it needs Qt. Its status 1 is a missed goal.
-bool run_qt_benchmark(const std::string &program)
+void run_qt_benchmark(const std::string &name)
 {
     const test::CommandResult result =
-        test::run_command({built_program(program)}, {.timeout = std::chrono::minutes(10)});
+        test::run_command({built_program("danbi_bench_" + name)}, {.timeout = std::chrono::minutes(10)});
     fmt::print("\n{}", result.out);
     check(result.status <= 1, fmt::format("it ended with status {}:\n{}", result.status, result.err));
-    return result.status == 0;
+    if (result.status == 1)
+        missed_by_programs.push_back(name);
 }
 
 struct Benchmark {
-    std::string_view name;
-    std::string_view summary;
-    bool (*run)();
+    std::string name;
+    std::string group;
+    std::string summary;
+    std::function<void()> run;
 };
 
-constexpr Benchmark benchmarks[] = {
-    {"block", "A trivial pipeline of block kernels, beside oneTBB and a plain loop", block_pipeline},
-    {"dynamic", "The same with dynamic kernels", dynamic_pipeline},
-    {"gzip", "The gzip example, beside pigz", gzip_beside_pigz},
-    {"mergesort", "The mergesort example, beside tbb::parallel_sort", mergesort_beside_tbb},
-    {"start", "Starting a graph that is already built", start_of_a_built_graph},
-    {"edit", "From saving a kernel to its first output", edit_to_first_output},
-    {"idle", "The CPU that an idle graph uses", cpu_of_an_idle_graph},
-    {"editor", "Opening, editing and drawing a graph of 1,000 kernels",
-     [] { return run_qt_benchmark("danbi_bench_editor"); }},
-    {"window", "The whole window on that graph, and under a flood of output",
-     [] { return run_qt_benchmark("danbi_bench_window"); }},
+Benchmark of_the_paper(const char *name)
+{
+    return {name, "paper", fmt::format("The {} example, beside its kernels in a plain loop", name),
+            [=] { program_of_the_paper(name); }};
+}
+
+Benchmark of_the_editor(const char *name, const char *summary)
+{
+    return {name, "studio", summary, [=] { run_qt_benchmark(name); }};
+}
+
+const std::vector<Benchmark> benchmarks{
+    {"block", "peers", "A trivial pipeline of block kernels, beside oneTBB and a plain loop", block_pipeline},
+    {"dynamic", "peers", "The same with dynamic kernels, beside oneTBB's pipeline and flow graph",
+     dynamic_pipeline},
+    {"work", "peers", "The same with 75 ns of work a stage, beside two independent threads",
+     pipeline_with_work},
+    {"skew", "peers", "The same where one item in 20 costs 100 times as much", skewed_pipeline},
+    {"multiply", "peers", "Five float multiplies, beside GNU Radio and oneTBB blocked by hand",
+     five_multiplies},
+    {"fir", "peers", "Three filters of 128 taps, beside GNU Radio's", three_filters},
+    {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
+    {"sort", "peers", "The mergesort example, beside tbb::parallel_sort", mergesort_beside_tbb},
+    of_the_paper("mergesort"),
+    of_the_paper("fmradio"),
+    of_the_paper("filterbank"),
+    of_the_paper("fft"),
+    of_the_paper("tde"),
+    of_the_paper("gaussian"),
+    of_the_paper("srad"),
+    {"sleep", "runtime", "Unequal stages that sleep, on 40 workers", sleeping_pipeline},
+    {"shared", "runtime", "One of two cores shared with a busy process", pipeline_on_a_shared_core},
+    {"latency", "runtime", "One item through five idle kernels", latency_of_one_item},
+    {"kernels", "runtime", "Ten times the kernels", ten_times_the_kernels},
+    {"input", "runtime", "Ten times the input", ten_times_the_input},
+    {"trace", "runtime", "What --trace costs", cost_of_a_trace},
+    {"idle", "runtime", "The CPU that an idle graph uses", cpu_of_an_idle_graph},
+    {"overlay", "studio", "What the live overlay costs", cost_of_the_overlay},
+    {"start", "studio", "Starting a graph that is already built", start_of_a_built_graph},
+    {"edit", "studio", "From saving a kernel to its first output", edit_to_first_output},
+    of_the_editor("editor", "Opening, editing and drawing a graph of 1,000 kernels"),
+    of_the_editor("window", "The whole window on that graph, and under a flood of output"),
 };
 
 void list(std::FILE *stream)
 {
+    fmt::print(
+        stream,
+        "Usage: ./run bench [--quick] [--rounds N] [--table FILE.md] [--plot FILE.svg] [NAME|GROUP...]\n"
+        "  --quick takes three rounds of shorter runs, for tuning\n\n");
     for (const Benchmark &benchmark : benchmarks)
-        fmt::print(stream, "  {:<11}{}\n", benchmark.name, benchmark.summary);
+        fmt::print(stream, "  {:<12}{:<9}{}\n", benchmark.name, benchmark.group, benchmark.summary);
 }
 
-int run_all(std::span<const Benchmark> chosen)
+struct Request {
+    std::vector<Benchmark> chosen;
+    std::string table, plot;
+};
+
+// Nothing if an argument is wrong.
+std::optional<Request> read_request(const Words &words)
 {
-    std::vector<std::string_view> missed, failed;
-    for (const Benchmark &benchmark : chosen) {
+    Request request;
+    if (std::ranges::count(words, "--quick") > 0)
+        effort() = {.rounds = 3, .is_quick = true};
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const bool has_value = word + 1 != words.end();
+        const auto is_named = [&](const Benchmark &each) {
+            return each.name == *word || each.group == *word;
+        };
+        if (*word == "--rounds" && has_value) {
+            ++word;
+            effort().rounds = 0;
+            std::from_chars(word->data(), word->data() + word->size(), effort().rounds);
+        } else if ((*word == "--table" || *word == "--plot") && has_value) {
+            (*word == "--table" ? request.table : request.plot) = word[1];
+            ++word;
+        } else if (std::ranges::any_of(benchmarks, is_named)) {
+            std::ranges::copy_if(benchmarks, std::back_inserter(request.chosen), is_named);
+        } else if (*word != "--quick") {
+            fmt::print(stderr, "'{}' is neither a benchmark nor an option with its value.\n", *word);
+            return std::nullopt;
+        }
+    }
+    if (request.chosen.empty())
+        request.chosen = benchmarks;
+    return effort().rounds > 0 ? std::optional(request) : std::nullopt;
+}
+
+bool save(const std::string &file, const std::string &text)
+{
+    const auto fault = file.empty() ? std::nullopt : graphs::save_file(file, text);
+    if (fault)
+        fmt::print(stderr, "{}\n", *fault);
+    return !fault;
+}
+
+int run_all(const Request &request)
+{
+    const history::Machine machine = history::this_machine();
+    fmt::print("{} x {}, {}. Medians of {} runs, and their ranges.\n", machine.cpus, machine.cpu,
+               machine.system, effort().rounds);
+    std::vector<std::string> failed;
+    for (const Benchmark &benchmark : request.chosen) {
         try {
-            if (!benchmark.run())
-                missed.push_back(benchmark.name);
+            const Stopwatch stopwatch;
+            begin_benchmark(benchmark.name);
+            benchmark.run();
+            fmt::print("  [{} took {:.0f} s]\n", benchmark.name, stopwatch.seconds());
         } catch (const std::exception &error) {
             fmt::print(stderr, "{} failed: {}\n", benchmark.name, error.what());
             failed.push_back(benchmark.name);
         }
     }
-    if (!missed.empty())
-        fmt::print("\nMissed a goal: {}\n", fmt::join(missed, ", "));
-    if (!failed.empty())
-        fmt::print("\nFailed: {}\n", fmt::join(failed, ", "));
-    if (missed.empty() && failed.empty())
-        fmt::print("\nEvery goal was met.\n");
-    return failed.empty() ? 0 : 1;
-}
-
-int run_named(const std::vector<std::string_view> &names)
-{
-    std::vector<Benchmark> chosen;
-    for (const std::string_view name : names) {
-        if (name == "--list" || name == "--help") {
-            list(stdout);
-            return 0;
+    fmt::print("\n");
+    int missed = 0;
+    for (const Goal &each : goals()) {
+        if (each.margin() < 1) {
+            fmt::print("MISSED {}: {}: {} ({})\n", each.benchmark, each.what, each.figure_text(),
+                       each.target_text());
+            ++missed;
         }
-        const Benchmark *found = std::ranges::find(benchmarks, name, &Benchmark::name);
-        if (found == std::end(benchmarks)) {
-            fmt::print(stderr, "There is no benchmark '{}'. These are the names:\n", name);
-            list(stderr);
-            return 2;
-        }
-        chosen.push_back(*found);
     }
-    return chosen.empty() ? run_all(benchmarks) : run_all(chosen);
+    for (const std::string &name : missed_by_programs)
+        fmt::print("MISSED {}: see above\n", name);
+    fmt::print("{} of {} goals were met.\n", std::ssize(goals()) - missed, goals().size());
+    if (!failed.empty())
+        fmt::print("Failed: {}\n", fmt::join(failed, ", "));
+    const bool saved = save(request.table, markdown_table(goals())) && save(request.plot, svg_plot(goals()));
+    return failed.empty() && saved ? 0 : 1;
 }
 
 } // namespace
@@ -93,6 +172,15 @@ int run_named(const std::vector<std::string_view> &names)
 
 int main(int argc, char **argv)
 {
+    using namespace danbi::bench;
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
-    return danbi::bench::run_named({argv + 1, argv + argc});
+    const Words words(argv + 1, argv + argc);
+    if (std::ranges::count(words, "--list") + std::ranges::count(words, "--help") > 0) {
+        list(stdout);
+        return 0;
+    }
+    if (const auto request = read_request(words))
+        return run_all(*request);
+    list(stderr);
+    return 2;
 }

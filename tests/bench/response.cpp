@@ -68,41 +68,44 @@ double percent_of_a_core(pid_t process)
 
 } // namespace
 
-bool start_of_a_built_graph()
+void start_of_a_built_graph()
 {
     const ShiftGraph graph;
-    return compare({
-        .title = "From danbi run of a built graph to its first output",
-        .unit = "ms",
-        .contenders = {{"DANBI", [&] { return graph.milliseconds_to_first_output(); }}},
-        .limit = 100,
-    });
+    graph.milliseconds_to_first_output();
+    const auto costs = compare("From danbi run of a built graph to its first output", "ms",
+                               {{"DANBI", [&] { return graph.milliseconds_to_first_output(); }}});
+    goal("From danbi run to the first output", costs[0], at_most(100, " ms"));
 }
 
-bool edit_to_first_output()
+void edit_to_first_output()
 {
     ShiftGraph graph;
     const auto edit_and_run = [&] {
         graph.edit();
         return graph.milliseconds_to_first_output();
     };
-    return compare({
-        .title = "From saving a kernel to its first output",
-        .unit = "ms",
-        .contenders = {{"DANBI", edit_and_run}},
-        .limit = 1000,
-    });
+    edit_and_run();
+    const auto costs = compare("From saving a kernel to its first output", "ms", {{"DANBI", edit_and_run}});
+    goal("From saving a kernel to its first output", costs[0], at_most(1000, " ms"));
 }
 
-bool cpu_of_an_idle_graph()
+void cpu_of_an_idle_graph()
 {
     const ShiftGraph graph;
-    return compare({
-        .title = "A graph that waits on a silent pipe",
-        .unit = "% of a core",
-        .contenders = {{"DANBI", [&] { return graph.at_first_output(percent_of_a_core); }}},
-        .limit = 1,
-    });
+    const auto costs = compare("A graph that waits on a silent pipe", "% of a core",
+                               {{"DANBI", [&] { return graph.at_first_output(percent_of_a_core); }}});
+    goal("Share of a core that a waiting graph uses", costs[0], at_most(1, "%"));
+}
+
+void latency_of_one_item()
+{
+    const auto at = [](int workers) {
+        const Words command = danbi_run("tests/bench/graphs/latency/latency.danbi", workers);
+        return Contender{danbi_with(workers), [=] { return std::stod(timed_graph(command).output) / 1e3; }};
+    };
+    const auto costs =
+        compare("The median of 101 items, each alone through five idle kernels", "us", {at(1), at(2)});
+    goal("One item through five idle kernels", costs[1], at_most(100, " us"));
 }
 
 } // namespace danbi::bench

@@ -1,3 +1,7 @@
 danbi_add_benchmark_program(danbi_bench_window window_bench.cpp ../editor/large_graph.cpp)
 target_link_libraries(danbi_bench_window PRIVATE studio_driver danbi_test_support)
 add_dependencies(danbi_bench_window danbi)
+
+danbi_add_benchmark_program(danbi_overlay_run overlay_run.cpp)
+target_link_libraries(danbi_overlay_run PRIVATE studio_driver)
+add_dependencies(danbi_overlay_run danbi)
