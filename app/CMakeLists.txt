@@ -8,6 +8,7 @@ endif()
 add_subdirectory(launch)
 add_subdirectory(history)
 add_subdirectory(debug)
+add_subdirectory(verify)
 add_subdirectory(cli)
 
 if(DANBI_STUDIO)

@@ -96,7 +96,8 @@ void add_runtime(ExportFiles &files, const fs::path &runtime)
 
 } // namespace
 
-ExportResult export_project(const graphs::Plan &plan, const fs::path &folder, const ExportSources &sources)
+ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
+                            const fs::path &folder, const ExportSources &sources)
 {
     std::error_code ignored;
     if (!fs::is_directory(sources.runtime, ignored))
@@ -110,7 +111,7 @@ ExportResult export_project(const graphs::Plan &plan, const fs::path &folder, co
     for (graphs::PlanFunction &function : exported.functions)
         for (graphs::PlanConstant &constant : function.constants)
             constant.file = constant.file.filename();
-    Program program = generate_program(exported, default_values(exported));
+    Program program = generate_program(exported, default_values(exported), graph_files);
     for (const GeneratedFile &file : program.files)
         files["generated/" + file.name] = file.text;
     add_kernels(files, program);

@@ -1,7 +1,7 @@
 // Writes a plan as a CMake project that builds with no DANBI Studio.
 #pragma once
 
-#include "graphs/analysis/plan.h"
+#include "codegen/program.h"
 
 namespace danbi::codegen {
 
@@ -21,8 +21,8 @@ struct ExportResult {
 };
 
 // `folder` must be missing, empty or an earlier export. If an edited file there would have to change,
-// nothing is written.
-ExportResult export_project(const graphs::Plan &plan, const std::filesystem::path &folder,
-                            const ExportSources &sources);
+// nothing is written. The program carries `graph_files`: see graph_files.h.
+ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
+                            const std::filesystem::path &folder, const ExportSources &sources);
 
 } // namespace danbi::codegen

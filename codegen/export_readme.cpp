@@ -78,7 +78,7 @@ std::string readme_text(const graphs::Plan &plan)
 | Folder | Holds |
 |---|---|
 | `kernels/`, `packs/` | The graph's own C, and the library kernels that it uses |
-| `generated/` | The kernels' headers, the wiring, and in `main.c` the parameters' defaults |
+| `generated/` | The kernels' headers, the wiring, the graph for viewers, and in `main.c` the parameters' defaults |
 | `data/` | Buffer files, if any. Keep this folder beside the program, or in the folder above it |
 | `runtime/` | The DANBI runtime |
 

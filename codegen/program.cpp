@@ -1,6 +1,7 @@
 #include "codegen/program.h"
 
 #include "codegen/c_text.h"
+#include "codegen/graph_files.h"
 #include "codegen/header.h"
 #include "codegen/wiring.h"
 
@@ -59,31 +60,53 @@ void add_headers(std::vector<GeneratedFile> &files, KernelUnit &unit, const Plan
     }
 }
 
-std::string main_text(std::span<const std::string> defaults)
+// One string for each file, with a literal for each of its lines.
+std::string carried_text(std::span<const GeneratedFile> graph_files)
 {
+    Lines out;
+    out.add("// The graph as a viewer gets it when it attaches. This is part of a list in main.c.");
+    for (const GeneratedFile &file : graph_files) {
+        out.gap();
+        const std::string text = file_default(file);
+        for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
+            end = std::min(text.find('\n', start), text.size() - 1) + 1;
+            out.add("{}{}", c_string(text.substr(start, end - start)), end == text.size() ? "," : "");
+        }
+    }
+    return out.text();
+}
+
+std::string main_text(std::span<const std::string> defaults, bool carries_graph)
+{
+    const bool has_defaults = carries_graph || !defaults.empty();
     Lines out;
     out.add("// Starts the graph that wiring.c describes.\n#include <danbi/program.h>\n");
     out.add("extern const danbi_program {};\n", program_symbol);
-    if (!defaults.empty()) {
+    if (has_defaults) {
         out.add("// --param overrides those that have no dot in their name.");
         out.add("static const char *const defaults[] = {{");
         for (const std::string &assignment : defaults)
             out.add("    {},", c_string(assignment));
+        if (carries_graph)
+            out.add("#include \"graph.inc\"");
         out.add("    NULL,\n}};\n");
     }
     out.add("int main(int argc, char **argv)\n{{");
     out.add("    return danbi_main(&{}, {}, argc, argv);\n}}", program_symbol,
-            defaults.empty() ? "NULL" : "defaults");
+            has_defaults ? "defaults" : "NULL");
     return out.text();
 }
 
 } // namespace
 
-Program generate_program(const Plan &plan, std::span<const std::string> defaults)
+Program generate_program(const Plan &plan, std::span<const std::string> defaults,
+                         std::span<const GeneratedFile> graph_files)
 {
     const Symbols symbols = choose_symbols(plan);
     Program program{.files = wiring_files(plan, symbols), .units = group_into_units(plan)};
-    program.files.push_back({"main.c", main_text(defaults)});
+    program.files.push_back({"main.c", main_text(defaults, !graph_files.empty())});
+    if (!graph_files.empty())
+        program.files.push_back({"graph.inc", carried_text(graph_files)});
     for (KernelUnit &unit : program.units)
         add_headers(program.files, unit, plan, symbols);
     return program;

@@ -30,8 +30,10 @@ struct Program {
     std::vector<KernelUnit> units;
 };
 
-// `defaults` are compiled into main.c. Without them, no parameter's value is anywhere in the program.
-Program generate_program(const graphs::Plan &plan, std::span<const std::string> defaults = {});
+// `defaults` and `graph_files` are compiled into main.c. Without them, no parameter's value is anywhere in
+// the program.
+Program generate_program(const graphs::Plan &plan, std::span<const std::string> defaults = {},
+                         std::span<const GeneratedFile> graph_files = {});
 
 // "NAME=VALUE" for each parameter that has a value, as danbi_main takes them.
 std::vector<std::string> default_values(const graphs::Plan &plan);

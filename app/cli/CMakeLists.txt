@@ -15,9 +15,16 @@ add_executable(danbi
     main.cpp
     messages.cpp
     new.cpp
+    program.cpp
+    record_run.cpp
     run.cpp
-    stubs.cpp)
-target_link_libraries(danbi PRIVATE danbi_debug danbi_launch CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+    runs.cpp
+    runs_text.cpp
+    stubs.cpp
+    table.cpp
+    verify.cpp)
+target_link_libraries(danbi PRIVATE danbi_debug danbi_history danbi_launch danbi_verify
+    CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
 set_source_files_properties(main.cpp PROPERTIES

@@ -9,7 +9,7 @@ namespace danbi::cli {
 // The program that `danbi run` starts has further ones.
 enum ExitStatus {
     success = 0,
-    difference = 1, // fmt --check
+    difference = 1, // fmt --check, and verify
     bad_input = 2,
     build_failed = 3,
     interrupted = 130,
@@ -20,7 +20,24 @@ struct RunArguments {
     std::vector<std::string> params;
     std::string sanitizer;
     bool quiet = false;
+    bool unrecorded = false;
     std::vector<std::string> passed_on; // the program checks these flags itself
+};
+
+struct VerifyArguments {
+    std::vector<int> workers{1, 2, 8};
+    double seconds = 10;
+    std::string keep; // a size, or empty for the default
+    bool json = false;
+};
+
+struct RunsArguments {
+    std::string action = "list";
+    std::vector<std::string> ids;
+    std::string graph;
+    std::size_t last = 20;
+    bool all = false;
+    bool json = false;
 };
 
 struct DrawArguments {
@@ -41,6 +58,9 @@ int create(const std::string &name, bool is_pack);
 int check(const std::string &graph, const std::vector<std::string> &params);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
+int record_run();
+int runs(const RunsArguments &arguments);
+int verify_graph(const RunArguments &run, const VerifyArguments &arguments);
 int export_to(const std::string &graph, const std::string &folder);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);

@@ -1,8 +1,7 @@
 // danbi export: writes a graph as a C project of its own.
 #include "codegen/export.h"
-#include "app/cli/commands.h"
-#include "app/cli/loading.h"
 #include "app/cli/messages.h"
+#include "app/cli/program.h"
 #include "app/launch/resources.h"
 
 #include <fmt/core.h>
@@ -11,13 +10,12 @@ namespace danbi::cli {
 
 int export_to(const std::string &graph, const std::string &folder)
 {
-    const auto plan = load_plan(graph);
-    if (!plan)
-        return bad_input;
-    if (const int status = refuse_incomplete(*plan, graph))
-        return status;
+    const Runnable loaded = load_runnable(graph);
+    if (loaded.refusal)
+        return loaded.refusal;
     const launch::Resources &resources = launch::resources();
-    const auto result = codegen::export_project(*plan, folder, {resources.runtime_source, resources.license});
+    const auto result = codegen::export_project(loaded.plan, loaded.files, folder,
+                                                {resources.runtime_source, resources.license});
     if (!result.error.empty()) {
         say_error(result.error);
         return bad_input;

@@ -26,6 +26,8 @@ public:
         add_graph(add("stubs", "Write the missing kernel files", [&] { return stubs(graph_); }), graph_);
         add_run();
         add_debug();
+        add_verify();
+        add_runs();
         add_export();
         add_draw();
         add_fmt();
@@ -132,6 +134,8 @@ private:
             "--strict", [&] { run_.passed_on.emplace_back("--strict"); }, "Never grow a queue");
         pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
         pass_on(command, "--stats", "FILE", "Write the run's statistics as JSON");
+        pass_on(command, "--trace", "FILE", "Write every call as a trace that Perfetto opens");
+        command->add_flag("--no-history", run_.unrecorded, "Keep this run out of `danbi runs`");
         command->add_option("--sanitize", run_.sanitizer, "Check the kernels for memory errors or data races")
             ->check(CLI::IsMember({"address", "thread"}))
             ->option_text("address|thread");
@@ -141,6 +145,43 @@ private:
             "--paused", [&] { run_.passed_on.emplace_back("--paused"); },
             "Wait for a viewer before the first firing");
         pass_on(command, "--monitor-fd", "N", "")->group("");
+    }
+
+    void add_verify()
+    {
+        CLI::App *command = add("verify", "Find the first item that differs between worker counts",
+                                [&] { return verify_graph(run_, verify_); });
+        add_graph(command, run_.graph);
+        add_params(command, run_.params);
+        command->add_option("--workers", verify_.workers, "The counts to run with; by default 1,2,8")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(CLI::Range(1, 4096))
+            ->option_text("N,N,...");
+        pass_on(command, "--scheduler", "NAME", "How workers choose the next kernel");
+        pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
+        command->add_option("--seconds", verify_.seconds, "Cut a run after this long; by default 10")
+            ->check(CLI::Range(0.0, 1e6))
+            ->option_text("N");
+        command
+            ->add_option("--keep", verify_.keep, "How much of each output to compare; by default 512M in all")
+            ->type_name("SIZE");
+        command->add_flag("--json", verify_.json, "Print the result as JSON");
+        command->add_flag("--quiet", run_.quiet, "Print only the result, warnings and errors");
+    }
+
+    void add_runs()
+    {
+        CLI::App *command = add("runs", "List, show and compare recorded runs", [&] { return runs(runs_); });
+        command->add_option("ACTION", runs_.action, "list, show, compare, pin, unpin or delete")
+            ->type_name("");
+        command->add_option("RUN", runs_.ids, "A run's number, or `last`")->type_name("");
+        command->add_option("--graph", runs_.graph, "Only runs of this .danbi file")->type_name("FILE");
+        command->add_option("--last", runs_.last, "List this many; by default 20")
+            ->check(CLI::Range(1, INT32_MAX))
+            ->option_text("N");
+        command->add_flag("--all", runs_.all, "List them all, or delete all that are not pinned");
+        command->add_flag("--json", runs_.json, "Print JSON");
     }
 
     void add_export()
@@ -201,6 +242,8 @@ private:
     bool only_check_ = false;
     RunArguments run_;
     DebugArguments debug_;
+    VerifyArguments verify_;
+    RunsArguments runs_;
     DrawArguments draw_;
     KernelsArguments kernels_;
     bool is_pack_ = false;
@@ -224,6 +267,8 @@ int main(int argc, char **argv)
     hold_closed_streams();
     std::signal(SIGCHLD, SIG_DFL); // if it came ignored, no compiler could be waited for
     try {
+        if (argc == 2 && argv[1] == std::string_view("record-run")) // for programs, so no help lists it
+            return record_run();
         return CommandParser().call(argc, argv);
     } catch (const std::exception &fault) {
         say_error(fault.what());

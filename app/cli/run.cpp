@@ -1,59 +1,43 @@
 // danbi run: checks, builds, and then becomes the program. So signals, streams and the exit status are
 // the run's own, and it cannot outlive the command.
-#include "app/cli/commands.h"
-#include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/launch/build.h"
-#include "app/launch/cache.h"
+#include "app/cli/program.h"
+#include "app/history/recording.h"
+#include "app/launch/invocation.h"
+#include "app/launch/resources.h"
 #include "app/launch/toolchain.h"
-
-#include <csignal>
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace danbi::cli {
 namespace {
 
-// Until the program has handlers of its own. Compilers end with this process.
-void end_when_interrupted()
+// Those that may change a run's speed, and that its statistics do not show.
+std::vector<std::string> notable_flags(const RunArguments &arguments)
 {
-    for (const int number : {SIGINT, SIGTERM})
-        std::signal(number, [](int) { _exit(interrupted); });
+    std::vector<std::string> flags;
+    const std::vector<std::string> &words = arguments.passed_on;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (*word == "--strict" || *word == "--trace")
+            flags.push_back(*word);
+        else if (*word == "--memory-limit" && word + 1 != words.end())
+            flags.push_back(*word + ' ' + word[1]);
+    }
+    if (!arguments.sanitizer.empty())
+        flags.push_back("--sanitize " + arguments.sanitizer);
+    return flags;
 }
 
-// The program lets them through once it can act on them.
-void hold_interrupts()
+launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &arguments)
 {
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTERM);
-    sigprocmask(SIG_BLOCK, &held, nullptr);
-}
-
-std::filesystem::path build(const graphs::Plan &plan, const RunArguments &arguments)
-{
-    const char *no_colour = std::getenv("NO_COLOR");
-    launch::BuildOptions options{.cache = launch::Cache::default_folder(),
-                                 .sanitizer = arguments.sanitizer,
-                                 .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
-                                 .on_output = say};
-    if (!arguments.quiet)
-        options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
-    return launch::build_program(plan, options);
-}
-
-// An inherited file, because a long array would not fit on a command line.
-int defaults_file(const graphs::Plan &plan)
-{
-    std::string text;
-    for (const std::string &assignment : codegen::default_values(plan))
-        text += assignment + '\0';
-    const int file = memfd_create("defaults", 0);
-    if (file < 0 || pwrite(file, text.data(), text.size(), 0) != std::ssize(text))
-        throw std::system_error(errno, std::generic_category(), "cannot pass the parameters on");
-    return file;
+    try {
+        if (arguments.unrecorded || !history::size_to_keep())
+            return {};
+        const int file = launch::inherited_file(history::opening_line(history::describe_run(
+            arguments.graph, graph.plan, graph.files, arguments.params, notable_flags(arguments))));
+        return {"--recorder", launch::resources().cli, "--recorder-fd", std::to_string(file)};
+    } catch (const std::runtime_error &fault) {
+        say_warning(std::string("this run is not recorded: ") + fault.what());
+        return {};
+    }
 }
 
 } // namespace
@@ -61,20 +45,17 @@ int defaults_file(const graphs::Plan &plan)
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
-    const auto plan = load_plan(arguments.graph, arguments.params);
-    if (!plan)
-        return bad_input;
-    if (const int status = refuse_incomplete(*plan, arguments.graph))
-        return status;
+    const Runnable graph = load_runnable(arguments.graph, arguments.params);
+    if (graph.refusal)
+        return graph.refusal;
     try {
-        launch::CommandLine command{build(*plan, arguments), "--base", plan->folder};
-        launch::append(command, {"--defaults-fd", std::to_string(defaults_file(*plan))});
-        for (const std::string &assignment : arguments.params)
-            launch::append(command, {"--param", assignment});
+        const std::filesystem::path program = launch::build_program(graph.plan, build_options(arguments));
+        launch::CommandLine command = launch::invocation(program, graph.plan, graph.files, arguments.params);
+        launch::append(command, recorder_flags(graph, arguments));
         launch::append(command, arguments.passed_on);
         if (arguments.quiet)
             command.emplace_back("--quiet");
-        hold_interrupts();
+        launch::hold_interrupts(); // the program lets them through once it can act on them
         launch::become(command);
     } catch (const std::runtime_error &fault) {
         say_error(fault.what());

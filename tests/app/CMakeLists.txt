@@ -11,6 +11,8 @@ function(danbi_add_qt_test name)
 endfunction()
 
 add_subdirectory(launch)
+add_subdirectory(history)
+add_subdirectory(verify)
 add_subdirectory(cli)
 add_subdirectory(debug)
 

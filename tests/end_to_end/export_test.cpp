@@ -1,12 +1,49 @@
 // An export builds and runs with nothing but itself. It compiles the runtime, so one graph tries it all.
 #include "tests/end_to_end/graphs.h"
 
+#include <array>
+
+#include <sys/socket.h>
+#include <unistd.h>
+
 namespace danbi::test {
 namespace {
 
 namespace fs = std::filesystem;
 
 using Export = EndToEnd;
+
+// All that a program says to a viewer which asks for its graph.
+std::string told_to_a_viewer(Words command, const CommandOptions &options)
+{
+    constexpr std::string_view commands = "graph\ncancel\n";
+    std::array<int, 2> sockets{};
+    EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets.data()), 0);
+    EXPECT_EQ(write(sockets[0], commands.data(), commands.size()), commands.size());
+    command.insert(command.end(), {"--paused", "--monitor-fd", std::to_string(sockets[1])});
+    const Command run(command, options);
+    close(sockets[1]);
+    std::string text;
+    std::array<char, 4096> bytes;
+    for (ssize_t count = 0; (count = read(sockets[0], bytes.data(), bytes.size())) > 0;)
+        text.append(bytes.data(), count);
+    close(sockets[0]);
+    return text;
+}
+
+TEST_F(Export, DanbiRunCarriesThePresentGraphWithoutCompilingIt)
+{
+    const GraphText graph = GraphText().io("read", "").io("write", "").queues("read > write");
+    folder.write("cc", "#!/bin/sh\necho used >>log\nexec cc \"$@\"\n");
+    fs::permissions(folder / "cc", fs::perms::owner_all);
+    environment = {"CC=" + (folder / "cc").string()};
+    ASSERT_THAT(run(graph), exits(0));
+    ASSERT_TRUE(fs::remove(folder / "log"));
+
+    const Words moved = run_line(std::string(graph) + "[layout]\nread = [120, 340]\n");
+    EXPECT_THAT(told_to_a_viewer(moved, here()), HasSubstr("read = [120, 340]"));
+    EXPECT_FALSE(folder.has("log"));
+}
 
 TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
 {
@@ -70,6 +107,9 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
               (Items{103, 105, 107}));
     const CommandResult help = run_command({program, "--help"}, here());
     EXPECT_THAT(help.out + help.err, HasSubstr("How loud"));
+    EXPECT_THAT(
+        told_to_a_viewer({program}, here()),
+        ::testing::AllOf(HasSubstr("top.danbi"), HasSubstr("bias.u8"), HasSubstr("packs/io/pack.toml")));
     EXPECT_THAT(run_command({"ldd", program}, here()).out, Not(HasSubstr("Qt")));
 }
 

@@ -14,6 +14,7 @@
 #include "app/shell/run/build_preparation.h"
 #include "app/shell/workspace.h"
 #include "codegen/export.h"
+#include "codegen/graph_files.h"
 
 #include <QFileDialog>
 #include <QUndoStack>
@@ -148,12 +149,14 @@ void FileCommands::export_project(GraphPage &graph)
         return;
     }
     const graphs::Plan plan = *graph.document().checked().plan;
+    const auto files = codegen::graph_files(graph.document().graph(), graph.document().path(),
+                                            graph.document().checked().files);
     const QString folder = choose_export_folder(&workspace_, graph.path());
     if (folder.isEmpty())
         return;
     const launch::Resources &resources = launch::resources();
     const codegen::ExportResult result =
-        codegen::export_project(plan, std_path(folder), {resources.runtime_source, resources.license});
+        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license});
     if (succeeded(qt(result.error)))
         emit reported(tr("Exported to %1. There, run: cmake -B build && cmake --build build && build/%2")
                           .arg(folder, qt(result.program)));

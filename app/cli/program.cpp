@@ -1,0 +1,45 @@
+#include "app/cli/program.h"
+
+#include "app/cli/loading.h"
+#include "app/cli/messages.h"
+#include "app/launch/cache.h"
+#include "codegen/graph_files.h"
+
+#include <csignal>
+
+#include <unistd.h>
+
+namespace danbi::cli {
+
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params)
+{
+    const auto graph = read_graph_file(file);
+    if (!graph)
+        return {bad_input};
+    graphs::CheckResult checked = check_graph(*graph, file, params);
+    if (!checked.plan)
+        return {bad_input};
+    if (const int status = refuse_incomplete(*checked.plan, file))
+        return {status};
+    return {success, std::move(*checked.plan), codegen::graph_files(*graph, file, checked.files)};
+}
+
+launch::BuildOptions build_options(const RunArguments &arguments)
+{
+    const char *no_colour = std::getenv("NO_COLOR");
+    launch::BuildOptions options{.cache = launch::Cache::default_folder(),
+                                 .sanitizer = arguments.sanitizer,
+                                 .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
+                                 .on_output = say};
+    if (!arguments.quiet)
+        options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
+    return options;
+}
+
+void end_when_interrupted()
+{
+    for (const int number : {SIGINT, SIGTERM})
+        std::signal(number, [](int) { _exit(interrupted); });
+}
+
+} // namespace danbi::cli

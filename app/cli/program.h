@@ -1,0 +1,24 @@
+// From a graph's file to its program: what `run`, `verify` and `export` share.
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/launch/build.h"
+#include "codegen/program.h"
+
+namespace danbi::cli {
+
+struct Runnable {
+    int refusal = success; // the status to end with, if there is no plan. Its cause has been printed
+    graphs::Plan plan;
+    std::vector<codegen::GeneratedFile> files; // see codegen/graph_files.h
+};
+
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {});
+
+// With the user's cache, and the compiler's messages on standard error.
+launch::BuildOptions build_options(const RunArguments &arguments);
+
+// Until a program has handlers of its own. Compilers end with this process.
+void end_when_interrupted();
+
+} // namespace danbi::cli
