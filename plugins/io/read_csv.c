@@ -111,6 +111,10 @@ static danbi_status take_data(const kernel *k, reader *self, const char *row)
         return IO_FAIL_IN_ROW(k, table, "the row has %zu cells, which is more than the rows above",
                               table->cells.count);
 
+    if (strcasecmp(io_cell(&table->cells, 0), "total") == 0)
+        danbi_warn(k, "%s, line %lld: a row of totals is read like any other", table->text.stream.name,
+                   table->line);
+
     const size_t *chosen = (const size_t *)(const void *)self->chosen.data;
     for (size_t i = 0; i < self->chosen.size / sizeof *chosen && status == DANBI_OK; ++i)
         status = chosen[i] < table->cells.all

@@ -26,6 +26,14 @@ static danbi_status close_reader(const kernel *k, reader *self)
 
 IO_DEFINE_HOOKS(io_read_numbers, reader, open_reader, close_reader)
 
+static bool holds_only_numbers(const io_cells *cells)
+{
+    size_t missing = 0;
+    for (size_t i = 0; i < cells->count; ++i)
+        missing += io_is_missing(io_cell(cells, i));
+    return io_count_numbers(cells) + missing == cells->count;
+}
+
 static danbi_status take_heading(const kernel *k, reader *self, const char *row)
 {
     const io_table *table = &self->table;
@@ -42,7 +50,7 @@ static danbi_status io_take_row(const kernel *k, const char *row)
     io_table *table = &self->table;
     if (!io_split_anyhow(table, row))
         return danbi_fail(k, "out of memory");
-    if (!self->has_started && io_count_numbers(&table->cells) < table->cells.count)
+    if (!self->has_started && !holds_only_numbers(&table->cells))
         return take_heading(k, self, row);
     self->has_started = true;
     // Rows may differ in length, so the first with several cells decides.

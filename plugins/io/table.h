@@ -126,6 +126,15 @@ static inline danbi_status io_add_number(const kernel *k, io_table *self, const 
     return io_append(&self->items, &value, sizeof value) ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
+// A spreadsheet's #N/A, #DIV/0! or #NAME? is none. `line` ends in "\n".
+static inline bool io_is_comment(const char *line)
+{
+    if (*line != '#')
+        return false;
+    const size_t end = 1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return end == 1 || (line[end] != '!' && line[end] != '?' && strncmp(line, "#N/A", 4) != 0);
+}
+
 static inline danbi_status io_take_table_line(const kernel *k, io_table *self, const char *line, size_t size)
 {
     if (++self->lines <= k->params.skip)
@@ -136,7 +145,7 @@ static inline danbi_status io_take_table_line(const kernel *k, io_table *self, c
     }
     if (memchr(line, '\0', size))
         return IO_FAIL_IN_ROW(k, self, "this is no text, since it holds a zero byte");
-    const bool is_comment = !self->is_in_quotes && *line == '#' && strncmp(line, "#N/A", 4) != 0;
+    const bool is_comment = !self->is_in_quotes && io_is_comment(line);
     self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
     if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))
         return IO_FAIL_IN_ROW(k, self, "the row is too long; a quote may be missing");

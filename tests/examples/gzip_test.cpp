@@ -107,9 +107,9 @@ TEST(GzipErrors, NamesTheBadParameter)
 {
     const Example graph("gzip", 2);
     graph.expect_refusal("input=absent.tar", "absent.tar");
-    graph.expect_refusal("level=10", "level is 10");
-    graph.expect_refusal("block=0", "block is 0");
-    graph.expect_refusal("count=-1", "count is -1");
+    graph.expect_refusal("level=10", "at most 9, not 10");
+    graph.expect_refusal("block=0", "at least 1, not 0");
+    graph.expect_refusal("count=-2", "at least -1, not -2");
 }
 
 } // namespace

@@ -94,6 +94,7 @@ def test_a_table_is_the_same_however_it_was_saved(danbi, kernel):
     for name, text in TABLES.items():
         assert list(graph.on(text.encode(), "f64", workers=[2])) == TABLE, name
     assert list(graph.on("Wert\n1,5\n2\n".encode("utf-16"), "f64", workers=[2])) == [1.5, 2]
+    assert np.array_equal(graph.on(b"NA,1\n2,3", "f64", workers=[2]), [np.nan, 1, 2, 3], equal_nan=True)
     assert list(graph.on(b"7", "f64", workers=[2])) == [7]
     assert list(graph.on(b"", "f64", workers=[2])) == []
 
@@ -105,6 +106,7 @@ def test_a_table_is_the_same_however_it_was_saved(danbi, kernel):
         ("f64", "x\ty\n1,234\t2\n", 'line 2: the comma in "1,234" may mark decimals or thousands'),
         ("f64", "1.234;2\n0,5;3\n", "line 2: \"0,5\" does not have the decimal mark '.' of line 1"),
         ("f64", "x,y\n1,2\n3,four\n", 'line 3: "four" is no number'),
+        ("f64", "x,y\n1,2\n#DIV/0!,4\n", 'line 3: "#DIV/0!" is no number'),
         ("f64", "x,y\n1,2\n3\n", "line 3: the row ends before column 2"),
         ("f64", "x,y\n1,2\n3,4,5\n", "line 3: the row has 3 cells"),
         ("f64", 'x,y\n1,2\n3,"4\n', "line 3: a quote is not closed"),
