@@ -1,6 +1,7 @@
 #include "codegen/descriptor.h"
 
 #include "codegen/c_items.h"
+#include "codegen/header.h"
 
 namespace danbi::codegen {
 namespace {
@@ -38,6 +39,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     }
     if (form == Form::block)
         out.add("danbi_status {0}_enter(const {0}_kernel *, size_t);", prefix);
+    if (repeats(function))
+        out.add("danbi_status {0}_enter(const {0}_kernel *, danbi_slice *);", prefix);
     out.add("static const danbi_function {}_function = {{", prefix);
     out.add("    .form = DANBI_{},", form == Form::block     ? "BLOCK"
                                      : form == Form::dynamic ? "DYNAMIC"
@@ -48,6 +51,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     out.add("    .fire = (danbi_entry){}_{},", prefix, form == Form::block ? "enter" : "fire");
     if (form != Form::paper)
         out.add("    .init = (danbi_entry){0}_init,\n    .finish = (danbi_entry){0}_finish,", prefix);
+    if (repeats(function))
+        out.add("    .repeat = (danbi_entry){}_enter,", prefix);
     out.add("}};");
 }
 

@@ -75,6 +75,8 @@ public:
         add_prototypes();
         if (is_block())
             add_entry(linked_as);
+        if (repeats(function_))
+            add_repeater(linked_as);
         return out_.text();
     }
 
@@ -179,6 +181,25 @@ private:
         out_.add("{{\n    return {}_fire(k, n);\n}}\n#endif", name_);
     }
 
+    // A call and a loop over the ports would take as long as a short firing itself.
+    void add_repeater(const std::string &linked_as)
+    {
+        std::string ports;
+        for_each_port(function_, [&](const PlanField &port, bool) {
+            ports += fmt::format("{}DANBI_PORT(k->{})", ports.empty() ? "" : ", ", port.name);
+        });
+        out_.add("\n// The runtime calls fire through this, so that short firings follow each other inline.");
+        out_.add("#ifndef DANBI_WIRING\nextern inline danbi_status {0}_fire(const {0}_kernel *k);", name_);
+        out_.add(
+            "__attribute__((weak)) danbi_status {}_enter(const {}_kernel *restrict k, danbi_slice *slice)",
+            linked_as, name_);
+        out_.add("{{\n    danbi_port *const ports[] = {{{}}};\n    danbi_status status;", ports);
+        out_.add("    do\n        status = {}_fire(k);", name_);
+        out_.add("    while (status == DANBI_OK && danbi_slice_goes_on(slice, ports, {}));",
+                 function_.inputs.size() + function_.outputs.size());
+        out_.add("    return status;\n}}\n#endif");
+    }
+
     const Plan &plan_;
     const PlanFunction &function_;
     std::string name_;
@@ -199,6 +220,11 @@ std::string paper_header(const PlanFunction &function, const std::string &prefix
 }
 
 } // namespace
+
+bool repeats(const PlanFunction &function)
+{
+    return function.form == Form::dynamic && !(function.inputs.empty() && function.outputs.empty());
+}
 
 std::vector<std::string> item_types(const PlanFunction &function)
 {

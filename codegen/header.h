@@ -5,6 +5,9 @@
 
 namespace danbi::codegen {
 
+// Whether its header defines the `repeat` entry of <danbi/program.h>.
+bool repeats(const graphs::PlanFunction &function);
+
 // The types of its ports and buffers.
 std::vector<std::string> item_types(const graphs::PlanFunction &function);
 

@@ -28,6 +28,7 @@ set(sources
     src/host/wiring.cpp
     src/kernels/batch.cpp
     src/kernels/batch_planning.cpp
+    src/kernels/batch_running.cpp
     src/kernels/block_kernel.cpp
     src/kernels/context.cpp
     src/kernels/dynamic_kernel.cpp

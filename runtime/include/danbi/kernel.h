@@ -61,31 +61,31 @@ typedef struct danbi_firing danbi_firing;
 // succeeds. A firing has at most one open reservation on a port. Reserves leave errno as it was.
 
 // Waits for `n` items. NULL if the stream ends first; the shorter tail stays readable.
-#define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_reserve(DANBI_INPUT(in), n))
+#define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_reserve, DANBI_INPUT, n)
 
 // Shows `peek` items, of which the commit removes `pop` <= `peek`.
 #define danbi_reserve_peek_pop(in, peek, pop)                                                                \
-    DANBI_WINDOW(in, danbi_port_reserve_peeking(DANBI_INPUT(in), peek, pop))
+    DANBI_WINDOW(in, danbi_port_reserve_peeking, DANBI_INPUT, peek, pop)
 
 // Waits for `max` items, and gives fewer only at the end of the stream. NULL when none is left.
 #define danbi_reserve_pop_up_to(in, max, got)                                                                \
-    DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, true, got))
+    DANBI_WINDOW(in, danbi_port_reserve_some, DANBI_INPUT, max, true, got)
 
 // Waits for one item, and gives whatever else is there, up to `max`.
 #define danbi_reserve_pop_available(in, max, got)                                                            \
-    DANBI_WINDOW(in, danbi_port_reserve_some(DANBI_INPUT(in), max, false, got))
+    DANBI_WINDOW(in, danbi_port_reserve_some, DANBI_INPUT, max, false, got)
 
 // Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
 // cancelled, and in a source once the run is stopping.
-#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve(DANBI_OUTPUT(out), n))
+#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve, DANBI_OUTPUT, n)
 
 // Waits for room for one item, and gives whatever else there is, up to `max`. It never makes a queue grow.
 #define danbi_reserve_push_available(out, max, got)                                                          \
-    DANBI_WINDOW(out, danbi_port_reserve_some(DANBI_OUTPUT(out), max, false, got))
+    DANBI_WINDOW(out, danbi_port_reserve_some, DANBI_OUTPUT, max, false, got)
 
 // End the reservation. They never wait.
-#define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in), sizeof(*(in)->danbi_item))
-#define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out), sizeof(*(out)->danbi_item))
+#define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in))
+#define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out))
 
 // Use only the first `n` items. In a sequential kernel, or with the ticket kept.
 #define danbi_commit_pop_some(in, n) danbi_port_commit_some(DANBI_INPUT(in), n)

@@ -11,25 +11,31 @@
 extern "C" {
 #endif
 
-// What the present firing has done on a port.
-typedef struct danbi_port_use {
-    bool once;  // the ticket allows a single reserve
-    bool spent; // and it has been made
-    bool tried; // a reserve was called, which on an issuer takes the ticket
-    bool moved; // items were committed
-} danbi_port_use;
+// What the present firing has done on a port. It is one word, so that a short firing stores little.
+enum {
+    DANBI_PORT_MOVED = 1, // items were committed
+    DANBI_PORT_TRIED = 2, // the runtime was asked for a reserve
+    DANBI_PORT_SPENT = 4, // the ticket allows no further reserve
+    DANBI_PORT_OPEN = 8,  // times the items of the open reservation, if it was made here
+};
 
 // One firing's view of a port. While a firing has the port to itself, the runtime lends it a span of the
 // queue, and reserves inside that span are served here, with no call and no locked instruction.
 typedef struct danbi_port {
-    char *next;          // the item at `position`
-    uint64_t position;   // of the first item that is not yet committed
-    uint64_t limit;      // where the span ends; another thread may zero it to get the runtime called
-    uint64_t *published; // where the other side of the queue reads `position`
-    size_t open;         // items in the open reservation, if it was made here
-    const bool *issued;  // whether the firing has the ticket that this port serves
-    danbi_port_use use;
+    uint64_t use;
+    uint64_t use_after_commit;
+    uint64_t position;          // of the first item that is not yet committed
+    uint64_t limit;             // where the span ends; another thread may zero it to get the runtime called
+    uintptr_t base;             // where the item at position 0 would be
+    uint64_t *published;        // where the other side of the queue reads `position`
+    const uint64_t *issuer_use; // of the port whose ticket this one serves
 } danbi_port;
+
+// Firings that follow each other without the runtime.
+typedef struct danbi_slice {
+    uint64_t fired; // which is also the number of the present one
+    uint64_t last;  // zeroed to get the runtime called after the present one, also by another thread
+} danbi_slice;
 
 // Declares the handle types danbi_NAME_input and danbi_NAME_output for items of C type `item`.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a type
@@ -60,7 +66,8 @@ DANBI_DECLARE_PORTS(cf64, double _Complex);
 #define DANBI_INPUT(in) (&(in)->danbi_input)
 #define DANBI_OUTPUT(out) (&(out)->danbi_output)
 #define DANBI_PORT(port) ((void)sizeof(*(port)->danbi_item), (danbi_port *)(port))
-#define DANBI_WINDOW(port, call) ((__typeof__((port)->danbi_item))(call))
+#define DANBI_WINDOW(port, reserve, side, ...)                                                               \
+    ((__typeof__((port)->danbi_item))reserve(side(port), sizeof(*(port)->danbi_item), __VA_ARGS__))
 
 void *danbi_runtime_reserve(danbi_port *port, size_t shown, size_t taken);
 void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got);
@@ -74,50 +81,71 @@ int danbi_port_wait_any(void *first, ...);
 // False leaves the request to the runtime: an empty one, one past the span, and every misuse.
 static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
 {
-    const int64_t lent = (int64_t)(__atomic_load_n(&port->limit, __ATOMIC_RELAXED) - port->position);
-    if (__builtin_expect(lent <= 0 || shown > (uint64_t)lent || taken - 1 >= shown, 0))
+    const uint64_t limit = __atomic_load_n(&port->limit, __ATOMIC_RELAXED);
+    if (__builtin_expect(taken - 1 >= shown || shown > INT64_MAX || port->position + shown > limit, 0))
         return false;
-    if (__builtin_expect((port->open | port->use.spent | !*port->issued) != 0, 0))
+    if (__builtin_expect(port->use >= DANBI_PORT_SPENT, 0))
         return false;
-    port->open = taken;
-    port->use.spent = port->use.once;
-    port->use.tried = true;
-    if (!port->next) // a span is never at NULL, which spares the kernel its own test
-        __builtin_unreachable();
+    if (__builtin_expect((*port->issuer_use & ~(uint64_t)DANBI_PORT_SPENT) == 0, 0))
+        return false;
+    port->use |= taken * DANBI_PORT_OPEN;
     return true;
 }
 
-static inline void *danbi_port_reserve_peeking(danbi_port *port, size_t shown, size_t taken)
+static inline void *danbi_port_window(const danbi_port *port, size_t item_size)
 {
-    return danbi_port_take(port, shown, taken) ? port->next : danbi_runtime_reserve(port, shown, taken);
+    void *window = (void *)(port->base + port->position * item_size); // NOLINT(performance-no-int-to-ptr)
+    if (!window) // a span is never at NULL, which spares the kernel its own test
+        __builtin_unreachable();
+    return window;
 }
 
-static inline void *danbi_port_reserve(danbi_port *port, size_t n)
+static inline void *danbi_port_reserve_peeking(danbi_port *port, size_t item_size, size_t shown, size_t taken)
 {
-    return danbi_port_reserve_peeking(port, n, n);
+    return danbi_port_take(port, shown, taken) ? danbi_port_window(port, item_size)
+                                               : danbi_runtime_reserve(port, shown, taken);
 }
 
-static inline void *danbi_port_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got)
+static inline void *danbi_port_reserve(danbi_port *port, size_t item_size, size_t n)
+{
+    return danbi_port_reserve_peeking(port, item_size, n, n);
+}
+
+static inline void *danbi_port_reserve_some(danbi_port *port, size_t item_size, size_t most,
+                                            bool wait_for_all, size_t *got)
 {
     if (!danbi_port_take(port, most, most))
         return danbi_runtime_reserve_some(port, most, wait_for_all, got);
     *got = most;
-    return port->next;
+    return danbi_port_window(port, item_size);
 }
 
-static inline void danbi_port_commit(danbi_port *port, size_t item_size)
+static inline void danbi_port_commit(danbi_port *port)
 {
-    const size_t n = port->open;
+    const uint64_t n = port->use / DANBI_PORT_OPEN;
     if (__builtin_expect(n == 0, 0)) {
         danbi_runtime_commit(port);
         return;
     }
-    port->open = 0;
-    port->use.moved = true;
-    port->next += n * item_size;
+    port->use = port->use_after_commit;
     port->position += n;
     // Release: whoever sees the position may use the items, or the room, before it.
     __atomic_store_n(port->published, port->position, __ATOMIC_RELEASE);
+}
+
+// After a firing has returned DANBI_OK: starts the next one, unless the runtime has to see this one.
+static inline bool danbi_slice_goes_on(danbi_slice *slice, danbi_port *const *ports, size_t port_count)
+{
+    uint64_t uses = 0;
+    for (size_t i = 0; i < port_count; ++i)
+        uses |= ports[i]->use;
+    if (__builtin_expect(
+            uses >= DANBI_PORT_OPEN || slice->fired >= __atomic_load_n(&slice->last, __ATOMIC_RELAXED), 0))
+        return false;
+    for (size_t i = 0; i < port_count; ++i)
+        ports[i]->use = 0;
+    ++slice->fired;
+    return true;
 }
 
 #ifdef __cplusplus

@@ -47,6 +47,10 @@ typedef struct danbi_function {
     danbi_entry fire;
     danbi_entry init;   // or NULL
     danbi_entry finish; // or NULL
+
+    // DANBI_DYNAMIC, optional: danbi_status repeat(const FUNCTION_kernel *k, danbi_slice *slice) fires while
+    // the result is DANBI_OK and danbi_slice_goes_on. Beside the kernel's own code, it can have that inlined.
+    danbi_entry repeat;
 } danbi_function;
 
 // ---- Building the graph ----

@@ -15,7 +15,12 @@ public:
     AlignedBytes(AlignedBytes &&other) noexcept
         : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0))
     {}
-    AlignedBytes &operator=(AlignedBytes &&) = delete;
+    AlignedBytes &operator=(AlignedBytes &&other) noexcept
+    {
+        std::swap(data_, other.data_);
+        std::swap(size_, other.size_);
+        return *this;
+    }
     ~AlignedBytes() { release(); }
 
     char *data() const { return data_; }

@@ -45,10 +45,12 @@ struct Tuning {
     Nanos slice = 100 * microsecond;       // how long a worker stays with a kernel before it asks again
     std::uint64_t batch_bytes = 128 << 10; // of one window of a block call, so that it stays in cache
     double fuse_below = 4;                 // nanoseconds of work for each byte moved
-    Nanos share_above = 3 * microsecond;   // a shorter dynamic firing gains nothing from a second worker
-    std::uint64_t first_position = 0;      // where queue positions and tickets start
-    bool rescues = true;                   // the supervisor announces work that a busy worker sits on
-    void (*jitter)() = nullptr;            // called at the points where timing matters
+    std::uint64_t tile_bytes = 8 << 10;    // two of them, and what streams past, fit the first-level cache
+    double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
+    Nanos share_above = 3 * microsecond; // a shorter dynamic firing gains nothing from a second worker
+    std::uint64_t first_position = 0;    // where queue positions and tickets start
+    bool rescues = true;                 // the supervisor announces work that a busy worker sits on
+    void (*jitter)() = nullptr;          // called at the points where timing matters
 };
 
 struct Settings {

@@ -30,6 +30,18 @@ danbi_status BlockContext::done_after(std::uint64_t count)
     return DANBI_DONE;
 }
 
+std::uint64_t BlockContext::conclude(danbi_status status)
+{
+    if (status == DANBI_DONE && made != never)
+        return made;
+    if (status == DANBI_DONE)
+        fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many firings it "
+             "made");
+    else
+        check(status);
+    return 0;
+}
+
 Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated, Worker &worker)
 {
     if (spare_batches.empty())
@@ -58,14 +70,15 @@ void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_la
                        .context = &kernel.take_context(worker),
                        .first = kernel.claimed_,
                        .reserved = firings,
-                       .windows = windows_used_});
+                       .windows = windows_used_,
+                       .is_light = kernel.takes_less_than(kernel.run.settings.tuning.tile_below)});
     kernel.claimed_ += firings;
     ++kernel.in_flight_;
 
     for (std::size_t i = 0; i < kernel.inputs.size(); ++i) {
         Window &window = windows_[windows_used_++];
         const auto [pop, peek] = kernel.pops_[i];
-        window.items = nullptr;
+        window.firing_bytes = pop * kernel.inputs[i].item_size;
         if (is_first)
             window.items =
                 kernel.inputs[i].reserve(window.reservation, (firings - 1) * pop + peek, firings * pop);
@@ -74,93 +87,12 @@ void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_la
     }
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
         Window &window = windows_[windows_used_++];
-        window.items = nullptr;
+        window.firing_bytes = kernel.pushes_[i] * kernel.outputs[i].item_size;
         if (is_last)
             window.items = kernel.outputs[i].reserve(window.reservation, firings * kernel.pushes_[i]);
         else
             kernel.outputs[i].bypass(window.reservation, firings * kernel.pushes_[i]);
     }
-}
-
-void Batch::run(Worker &worker)
-{
-    for (; next_ < stages_.size(); ++next_) {
-        Stage &stage = stages_[next_];
-        BlockKernel &kernel = *stage.kernel;
-        if (!has_turn(stage, worker))
-            return;
-        if (const std::uint64_t firings = firings_possible(next_); firings > 0)
-            call(stage, firings, worker);
-        if (kernel.spec.parallel)
-            continue;
-
-        kernel.run.jitter();
-        kernel.fired_.store(stage.first + stage.reserved);
-        // After the last stage, retiring looks at the whole unit anyway.
-        if (kernel.turn_alarm_.rings_at(stage.first + stage.reserved) && next_ + 1 < stages_.size()) {
-            worker.pokes.add(kernel);
-            if (!kernel.unit->is_brief())
-                worker.pokes.flush();
-        }
-    }
-}
-
-bool Batch::has_turn(const Stage &stage, Worker &worker)
-{
-    const BlockKernel &kernel = *stage.kernel;
-    const auto has_come = [&] { return kernel.fired_.load() == stage.first; };
-    if (kernel.spec.parallel || has_come())
-        return true;
-    // Worth a wait: if another worker goes on with this batch, it must fetch it from this core.
-    const bool came = spin_until(kernel.run.settings.placement.crowded ? 0 : 20 * microsecond, has_come);
-    worker.book(Account::stall);
-    return came;
-}
-
-std::uint64_t Batch::firings_possible(std::size_t stage) const
-{
-    const BlockKernel &kernel = *stages_[stage].kernel;
-    if (kernel.done_.load() || kernel.run.cancelled())
-        return 0;
-    if (stage == 0)
-        return stages_[0].reserved;
-    const Stage &before = stages_[stage - 1];
-    return before.made * before.kernel->pushes_[0] / kernel.pops_[0].pop;
-}
-
-void Batch::call(Stage &stage, std::uint64_t firings, Worker &worker)
-{
-    BlockKernel &kernel = *stage.kernel;
-    BlockContext &context = *stage.context;
-    const Window *window = &windows_[stage.windows];
-    for (std::size_t i = 0; i < kernel.inputs.size(); ++i, ++window)
-        context.set_field(kernel.function.inputs[i].field,
-                          window->items ? window->items : between_[(next_ + 1) % 2].data());
-    for (std::size_t i = 0; i < kernel.outputs.size(); ++i, ++window) {
-        const std::size_t bytes = window->reservation.count * kernel.outputs[i].item_size;
-        context.set_field(kernel.function.outputs[i].field,
-                          window->items ? window->items : between_[next_ % 2].at_least(bytes));
-    }
-    context.set_field(offsetof(KernelHead, first), stage.first);
-    context.job = Job::fire;
-    context.offered = firings;
-    context.made = never;
-
-    worker.enter(kernel);
-    const danbi_status status =
-        call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, context.fields(), firings);
-    if (status == DANBI_OK) {
-        stage.made = firings;
-    } else if (status == DANBI_DONE && context.made != never) {
-        stage.made = context.made;
-        kernel.done_.store(true);
-    } else if (status == DANBI_DONE) {
-        context.fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many "
-                     "firings it made");
-    } else {
-        context.check(status);
-    }
-    stage.duration = worker.leave(stage.made);
 }
 
 Kernel &Batch::retire(Worker &worker)
@@ -205,7 +137,7 @@ void Batch::commit(Stage &stage, Pokes &pokes)
     for (std::size_t i = 0; i < kernel.inputs.size(); ++i, ++window) {
         const std::uint64_t items = stage.made * kernel.pops_[i].pop;
         kernel.inputs[i].commit(window->reservation, items, pokes);
-        if (!window->items)
+        if (&stage != stages_.data())
             kernel.inputs[i].queue->fused_items.fetch_add(items, std::memory_order_relaxed); // a statistic
     }
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i, ++window)

@@ -21,6 +21,7 @@ public:
     using Context::Context;
 
     danbi_status done_after(std::uint64_t count);
+    std::uint64_t conclude(danbi_status status); // of a call that did not return DANBI_OK: the firings made
 
     std::uint64_t offered = 0;  // firings of the present call
     std::uint64_t made = never; // what danbi_done_after said
@@ -44,7 +45,8 @@ public:
 private:
     struct Window {
         Reservation reservation;
-        char *items = nullptr; // null between two stages, until the batch runs
+        char *items = nullptr; // between two stages, not set until the batch runs
+        std::size_t firing_bytes = 0;
     };
 
     struct Stage {
@@ -55,20 +57,36 @@ private:
         std::uint64_t made = 0;
         Nanos duration = 0;
         std::size_t windows = 0; // where its inputs, then its outputs, start in windows_
+        bool is_light = false;   // memory would hold it up
+    };
+
+    struct Tiling {
+        std::uint64_t firings; // of the first stage
+        std::uint64_t bytes;   // of the widest window
     };
 
     void reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker &worker);
-    static bool has_turn(const Stage &stage, Worker &worker);
-    std::uint64_t firings_possible(std::size_t stage) const;
-    void call(Stage &stage, std::uint64_t firings, Worker &worker);
     void commit(Stage &stage, Pokes &pokes);
+
+    // In batch_running.cpp. A row is one stage, or several that take turns on tiles.
+    static bool has_turn(const Stage &stage, Worker &worker);
+    void pass_turn(const Stage &stage, Worker &worker) const;
+    std::size_t row_length() const;
+    static std::uint64_t firings_fed(const Stage &writer, std::uint64_t made, const Stage &reader);
+    static Tiling tiling_for(std::span<const Stage> row);
+    void run_row(std::span<Stage> row, std::uint64_t firings, Worker &worker);
+    void run_tile(std::span<Stage> row, std::uint64_t done, std::uint64_t firings, bool timed,
+                  Worker &worker);
+    std::uint64_t call(Stage &stage, std::uint64_t firings, std::uint64_t read, std::uint64_t written);
+    static void share_out_time(std::span<Stage> row, Worker &worker);
 
     std::vector<Stage> stages_;
     std::vector<Window> windows_;
     std::size_t windows_used_ = 0;
     std::size_t next_ = 0;
     bool gated_ = false;
-    std::array<AlignedBytes, 2> between_; // a stage reads one and writes the other
+    std::array<AlignedBytes, 2> between_;
+    AlignedBytes tiles_;
 };
 
 } // namespace danbi::runtime

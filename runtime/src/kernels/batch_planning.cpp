@@ -90,11 +90,8 @@ bool BlockKernel::is_worth_fusing() const
 {
     if (!next_ || outputs[0].is_tapped() || next_->due_job(next_->has_stopped_itself(), false) != Job::fire)
         return false;
-    const auto is_cheap = [this](const BlockKernel &kernel) {
-        return kernel.cost.per_firing() <
-               run.settings.tuning.fuse_below * static_cast<double>(kernel.widest_firing_);
-    };
-    return is_cheap(*this) && is_cheap(*next_);
+    const double threshold = run.settings.tuning.fuse_below;
+    return takes_less_than(threshold) && next_->takes_less_than(threshold);
 }
 
 std::uint64_t BlockKernel::firings_supplied(Waits &waits) const

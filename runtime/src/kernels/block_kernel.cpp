@@ -180,7 +180,7 @@ void BlockKernel::HookTask::run(Worker &worker)
     if (hook == Job::finish)
         for (BlockContext &each : kernel_.contexts_)
             each.release_scratch();
-    worker.leave_hook();
+    worker.leave();
 }
 
 Kernel &BlockKernel::HookTask::retire(Worker &worker)

@@ -71,6 +71,10 @@ private:
     std::uint64_t firings_with_room(Waits *waits) const;
     std::uint64_t firings_wanted() const;
     std::uint64_t unfused_size(std::uint64_t firings) const;
+    bool takes_less_than(double nanos_per_byte) const
+    {
+        return cost.per_firing() < nanos_per_byte * static_cast<double>(widest_firing_);
+    }
     bool is_worth_fusing() const;
     bool holds_back() const { return is_worth_fusing() && outputs[0].reserved() >= holds_back_from_; }
     std::uint64_t unread_by_next() const { return outputs[0].reserved() - next_->inputs[0].reserved(); }

@@ -12,7 +12,7 @@ namespace danbi::runtime {
 namespace {
 
 constexpr std::size_t default_stack_size = std::size_t{1} << 20;
-constexpr bool always = true;
+constexpr std::uint64_t always_issued = DANBI_PORT_TRIED;
 
 } // namespace
 
@@ -47,16 +47,15 @@ void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firing
     job = next_job;
     first_number_ = number;
     alone_ = owner_.alone_ == this;
-    firings_left_ = most_firings;
-    fired_in_slice_ = 0;
+    most_firings_ = most_firings;
+    slice_.fired = counted_ = 0;
     slice_began_ = own_clock_;
     ends_kernel_ = false;
     recalled_.store(false, std::memory_order_relaxed);
     for (Access &access : accesses_) {
-        const bool ticketed = job == Job::fire && access.order->is_linked();
-        const Access *issuer = ticketed ? &accesses_[access.order->issuer] : &access;
-        access.unused = {.once = ticketed};
-        access.issued = issuer == &access ? &always : &issuer->use.tried;
+        access.ticketed = job == Job::fire && access.order->is_linked();
+        const Access *issuer = access.ticketed ? &accesses_[access.order->issuer] : &access;
+        access.issuer_use = issuer == &access ? &always_issued : &issuer->use;
     }
     reset_ports();
 }
@@ -64,11 +63,12 @@ void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firing
 void Firing::reset_ports()
 {
     for (Access &access : accesses_) {
-        access.use = access.unused;
+        access.use = 0;
+        access.use_after_commit = DANBI_PORT_MOVED | (access.ticketed ? DANBI_PORT_SPENT : 0);
         access.kept = access.consumed = access.refused = access.promised = false;
     }
     ticket_ = never;
-    unusual_ = false;
+    __atomic_store_n(&slice_.last, most_firings_ - 1, __ATOMIC_RELAXED);
 }
 
 void Firing::run(Worker &worker)
@@ -76,14 +76,14 @@ void Firing::run(Worker &worker)
     worker_ = &worker;
     parked_ = should_make_way_ = false;
     if (kernel.run.gate.engaged())
-        firings_left_ = 1;
+        recall();
     worker.enter(kernel, fiber_.stack_bottom());
     fiber_.resume();
-    fired_in_slice_ += fired_;
+    const Nanos duration = worker.leave();
+    own_clock_ += duration;
     if (job == Job::fire)
-        own_clock_ += worker.leave(std::exchange(fired_, 0));
-    else
-        worker.leave_hook();
+        worker.count(kernel, slice_.fired - counted_, worker.entered_at(), duration);
+    counted_ = slice_.fired;
 }
 
 void Firing::body(void *firing)
@@ -102,7 +102,7 @@ void Firing::body(void *firing)
 
 void Firing::fire_slice()
 {
-    while (conclude_firing(fire_while_plain()) && --firings_left_ > 0 &&
+    while (conclude_firing(fire_while_plain()) && slice_.fired < most_firings_ &&
            !recalled_.load(std::memory_order_relaxed))
         reset_ports();
 }
@@ -112,20 +112,14 @@ danbi_status Firing::fire_while_plain()
 {
     if (kernel.function.form == DANBI_PAPER)
         return fire_in_paper_style();
-    const danbi_entry fire = kernel.function.fire;
-    const void *const own_fields = fields();
-    const std::span<Access> accesses = accesses_;
-    for (;; ++fired_, --firings_left_) {
-        const danbi_status status = call_kernel<danbi_status(const void *)>(fire, own_fields);
-        if (status != DANBI_OK || unusual_ || firings_left_ == 1 || recalled_.load(std::memory_order_relaxed))
-            [[unlikely]]
-            return status;
-        for (Access &access : accesses) {
-            if (access.open > 0) [[unlikely]]
-                return status;
-            access.use = access.unused;
-        }
-    }
+    if (kernel.function.repeat)
+        return call_kernel<danbi_status(const void *, danbi_slice *)>(kernel.function.repeat, fields(),
+                                                                      &slice_);
+    danbi_status status{};
+    do
+        status = call_kernel<danbi_status(const void *)>(kernel.function.fire, fields());
+    while (status == DANBI_OK && danbi_slice_goes_on(&slice_, handles_.data(), handles_.size()));
+    return status;
 }
 
 danbi_status Firing::fire_in_paper_style()
@@ -133,8 +127,9 @@ danbi_status Firing::fire_in_paper_style()
     call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(
         kernel.function.fire, handles_.data(), handles_.data() + kernel.inputs.size(), rob_handles_.data());
     // The function has no result, so this is how a source says that it has ended.
-    return std::ranges::any_of(accesses_, [](const Access &access) { return access.use.tried; }) ? DANBI_OK
-                                                                                                 : DANBI_DONE;
+    return std::ranges::any_of(accesses_, [](const Access &access) { return Access::is_tried(access.use); })
+               ? DANBI_OK
+               : DANBI_DONE;
 }
 
 // True if the next firing may follow at once, without the lock.
@@ -151,7 +146,7 @@ bool Firing::conclude_firing(danbi_status status)
 
     const bool refused = std::ranges::any_of(accesses_, &Access::refused);
     const bool came_to_nothing = refused && !has_moved();
-    fired_ += came_to_nothing ? 0 : 1;
+    slice_.fired += came_to_nothing ? 0 : 1;
     ends_kernel_ = status != DANBI_OK || came_to_nothing;
     return !ends_kernel_ && !refused;
 }
@@ -164,7 +159,8 @@ void Firing::leave_with(danbi_status status)
 
 void Firing::park()
 {
-    parked_ = unusual_ = true;
+    parked_ = true;
+    mark_unusual();
     fiber_.suspend();
 }
 
@@ -178,8 +174,8 @@ Kernel &Firing::retire(Worker &worker)
         return kernel;
     }
     if (job == Job::fire) {
-        owner_.cost.record(own_clock_ - slice_began_, fired_in_slice_);
-        const std::uint64_t further = std::max<std::uint64_t>(fired_in_slice_, 1) - 1;
+        owner_.cost.record(own_clock_ - slice_began_, slice_.fired);
+        const std::uint64_t further = std::max<std::uint64_t>(slice_.fired, 1) - 1;
         owner_.begun_ += further;
         kernel.run.gate.note({Deed::Kind::firing, &kernel, nullptr, first_number_ + further});
     }
@@ -213,6 +209,7 @@ void Firing::end_firing(Pokes &pokes)
 void Firing::recall()
 {
     recalled_.store(true, std::memory_order_relaxed);
+    mark_unusual();
     for (Access &access : accesses_)
         __atomic_store_n(&access.limit, 0, __ATOMIC_RELAXED);
 }
@@ -233,7 +230,7 @@ FiringState Firing::state()
 {
     FiringState state{.kernel = &kernel, .ticket = ticket_, .wants = "step"};
     if (job == Job::fire)
-        state.number = first_number_ + fired_in_slice_;
+        state.number = first_number_ + slice_.fired;
     if (const Access *at = awaited_.port) {
         state.queue = at->input ? at->input->queue : at->output->ring.queues[0];
         state.count = awaited_.demand.least;
@@ -268,12 +265,12 @@ bool Firing::holds_push() const
 
 bool Firing::has_taken(std::size_t port) const
 {
-    return accesses_[port].use.moved || accesses_[port].is_open();
+    return accesses_[port].has_moved() || accesses_[port].is_open();
 }
 
 bool Firing::has_moved() const
 {
-    return std::ranges::any_of(accesses_, [](const Access &access) { return access.use.moved; });
+    return std::ranges::any_of(accesses_, &Access::has_moved);
 }
 
 } // namespace danbi::runtime

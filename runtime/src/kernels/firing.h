@@ -29,13 +29,17 @@ namespace danbi::runtime {
 struct Access : danbi_port, InLine<Access> {
     static Access &of(danbi_port *handle) { return *static_cast<Access *>(handle); }
 
-    bool is_open() const { return open > 0 || reservation.in_line(); }
+    std::uint64_t open_inline() const { return use / DANBI_PORT_OPEN; }
+    bool is_open() const { return open_inline() > 0 || reservation.in_line(); }
+    bool has_moved() const { return (use & DANBI_PORT_MOVED) != 0; }
+    bool is_spent() const { return (use & DANBI_PORT_SPENT) != 0; }
+    static bool is_tried(std::uint64_t use) { return (use & ~std::uint64_t{DANBI_PORT_SPENT}) != 0; }
 
     Firing *firing = nullptr;
     PortOrder *order = nullptr;
     InputPort *input = nullptr; // one of these two
     OutputPort *output = nullptr;
-    danbi_port_use unused{}; // how `use` starts each firing
+    bool ticketed = false; // so it allows one reserve a firing, unless the ticket is kept
 
     Reservation reservation; // unless it was made inline
     bool on_loan = false;
@@ -116,6 +120,7 @@ private:
     danbi_status fire_in_paper_style();
     bool conclude_firing(danbi_status status);
     void reset_ports();
+    void mark_unusual() { __atomic_store_n(&slice_.last, 0, __ATOMIC_RELAXED); } // more than inline calls
     void end_firing(Pokes &pokes);
     void park();
 
@@ -147,10 +152,10 @@ private:
 
     bool alone_ = false;
     std::uint64_t first_number_ = never; // of the slice
-    std::uint64_t firings_left_ = 0;
+    std::uint64_t most_firings_ = 0;
+    danbi_slice slice_{};
     std::atomic<bool> recalled_{false}; // relaxed: it only hurries things
     std::uint64_t ticket_ = never;
-    bool unusual_ = false; // this firing did more than inline reserves and commits
     bool ends_kernel_ = false;
     bool hook_succeeded_ = false;
 
@@ -159,9 +164,8 @@ private:
     Awaited awaited_;
     DescriptorWatch::Interest interest_;
 
-    std::uint64_t fired_ = 0; // not yet counted by a worker
-    std::uint64_t fired_in_slice_ = 0;
-    Nanos own_clock_ = 0; // stands still while it is parked
+    std::uint64_t counted_ = 0; // of the slice's firings, by workers
+    Nanos own_clock_ = 0;       // stands still while it is parked
     Nanos slice_began_ = 0;
 };
 

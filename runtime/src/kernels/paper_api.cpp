@@ -23,7 +23,8 @@ q_accessor *danbi_paper_reserve(q *queue, bool push, size_t shown, size_t taken)
         access.firing->misuse("it called ",
                               push ? "reserve_push on the input" : "reserve_peek_pop on the output",
                               " port '", access.order->port->name, "'; push to out_qs and pop from in_qs");
-    access.window = static_cast<char *>(danbi_port_reserve_peeking(queue, shown, taken));
+    access.window =
+        static_cast<char *>(danbi_port_reserve_peeking(queue, access.order->port->item_size, shown, taken));
     access.window_items = shown;
     if (!access.window)
         access.firing->leave_with(DANBI_DONE);
@@ -34,7 +35,7 @@ void danbi_paper_commit(q_accessor *accessor)
 {
     Access &access = access_of(accessor);
     access.window_items = 0;
-    danbi_port_commit(&access, access.order->port->item_size);
+    danbi_port_commit(&access);
 }
 
 void *danbi_paper_item(q_accessor *accessor, size_t i)

@@ -34,11 +34,11 @@ void Firing::check_reserve(const Access &access, const Demand &demand)
     if (access.consumed)
         misuse("it reserved on port '", port,
                "' after danbi_consume_ticket gave up its turn there; consume the ticket last");
-    if (access.use.spent)
+    if (access.is_spent())
         misuse("it reserved twice on port '", port,
                "' in one firing, and the first reserve passed its turn on; "
                "call danbi_keep_ticket on the port before the first");
-    if (!*access.issued) {
+    if (!Access::is_tried(*access.issuer_use)) {
         const std::string &issuer = accesses_[access.order->issuer].order->port->name;
         misuse("it reserved on port '", port, "' before port '", issuer,
                "', which issues its ticket; reserve on '", issuer,
@@ -52,7 +52,8 @@ void *Firing::reserve(Access &access, Demand demand)
     demand.least = std::min<std::uint64_t>(demand.least, most_items);
     if (should_make_way_)
         park();
-    access.use.tried = unusual_ = true;
+    access.use |= DANBI_PORT_TRIED;
+    mark_unusual();
     Nanos began = worker_->begin_reserving();
     Gate &gate = kernel.run.gate;
     Lock &lock = kernel.unit->lock;
@@ -95,10 +96,9 @@ void Firing::wait(const Awaited &awaited)
 
 Firing::Verdict Firing::judge(Access &access, const Demand &demand, Waits *waits)
 {
-    const bool ticketed = access.unused.once;
     // An item that danbi_wait_any announced is given whatever has happened since.
     if ((kernel.is_called_off() && !access.promised) ||
-        (ticketed && !alone_ && ticket_ > owner_.last_valid_ticket_))
+        (access.ticketed && !alone_ && ticket_ > owner_.last_valid_ticket_))
         return Verdict::refused;
     if (access.in_line() && access.order->turns.front() != &access) {
         if (waits)
@@ -106,7 +106,7 @@ Firing::Verdict Firing::judge(Access &access, const Demand &demand, Waits *waits
                 {Wait::Kind::turn, access.input ? access.input->queue : access.output->ring.queues[0]});
         return Verdict::wait;
     }
-    if (ticketed && access.order->exhausted)
+    if (access.ticketed && access.order->exhausted)
         return Verdict::refused;
     return access.input ? judge_input(access, demand, waits) : judge_output(access, demand, waits);
 }
@@ -147,7 +147,7 @@ void *Firing::grant(Access &access, const Demand &demand)
         *demand.got = count;
     char *window = access.input ? access.input->reserve(access.reservation, count, count - demand.peeked())
                                 : access.output->reserve(access.reservation, count);
-    access.use.spent = access.use.once;
+    access.use |= access.use_after_commit & DANBI_PORT_SPENT;
     if (!access.kept)
         pass_turn(access, worker_->pokes);
     return window;
@@ -176,7 +176,7 @@ void Firing::pass_turn(Access &access, Pokes &pokes)
     PortOrder &order = *access.order;
     // Only a refusal in turn speaks for the later tickets; one out of turn came from the kernel's end.
     const bool had_turn = access.in_line() ? order.turns.front() == &access : alone_;
-    if (access.refused && had_turn && access.unused.once)
+    if (access.refused && had_turn && access.ticketed)
         order.exhausted = true;
     if (!access.in_line())
         return;
@@ -193,7 +193,7 @@ void Firing::check_commit(const Access &access, std::optional<std::size_t> some)
                "' with no reservation open; commit once after each reserve that succeeds");
     if (!some)
         return;
-    const std::uint64_t reserved = access.open > 0 ? access.open : access.reservation.count;
+    const std::uint64_t reserved = access.open_inline() > 0 ? access.open_inline() : access.reservation.count;
     if (*some > reserved)
         misuse("it committed ", *some, " items on port '", port, "' but had reserved ", reserved,
                "; commit at most that many");
@@ -215,7 +215,7 @@ void Firing::commit(Access &access, std::optional<std::size_t> some)
         const Hold hold(kernel.unit->lock);
         settle(access, worker_->pokes);
         const std::uint64_t used = some.value_or(access.reservation.count);
-        access.use.moved = access.use.moved || used > 0;
+        access.use |= used > 0 ? DANBI_PORT_MOVED : 0;
         Port &port = *access.order->port;
         const auto commit_now = [&] { port.commit(access.reservation, used, worker_->pokes); };
         while (!kernel.run.gate.pass({Deed::Kind::commit, &kernel, &port, used}, commit_now)) {
@@ -249,9 +249,10 @@ void Firing::lend(Access &access, std::uint64_t just_moved, Nanos own_clock)
     const Span lent = access.order->port->lend(span);
     span = std::min(span, 4 * (lent.count + just_moved));
     access.on_loan = true;
-    access.next = lent.items;
     access.published = lent.published;
     access.position = access.order->port->reserved();
+    access.base =
+        reinterpret_cast<std::uintptr_t>(lent.items) - access.position * access.order->port->item_size;
     __atomic_store_n(&access.limit, access.position + lent.count, __ATOMIC_RELAXED);
 }
 
@@ -263,8 +264,12 @@ void Firing::settle(Access &access, Pokes &pokes)
     __atomic_store_n(&access.limit, 0, __ATOMIC_RELAXED);
     Port &port = *access.order->port;
     port.take_back(access.position, pokes);
-    if (access.open > 0)
-        port.claim(access.reservation, std::exchange(access.open, 0));
+    if (access.open_inline() == 0)
+        return;
+    port.claim(access.reservation, access.open_inline());
+    access.use =
+        access.use % DANBI_PORT_OPEN | DANBI_PORT_TRIED | (access.use_after_commit & DANBI_PORT_SPENT);
+    mark_unusual();
 }
 
 void Firing::tell_others(Nanos running_for)
@@ -276,17 +281,21 @@ void Firing::tell_others(Nanos running_for)
 void Firing::keep_ticket(Access &access)
 {
     // Too late once the turn has passed on: the next reserve will say so.
-    if (!access.use.once || access.use.spent || access.consumed)
+    if (!access.ticketed || access.is_spent() || access.open_inline() > 0)
         return;
-    access.kept = unusual_ = true;
-    access.use.once = false;
+    access.kept = true;
+    access.use_after_commit = DANBI_PORT_MOVED;
+    mark_unusual();
 }
 
 void Firing::consume_ticket(Access &access)
 {
-    if (!access.unused.once)
+    if (!access.ticketed)
         return;
-    access.consumed = access.use.spent = unusual_ = true;
+    access.consumed = true;
+    access.use |= DANBI_PORT_SPENT;
+    access.use_after_commit |= DANBI_PORT_SPENT;
+    mark_unusual();
     access.kept = false;
     if (ticket_ == never)
         return;
@@ -310,7 +319,7 @@ int Firing::wait_any()
             misuse("it called danbi_wait_any on port '", access->order->port->name,
                    "', where another firing could take the item first; set parallel = false");
     }
-    unusual_ = true;
+    mark_unusual();
     std::optional<int> found;
     Lock &lock = kernel.unit->lock;
     lock.lock();
@@ -334,7 +343,7 @@ std::optional<int> Firing::first_with_item(Waits *waits) const
         const Access &access = *listed_inputs_[i];
         const InputPort::Supply supply = access.input->supply();
         const std::uint64_t taken_inline =
-            access.on_loan ? access.position + access.open - access.input->reserved() : 0;
+            access.on_loan ? access.position + access.open_inline() - access.input->reserved() : 0;
         if (supply.items > taken_inline)
             return static_cast<int>(i);
         all_ended = all_ended && supply.ended;

@@ -36,7 +36,7 @@ bool mirror_through_file(char *base, std::size_t size)
 
 std::size_t MirroredMemory::rounded(std::size_t bytes)
 {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     return std::max<std::size_t>((bytes + page - 1) / page, 1) * page;
 }
 

@@ -194,25 +194,24 @@ void Worker::enter(const Kernel &kernel, const char *stack_bottom)
     kernel_.store(&kernel, relaxed);
 }
 
-Nanos Worker::leave(std::uint64_t firings)
-{
-    const std::size_t index = kernel()->index;
-    Counters &counters = counters_[index];
-    leave_hook();
-    const Nanos duration = clock_ - entered_at();
-    counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
-    counters.work.store(counters.work.load(relaxed) + duration, relaxed);
-    last_firing_at_.store(clock_, relaxed);
-    time_sheet_.show();
-    calls.add({entered_at(), duration, static_cast<std::uint32_t>(index)});
-    return duration;
-}
-
-void Worker::leave_hook()
+Nanos Worker::leave()
 {
     kernel_.store(nullptr, relaxed);
     book(Account::kernel);
     worked_ += clock_ - entered_at();
+    return clock_ - entered_at();
+}
+
+void Worker::count(const Kernel &kernel, std::uint64_t firings, Nanos start, Nanos duration)
+{
+    Counters &counters = counters_[kernel.index];
+    counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
+    counters.work.store(counters.work.load(relaxed) + duration, relaxed);
+    calls.add({start, duration, static_cast<std::uint32_t>(kernel.index)});
+    if (last_firing_at() == clock_)
+        return;
+    last_firing_at_.store(clock_, relaxed);
+    time_sheet_.show();
 }
 
 void Worker::book(Account account)

@@ -35,8 +35,11 @@ public:
 
     // Bracket kernel code. `stack_bottom` is that of the fiber it runs on, if any. leave gives the time.
     void enter(const Kernel &kernel, const char *stack_bottom = nullptr);
-    Nanos leave(std::uint64_t firings);
-    void leave_hook();
+    void pass_to(const Kernel &kernel) { kernel_.store(&kernel, std::memory_order_relaxed); }
+    Nanos leave();
+
+    // After leaving, unless it was a hook.
+    void count(const Kernel &kernel, std::uint64_t firings, Nanos start, Nanos duration);
 
     // Reads the clock, and books the time since it was last read.
     void book(Account account);
