@@ -11,11 +11,11 @@ def fir(items, taps, decimation=1):
     return np.convolve(items * np.ones(len(items)), np.asarray(taps)[::-1], "valid")[::decimation]
 
 
-def assert_near(got, wanted, tolerance=None):
+def assert_near(got, wanted, tolerance=None, peak=0):
     """Within a share of the largest value, by default one that suits the precision of `got`."""
     assert len(got) == len(wanted)
     tolerance = tolerance or (3e-6 if got.real.dtype == np.float32 else 1e-12)
-    assert np.abs(got - wanted).max(initial=0) <= tolerance * np.abs(wanted).max(initial=0)
+    assert np.abs(got - wanted).max(initial=0) <= tolerance * np.abs(wanted).max(initial=peak)
 
 
 def refusal(danbi, kernel, extra="", output="f32", **params):
