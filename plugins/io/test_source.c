@@ -6,6 +6,7 @@ typedef io_test_source_kernel kernel;
 typedef io_test_source_out_item item;
 typedef __typeof__(__real__(item) 0) real;
 
+#include "../common/number.h"
 #include "positioned.h"
 
 typedef struct source {
@@ -87,7 +88,7 @@ static real noise(uint32_t index)
     index = (index + 1) * 0x9e3779b1;
     index = (index ^ index >> 16) * 0x85ebca6b;
     index = (index ^ index >> 13) * 0xc2b2ae35;
-    return (real)((int32_t)index >> 8) * 0x1p-23f;
+    return IS_INTEGER(item) ? (real)index : (real)((real)((int32_t)index >> 8) * 0x1p-23f);
 }
 
 danbi_status io_test_source_fire(const kernel *k, size_t n)
