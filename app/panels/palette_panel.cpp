@@ -7,7 +7,6 @@
 #include "app/panels/widgets/labels.h"
 
 #include <QKeyEvent>
-#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
@@ -20,8 +19,9 @@ namespace danbi::studio {
 namespace {
 
 constexpr int key_role = Qt::UserRole;
+constexpr int group_role = Qt::UserRole + 1; // of a heading
 constexpr int note_role = Qt::AccessibleDescriptionRole;
-constexpr int list_share = 560, note_share = 220;
+constexpr int list_share = 600, note_share = 170;
 
 class EntryList : public QListWidget {
 protected:
@@ -85,6 +85,7 @@ PalettePanel::PalettePanel(QWidget *parent)
     connect(search_, &QLineEdit::textChanged, this, &PalettePanel::fill);
     connect(search_, &QLineEdit::returnPressed, this, [this] { choose(list_->currentItem()); });
     connect(list_, &QListWidget::itemActivated, this, &PalettePanel::choose);
+    connect(list_, &QListWidget::itemClicked, this, &PalettePanel::fold);
     connect(list_, &QListWidget::currentItemChanged, this, &PalettePanel::document);
     connect(broken_, &QPushButton::clicked, this, &PalettePanel::problems_wanted);
 }
@@ -111,6 +112,8 @@ void PalettePanel::keyPressEvent(QKeyEvent *event)
 {
     if (event->key() == Qt::Key_Down && search_->hasFocus())
         list_->setFocus(Qt::TabFocusReason);
+    else if (event->key() == Qt::Key_Return && list_->hasFocus())
+        fold(list_->currentItem());
     else if (event->key() == Qt::Key_Escape)
         search_->clear();
     else
@@ -132,19 +135,44 @@ void PalettePanel::fill()
         item->setData(note_role, entry.note);
         item->setToolTip(plain_tooltip(entry.note.section('\n', 0, 0)));
     }
+    apply_folds();
     if (searching)
         list_->setCurrentRow(0);
 }
 
 void PalettePanel::add_heading(const QString &group)
 {
-    auto *item = new QListWidgetItem(list_);
-    item->setFlags(Qt::NoItemFlags);
-    item->setSizeHint({0, list_->count() == 1 ? 28 : 38});
-    QLabel *label = section_heading(group);
-    label->setAlignment(Qt::AlignBottom);
-    label->setContentsMargins(3, 0, 0, 5);
-    list_->setItemWidget(item, label);
+    auto *item = new QListWidgetItem(group.toUpper(), list_);
+    QFont font = list_->font();
+    font.setPixelSize(11);
+    font.setWeight(QFont::DemiBold);
+    item->setFont(font);
+    item->setData(group_role, group);
+    item->setFlags(Qt::ItemIsEnabled);
+    item->setSizeHint({0, 32});
+}
+
+void PalettePanel::fold(const QListWidgetItem *item)
+{
+    if (!item || !item->data(group_role).isValid())
+        return;
+    if (const QString group = item->data(group_role).toString(); !folded_.remove(group))
+        folded_.insert(group);
+    apply_folds();
+}
+
+void PalettePanel::apply_folds()
+{
+    bool is_folded = false;
+    for (int row = 0; row < list_->count(); ++row) {
+        QListWidgetItem *item = list_->item(row);
+        if (item->data(group_role).isValid()) {
+            is_folded = folded_.contains(item->data(group_role).toString());
+            item->setIcon(icon(is_folded ? "right" : "down"));
+        } else {
+            item->setHidden(is_folded);
+        }
+    }
 }
 
 void PalettePanel::choose(const QListWidgetItem *item)

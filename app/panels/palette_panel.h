@@ -4,6 +4,7 @@
 
 #include "app/document/palette.h"
 
+#include <QSet>
 #include <QWidget>
 
 class QLineEdit;
@@ -35,10 +36,13 @@ protected:
 private:
     void fill();
     void add_heading(const QString &group);
+    void fold(const QListWidgetItem *item);
+    void apply_folds();
     void choose(const QListWidgetItem *item);
     void document(const QListWidgetItem *item);
 
     std::vector<PaletteEntry> entries_;
+    QSet<QString> folded_;
     QLineEdit *search_;
     QListWidget *list_;
     QPushButton *broken_;

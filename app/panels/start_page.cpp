@@ -13,11 +13,13 @@
 #include <QListWidget>
 #include <QPainter>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QStyledItemDelegate>
 
 namespace danbi::studio {
 namespace {
 
+constexpr int least_column_width = 215;
 constexpr int file_role = Qt::UserRole;
 constexpr int detail_role = Qt::AccessibleDescriptionRole;
 
@@ -26,9 +28,9 @@ class TwoLines : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &) const override
+    QSize sizeHint(const QStyleOptionViewItem &, const QModelIndex &) const override
     {
-        return {0, 2 * option.fontMetrics.height() + 18};
+        return static_cast<const QListView *>(parent())->gridSize();
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
@@ -36,7 +38,7 @@ public:
         if (option.state & (QStyle::State_MouseOver | QStyle::State_HasFocus))
             painter->fillRect(option.rect, option.palette.button());
         icon("graph").paint(painter, option.rect.left() + 6, option.rect.center().y() - 9, 20, 20);
-        const QRect area = option.rect.adjusted(38, 8, -8, -8);
+        const QRect area = option.rect.adjusted(36, 6, -8, -6);
         const auto draw = [&](int role, QPalette::ColorRole color, Qt::Alignment where) {
             painter->setPen(option.palette.color(color));
             painter->drawText(
@@ -45,6 +47,27 @@ public:
         };
         draw(Qt::DisplayRole, QPalette::Text, Qt::AlignTop);
         draw(detail_role, QPalette::PlaceholderText, Qt::AlignBottom);
+    }
+};
+
+// Fills its width with as many columns as fit, so that all examples are seen at once.
+class Columns : public QListWidget {
+public:
+    Columns()
+    {
+        setFlow(LeftToRight);
+        setWrapping(true);
+        setResizeMode(Adjust);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setVerticalScrollMode(ScrollPerPixel);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent *event) override
+    {
+        const int room = width() - verticalScrollBar()->sizeHint().width() - 4;
+        setGridSize({room / std::max(room / least_column_width, 1), 2 * fontMetrics().height() + 14});
+        QListWidget::resizeEvent(event);
     }
 };
 
@@ -86,14 +109,16 @@ StartPage::StartPage(QWidget *parent)
     setFocusProxy(create);
     auto *buttons = new QHBoxLayout;
     buttons->setSpacing(10);
-    buttons->setContentsMargins(0, 14, 0, 26);
+    buttons->setContentsMargins(0, 10, 0, 18);
     buttons->addWidget(create);
     buttons->addWidget(open);
     buttons->addStretch();
 
     auto *layout = new QGridLayout(this);
-    layout->setContentsMargins(48, 44, 48, 16);
-    layout->setHorizontalSpacing(32);
+    layout->setContentsMargins(36, 28, 24, 8);
+    layout->setHorizontalSpacing(16);
+    layout->setColumnStretch(0, 3);
+    layout->setColumnStretch(1, 1);
     layout->addWidget(title_label(tr("DANBI Studio"), 28), 0, 0, 1, 2);
     layout->addWidget(paragraph(tr("Draw a stream program, write its kernels in C, and watch it run.")), 1, 0,
                       1, 2);
@@ -115,7 +140,7 @@ void StartPage::set_recent_files(const QStringList &files)
 
 QListWidget *StartPage::make_list(const QString &name, const QString &when_empty)
 {
-    auto *list = new QListWidget;
+    auto *list = new Columns;
     list->setAccessibleName(name);
     list->setFrameShape(QFrame::NoFrame);
     list->setItemDelegate(new TwoLines(list));

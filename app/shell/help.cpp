@@ -43,6 +43,7 @@ void show_gestures(QWidget *parent)
         form.figure(Form::tr("Rewire a queue"), Form::tr("Drag it near one end"));
         form.figure(Form::tr("Link tickets"),
                     Form::tr("Drag from an input to another port of a parallel card"));
+        form.figure(Form::tr("See a queue's items"), Form::tr("Right-click it, or press Ctrl+1 to Ctrl+5"));
         form.figure(Form::tr("Open code or a subgraph"), Form::tr("Double-click the card"));
         form.heading(Form::tr("Moving around"));
         form.figure(Form::tr("Select several"), Form::tr("Drag across the canvas"));
@@ -50,7 +51,7 @@ void show_gestures(QWidget *parent)
         form.figure(Form::tr("Zoom"), Form::tr("Turn the wheel"));
         form.figure(Form::tr("Select the next element"), Form::tr("Arrow keys"));
         form.figure(Form::tr("Move the selection"), Form::tr("Shift and arrow keys"));
-        form.figure(Form::tr("Go to a panel, and back"), Form::tr("Alt+1 to Alt+6, and Alt+0"));
+        form.figure(Form::tr("Go to a panel, and back"), Form::tr("Alt+1 to Alt+9, and Alt+0"));
     });
 }
 

@@ -223,9 +223,10 @@ private:
         if (const auto &earlier = state_.overlay->baseline)
             return change(earlier->work_seconds(), figures.work_seconds(), baseline);
         const TimeShare most = std::ranges::max(time_shares(figures, theme_), {}, &TimeShare::share);
-        const QString state = most.share > 0  ? most.word + format_percent(most.share)
-                              : figures.ended ? "ended"
-                                              : "";
+        QString state = figures.ended && !state_.alarmed ? "ended" : "";
+        if (most.share > 0) // a third digit would crowd out the load, and the bar shows as much
+            state =
+                most.share < 0.995 ? most.word + format_percent(most.share) : QString(most.word).trimmed();
         const double used = brush_.text(state, theme_.small_font, muted_, {rect_.width() - padding, baseline},
                                         Qt::AlignRight);
         const QString load = state_.overlay->shows_work_share ? format_percent(figures.work_share) + " CPU"

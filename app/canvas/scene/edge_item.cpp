@@ -127,8 +127,15 @@ void EdgeItem::paint_arrows(Brush &brush) const
         brush.chevron(route_.path.pointAtPercent(share), route_.path.angleAtPercent(share) + turn, colour());
     };
     if (state.wait != EdgeState::Wait::none) {
-        for (const double share : {0.2, 0.85})
-            arrow_at(share, state.wait == EdgeState::Wait::along ? 0 : 180);
+        // They stay out of the gauge's label, but one is always drawn.
+        const double turn = state.wait == EdgeState::Wait::along ? 0 : 180;
+        const auto is_clear = [&](double share) {
+            return !grown(route_.gauge_box(), 5).contains(route_.path.pointAtPercent(share));
+        };
+        if (is_clear(0.2))
+            arrow_at(0.2, turn);
+        if (is_clear(0.85) || !is_clear(0.2))
+            arrow_at(0.85, turn);
     } else if (edge.is_queue() && route_.label_below) {
         // It runs against the reading direction, so it says which way it flows.
         brush.chevron(route_.gauge - QPointF(capsule_width / 2 + 26, 0), 180, colour());

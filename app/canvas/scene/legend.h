@@ -12,6 +12,7 @@ struct Theme;
 
 // It wraps to stay within `most_width`.
 QSizeF legend_size(const Theme &theme, const Overlay &overlay, double most_width);
-void paint_legend(QPainter &painter, const Theme &theme, const Overlay &overlay, double most_width); // at the origin
+void paint_legend(QPainter &painter, const Theme &theme, const Overlay &overlay,
+                  double most_width); // at the origin
 
 } // namespace danbi::studio

@@ -32,11 +32,13 @@ std::vector<QLineF> lines_of(const Card &card, const graphs::TicketLink &link)
 
 } // namespace
 
-void paint_ticket_links(Brush &brush, const Card &card, const QColor &ground, const std::vector<ElementId> &selected)
+void paint_ticket_links(Brush &brush, const Card &card, const QColor &ground,
+                        const std::vector<ElementId> &selected)
 {
     for (const graphs::TicketLink &link : card.links) {
         const bool is_selected = std::ranges::count(selected, link.id) > 0;
-        const QColor colour = is_selected ? brush.theme.accent : mix(ground, brush.theme.ticket, link.id == 0 ? 0.45 : 1);
+        const QColor colour =
+            is_selected ? brush.theme.accent : mix(ground, brush.theme.ticket, link.id == 0 ? 0.45 : 1);
         const double width = is_selected ? 2 : 1.3;
         const std::vector<QLineF> lines = lines_of(card, link);
 
@@ -62,7 +64,8 @@ ElementId ticket_link_at(const Card &card, QPointF point)
 
 QPointF diamond_point(const Card &card, Side side, int row)
 {
-    return {card.ticket_lane + (side == Side::input ? -half_lane : half_lane), card.pin_offset(side, row).y()};
+    return {card.ticket_lane + (side == Side::input ? -half_lane : half_lane),
+            card.pin_offset(side, row).y()};
 }
 
 } // namespace danbi::studio

@@ -9,7 +9,8 @@ namespace danbi::studio {
 
 class Brush;
 
-void paint_ticket_links(Brush &brush, const Card &card, const QColor &ground, const std::vector<ElementId> &selected);
+void paint_ticket_links(Brush &brush, const Card &card, const QColor &ground,
+                        const std::vector<ElementId> &selected);
 
 // The drawn link whose diamond or line is there, or 0.
 ElementId ticket_link_at(const Card &card, QPointF point);

@@ -45,7 +45,7 @@ Inspector::Inspector(QWidget *parent)
     scroll_->setFocusPolicy(Qt::NoFocus);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     live_->layout()->setContentsMargins(14, 4, 14, 12);
-    live_->setBackgroundRole(QPalette::Base);
+    live_->setBackgroundRole(QPalette::Button); // not Base, into which a field above it would merge
     live_->setAutoFillBackground(true);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -138,6 +138,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     case PE_PanelMenu:
         return draw_box(painter, option->rect, color(option, QPalette::Base), color(option, QPalette::Mid),
                         0);
+    case PE_PanelScrollAreaCorner:
+        return painter->fillRect(option->rect, color(option, QPalette::Window));
     case PE_FrameMenu:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:

@@ -5,6 +5,7 @@
 #include "app/panels/problems_panel.h"
 
 #include <QDialog>
+#include <QListWidget>
 
 namespace danbi::test {
 namespace {
@@ -73,6 +74,16 @@ TEST_F(Packs, ThePaletteAndTheInspectorShowTheWholeDocumentation)
     type("\n");
     for (const char *part : {"Drops the <b>rest</b>.", "What to thin", "Items for each one kept"})
         wait_until([&] { return shows(part); });
+}
+
+TEST_F(Packs, AGroupOfThePaletteFoldsByMouseAndUnfoldsByKey)
+{
+    const auto &list = dynamic_cast<QListWidget &>(widget("Palette entries"));
+    click_row("Palette entries", 0);
+    EXPECT_TRUE(list.item(1)->isHidden());
+    EXPECT_FALSE(list.item(list.count() - 1)->isHidden());
+    type("\n");
+    EXPECT_FALSE(list.item(1)->isHidden());
 }
 
 TEST_F(Packs, ABrokenPackIsReportedTheOthersLoadAndItCanBeMendedHere)
