@@ -11,7 +11,7 @@ enum { hashed_bytes = 64 };
 danbi_status codec_chunk_init(codec_chunk_kernel *k)
 {
     if (k->params.least >= k->params.average || k->params.average > k->params.most)
-        return danbi_fail(k, "least must be less than average, and average at most most");
+        return danbi_fail(k, "the sizes must be ordered: least < average <= most");
     uint64_t *gear = malloc(256 * sizeof *gear);
     if (!gear)
         return danbi_fail(k, "out of memory");

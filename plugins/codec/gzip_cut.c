@@ -14,7 +14,8 @@ danbi_status codec_gzip_cut_fire(const codec_gzip_cut_kernel *k)
     const codec_span cut = {.history = smaller(*sent, window),
                             .size = size,
                             .keep = size > 0 ? smaller(*sent + size, window) : 0};
-    if (!PUSH_ALL(k->cuts, &cut, 1) || !bytes || !PUSH_ALL(k->out, bytes, size))
+    const bool is_sent = PUSH_ALL(k->cuts, &cut, 1) && bytes && PUSH_ALL(k->out, bytes, size);
+    if (!is_sent)
         return DANBI_DONE;
     danbi_commit_pop(k->in);
     *sent += size;

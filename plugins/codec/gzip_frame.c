@@ -35,9 +35,9 @@ danbi_status codec_gzip_frame_fire(const codec_gzip_frame_kernel *k)
     danbi_commit_pop(k->blocks);
 
     totals *file = danbi_scratch(k, sizeof *file, NULL);
-    if (!file->started && !PUSH_ALL(k->out, header, sizeof header))
+    file->started = file->started || PUSH_ALL(k->out, header, sizeof header);
+    if (!file->started)
         return DANBI_DONE;
-    file->started = true;
     file->crc = crc32_combine(file->crc, block.crc, block.size);
     file->length += block.size;
 

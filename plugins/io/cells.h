@@ -13,8 +13,7 @@ typedef struct io_cells {
 
 static inline const char *io_cell(const io_cells *cells, size_t index)
 {
-    return index < cells->all ? cells->text.data + ((const size_t *)(const void *)cells->starts.data)[index]
-                              : "";
+    return index < cells->all ? cells->text.data + ((const size_t *)cells->starts.data)[index] : "";
 }
 
 static inline void io_free_cells(const io_cells *cells)

@@ -20,7 +20,7 @@ typedef struct listing {
 
 static char **paths_of(const listing *self)
 {
-    return (char **)(void *)self->paths.data;
+    return (char **)self->paths.data;
 }
 
 static size_t count_of(const listing *self)

@@ -84,11 +84,15 @@ static inline danbi_status io_decode_png(const kernel *k, io_stream *stream, io_
 static inline void io_sample_image(const io_image *image, io_shape shape, size_t x, size_t y, double rgba[4])
 {
     const size_t width = image->shape.width, height = image->shape.height;
-    const bool is_scaled = shape.width != width || shape.height != height;
-    const size_t left = is_scaled ? x * width / shape.width : x,
-                 top = is_scaled ? y * height / shape.height : y;
-    const size_t right = is_scaled ? GREATER((x + 1) * width / shape.width, left + 1) : left + 1;
-    const size_t bottom = is_scaled ? GREATER((y + 1) * height / shape.height, top + 1) : top + 1;
+    size_t left = x, top = y, right = x + 1, bottom = y + 1;
+    if (shape.width != width || shape.height != height) {
+        left = x * width / shape.width;
+        top = y * height / shape.height;
+        right = right * width / shape.width;
+        bottom = bottom * height / shape.height;
+        right += right == left;
+        bottom += bottom == top;
+    }
     uint64_t sums[4] = {0};
     for (size_t row = top; row < bottom; ++row)
         for (const uint8_t *pixel = image->pixels + (row * width + left) * 8;

@@ -115,7 +115,7 @@ static danbi_status take_data(const kernel *k, reader *self, const char *row)
         danbi_warn(k, "%s, line %lld: a row of totals is read like any other", table->text.stream.name,
                    table->line);
 
-    const size_t *chosen = (const size_t *)(const void *)self->chosen.data;
+    const size_t *chosen = (const size_t *)self->chosen.data;
     for (size_t i = 0; i < self->chosen.size / sizeof *chosen && status == DANBI_OK; ++i)
         status = chosen[i] < table->cells.all
                      ? io_add_number(k, table, io_cell(&table->cells, chosen[i]))

@@ -58,11 +58,10 @@ static danbi_status pass_raw_frame(const kernel *k, reader *self)
     if (self->raw_frames > 0)
         danbi_expect_items(k->shape, self->raw_frames);
     const io_shape shape = {k->params.raw_width, k->params.raw_height};
-    if (!PUSH_ALL(k->shape, &shape, 1) ||
-        !PUSH_ALL(k->out, (const item *)(const void *)bytes->data, size / sizeof(item)))
-        return DANBI_DONE;
+    const bool is_sent =
+        PUSH_ALL(k->shape, &shape, 1) && PUSH_ALL(k->out, (const item *)bytes->data, size / sizeof(item));
     io_drop_front(bytes, size);
-    return DANBI_OK;
+    return is_sent ? DANBI_OK : DANBI_DONE;
 }
 
 danbi_status io_read_png_fire(const kernel *k)

@@ -158,7 +158,7 @@ static inline bool io_push_items(const kernel *k, io_table *self)
 {
     const size_t count = self->items.size / sizeof(item);
     self->items.size = 0;
-    return PUSH_ALL(k->out, (const item *)(const void *)self->items.data, count);
+    return PUSH_ALL(k->out, (const item *)self->items.data, count);
 }
 
 // One firing. DANBI_DONE with `text.has_ended` means that every row has been taken.

@@ -25,6 +25,11 @@ def sound(samples, file_format):
     return file.getvalue()
 
 
+def wav_frames(file):
+    with wave.open(io.BytesIO(file)) as opened:
+        return opened.readframes(10**6)
+
+
 @pytest.mark.parametrize("file_format", ["WAV", "FLAC"])
 def test_reading_sound(danbi, file_format):
     graph = chain(danbi, "f32", ("io.read_audio", {"channels": "$channels"}), ("io.write", {}))
@@ -54,7 +59,7 @@ def test_writing_sound(danbi):
         with soundfile.SoundFile(file) as written:
             assert (written.format, written.samplerate, written.channels) == (file_format.upper(), 8000, 2)
             assert np.array_equal(written.read().ravel(), expected), encoding
-    assert wave.open(io.BytesIO(graph.on(b""))).getnframes() == 0
+    assert wav_frames(graph.on(b"")) == b""
     assert graph.on(b"", format="flac").startswith(b"fLaC")
     assert "pcm16 or pcm24" in graph.attempt(output="out.flac", encoding="float").stderr
     result = graph.attempt(input="input.raw", output="/dev/full")
@@ -67,7 +72,7 @@ def test_sound_passes_through_pipes_and_keeps_its_layout(danbi):
     mono = sound(STEREO[:, 0], "WAV")
     assert graph.on(mono) == mono
     piped = graph.run(input="-", output="-", stdin=sound(STEREO, "WAV"))
-    assert wave.open(io.BytesIO(piped)).readframes(10**6) == STEREO.tobytes()
+    assert wav_frames(piped) == STEREO.tobytes()
     assert graph.on(piped)[44:] == STEREO.tobytes()
     assert graph.on(graph.run(input="-", output="-", stdin=piped, format="flac"))[44:] == STEREO.tobytes()
     assert "both an input and an output" in graph.attempt(input="input.raw", output="input.raw").stderr

@@ -27,7 +27,7 @@ static inline size_t entry_size(size_t length)
 
 static inline entry *entry_at(const tally *table, size_t place)
 {
-    return (entry *)(void *)(table->entries + place);
+    return (entry *)(table->entries + place);
 }
 
 static inline void free_tally(void *table)
