@@ -177,6 +177,8 @@ std::string halt_json(const Halt &halt, const Stats &stats)
         object.text("kernel", halt.kernel->name);
     if (halt.reason == "breakpoint")
         object.count("breakpoint", halt.breakpoint);
+    if (halt.item != never)
+        object.count("item", halt.item);
     return object.list("firings", halt.firings, firing_json).line();
 }
 

@@ -113,8 +113,10 @@ std::optional<std::string> Breakpoint::check(const Kernel &committer)
     if (kind == Kind::item)
         for (std::uint64_t item = std::max({before, queue->read.load(), queue->output->first_stored()});
              item < position; ++item)
-            if (test(queue->ring->readable(item)))
-                return concat("item ", item - queue->start, " of ", queue->name(), " meets the condition");
+            if (test(queue->ring->readable(item))) {
+                met_by = item - queue->start;
+                return concat("item ", met_by, " of ", queue->name(), " meets the condition");
+            }
     return std::nullopt;
 }
 

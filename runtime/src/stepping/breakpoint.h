@@ -26,7 +26,8 @@ struct Breakpoint {
     std::uint64_t firing = 0;
     const Queue *queue = nullptr; // of the other kinds
     ItemTest test;
-    std::uint64_t seen = 0; // the position of the watched end of the queue, as last checked
+    std::uint64_t seen = 0;       // the position of the watched end of the queue, as last checked
+    std::uint64_t met_by = never; // the item that last passed `test`, counted as viewers count
 };
 
 } // namespace danbi::runtime

@@ -40,7 +40,7 @@ void Gate::check_breakpoints(const Kernel &committer)
 {
     for (Breakpoint &breakpoint : breakpoints_)
         if (std::optional<std::string> message = breakpoint.check(committer))
-            trip({breakpoint.id, &committer, std::move(*message)});
+            trip({breakpoint.id, &committer, std::move(*message), breakpoint.met_by});
 }
 
 void Gate::trip(Hit hit)

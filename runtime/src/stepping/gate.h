@@ -29,6 +29,7 @@ struct Hit {
     std::uint64_t breakpoint;
     const Kernel *kernel;
     std::string message;
+    std::uint64_t item = never; // that met a condition
 };
 
 class Gate {

@@ -26,6 +26,7 @@ struct Halt {
     std::string message;
     const Kernel *kernel = nullptr;
     std::uint64_t breakpoint = never;
+    std::uint64_t item = never; // that met the breakpoint's condition
     std::vector<FiringState> firings;
 };
 

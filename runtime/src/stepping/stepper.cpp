@@ -163,7 +163,7 @@ void Stepper::explain(const Standings &standings)
                          (goes_on ? 0 : 1);
     }
     if (std::optional<Hit> hit = gate_.take_hit())
-        halt_ = {"breakpoint", std::move(hit->message), hit->kernel, hit->breakpoint};
+        halt_ = {"breakpoint", std::move(hit->message), hit->kernel, hit->breakpoint, hit->item};
     if (halt_.reason == "blocked")
         halt_.message =
             chosen_ ? what_blocks(*chosen_, standings[chosen_->index]) : what_blocks_all(run_, standings);
