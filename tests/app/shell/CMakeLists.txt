@@ -9,11 +9,15 @@ target_link_libraries(doomed_editor PRIVATE studio_driver)
 set_target_properties(doomed_editor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 danbi_add_test(shell_test
-    SOURCES code_test.cpp debugging_test.cpp
-        files_test.cpp inspector_test.cpp recovery_test.cpp running_test.cpp studio_test.cpp
+    SOURCES code_test.cpp files_test.cpp inspector_test.cpp recovery_test.cpp running_test.cpp studio_test.cpp
         window_test.cpp
         packs_test.cpp views_test.cpp
     LIBRARIES studio_driver danbi_test_support)
 set_source_files_properties(recovery_test.cpp PROPERTIES
     COMPILE_DEFINITIONS DOOMED_EDITOR="$<TARGET_FILE:doomed_editor>")
 add_dependencies(shell_test danbi danbi-studio doomed_editor)
+
+danbi_add_test(debugging_test
+    SOURCES debugging_test.cpp studio_test.cpp
+    LIBRARIES studio_driver danbi_test_support Qt6::Test)
+add_dependencies(debugging_test danbi)
