@@ -7,7 +7,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
-#include <QTimer>
+#include <QScrollBar>
 
 namespace danbi::studio {
 namespace {
@@ -40,6 +40,7 @@ ViewTile &ViewsPanel::add(ViewSpec spec)
     auto *tile = new ViewTile(std::move(spec));
     tiles_ << tile;
     row_->addWidget(tile, 1);
+    tile->show();
     connect(tile, &ViewTile::move_requested, this, [this, tile] { move(*tile); });
     show_hint_if_empty();
     return *tile;
@@ -55,10 +56,14 @@ void ViewsPanel::remove(ViewTile &tile)
 
 void ViewsPanel::reveal(ViewTile &tile)
 {
-    if (tile.isWindow())
+    if (tile.isWindow()) {
         tile.raise();
-    else // once it has its place
-        QTimer::singleShot(0, &tile, [this, &tile] { scroll_->ensureWidgetVisible(&tile, 0, 0); });
+        return;
+    }
+    // A new tile would get its place only later.
+    scroll_->widget()->resize(scroll_->widget()->size().expandedTo(row_->minimumSize()));
+    row_->activate();
+    scroll_->horizontalScrollBar()->setValue(tile.x());
 }
 
 void ViewsPanel::move(ViewTile &tile)

@@ -24,6 +24,15 @@ QString first_line(const std::string &text)
     return QString::fromStdString(text.substr(0, text.find('\n')));
 }
 
+// The runtime's message leaves the kernel to a field of its own.
+QString failure_sentence(const launch::Failure &failure)
+{
+    const QString kernel = QString::fromStdString(failure.kernel), message = first_line(failure.message);
+    if (kernel.isEmpty() || message.startsWith(kernel + ' ') || message.contains('\'' + kernel + '\''))
+        return message;
+    return kernel + (message.startsWith("crashed") ? " " : ": ") + message;
+}
+
 QString deadlock_sentence(const launch::Deadlock &deadlock)
 {
     QStringList kernels;
@@ -166,7 +175,7 @@ QString LiveRun::sentence() const
     if (failure_ && failure_->message.find(failure_->kernel) == std::string::npos)
         return first_line(failure_->kernel + ": " + failure_->message);
     if (failure_)
-        return first_line(failure_->message);
+        return failure_sentence(*failure_);
     if (deadlock_)
         return deadlock_sentence(*deadlock_);
     if (pause_message_)

@@ -53,10 +53,10 @@ public:
             return;
         }
         frame();
-        if (brush_.detail == Detail::titles)
-            summary();
-        else if (card_.kind == Card::Kind::note)
+        if (card_.kind == Card::Kind::note)
             note();
+        else if (brush_.detail == Detail::titles)
+            summary();
         else if (card_.is_kernel())
             kernel();
         else
@@ -98,8 +98,6 @@ private:
     // From afar, a title large enough to read and the bar.
     void summary()
     {
-        if (card_.kind == Card::Kind::note)
-            return;
         const double baseline = card_.is_kernel() ? 36 : rect_.center().y() + 8;
         brush_.text(card_.title, theme_.distant_font, theme_.text, {padding, baseline}, Qt::AlignLeft,
                     inner_width());

@@ -29,19 +29,20 @@ public:
     PackDialog(GraphPage &graph, const graphs::Kernel &kernel)
         : QDialog(&graph), document_(graph.document()), kernel_(kernel.id), form_(new Form)
     {
-        places_ << tr("packs/ beside the graph");
+        places_ << tr("Graph's folder");
         places_ << qEnvironmentVariable("DANBI_PATH").split(':', Qt::SkipEmptyParts);
         place_ = places_[0];
         target_ = {.kernel = kernel.name, .note = kernel.note};
         has_drawn_links_ = std::ranges::any_of(document_.interface(kernel_)->links, &graphs::TicketLink::id);
 
         auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-        buttons->addButton(tr("&Save"), QDialogButtonBox::AcceptRole)->setDefault(true);
+        QPushButton *accept_button = buttons->addButton(tr("&Save"), QDialogButtonBox::AcceptRole);
         buttons->setContentsMargins(14, 0, 14, 12);
         auto *layout = new QVBoxLayout(this);
         layout->setContentsMargins({});
         layout->addWidget(form_);
         layout->addWidget(buttons);
+        accept_button->setDefault(true); // only once it is in the dialog
         connect(buttons, &QDialogButtonBox::accepted, this, [this] { save(); });
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         setWindowTitle(tr("Save into a pack"));
@@ -78,6 +79,7 @@ private:
                 if (pack->folder == folder_of(pack->name))
                     packs << qt(pack->name);
             form_->title(tr("Save into a pack"), tr("Other graphs will find it in the palette"));
+            form_->heading(tr("Library kernel"));
             form_->text({.label = tr("Pack"), .value = qt(pack_), .suggestions = packs, .set = into(pack_)});
             form_->text({.label = tr("Kernel"), .value = qt(target_.kernel), .set = into(target_.kernel)});
             form_->choice(tr("In"), places_, place_, [this](const QString &place) {

@@ -72,7 +72,7 @@ ViewController::~ViewController() = default;
 
 void ViewController::add_probe_menu(QMenu &menu) const
 {
-    menu.addMenu(tr("Pro&be Queue"))->addActions(actions_);
+    menu.addMenu(tr("Probe &Queue"))->addActions(actions_);
 }
 
 void ViewController::follow(Page *page)

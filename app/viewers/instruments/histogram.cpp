@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t samples_at_once = 1 << 14;
 constexpr double finest_share = 0x1p-40; // of the largest value, so that bin numbers stay exact
 constexpr double narrowest = 0x1p-1000;
+constexpr double farthest = 0x1p1000; // a value beyond joins the outer bin, whose edge would overflow
 
 class Histogram : public Instrument {
 public:
@@ -32,7 +33,7 @@ public:
                               std::back_inserter(signals_in));
         counts_.resize(signals_in.size());
         for (const Trace &signal : signals_in)
-            range_ = range_.with(finite_span(signal.values));
+            seen_ = seen_.with(finite_span(signal.values));
         widen();
         for (std::size_t i = 0; i < signals_in.size(); ++i) {
             counts_[i].name = signals_in[i].name;
@@ -53,21 +54,23 @@ public:
         QString text = counted_ < passed_
                            ? Plot::tr("A sample of %L1 of %L2 items").arg(counted_).arg(passed_)
                            : Plot::tr("All %L1 items").arg(counted_);
-        if (!range_.is_empty())
-            text += Plot::tr(" · from %1 to %2").arg(exact_text(range_.low), exact_text(range_.high));
+        if (!seen_.is_empty())
+            text += Plot::tr(" · from %1 to %2").arg(exact_text(seen_.low), exact_text(seen_.high));
         return not_finite_ == 0 ? text : text + Plot::tr(" · %L1 not finite").arg(not_finite_);
     }
 
 private:
     std::size_t bin_of(double value) const
     {
+        value = std::clamp(value, range_.low, range_.high);
         return static_cast<std::size_t>(std::floor(value / width_) - std::floor(range_.low / width_));
     }
 
     void widen()
     {
-        if (range_.is_empty())
+        if (seen_.is_empty())
             return;
+        range_ = {std::clamp(seen_.low, -farthest, farthest), std::clamp(seen_.high, -farthest, farthest)};
         const double largest = std::max(-range_.low, range_.high);
         while (width_ < largest * finest_share ||
                std::floor(range_.high / width_) - std::floor(range_.low / width_) >= bins_)
@@ -75,7 +78,7 @@ private:
         for (Trace &counts : counts_) {
             std::vector<double> merged(bin_of(range_.high) + 1);
             for (std::size_t i = 0; i < counts.values.size(); ++i)
-                merged[bin_of(std::clamp(counts.x(i), range_.low, range_.high))] += counts.values[i];
+                merged[bin_of(counts.x(i))] += counts.values[i];
             counts.values = std::move(merged);
             counts.start = std::floor(range_.low / width_) * width_;
             counts.step = width_;
@@ -87,7 +90,7 @@ private:
     SignalWindow window_; // only chooses the channels and the size of a catch
     bool of_integers_;
     double width_;
-    Span range_;
+    Span seen_, range_;
     std::vector<Trace> counts_;
     std::uint64_t counted_ = 0, passed_ = 0, not_finite_ = 0;
     Plot plot_;

@@ -15,6 +15,8 @@ constexpr std::size_t most_samples_at_once = 1 << 14; // more would only make th
 constexpr double least_power = 1e-30;
 constexpr double shown_decibels = 140; // rounding noise below that would flatten the rest
 
+const Quantity decibels{.unit = "dB", .takes_prefixes = false};
+
 class Spectrum : public Instrument {
 public:
     explicit Spectrum(const ViewSpec &spec)
@@ -43,17 +45,15 @@ public:
         const Trace &lead = traces[0];
         const auto peak = std::ranges::max_element(lead.values);
         peak_ = {lead.x(peak - lead.values.begin()), *peak};
-        plot_.present({.traces = std::move(traces),
-                       .x = frequency(),
-                       .y = {.unit = "dB", .takes_prefixes = false},
-                       .greatest_depth = shown_decibels});
+        plot_.present(
+            {.traces = std::move(traces), .x = frequency(), .y = decibels, .greatest_depth = shown_decibels});
     }
 
     QString summary() const override
     {
         const double bin = rate(window_.channels()[0]) / static_cast<double>(points_);
-        return Plot::tr("Peak %1 dB at %2 · bins of %3 · %L4 averaged")
-            .arg(QString::number(peak_.y(), 'f', 1), frequency().text(peak_.x(), bin),
+        return Plot::tr("Peak %1 at %2 · bins of %3 · %L4 averaged")
+            .arg(decibels.text(peak_.y(), 0.1), frequency().text(peak_.x(), bin),
                  frequency().text(bin, bin / 100))
             .arg(std::max<std::size_t>(averages_[0].transforms, 1));
     }

@@ -38,7 +38,7 @@ QString Quantity::text(double value, double resolution, double largest) const
     largest = std::max(largest, std::abs(value));
     if (!std::isfinite(largest) || !(resolution > 0))
         return QString::number(value);
-    if (std::abs(value) < resolution / 1000)
+    if (std::abs(value) < resolution / (takes_prefixes ? 1000 : 2))
         return ("0 " + (takes_prefixes && title.isEmpty() && largest > 0 ? QString() : unit)).trimmed();
 
     // A bare number reads better as 0.05 or 2000 than as 50 m or 2 k.

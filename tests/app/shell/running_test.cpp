@@ -152,6 +152,7 @@ TEST_F(Running, ACrashIsListedAndLeadsToItsKernel)
     EXPECT_EQ(outcome(), Outcome::failed);
     ASSERT_FALSE(problems().empty());
     EXPECT_EQ(problems()[0].place, "middle");
+    EXPECT_THAT(text_of("Status"), Says("middle crashed"));
     click_row("Problems", 0);
     EXPECT_THAT(document().selection(), testing::ElementsAre(kernel("middle").id));
 }
