@@ -5,6 +5,7 @@
 #include "app/viewers/plot/plot.h"
 
 #include <QApplication>
+#include <QContextMenuEvent>
 #include <QMenu>
 
 namespace danbi::test {
