@@ -74,7 +74,7 @@ DSP_INLINE vector multiply_add(vector sum, vector a, vector b)
 {
 #if defined(__FMA__) && (DSP_VECTOR_BYTES < 64 || defined(__AVX512F__))
     // <immintrin.h> would take longer to compile than the kernel.
-    if (sizeof(real) == sizeof(float))
+    if (sizeof(real) == sizeof(float)) // NOLINT(bugprone-branch-clone): it does not compare the instructions
         __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     else
         __asm__("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
