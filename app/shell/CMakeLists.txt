@@ -25,6 +25,7 @@ add_library(danbi_shell STATIC
     recent_files.cpp
     run/build_preparation.cpp
     run/debug_controller.cpp
+    run/profiling.cpp
     run/run_controller.cpp
     run/run_options_dialog.cpp
     run/view_controller.cpp
@@ -33,7 +34,7 @@ add_library(danbi_shell STATIC
     workspace.cpp)
 set_target_properties(danbi_shell PROPERTIES AUTOMOC ON)
 target_compile_options(danbi_shell PRIVATE -Og) # as for the panels
-target_link_libraries(danbi_shell PUBLIC danbi_debugger danbi_panels danbi_viewers danbi_codegen Qt6::DBus)
+target_link_libraries(danbi_shell PUBLIC danbi_debugger danbi_panels danbi_viewers danbi_profiler danbi_codegen Qt6::DBus)
 
 add_executable(danbi-studio main.cpp)
 target_compile_definitions(danbi-studio PRIVATE DANBI_VERSION="${PROJECT_VERSION}")

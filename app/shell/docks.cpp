@@ -11,6 +11,7 @@
 #include "app/shell/controllers.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/problem_list.h"
+#include "app/shell/run/profiling.h"
 #include "app/shell/run/view_controller.h"
 #include "app/viewers/views_panel.h"
 
@@ -58,6 +59,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
     add_results();
     add_views();
     add_debug_panel();
+    add_profiler();
     connect_inspector();
     connect_run();
 
@@ -129,6 +131,14 @@ void Docks::add_debug_panel()
     connect(&debugging, &DebugController::panel_wanted, this, [this, panel] { raise(panel); });
 }
 
+void Docks::add_profiler()
+{
+    profiling_ = std::make_unique<Profiling>(controllers_);
+    profiler_pages_ = profiling_->add_pages_to(*results_);
+    connect(profiling_.get(), &Profiling::page_wanted, this, &Docks::raise);
+    connect(profiling_.get(), &Profiling::reported, &controllers_.files, &FileCommands::reported);
+}
+
 void Docks::connect_inspector()
 {
     connect(&controllers_.files, &FileCommands::about_to_save, inspector_, &Inspector::commit);
@@ -172,8 +182,9 @@ QList<QWidget *> Docks::panels() const
 {
     QList<QWidget *> all{palette_, inspector_};
     for (int i = 0; i < results_->count(); ++i)
-        all << results_->widget(i);
-    return all;
+        if (!profiler_pages_.contains(results_->widget(i)))
+            all << results_->widget(i);
+    return all + profiler_pages_; // last, since there are more pages than keys
 }
 
 void Docks::raise(QWidget *panel)

@@ -16,6 +16,7 @@ class Inspector;
 class PalettePanel;
 class ProblemList;
 class ProblemsPanel;
+class Profiling;
 class ViewController;
 struct Controllers;
 
@@ -34,6 +35,7 @@ public:
 
     ProblemsPanel &problems() const { return *problems_; }
     const ViewController &views() const { return *views_; }
+    Profiling &profiling() const { return *profiling_; }
     void reset_sizes();
 
 signals:
@@ -44,6 +46,7 @@ private:
     void add_results();
     void add_views();
     void add_debug_panel();
+    void add_profiler();
     void connect_inspector();
     void connect_run();
     void follow_workspace();
@@ -60,6 +63,8 @@ private:
     QList<QDockWidget *> docks_;
     std::unique_ptr<ProblemList> problem_list_;
     std::unique_ptr<ViewController> views_;
+    std::unique_ptr<Profiling> profiling_;
+    QList<QWidget *> profiler_pages_;
     QString palette_source_;
 };
 

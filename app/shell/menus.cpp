@@ -13,6 +13,7 @@
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/recent_files.h"
 #include "app/shell/run/build_preparation.h"
+#include "app/shell/run/profiling.h"
 #include "app/shell/run/run_options_dialog.h"
 #include "app/shell/run/view_controller.h"
 #include "app/shell/tool_bar.h"
@@ -148,6 +149,13 @@ void Menus::add_run_menu()
     QAction *stop = add(menu, {tr("&Stop"), {{"Shift+F5"}}, nullptr, [this] { return is_running(); }},
                         [&] { runs.stop(); });
     tool_bar_.add_run_controls(run, stop);
+    menu->addSeparator();
+    Profiling &profiling = docks_.profiling();
+    tool_bar_.add_command(
+        add(menu, {tr("Pro&file"), {{"F7"}}, "profile", has_graph_}, [&] { profiling.profile(); }));
+    menu->addAction(profiling.save_trace_action());
+    tool_bar_.add_command(
+        add(menu, {tr("&Verify"), {{"Shift+F7"}}, "check", has_graph_}, [&] { profiling.verify(); }));
     menu->addSeparator();
     add(menu, {tr("Run &Options…"), {{"Ctrl+F5"}}, "settings", has_graph_}, [&, this] {
         if (edit_run_options(*graph()->root()))

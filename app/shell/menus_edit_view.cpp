@@ -99,9 +99,10 @@ void Menus::add_view_menu()
     QMenu *go = menu->addMenu(tr("Na&vigate"));
     add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] { page()->setFocus(); });
     int number = 0;
-    for (QWidget *panel : docks_.panels())
-        add(go, {panel->accessibleName(), {{QString("Alt+%1").arg(++number)}}},
-            [this, panel] { docks_.focus(panel); });
+    for (QWidget *panel : docks_.panels()) {
+        const QString keys = ++number <= 9 ? QString("Alt+%1").arg(number) : QString();
+        add(go, {panel->accessibleName(), {{keys}}}, [this, panel] { docks_.focus(panel); });
+    }
     go->addSeparator();
     add(go, {tr("Next Tab"), {{"Ctrl+PgDown"}, {"Ctrl+Tab"}}, nullptr, has_page_},
         [&] { workspace.show_neighbour(1); });

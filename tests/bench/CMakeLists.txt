@@ -55,6 +55,7 @@ endif()
 
 if(DANBI_STUDIO)
     add_subdirectory(editor)
+    add_subdirectory(timeline)
     add_subdirectory(window)
     add_dependencies(benchmarks danbi_bench_editor)
 endif()

@@ -76,6 +76,7 @@ const std::vector<Benchmark> benchmarks{
     {"start", "studio", "Starting a graph that is already built", start_of_a_built_graph},
     {"edit", "studio", "From saving a kernel to its first output", edit_to_first_output},
     of_the_editor("editor", "Opening, editing and drawing a graph of 1,000 kernels"),
+    of_the_editor("timeline", "A frame of the timeline, with 10 million calls"),
     of_the_editor("window", "The whole window on that graph, and under a flood of output"),
 };
 

@@ -1,0 +1,54 @@
+// Follows the run at a pace that can be read, and the user's own actions at once.
+#include "app/profiler/pages/profile_page.h"
+
+#include "app/canvas/theme.h"
+#include "app/panels/widgets/labels.h"
+#include "app/profiler/model/profile.h"
+
+#include <QLabel>
+#include <QStackedLayout>
+#include <QTimer>
+
+namespace danbi::studio {
+
+ProfilePage::ProfilePage(Profile &profile, const QString &name)
+    : profile_(profile), hint_(paragraph({})), stack_(new QStackedLayout(this)), timer_(new QTimer(this))
+{
+    constexpr int refresh_period_ms = 200;
+    setAccessibleName(name);
+    setContentsMargins(8, 2, 8, 0);
+    hint_->setAlignment(Qt::AlignCenter);
+    stack_->addWidget(hint_);
+
+    timer_->setSingleShot(true);
+    connect(timer_, &QTimer::timeout, this, &ProfilePage::show_state);
+    connect(&profile, &Profile::updated, this, [this] {
+        if (isVisible() && !timer_->isActive())
+            timer_->start(refresh_period_ms);
+    });
+    for (const auto signal : {&Profile::cleared, &Profile::span_changed, &Profile::selection_changed})
+        connect(&profile, signal, this, &ProfilePage::show_state);
+    connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &ProfilePage::show_state);
+}
+
+void ProfilePage::set_contents(QWidget *contents)
+{
+    stack_->addWidget(contents);
+    setFocusProxy(contents);
+}
+
+void ProfilePage::showEvent(QShowEvent *)
+{
+    show_state();
+}
+
+void ProfilePage::show_state()
+{
+    if (!isVisible())
+        return;
+    hint_->setText(refresh());
+    stack_->setCurrentIndex(hint_->text().isEmpty() ? 1 : 0);
+    stack_->currentWidget()->update();
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,2 @@
+danbi_add_benchmark_program(danbi_bench_timeline timeline_bench.cpp)
+target_link_libraries(danbi_bench_timeline PRIVATE danbi_profiler)
