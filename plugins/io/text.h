@@ -121,7 +121,7 @@ static inline danbi_status io_decode_more(const kernel *k, io_text *self)
     size_t got = 0;
     danbi_status status = io_read_some(k, &self->stream, self->raw.data + self->raw.size, portion, &got);
     self->raw.size += got;
-    self->has_ended = got == 0;
+    self->has_ended = status == DANBI_OK && got == 0;
     if (status == DANBI_OK && self->encoding == io_undecided)
         status = io_decide_encoding(k, self);
     if (status != DANBI_OK || self->encoding == io_undecided)
