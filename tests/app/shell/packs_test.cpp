@@ -34,7 +34,7 @@ danbi_status greet_fire(const greet_kernel *k, size_t n)
         k->out[i] = (pair){k->letters[0], (uint8_t)('0' + TWICE(k->params.size))};
     return DANBI_OK;
 })");
-        open(folder.write("work/first.danbi", R"(format = 1
+        open(folder.write("work/first.danbi", R"toml(format = 1
 params = { size = 3 }
 type = [{ name = "pair", fields = [{ name = "a", type = "u8" }, { name = "b", type = "u8" }] }]
 buffer = [{ name = "abc", type = "u8", values = [97] }]
@@ -43,22 +43,21 @@ queue = [{ from = "greet.out", to = "write.in" }]
 name = "greet"
 firings = 1
 outputs = [{ name = "out", type = "pair", push = "$size" }]
-params = { size = "$(size + 1)"
-    }
+params = { size = "$(size + 1)" }
 buffers = { letters = "abc" }
 [[kernel]]
 name = "write"
 use = "io.write"
 type = "pair"
-)"));
+)toml"));
         select("greet");
-}
+    }
 
     void save_into_mine()
-{
-    expect_dialog([&](QDialog &) { type("\n"); });
-    trigger("Save Kernel into a Pack…");
-}
+    {
+        expect_dialog([&](QDialog &) { type("\n"); });
+        trigger("Save Kernel into a Pack…");
+    }
 };
 
 TEST_F(Packs, ThePaletteAndTheInspectorShowTheWholeDocumentation)
