@@ -12,10 +12,34 @@
 #include "app/shell/workspace.h"
 #include "codegen/program.h"
 #include "codegen/stubs.h"
+#include "graphs/file/reader.h"
 #include "graphs/model/lookup.h"
 
 namespace danbi::studio {
 namespace {
+
+// The compiler's line is one of the saved file, whose lines the open graph no longer knows after an edit.
+graphs::Problem fault_in_expression(const graphs::Graph &graph, const launch::Diagnostic &diagnostic)
+{
+    const graphs::Position place{diagnostic.line, diagnostic.column};
+    const graphs::Graph saved = graphs::load_graph(diagnostic.file).graph.value_or(graph);
+    graphs::Problem problem;
+    graphs::Position nearest;
+    for (const graphs::Kernel &kernel : saved.kernels) {
+        const graphs::Kernel *shown = graphs::find_name(graph.kernels, kernel.name);
+        for (const graphs::Param &param : kernel.params) {
+            const graphs::Param *field = shown ? graphs::find_name(shown->params, param.name) : nullptr;
+            if (field && nearest < param.where() && param.where() <= place) {
+                nearest = param.where();
+                problem.element = shown->id;
+                problem.part = field->id;
+            }
+        }
+    }
+    problem.field = "value";
+    problem.position = place;
+    return problem;
+}
 
 // The selected kernel, or the first one that the code in front implements.
 const graphs::Kernel *kernel_at_hand(const GraphPage &graph, const Page &front)
@@ -142,6 +166,8 @@ void Navigator::jump_to(GraphPage *graph, const launch::Diagnostic &diagnostic)
 {
     if (CodePage *page = workspace_.open_code(qt(diagnostic.file), graph))
         page->text_pane()->editor().go_to(diagnostic.line, diagnostic.column);
+    else if (auto *written_in = qobject_cast<GraphPage *>(workspace_.find(qt(diagnostic.file))))
+        jump_to(*written_in, fault_in_expression(written_in->document().graph(), diagnostic));
 }
 
 void Navigator::jump_to_name(GraphPage &root, std::string name)

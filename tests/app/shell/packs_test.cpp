@@ -150,6 +150,30 @@ TEST_F(Packs, SavingAppendsToAManifestAndOverwritesNothing)
     EXPECT_FALSE(page().is_modified());
 }
 
+TEST_F(Packs, AFaultInAnExpressionLeadsToItsKernelAndAFixedParameterAddsPorts)
+{
+    open(folder.write("sums.danbi", R"(format = 1
+queue = [{ from = "ramp.out", to = "map.in" }, { from = "map.out", to = "add.in0" }, { from = "add.out", to = "drop.in" }]
+kernel = [
+    { name = "ramp", use = "flow.ramp", type = "f32", params = { count = 3 } },
+    { name = "map", use = "math.map", type = "f32" },
+    { name = "add", use = "math.add", type = "f32", params = { ways = 1 } },
+    { name = "drop", use = "flow.discard", type = "f32" },
+])"));
+    select("map");
+    fill("expression", "x * speed");
+    select("add");
+    run_until_it_ends();
+    ASSERT_FALSE(problems().empty());
+    EXPECT_THAT(problems()[0].text, Says("speed"));
+    click_row("Problems", 0);
+    EXPECT_THAT(document().selection(), testing::ElementsAre(kernel("map").id));
+
+    select("add");
+    fill("ways", "3");
+    EXPECT_EQ(document().interface(kernel("add").id)->inputs.back().name, "in2");
+}
+
 TEST_F(Packs, OnlyTheUsersOwnKernelCanBeSaved)
 {
     open_chain();
