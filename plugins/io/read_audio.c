@@ -10,7 +10,7 @@ typedef io_read_audio_out_item item;
 
 #include <sndfile.h>
 
-enum { samples_per_call = 16384, live_frames_per_call = 256 };
+enum { samples_per_call = 16384 };
 
 typedef struct reader {
     io_stream stream;
@@ -88,6 +88,19 @@ static void convert(reader *self, size_t frames)
     }
 }
 
+// libsndfile waits for all that it is asked for, even through Ctrl-C. So of a pipe it is asked for no more
+// than has arrived, if each sample took the 8 bytes of a double.
+static sf_count_t frames_to_read(const reader *self)
+{
+    const size_t channels = self->info.channels;
+    const size_t most = samples_per_call / (channels > self->channels ? channels : self->channels);
+    int arrived = 0;
+    if (!self->stream.has_peer || ioctl(self->stream.fd, FIONREAD, &arrived) != 0)
+        return (sf_count_t)most;
+    const size_t frames = arrived / (8 * channels);
+    return frames == 0 ? 1 : (sf_count_t)smaller(frames, most);
+}
+
 danbi_status io_read_audio_fire(const kernel *k)
 {
     reader *self = k->state;
@@ -99,10 +112,7 @@ danbi_status io_read_audio_fire(const kernel *k)
     if (self->frames_read == 0 && knows_length)
         danbi_expect_items(k->out, self->info.frames * self->channels);
 
-    const size_t most = samples_per_call / GREATER(self->channels, (size_t)self->info.channels);
-    const sf_count_t frames =
-        sf_readf_double(self->file, self->samples,
-                        (sf_count_t)(self->stream.has_peer ? smaller(most, live_frames_per_call) : most));
+    const sf_count_t frames = sf_readf_double(self->file, self->samples, frames_to_read(self));
     if (sf_error(self->file) == SF_ERR_SYSTEM)
         return danbi_fail(k, "cannot read %s: %s", self->stream.name, sf_strerror(self->file));
     self->frames_read += frames;
