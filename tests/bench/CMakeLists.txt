@@ -18,6 +18,7 @@ function(danbi_add_peer name)
     danbi_add_benchmark_program(${name} peers/${name}.cpp)
     target_compile_options(${name} PRIVATE -O3 -march=native -ffp-contract=off)
     target_link_libraries(${name} PRIVATE ${ARGN})
+    add_dependencies(danbi_bench ${name})
 endfunction()
 
 danbi_add_benchmark_program(danbi_bench

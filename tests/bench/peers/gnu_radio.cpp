@@ -82,6 +82,7 @@ int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
+    setenv("GR_CONF_LOG_LOG_LEVEL", "error", 1); // it logs to standard output
     const std::string kind = argv[2];
     const long buffer = std::stol(argv[3]);
     const auto sink = gnuradio::make_block_sptr<Sink>(kind == "multiply");

@@ -49,12 +49,12 @@ int main(int argc, char **argv)
     Stage second = parallel_stage<second_stage>(graph);
     Stage third = parallel_stage<third_stage>(graph);
     flow::sequencer_node<Item> order(graph, [](const Item &item) { return item.number; });
-    // One that queued its items might take them out of order.
-    flow::function_node<Item, flow::continue_msg, flow::rejecting_lightweight> sink(
-        graph, flow::serial, [&](Item item) noexcept {
-            digest = fold(digest, item.value);
-            return flow::continue_msg();
-        });
+    // One that queued its items might take them out of order, and a lightweight one stalls the graph.
+    flow::function_node<Item, flow::continue_msg, flow::rejecting> sink(graph, flow::serial,
+                                                                        [&](Item item) noexcept {
+                                                                            digest = fold(digest, item.value);
+                                                                            return flow::continue_msg();
+                                                                        });
     flow::make_edge(source, tokens);
     flow::make_edge(tokens, first);
     flow::make_edge(first, second);
