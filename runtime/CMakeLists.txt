@@ -23,6 +23,7 @@ set(sources
     src/host/progress_line.cpp
     src/host/recorder.cpp
     src/host/signals.cpp
+    src/host/standard_error.cpp
     src/host/standard_output.cpp
     src/host/supervisor.cpp
     src/host/wiring.cpp

@@ -175,6 +175,38 @@ TEST_F(Endings, ASecondSignalCancelsAGraphThatCannotDrain)
     EXPECT_THAT(command.wait(), exits(130, "saw the cancel"));
 }
 
+TEST_F(Endings, ASecondSignalEndsTheWaitForAStalledReader)
+{
+    // It prints to a pipe of its own that nobody reads, and leaves the flush to the runtime.
+    folder.write("talk.c", R"(#include "talk.gen.h"
+        #include <stdio.h>
+        #include <unistd.h>
+        danbi_status talk_fire(const talk_kernel *k)
+        {
+            static char buffer[1 << 21];
+            int ends[2];
+            if (pipe(ends) != 0 || dup2(ends[1], 1) < 0 || setvbuf(stdout, buffer, _IOFBF, sizeof buffer) != 0)
+                return danbi_fail(k, "cannot make a pipe");
+            printf("%1500000s", "");
+            fputs("printed\n", stderr);
+            return DANBI_DONE;
+        })");
+    Command command(run_line(GraphText().kernel("talk", ""), {"--stats", "stats.json"}), here());
+    ASSERT_TRUE(command.wait_for_error("printed\n"));
+    command.signal(SIGINT);
+    ASSERT_TRUE(command.wait_for_error("stopping"));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50)); // signals within 10 ms count as one
+    command.signal(SIGINT);
+    EXPECT_THAT(command.wait(), exits(130, "standard output is lost"));
+    EXPECT_THAT(folder.read("stats.json"), testing::HasSubstr("cancelled"));
+}
+
+TEST_F(Endings, StatisticsAreWrittenIfTheQueuesDoNotEvenFit)
+{
+    EXPECT_THAT(run(endless(), {"--memory-limit", "1K", "--stats", "stats.json"}), exits(4, "memory limit"));
+    EXPECT_THAT(folder.read("stats.json"), testing::HasSubstr("deadlock"));
+}
+
 TEST_F(Endings, ABlockingSourceHoldsUpNoWorkerAndIsInterrupted)
 {
     const GraphText graph =

@@ -229,6 +229,17 @@ TEST_P(Liveness, ALoopWithoutInitialItemsIsADeadlock)
     EXPECT_THAT(outcome.messages(Event::Kind::deadlock), HasSubstr("count.out0 -> add.in0 still has input"));
 }
 
+TEST_P(Liveness, AnOpenPopOfAllItsInputKeepsACycleFromRunningDry)
+{
+    const auto fire = [](const Dynamic *k) {
+        const bool has_both = danbi_reserve_pop(k->in[0], 4) && danbi_reserve_pop(k->in[1], 4);
+        return has_both ? danbi_fail(k, "nothing was fed back") : DANBI_DONE;
+    };
+    graph.count("count", 4).add("loop", DynamicKernel{.inputs = 2, .fire = fire}).queue("count", "loop");
+    graph.queue("loop", "loop.in1", {.feedback = true});
+    EXPECT_THAT(run().messages(Event::Kind::deadlock), HasSubstr("still has input for it"));
+}
+
 TEST_P(Liveness, ACycleThatNeverMovedIsADeadlock)
 {
     graph.add("down", countdown())

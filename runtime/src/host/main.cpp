@@ -73,6 +73,14 @@ Settings settings_for(const Options &options)
     return settings;
 }
 
+// Or the file of an earlier run would pass for this one's.
+void write_stats_of_no_run(const std::string &path, const Settings &settings)
+{
+    OutputFile file(path, "the statistics");
+    file.write(stats_json({"deadlock", settings.placement.workers, settings.scheduler}, ""));
+    file.close();
+}
+
 ExitStatus run_program(const danbi_program &program, const char *const *built_in_defaults,
                        std::span<const char *const> arguments)
 {
@@ -90,8 +98,16 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
 
     danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
     graph.wire(program);
-    Engine engine(std::move(graph.description), settings_for(options));
-    return Supervisor(engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
+    const Settings settings = settings_for(options);
+    std::optional<Engine> engine;
+    try {
+        engine.emplace(std::move(graph.description), settings);
+    } catch (const Error &error) {
+        if (error.status == exit_stuck && !options.stats_path.empty())
+            write_stats_of_no_run(options.stats_path, settings);
+        throw;
+    }
+    return Supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
                       options)
         .run();
 }

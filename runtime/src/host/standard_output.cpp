@@ -9,6 +9,7 @@
 
 #include <climits>
 #include <cstdio>
+#include <future>
 
 namespace danbi::runtime {
 
@@ -52,9 +53,19 @@ std::optional<std::string> tend_standard_output()
     return fault;
 }
 
-std::optional<std::string> finish_standard_output()
+std::optional<std::string> finish_standard_output(const std::function<void()> &meanwhile)
 {
-    return flush_and_check(true);
+    if (__fpending(stdout) == 0 || flushes_at_once())
+        return flush_and_check(true);
+    auto flushed = std::async(std::launch::async | std::launch::deferred, [] {
+        flockfile(stdout);
+        std::optional<std::string> fault = flush_and_check(true);
+        funlockfile(stdout);
+        return fault;
+    });
+    while (flushed.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout)
+        meanwhile();
+    return flushed.get();
 }
 
 } // namespace danbi::runtime

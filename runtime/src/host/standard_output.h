@@ -1,6 +1,7 @@
 // Watches over what kernels print through stdio, since they seldom check or flush it themselves.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -8,6 +9,7 @@ namespace danbi::runtime {
 
 // Both flush, and give the reason if any output was lost.
 std::optional<std::string> tend_standard_output(); // never blocks
-std::optional<std::string> finish_standard_output();
+// While the reader has stalled, `meanwhile` is called a few times a second. It may end the process.
+std::optional<std::string> finish_standard_output(const std::function<void()> &meanwhile);
 
 } // namespace danbi::runtime

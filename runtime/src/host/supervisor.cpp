@@ -70,21 +70,21 @@ ExitStatus Supervisor::run()
             next_sample_ = now() + sample_period;
             check_standard_output(tend_standard_output());
             audience_.send_samples();
+            messages_.send(0);
         }
-        if (progress_.is_due())
+        if (progress_.is_due() && !messages_.is_behind())
             progress_.draw(program_, engine_.stats(false), run_.gate.paused());
         give_up_on_hung_kernels();
     }
     engine_.conclude();
-    check_standard_output(finish_standard_output());
+    check_standard_output(finish_standard_output([this] { give_up_on_stalled_output(); }));
     return close(engine_.stats(true), run_.status());
 }
 
-// Not through stdio, whose lock a stuck kernel may hold.
 void Supervisor::say(std::string_view text)
 {
     progress_.erase();
-    write_all(STDERR_FILENO, text);
+    messages_.say(text);
 }
 
 void Supervisor::obey_interrupts()
@@ -128,6 +128,15 @@ void Supervisor::give_up_on_hung_kernels()
     // A finish hook may be saving results, so it gets longer.
     if (waited > patience && !engine_.kernels_at_work(waited < 5 * patience).empty())
         leave_kernels_behind(nullptr);
+}
+
+void Supervisor::give_up_on_stalled_output()
+{
+    obey_interrupts();
+    if (interrupts_obeyed_ == 0 || !run_.cancelled())
+        return;
+    say("warning: the last of standard output is lost, because nothing reads it\n");
+    leave_kernels_behind(nullptr);
 }
 
 void Supervisor::report_crash(const Crash &crash)
@@ -187,7 +196,10 @@ ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
         say(summary(program_, stats));
     if (!options_.recorder.empty())
         hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
-    audience_.say_goodbye(stats);
+    const auto is_insisted = [this] { return signals_.interrupts() > std::min(interrupts_obeyed_, 1); };
+    audience_.say_goodbye(stats, is_insisted);
+    while (!messages_.send(100) && !is_insisted()) {
+    }
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "host/options.h"
 #include "host/progress_line.h"
 #include "host/signals.h"
+#include "host/standard_error.h"
 #include "monitor/audience.h"
 #include "monitor/recording.h"
 
@@ -31,6 +32,7 @@ private:
     void publish_events();
     void check_standard_output(const std::optional<std::string> &fault);
     void give_up_on_hung_kernels();
+    void give_up_on_stalled_output();
     [[noreturn]] void report_crash(const Crash &crash);
     [[noreturn]] void leave_kernels_behind(const char *status);
     bool close_files(const Stats &stats);
@@ -43,6 +45,7 @@ private:
     Audience audience_;
     std::optional<OutputFile> stats_file_;
     std::optional<Recording> recording_;
+    StandardError messages_;
     ProgressLine progress_;
     Signals signals_;
 

@@ -131,11 +131,11 @@ bool DynamicKernel::has_unread_firing(const InputPort &input) const
 {
     const std::size_t position = position_of(input);
     // What a firing took while it was only running ahead would, at one worker, still be in the queue.
-    const auto took_early = [&](const Firing *firing) {
-        return firing->awaits_turn() && firing->has_taken(position);
+    const auto holds_some = [&](const Firing *firing) {
+        return firing->awaits_turn() ? firing->has_taken(position) : firing->has_reserved(position);
     };
     const auto was_refused = [&](const Firing &firing) { return firing.was_ever_refused(position); };
-    return std::ranges::any_of(parked_, took_early) ||
+    return std::ranges::any_of(parked_, holds_some) ||
            (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
 }
 

@@ -77,6 +77,10 @@ public:
     bool holds_up_new_firings() const;
     bool holds_push() const;
     bool has_taken(std::size_t port) const;
+    bool has_reserved(std::size_t port) const
+    {
+        return accesses_[port].reservation.in_line() && accesses_[port].reservation.count > 0;
+    }
     bool was_ever_refused(std::size_t port) const { return accesses_[port].ever_refused; }
     bool hook_succeeded() const { return hook_succeeded_; }
     void recall(); // end the slice and the spans soon; the firing may be running

@@ -132,7 +132,11 @@ void Audience::announce_pause()
 
 void Audience::see_off_leavers()
 {
-    const auto has_left = [this](const Viewer &viewer) {
+    const auto has_left = [this](Viewer &viewer) {
+        const bool is_served =
+            viewer.commands.empty() && viewer.link.backlog() == 0 && !engine_.stepper().is_settling();
+        if (viewer.link.has_said_all() && (is_served || viewer.owns_run))
+            viewer.link.close();
         if (!viewer.link.is_open() && viewer.owns_run)
             engine_.run().cancel();
         return !viewer.link.is_open();
@@ -232,12 +236,23 @@ void Audience::close_trace()
                                           ": it keeps the first 2,000,000 events, if the disk keeps up")});
 }
 
-void Audience::say_goodbye(const Stats &stats)
+// It waits for as long as some viewer takes something every second, but not for ever.
+void Audience::say_goodbye(const Stats &stats, const std::function<bool()> &must_hurry)
 {
     listener_.reset();
     tell_all(stats_json(stats, "end"));
+    for (const Nanos deadline = now() + 10 * second; now() < deadline && !must_hurry();) {
+        std::vector<pollfd> behind;
+        for (const Viewer &viewer : viewers_)
+            if (viewer.link.backlog() > 0)
+                behind.push_back({viewer.link.interest().fd, POLLOUT, 0});
+        if (behind.empty() || poll(behind.data(), behind.size(), 1000) == 0)
+            break;
+        for (Viewer &viewer : viewers_)
+            viewer.link.send("");
+    }
     for (Viewer &viewer : viewers_)
-        viewer.link.send_rest(second);
+        viewer.link.close();
 }
 
 } // namespace danbi::runtime

@@ -6,6 +6,7 @@
 #include "monitor/trace_file.h"
 #include "monitor/viewer.h"
 
+#include <functional>
 #include <list>
 #include <span>
 
@@ -34,7 +35,7 @@ public:
     // At the end, in this order. After a crash the kernels' locks may be held, so probes are left alone.
     void send_last_catches(bool crashed);
     void close_trace(); // throws Error
-    void say_goodbye(const Stats &stats);
+    void say_goodbye(const Stats &stats, const std::function<bool()> &must_hurry);
 
 private:
     void hear(Viewer &viewer);

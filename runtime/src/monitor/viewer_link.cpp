@@ -24,15 +24,21 @@ ViewerLink::ViewerLink(int socket) : socket_(socket)
 
 void ViewerLink::close()
 {
-    if (is_open())
-        ::close(std::exchange(socket_, -1));
+    if (!is_open())
+        return;
+    // Closing with commands unread would reset the connection, and the viewer would see an error.
+    std::array<char, 4096> unread{};
+    shutdown(socket_, SHUT_RD);
+    while (recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
+    }
+    ::close(std::exchange(socket_, -1));
     unsent_.clear();
     sent_ = 0;
 }
 
 pollfd ViewerLink::interest() const
 {
-    return {socket_, static_cast<short>(backlog() == 0 ? POLLIN : POLLIN | POLLOUT), 0};
+    return {socket_, static_cast<short>((has_said_all_ ? 0 : POLLIN) | (backlog() == 0 ? 0 : POLLOUT)), 0};
 }
 
 void ViewerLink::send(std::string_view line)
@@ -63,7 +69,9 @@ std::vector<std::string> ViewerLink::exchange()
 
     std::array<char, 4096> bytes{};
     const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
+    const bool is_broken = count < 0 && errno != EAGAIN && errno != EINTR;
+    has_said_all_ = has_said_all_ || count == 0;
+    if (pollfd hung_up{socket_, 0, 0}; is_broken || (count == 0 && poll(&hung_up, 1, 0) > 0))
         close();
     std::vector<std::string> lines;
     for (const char byte : std::string_view(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0)) {
@@ -73,21 +81,6 @@ std::vector<std::string> ViewerLink::exchange()
             received_ += byte;
     }
     return lines;
-}
-
-void ViewerLink::send_rest(Nanos patience)
-{
-    for (const Nanos deadline = now() + 10 * patience; backlog() > 0 && now() < deadline;) {
-        pollfd writable{socket_, POLLOUT, 0};
-        if (poll(&writable, 1, static_cast<int>(patience / millisecond)) == 0)
-            break;
-        send_some();
-    }
-    // Closing with commands unread would reset the connection, and the viewer would see an error.
-    std::array<char, 65536> unread{};
-    shutdown(socket_, SHUT_RD);
-    while (recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
-    }
 }
 
 } // namespace danbi::runtime

@@ -1,8 +1,6 @@
 // The socket to a viewer such as the editor. Nothing that the viewer does can block the run.
 #pragma once
 
-#include "base/clock.h"
-
 #include <poll.h>
 
 #include <string>
@@ -18,6 +16,7 @@ public:
     ViewerLink &operator=(const ViewerLink &) = delete;
 
     bool is_open() const { return socket_ >= 0; }
+    bool has_said_all() const { return has_said_all_; } // it may still listen
     std::size_t backlog() const { return unsent_.size() - sent_; }
     pollfd interest() const;
 
@@ -27,15 +26,13 @@ public:
     // Sends what it can, and gives the lines that have come.
     std::vector<std::string> exchange();
 
-    // Waits for as long as the viewer takes something every `patience`, up to ten times that.
-    void send_rest(Nanos patience);
-
     void close();
 
 private:
     void send_some();
 
     int socket_;
+    bool has_said_all_ = false;
     std::string unsent_, received_;
     std::size_t sent_ = 0; // of unsent_
 };
