@@ -162,6 +162,7 @@ TEST_P(Stepping, ACancelEndsAPause)
     });
     EXPECT_EQ(outcome.stats.status, "cancelled");
     EXPECT_THAT(items, testing::IsEmpty());
+    EXPECT_EQ(outcome.stats.seconds, 0);
 }
 
 TEST_P(Stepping, AProbeCatchesAlignedItemsOfAFusedQueue)

@@ -58,12 +58,23 @@ void Run::begin()
     announce_all();
 }
 
+void Run::hold_clock()
+{
+    elapsed_when_held_ = elapsed_at(now());
+    held_at_.store(now());
+}
+
 void Run::start_clock()
 {
-    if (!clock_held_.load())
+    if (held_at_.load() == 0)
         return;
-    started_at_.store(now());
-    clock_held_.store(false);
+    started_at_.store(now() - elapsed_when_held_);
+    held_at_.store(0);
+}
+
+Nanos Run::elapsed_at(Nanos time) const
+{
+    return std::max(elapsed_when_held_, clock_runs() ? time - started_at() : 0);
 }
 
 void Run::kernel_initialised(Pokes &pokes)

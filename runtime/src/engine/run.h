@@ -49,10 +49,11 @@ public:
     void kernel_initialised(Pokes &pokes);
     void kernel_ended();
 
-    // A run that starts paused is timed from when it is first let go on.
-    bool clock_runs() const { return started() && !clock_held_.load(); }
-    void hold_clock() { clock_held_.store(true); }
+    // The clock stands still while the run rests in a pause, which moves started_at() on by as much.
+    bool clock_runs() const { return started() && held_at_.load() == 0; }
+    void hold_clock();
     void start_clock();
+    Nanos elapsed_at(Nanos time) const;
 
     void announce_all();
     void worker_wakes() { ++workers_awake_; }
@@ -86,7 +87,8 @@ private:
     std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
     std::atomic<ExitStatus> status_{exit_finished};
     std::atomic<Nanos> started_at_{0};
-    std::atomic<bool> clock_held_{false};
+    std::atomic<Nanos> held_at_{0};
+    Nanos elapsed_when_held_ = 0; // the supervisor's
 
     alignas(cache_line) std::atomic<std::size_t> workers_awake_{0};
     std::atomic<std::size_t> kernels_ended_{0};

@@ -18,7 +18,11 @@ constexpr std::size_t tolerated_backlog = std::size_t{16} << 20;
 } // namespace
 
 Audience::Audience(Engine &engine, std::string program, std::vector<GraphFile> files)
-    : engine_(engine), program_(std::move(program)), files_(std::move(files)), calls_(engine.workers().size())
+    : engine_(engine),
+      program_(std::move(program)),
+      files_(std::move(files)),
+      calls_(engine.workers().size()),
+      calls_end_(calls_.size())
 {}
 
 void Audience::admit(int socket, bool owns_run)
@@ -155,7 +159,9 @@ void Audience::collect_calls()
     for (Worker &worker : engine_.workers()) {
         worker.calls.turn(collects_calls_);
         const std::uint64_t dropped = worker.calls.drain([&](Call call) {
-            call.start = std::max<Nanos>(call.start - run.started_at(), 0);
+            // A call that has outlasted a pause would seem to begin before those that it followed.
+            call.start = std::max(call.start - run.started_at(), calls_end_[thread]);
+            calls_end_[thread] = call.start + call.duration;
             if (trace_)
                 trace_->add(thread, call);
             if (for_viewers)

@@ -57,6 +57,7 @@ private:
 
     bool collects_calls_ = false;
     std::vector<std::string> calls_; // by thread, as the protocol packs them
+    std::vector<Nanos> calls_end_;
     std::uint64_t calls_dropped_ = 0;
     Nanos fills_traced_at_ = 0;
 };

@@ -111,7 +111,7 @@ void Sampler::collect_work()
         stats.histogram = run_.kernels[i]->cost.histogram();
         stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
     }
-    stats_.seconds = run_.clock_runs() ? to_seconds(std::max<Nanos>(last_firing - run_.started_at(), 0)) : 0;
+    stats_.seconds = to_seconds(run_.elapsed_at(last_firing));
 }
 
 // Of the workers proper: a blocking kernel's thread mostly sleeps, and takes no core from them.

@@ -114,8 +114,10 @@ void Worker::work()
         const Assignment next = find(std::exchange(advised, nullptr));
         if (!next) {
             book(Account::scheduler);
+            const Nanos started_at = run_.started_at(); // moved by a pause, which is no stall
             crew.idle();
-            book(stalled && !run_.gate.paused() ? Account::stall : Account::idle);
+            book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall
+                                                                                 : Account::idle);
             continue;
         }
         if (!next.unit->is_brief())

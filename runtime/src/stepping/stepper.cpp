@@ -101,6 +101,7 @@ std::optional<Halt> Stepper::tend()
         if (phase_ == Phase::settling) {
             explain(*standings);
             phase_ = Phase::paused;
+            run_.hold_clock();
             return halt();
         }
         const bool not_made = gate_.withdraw_permit() || !permitted_;
