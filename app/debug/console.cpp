@@ -2,6 +2,7 @@
 #include "app/debug/console.h"
 
 #include "app/debug/reports.h"
+#include "app/debug/targets.h"
 #include "app/debug/words.h"
 #include "graphs/model/names.h"
 
@@ -154,7 +155,7 @@ std::optional<std::string> Console::read_line()
             say("\n`quit` or Ctrl-D leaves.");
             needs_prompt = true;
         } else if (as<launch::Paused>(event) || as<launch::Resumed>(event)) {
-            say(pause_ ? '\n' + pause_->message : "\nAnother viewer has resumed the run.");
+            say(pause_ ? '\n' + capitalised(pause_->message) : "\nAnother viewer has resumed the run.");
             needs_prompt = true;
         }
     }
@@ -250,13 +251,20 @@ const launch::Paused &Console::pause() const
     return *pause_;
 }
 
-void Console::show_pause() const
+void Console::show_pause()
 {
-    say(pause().message);
-    if (const auto hit = breakpoints_.find(pause().breakpoint.value_or(0)); hit != breakpoints_.end())
+    const launch::Paused shown = pause();
+    say(capitalised(shown.message));
+    if (const auto hit = breakpoints_.find(shown.breakpoint.value_or(0)); hit != breakpoints_.end()) {
         say(fmt::format("Breakpoint {}: {}", hit->first, hit->second.text()));
-    if (!pause().firings.empty())
-        say(firings_report(pause()));
+        if (shown.item) {
+            const graphs::PlanQueue &queue = find_queue(plan_, hit->second.target);
+            say(items_report(shown, ask_for_items(queue.to.text(), *shown.item, 1), queue.type,
+                             plan_.records));
+        }
+    }
+    if (!shown.firings.empty())
+        say(waits_report(shown));
 }
 
 } // namespace danbi::debug

@@ -59,7 +59,7 @@ private:
     void pause_run();
     void run_freely(RunClient::Deadline deadline);
     const launch::Paused &pause() const;
-    void show_pause() const;
+    void show_pause();
 
     void step(std::string_view arguments);
     void resume(std::string_view arguments);

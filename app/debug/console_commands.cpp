@@ -38,7 +38,7 @@ const std::vector<Console::Command> &Console::commands()
         {{"break", "b"}, "WHERE", "Set a breakpoint; see below", &Console::add_breakpoint},
         {{"delete", "d"}, "NUMBER|all", "Remove a breakpoint", &Console::delete_breakpoint},
         {{"breakpoints"}, "", "List the breakpoints", &Console::list_breakpoints},
-        {{"firings", "f"}, "", "List the firings in flight, and what each waits for", &Console::list_firings},
+        {{"firings", "f"}, "", "List each firing in flight, with its reservations", &Console::list_firings},
         {{"kernels"}, "", "List the kernels, and how often each has fired", &Console::list_kernels},
         {{"queues"}, "", "List what each queue was given, has passed on and holds", &Console::list_queues},
         {{"items", "i", "print", "p"}, "QUEUE [[FIRST] COUNT]", "Show a queue's items", &Console::list_items},

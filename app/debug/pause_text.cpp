@@ -15,11 +15,51 @@ std::string range_text(std::uint64_t first, std::uint64_t count)
                       : fmt::format("items {} to {}", first, first + count - 1);
 }
 
+bool follows(const std::optional<std::uint64_t> &before, const std::optional<std::uint64_t> &after)
+{
+    return before && after == *before + 1;
+}
+
+bool continues(const launch::Firing &before, const launch::Firing &after)
+{
+    return before.kernel == after.kernel && before.wants == after.wants && before.to == after.to &&
+           (before.count == after.count || before.wants == launch::Wants::ticket) &&
+           follows(before.number, after.number) &&
+           (follows(before.ticket, after.ticket) || (!before.ticket && !after.ticket));
+}
+
 } // namespace
 
 std::string number_text(const launch::Firing &firing)
 {
     return firing.number ? fmt::format("#{}", *firing.number) : "hook";
+}
+
+std::string FiringGroup::numbers() const
+{
+    return number_text(*first) + (size > 1 ? " to " + number_text(*last) : "");
+}
+
+std::string FiringGroup::tickets() const
+{
+    if (!first->ticket)
+        return {};
+    return size > 1 ? fmt::format("tickets {} to {}", *first->ticket, *last->ticket)
+                    : fmt::format("ticket {}", *first->ticket);
+}
+
+std::vector<FiringGroup> group_firings(const launch::Paused &pause)
+{
+    std::vector<FiringGroup> groups;
+    for (const launch::Firing &firing : pause.firings) {
+        if (!groups.empty() && continues(*groups.back().last, firing)) {
+            groups.back().last = &firing;
+            ++groups.back().size;
+        } else {
+            groups.push_back({&firing, &firing});
+        }
+    }
+    return groups;
 }
 
 std::string wait_text(const launch::Firing &firing)
@@ -48,6 +88,11 @@ std::string windows_text(const launch::Firing &firing)
 {
     std::vector<std::string> parts;
     for (const launch::Window &window : firing.windows) {
+        if (window.count == 0 && window.shown > 0) {
+            parts.push_back(
+                fmt::format("peeks at {} of {}", range_text(window.first, window.shown), window.to));
+            continue;
+        }
         const std::string range = range_text(window.first, window.count);
         const std::string peek = window.shown > window.count
                                      ? fmt::format(" and peeks to {}", window.first + window.shown - 1)
@@ -86,6 +131,10 @@ std::string claims_text(const std::vector<Claim> &claims, std::uint64_t item)
                              : claim.kind == Claim::Kind::peeked ? "peeked by "
                                                                  : "being written by ") +
                             claim.holder);
+    if (constexpr std::size_t most = 3; parts.size() > most) {
+        parts[most - 1] = fmt::format("and {} more", parts.size() - most + 1);
+        parts.resize(most);
+    }
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -8,6 +8,18 @@ namespace danbi::debug {
 // "#3", or "hook".
 std::string number_text(const launch::Firing &firing);
 
+// Firings of one kernel that wait for the same, one behind the other. A parallel kernel may have dozens.
+struct FiringGroup {
+    const launch::Firing *first = nullptr;
+    const launch::Firing *last = nullptr;
+    std::size_t size = 1;
+
+    std::string numbers() const; // "#3", or "#3 to #9"
+    std::string tickets() const; // "ticket 2", "tickets 2 to 8", or empty
+};
+
+std::vector<FiringGroup> group_firings(const launch::Paused &pause);
+
 // "is paused", "waits for 4 items at merge.in" and so on.
 std::string wait_text(const launch::Firing &firing);
 

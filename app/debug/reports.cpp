@@ -26,10 +26,20 @@ std::string table_text(const Rows &rows)
     for (const auto &row : rows) {
         text += text.empty() ? "" : "\n";
         for (std::size_t i = 0; i < row.size(); ++i)
-            text += fmt::format("  {:{}}", row[i], widths[i]);
+            if (widths[i] > 0)
+                text += fmt::format("  {:{}}", row[i], widths[i]);
         text.erase(text.find_last_not_of(' ') + 1);
     }
     return text;
+}
+
+std::string waits_report(const launch::Paused &pause)
+{
+    Rows rows;
+    for (const FiringGroup &group : group_firings(pause))
+        rows.push_back(
+            {group.first->kernel + ' ' + group.numbers(), group.tickets(), wait_text(*group.first)});
+    return table_text(rows);
 }
 
 std::string firings_report(const launch::Paused &pause)

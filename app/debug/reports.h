@@ -9,6 +9,7 @@ namespace danbi::debug {
 // Pads the cells so that the columns line up.
 std::string table_text(const std::vector<std::vector<std::string>> &rows);
 
+std::string waits_report(const launch::Paused &pause); // the firings, in short
 std::string firings_report(const launch::Paused &pause);
 std::string kernels_report(const launch::Paused &pause);
 std::string queues_report(const launch::Paused &pause);

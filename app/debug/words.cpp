@@ -15,6 +15,13 @@ std::string_view trimmed(std::string_view text)
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string capitalised(std::string text)
+{
+    if (!text.empty() && text.front() >= 'a' && text.front() <= 'z')
+        text.front() += 'A' - 'a';
+    return text;
+}
+
 std::string_view take_word(std::string_view &text)
 {
     text = trimmed(text);

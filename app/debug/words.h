@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace danbi::debug {
@@ -16,6 +17,9 @@ public:
 };
 
 std::string_view trimmed(std::string_view text);
+
+// A message of the run or a Mistake, fit to stand alone.
+std::string capitalised(std::string text);
 
 // Removes the first word from `text`, and the blanks after it.
 std::string_view take_word(std::string_view &text);

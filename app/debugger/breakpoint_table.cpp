@@ -1,6 +1,6 @@
 #include "app/debugger/breakpoint_table.h"
 
-#include "app/canvas/tools/wording.h"
+#include "app/debug/words.h"
 #include "app/debugger/breakpoint_list.h"
 #include "app/debugger/dialogs.h"
 #include "app/panels/look/icons.h"
@@ -70,7 +70,7 @@ void BreakpointTable::refresh()
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         item->setCheckState(0, entry.enabled ? Qt::Checked : Qt::Unchecked);
         item->setIcon(0, fault.empty() ? QIcon() : icon("warning"));
-        item->setToolTip(0, plain_tooltip(fault.empty() ? item->text(0) : as_sentence(fault)));
+        item->setToolTip(0, plain_tooltip(fault.empty() ? item->text(0) : qt(debug::capitalised(fault))));
         item->setData(0, id_role, qulonglong{entry.id});
         item->setData(0, target_role, qt(entry.breakpoint.target));
     }

@@ -1,6 +1,7 @@
 #include "app/debugger/debug_panel.h"
 
 #include "app/canvas/theme.h"
+#include "app/debug/words.h"
 #include "app/debugger/breakpoint_table.h"
 #include "app/debugger/debugger.h"
 #include "app/debugger/items_pane.h"
@@ -61,9 +62,9 @@ void DebugPanel::show_breakpoints(BreakpointList *list)
     breakpoints_->set_list(list);
 }
 
-void DebugPanel::show_queue(const std::string &input)
+void DebugPanel::show_queue(const std::string &input, std::optional<std::uint64_t> item)
 {
-    items_->show_queue(input);
+    items_->show_queue(input, item);
 }
 
 void DebugPanel::show_message()
@@ -73,7 +74,7 @@ void DebugPanel::show_message()
     if (debugger_.is_waiting())
         message_->setText(pause ? tr("Stepping…") : tr("Pausing…"));
     else if (pause)
-        message_->setText(qt(pause->message).simplified());
+        message_->setText(qt(debug::capitalised(pause->message)).simplified());
     else
         message_->setText(debugger_.is_live() ? tr("Running. F6 pauses.")
                                               : tr("F6 starts the graph paused. F10 then steps a firing, and "
@@ -93,7 +94,6 @@ void DebugPanel::show_firings()
                                                     firing.ticket ? QString::number(*firing.ticket) : "",
                                                     qt(debug::wait_text(firing))});
         item->setData(0, Qt::UserRole, qt(firing.kernel));
-        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
         const QString details = item->text(2) + '\n' + qt(debug::windows_text(firing)).replace("; ", "\n");
         for (int column = 0; column < firings_->columnCount(); ++column)
             item->setToolTip(column, plain_tooltip(details.trimmed()));

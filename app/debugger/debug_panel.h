@@ -3,6 +3,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QLabel;
 class QTreeWidget;
 
@@ -19,8 +21,8 @@ class DebugPanel : public QWidget {
 public:
     explicit DebugPanel(Debugger &debugger);
 
-    void show_breakpoints(BreakpointList *list); // may be null
-    void show_queue(const std::string &input);
+    void show_breakpoints(BreakpointList *list);                                       // may be null
+    void show_queue(const std::string &input, std::optional<std::uint64_t> item = {}); // and select that item
 
 signals:
     // Each gives the run's name for a kernel, or for the input that a queue feeds.

@@ -19,7 +19,7 @@ constexpr std::size_t most_lines = 5;
 constexpr double line_height = 17, padding = 7, gap = 8, dot_room = 13;
 constexpr double readable_zoom = 0.9; // below it, marks keep their size on screen
 constexpr double most_enlargement = 2;
-constexpr int most_shifts = 8;
+constexpr int most_shifts = 14;
 
 struct Line {
     QString firing; // "#3"
@@ -73,14 +73,15 @@ void paint_stop_sign(Brush &brush, QPointF centre, bool is_set)
     brush.painter.drawPolygon(octagon);
 }
 
-Line line_for(launch::Firing firing, const std::string &card_name, const Theme &theme)
+Line line_for(const debug::FiringGroup &group, const std::string &card_name, const Theme &theme)
 {
+    launch::Firing firing = *group.first;
     const std::string inner = firing.kernel.substr(std::min(card_name.size() + 1, firing.kernel.size()));
     if (firing.to.starts_with(firing.kernel + '.'))
         firing.to.erase(0, firing.kernel.size() + 1);
-    return {qt((inner.empty() ? "" : inner + ' ') + debug::number_text(firing)),
-            firing.ticket ? LiveRun::tr("ticket %1").arg(*firing.ticket) : QString(),
-            qt(debug::wait_text(firing)), colour_of(firing.wants, theme)};
+    return {qt((inner.empty() ? "" : inner + ' ') + group.numbers()).replace(" to #", "–"),
+            qt(group.tickets()).replace(" to ", "–"), qt(debug::wait_text(firing)),
+            colour_of(firing.wants, theme)};
 }
 
 // Where the ticket and the wait start in each line, and where the longest ends.
@@ -174,20 +175,25 @@ void paint_pause(Brush &brush, const Drawing &drawing, const std::string &scope,
         return;
 
     std::map<ElementId, Callout> callouts;
-    for (const launch::Firing &firing : pause.firings)
-        if (const Card *card = diagram.card(card_of(scope, diagram, firing.kernel))) {
+    for (const debug::FiringGroup &group : debug::group_firings(pause))
+        if (const Card *card = diagram.card(card_of(scope, diagram, group.first->kernel))) {
             Callout &callout = callouts[card->id];
             if (callout.lines.size() < most_lines)
-                callout.lines.push_back(line_for(firing, scoped_name(scope, card->name), brush.theme));
+                callout.lines.push_back(line_for(group, scoped_name(scope, card->name), brush.theme));
             else
-                ++callout.left_out;
+                callout.left_out += group.size;
         }
     std::vector<QRectF> taken;
     for (const auto &[id, item] : drawing.cards())
         taken.push_back(item->footprint());
-    for (const auto &[key, item] : drawing.edges())
+    for (const auto &[key, item] : drawing.edges()) {
         if (item->request().has_gauge)
             taken.push_back(item->route().gauge_box());
+        // A line that leads back runs just under the cards.
+        if (item->route().label_below)
+            taken.emplace_back(item->route().reach.left(), item->route().gauge.y() - 3,
+                               item->route().reach.width(), 6);
+    }
     for (const auto &[id, callout] : callouts)
         paint_callout(brush, callout, drawing.card(id)->footprint(), taken);
 }

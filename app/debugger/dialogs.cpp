@@ -1,7 +1,6 @@
 #include "app/debugger/dialogs.h"
 
 #include "app/canvas/theme.h"
-#include "app/canvas/tools/wording.h"
 #include "app/debug/item_layout.h"
 #include "app/debug/targets.h"
 #include "app/debug/words.h"
@@ -112,7 +111,7 @@ std::optional<debug::Breakpoint> ask_for_breakpoint(QWidget *parent, const graph
                 breakpoint =
                     debug::parse_breakpoint(plan, subject.name + ' ' + (kind + ' ' + detail).toStdString());
         } catch (const debug::Mistake &mistake) {
-            dialog.say(as_sentence(mistake.what()), true);
+            dialog.say(qt(debug::capitalised(mistake.what())), true);
         }
         dialog.buttons->button(QDialogButtonBox::Ok)->setEnabled(breakpoint.has_value());
     };
@@ -136,7 +135,7 @@ void ask_for_socket(QWidget *parent, const std::function<QString(const QString &
         if (path.startsWith("~/"))
             path.replace(0, 1, QDir::homePath());
         if (const QString failure = attach(path); !failure.isEmpty()) {
-            dialog.say(as_sentence(failure.toStdString()), true);
+            dialog.say(qt(debug::capitalised(failure.toStdString())), true);
             return;
         }
         QSettings().setValue(socket_key, path);

@@ -38,7 +38,7 @@ int ItemModel::columnCount(const QModelIndex &) const
 QVariant ItemModel::headerData(int section, Qt::Orientation, int role) const
 {
     if (role == Qt::TextAlignmentRole)
-        return (Qt::AlignVCenter | (is_claim_column(section) ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+        return (Qt::AlignVCenter | Qt::AlignRight).toInt();
     if (role != Qt::DisplayRole || section >= columnCount())
         return {};
     if (section == 0)

@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
+#include <QScrollBar>
 #include <QStackedLayout>
 #include <QToolButton>
 #include <QTreeView>
@@ -27,9 +28,7 @@ ItemsPane::ItemsPane(Debugger &debugger)
       model_(new ItemModel(this)),
       queue_(new QComboBox),
       count_(elided_label({})),
-      earlier_(icon_button("up", tr("Earlier items"),
-                           [this] { turn_to(skipped_ - std::min(skipped_, page_length_)); })),
-      later_(icon_button("down", tr("Later items"), [this] { turn_to(skipped_ + page_length_); })),
+      pages_(new QScrollBar(Qt::Horizontal)),
       as_plot_(
           icon_button("plot", tr("Show as a plot"), [this] { show_page(model_->page(), hint_->text()); })),
       table_(new QTreeView),
@@ -41,6 +40,10 @@ ItemsPane::ItemsPane(Debugger &debugger)
     queue_->setMinimumContentsLength(11);
     count_->setAccessibleName(tr("Items held"));
     count_->setForegroundRole(QPalette::PlaceholderText);
+    pages_->setAccessibleName(tr("Part of the queue"));
+    pages_->setToolTip(pages_->accessibleName());
+    pages_->setFocusPolicy(Qt::StrongFocus);
+    pages_->setPageStep(1);
     as_plot_->setCheckable(true);
     table_->setModel(model_);
     table_->setAccessibleName(tr("Items"));
@@ -57,25 +60,33 @@ ItemsPane::ItemsPane(Debugger &debugger)
     bar->setSpacing(4);
     bar->addWidget(queue_);
     bar->addWidget(count_, 1);
-    for (QToolButton *button : {earlier_, later_, as_plot_})
-        bar->addWidget(button);
+    bar->addWidget(as_plot_);
     auto *rows = new QVBoxLayout(this);
     rows->setContentsMargins(6, 0, 6, 0);
     rows->setSpacing(2);
     rows->addLayout(bar);
     rows->addLayout(views_, 1);
+    rows->addWidget(pages_);
 
     connect(queue_, &QComboBox::currentTextChanged, this,
             [this](const QString &input) { show_queue(input.toStdString()); });
-    connect(&debugger, &Debugger::pause_changed, this, &ItemsPane::follow_pause);
+    connect(pages_, &QScrollBar::valueChanged, this, [this](int page) {
+        sought_.reset();
+        turn_to(page * page_length_);
+    });
+    connect(&debugger, &Debugger::pause_changed, this, [this] {
+        sought_.reset();
+        follow_pause();
+    });
     connect(&debugger, &Debugger::items_arrived, this, &ItemsPane::show_items);
     follow_pause();
 }
 
-void ItemsPane::show_queue(const std::string &input)
+void ItemsPane::show_queue(const std::string &input, std::optional<std::uint64_t> item)
 {
-    if (wanted_ == qt(input))
+    if (wanted_ == qt(input) && !item)
         return;
+    sought_ = item;
     wanted_ = qt(input);
     skipped_ = 0;
     follow_pause();
@@ -111,8 +122,7 @@ void ItemsPane::turn_to(std::uint64_t skipped)
     awaited_ = {};
     if (!queue) {
         count_->clear();
-        earlier_->hide();
-        later_->hide();
+        pages_->hide();
         show_page({},
                   pause ? tr("Click a queue to see its items.") : tr("A pause shows what each queue holds."));
         return;
@@ -126,15 +136,18 @@ void ItemsPane::turn_to(std::uint64_t skipped)
         if (claim.kind == debug::Claim::Kind::pushed && claim.end > stats->popped)
             length = std::max(length, claim.end - stats->popped);
     page_length_ = std::clamp<std::uint64_t>(most_bytes / awaited_.item_size, 1, longest_page);
+    if (sought_)
+        skipped = (*sought_ - stats->popped) / page_length_ * page_length_;
     skipped_ = skipped < length ? skipped : 0;
     awaited_.first = stats->popped + skipped_;
     awaited_.rows = static_cast<int>(std::min(page_length_, length - skipped_));
 
     count_->setText(tr("%L1 of %L2 · %3").arg(stats->left).arg(stats->capacity).arg(qt(queue->type)));
-    for (QToolButton *button : {earlier_, later_})
-        button->setVisible(length > page_length_);
-    earlier_->setEnabled(skipped_ > 0);
-    later_->setEnabled(length - skipped_ > page_length_);
+    const QSignalBlocker quiet(pages_);
+    pages_->setVisible(length > page_length_);
+    pages_->setMaximum(
+        static_cast<int>(std::min<std::uint64_t>((length - (length > 0)) / page_length_, INT_MAX)));
+    pages_->setValue(static_cast<int>(skipped_ / page_length_));
     if (skipped_ < stats->left)
         debugger_.ask_for_items(input, awaited_.first, awaited_.rows);
     else
@@ -149,6 +162,11 @@ void ItemsPane::show_items(const launch::Items &items)
     ItemPage page = awaited_;
     page.bytes = items.bytes;
     show_page(std::move(page));
+    if (sought_ && *sought_ - awaited_.first < std::uint64_t(awaited_.rows)) {
+        const QModelIndex row = model_->index(static_cast<int>(*sought_ - awaited_.first), 0);
+        table_->setCurrentIndex(row);
+        table_->scrollTo(row, QAbstractItemView::PositionAtCenter);
+    }
 }
 
 void ItemsPane::show_page(ItemPage page, const QString &hint_if_empty)

@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QLabel;
+class QScrollBar;
 class QStackedLayout;
 class QToolButton;
 class QTreeView;
@@ -19,7 +20,7 @@ class ItemsPane : public QWidget {
 public:
     explicit ItemsPane(Debugger &debugger);
 
-    void show_queue(const std::string &input);
+    void show_queue(const std::string &input, std::optional<std::uint64_t> item = {});
 
 private:
     void follow_pause();
@@ -31,8 +32,7 @@ private:
     ItemModel *model_;
     QComboBox *queue_;
     QLabel *count_;
-    QToolButton *earlier_;
-    QToolButton *later_;
+    QScrollBar *pages_;
     QToolButton *as_plot_;
     QTreeView *table_;
     QLabel *hint_ = nullptr;
@@ -40,7 +40,8 @@ private:
     QString wanted_;            // the queue that the user chose last
     std::uint64_t skipped_ = 0; // items between the head of the queue and the page
     std::uint64_t page_length_ = 1;
-    ItemPage awaited_; // all but its bytes
+    std::optional<std::uint64_t> sought_; // the item to select when its page comes
+    ItemPage awaited_;                    // all but its bytes
 };
 
 } // namespace danbi::studio

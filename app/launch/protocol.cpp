@@ -242,6 +242,7 @@ Paused paused_from(const Json &object)
                   .stats = stats_from(object)};
     take(object, "reason", paused.reason);
     take(object, "breakpoint", paused.breakpoint);
+    take(object, "item", paused.item);
     return paused;
 }
 

@@ -109,6 +109,7 @@ struct Paused {
     std::string message;
     std::string kernel;
     std::optional<std::uint64_t> breakpoint;
+    std::optional<std::uint64_t> item; // that met the breakpoint's condition
     std::vector<Firing> firings;
     RunStats stats;
 };

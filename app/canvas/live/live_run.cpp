@@ -178,8 +178,10 @@ QString LiveRun::sentence() const
         return failure_sentence(*failure_);
     if (deadlock_)
         return deadlock_sentence(*deadlock_);
-    if (pause_message_)
-        return first_line(*pause_message_);
+    if (pause_message_) {
+        const QString line = first_line(*pause_message_);
+        return line.left(1).toUpper() + line.mid(1);
+    }
     return bottleneck_ ? first_line(bottleneck_->sentence) : QString();
 }
 

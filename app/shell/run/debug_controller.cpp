@@ -99,7 +99,7 @@ void DebugController::serve(DebugPanel &panel, Navigator &navigator)
         if (pause && pause->breakpoint)
             for (const Entry &entry : breakpoints_of(*runs_.graph()).entries())
                 if (entry.id == pause->breakpoint && !entry.breakpoint.is_at_a_kernel())
-                    panel.show_queue(entry.breakpoint.target);
+                    panel.show_queue(entry.breakpoint.target, pause->item);
     });
 }
 

@@ -58,7 +58,7 @@ TEST_F(Debug, AFiringInFlightShowsItsTicketAndWhatItWaitsFor)
 TEST_F(Debug, AReserveMarksItsItems)
 {
     const std::string said = debug(chain("500", smoothing("1", "3", "2")),
-                                   "step ramp 5\nstep op middle\nitems middle\nitems write\nquit\n")
+                                   "step ramp 5\nstep op middle\nfirings\nitems middle\nitems write\nquit\n")
                                  .err;
     EXPECT_THAT(said,
                 HasSubstr("pops items 0 to 1 of middle.in and peeks to 2; pushes item 0 into write.in"));
@@ -106,8 +106,8 @@ TEST_F(Debug, AQueueBreakpointStopsWhenItIsFullOrEmpty)
 
 TEST_F(Debug, AnItemBreakpointStopsWithTheItemInTheQueue)
 {
-    const CommandResult number = debug(chain("", smoothing("-2")),
-                                       "break write if value < -9000\ncontinue\nitems write 4501 1\nquit\n");
+    const CommandResult number =
+        debug(chain("", smoothing("-2")), "break write if value < -9000\ncontinue\nquit\n");
     EXPECT_THAT(number, exits(0, "Breakpoint 1: write.in if value < -9000"));
     EXPECT_THAT(number.err, has_row({"4501", "-9002"}));
 

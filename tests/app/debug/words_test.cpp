@@ -131,6 +131,18 @@ TEST(Items, OverlappingWindowsAreAllNamed)
     EXPECT_EQ(claims_text(claims, 10), "being written by a hook");
 }
 
+TEST(Firings, ThoseThatWaitAlikeAndInARowAreToldAsOne)
+{
+    launch::Paused pause;
+    for (const std::uint64_t number : {3, 4, 5, 6, 8})
+        pause.firings.push_back(
+            {"b", number, number + 10, number == 3 ? launch::Wants::room : launch::Wants::ticket});
+    std::vector<std::string> told;
+    for (const FiringGroup &group : group_firings(pause))
+        told.push_back(group.numbers() + ", " + group.tickets());
+    EXPECT_THAT(told, ::testing::ElementsAre("#3, ticket 13", "#4 to #6, tickets 14 to 16", "#8, ticket 18"));
+}
+
 TEST(ReceivedGraphs, NothingIsWrittenOutsideTheFolderAndNothingIsLeft)
 {
     const test::TempFolder outside;

@@ -147,13 +147,16 @@ TEST_F(Debugging, ABreakpointIsCheckedMarkedHitAndKeptForTheNextRun)
         press("F5");
         EXPECT_EQ(wait_for_pause().stats.queues.at(1).pushed, 70001U);
         EXPECT_THAT(rows_of("Breakpoints"), ElementsAre("sink.in if value == 70000|1"));
+        const auto &items = dynamic_cast<QTreeView &>(widget("Items"));
+        wait_until([&] { return items.currentIndex().siblingAtColumn(1).data() == "70000"; });
     }
 
     click_row("Breakpoints", 0);
     expect_dialog([this](QDialog &) { fill("Condition", "value > 70001\n"); });
     press("Return");
     press("F6");
-    wait_until([this] { return debugger().pause() && debugger().pause()->stats.queues.at(1).pushed == 70003; });
+    wait_until(
+        [this] { return debugger().pause() && debugger().pause()->stats.queues.at(1).pushed == 70003; });
 
     click_row("Breakpoints", 0);
     press("Space");
@@ -183,8 +186,9 @@ TEST_F(Debugging, BreakpointsComeFromTheContextMenuAndF9TakesThemAway)
 
 TEST_F(Debugging, GdbStopsInTheKernelsOwnSource)
 {
-    const auto terminal = folder.write("terminal", "#!/bin/sh\nshift\ncd \"$(dirname \"$0\")\"\n"
-                                                   "\"$@\" -nx -batch -ex backtrace >said 2>&1\nmv said gdb.txt\n");
+    const auto terminal =
+        folder.write("terminal", "#!/bin/sh\nshift\ncd \"$(dirname \"$0\")\"\n"
+                                 "\"$@\" -nx -batch -ex backtrace >said 2>&1\nmv said gdb.txt\n");
     std::filesystem::permissions(terminal, std::filesystem::perms::owner_all);
     qputenv("TERMINAL", terminal.c_str());
     open_chain({}, "firings = 50");
@@ -215,7 +219,8 @@ TEST_F(Debugging, AnAttachedRunBringsItsGraphWhichCanBeSteppedButNeverBuilt)
 {
     open_chain({}, "firings = 50");
     press("Ctrl+W");
-    Command program({danbi_program(), "run", folder / "chain.danbi", "--listen", folder / "socket", "--paused"});
+    Command program(
+        {danbi_program(), "run", folder / "chain.danbi", "--listen", folder / "socket", "--paused"});
     wait_until([this] { return folder.has("socket"); });
     attach_to(folder / "socket");
     EXPECT_EQ(wait_for_pause().reason, Reason::start);
