@@ -98,9 +98,7 @@ void Console::obey_all()
     int number = 0;
     while (const std::optional<std::string> line = read_line()) {
         ++number;
-        std::string_view text = trimmed(*line);
-        if (number == 1 && text.starts_with("\xef\xbb\xbf"))
-            text.remove_prefix(3);
+        const std::string_view text = trimmed(*line);
         if (is_terminal_ && !text.empty())
             last_step = text.starts_with("step") || text.starts_with("s ") || text == "s" ? text : "";
         try {
@@ -148,7 +146,9 @@ std::optional<std::string> Console::read_line()
                 say("");
             if (count <= 0 && unread_.empty())
                 return std::nullopt;
-            unread_ += count > 0 ? std::string_view(bytes.data(), count) : "\n";
+            for (const char byte : count > 0 ? std::string_view(bytes.data(), count) : "\r")
+                if (const char before = std::exchange(last_byte_, byte); before != '\r' || byte != '\n')
+                    unread_ += byte == '\r' ? '\n' : byte;
         } else if (event.kind == Kind::interrupt && !is_terminal_) {
             throw Farewell{Ending::interrupted};
         } else if (event.kind == Kind::interrupt) {
@@ -159,8 +159,11 @@ std::optional<std::string> Console::read_line()
             needs_prompt = true;
         }
     }
-    const std::string line = unread_.substr(0, unread_.find('\n'));
+    std::string line = unread_.substr(0, unread_.find('\n'));
     unread_.erase(0, line.size() + 1);
+    for (const std::string_view unseen : {"\xef\xbb\xbf", "\xc2\xa0"}) // a byte order mark, a no-break space
+        for (std::size_t at = 0; (at = line.find(unseen, at)) != std::string::npos;)
+            line.replace(at, unseen.size(), " ");
     return line;
 }
 

@@ -86,7 +86,8 @@ private:
     std::map<std::uint64_t, Breakpoint> breakpoints_;
     std::uint64_t last_breakpoint_ = 0;
     bool was_interrupted_ = false;
-    std::string unread_;
+    std::string unread_; // with each line end as \n
+    char last_byte_ = 0;
 };
 
 } // namespace danbi::debug

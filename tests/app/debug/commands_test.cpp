@@ -144,6 +144,7 @@ TEST_F(Debug, AMistakeEndsAScriptAndNamesItsLine)
     const GraphText graph = chain("", copying);
     EXPECT_THAT(debug(graph, "# first\n\nstpe\n"), exits(2, "line 3", "did you mean 'step'"));
     EXPECT_THAT(debug(graph, "step\r\nstep op midle"), exits(2, "line 2", "did you mean 'middle'"));
+    EXPECT_THAT(debug(graph, "\xef\xbb\xbf# first\rstep\xc2\xa0op\rstpe\r"), exits(2, "line 3"));
     EXPECT_THAT(debug(graph, "continue soon\n"), exits(2, "seconds, not 'soon'"));
     EXPECT_THAT(debug(graph, "delete 4\n"), exits(2, "no breakpoint 4"));
     EXPECT_THAT(debug(graph, std::string(100'000, 'x')), exits(2, "line 1"));
