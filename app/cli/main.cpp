@@ -269,7 +269,10 @@ int main(int argc, char **argv)
     try {
         if (argc == 2 && argv[1] == std::string_view("record-run")) // for programs, so no help lists it
             return record_run();
-        return CommandParser().call(argc, argv);
+        const int status = CommandParser().call(argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout))
+            throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+        return status;
     } catch (const std::exception &fault) {
         say_error(fault.what());
         return bad_input;

@@ -7,6 +7,8 @@
 #include "app/launch/resources.h"
 #include "app/launch/toolchain.h"
 
+#include <algorithm>
+
 namespace danbi::cli {
 namespace {
 
@@ -24,6 +26,20 @@ std::vector<std::string> notable_flags(const RunArguments &arguments)
     if (!arguments.sanitizer.empty())
         flags.push_back("--sanitize " + arguments.sanitizer);
     return flags;
+}
+
+// As after a slip of the shell's completion.
+bool would_overwrite_its_graph(const RunArguments &arguments)
+{
+    const auto overwrites = [&](const std::string &flag, const std::string &file) {
+        std::error_code ignored;
+        return (flag == "--stats" || flag == "--trace") &&
+               std::filesystem::equivalent(file, arguments.graph, ignored);
+    };
+    const auto flag = std::ranges::adjacent_find(arguments.passed_on, overwrites);
+    if (flag != arguments.passed_on.end())
+        say_error(*flag + " would overwrite the graph " + arguments.graph + "; name another file");
+    return flag != arguments.passed_on.end();
 }
 
 launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &arguments)
@@ -45,6 +61,8 @@ launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &ar
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
+    if (would_overwrite_its_graph(arguments))
+        return bad_input;
     const Runnable graph = load_runnable(arguments.graph, arguments.params);
     if (graph.refusal)
         return graph.refusal;

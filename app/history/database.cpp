@@ -67,6 +67,8 @@ void Database::refuse_newer_than(std::size_t known)
 void Database::migrate(std::span<const std::string_view> steps)
 {
     refuse_newer_than(steps.size());
+    if (std::cmp_equal(version(), steps.size()))
+        return;
     // The first makes the file shrink when runs go, and must come before any table.
     execute("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
     try {

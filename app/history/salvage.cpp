@@ -41,11 +41,13 @@ void insert_row(Database &sound, const Statement &row)
 int copy_runs(Database &damaged, Database &sound, std::int64_t last)
 {
     constexpr int most_faults = 100'000;
+    const std::string next_whole_run = "SELECT * FROM runs WHERE id >= ? AND json_valid(setup) AND "
+                                       "json_valid(statistics) ORDER BY id LIMIT 1";
     int copied = 0, faults = 0;
     for (std::int64_t id = 1; id <= last && faults < most_faults; ++id) {
         std::optional<Statement> row;
         try {
-            if (!row.emplace(damaged, "SELECT * FROM runs WHERE id >= ? ORDER BY id LIMIT 1", id).step())
+            if (!row.emplace(damaged, next_whole_run, id).step())
                 break;
         } catch (const Error &) {
             ++faults;

@@ -56,6 +56,14 @@ std::string generated_entry(const codegen::Program &program)
     return hash_bytes(all) + ".generated";
 }
 
+std::string link_fault(const std::string &linker_output)
+{
+    return linker_output.find("libclang_rt.") != std::string::npos &&
+                   linker_output.find("No such file") != std::string::npos
+               ? "clang's sanitizers are not installed; on Debian they are in libclang-rt-dev"
+               : "the kernels did not link";
+}
+
 class Build {
 public:
     Build(const graphs::Plan &plan, const BuildOptions &options)
@@ -202,7 +210,7 @@ private:
             const Finished linked = linker.wait_for_one();
             report(linked);
             if (!linked.succeeded)
-                throw std::runtime_error("the kernels did not link");
+                throw std::runtime_error(link_fault(linked.output));
             cache_.publish(folder, entry);
             cache_.prune();
         }

@@ -106,7 +106,8 @@ private:
 
     bool has_passed_what_is_kept() const
     {
-        return std::ranges::all_of(recording_.stats.queues, [&](const launch::QueueStats &queue) {
+        const auto &queues = recording_.stats.queues;
+        return !queues.empty() && std::ranges::all_of(queues, [&](const launch::QueueStats &queue) {
             return queue.popped * queue.item_size > limits_.bytes;
         });
     }

@@ -131,6 +131,9 @@ TEST_F(Runs, MistakesAreNamed)
     EXPECT_THAT(danbi({"runs", "show"}), exits(2, "No run"));
     EXPECT_THAT(danbi({"runs", "show", "1x"}), exits(2, "1x"));
     EXPECT_THAT(danbi({"runs", "delete"}), exits(2, "needs a run"));
+    EXPECT_THAT(run_command({"sh", "-c", "\"$0\" runs --json >/dev/full", danbi_program()}, here()),
+                exits(2, "No space"));
+    EXPECT_THAT(copy({"--stats", "./graph.danbi"}), exits(2, "would overwrite"));
 }
 
 TEST_F(Runs, RunsThatEndAtOnceAreAllRecorded)
