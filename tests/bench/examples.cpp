@@ -96,8 +96,9 @@ void gzip_beside_pigz()
                                {example_writing("gzip", 2, input, ours, restores_to(bytes)),
                                 writing("pigz, 2 threads", {"pigz", "-6", "-k", "-n", "-p", "2", input},
                                         theirs, restores_to(bytes))});
-    goal("Speed of pigz", 100 * costs[1] / costs[0], at_least(97, "%"));
-    goal("Size of pigz's output", 100.0 * fs::file_size(ours) / fs::file_size(theirs), at_most(101, "%"));
+    goal("Share of pigz's speed", 100 * costs[1] / costs[0], at_least(97, "%"));
+    goal("Size of the output over pigz's", 100.0 * fs::file_size(ours) / fs::file_size(theirs),
+         at_most(101, "%"));
 
     const std::string part = bytes.substr(0, bytes.size() / 10);
     folder.write(input, part);

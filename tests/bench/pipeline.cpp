@@ -50,7 +50,7 @@ Run peer(const std::string &program, const Words &arguments)
     return [=](std::uint64_t items) {
         Words command{built_program(program), to_string(items)};
         command.insert(command.end(), arguments.begin(), arguments.end());
-        return timed_peer(on_two_cpus(command));
+        return timed_peer(on_two_cpus(command), {.timeout = std::chrono::seconds(20)});
     };
 }
 
@@ -175,8 +175,8 @@ void pipeline_with_work()
                                {per_item(work.danbi("block", 1)), per_item(work.danbi("block", 2)),
                                 per_item(work.danbi("dynamic", 1)), per_item(work.danbi("dynamic", 2)),
                                 per_item(work.two_threads()), per_item(work.tbb())});
-    goal("Speed of two independent threads, block", 100 * costs[4] / costs[1], at_least(95, "%"));
-    goal("Speed of two independent threads, dynamic", 100 * costs[4] / costs[3], at_least(85, "%"));
+    goal("Share of two independent threads' speed, block", 100 * costs[4] / costs[1], at_least(95, "%"));
+    goal("Share of two independent threads' speed, dynamic", 100 * costs[4] / costs[3], at_least(85, "%"));
     goal_of_second_worker(costs[0], costs[1], "block");
     goal_of_second_worker(costs[2], costs[3], "dynamic");
 }
@@ -189,7 +189,7 @@ void skewed_pipeline()
             fmt::format("Stages of {} in which one item in 20 costs 100 times as much", cost), "ns an item",
             {per_item(work.danbi("dynamic", 1)), per_item(work.danbi("dynamic", 2)),
              per_item(work.two_threads()), per_item(work.tbb())});
-        goal(fmt::format("Speed of two independent threads, {}", cost), 100 * costs[2] / costs[1],
+        goal(fmt::format("Share of two independent threads' speed, {}", cost), 100 * costs[2] / costs[1],
              at_least(95, "%"));
         goal_of_second_worker(costs[0], costs[1], cost);
     }
