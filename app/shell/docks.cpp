@@ -133,7 +133,7 @@ void Docks::add_debug_panel()
 
 void Docks::add_profiler()
 {
-    profiling_ = std::make_unique<Profiling>(controllers_);
+    profiling_ = std::make_unique<Profiling>(controllers_, &window_);
     profiler_pages_ = profiling_->add_pages_to(*results_);
     connect(profiling_.get(), &Profiling::page_wanted, this, &Docks::raise);
     connect(profiling_.get(), &Profiling::reported, &controllers_.files, &FileCommands::reported);

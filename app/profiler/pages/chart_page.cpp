@@ -36,7 +36,9 @@ public:
 protected:
     void paintSection(QPainter *painter, const QRect &rect, int column) const override
     {
+        painter->save(); // it leaves a clip behind
         QHeaderView::paintSection(painter, rect, column);
+        painter->restore();
         if (column == count() - 1)
             page_.paint_axis(*painter, chart_area(rect));
     }
@@ -86,6 +88,7 @@ ChartPage::ChartPage(Profile &profile, const QString &name, const QStringList &t
     lay_flat(table_);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
+    table_->setAllColumnsShowFocus(true);
     table_->header()->setStretchLastSection(true);
     table_->header()->setDefaultSectionSize(figure_width);
     table_->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);

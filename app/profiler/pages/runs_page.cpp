@@ -31,6 +31,7 @@ QPushButton *button(const QString &name)
 {
     auto *button = new QPushButton(name);
     button->setAccessibleName(name);
+    button->setFixedWidth(button->fontMetrics().horizontalAdvance(RunsPage::tr("Compare")) + 18);
     return button;
 }
 
@@ -45,10 +46,12 @@ QTreeWidgetItem *row_of(const history::RunSummary &run)
         row->setData(run_column, Qt::AccessibleDescriptionRole, RunsPage::tr("pinned"));
     }
     row->setText(started_column, qt(history::time_text(run.started)));
+    row->setData(started_column, Qt::TextAlignmentRole, int{Qt::AlignCenter});
     row->set_number(time_column, format_duration(run.seconds), run.seconds);
     row->set_number(workers_column, QString::number(run.workers), run.workers);
     row->setText(status_column, qt(history::status_name(run.status)));
     row->setText(what_column, qt(run.name + ' ' + run.given).simplified());
+    row->setToolTip(what_column, plain_tooltip(row->text(what_column)));
     return row;
 }
 
@@ -75,6 +78,7 @@ RunsPage::RunsPage()
     details_->setPlaceholderText(tr("Select a run to see it, or two to compare them."));
 
     auto *buttons = new QHBoxLayout;
+    buttons->setSpacing(4);
     for (QWidget *each : std::initializer_list<QWidget *>{show_, pin_, delete_, all_graphs_})
         buttons->addWidget(each);
     auto *side = new QVBoxLayout;
@@ -105,12 +109,14 @@ void RunsPage::make_table()
     for (const int column : {run_column, time_column, workers_column})
         table_->headerItem()->setData(column, Qt::TextAlignmentRole,
                                       (Qt::AlignRight | Qt::AlignVCenter).toInt());
+    table_->headerItem()->setData(started_column, Qt::TextAlignmentRole, int{Qt::AlignCenter});
     lay_flat(table_);
     table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->setAllColumnsShowFocus(true);
     table_->header()->setDefaultSectionSize(66);
+    table_->setColumnWidth(status_column, 76);
     table_->setColumnWidth(started_column, fontMetrics().horizontalAdvance("2000-00-00 00:00:00") + 28);
     table_->sortByColumn(run_column, Qt::DescendingOrder);
     table_->setSortingEnabled(true);
@@ -229,14 +235,23 @@ void RunsPage::change_chosen(const std::function<void(const History &, RunId)> &
 void RunsPage::consult(const std::function<Sequel(const History &)> &work)
 {
     in_background(*this, [this, work]() -> Sequel {
+        QString trouble;
+        Sequel sequel;
         try {
-            return work(History());
+            History history;
+            history.on_warning = [&](const std::string &warning) { trouble = qt(warning); };
+            sequel = work(history);
         } catch (const history::Error &error) {
-            return [this, message = qt(error.what())] {
-                hint_->setText(message);
-                emit reported(message);
-            };
+            trouble = qt(error.what());
         }
+        return [this, sequel, trouble] {
+            if (sequel)
+                sequel();
+            if (trouble.isEmpty())
+                return;
+            hint_->setText(trouble);
+            emit reported(trouble);
+        };
     });
 }
 

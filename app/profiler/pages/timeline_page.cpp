@@ -54,6 +54,7 @@ private:
         legend_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         legend_->setFixedHeight(fontMetrics().height() + 12);
         legend_->setIconSize(swatch_size);
+        legend_->setSpacing(3);
         lay_flat(legend_);
         const auto choose = [this](const QModelIndex &index) {
             const auto &kernels = profile_.totals().kernels;

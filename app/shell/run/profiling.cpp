@@ -18,7 +18,6 @@
 #include "app/shell/pages/graph_page.h"
 
 #include <QAction>
-#include <QApplication>
 #include <QDir>
 #include <QFileInfo>
 #include <QTabWidget>
@@ -42,8 +41,9 @@ bool fits(const GraphPage &page, const launch::RunStats &stats)
 
 } // namespace
 
-Profiling::Profiling(Controllers &controllers)
-    : controllers_(controllers),
+Profiling::Profiling(Controllers &controllers, QObject *parent)
+    : QObject(parent),
+      controllers_(controllers),
       save_trace_(new QAction(icon("save"), tr("Save &Trace…"), this)),
       timeline_(make_timeline_page(profile_, save_trace_)),
       runs_page_(new RunsPage),
@@ -182,7 +182,7 @@ void Profiling::select_on_diagram(const std::string &name)
 {
     GraphPage *root = controllers_.runs.graph();
     GraphPage *front = controllers_.workspace.current_graph();
-    const QPointer<QWidget> had_keyboard = QApplication::focusWidget();
+    const QPointer<QWidget> had_keyboard = controllers_.workspace.window()->focusWidget();
     if (root && !name.empty())
         controllers_.navigator.jump_to_name(*root, name);
     else if (front && front->root() == root)
@@ -229,7 +229,7 @@ void Profiling::show_recorded(const history::RecordedRun &run, const history::Re
         return;
     }
     verify_page_->cancel();
-    const QPointer<QWidget> had_keyboard = QApplication::focusWidget();
+    const QPointer<QWidget> had_keyboard = controllers_.workspace.window()->focusWidget();
     GraphPage *page = open_graph_of(run);
     if (!page)
         return;

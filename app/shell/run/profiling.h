@@ -29,7 +29,7 @@ class Profiling : public QObject {
     Q_OBJECT
 
 public:
-    explicit Profiling(Controllers &controllers);
+    Profiling(Controllers &controllers, QObject *parent);
     ~Profiling() override;
 
     // Puts the pages among the tabs of Kernels and Queues, which must be the first two. Returns them.
