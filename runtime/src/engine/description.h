@@ -47,6 +47,7 @@ struct Tuning {
     double fuse_below = 4;                 // nanoseconds of work for each byte moved
     std::uint64_t tile_bytes = 8 << 10;    // two of them, and what streams past, fit the first-level cache
     double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
+    std::size_t most_parked = 32; // batches; a worker that has lost its core holds up all after its own
     Nanos share_above = 3 * microsecond; // a shorter dynamic firing gains nothing from a second worker
     std::uint64_t first_position = 0;    // where queue positions and tickets start
     bool rescues = true;                 // the supervisor announces work that a busy worker sits on

@@ -89,9 +89,13 @@ void Batch::run_row(std::span<Stage> row, std::uint64_t firings, Worker &worker)
     if (next_ > 0)
         windows_[row[0].windows].items = between_[0].data();
     if (next_ + row.size() < stages_.size()) {
-        std::swap(between_[0], between_[1]);
-        windows_[last_output].items =
-            between_[0].at_least(windows_[last_output].reservation.count * last.kernel->outputs[0].item_size);
+        // A tile has been read by the time that its result is written, so that may take its place.
+        const auto bytes_of = [this](std::size_t window, const Stage &stage) {
+            return windows_[window].firing_bytes * stage.reserved;
+        };
+        if (next_ > 0 && (row.size() == 1 || bytes_of(last_output, last) > bytes_of(row[0].windows, row[0])))
+            std::swap(between_[0], between_[1]);
+        windows_[last_output].items = between_[0].at_least(bytes_of(last_output, last));
     }
     // The same holds for tiles. They are whole pages apart, where no load is mistaken for a recent store's.
     const Tiling tiling = tiling_for(row);
