@@ -4,6 +4,8 @@
 
 #include "../common/streams.h"
 #include "bytes.h"
+#include "listed.h"
+#include "same_file.h"
 #include "state.h"
 
 #include <dirent.h>
@@ -16,6 +18,7 @@ typedef io_list_kernel kernel;
 typedef struct listing {
     io_bytes paths; // an array of char *
     size_t pushed;
+    io_listing shown;
 } listing;
 
 static char **paths_of(const listing *self)
@@ -43,6 +46,8 @@ static danbi_status add_entry(const kernel *k, listing *self, const char *folder
     } else if (fnmatch(k->params.pattern, name, FNM_PERIOD | FNM_CASEFOLD) == 0) {
         if (stat(path, &status) != 0)
             danbi_warn(k, "%s is left out: %s", path, strerror(errno));
+        else if (status.st_size > 0 && io_is_also_open(&(io_stream){.fd = -1, .status = status}, O_WRONLY))
+            result = danbi_fail(k, "%s is both an input and an output", path);
         else if (S_ISREG(status.st_mode) && io_append(&self->paths, (const void *)&path, sizeof path))
             return DANBI_OK;
         else if (S_ISREG(status.st_mode))
@@ -78,12 +83,15 @@ static danbi_status make_listing(const kernel *k, listing *self)
     const danbi_status status = add_folder(k, self, k->params.path);
     if (count_of(self) > 0)
         qsort(self->paths.data, count_of(self), sizeof(char *), compare_paths);
+    self->shown = (io_listing){paths_of(self), count_of(self), danbi_io_listings};
+    danbi_io_listings = &self->shown;
     return status;
 }
 
 static danbi_status free_listing(const kernel *k, listing *self)
 {
     (void)k;
+    danbi_io_listings = NULL;
     for (size_t i = 0; i < count_of(self); ++i)
         free(paths_of(self)[i]);
     free(self->paths.data);

@@ -3,6 +3,7 @@
 // names its struct `kernel`.
 #pragma once
 
+#include "listed.h"
 #include "same_file.h"
 
 #include <limits.h>
@@ -53,7 +54,8 @@ static inline danbi_status io_open_output(const kernel *k, io_output *self, cons
             return cause == ENXIO && io_is_fifo(path) ? DANBI_OK : io_fail_to_write(k, self, cause);
         }
     }
-    if (io_is_also_open(stream, O_RDONLY) || io_is_mapped(stream))
+    if (io_is_also_open(stream, O_RDONLY) || io_is_mapped(stream) ||
+        (stream->status.st_size > 0 && io_is_listed(&stream->status)))
         return danbi_fail(k, "%s is both an input and an output", stream->name);
     if (!self->is_standard && io_is_also_open(stream, O_WRONLY))
         return danbi_fail(k, "%s is the output of another kernel too", stream->name);

@@ -145,6 +145,45 @@ static danbi_status seek_named_header(const kernel *k, reader *self, const char 
     return DANBI_OK;
 }
 
+static size_t count_missing(const io_cells *cells)
+{
+    size_t missing = 0;
+    for (size_t i = 0; i < cells->all; ++i)
+        missing += io_is_missing(io_cell(cells, i));
+    return missing;
+}
+
+// A row without a number is still data if all its cells are missing, or if some are and it has the shape of
+// the full row before it. That settles the separator.
+static bool is_data_with_gaps(reader *self, const char *row)
+{
+    io_table *table = &self->table;
+    const char *before = self->doubtful_line > 0 ? self->doubtful.data : self->above.data;
+    const char given[] = {table->separator, '\0'};
+    for (const char *separator = *given ? given : "\t;|,"; *separator; ++separator) {
+        const bool is_full = before && io_split(&table->cells, before, *separator) && count_missing(&table->cells) == 0;
+        const size_t width = table->cells.all;
+        const size_t missing = io_split(&table->cells, row, *separator) ? count_missing(&table->cells) : 0;
+        if (missing > 0 && (missing == table->cells.all || (is_full && width == table->cells.all))) {
+            table->separator = table->cells.all > 1 ? *separator : *given;
+            return true;
+        }
+    }
+    return false;
+}
+
+static danbi_status take_heading(const kernel *k, reader *self, const char *row)
+{
+    io_table *table = &self->table;
+    // A title may name a year, but it does not follow a header or start with a number.
+    if (self->doubtful_line > 0 && io_split_anyhow(table, self->doubtful.data) &&
+        (self->above.data || io_looks_like_number(io_cell(&table->cells, 0))))
+        danbi_warn(k, "%s, line %lld: \"%.40s\" is taken for a title, since line %lld has no number; `skip` and `columns` say where the data starts",
+                   table->text.stream.name, self->doubtful_line, self->doubtful.data, table->line);
+    self->doubtful_line = 0;
+    return keep(k, &self->above, row);
+}
+
 static danbi_status io_take_row(const kernel *k, const char *row)
 {
     reader *self = k->state;
@@ -156,11 +195,9 @@ static danbi_status io_take_row(const kernel *k, const char *row)
     if (!io_split_anyhow(table, row))
         return danbi_fail(k, "out of memory");
     const size_t numbers = io_count_numbers(&table->cells);
-    if (numbers == 0) {
-        self->doubtful_line = 0;
-        return keep(k, &self->above, row);
-    }
-    if (self->doubtful_line == 0 && (numbers == 1 || numbers < table->cells.count)) {
+    if (numbers == 0 && !is_data_with_gaps(self, row))
+        return take_heading(k, self, row);
+    if (numbers > 0 && self->doubtful_line == 0 && (numbers == 1 || numbers < table->cells.count)) {
         self->doubtful_line = table->line;
         return keep(k, &self->doubtful, row);
     }

@@ -37,14 +37,14 @@ def unpacked(archive):
 
 def test_dedup_stores_a_repeat_once_and_restore_gives_all_back(danbi):
     dedup, restore = danbi.example("dedup"), danbi.example("dedup", "restore")
+    exported_dedup, exported_restore = dedup.exported(), restore.exported()
     noise = random_items("u8", 3_000_017).tobytes()
     large = noise + b"shifts the rest" + noise + bytes(500_000)
     for data in [b"", b"x", text_of(3001), large]:
         archive = dedup.on(data, level=1)
-        assert unpacked(archive) == restore.on(archive) == data
+        assert unpacked(archive) == restore.on(archive) == exported_restore.on(archive) == data
+        assert exported_dedup.on(data, level=1) == archive
     assert len(archive) < 1.03 * len(noise)
-    assert dedup.exported().on(large, level=1) == archive
-    assert restore.exported().on(archive) == large
     assert len(unpacked(dedup.run(count=100_001, output="-"))) == 100_001
     assert len(restore.run(count=2 << 16, output="-")) == 4 << 16
 
@@ -72,10 +72,9 @@ def counted(text):
 
 def test_wordcount_equals_a_shell_pipeline(danbi):
     graph = danbi.example("wordcount")
+    exported = graph.exported()
     for text in [b"", b"a", b"...", b"one Two two, " + b"long" * 20_000, text_of(600_001)]:
-        expected = counted(text)
-        assert graph.on(text) == expected
-    assert graph.exported().on(text) == expected
+        assert graph.on(text) == exported.on(text) == counted(text)
     assert b" kernel\n" in graph.run(count=100_000, output="-")
 
 

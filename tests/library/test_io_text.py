@@ -104,6 +104,8 @@ def test_a_table_is_the_same_however_it_was_saved(danbi, kernel):
     [
         ("f64", "1,5\n2,5\n", 'line 1: "1,5" may be one number or two'),
         ("f64", "x\ty\n1,234\t2\n", 'line 2: the comma in "1,234" may mark decimals or thousands'),
+        ("f64", "x\n10,200\n", 'line 2: the comma in "10,200" may mark decimals, thousands or a second'),
+        ("u8", "x\n1,234\n", 'line 2: the comma in "1,234" may mark decimals, thousands or a second'),
         ("f64", "1.234;2\n0,5;3\n", "line 2: \"0,5\" does not have the decimal mark '.' of line 1"),
         ("f64", "x,y\n1,2\n3,four\n", 'line 3: "four" is no number'),
         ("f64", "x,y\n1,2\n#DIV/0!,4\n", 'line 3: "#DIV/0!" is no number'),
@@ -121,6 +123,22 @@ def test_a_bad_table_is_refused_with_its_line(danbi, item_type, text, cause):
     (danbi.folder / "table.csv").write_text(text)
     result = reading(danbi, "io.read_csv", item_type).attempt(input="table.csv")
     assert result.returncode == 1 and f"table.csv, {cause}" in result.stderr, result.stderr
+
+
+def test_gaps_near_the_top_lose_no_row(danbi):
+    graph, nan = reading(danbi, "io.read_csv", "f64"), np.nan
+    for text, expected in {
+        b"v\n1\nNA\n3\n": [1, nan, 3],
+        b"1\nNA\n3\n": [1, nan, 3],
+        b"a,b\n1,NA\nNA,NA\n3,4\n": [1, nan, nan, nan, 3, 4],
+        b"a\tb\nNA\tNA\n1\t2\n": [nan, nan, 1, 2],
+        b"day,heat\nMon,5\nTue,\nWed,7\n": [5, nan, 7],
+        b"day;heat\nMon;\nTue;6\n": [nan, 6],
+        b"Title,,\n,a,b\n0,1,2\n": [0, 1, 2],
+    }.items():
+        assert np.array_equal(graph.on(text, "f64", workers=[2], warns=True), expected, equal_nan=True), text
+    assert 'line 2: "5" is taken for a title' in graph.attempt(input="-", stdin=b"v\n5\noops\n7\n").stderr
+    assert "taken for one number" in graph.attempt(input="-", stdin=b"points\n10 200\n").stderr
 
 
 def test_columns_are_chosen_by_name_or_number(danbi):
@@ -161,3 +179,14 @@ def test_a_folder_is_listed_in_order(danbi):
     assert graph.run(input="pictures/").decode() == "pictures/a é.PNG\npictures/b.png\n"
     assert graph.run(input="pictures", deep=True).endswith(b"b.png\npictures/inner.png/d.png\n")
     assert "cannot list absent" in graph.attempt(input="absent").stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_listed_file_is_not_overwritten(danbi, order):
+    (danbi.folder / "notes").mkdir()
+    (danbi.folder / "notes/a.txt").write_text("precious")
+    kernels = [use("list", "io.list", path="notes"), use("write", "io.write_lines", path="notes/a.txt")]
+    queues = queue("list.out_sizes", "write.in_sizes") + queue("list.out", "write.in")
+    result = danbi.graph("".join(kernels[::order]) + queues).attempt()
+    assert result.returncode == 1 and "a.txt is both an input and an output" in result.stderr
+    assert (danbi.folder / "notes/a.txt").read_text() == "precious"

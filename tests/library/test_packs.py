@@ -43,6 +43,14 @@ def test_a_new_graph_runs_and_replaces_nothing(danbi):
     assert result.returncode == 2 and "exists already" in result.stderr
 
 
+def test_a_pack_neither_hides_a_built_in_one_nor_lacks_a_file_unnoticed(danbi):
+    assert "would hide the built-in one" in danbi.command("new", "--pack", "io").stderr
+    printed(danbi, "new", "--pack", "mine")
+    (danbi.folder / "mine/square.c").unlink()
+    result = danbi.command("check", "mine/pack.toml")
+    assert result.returncode == 2 and "square.c is missing" in result.stderr
+
+
 @pytest.mark.parametrize("place", ["mine", "packs/mine", "elsewhere/mine"])
 def test_a_new_pack_is_found_beside_a_broken_one(danbi, place):
     danbi.environment["DANBI_PATH"] = f"/no such folder:{danbi.folder}/elsewhere"

@@ -59,12 +59,13 @@ def test_paper_program(danbi, reference):
     item_type, shortest = PROGRAMS[reference]
     example = danbi.example(reference.__name__)
     peak = abs(reference(random_items(item_type, 5003))).max()  # a lone output may happen to lie near 0
+    exported = example.exported()
     for length in (0, 1, shortest - 1, shortest, 5003, 400_001):
         items = random_items(item_type, length)
         got = example.on(items, item_type, warns=True)  # of items that make no whole firing
         assert (len(got) > 0) == (length >= shortest)
         assert_near(got, reference(items), peak=peak)
-    assert_near(example.exported().on(items, item_type, warns=True), reference(items))
+        assert_near(exported.on(items, item_type, warns=True), reference(items), peak=peak)
 
 
 @pytest.mark.parametrize(
