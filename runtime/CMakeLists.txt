@@ -22,6 +22,7 @@ set(sources
     src/host/parameters.cpp
     src/host/progress_line.cpp
     src/host/recorder.cpp
+    src/host/report_files.cpp
     src/host/signals.cpp
     src/host/standard_error.cpp
     src/host/standard_output.cpp

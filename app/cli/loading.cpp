@@ -28,6 +28,17 @@ std::string file_fault(const graphs::PlanFunction &function, const std::string &
     return {};
 }
 
+bool has_its_files(const graphs::Plan &plan, const std::string &file)
+{
+    std::set<std::string> faults; // functions may share a file
+    for (const graphs::PlanFunction &function : plan.functions)
+        if (std::string fault = file_fault(function, file); !fault.empty())
+            faults.insert(std::move(fault));
+    for (const std::string &fault : faults)
+        say_error(fault);
+    return faults.empty();
+}
+
 } // namespace
 
 std::optional<graphs::Graph> read_graph_file(const std::string &file)
@@ -71,9 +82,10 @@ std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
         problem.file = file;
         say(graphs::to_string(problem));
     }
-    if (checked.plan)
-        checked.plan->folder = pack.folder;
-    return std::move(checked.plan);
+    if (!checked.plan)
+        return std::nullopt;
+    checked.plan->folder = pack.folder;
+    return has_its_files(*checked.plan, file) ? std::move(checked.plan) : std::nullopt;
 }
 
 int refuse_incomplete(const graphs::Plan &plan, const std::string &file)
@@ -82,13 +94,7 @@ int refuse_incomplete(const graphs::Plan &plan, const std::string &file)
         say_error(file + " has ports of its own, so it runs only inside a graph that uses it");
         return bad_input;
     }
-    std::set<std::string> faults; // functions may share a file
-    for (const graphs::PlanFunction &function : plan.functions)
-        if (std::string fault = file_fault(function, file); !fault.empty())
-            faults.insert(std::move(fault));
-    for (const std::string &fault : faults)
-        say_error(fault);
-    return faults.empty() ? success : build_failed;
+    return has_its_files(plan, file) ? success : build_failed;
 }
 
 } // namespace danbi::cli

@@ -1,6 +1,7 @@
 // danbi new: a small graph or pack that runs as it is, to change into one's own.
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
+#include "app/launch/resources.h"
 #include "graphs/file/disk.h"
 #include "graphs/model/names.h"
 
@@ -113,6 +114,10 @@ int new_pack(const fs::path &folder)
     const std::string name = folder.filename();
     if (const std::string fault = graphs::identifier_fault(name); !fault.empty()) {
         say_error("a pack is named after its folder, and " + fault);
+        return bad_input;
+    }
+    if (is_taken(launch::resources().packs / name / "pack.toml")) {
+        say_error("a pack named '" + name + "' would hide the built-in one; choose another name");
         return bad_input;
     }
     return write_all({{folder / "pack.toml", manifest_text},

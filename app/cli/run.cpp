@@ -28,17 +28,21 @@ std::vector<std::string> notable_flags(const RunArguments &arguments)
     return flags;
 }
 
-// As after a slip of the shell's completion.
-bool would_overwrite_its_graph(const RunArguments &arguments)
+// As after a slip of the shell's completion. The program checks the files that it opens itself.
+bool would_overwrite_its_source(const RunArguments &arguments, const graphs::Plan &plan)
 {
-    const auto overwrites = [&](const std::string &flag, const std::string &file) {
+    std::vector<std::filesystem::path> sources{arguments.graph};
+    for (const graphs::PlanFunction &function : plan.functions)
+        sources.push_back(function.source);
+    const auto overwrites = [&](const std::string &flag, const std::filesystem::path &file) {
         std::error_code ignored;
-        return (flag == "--stats" || flag == "--trace") &&
-               std::filesystem::equivalent(file, arguments.graph, ignored);
+        const auto is_file = [&](const auto &source) { return std::filesystem::equivalent(file, source, ignored); };
+        const bool is_a_graph = file.extension() == ".danbi" && std::filesystem::exists(file, ignored);
+        return (flag == "--stats" || flag == "--trace") && (is_a_graph || std::ranges::any_of(sources, is_file));
     };
     const auto flag = std::ranges::adjacent_find(arguments.passed_on, overwrites);
     if (flag != arguments.passed_on.end())
-        say_error(*flag + " would overwrite the graph " + arguments.graph + "; name another file");
+        say_error(*flag + " would overwrite the source file " + flag[1] + "; name another file");
     return flag != arguments.passed_on.end();
 }
 
@@ -61,11 +65,11 @@ launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &ar
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
-    if (would_overwrite_its_graph(arguments))
-        return bad_input;
     const Runnable graph = load_runnable(arguments.graph, arguments.params);
     if (graph.refusal)
         return graph.refusal;
+    if (would_overwrite_its_source(arguments, graph.plan))
+        return bad_input;
     try {
         const std::filesystem::path program = launch::build_program(graph.plan, build_options(arguments));
         launch::CommandLine command = launch::invocation(program, graph.plan, graph.files, arguments.params);

@@ -122,7 +122,7 @@ void Console::obey(std::string_view line)
     std::vector<std::string_view> names;
     for (const Command &command : commands()) {
         if (std::ranges::count(command.names, word) > 0) {
-            (this->*command.obey)(line.substr(0, line.find(" #")));
+            (this->*command.obey)(line.substr(0, line.starts_with('#') ? 0 : line.find(" #")));
             return;
         }
         names.push_back(command.names.front());

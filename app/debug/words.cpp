@@ -17,7 +17,8 @@ std::string_view trimmed(std::string_view text)
 
 std::string capitalised(std::string text)
 {
-    if (!text.empty() && text.front() >= 'a' && text.front() <= 'z')
+    const bool starts_with_port = text.find('.') < text.find(' '); // whose name must stay as it is
+    if (!starts_with_port && !text.empty() && text.front() >= 'a' && text.front() <= 'z')
         text.front() += 'A' - 'a';
     return text;
 }

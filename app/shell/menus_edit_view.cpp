@@ -100,8 +100,9 @@ void Menus::add_view_menu()
     add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] { page()->setFocus(); });
     int number = 0;
     for (QWidget *panel : docks_.panels()) {
-        const QString keys = ++number <= 9 ? QString("Alt+%1").arg(number) : QString();
-        add(go, {panel->accessibleName(), {{keys}}}, [this, panel] { docks_.focus(panel); });
+        QAction *action = add(go, {panel->accessibleName()}, [this, panel] { docks_.focus(panel); });
+        if (++number <= 9)
+            action->setShortcut(QString("Alt+%1").arg(number));
     }
     go->addSeparator();
     add(go, {tr("Next Tab"), {{"Ctrl+PgDown"}, {"Ctrl+Tab"}}, nullptr, has_page_},

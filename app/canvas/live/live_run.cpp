@@ -180,7 +180,8 @@ QString LiveRun::sentence() const
         return deadlock_sentence(*deadlock_);
     if (pause_message_) {
         const QString line = first_line(*pause_message_);
-        return line.left(1).toUpper() + line.mid(1);
+        const bool starts_with_port = line.section(' ', 0, 0).contains('.');
+        return starts_with_port ? line : line.left(1).toUpper() + line.mid(1);
     }
     return bottleneck_ ? first_line(bottleneck_->sentence) : QString();
 }

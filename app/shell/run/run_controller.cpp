@@ -201,9 +201,9 @@ void RunController::add_problem(RunProblem problem)
 
 void RunController::add_diagnostic(const launch::Diagnostic &diagnostic)
 {
-    // The graph's own warnings are shown already, and a file that is compiled twice says everything twice.
+    // Warnings about the graph are shown already, and a file that is compiled twice says everything twice.
     const bool is_repeat =
-        diagnostic.file.ends_with(".danbi") || std::ranges::count(diagnostics_, diagnostic) > 0;
+        (diagnostic.file.ends_with(".danbi") && diagnostic.severity == launch::Diagnostic::Severity::warning) || std::ranges::count(diagnostics_, diagnostic) > 0;
     if (is_repeat || diagnostic.severity == launch::Diagnostic::Severity::note ||
         diagnostics_.size() >= most_diagnostics)
         return;

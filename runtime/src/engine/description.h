@@ -51,6 +51,7 @@ struct Tuning {
     Nanos share_above = 3 * microsecond; // a shorter dynamic firing gains nothing from a second worker
     std::uint64_t first_position = 0;    // where queue positions and tickets start
     bool rescues = true;                 // the supervisor announces work that a busy worker sits on
+    bool shuffles = false; // calls are short and start late at random, so that they overtake each other
     void (*jitter)() = nullptr;          // called at the points where timing matters
 };
 

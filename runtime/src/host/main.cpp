@@ -1,5 +1,6 @@
 // danbi_main: from the arguments to the exit status.
 #include "fibers/sanitizers.h"
+#include "host/report_files.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
 
@@ -69,6 +70,7 @@ Settings settings_for(const Options &options)
     if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // a race shows only if firings overlap
         settings.tuning.share_above = 0;
         settings.tuning.slice /= 10;
+        settings.tuning.shuffles = settings.placement.workers > 1;
     }
     return settings;
 }
@@ -98,6 +100,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
 
     danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
     graph.wire(program);
+    check_report_files(options, graph);
     const Settings settings = settings_for(options);
     std::optional<Engine> engine;
     try {

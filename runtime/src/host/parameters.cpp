@@ -186,7 +186,7 @@ const char *Parameters::path(const std::string &name)
 {
     const Value &value = find(name);
     names_standard_stream_ = names_standard_stream_ || value.text == "-";
-    return value.overridden ? value.text.c_str() : paths_.emplace_back(from_base(value.text)).c_str();
+    return paths_.emplace_back(value.overridden ? value.text : from_base(value.text)).c_str();
 }
 
 std::string Parameters::from_base(const std::string &path) const

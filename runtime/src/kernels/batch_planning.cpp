@@ -129,7 +129,8 @@ std::uint64_t BlockKernel::firings_wanted() const
 {
     const Tuning &tuning = run.settings.tuning;
     const std::uint64_t cached = std::max<std::uint64_t>(tuning.batch_bytes / widest_firing_, 1);
-    return std::min({cost.firings_in(tuning.slice), cached, limit_ - claimed_});
+    const std::uint64_t shuffled = tuning.shuffles ? claimed_ / 16 + 1 : never;
+    return std::min({cost.firings_in(tuning.slice), cached, shuffled, limit_ - claimed_});
 }
 
 std::uint64_t BlockKernel::unfused_size(std::uint64_t firings) const

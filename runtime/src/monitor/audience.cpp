@@ -145,7 +145,9 @@ void Audience::see_off_leavers()
             engine_.run().cancel();
         return !viewer.link.is_open();
     };
-    if (viewers_.remove_if(has_left) > 0 && viewers_.empty())
+    const auto is_steered = [this] { return std::ranges::any_of(viewers_, &Viewer::steers); };
+    const bool was_steered = is_steered();
+    if (viewers_.remove_if(has_left) > 0 && (viewers_.empty() || (was_steered && !is_steered())))
         engine_.stepper().let_go();
 }
 

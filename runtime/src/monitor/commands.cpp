@@ -141,6 +141,7 @@ void obey_or_throw(std::string_view line, Viewer &viewer, Engine &engine, const 
     Stepper &stepper = engine.stepper();
     const std::string_view command = words.word("a name");
     const auto is_just = [&](std::string_view name) { return command == name && (words.end(), true); };
+    viewer.steers = viewer.steers || command == "pause" || command == "step" || command == "break";
     if (is_just("graph")) {
         viewer.link.send(graph_json(files));
     } else if (is_just("pause")) {

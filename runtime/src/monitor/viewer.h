@@ -16,6 +16,7 @@ struct Viewer {
     const bool owns_run;              // it started the run, which must not outlive it
     std::deque<std::string> commands; // that wait for a pause or a step to be answered
     std::map<std::uint64_t, Probe> probes;
+    bool steers = false; // it has paused, stepped or set a breakpoint
     bool wants_calls = false;
     std::uint64_t calls_missed = 0;
 };

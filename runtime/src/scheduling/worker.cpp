@@ -6,6 +6,8 @@
 #include "scheduling/crew.h"
 #include "scheduling/machine.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <cstring>
@@ -123,6 +125,8 @@ void Worker::work()
         if (!next.unit->is_brief())
             pokes.flush();
         crew.recruit();
+        if (run_.settings.tuning.shuffles) [[unlikely]]
+            let_others_overtake();
 
         worked_ = 0;
         run_.jitter();
@@ -139,6 +143,16 @@ void Worker::work()
         advised = run_.kernels[choice.kernel].get();
         last_unit_ = next.unit->index;
     }
+}
+
+// Often at first, so that a short run has its chances too.
+void Worker::let_others_overtake()
+{
+    constexpr std::uint64_t early_tasks = 256, later_one_in = 128;
+    pokes.flush();
+    const auto draw = static_cast<std::uint64_t>(clock_) * 0x9e3779b97f4a7c15U >> 32;
+    if (draw % (++shuffled_tasks_ < early_tasks ? 3 : later_one_in) == 0)
+        usleep(300);
 }
 
 Worker::Assignment Worker::find(Kernel *advised)

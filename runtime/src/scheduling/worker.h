@@ -75,6 +75,7 @@ private:
 
     static void *thread_main(void *worker);
     void work();
+    void let_others_overtake();
     Assignment find(Kernel *advised);
     Assignment continue_round();
     Assignment take(Unit &unit, Kernel *preferred);
@@ -96,6 +97,7 @@ private:
     Nanos round_started_ = 0;
     std::size_t round_position_ = 0;
 
+    std::uint64_t shuffled_tasks_ = 0;
     unsigned reserves_ = 0;
     TimeSheet time_sheet_;
     std::array<std::atomic<std::uint64_t>, 4> decisions_{};

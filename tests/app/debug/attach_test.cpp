@@ -69,6 +69,7 @@ TEST_F(Attach, TheGraphComesFromTheRunWhichGoesOnAfterwards)
 TEST_F(Attach, AViewerThatDiesInAPauseLeavesNeitherItNorItsBreakpoints)
 {
     start();
+    const debug::RunClient onlooker(connect());
     Command viewer(attach_line(), here("break part/inner firing 3\n"));
     ASSERT_TRUE(viewer.wait_for_error("Set breakpoint 1"));
     viewer.signal(SIGKILL);

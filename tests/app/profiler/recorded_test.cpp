@@ -109,7 +109,7 @@ TEST_F(Recorded, ADamagedDatabaseIsNamed)
     std::filesystem::create_directories(file.parent_path());
     std::filesystem::copy_file(folder.write("damaged", std::string(8192, 'x')), file);
     click("All graphs");
-    wait_until([this] { return shows("runs.db"); });
+    wait_until([this] { return shows("the history was damaged") && shows("damaged-1.db"); });
 }
 
 } // namespace

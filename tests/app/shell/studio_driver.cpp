@@ -13,7 +13,6 @@
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QPlainTextEdit>
 #include <QTest>
 
 namespace danbi::test {
@@ -138,8 +137,8 @@ QWidget &StudioDriver::widget(const QString &accessible_name) const
 QString StudioDriver::text_of(const QString &accessible_name) const
 {
     const QWidget &found = widget(accessible_name);
-    const auto *long_text = qobject_cast<const QPlainTextEdit *>(&found);
-    return long_text ? long_text->toPlainText() : found.property("text").toString();
+    const QVariant long_text = found.property("plainText");
+    return (long_text.isValid() ? long_text : found.property("text")).toString();
 }
 
 bool StudioDriver::shows(const QString &part_of_a_label) const

@@ -65,6 +65,11 @@ TEST_F(Verify, ARacyParallelKernelIsNamedAndNotThoseAfterIt)
     EXPECT_THAT(found.hint, HasSubstr("--sanitize thread"));
 }
 
+TEST_F(Verify, ABlockKernelThatKeepsStateIsCaughtInAShortRun)
+{
+    EXPECT_EQ(report(1, line(planted.parent_path() / "total.danbi")).difference.value().from, "total.out");
+}
+
 TEST_F(Verify, ARecordIsShownByItsFields)
 {
     const CommandResult result = danbi({"verify", planted, "--param", "fault=field", "--workers", "1,3"});
