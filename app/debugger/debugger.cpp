@@ -13,6 +13,7 @@ namespace {
 
 constexpr int most_unanswered = 8; // a held key must not queue up steps for minutes
 constexpr int gdb_watch_ms = 50;
+constexpr int patience_for_gdb_ms = 15'000; // a terminal may fail after it has started
 
 // Empty for one that an edit has made void, which the panel explains.
 std::string command_for(const BreakpointList::Entry &entry, const graphs::Plan &plan)
@@ -119,11 +120,16 @@ void Debugger::open_gdb(const std::string &kernel)
         return;
     }
     gdb_watch_.start(gdb_watch_ms);
+    const auto leave_to_the_user = [this, text](const QString &obstacle) {
+        emit gdb_is_left_to_the_user(obstacle + ' ' + tr("The run waits until you paste this into a terminal."), text);
+    };
     if (const QString obstacle = open_in_terminal(command); !obstacle.isEmpty())
-        emit gdb_is_left_to_the_user(
-            obstacle + ' ' + tr("The run waits until you paste this into a terminal."), text);
-    else
-        emit reported(tr("gdb opens in a terminal, and stops at the next call of %1.").arg(qt(kernel)));
+        return leave_to_the_user(obstacle);
+    emit reported(tr("gdb opens in a terminal, and stops at the next call of %1.").arg(qt(kernel)));
+    QTimer::singleShot(patience_for_gdb_ms, this, [this, leave_to_the_user, watch = gdb_watch_.timerId()] {
+        if (gdb_watch_.timerId() == watch)
+            leave_to_the_user(tr("gdb has not attached."));
+    });
 }
 
 void Debugger::receive(const launch::Message &message)

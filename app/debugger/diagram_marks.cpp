@@ -169,7 +169,7 @@ void paint_pause(Brush &brush, const Drawing &drawing, const std::string &scope,
 {
     const Diagram &diagram = drawing.document().diagram();
     if (const CardItem *card = drawing.card(card_of(scope, diagram, pause.kernel)))
-        brush.box(grown(card->footprint(), 4), 12, Qt::transparent,
+        brush.box(grown(card->footprint(), 2), 10, Qt::transparent,
                   QPen(colour_of(pause.reason, brush.theme), 2 * enlargement(brush)));
     if (brush.detail == Detail::shapes)
         return;
@@ -187,8 +187,9 @@ void paint_pause(Brush &brush, const Drawing &drawing, const std::string &scope,
     for (const auto &[id, item] : drawing.cards())
         taken.push_back(item->footprint());
     for (const auto &[key, item] : drawing.edges()) {
+        const double label_overhang = item->route().label_below ? 50 : 8; // that one says "feedback" too
         if (item->request().has_gauge)
-            taken.push_back(item->route().gauge_box());
+            taken.push_back(item->route().gauge_box().adjusted(-label_overhang, 0, label_overhang, 0));
         // A line that leads back runs just under the cards.
         if (item->route().label_below)
             taken.emplace_back(item->route().reach.left(), item->route().gauge.y() - 3,

@@ -89,6 +89,7 @@ void ItemsPane::show_queue(const std::string &input, std::optional<std::uint64_t
     sought_ = item;
     wanted_ = qt(input);
     skipped_ = 0;
+    table_->scrollToTop();
     follow_pause();
 }
 

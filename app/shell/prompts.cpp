@@ -14,7 +14,7 @@ void show_failure(QWidget *parent, const QString &message)
     box.exec();
 }
 
-int ask(QWidget *parent, const QString &question, const QString &detail, const QStringList &answers)
+int ask(QWidget *parent, const QString &question, const QString &detail, const QStringList &answers, DefaultAnswer default_answer)
 {
     QMessageBox box(QMessageBox::Question, {}, {}, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
@@ -23,7 +23,8 @@ int ask(QWidget *parent, const QString &question, const QString &detail, const Q
     for (const QString &answer : answers)
         buttons << box.addButton(answer,
                                  buttons.isEmpty() ? QMessageBox::AcceptRole : QMessageBox::DestructiveRole);
-    box.setDefaultButton(static_cast<QPushButton *>(buttons.front()));
+    QAbstractButton *on_enter = default_answer == DefaultAnswer::first ? buttons.front() : box.button(QMessageBox::Cancel);
+    box.setDefaultButton(static_cast<QPushButton *>(on_enter));
     box.exec();
     return static_cast<int>(buttons.indexOf(box.clickedButton()));
 }

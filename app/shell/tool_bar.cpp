@@ -115,6 +115,18 @@ void ToolBar::add_command(QAction *command)
 {
     insertAction(end_of_commands_, command);
     describe(command);
+    commands_ << static_cast<QToolButton *>(widgetForAction(command));
+}
+
+// Texts give way before any control does.
+void ToolBar::resizeEvent(QResizeEvent *event)
+{
+    constexpr int width_for_commands = 1380, width_for_labels = 1160;
+    for (QToolButton *button : commands_)
+        button->setToolButtonStyle(width() < width_for_commands ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+    for (QAction *label : choice_labels_)
+        label->setVisible(width() >= width_for_labels);
+    QToolBar::resizeEvent(event);
 }
 
 void ToolBar::add_choices()
@@ -141,7 +153,7 @@ QComboBox *ToolBar::add_choice(const QString &name, const QStringList &options, 
     box->setToolTip(help);
     box->setMinimumWidth(box->sizeHint().width() + 8);
     box->setFocusPolicy(Qt::TabFocus); // a click leaves the keyboard with the diagram
-    addWidget(label);
+    choice_labels_ << addWidget(label);
     addWidget(box);
     choices_ << box;
     return box;

@@ -6,6 +6,7 @@
 class QComboBox;
 class QLabel;
 class QMenu;
+class QToolButton;
 
 namespace danbi::studio {
 
@@ -23,6 +24,9 @@ public:
     // A submenu for each of the bar's choices.
     void add_choices_to(QMenu *menu) const;
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     QComboBox *add_choice(const QString &name, const QStringList &options, const QString &help);
     void add_choices();
@@ -32,6 +36,8 @@ private:
     Controllers &controllers_;
     QAction *end_of_controls_;
     QAction *end_of_commands_;
+    QList<QToolButton *> commands_;
+    QList<QAction *> choice_labels_;
     QList<QComboBox *> choices_;
     QComboBox *heat_ = nullptr;
     QLabel *state_;

@@ -56,11 +56,14 @@ void report_cycle(const Unfolding &run, const Flow &flow, std::span<const std::s
 // bounded: a cycle that is still going after many rounds is taken to be alive.
 class Rehearsal {
 public:
-    explicit Rehearsal(const Flow &cycles)
+    // `extra` items are added to those of the arc `fuller`.
+    explicit Rehearsal(const Flow &cycles, std::size_t fuller = 0, std::int64_t extra = 0)
         : cycles_(cycles), backward_(cycles.graph.reversed()), rounds_(backward_.node_count())
     {
         for (const Edge *edge : cycles.edges)
             items_.push_back(std::ssize(edge->queue->initial.items()));
+        if (extra > 0)
+            items_[fuller] += extra;
         std::deque<std::size_t> ready;
         for (const Digraph::Arc &arc : cycles.graph.arcs())
             ready.push_back(arc.to);
@@ -104,11 +107,27 @@ private:
     std::vector<std::int64_t> items_;
 };
 
+constexpr std::int64_t most_zeros = 1024;
+
+// The first kernel to stall may lack fewer items than one after it does.
+std::int64_t items_to_keep_going(const Flow &cycles, const Edge &edge, std::int64_t shortfall)
+{
+    const auto arc = static_cast<std::size_t>(std::ranges::find(cycles.edges, &edge) - cycles.edges.begin());
+    const auto keeps_going = [&](std::int64_t extra) { return Rehearsal(cycles, arc, extra).was_cut_short(edge.reader); };
+    std::int64_t too_few = shortfall - 1, enough = most_zeros;
+    if (shortfall > enough || !keeps_going(enough))
+        return shortfall;
+    while (enough - too_few > 1) {
+        const std::int64_t middle = (too_few + enough) / 2;
+        (keeps_going(middle) ? enough : too_few) = middle;
+    }
+    return enough;
+}
+
 void report_starved(const Edge &edge, std::int64_t shortfall)
 {
     const Queue &queue = *edge.queue;
     const std::size_t initial = queue.initial.items().size();
-    constexpr std::int64_t most_zeros = 1024;
     std::optional<Fix> fix;
     if (edge.holds_numbers && shortfall <= most_zeros)
         fix = fix_in(&Graph::queues, queue.id,
@@ -163,11 +182,12 @@ void check_initial_items(const Unfolding &run)
     const auto shortfall = [&](const Edge &edge) { return shortfalls[&edge - run.edges.data()]; };
     const Flow waits = flow_of(run, [&](const Edge &edge) { return shortfall(edge) > 0; });
     const std::vector<std::size_t> ring = waits.graph.components();
+    int searches_left = 4; // each rehearses all cycles a dozen times
     for (const Edge *edge : waits.edges) {
         if (edge->queue->feedback && ring[edge->writer] == ring[edge->reader] &&
             !is_settled[component[edge->reader]]) {
             is_settled[component[edge->reader]] = true;
-            report_starved(*edge, shortfall(*edge));
+            report_starved(*edge, searches_left-- > 0 ? items_to_keep_going(cycles, *edge, shortfall(*edge)) : shortfall(*edge));
         }
     }
 }

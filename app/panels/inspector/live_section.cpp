@@ -19,7 +19,10 @@ QString whole(std::uint64_t count)
 
 void describe_heading(Form &form, const LiveRun &run)
 {
-    form.heading(run.is_running() ? Form::tr("Live") : Form::tr("Last run"));
+    if (run.replay() && run.replay()->stats)
+        form.heading(Form::tr("Replayed span"));
+    else
+        form.heading(run.is_running() ? Form::tr("Live") : Form::tr("Last run"));
 }
 
 void describe_fill(Form &form, const QString &title, const std::vector<float> &history)

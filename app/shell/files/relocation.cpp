@@ -108,6 +108,20 @@ void redirect(Graph &graph, const fs::path &prefix, bool only_sources)
             kernel.use = "./" + moved(kernel.use);
 }
 
+// What was pasted into a graph with no folder names its files by absolute paths.
+void anchor(Graph &graph, const fs::path &folder)
+{
+    const auto relative = [&](const fs::path &path) { return path.lexically_relative(folder).string(); };
+    for (graphs::Buffer &buffer : graph.buffers)
+        if (fs::path(buffer.file).is_absolute() && is_inside(buffer.file, folder))
+            buffer.file = relative(buffer.file);
+    for (Kernel &kernel : graph.kernels)
+        if (fs::path(kernel.source).is_absolute())
+            kernel.source = relative(kernel.source);
+        else if (fs::path(kernel.use).is_absolute())
+            kernel.use = (is_inside(kernel.use, folder) ? "./" : "") + relative(kernel.use);
+}
+
 } // namespace
 
 Relocation plan_relocation(const Document &document, const fs::path &new_file)
@@ -138,8 +152,13 @@ Relocation plan_relocation(const Document &document, const fs::path &new_file)
         const fs::path prefix = relocation.folder.filename() / origin.lexically_relative(common);
         relocation.redirect = [prefix, is_untitled](Graph &graph) { redirect(graph, prefix, is_untitled); };
     }
-    if (is_untitled)
+    if (is_untitled) {
+        relocation.redirect = [target, move_sources = relocation.redirect](Graph &graph) {
+            move_sources(graph);
+            anchor(graph, target);
+        };
         return relocation;
+    }
     for (const fs::path &file : files)
         if (is_there(file))
             relocation.copies[file] = relocation.folder / file.lexically_relative(common);

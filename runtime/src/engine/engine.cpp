@@ -106,7 +106,7 @@ void Engine::tend(std::span<pollfd> others, Nanos at_most)
 void Engine::stop()
 {
     run_.stop();
-    stepper_.resume();
+    stepper_.let_go();
 }
 
 void Engine::tick()

@@ -24,7 +24,7 @@ public:
     void tend(std::span<pollfd> others = {}, Nanos at_most = second);
     bool done() const { return run_.done(); }
 
-    // Ends the sources, and a pause, so that the graph drains.
+    // Ends the sources, a pause and the breakpoints, so that the graph drains.
     void stop();
 
     // After done(): joins the workers and writes the closing warnings to the journal.

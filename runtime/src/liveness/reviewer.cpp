@@ -98,10 +98,12 @@ void Reviewer::confirm_and_treat(const Diagnosis &suspected, const Standings &ro
         const bool dry = knot.remedy == Knot::Remedy::close_feedback;
         if (dry)
             close_feedback(*knot.cycle, pokes);
-        if (dry || (knot.remedy == Knot::Remedy::grow && grow(knot, pokes)))
+        if (dry || (knot.remedy == Knot::Remedy::grow && grow(knot, pokes))) {
             others_go_on = true;
-        else if (!hopeless)
+            ++knots_undone_;
+        } else if (!hopeless) {
             hopeless = &knot;
+        }
     }
 
     if (!hopeless || hopeless_since_ == 0)

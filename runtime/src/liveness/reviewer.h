@@ -22,6 +22,8 @@ public:
     // Warns of each grown queue whose size has stood for this long.
     void warn_of_growth(Nanos settled_for);
 
+    std::uint64_t knots_undone() const { return knots_undone_.load(); }
+
 private:
     struct Growth {
         std::uint64_t first_capacity;
@@ -35,6 +37,7 @@ private:
     static std::uint64_t next_capacity(const Knot &knot);
 
     Run &run_;
+    std::atomic<std::uint64_t> knots_undone_{0};
     Lock lock_;
     Nanos hopeless_since_ = 0;
     std::map<std::size_t, Growth> unreported_growth_; // by queue

@@ -40,7 +40,8 @@ void Sampler::sample(const Standings &standings)
 {
     if (!run_.clock_runs())
         return;
-    const Nanos before = std::max(std::exchange(sampled_at_, now()), run_.started_at());
+    // By the run's own clock, which leaves pauses out.
+    const Nanos before = std::exchange(sampled_at_, run_.elapsed_at(now()));
     const double elapsed = to_seconds(sampled_at_ - before);
 
     if (run_.gate.paused())

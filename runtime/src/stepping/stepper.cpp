@@ -111,12 +111,14 @@ std::optional<Halt> Stepper::tend()
     return std::nullopt;
 }
 
-// Two looks, because the first may be torn, or may itself grow a queue or end a cycle.
+// Two looks, because the first may be torn. One that grows a queue or ends a cycle is out of date at once.
 std::optional<Standings> Stepper::standings_at_rest()
 {
     Standings standings;
-    for (int look = 0; look < 2; ++look) {
+    for (int quiet_looks = 0; quiet_looks < 2;) {
+        const std::uint64_t undone = reviewer_.knots_undone();
         standings = reviewer_.tick();
+        quiet_looks = reviewer_.knots_undone() == undone || now() >= deadline_ ? quiet_looks + 1 : 0;
         const auto moves = [&](const Kernel *kernel) {
             const Standing &standing = standings[kernel->index];
             const bool excused = standing.busy && kernel != permitted_ && is_long_in_code(*kernel);

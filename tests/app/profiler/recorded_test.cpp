@@ -103,6 +103,15 @@ TEST_F(Recorded, ARunOfAGraphThatHasChangedIsShownOnItsOwnCopy)
     EXPECT_EQ(table().topLevelItemCount(), 1);
 }
 
+TEST_F(Recorded, ARunThatIsRestartedIsRecordedToo)
+{
+    press("F6");
+    wait_until([this] { return controllers().runs.session().pause().has_value(); });
+    run_until_it_ends();
+    go_to("Runs");
+    wait_for_rows(2);
+}
+
 TEST_F(Recorded, ADamagedDatabaseIsNamed)
 {
     const std::filesystem::path file = history::History().file();
