@@ -36,9 +36,12 @@ bool would_overwrite_its_source(const RunArguments &arguments, const graphs::Pla
         sources.push_back(function.source);
     const auto overwrites = [&](const std::string &flag, const std::filesystem::path &file) {
         std::error_code ignored;
-        const auto is_file = [&](const auto &source) { return std::filesystem::equivalent(file, source, ignored); };
+        const auto is_file = [&](const auto &source) {
+            return std::filesystem::equivalent(file, source, ignored);
+        };
         const bool is_a_graph = file.extension() == ".danbi" && std::filesystem::exists(file, ignored);
-        return (flag == "--stats" || flag == "--trace") && (is_a_graph || std::ranges::any_of(sources, is_file));
+        return (flag == "--stats" || flag == "--trace") &&
+               (is_a_graph || std::ranges::any_of(sources, is_file));
     };
     const auto flag = std::ranges::adjacent_find(arguments.passed_on, overwrites);
     if (flag != arguments.passed_on.end())

@@ -193,6 +193,7 @@ std::string item_text(std::string_view type, Records records, std::string_view i
     if (graphs::find_number_type(type) && columns.size() == 1)
         return columns.front().text_in(item);
     std::vector<std::string> parts;
+    parts.reserve(columns.size());
     for (const Column &column : columns)
         parts.push_back(parts.size() < most ? column.name + " = " + column.text_in(item) : "...");
     return fmt::format("{{{}}}", fmt::join(parts, ", "));

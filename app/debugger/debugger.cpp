@@ -121,7 +121,8 @@ void Debugger::open_gdb(const std::string &kernel)
     }
     gdb_watch_.start(gdb_watch_ms);
     const auto leave_to_the_user = [this, text](const QString &obstacle) {
-        emit gdb_is_left_to_the_user(obstacle + ' ' + tr("The run waits until you paste this into a terminal."), text);
+        emit gdb_is_left_to_the_user(
+            obstacle + ' ' + tr("The run waits until you paste this into a terminal."), text);
     };
     if (const QString obstacle = open_in_terminal(command); !obstacle.isEmpty())
         return leave_to_the_user(obstacle);

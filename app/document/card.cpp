@@ -59,7 +59,8 @@ std::size_t fitting_length(std::string_view text, double width)
     for (std::size_t i = 0; i < text.size(); ++i) {
         last_space = text[i] == ' ' ? i : last_space;
         const double more = text_width(text.substr(i, 1), body_pixels);
-        if ((width -= more) < 0 && more > 0 && i > 0)
+        width -= more;
+        if (width < 0 && more > 0 && i > 0)
             return last_space > 0 ? last_space : i;
     }
     return text.size();

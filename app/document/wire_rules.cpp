@@ -27,7 +27,7 @@ bool is_buffer(const WireEnd &end)
 bool library_can_adopt(const Document &document, const WireEnd &end, const std::string &type)
 {
     const auto manifest = find_library_kernel(document, end.card->use);
-    if (!manifest || !(manifest->types.empty() || std::ranges::count(manifest->types, type) > 0))
+    if (!manifest || (!manifest->types.empty() && std::ranges::count(manifest->types, type) == 0))
         return false;
     const auto is_generic = [&](const Pin &pin) {
         const graphs::PackPort *port = manifest->find_port(pin.name);

@@ -65,7 +65,8 @@ Children::Children(std::vector<std::string> environment) : environment_(std::mov
             environment_.emplace_back(*each);
     }
     std::array<int, 2> lifeline{};
-    if (pipe2(lifeline.data(), O_CLOEXEC) != 0 || (guardian_ = fork()) < 0)
+    guardian_ = pipe2(lifeline.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (guardian_ < 0)
         fail("cannot start a process");
     if (guardian_ == 0)
         guard(lifeline);

@@ -14,7 +14,8 @@ void show_failure(QWidget *parent, const QString &message)
     box.exec();
 }
 
-int ask(QWidget *parent, const QString &question, const QString &detail, const QStringList &answers, DefaultAnswer default_answer)
+int ask(QWidget *parent, const QString &question, const QString &detail, const QStringList &answers,
+        DefaultAnswer default_answer)
 {
     QMessageBox box(QMessageBox::Question, {}, {}, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
@@ -23,7 +24,8 @@ int ask(QWidget *parent, const QString &question, const QString &detail, const Q
     for (const QString &answer : answers)
         buttons << box.addButton(answer,
                                  buttons.isEmpty() ? QMessageBox::AcceptRole : QMessageBox::DestructiveRole);
-    QAbstractButton *on_enter = default_answer == DefaultAnswer::first ? buttons.front() : box.button(QMessageBox::Cancel);
+    QAbstractButton *on_enter =
+        default_answer == DefaultAnswer::first ? buttons.front() : box.button(QMessageBox::Cancel);
     box.setDefaultButton(static_cast<QPushButton *>(on_enter));
     box.exec();
     return static_cast<int>(buttons.indexOf(box.clickedButton()));

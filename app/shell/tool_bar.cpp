@@ -123,7 +123,8 @@ void ToolBar::resizeEvent(QResizeEvent *event)
 {
     constexpr int width_for_commands = 1380, width_for_labels = 1160;
     for (QToolButton *button : commands_)
-        button->setToolButtonStyle(width() < width_for_commands ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+        button->setToolButtonStyle(width() < width_for_commands ? Qt::ToolButtonIconOnly
+                                                                : Qt::ToolButtonTextBesideIcon);
     for (QAction *label : choice_labels_)
         label->setVisible(width() >= width_for_labels);
     QToolBar::resizeEvent(event);

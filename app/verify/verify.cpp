@@ -116,8 +116,8 @@ bool judge(Report &report, const graphs::Plan &plan, const Recording &expected, 
     Comparison comparison = compare(plan, expected, found);
     report.items = report.trials.size() == 2 ? comparison.items : std::min(report.items, comparison.items);
     if (expected.was_cut || found.was_cut)
-        add_note(report,
-                 "A run was cut short, so the streams' ends were not compared. `danbi verify` takes --seconds and --keep.");
+        add_note(report, "A run was cut short, so the streams' ends were not compared. `danbi verify` takes "
+                         "--seconds and --keep.");
     if (!comparison.cut_short.empty())
         add_note(report, fmt::format("Only the first items of {} were kept. `danbi verify` takes --keep.",
                                      fmt::join(comparison.cut_short, ", ")));

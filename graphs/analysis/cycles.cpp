@@ -113,7 +113,9 @@ constexpr std::int64_t most_zeros = 1024;
 std::int64_t items_to_keep_going(const Flow &cycles, const Edge &edge, std::int64_t shortfall)
 {
     const auto arc = static_cast<std::size_t>(std::ranges::find(cycles.edges, &edge) - cycles.edges.begin());
-    const auto keeps_going = [&](std::int64_t extra) { return Rehearsal(cycles, arc, extra).was_cut_short(edge.reader); };
+    const auto keeps_going = [&](std::int64_t extra) {
+        return Rehearsal(cycles, arc, extra).was_cut_short(edge.reader);
+    };
     std::int64_t too_few = shortfall - 1, enough = most_zeros;
     if (shortfall > enough || !keeps_going(enough))
         return shortfall;
@@ -187,7 +189,8 @@ void check_initial_items(const Unfolding &run)
         if (edge->queue->feedback && ring[edge->writer] == ring[edge->reader] &&
             !is_settled[component[edge->reader]]) {
             is_settled[component[edge->reader]] = true;
-            report_starved(*edge, searches_left-- > 0 ? items_to_keep_going(cycles, *edge, shortfall(*edge)) : shortfall(*edge));
+            report_starved(*edge, searches_left-- > 0 ? items_to_keep_going(cycles, *edge, shortfall(*edge))
+                                                      : shortfall(*edge));
         }
     }
 }

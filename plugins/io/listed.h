@@ -19,7 +19,8 @@ static inline bool io_is_listed(const struct stat *file)
     struct stat other;
     for (const io_listing *listing = danbi_io_listings; listing; listing = listing->next)
         for (size_t i = 0; i < listing->count; ++i)
-            if (stat(listing->paths[i], &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
+            if (stat(listing->paths[i], &other) == 0 && other.st_dev == file->st_dev &&
+                other.st_ino == file->st_ino)
                 return true;
     return false;
 }

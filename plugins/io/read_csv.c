@@ -161,7 +161,8 @@ static bool is_data_with_gaps(reader *self, const char *row)
     const char *before = self->doubtful_line > 0 ? self->doubtful.data : self->above.data;
     const char given[] = {table->separator, '\0'};
     for (const char *separator = *given ? given : "\t;|,"; *separator; ++separator) {
-        const bool is_full = before && io_split(&table->cells, before, *separator) && count_missing(&table->cells) == 0;
+        const bool is_full =
+            before && io_split(&table->cells, before, *separator) && count_missing(&table->cells) == 0;
         const size_t width = table->cells.all;
         const size_t missing = io_split(&table->cells, row, *separator) ? count_missing(&table->cells) : 0;
         if (missing > 0 && (missing == table->cells.all || (is_full && width == table->cells.all))) {
@@ -178,7 +179,9 @@ static danbi_status take_heading(const kernel *k, reader *self, const char *row)
     // A title may name a year, but it does not follow a header or start with a number.
     if (self->doubtful_line > 0 && io_split_anyhow(table, self->doubtful.data) &&
         (self->above.data || io_looks_like_number(io_cell(&table->cells, 0))))
-        danbi_warn(k, "%s, line %lld: \"%.40s\" is taken for a title, since line %lld has no number; `skip` and `columns` say where the data starts",
+        danbi_warn(k,
+                   "%s, line %lld: \"%.40s\" is taken for a title, since line %lld has no number; `skip` and "
+                   "`columns` say where the data starts",
                    table->text.stream.name, self->doubtful_line, self->doubtful.data, table->line);
     self->doubtful_line = 0;
     return keep(k, &self->above, row);

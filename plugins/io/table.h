@@ -77,11 +77,18 @@ static inline danbi_status io_settle_separator(const kernel *k, io_table *self, 
             return IO_FAIL_IN_ROW(k, self,
                                   "\"%.40s\" may be one number or two; set `decimal` to \",\" or \".\"", row);
         if (is_one_column && !self->mark && io_respell(plain, io_after_blanks(row, ','), '.'))
-            return IO_FAIL_IN_ROW(k, self, "the comma in \"%.40s\" may mark decimals, thousands or a second number; set `separator` and `decimal`", row);
+            return IO_FAIL_IN_ROW(k, self,
+                                  "the comma in \"%.40s\" may mark decimals, thousands or a second number; "
+                                  "set `separator` and `decimal`",
+                                  row);
         separator = is_one_column && (!IS_INTEGER(item) || self->mark == ',') ? ';' : ',';
     }
-    if (!self->separator && separator == ' ' && above && !strpbrk(above, " \t") && io_looks_like_number(row)) {
-        danbi_warn(k, "%s, line %lld: \"%.40s\" is taken for one number, since its header is one word; `separator` settles that", self->text.stream.name, self->line, row);
+    if (!self->separator && separator == ' ' && above && !strpbrk(above, " \t") &&
+        io_looks_like_number(row)) {
+        danbi_warn(k,
+                   "%s, line %lld: \"%.40s\" is taken for one number, since its header is one word; "
+                   "`separator` settles that",
+                   self->text.stream.name, self->line, row);
         separator = ';';
     }
     self->separator = separator;

@@ -8,7 +8,8 @@ namespace {
 
 std::string text_of(const Expression &expression)
 {
-    constexpr const char *operators[] = {"", "", "#", "buffer ", "#buffer ", "real", "-", "+", "-", "*", "/", "%", "", "?"};
+    constexpr const char *operators[] = {"",  "",  "#", "buffer ", "#buffer ", "real", "-",
+                                         "+", "-", "*", "/",       "%",        "",     "?"};
     std::string text =
         operators[static_cast<int>(expression.kind)] + expression.name + write_value(expression.value);
     for (const Expression &operand : expression.operands)

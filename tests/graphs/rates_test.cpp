@@ -46,6 +46,7 @@ TEST_F(Checking, WarnsOfACycleWithTooFewInitialItems)
              {block("a", "1", "1"), block("b", "1", "1"), "[]", "[0]"},
              {block("a", "1, peek = 3", "1"), block("b", "1", "1"), "[0, 0]", "[0, 0, 0]"},
              {block("a", "1", "1"), block("b", "3", "3"), "[0, 0]", "[0, 0, 0]"},
+             {block("a", "1", "1"), block("b", "4", "4"), "[0]", "[0, 0, 0, 0]"},
              {block("a", "2", "2"), block("b", "3", "3"), "[0, 0, 0]", "[0, 0, 0, 0]"},
          }) {
         EXPECT_EQ(problems_of(ring(each.a, each.b, each.enough)), "");

@@ -27,7 +27,8 @@ QString first_line(const std::string &text)
 // The runtime's message leaves the kernel to a field of its own.
 QString failure_sentence(const launch::Failure &failure)
 {
-    const QString kernel = QString::fromStdString(failure.kernel), message = first_line(failure.message);
+    const QString kernel = QString::fromStdString(failure.kernel);
+    QString message = first_line(failure.message);
     if (kernel.isEmpty() || message.startsWith(kernel + ' ') || message.contains('\'' + kernel + '\''))
         return message;
     return kernel + (message.startsWith("crashed") ? " " : ": ") + message;

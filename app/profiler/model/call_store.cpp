@@ -2,6 +2,7 @@
 #include "app/profiler/model/call_store.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace danbi::studio {
 namespace {
@@ -35,13 +36,13 @@ Nanos common_time(Span a, Span b)
 
 std::optional<Call> find_last(const std::vector<CallGroup> &groups, Nanos time)
 {
-    for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
-        if (group->span.from > time)
+    for (const CallGroup &group : std::views::reverse(groups)) {
+        if (group.span.from > time)
             continue;
-        for (auto call = group->calls.rbegin(); call != group->calls.rend(); ++call)
-            if (span_of(*call).from <= time)
-                return *call;
-        if (const auto found = find_last(group->groups, time))
+        for (const Call &call : std::views::reverse(group.calls))
+            if (span_of(call).from <= time)
+                return call;
+        if (const auto found = find_last(group.groups, time))
             return found;
     }
     return std::nullopt;

@@ -42,7 +42,7 @@ void Timeline::zoom_to_choice()
     const Place place = cursor_in_view();
     std::optional<Span> choice = profile_.span();
     if (const auto call = call_at(place);
-        call && !(choice && choice->from <= place.time && place.time <= choice->to))
+        call && (!choice || place.time < choice->from || place.time > choice->to))
         choice = span_of(*call);
     if (choice)
         set_view({choice->from - choice->length() / 8, choice->to + choice->length() / 8});

@@ -45,7 +45,8 @@ bool FileCommands::save(Page &page)
     page.look_at_disk();
     if (page.is_in_conflict() &&
         ask(&workspace_, tr("%1 has changed on disk. Overwrite it?").arg(page.title()),
-            tr("The changes that were made outside this window would be lost."), {tr("Overwrite")}, DefaultAnswer::cancel) != 0)
+            tr("The changes that were made outside this window would be lost."), {tr("Overwrite")},
+            DefaultAnswer::cancel) != 0)
         return false;
     if (!page.is_modified())
         return true;

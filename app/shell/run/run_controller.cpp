@@ -202,8 +202,9 @@ void RunController::add_problem(RunProblem problem)
 void RunController::add_diagnostic(const launch::Diagnostic &diagnostic)
 {
     // Warnings about the graph are shown already, and a file that is compiled twice says everything twice.
-    const bool is_repeat =
-        (diagnostic.file.ends_with(".danbi") && diagnostic.severity == launch::Diagnostic::Severity::warning) || std::ranges::count(diagnostics_, diagnostic) > 0;
+    const bool is_repeat = (diagnostic.file.ends_with(".danbi") &&
+                            diagnostic.severity == launch::Diagnostic::Severity::warning) ||
+                           std::ranges::count(diagnostics_, diagnostic) > 0;
     if (is_repeat || diagnostic.severity == launch::Diagnostic::Severity::note ||
         diagnostics_.size() >= most_diagnostics)
         return;

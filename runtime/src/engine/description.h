@@ -46,13 +46,13 @@ struct Tuning {
     std::uint64_t batch_bytes = 128 << 10; // of one window of a block call, so that it stays in cache
     double fuse_below = 4;                 // nanoseconds of work for each byte moved
     std::uint64_t tile_bytes = 8 << 10;    // two of them, and what streams past, fit the first-level cache
-    double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
+    double tile_below = 0.5;      // nanoseconds for each byte; a slower kernel hides the second-level cache
     std::size_t most_parked = 32; // batches; a worker that has lost its core holds up all after its own
     Nanos share_above = 3 * microsecond; // a shorter dynamic firing gains nothing from a second worker
     std::uint64_t first_position = 0;    // where queue positions and tickets start
     bool rescues = true;                 // the supervisor announces work that a busy worker sits on
-    bool shuffles = false; // calls are short and start late at random, so that they overtake each other
-    void (*jitter)() = nullptr;          // called at the points where timing matters
+    bool shuffles = false;      // calls are short and start late at random, so that they overtake each other
+    void (*jitter)() = nullptr; // called at the points where timing matters
 };
 
 struct Settings {

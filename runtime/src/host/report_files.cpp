@@ -22,7 +22,8 @@ void check(const char *flag, const std::string &path, const std::vector<std::str
         throw Error(exit_invalid, flag, " takes a file's name, since standard output belongs to the graph");
     for (const std::string &other : used)
         if (!path.empty() && is_same_file(path, other))
-            throw Error(exit_invalid, flag, " would overwrite ", path, ", which this run uses; name another file");
+            throw Error(exit_invalid, flag, " would overwrite ", path,
+                        ", which this run uses; name another file");
 }
 
 } // namespace

@@ -23,7 +23,8 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
         waits.push_back({Wait::Kind::turn, nullptr, 0, &fired_, &turn_alarm_, claimed_});
         return false;
     }
-    if (in_flight_ > unit->crew.size + run.settings.tuning.most_parked) // the rest are parked behind a slower kernel
+    if (in_flight_ >
+        unit->crew.size + run.settings.tuning.most_parked) // the rest are parked behind a slower kernel
         return false;
     const std::uint64_t supplied = firings_supplied(waits);
     if (supplied == 0)
