@@ -39,6 +39,7 @@ BreakpointTable::BreakpointTable()
     });
     connect(this, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem *item) {
         emit chosen(item->data(0, target_role).toString().toStdString());
+        setFocus(); // the diagram has taken it, where Delete would remove the queue itself
     });
     connect(this, &QTreeWidget::itemDoubleClicked, this, &BreakpointTable::edit_current,
             Qt::QueuedConnection);

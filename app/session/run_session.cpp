@@ -121,13 +121,6 @@ RunSession::~RunSession() = default;
 
 void RunSession::start(const QString &graph_file, const RunOptions &options)
 {
-    // A run that is cancelled is recorded, and one that is killed is not.
-    if (child_ && state_ != State::building) {
-        constexpr int patience_ms = 500;
-        child_->process->disconnect(&child_->context);
-        send("cancel");
-        child_->process->waitForFinished(patience_ms);
-    }
     kill();
     std::array<int, 2> sockets{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
@@ -217,6 +210,13 @@ void RunSession::stop()
 
 void RunSession::kill()
 {
+    // A run that is cancelled is recorded, and one that is killed is not.
+    if (child_ && (state_ == State::running || state_ == State::stopping)) {
+        constexpr int patience_ms = 500;
+        child_->process->disconnect(&child_->context);
+        send("cancel");
+        child_->process->waitForFinished(patience_ms);
+    }
     if (is_attached())
         finish(Outcome::detached);
     else if (link_)

@@ -58,11 +58,6 @@ void Menus::refresh()
         refresher();
 }
 
-bool Menus::has_own_graph() const
-{
-    return graph() && !graph()->is_read_only();
-}
-
 Page *Menus::page() const
 {
     return controllers_.workspace.current_page();
@@ -104,9 +99,8 @@ void Menus::add_file_menu()
         [&, this] { files.save_as(*page()); });
     add(menu, {tr("Save A&ll"), {{"Ctrl+Alt+S"}}, nullptr, has_page_}, [&] { files.save_all(); });
     menu->addSeparator();
-    tool_bar_.add_command(
-        add(menu, {tr("&Export…"), {{"Ctrl+Shift+E"}}, "export", [this] { return has_own_graph(); }},
-            [&, this] { files.export_project(*graph()->root()); }));
+    tool_bar_.add_command(add(menu, {tr("&Export…"), {{"Ctrl+Shift+E"}}, "export", has_graph_},
+                              [&, this] { files.export_project(*graph()->root()); }));
     add(menu, {tr("Save &Picture…"), {}, nullptr, has_graph_}, [&, this] { files.export_picture(*graph()); });
     menu->addSeparator();
     add(menu, {tr("&Close Tab"), {{"Ctrl+W"}}, nullptr, has_page_}, [&, this] { files.close(*page()); });
@@ -151,8 +145,7 @@ void Menus::add_run_menu()
 {
     RunController &runs = controllers_.runs;
     QMenu *menu = window_.menuBar()->addMenu(tr("&Run"));
-    QAction *run =
-        add(menu, {tr("&Run"), {{"F5"}}, nullptr, [this] { return has_own_graph(); }}, [&] { runs.run(); });
+    QAction *run = add(menu, {tr("&Run"), {{"F5"}}, nullptr, has_graph_}, [&] { runs.run(); });
     QAction *stop = add(menu, {tr("&Stop"), {{"Shift+F5"}}, nullptr, [this] { return is_running(); }},
                         [&] { runs.stop(); });
     tool_bar_.add_run_controls(run, stop);
@@ -161,9 +154,8 @@ void Menus::add_run_menu()
     tool_bar_.add_command(
         add(menu, {tr("Pro&file"), {{"F7"}}, "profile", has_graph_}, [&] { profiling.profile(); }));
     menu->addAction(profiling.save_trace_action());
-    tool_bar_.add_command(add(menu,
-                              {tr("&Verify"), {{"Shift+F7"}}, "check", [this] { return has_own_graph(); }},
-                              [&] { profiling.verify(); }));
+    tool_bar_.add_command(
+        add(menu, {tr("&Verify"), {{"Shift+F7"}}, "check", has_graph_}, [&] { profiling.verify(); }));
     menu->addSeparator();
     add(menu, {tr("Run &Options…"), {{"Ctrl+F5"}}, "settings", has_graph_}, [&, this] {
         if (edit_run_options(*graph()->root()))

@@ -49,7 +49,6 @@ private:
     void add_help_menu();
     void refresh();
 
-    bool has_own_graph() const; // and not one that an attached run has sent
     Page *page() const;
     GraphPage *graph() const;
     TextPane *text() const;

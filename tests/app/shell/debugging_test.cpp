@@ -154,6 +154,7 @@ TEST_F(Debugging, ABreakpointIsCheckedMarkedHitAndKeptForTheNextRun)
     click_row("Breakpoints", 0);
     expect_dialog([this](QDialog &) { fill("Condition", "value > 70001\n"); });
     press("Return");
+    ASSERT_THAT(rows_of("Breakpoints"), ElementsAre("sink.in if value > 70001|0"));
     press("F6");
     wait_until(
         [this] { return debugger().pause() && debugger().pause()->stats.queues.at(1).pushed == 70003; });
