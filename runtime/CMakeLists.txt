@@ -13,6 +13,7 @@ set(sources
     src/engine/assembly.cpp
     src/engine/descriptor_watch.cpp
     src/engine/engine.cpp
+    src/engine/live_view.cpp
     src/engine/run.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
@@ -53,6 +54,15 @@ set(sources
     src/monitor/summary.cpp
     src/monitor/trace_file.cpp
     src/monitor/viewer_link.cpp
+    src/policies/danbi.cpp
+    src/policies/manager_tree.cpp
+    src/policies/messages.cpp
+    src/policies/occupancy.cpp
+    src/policies/partition.cpp
+    src/policies/policy.cpp
+    src/policies/rounds.cpp
+    src/policies/steady_state.cpp
+    src/policies/stealing.cpp
     src/queues/input_port.cpp
     src/queues/mirrored_memory.cpp
     src/queues/output_port.cpp
@@ -60,9 +70,10 @@ set(sources
     src/queues/ring.cpp
     src/scheduling/cgroup.cpp
     src/scheduling/crew.cpp
+    src/scheduling/finding_work.cpp
     src/scheduling/machine.cpp
+    src/scheduling/notices.cpp
     src/scheduling/pokes.cpp
-    src/scheduling/policy.cpp
     src/scheduling/unit.cpp
     src/scheduling/worker.cpp
     src/stepping/breakpoint.cpp

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "queues/ring.h"
 #include "scheduling/machine.h"
-#include "scheduling/policy.h"
+#include "policies/policy.h"
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>

@@ -14,6 +14,12 @@ void futex_wait(std::atomic<std::uint32_t> &word, std::uint32_t while_equal_to)
     syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, while_equal_to, nullptr, nullptr, 0);
 }
 
+void futex_wait_at_most(Nanos time, std::atomic<std::uint32_t> &word, std::uint32_t while_equal_to)
+{
+    const timespec limit{time / second, time % second};
+    syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, while_equal_to, &limit, nullptr, 0);
+}
+
 void futex_wake(std::atomic<std::uint32_t> &word, int threads)
 {
     syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, threads, nullptr, nullptr, 0);

@@ -11,6 +11,7 @@ namespace danbi::runtime {
 constexpr std::size_t cache_line = 64;
 
 void futex_wait(std::atomic<std::uint32_t> &word, std::uint32_t while_equal_to);
+void futex_wait_at_most(Nanos time, std::atomic<std::uint32_t> &word, std::uint32_t while_equal_to);
 void futex_wake(std::atomic<std::uint32_t> &word, int threads);
 
 inline void relax_cpu()

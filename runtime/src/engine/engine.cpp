@@ -42,16 +42,6 @@ const char *status_name(const Run &run)
 
 } // namespace
 
-Engine::Fills::Fills(const Run &run) : run_(run)
-{
-    kernels.resize(run.kernels.size());
-    for (const Queue &queue : run.queues) {
-        queues.push_back({queue.writer->index, queue.reader->index});
-        kernels[queue.writer->index].outputs.push_back(queue.index);
-        kernels[queue.reader->index].inputs.push_back(queue.index);
-    }
-}
-
 Run &Engine::assembled(Run &run, Description &description)
 {
     assemble(run, description);
@@ -59,17 +49,15 @@ Run &Engine::assembled(Run &run, Description &description)
 }
 
 Engine::Engine(Description description, Settings settings)
-    : description_(std::move(description)), run_(std::move(settings)), fills_(assembled(run_, description_))
+    : description_(std::move(description)), run_(std::move(settings)), view_(assembled(run_, description_), workers_)
 {
     run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
     for (const auto &crew : run_.crews) {
-        for (std::size_t i = 0; i < crew->size; ++i) {
-            std::unique_ptr<Policy> policy =
-                make_policy(run_.settings.scheduler, fills_, workers_.size() + 1);
-            if (!policy)
-                throw Error(exit_invalid, "there is no scheduler '", run_.settings.scheduler, "'");
-            workers_.emplace_back(run_, *crew, std::move(policy));
-        }
+        // A blocking kernel's threads have nothing to choose.
+        const Scheduler &scheduler = crew == run_.crews.front() ? run_.scheduler : schedulers().front();
+        Policies policies = scheduler.make_policies(view_);
+        for (std::size_t i = 0; i < crew->size; ++i)
+            workers_.emplace_back(run_, *crew, scheduler, std::move(policies[i]));
     }
 }
 
@@ -146,6 +134,8 @@ void Engine::dismiss_workers()
 {
     for (const auto &crew : run_.crews)
         crew->dismiss();
+    for (Worker &worker : workers_)
+        worker.notices.post(worker.crew);
     for (Worker &worker : workers_)
         worker.join();
 }

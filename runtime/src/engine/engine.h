@@ -2,6 +2,7 @@
 // signal handler, prints nothing and never exits: that is the host's business.
 #pragma once
 
+#include "engine/live_view.h"
 #include "engine/run.h"
 #include "liveness/reviewer.h"
 #include "monitor/sampler.h"
@@ -38,15 +39,6 @@ public:
     Stepper &stepper() { return stepper_; }
 
 private:
-    class Fills final : public GraphView {
-    public:
-        explicit Fills(const Run &run);
-        double fill(QueueId queue) const override { return run_.queues[queue].fill_ratio(); }
-
-    private:
-        const Run &run_;
-    };
-
     static Run &assembled(Run &run, Description &description);
     void tick();
     void interrupt_blocked_kernels() const;
@@ -54,8 +46,8 @@ private:
 
     Description description_;
     Run run_;
-    Fills fills_;
     std::deque<Worker> workers_;
+    LiveView view_;
     Reviewer reviewer_{run_};
     Sampler sampler_{run_, workers_};
     Stepper stepper_{run_, reviewer_, workers_};

@@ -16,6 +16,7 @@ namespace danbi::runtime {
 class Crew;
 class Kernel;
 class Pokes;
+struct Scheduler;
 
 // A strongly connected part of the graph.
 struct Cycle {
@@ -67,6 +68,7 @@ public:
     }
 
     const Settings settings;
+    const Scheduler &scheduler;
     MemoryBudget budget;
     Doorbell doorbell; // wakes the supervisor
     Journal journal{doorbell};

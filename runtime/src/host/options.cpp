@@ -1,7 +1,7 @@
 #include "host/options.h"
 
 #include "base/error.h"
-#include "scheduling/policy.h"
+#include "policies/policy.h"
 
 #include <algorithm>
 #include <cctype>
@@ -43,22 +43,6 @@ std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
     return static_cast<std::uint64_t>(size);
 }
 
-std::string scheduler_names()
-{
-    std::string names;
-    for (const std::string_view name : policy_names())
-        names += concat(names.empty() ? "" : ", ", name);
-    return names;
-}
-
-std::string scheduler_named(std::string_view name)
-{
-    if (std::ranges::count(policy_names(), name) == 0)
-        throw Error(exit_invalid, "there is no scheduler '", name, "'; --scheduler takes one of ",
-                    scheduler_names());
-    return std::string(name);
-}
-
 } // namespace
 
 Options parse_options(std::span<const char *const> arguments)
@@ -87,7 +71,7 @@ Options parse_options(std::span<const char *const> arguments)
         else if (flag == "--workers")
             options.workers = whole_number(flag, value(), 1, most_workers);
         else if (flag == "--scheduler")
-            options.scheduler = scheduler_named(value());
+            options.scheduler = scheduler_named(value()).name;
         else if (flag == "--memory-limit")
             options.memory_limit = size_in_bytes(flag, value());
         else if (flag == "--stats")

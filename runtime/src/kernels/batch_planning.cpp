@@ -32,7 +32,7 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
         plan.gated = true;
         return firings_with_room(&waits) > 0;
     }
-    const std::uint64_t wanted = std::min(supplied, firings_wanted());
+    const std::uint64_t wanted = std::min({supplied, firings_wanted(), plan.allotment});
 
     // The plan first holds the smallest whole batch, of which `units` are then taken.
     std::uint64_t units = wanted;

@@ -68,7 +68,7 @@ BlockKernel *BlockKernel::fusible_reader() const
     auto *reader = dynamic_cast<BlockKernel *>(queue.reader);
     const bool simple = reader && !reader->spec.blocking && reader->inputs.size() == 1 &&
                         reader->inputs[0].overlap == 0 && !queue.feedback && queue.initial.empty();
-    return simple ? reader : nullptr;
+    return simple && (!run.scheduler.plans || (spec.parallel && reader->spec.parallel)) ? reader : nullptr;
 }
 
 bool BlockKernel::can_run(Waits &waits)
@@ -84,7 +84,7 @@ Task *BlockKernel::claim(Worker &worker)
         std::erase(halted_, batch);
         return batch;
     }
-    Plan plan;
+    Plan plan{.allotment = worker.allotment()};
     const Job job = next_job(plan, worker.waits);
     if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
         return nullptr;

@@ -43,6 +43,7 @@ private:
     struct Plan {
         std::size_t length = 1;
         std::array<std::uint64_t, longest_chain> firings{1};
+        std::uint64_t allotment = UINT64_MAX; // of this kernel
         bool gated = false; // it is a single firing, whose commit must pass the gate
     };
 

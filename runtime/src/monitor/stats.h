@@ -41,7 +41,7 @@ struct Stats {
     double seconds = 0;
     std::optional<double> progress;
     Breakdown breakdown;
-    std::array<std::uint64_t, 3> decisions{}; // by QES, PSS and PRS
+    std::array<std::uint64_t, 5> decisions{}; // by Rule
     std::vector<KernelStats> kernels;
     std::vector<QueueStats> queues;
 };

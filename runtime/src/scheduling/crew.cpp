@@ -1,6 +1,7 @@
 #include "scheduling/crew.h"
 
 #include "engine/run.h"
+#include "scheduling/notices.h"
 
 #include <bit>
 #include <climits>
@@ -52,9 +53,9 @@ void Crew::recruit()
         wake(1);
 }
 
-void Crew::idle()
+void Crew::idle(const Notices &notices)
 {
-    const auto has_news = [this] { return first_announced(0) || dismissed(); };
+    const auto has_news = [&] { return first_announced(0) || notices.has_news() || dismissed(); };
 
     ++spinners_;
     const bool found = spin_until(patience_, has_news);
@@ -77,6 +78,11 @@ void Crew::idle()
 void Crew::dismiss()
 {
     dismissed_.store(true);
+    wake_all();
+}
+
+void Crew::wake_all()
+{
     wake(INT_MAX);
 }
 

@@ -11,6 +11,7 @@
 
 namespace danbi::runtime {
 
+class Notices;
 class Run;
 
 class Crew {
@@ -28,8 +29,10 @@ public:
     // Passes the wake-up on if there is more work than the caller took.
     void recruit();
 
-    // Returns when a unit may have work, or the crew is dismissed.
-    void idle();
+    // Returns when a unit may have work, the worker has a notice, or the crew is dismissed.
+    void idle(const Notices &notices);
+    void wake_all();
+    Nanos patience() const { return patience_; }
 
     void dismiss();
     bool dismissed() const { return dismissed_.load(); }

@@ -61,6 +61,15 @@ public:
         return shares;
     }
 
+    std::vector<std::size_t> parts_around(const std::vector<unsigned> &cpus) const
+    {
+        std::vector<std::size_t> parts;
+        hwloc_obj_t part = cpus.empty() ? nullptr : hwloc_get_pu_obj_by_os_index(topology_, cpus.front());
+        for (; part; part = part->parent)
+            parts.insert(parts.begin(), part->gp_index);
+        return parts;
+    }
+
 private:
     hwloc_topology_t topology_ = nullptr;
     bool loaded_ = false;
@@ -79,6 +88,8 @@ Placement place_workers(std::optional<std::size_t> workers)
     placement.crowded = placement.workers > usable;
     if (placement.workers <= topology.cpu_count())
         placement.cpus = topology.share_out(placement.workers);
+    for (const std::vector<unsigned> &share : placement.cpus)
+        placement.homes.push_back(topology.parts_around(share));
     return placement;
 }
 

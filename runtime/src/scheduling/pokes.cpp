@@ -16,6 +16,8 @@ void Pokes::add(const Kernel &kernel)
 void Pokes::add(Unit &unit)
 {
     constexpr std::size_t most_kept = 16;
+    if (record && std::ranges::find(*record, &unit) == record->end())
+        record->push_back(&unit);
     if (std::ranges::find(units_, &unit) != units_.end())
         return;
     if (units_.size() == most_kept)

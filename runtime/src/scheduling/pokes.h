@@ -21,6 +21,9 @@ public:
     bool remove(const Unit &unit); // whether it was there
     Unit &take_oldest();
 
+    // For a policy that keeps lists of work: if this is set, every unit that is added is noted there too.
+    std::vector<Unit *> *record = nullptr;
+
 private:
     std::vector<Unit *> units_;
 };

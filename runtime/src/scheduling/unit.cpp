@@ -26,7 +26,7 @@ Pause pause_for(const Kernel &kernel, const Waits &waits)
 
 } // namespace
 
-Task *Unit::take(Worker &worker, Kernel *preferred)
+Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
 {
     const Hold hold(lock);
     // Before looking, so that news which this look misses announces the unit again.
@@ -35,7 +35,7 @@ Task *Unit::take(Worker &worker, Kernel *preferred)
     worker.waits.clear();
     Task *task = preferred ? preferred->claim(worker) : nullptr;
     // Downstream first: that empties the queues inside a chain, which lets it fuse.
-    for (auto kernel = kernels.rbegin(); !task && kernel != kernels.rend(); ++kernel)
+    for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
         if (*kernel != preferred)
             task = (*kernel)->claim(worker);
     look_ahead(worker, nullptr);

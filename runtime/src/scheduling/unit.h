@@ -4,7 +4,7 @@
 #pragma once
 
 #include "queues/wait.h"
-#include "scheduling/policy.h"
+#include "policies/policy.h"
 
 namespace danbi::runtime {
 
@@ -29,7 +29,7 @@ public:
 
     // Null if there is nothing to do. Either way, if work is left the worker's pokes name this unit, and
     // otherwise its alarms are set.
-    Task *take(Worker &worker, Kernel *preferred);
+    Task *take(Worker &worker, Kernel *preferred, bool no_other = false);
     Pause retire(Task &task, Worker &worker, Nanos duration);
 
     // Its tasks end sooner than another worker could be woken.

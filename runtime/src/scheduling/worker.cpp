@@ -61,12 +61,16 @@ Worker *Worker::of_this_thread()
     return this_threads_worker;
 }
 
-Worker::Worker(Run &run, Crew &crew, std::unique_ptr<Policy> policy)
+Worker::Worker(Run &run, Crew &crew, const Scheduler &scheduler, std::unique_ptr<Policy> policy)
     : crew(crew),
       run_(run),
+      scheduler_(scheduler),
       policy_(std::move(policy)),
       counters_(run.kernels.size() + cache_line / sizeof(Counters)) // padded against the next worker's
-{}
+{
+    if (scheduler.dispatches)
+        pokes.record = &poked_;
+}
 
 void Worker::start(std::size_t stack_size, std::vector<unsigned> cpus)
 {
@@ -107,85 +111,48 @@ void *Worker::thread_main(void *worker)
 
 void Worker::work()
 {
-    Kernel *advised = nullptr;
+    Pause pause{.reason = Pause::Reason::idle};
     bool stalled = false; // the last firing had to wait for its ticket
     clock_ = now();
     while (!crew.dismissed()) {
-        const Assignment next = find(std::exchange(advised, nullptr));
-        if (!next) {
-            book(Account::scheduler);
-            const Nanos started_at = run_.started_at(); // moved by a pause, which is no stall
-            crew.idle();
-            book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall
-                                                                                 : Account::idle);
-            continue;
+        if (const Assignment next = find(pause)) {
+            pause = carry_out(next);
+            stalled = pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
+        } else {
+            rest(stalled);
+            pause = {.reason = Pause::Reason::idle};
         }
-        if (!next.unit->is_brief())
-            pokes.flush();
-        crew.recruit();
-
-        worked_ = 0;
-        run_.jitter();
-        next.task->run(*this);
-        run_.jitter();
-        const Pause pause = next.unit->retire(*next.task, *this, worked_);
-        book(Account::queue);
-        stalled =
-            pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
-
-        const Choice choice = policy_->next(pause);
-        std::atomic<std::uint64_t> &made = decisions_[static_cast<std::size_t>(choice.rule)];
-        made.store(made.load(relaxed) + 1, relaxed);
-        advised = run_.kernels[choice.kernel].get();
-        last_unit_ = next.unit->index;
     }
 }
 
-Worker::Assignment Worker::find(Kernel *advised)
+Pause Worker::carry_out(const Assignment &assignment)
 {
-    if (clock_ >= round_due_)
-        if (const Assignment found = continue_round())
-            return found;
+    offer_poked();
+    if (!assignment.unit->is_brief())
+        pokes.flush();
+    crew.recruit();
 
-    if (advised && &advised->unit->crew == &crew &&
-        (pokes.remove(*advised->unit) || crew.is_announced(*advised->unit)))
-        if (const Assignment found = take(*advised->unit, advised))
-            return found;
-
-    for (;;) {
-        // Look downstream of the last unit first: its items are still in this core's cache.
-        Unit *unit = pokes.empty() ? crew.first_announced(last_unit_ + 1) : &pokes.take_oldest();
-        if (!unit)
-            unit = crew.first_announced(0);
-        if (!unit)
-            return {};
-        if (&unit->crew != &crew)
-            unit->crew.announce(*unit);
-        else if (const Assignment found = take(*unit, nullptr))
-            return found;
-    }
+    worked_ = 0;
+    fired_ = 0;
+    began_at_ = nullptr;
+    run_.jitter();
+    assignment.task->run(*this);
+    run_.jitter();
+    Pause pause = assignment.unit->retire(*assignment.task, *this, worked_);
+    book(Account::queue);
+    offer_poked();
+    last_unit_ = assignment.unit->index;
+    pause.firings = fired_;
+    pause.work = worked_;
+    return pause;
 }
 
-Worker::Assignment Worker::continue_round()
+void Worker::rest(bool stalled)
 {
-    if (round_position_ == 0)
-        round_started_ = clock_;
-    pokes.flush();
-    while (Unit *unit = crew.first_announced(round_position_)) {
-        round_position_ = unit->index + 1;
-        if (const Assignment found = take(*unit, nullptr))
-            return found;
-    }
-    // The policy keeps most of the time, however long a round takes.
-    round_position_ = 0;
-    round_due_ = clock_ + std::clamp(4 * (clock_ - round_started_), 2 * millisecond, 50 * millisecond);
-    return {};
-}
-
-Worker::Assignment Worker::take(Unit &unit, Kernel *preferred)
-{
-    pokes.remove(unit);
-    return {&unit, unit.take(*this, preferred)};
+    book(Account::scheduler);
+    const Nanos started_at = run_.started_at(); // moved by a pause, which is no stall
+    notices.sleep_with(crew);
+    book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall : Account::idle);
 }
 
 void Worker::enter(const Kernel &kernel, const char *stack_bottom)
@@ -206,6 +173,9 @@ Nanos Worker::leave()
 
 void Worker::count(const Kernel &kernel, std::uint64_t firings, Nanos start, Nanos duration)
 {
+    if (!began_at_)
+        began_at_ = &kernel;
+    fired_ += began_at_ == &kernel ? firings : 0;
     Counters &counters = counters_[kernel.index];
     counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
     counters.work.store(counters.work.load(relaxed) + duration, relaxed);

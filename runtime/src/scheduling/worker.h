@@ -3,6 +3,7 @@
 
 #include "monitor/call_log.h"
 #include "monitor/time_sheet.h"
+#include "scheduling/notices.h"
 #include "scheduling/pokes.h"
 #include "scheduling/unit.h"
 
@@ -26,7 +27,7 @@ public:
     // The calling thread's, or null. For signal handlers: firings change threads, so they are told theirs.
     static Worker *of_this_thread();
 
-    Worker(Run &run, Crew &crew, std::unique_ptr<Policy> policy);
+    Worker(Run &run, Crew &crew, const Scheduler &scheduler, std::unique_ptr<Policy> policy);
 
     // `cpus` is where it may run, or empty for anywhere. Throws Error.
     void start(std::size_t stack_size, std::vector<unsigned> cpus);
@@ -59,7 +60,11 @@ public:
     const Counters &counters(KernelId kernel) const { return counters_[kernel]; }
     const char *stack_bottom() const { return fiber_stack_ ? fiber_stack_ : own_stack_; }
 
+    // The most firings that the policy allows the task that is being claimed.
+    std::uint64_t allotment() const { return allotment_; }
+
     Crew &crew;
+    Notices notices;
     Pokes pokes;
     CallLog calls;
     Waits waits; // spare, so that looking at a kernel allocates nothing
@@ -75,12 +80,27 @@ private:
 
     static void *thread_main(void *worker);
     void work();
-    Assignment find(Kernel *advised);
+    Pause carry_out(const Assignment &assignment);
+    void rest(bool stalled);
+
+    // In finding_work.cpp.
+    Assignment find(const Pause &pause);
+    Choice ask(const Pause &pause);
+    Assignment follow(const Choice &choice);
+    bool wait_for_notice();
+    Assignment take_any();
     Assignment continue_round();
-    Assignment take(Unit &unit, Kernel *preferred);
+    Assignment take(Unit &unit, Kernel *preferred, bool no_other = false);
+    void offer_poked();
+    void count_decision(Rule rule);
 
     Run &run_;
+    const Scheduler &scheduler_;
     std::unique_ptr<Policy> policy_;
+    std::vector<Unit *> poked_;
+    std::vector<KernelId> offered_;
+    std::uint64_t allotment_ = UINT64_MAX;
+    bool gave_up_waiting_ = false; // and has had no notice since
     std::vector<unsigned> cpus_;
     pthread_t thread_{};
     bool started_ = false;
@@ -89,6 +109,8 @@ private:
 
     Nanos clock_ = 0;  // as last read
     Nanos worked_ = 0; // in the present task
+    std::uint64_t fired_ = 0;
+    const Kernel *began_at_ = nullptr;
     std::size_t last_unit_ = 0;
 
     // A round gives every announced unit a turn, whatever the policy likes.
@@ -98,7 +120,7 @@ private:
 
     unsigned reserves_ = 0;
     TimeSheet time_sheet_;
-    std::array<std::atomic<std::uint64_t>, 4> decisions_{};
+    std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Rule::none) + 1> decisions_{};
     std::vector<Counters> counters_;
     std::atomic<const Kernel *> kernel_{nullptr};
     std::atomic<Nanos> entered_at_{0};

@@ -1,8 +1,7 @@
 // The scheduler of the DANBI paper, section 3.1, and its two reduced forms.
-#include "scheduling/policy.h"
+#include "policies/families.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 
 namespace danbi::runtime {
@@ -10,19 +9,13 @@ namespace danbi::runtime {
 namespace {
 
 struct Rules {
-    std::string_view name;
     bool speculates; // PSS
     bool wanders;    // PRS
 };
 
-constexpr std::array known_rules{Rules{"danbi", true, true}, Rules{"qes-pss", true, false},
-                                 Rules{"qes", false, false}};
-
 class DanbiPolicy final : public Policy {
 public:
-    DanbiPolicy(Rules rules, const GraphView &graph, std::uint64_t seed)
-        : rules_(rules), graph_(graph), random_(seed)
-    {}
+    DanbiPolicy(const GraphView &graph, WorkerId self, Rules rules) : rules_(rules), graph_(graph), dice_(self) {}
 
     // QES: go to the kernel that can end the wait.
     Choice next(const Pause &pause) override
@@ -37,6 +30,9 @@ public:
         case Pause::Reason::waiting_for_turn:
             ++stalls_;
             return {pause.kernel, Rule::qes};
+        case Pause::Reason::refused:
+        case Pause::Reason::idle:
+            return {};
         case Pause::Reason::fired:
             break;
         }
@@ -56,7 +52,7 @@ private:
     {
         const auto by_fill = [this](QueueId queue) { return graph_.fill(queue); };
         const GraphView::Node &node = graph_.kernels[kernel];
-        double draw = uniform();
+        double draw = dice_.uniform();
         if (!node.inputs.empty()) {
             const QueueId emptiest = std::ranges::min(node.inputs, {}, by_fill);
             draw -= std::max(1 - 2 * graph_.fill(emptiest), 0.0) / 2;
@@ -75,37 +71,32 @@ private:
     // PRS: the longer the stall for a turn, the likelier a move to any kernel.
     Choice wander(KernelId kernel)
     {
-        if (!rules_.wanders || stalls_ == 0 || uniform() >= stalls_ / stalls_for_certain_move)
+        if (!rules_.wanders || stalls_ == 0 || dice_.uniform() >= stalls_ / stalls_for_certain_move)
             return {kernel};
-        return {static_cast<KernelId>(uniform() * static_cast<double>(graph_.kernels.size())), Rule::prs};
-    }
-
-    // In [0, 1), from the high bits of a linear congruential generator with Knuth's constants.
-    double uniform()
-    {
-        random_ = random_ * 6364136223846793005U + 1442695040888963407U;
-        return static_cast<double>(random_ >> 32) * 0x1p-32;
+        return {dice_.below(graph_.kernels.size()), Rule::prs};
     }
 
     Rules rules_;
     const GraphView &graph_;
-    std::uint64_t random_;
+    Dice dice_;
     unsigned stalls_ = 0; // in a row
 };
 
 } // namespace
 
-std::vector<std::string_view> policy_names()
+Policies make_danbi(GraphView &graph)
 {
-    std::vector<std::string_view> names(known_rules.size());
-    std::ranges::transform(known_rules, names.begin(), &Rules::name);
-    return names;
+    return one_for_each_worker<DanbiPolicy>(graph, Rules{true, true});
 }
 
-std::unique_ptr<Policy> make_policy(std::string_view name, const GraphView &graph, std::uint64_t seed)
+Policies make_qes_pss(GraphView &graph)
 {
-    const auto *rules = std::ranges::find(known_rules, name, &Rules::name);
-    return rules == known_rules.end() ? nullptr : std::make_unique<DanbiPolicy>(*rules, graph, seed);
+    return one_for_each_worker<DanbiPolicy>(graph, Rules{true, false});
+}
+
+Policies make_qes(GraphView &graph)
+{
+    return one_for_each_worker<DanbiPolicy>(graph, Rules{false, false});
 }
 
 } // namespace danbi::runtime

@@ -1,0 +1,26 @@
+// A running graph as the policies see it.
+#pragma once
+
+#include "engine/run.h"
+#include "policies/policy.h"
+
+namespace danbi::runtime {
+
+class Worker;
+
+class LiveView final : public GraphView {
+public:
+    LiveView(const Run &run, std::deque<Worker> &threads);
+
+    std::uint64_t items(QueueId queue) const override;
+    std::uint64_t capacity(QueueId queue) const override { return run_.queues[queue].capacity.load(); }
+    bool has_ended(KernelId kernel) const override;
+    void notify(WorkerId worker) override;
+    std::size_t distance(WorkerId from, WorkerId to) const override;
+
+private:
+    const Run &run_;
+    std::deque<Worker> &threads_;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,112 @@
+#include "policies/manager_tree.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace danbi::runtime {
+
+bool Holding::is_news_after(const Holding &told) const
+{
+    return std::bit_width(tasks) != std::bit_width(told.tasks) || hungry != told.hungry ||
+           all_hungry != told.all_hungry;
+}
+
+void Mailbox::post(const Message &message)
+{
+    const Hold hold(lock_);
+    messages_.push_back(message);
+    has_mail_.store(true);
+}
+
+void Mailbox::take_all(std::vector<Message> &messages)
+{
+    messages.clear();
+    const Hold hold(lock_);
+    messages.swap(messages_);
+    has_mail_.store(false);
+}
+
+ManagerTree::ManagerTree(GraphView &graph) : graph_(graph), mailboxes_(graph.workers)
+{
+    std::size_t below = graph.workers;
+    do {
+        std::deque<Manager> &level = levels_.emplace_back();
+        for (std::size_t first = 0; first < below; first += radix)
+            level.emplace_back().children.resize(std::min(radix, below - first));
+        below = level.size();
+    } while (below > 1);
+}
+
+void ManagerTree::tell_worker(WorkerId to, const Message &message)
+{
+    graph_.charge(GraphView::Traffic::message);
+    mailboxes_[to].post(message);
+    graph_.notify(to);
+}
+
+// `from` counts the workers, or the managers one level down. Locks are taken from the bottom up, so that
+// updates arrive in order; a steal goes down once they have been let go.
+void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
+{
+    std::vector<std::pair<std::size_t, Message>> steals;
+    std::deque<Hold> holds;
+    bool phase_is_over = false;
+    for (; level < levels_.size(); ++level, from /= radix) {
+        graph_.charge(GraphView::Traffic::message);
+        Manager &manager = levels_[level][from / radix];
+        holds.emplace_back(manager.lock);
+        std::vector<Child> &children = manager.children;
+        Child &sender = children[from % radix];
+        sender.holding = message.holding;
+        const bool ends_steal = message.kind != Message::Kind::update && message.level == level;
+        if (ends_steal) {
+            (message.kind == Message::Kind::victim_update ? sender.gives : sender.takes) = false;
+            message.kind = Message::Kind::update;
+        }
+
+        Holding sum{.all_hungry = true};
+        for (Child &child : children) {
+            const Child *victim =
+                &*std::ranges::max_element(children, {}, [](const Child &other) {
+                    return other.gives ? 0 : other.holding.tasks;
+                });
+            const bool starves = child.holding.hungry != nobody && child.holding.tasks == 0 && !child.takes;
+            if (starves && !victim->gives && victim->holding.tasks > 0) {
+                const auto position = static_cast<std::size_t>(victim - children.data());
+                children[position].gives = child.takes = true;
+                steals.push_back({from - from % radix + position,
+                                  {.kind = Message::Kind::steal, .level = level, .stealer = child.holding.hungry}});
+            }
+            sum.tasks += child.holding.tasks;
+            sum.all_hungry = sum.all_hungry && child.holding.all_hungry;
+            if (sum.hungry == nobody && !child.takes)
+                sum.hungry = child.holding.hungry;
+        }
+        if (message.kind == Message::Kind::update && !sum.is_news_after(manager.told))
+            break;
+        phase_is_over = level + 1 == levels_.size() && sum.all_hungry && !manager.told.all_hungry;
+        message.holding = manager.told = sum;
+    }
+    holds.clear();
+
+    for (const auto &[victim, steal] : steals)
+        pass_steal_down(steal.level, victim, steal);
+    for (WorkerId worker = 0; phase_is_over && worker < mailboxes_.size(); ++worker)
+        tell_worker(worker, {Message::Kind::unblock});
+}
+
+// Each manager on the way passes it to its child with the most tasks.
+void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const Message &steal)
+{
+    while (level-- > 0) {
+        graph_.charge(GraphView::Traffic::message);
+        Manager &manager = levels_[level][to];
+        const Hold hold(manager.lock);
+        const auto richest = std::ranges::max_element(manager.children, {},
+                                                      [](const Child &child) { return child.holding.tasks; });
+        to = to * radix + static_cast<std::size_t>(richest - manager.children.begin());
+    }
+    tell_worker(to, steal);
+}
+
+} // namespace danbi::runtime

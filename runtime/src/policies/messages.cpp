@@ -1,0 +1,141 @@
+// Work stealing by messages: the workers' side. Each has a task list that no other touches, and gives half
+// of it away when a manager asks.
+#include "policies/families.h"
+#include "policies/manager_tree.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+class MessagePolicy final : public Policy {
+public:
+    MessagePolicy(GraphView &graph, WorkerId self, std::shared_ptr<ManagerTree> tree, bool oldest_first)
+        : self_(self), tree_(std::move(tree)), listed_(graph.kernels.size()), oldest_first_(oldest_first)
+    {}
+
+    void offer(std::span<const KernelId> kernels) override
+    {
+        is_hungry_ = is_unblocked_ = false;
+        for (const KernelId kernel : kernels)
+            list(kernel);
+        attend();
+    }
+
+    void attend() override
+    {
+        // An update may be answered at once, by a request for the tasks that it reports.
+        do {
+            read_mail();
+            if (holding().is_news_after(told_))
+                report(Message::Kind::update);
+        } while (!tree_->mailbox(self_).is_empty());
+    }
+
+    Choice next(const Pause &) override
+    {
+        read_mail();
+        const KernelId kernel = tasks_.empty() ? nobody : unlist(oldest_first_);
+        is_hungry_ = kernel == nobody;
+        if (holding().is_news_after(told_))
+            report(Message::Kind::update);
+        if (is_hungry_)
+            return {.waits = !is_unblocked_};
+        return {kernel, std::exchange(has_stolen_, false) ? Rule::steal : Rule::none};
+    }
+
+private:
+    Holding holding() const
+    {
+        const bool starves = is_hungry_ && tasks_.empty();
+        return {tasks_.size(), starves ? self_ : nobody, starves};
+    }
+
+    void report(Message::Kind kind, std::size_t level = 0)
+    {
+        told_ = holding();
+        tree_->tell_manager(self_, {kind, level, told_});
+    }
+
+    void list(KernelId kernel)
+    {
+        if (kernel == nobody || listed_[kernel])
+            return;
+        listed_[kernel] = true;
+        tasks_.push_back(kernel);
+    }
+
+    KernelId unlist(bool oldest)
+    {
+        const KernelId kernel = oldest ? tasks_.front() : tasks_.back();
+        oldest ? tasks_.pop_front() : tasks_.pop_back();
+        listed_[kernel] = false;
+        return kernel;
+    }
+
+    void read_mail()
+    {
+        if (tree_->mailbox(self_).is_empty())
+            return;
+        tree_->mailbox(self_).take_all(mail_);
+        for (const Message &message : mail_) {
+            if (message.kind == Message::Kind::steal)
+                give_half(message);
+            else if (message.kind == Message::Kind::task)
+                receive(message);
+            else
+                is_unblocked_ = true;
+        }
+    }
+
+    void give_half(const Message &steal)
+    {
+        std::size_t left = (tasks_.size() + 1) / 2;
+        do {
+            const KernelId kernel = left > 0 ? unlist(true) : nobody;
+            left -= std::min<std::size_t>(left, 1);
+            tree_->tell_worker(steal.stealer, {.kind = Message::Kind::task,
+                                               .level = steal.level,
+                                               .kernel = kernel,
+                                               .is_last = left == 0});
+        } while (left > 0);
+        report(Message::Kind::victim_update, steal.level);
+    }
+
+    void receive(const Message &task)
+    {
+        list(task.kernel);
+        has_stolen_ = has_stolen_ || task.kernel != nobody;
+        if (!task.is_last)
+            return;
+        // The task that it is about to run is not for a third worker to take.
+        told_ = {tasks_.size() - (is_hungry_ && !tasks_.empty() ? 1 : 0), holding().hungry, holding().all_hungry};
+        tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, told_});
+    }
+
+    WorkerId self_;
+    std::shared_ptr<ManagerTree> tree_;
+    std::deque<KernelId> tasks_;
+    std::vector<bool> listed_;
+    std::vector<Message> mail_;
+    Holding told_;
+    bool oldest_first_;
+    bool is_hungry_ = false;
+    bool is_unblocked_ = false; // nobody has a task, so waiting for one is in vain
+    bool has_stolen_ = false;
+};
+
+} // namespace
+
+Policies make_lifo_messages(GraphView &graph)
+{
+    return one_for_each_worker<MessagePolicy>(graph, std::make_shared<ManagerTree>(graph), false);
+}
+
+Policies make_fifo_messages(GraphView &graph)
+{
+    return one_for_each_worker<MessagePolicy>(graph, std::make_shared<ManagerTree>(graph), true);
+}
+
+} // namespace danbi::runtime

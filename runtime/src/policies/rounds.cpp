@@ -1,0 +1,179 @@
+// The static scheduler of Zhang, Li, Rabbah and Amarasinghe, section 6.2. Every worker goes through its
+// part of a round and waits at a barrier. A kernel whose items are not there yet is left for the next round,
+// which pipelines the graph.
+#include "base/waiting.h"
+#include "policies/families.h"
+#include "policies/partition.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace danbi::runtime {
+
+namespace {
+
+struct Effort {
+    std::uint64_t firings = 0;
+    Nanos work = 0;
+};
+
+// The barrier, and the plan that changes only while all workers stand at it.
+class Rounds {
+public:
+    explicit Rounds(GraphView &graph)
+        : graph_(graph), steady_(graph), costs_(graph.kernels.size()), efforts_(graph.kernels.size()),
+          stints_(graph.workers)
+    {
+        for (const KernelId kernel : steady_.order)
+            if (!graph.kernels[kernel].blocking)
+                stints_[0].push_back({kernel, graph.kernels[kernel].dynamic ? UINT64_MAX : steady_.priming[kernel]});
+    }
+
+    std::uint64_t number() const { return number_.load(); }
+    bool is_dormant() const { return is_dormant_.load(); }
+    const std::vector<Stint> &stints(WorkerId worker) const { return stints_[worker]; }
+
+    // `efforts` follow the worker's stints.
+    void arrive(WorkerId worker, std::span<const Effort> efforts, bool has_worked)
+    {
+        graph_.charge(GraphView::Traffic::cache_line);
+        const Hold hold(lock_);
+        for (std::size_t i = 0; i < efforts.size(); ++i) {
+            Effort &sum = efforts_[stints_[worker][i].kernel];
+            sum = {sum.firings + efforts[i].firings, sum.work + efforts[i].work};
+        }
+        anyone_has_worked_ = anyone_has_worked_ || has_worked;
+        if (++arrived_ < graph_.workers)
+            return;
+        // After a round in which nothing could fire, the workers may sleep.
+        is_dormant_.store(!anyone_has_worked_);
+        anyone_has_worked_ ? begin_next() : notify_all();
+    }
+
+    void revive()
+    {
+        const Hold hold(lock_);
+        if (is_dormant_.exchange(false))
+            begin_next();
+    }
+
+private:
+    static constexpr std::uint64_t rounds_between_plans = 16;
+
+    void begin_next()
+    {
+        arrived_ = 0;
+        anyone_has_worked_ = false;
+        // The first rounds are short, since nothing has been measured yet.
+        if (++rounds_measured_ == rounds_between_plans || number() < rounds_between_plans) {
+            take_costs();
+            const std::uint64_t most = graph_.workers << std::min<std::uint64_t>(2 * number(), 40);
+            stints_ = partition(graph_, steady_, costs_, most);
+        }
+        ++number_;
+        notify_all();
+    }
+
+    void take_costs()
+    {
+        const auto rounds = static_cast<double>(std::exchange(rounds_measured_, 0));
+        for (KernelId kernel = 0; kernel < costs_.size(); ++kernel) {
+            const auto [firings, work] = std::exchange(efforts_[kernel], {});
+            const auto time = static_cast<double>(work);
+            costs_[kernel] = {firings > 0 ? time / static_cast<double>(firings) : 0, time / rounds};
+        }
+    }
+
+    void notify_all()
+    {
+        for (WorkerId worker = 0; worker < graph_.workers; ++worker)
+            graph_.notify(worker);
+    }
+
+    GraphView &graph_;
+    const SteadyState steady_;
+    Lock lock_;
+    std::vector<MeasuredCost> costs_;
+    std::vector<Effort> efforts_;
+    Partition stints_;
+    std::uint64_t rounds_measured_ = 0;
+    std::size_t arrived_ = 0;
+    bool anyone_has_worked_ = false;
+    std::atomic<std::uint64_t> number_{0};
+    std::atomic<bool> is_dormant_{false};
+};
+
+class StaticPolicy final : public Policy {
+public:
+    StaticPolicy(GraphView &, WorkerId self, std::shared_ptr<Rounds> rounds)
+        : self_(self), rounds_(std::move(rounds))
+    {}
+
+    Choice next(const Pause &pause) override
+    {
+        if (round_ != no_round && !has_arrived_)
+            note(pause);
+        else if (pause.follows_task() && rounds_->is_dormant())
+            rounds_->revive();
+
+        if (round_ != rounds_->number())
+            join_round();
+        if (has_arrived_)
+            return {.waits = !rounds_->is_dormant()};
+
+        const std::vector<Stint> &stints = rounds_->stints(self_);
+        while (position_ < stints.size() && is_done(stints[position_], efforts_[position_]))
+            ++position_;
+        if (position_ < stints.size())
+            return {.kernel = stints[position_].kernel,
+                    .most_firings = stints[position_].firings - efforts_[position_].firings};
+        has_arrived_ = true;
+        rounds_->arrive(self_, efforts_, has_worked_);
+        return {.waits = true}; // the last to arrive notifies itself too
+    }
+
+private:
+    static constexpr std::uint64_t no_round = UINT64_MAX;
+
+    static bool is_done(const Stint &stint, const Effort &effort)
+    {
+        return stint.firings == UINT64_MAX ? effort.work > 2 * shortest_round : effort.firings >= stint.firings;
+    }
+
+    void note(const Pause &pause)
+    {
+        if (pause.follows_task()) {
+            has_worked_ = true;
+            efforts_[position_].firings += pause.firings;
+            efforts_[position_].work += pause.work;
+        } else if (pause.reason == Pause::Reason::refused) {
+            ++position_;
+        }
+    }
+
+    void join_round()
+    {
+        round_ = rounds_->number();
+        efforts_.assign(rounds_->stints(self_).size(), {});
+        position_ = 0;
+        has_arrived_ = has_worked_ = false;
+    }
+
+    WorkerId self_;
+    std::shared_ptr<Rounds> rounds_;
+    std::uint64_t round_ = no_round;
+    std::vector<Effort> efforts_;
+    std::size_t position_ = 0; // among its stints
+    bool has_arrived_ = false;
+    bool has_worked_ = false;
+};
+
+} // namespace
+
+Policies make_static(GraphView &graph)
+{
+    return one_for_each_worker<StaticPolicy>(graph, std::make_shared<Rounds>(graph));
+}
+
+} // namespace danbi::runtime
