@@ -3,6 +3,7 @@
 #include "base/components.h"
 #include "kernels/block_kernel.h"
 #include "kernels/dynamic_kernel.h"
+#include "queues/default_capacity.h"
 #include "scheduling/crew.h"
 
 #include <algorithm>
@@ -86,24 +87,11 @@ private:
         queue.initial = std::move(description.initial);
         const std::uint64_t initial = queue.initial.size() / input->item_size;
         const std::uint64_t firing = writer->items_per_firing(*output) + reader->items_per_firing(*input);
-        queue.capacity = queue.sized_by_runtime ? initial + default_capacity(input->item_size, firing)
+        queue.capacity = queue.sized_by_runtime ? initial + default_capacity(run_.settings, description_.queues.size(), input->item_size, firing)
                                                 : std::max(description.capacity, initial);
         input->queue = &queue;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;
-    }
-
-    // Room for two batches a worker, unless the graph is too large or the memory too small for that.
-    std::uint64_t default_capacity(std::size_t item_size, std::uint64_t firing) const
-    {
-        const Settings &settings = run_.settings;
-        const std::uint64_t windows = 2 * settings.placement.workers;
-        const std::uint64_t plenty = settings.memory_limit / 4 / description_.queues.size();
-        const std::uint64_t modest =
-            std::min((std::uint64_t{256} << 20) / description_.queues.size(), plenty);
-        const std::uint64_t batches = settings.tuning.batch_bytes * std::min<std::uint64_t>(windows, 32);
-        const std::uint64_t firings = std::min(firing * windows, plenty / item_size);
-        return std::max({std::min(batches, modest) / item_size, firings, firing - 1});
     }
 
     void open_ports(Kernel &kernel)
