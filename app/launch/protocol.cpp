@@ -147,6 +147,8 @@ Decisions decisions_from(const Json &object)
     take(object, "qes", decisions.qes);
     take(object, "pss", decisions.pss);
     take(object, "prs", decisions.prs);
+    take(object, "steals", decisions.steals);
+    take(object, "fallbacks", decisions.fallbacks);
     return decisions;
 }
 

@@ -53,6 +53,8 @@ struct Decisions {
     std::uint64_t qes = 0;
     std::uint64_t pss = 0;
     std::uint64_t prs = 0;
+    std::uint64_t steals = 0;
+    std::uint64_t fallbacks = 0;
 };
 
 struct RunStats {
