@@ -33,6 +33,12 @@ std::uint64_t LiveView::items(QueueId queue) const
     return run_.queues[queue].closed.load() ? 0 : run_.queues[queue].fill();
 }
 
+double LiveView::fill(QueueId queue) const
+{
+    const std::uint64_t full = std::min(capacity(queue), run_.queues[queue].ample.load(std::memory_order_relaxed));
+    return std::min(static_cast<double>(items(queue)) / static_cast<double>(full), 1.0);
+}
+
 bool LiveView::has_ended(KernelId kernel) const
 {
     return run_.kernels[kernel]->has_ended();

@@ -14,6 +14,7 @@ public:
 
     std::uint64_t items(QueueId queue) const override;
     std::uint64_t capacity(QueueId queue) const override { return run_.queues[queue].capacity.load(); }
+    double fill(QueueId queue) const override;
     bool has_ended(KernelId kernel) const override;
     void notify(WorkerId worker) override;
     std::size_t distance(WorkerId from, WorkerId to) const override;

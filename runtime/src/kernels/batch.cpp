@@ -12,7 +12,7 @@ namespace {
 
 // Per thread, so that a worker meets the same warm memory again. Batches never run on a fiber.
 thread_local std::vector<std::unique_ptr<Batch>> spare_batches;
-constexpr std::size_t most_spare_batches = 4;
+constexpr std::size_t most_spare_batches = 2;
 
 } // namespace
 
@@ -57,6 +57,7 @@ Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings
     batch.stages_.clear();
     batch.windows_used_ = batch.next_ = 0;
     batch.gated_ = gated;
+    first.fetch_reservations(firings.size());
     BlockKernel *kernel = &first;
     for (std::size_t i = 0; i < firings.size(); ++i, kernel = kernel->next_)
         batch.reserve_stage(*kernel, firings[i], i + 1 == firings.size(), worker);
@@ -107,6 +108,7 @@ Kernel &Batch::retire(Worker &worker)
             commit(stage, worker.pokes);
     };
     BlockKernel &first = *stages_.front().kernel;
+    first.fetch_reservations(stages_.size());
     if (!gated_) {
         commit_all();
     } else if (!first.run.gate.pass({Deed::Kind::firing, &first, nullptr, first_firing()}, commit_all)) {
@@ -143,8 +145,10 @@ void Batch::commit(Stage &stage, Pokes &pokes)
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i, ++window)
         kernel.outputs[i].commit(window->reservation, stage.made * kernel.pushes_[i], pokes);
 
-    if (stage.made > 0)
+    if (stage.made > 0) {
         kernel.cost.record(stage.duration, stage.made);
+        kernel.size_batches();
+    }
     if (kernel.spec.parallel)
         kernel.idle_contexts_.push_back(stage.context);
     --kernel.in_flight_;

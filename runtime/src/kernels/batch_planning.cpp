@@ -3,11 +3,18 @@
 #include "scheduling/crew.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace danbi::runtime {
 
 namespace {
+
+// Most rates are powers of two, and a division takes as long as the rest of planning a stage.
+std::uint64_t divided(std::uint64_t count, std::uint64_t rate)
+{
+    return (rate & (rate - 1)) == 0 ? count >> std::countr_zero(rate) : count / rate;
+}
 
 // Requests that fit a queue side by side: for each worker one in hand and one ready.
 std::uint64_t windows_for(const Kernel &kernel)
@@ -23,8 +30,7 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
         waits.push_back({Wait::Kind::turn, nullptr, 0, &fired_, &turn_alarm_, claimed_});
         return false;
     }
-    if (in_flight_ >
-        unit->crew.size + run.settings.tuning.most_parked) // the rest are parked behind a slower kernel
+    if (has_too_many_parked())
         return false;
     const std::uint64_t supplied = firings_supplied(waits);
     if (supplied == 0)
@@ -48,7 +54,7 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     if (last != this) {
         units =
             jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / plan.firings[plan.length - 1]);
-        for (std::uint64_t &firings : plan.firings)
+        for (std::uint64_t &firings : std::span(plan.firings).first(plan.length))
             firings *= units;
         if (units > 0)
             return true;
@@ -60,7 +66,8 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
                 last->outputs[i].wait_for(last->outputs[i].room() + 1, waits);
         return false;
     }
-    plan = {.firings = {unfused_size(std::min(wanted, firings_with_room(&waits)))}};
+    plan.length = 1;
+    plan.firings[0] = unfused_size(std::min(wanted, firings_with_room(&waits)));
     return plan.firings[0] > 0;
 }
 
@@ -70,17 +77,17 @@ bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) c
         return false;
     BlockKernel &next = *last->next_;
     const std::uint64_t pushed = plan.firings[plan.length - 1] * last->pushes_[0];
-    const std::uint64_t common = std::gcd(pushed, next.pops_[0].pop);
-    const std::uint64_t scale = next.pops_[0].pop / common;
-    const std::uint64_t firings = pushed / common;
-    const std::uint64_t fitting = last->outputs[0].least_capacity() / next.pops_[0].pop;
+    const std::uint64_t pop = next.pops_[0].pop;
+    const std::uint64_t common = pushed == pop ? pop : std::gcd(pushed, pop);
+    const std::uint64_t scale = divided(pop, common), firings = divided(pushed, common);
+    const std::uint64_t fitting = divided(last->outputs[0].least_capacity(), pop);
     const std::uint64_t fused_units =
-        std::min(units / scale, std::min(next.firings_wanted(), fitting) / firings);
+        std::min(divided(units, scale), divided(std::min(next.firings_wanted(), fitting), firings));
     if (fused_units == 0)
         return false;
 
-    for (std::uint64_t &earlier : plan.firings)
-        earlier *= scale;
+    for (std::size_t earlier = 0; scale > 1 && earlier < plan.length; ++earlier)
+        plan.firings[earlier] *= scale;
     plan.firings[plan.length++] = firings;
     units = fused_units;
     last = &next;
@@ -102,7 +109,7 @@ std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         const InputPort::Supply supply = inputs[i].supply();
         const auto [pop, peek] = pops_[i];
-        const std::uint64_t firings = supply.items < peek ? 0 : (supply.items - peek) / pop + 1;
+        const std::uint64_t firings = supply.items < peek ? 0 : divided(supply.items - peek, pop) + 1;
         if (firings == 0)
             waits.push_back(inputs[i].wait_for(peek));
         supplied = std::min(supplied, firings);
@@ -111,14 +118,14 @@ std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
     }
     // Near the end, leave the other workers their share.
     const std::uint64_t workers = spec.parallel ? unit->crew.size : 1;
-    return std::min(supplied, ever / workers + (ever % workers != 0 ? 1 : 0));
+    return ever == 0 ? 0 : std::min(supplied, divided(ever - 1, workers) + 1);
 }
 
 std::uint64_t BlockKernel::firings_with_room(Waits *waits) const
 {
     std::uint64_t fitting = never;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        const std::uint64_t firings = outputs[i].room() / pushes_[i];
+        const std::uint64_t firings = divided(outputs[i].room(), pushes_[i]);
         if (firings == 0 && waits)
             outputs[i].wait_for(pushes_[i], *waits);
         fitting = std::min(fitting, firings);
@@ -126,18 +133,35 @@ std::uint64_t BlockKernel::firings_with_room(Waits *waits) const
     return fitting;
 }
 
-std::uint64_t BlockKernel::firings_wanted() const
+void BlockKernel::size_batches()
 {
     const Tuning &tuning = run.settings.tuning;
-    const std::uint64_t cached = std::max<std::uint64_t>(tuning.batch_bytes / widest_firing_, 1);
-    const std::uint64_t shuffled = tuning.shuffles ? claimed_ / 16 + 1 : never;
-    return std::min({cost.firings_in(tuning.slice), cached, shuffled, limit_ - claimed_});
+    // However long a chain is, its worker must come back to the scheduler soon.
+    constexpr Nanos slices_of_a_chain = 16;
+    const auto length = static_cast<Nanos>(unit->kernels.size());
+    const Nanos slice = tuning.slice * slices_of_a_chain / std::max(length, slices_of_a_chain);
+    // Light kernels in a chain work in place, so their batch needs the cache only once.
+    const bool is_tiled = length > 1 && takes_less_than(tuning.tile_below);
+    const std::uint64_t bytes = is_tiled ? tuning.batch_bytes * 3 / 2 : tuning.batch_bytes;
+    const std::uint64_t cached = std::max<std::uint64_t>(divided(bytes, widest_firing_), 1);
+    ideal_firings_ = std::min({cost.firings_in(slice), cached, tuning.shuffles ? claimed_ / 16 + 1 : never});
+}
+
+// Behind a slower kernel, or a worker that has lost its core. Each holds its items in memory of its own.
+bool BlockKernel::has_too_many_parked() const
+{
+    constexpr std::uint64_t most_parked = 32;
+    const std::size_t workers = unit->crew.size;
+    if (in_flight_ <= workers)
+        return false;
+    const std::uint64_t fitting = run.settings.tuning.batch_bytes * workers / (ideal_firings_ * widest_firing_);
+    return in_flight_ > workers + std::clamp<std::uint64_t>(fitting, workers, std::max(most_parked, workers));
 }
 
 std::uint64_t BlockKernel::unfused_size(std::uint64_t firings) const
 {
     const auto share_of = [this](std::uint64_t capacity, std::uint64_t rate) {
-        return std::max<std::uint64_t>(capacity / rate / windows_for(*this), 1);
+        return std::max<std::uint64_t>(divided(divided(capacity, rate), windows_for(*this)), 1);
     };
     for (std::size_t i = 0; i < inputs.size(); ++i)
         firings = std::min(firings, share_of(inputs[i].queue->capacity.load(), pops_[i].pop));

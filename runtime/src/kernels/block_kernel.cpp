@@ -1,5 +1,6 @@
 #include "kernels/block_kernel.h"
 
+#include "scheduling/crew.h"
 #include "scheduling/worker.h"
 #include "stepping/halt.h"
 
@@ -34,6 +35,18 @@ void BlockKernel::prepare()
 {
     idle_contexts_.push_back(&contexts_.emplace_back(*this));
     limit_firings(limit_);
+
+    unit->add_shared(&ideal_firings_, &in_flight_ + 1);
+    unit->add_shared(&idle_contexts_, &idle_contexts_ + 1);
+    cost.list_shared(*unit);
+    for (const InputPort &input : inputs) {
+        input.list_shared(*unit);
+        unit->add_shared(&input.queue->read, &input.queue->read + 1);
+    }
+    for (const OutputPort &output : outputs) {
+        output.list_shared(*unit);
+        unit->add_shared(&output.ring.written, &output.ring.written + 1);
+    }
 }
 
 void BlockKernel::limit_firings(std::uint64_t count)
@@ -84,7 +97,7 @@ Task *BlockKernel::claim(Worker &worker)
         std::erase(halted_, batch);
         return batch;
     }
-    Plan plan{.allotment = worker.allotment()};
+    Plan plan(worker.allotment());
     const Job job = next_job(plan, worker.waits);
     if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
         return nullptr;
@@ -157,6 +170,16 @@ bool BlockKernel::stop_holding_back(bool all_workers_rest)
     const std::uint64_t capacity = outputs[0].least_capacity();
     holds_back_from_ = ++releases_ < for_ever ? outputs[0].reserved() + (capacity << releases_) : never;
     return true;
+}
+
+void BlockKernel::fetch_reservations(std::size_t stages) const
+{
+    for (const BlockKernel *kernel = this; stages-- > 0 && unit->crew.size > 1; kernel = kernel->next_) {
+        for (const InputPort &input : kernel->inputs)
+            input.fetch_reservations();
+        for (const OutputPort &output : kernel->outputs)
+            output.fetch_reservations();
+    }
 }
 
 BlockContext &BlockKernel::take_context(const Worker &worker)

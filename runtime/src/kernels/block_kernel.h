@@ -11,7 +11,7 @@ namespace danbi::runtime {
 
 class BlockKernel final : public Kernel {
 public:
-    static constexpr std::size_t longest_chain = 16;
+    static constexpr std::size_t longest_chain = 256;
 
     struct InputRate {
         std::size_t pop, peek;
@@ -41,9 +41,11 @@ private:
 
     // A batch: how many firings of this kernel and of each one after it.
     struct Plan {
+        explicit Plan(std::uint64_t allotment = UINT64_MAX) : allotment(allotment) { firings[0] = 1; }
+
         std::size_t length = 1;
-        std::array<std::uint64_t, longest_chain> firings{1};
-        std::uint64_t allotment = UINT64_MAX; // of this kernel
+        std::array<std::uint64_t, longest_chain> firings; // only `length` of them are set
+        std::uint64_t allotment; // of this kernel
         bool gated = false; // it is a single firing, whose commit must pass the gate
     };
 
@@ -70,7 +72,9 @@ private:
     bool extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) const;
     std::uint64_t firings_supplied(Waits &waits) const;
     std::uint64_t firings_with_room(Waits *waits) const;
-    std::uint64_t firings_wanted() const;
+    std::uint64_t firings_wanted() const { return std::min(ideal_firings_, limit_ - claimed_); }
+    void size_batches();
+    bool has_too_many_parked() const;
     std::uint64_t unfused_size(std::uint64_t firings) const;
     bool takes_less_than(double nanos_per_byte) const
     {
@@ -80,6 +84,7 @@ private:
     bool holds_back() const { return is_worth_fusing() && outputs[0].reserved() >= holds_back_from_; }
     std::uint64_t unread_by_next() const { return outputs[0].reserved() - next_->inputs[0].reserved(); }
 
+    void fetch_reservations(std::size_t stages) const; // of this kernel and those after it
     BlockContext &take_context(const Worker &worker);
 
     std::vector<InputRate> pops_;
@@ -90,6 +95,7 @@ private:
     std::vector<BlockContext *> idle_contexts_;
     HookTask hook_task_{*this};
 
+    std::uint64_t ideal_firings_ = 1;
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;
     std::size_t in_flight_ = 0;

@@ -16,6 +16,7 @@ public:
     void record(Nanos duration, std::uint64_t firings)
     {
         constexpr double memory = 0.75;
+        total_ += duration;
         time_ = memory * time_ + static_cast<double>(duration);
         firings_ = memory * firings_ + static_cast<double>(firings);
         most_at_once_ = std::max(most_at_once_, firings);
@@ -37,6 +38,13 @@ public:
         return counts;
     }
 
+    template <typename Lister>
+    void list_shared(Lister &lister) const
+    {
+        lister.add_shared(this, &histogram_[2]);
+    }
+
+    Nanos total() const { return total_; }
     double per_firing() const { return per_firing_; } // nanoseconds; very many until it is known
 
     // At least 1. It rises step by step, since the first firings say little about the rest.
@@ -48,6 +56,7 @@ public:
     }
 
 private:
+    Nanos total_ = 0;
     double time_ = 0;
     double firings_ = 0;
     double per_firing_ = 1e12;

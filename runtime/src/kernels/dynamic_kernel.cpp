@@ -116,9 +116,16 @@ void DynamicKernel::retire(Firing &firing, Pokes &pokes)
 void DynamicKernel::choose_how_to_run()
 {
     // Sharing itself costs time, which the lower threshold for going back allows for.
-    const auto threshold = static_cast<double>(run.settings.tuning.share_above);
+    const double threshold = static_cast<double>(run.settings.tuning.share_above) / (shares_ ? 2 : 1);
+    constexpr double negligible_from = 16; // times the threshold
+    constexpr Nanos least_stay = 5 * millisecond;
+    // Between the two it is worth its cost only while a worker has nothing else to do.
+    const bool is_needed = cost.per_firing() > threshold &&
+                           ((shares_ && cost.total() < began_sharing_at_ + least_stay) || unit->crew.has_idle_worker());
+    if (!shares_)
+        began_sharing_at_ = cost.total();
     // Whoever steps a parallel kernel wants to see its tickets.
-    shares_ = may_share_ && (run.gate.engaged() || cost.per_firing() > (shares_ ? threshold / 2 : threshold));
+    shares_ = may_share_ && (run.gate.engaged() || cost.per_firing() > negligible_from * threshold || is_needed);
 }
 
 void DynamicKernel::tick()

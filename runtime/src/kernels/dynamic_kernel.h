@@ -66,6 +66,7 @@ private:
     std::size_t in_flight_ = 0;
     Firing *alone_ = nullptr; // the one in flight, if it runs alone
     bool shares_ = false;
+    Nanos began_sharing_at_ = 0; // in its own working time
 
     bool ending_ = false;
     std::uint64_t begun_ = 0; // firings

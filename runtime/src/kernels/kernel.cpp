@@ -1,5 +1,6 @@
 #include "kernels/kernel.h"
 
+#include "scheduling/crew.h"
 #include "scheduling/pokes.h"
 
 #include <span>
@@ -55,6 +56,19 @@ Job Kernel::due_job(bool over, bool idle) const
     if (over || is_told_to_end())
         return idle ? Job::finish : Job::none;
     return Job::fire;
+}
+
+// A backlog beyond this gains nothing, and at the end of the stream one worker alone may have to clear it.
+void Kernel::note_pace()
+{
+    if (cost.total() == 0)
+        return;
+    const double share = static_cast<double>(run.settings.tuning.ample_backlog) / static_cast<double>(cost.total());
+    for (const InputPort &input : inputs) {
+        const double items = share * static_cast<double>(input.reserved() - input.queue->start);
+        const auto least = static_cast<double>(4 * unit->crew.size * std::max(items_per_firing(input), input.queue->largest_request.load()));
+        input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)), std::memory_order_relaxed); // a hint
+    }
 }
 
 void Kernel::end_hook(bool succeeded, Pokes &pokes)

@@ -48,6 +48,7 @@ public:
 
     // From the supervisor, every few milliseconds.
     virtual void tick() = 0;
+    void note_pace();
 
     // If it only waits so that it can fuse, and the chain after it stands still, lets it fire.
     virtual bool stop_holding_back(bool /*all_workers_rest*/) { return false; }

@@ -61,8 +61,10 @@ Standings Reviewer::survey(bool ticking, Pokes &pokes)
         if (standing.ended)
             continue;
         const Hold hold(kernel->unit->lock);
-        if (ticking)
+        if (ticking) {
             kernel->tick();
+            kernel->note_pace();
+        }
         standing = Standing::of(*kernel);
         // Every kernel that can fire must do so in the end, fused or not.
         const bool released =

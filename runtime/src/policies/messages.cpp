@@ -4,6 +4,7 @@
 #include "policies/manager_tree.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace danbi::runtime {
 

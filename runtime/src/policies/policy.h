@@ -41,7 +41,7 @@ public:
     virtual std::uint64_t items(QueueId queue) const = 0;
     virtual std::uint64_t capacity(QueueId queue) const = 0;
     virtual bool has_ended(KernelId kernel) const = 0;
-    double fill(QueueId queue) const; // from 0 to 1
+    virtual double fill(QueueId queue) const; // from 0 to 1
 
     // Ends that worker's wait, so that it asks its policy again.
     virtual void notify(WorkerId worker) = 0;

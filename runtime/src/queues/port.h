@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/aligned_bytes.h"
+#include "base/caches.h"
 #include "base/line.h"
 #include "queues/ring.h"
 #include "queues/wait.h"
@@ -53,6 +54,21 @@ public:
     // With no reservation open: a span from reserved() on, and how far its holder got.
     virtual Span lend(std::uint64_t most) = 0;
     void take_back(std::uint64_t position, Pokes &pokes);
+
+    template <typename Lister>
+    void list_shared(Lister &lister) const
+    {
+        lister.add_shared(&reserved_, &void_from_ + 1);
+    }
+
+    // Joining the line and leaving it write to other workers' reservations.
+    void fetch_reservations() const
+    {
+        if (open_.empty())
+            return;
+        fetch_for_writing(open_.front());
+        fetch_for_writing(open_.back());
+    }
 
     const std::string name;
     const std::size_t item_size;

@@ -34,6 +34,8 @@ public:
     void wake_all();
     Nanos patience() const { return patience_; }
 
+    bool has_idle_worker() const { return sleepers_.load() + spinners_.load() > 0; }
+
     void dismiss();
     bool dismissed() const { return dismissed_.load(); }
 

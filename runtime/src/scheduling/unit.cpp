@@ -26,9 +26,25 @@ Pause pause_for(const Kernel &kernel, const Waits &waits)
 
 } // namespace
 
+void Unit::add_shared(const void *first, const void *end)
+{
+    const char *line = static_cast<const char *>(first);
+    for (line -= reinterpret_cast<std::uintptr_t>(line) % cache_line; line < end; line += cache_line)
+        if (shared_lines_.empty() || shared_lines_.back() != line)
+            shared_lines_.push_back(line);
+}
+
+void Unit::fetch_shared(const Worker &worker)
+{
+    if (std::exchange(last_worker_, &worker) != &worker)
+        for (const void *line : shared_lines_)
+            fetch_for_writing(line);
+}
+
 Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
 {
     const Hold hold(lock);
+    fetch_shared(worker);
     // Before looking, so that news which this look misses announces the unit again.
     crew.withdraw(*this);
 
@@ -38,13 +54,15 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
     for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
         if (*kernel != preferred)
             task = (*kernel)->claim(worker);
-    look_ahead(worker, nullptr);
+    if (!task || crew.size > 1) // a lone worker looks when it comes back
+        look_ahead(worker, nullptr);
     return task;
 }
 
 Pause Unit::retire(Task &task, Worker &worker, Nanos duration)
 {
     const Hold hold(lock);
+    fetch_shared(worker);
     const Nanos typical = typical_duration_.load(std::memory_order_relaxed);
     typical_duration_.store((3 * typical + std::min(duration, 16 * brief)) / 4, std::memory_order_relaxed);
 

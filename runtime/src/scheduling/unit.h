@@ -32,6 +32,11 @@ public:
     Task *take(Worker &worker, Kernel *preferred, bool no_other = false);
     Pause retire(Task &task, Worker &worker, Nanos duration);
 
+    // What its kernels write under the lock. A worker that comes after another fetches all of it at once,
+    // where it would otherwise wait for one cache line after the other.
+    void add_shared(const void *first, const void *end);
+    std::size_t shared_lines() const { return shared_lines_.size(); }
+
     // Its tasks end sooner than another worker could be woken.
     bool is_brief() const { return typical_duration_.load(std::memory_order_relaxed) < brief; }
     static constexpr Nanos brief = 4 * microsecond;
@@ -43,8 +48,11 @@ public:
 
 private:
     bool has_work_or_set_alarms(Kernel &kernel, Waits &waits);
+    void fetch_shared(const Worker &worker);
     void look_ahead(Worker &worker, const Kernel *except);
 
+    std::vector<const void *> shared_lines_;
+    const Worker *last_worker_ = nullptr;
     std::atomic<Nanos> typical_duration_{2 * brief}; // a hint, hence relaxed
 };
 

@@ -10,6 +10,9 @@
 #include <gnuradio/sync_block.h>
 #include <gnuradio/top_block.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 namespace {
 
 gr::io_signature::sptr floats(int ports)
@@ -82,7 +85,8 @@ int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
-    setenv("GR_CONF_LOG_LOG_LEVEL", "error", 1); // it logs to standard output
+    const int output = dup(STDOUT_FILENO); // GNU Radio logs there
+    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
     const std::string kind = argv[2];
     const long buffer = std::stol(argv[3]);
     const auto sink = gnuradio::make_block_sptr<Sink>(kind == "multiply");
@@ -98,5 +102,7 @@ int main(int argc, char **argv)
         graph->connect(chain[i], 0, chain[i + 1], 0);
     }
     timed([&] { graph->run(); });
+    std::fflush(stdout);
+    dup2(output, STDOUT_FILENO);
     sink->print();
 }

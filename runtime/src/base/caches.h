@@ -1,0 +1,31 @@
+// One core's data caches: their sizes in bytes, and fetching into them.
+#pragma once
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace danbi::runtime {
+
+// Bounded, since some systems report nothing and some a cache that many cores share.
+inline std::uint64_t first_level_cache()
+{
+    return static_cast<std::uint64_t>(std::clamp(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32L << 10, 64L << 10));
+}
+
+inline std::uint64_t second_level_cache()
+{
+    return static_cast<std::uint64_t>(std::clamp(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10, 1L << 20));
+}
+
+inline void fetch_for_writing(const void *line)
+{
+#ifdef __x86_64__
+    asm volatile("prefetchw (%0)" : : "r"(line)); // the builtin would need a flag for what every CPU accepts
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
+} // namespace danbi::runtime
