@@ -9,6 +9,7 @@ add_subdirectory(launch)
 add_subdirectory(history)
 add_subdirectory(debug)
 add_subdirectory(verify)
+add_subdirectory(contest)
 add_subdirectory(advice)
 add_subdirectory(cli)
 

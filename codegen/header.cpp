@@ -190,10 +190,10 @@ private:
         });
         out_.add("\n// The runtime calls fire through this, so that short firings follow each other inline.");
         out_.add("#ifndef DANBI_WIRING\nextern inline danbi_status {0}_fire(const {0}_kernel *k);", name_);
-        out_.add(
-            "__attribute__((weak)) danbi_status {}_enter(const {}_kernel *shared, danbi_slice *slice)",
-            linked_as, name_);
-        out_.add("{{\n    const {}_kernel own = *shared, *const k = &own; // which can stay in registers", name_);
+        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *shared, danbi_slice *slice)",
+                 linked_as, name_);
+        out_.add("{{\n    const {}_kernel own = *shared, *const k = &own; // which can stay in registers",
+                 name_);
         out_.add("    danbi_port *const ports[] = {{{}}};\n    danbi_status status;", ports);
         out_.add("    do\n        status = {}_fire(k);", name_);
         out_.add("    while (status == DANBI_OK && danbi_slice_goes_on(slice, ports, {}));",

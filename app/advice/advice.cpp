@@ -51,14 +51,17 @@ std::vector<Capacity> capacities_for(const Workload &workload, const Question &q
 {
     const VirtualGraph graph(workload, static_cast<std::size_t>(question.sized_for),
                              runtime::scheduler_named(question.scheduler), HUGE_VAL);
-    const double run_seconds = 1 / stealing_throughput(stations_of(workload), question.sized_for, tokens_of_a_worker);
+    const double run_seconds =
+        1 / stealing_throughput(stations_of(workload), question.sized_for, tokens_of_a_worker);
     const auto items_for = [&](std::size_t stage, double items_per_firing) {
         const Chain &chain = graph.chains[graph.chain_of[stage]];
         double seconds = 0;
         for (const std::size_t member : chain.stages)
             seconds += workload.stages[member].seconds;
-        const double servers = std::clamp(std::ceil(seconds / run_seconds), 1.0, static_cast<double>(chain.most_calls));
-        return smallest_population(1, 1, servers, kept_share) * static_cast<double>(chain.largest_call) * items_per_firing;
+        const double servers =
+            std::clamp(std::ceil(seconds / run_seconds), 1.0, static_cast<double>(chain.most_calls));
+        return smallest_population(1, 1, servers, kept_share) * static_cast<double>(chain.largest_call) *
+               items_per_firing;
     };
     std::vector<Capacity> capacities;
     for (std::size_t i = 0; i < workload.links.size(); ++i) {
@@ -67,11 +70,13 @@ std::vector<Capacity> capacities_for(const Workload &workload, const Question &q
         if (link.feedback || link.popped == 0 || graph.kernels[link.reader].inputs.size() > 1 ||
             graph.kernels[link.writer].outputs.size() > 1)
             continue;
-        const double unread = static_cast<double>(link.pushed + link.initial - link.popped); // holds a peek's overlap
+        const double unread =
+            static_cast<double>(link.pushed + link.initial - link.popped); // holds a peek's overlap
         const double needed = std::max(items_for(link.writer, pipe.push), items_for(link.reader, pipe.pop)) +
                               std::min(unread, static_cast<double>(link.capacity));
         const double enough = std::min(needed, static_cast<double>(link.pushed + link.initial));
-        capacities.push_back({link.from, link.to, link.capacity, static_cast<std::uint64_t>(std::ceil(enough))});
+        capacities.push_back(
+            {link.from, link.to, link.capacity, static_cast<std::uint64_t>(std::ceil(enough))});
     }
     return capacities;
 }
@@ -90,23 +95,27 @@ void find_limits(const Workload &workload, Advice &advice)
     const bool is_capped = floor > 0 && advice.useful_workers <= most_workers;
     advice.bottleneck = is_capped ? serial.name : busiest.name;
     if (is_capped)
-        advice.sentences.push_back(fmt::format(
-            "{} runs on one worker at a time{}, which caps the speedup at {:.1f}x. More than {} worker{} would be wasted.",
-            serial.name, serial.parallel ? ", since its firings are so short" : "", advice.most_speedup,
-            advice.useful_workers, advice.useful_workers == 1 ? "" : "s"));
+        advice.sentences.push_back(
+            fmt::format("{} runs on one worker at a time{}, which caps the speedup at {:.1f}x. More than {} "
+                        "worker{} would be wasted.",
+                        serial.name, serial.parallel ? ", since its firings are so short" : "",
+                        advice.most_speedup, advice.useful_workers, advice.useful_workers == 1 ? "" : "s"));
     else
-        advice.sentences.push_back(fmt::format("No serial kernel caps the speedup at up to {} workers.", most_workers));
+        advice.sentences.push_back(
+            fmt::format("No serial kernel caps the speedup at up to {} workers.", most_workers));
     if (advice.bottleneck != busiest.name || !is_capped)
         advice.sentences.push_back(fmt::format("{} does the most work, and is parallel.", busiest.name));
     if (workload.outside_seconds > 0)
-        advice.sentences.emplace_back("The profiled run waited for something outside the graph, which no worker speeds up.");
+        advice.sentences.emplace_back(
+            "The profiled run waited for something outside the graph, which no worker speeds up.");
 }
 
 } // namespace
 
 Advice advise(const Workload &workload, const Question &question)
 {
-    Advice advice{.one_worker_seconds = simulate(workload, {1, question.scheduler, question.hardware}).seconds};
+    Advice advice{.one_worker_seconds =
+                      simulate(workload, {1, question.scheduler, question.hardware}).seconds};
     find_limits(workload, advice);
     for (const int workers : question.workers) {
         advice.forecasts.push_back(forecast(workload, question, workers));
@@ -131,7 +140,8 @@ std::string to_json(const Advice &advice, const Question &question)
                                {"closed_seconds", or_null(each.closed_seconds)},
                                {"open_seconds", or_null(each.open_seconds)}});
     for (const Capacity &each : advice.capacities)
-        capacities.push_back({{"from", each.from}, {"to", each.to}, {"present", each.present}, {"capacity", each.advised}});
+        capacities.push_back(
+            {{"from", each.from}, {"to", each.to}, {"present", each.present}, {"capacity", each.advised}});
     const bool is_capped = !advice.serial_kernel.empty();
     return Json{{"format", 1},
                 {"bottleneck", advice.bottleneck},

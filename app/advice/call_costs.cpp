@@ -8,7 +8,10 @@
 namespace danbi::advice {
 
 CallCosts::CallCosts(const Workload &workload, const VirtualGraph &graph, const Hardware &hardware)
-    : workload_(workload), graph_(graph), line_nanoseconds_(hardware.line_nanoseconds), writers_(workload.links.size())
+    : workload_(workload),
+      graph_(graph),
+      line_nanoseconds_(hardware.line_nanoseconds),
+      writers_(workload.links.size())
 {
     for (const Stage &stage : workload.stages) {
         spreads_.push_back(spread_of(stage.histogram));
@@ -26,7 +29,8 @@ CallCosts::Spread CallCosts::spread_of(const std::vector<std::uint64_t> &histogr
         const double share = static_cast<double>(histogram[bin]) / count, time = std::exp2(bin);
         spread.bins.push_back({so_far += share, time});
         mean += share * time;
-        fullest_pair = std::max(fullest_pair, share + (bin > 0 ? static_cast<double>(histogram[bin - 1]) / count : 0));
+        fullest_pair =
+            std::max(fullest_pair, share + (bin > 0 ? static_cast<double>(histogram[bin - 1]) / count : 0));
     }
     for (Spread::Bin &bin : spread.bins)
         bin.factor /= mean;
@@ -37,7 +41,8 @@ CallCosts::Spread CallCosts::spread_of(const std::vector<std::uint64_t> &histogr
 double CallCosts::of_work(std::size_t stage, std::uint64_t firings)
 {
     const Chain &chain = graph_.chains[graph_.chain_of[stage]];
-    const double mean = 1e9 * workload_.stages[stage].seconds * graph_.share / static_cast<double>(chain.firings);
+    const double mean =
+        1e9 * workload_.stages[stage].seconds * graph_.share / static_cast<double>(chain.firings);
     Spread &spread = spreads_[stage];
     if (chain.largest_call > 1 || spread.bins.empty())
         return mean * static_cast<double>(firings);

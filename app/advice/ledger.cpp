@@ -46,8 +46,8 @@ void Ledger::keep_call(std::size_t thread, std::uint32_t kernel, double start, d
 {
     constexpr double longest = UINT32_MAX;
     for (; keeps_timeline_ && duration >= 1; start += longest, duration -= longest)
-        calls_[thread].calls.push_back(
-            {static_cast<std::uint64_t>(start), static_cast<std::uint32_t>(std::min(duration, longest)), kernel});
+        calls_[thread].calls.push_back({static_cast<std::uint64_t>(start),
+                                        static_cast<std::uint32_t>(std::min(duration, longest)), kernel});
 }
 
 void Ledger::book_decision(runtime::Rule rule)
@@ -60,7 +60,8 @@ void Ledger::book_decision(runtime::Rule rule)
 
 void Ledger::advance_to(double time)
 {
-    constexpr std::size_t most_at_one_period = 256; // a serial kernel may make the run far longer than thought
+    constexpr std::size_t most_at_one_period =
+        256; // a serial kernel may make the run far longer than thought
     while (sampled_at_ + period_ <= time) {
         sample(sampled_at_ + period_);
         if (keeps_timeline_)
@@ -78,16 +79,19 @@ void Ledger::sample(double time)
         const Chain &chain = graph_.chains[index];
         Pause pause;
         graph_.callable(index, pause);
-        const auto account = chain.running > 0                              ? &launch::KernelStats::active_seconds
-                             : pause.reason == Pause::Reason::input_empty ? &launch::KernelStats::empty_seconds
-                             : pause.reason == Pause::Reason::output_full ? &launch::KernelStats::full_seconds
-                                                                          : &launch::KernelStats::ready_seconds;
-        const double done = graph_.share * static_cast<double>(chain.committed) / static_cast<double>(chain.firings);
+        const auto account =
+            chain.running > 0                            ? &launch::KernelStats::active_seconds
+            : pause.reason == Pause::Reason::input_empty ? &launch::KernelStats::empty_seconds
+            : pause.reason == Pause::Reason::output_full ? &launch::KernelStats::full_seconds
+                                                         : &launch::KernelStats::ready_seconds;
+        const double done =
+            graph_.share * static_cast<double>(chain.committed) / static_cast<double>(chain.firings);
         for (const std::size_t stage : chain.stages) {
             launch::KernelStats &kernel = stats_.kernels[stage];
             kernel.*account += kernel.ended ? 0 : elapsed;
             kernel.ended = chain.has_ended();
-            kernel.firings = static_cast<std::uint64_t>(done * static_cast<double>(workload_.stages[stage].firings) + 0.5);
+            kernel.firings =
+                static_cast<std::uint64_t>(done * static_cast<double>(workload_.stages[stage].firings) + 0.5);
         }
     }
     for (std::size_t link = 0; link < stats_.queues.size(); ++link) {
@@ -100,8 +104,9 @@ void Ledger::sample(double time)
         queue.fill_seconds += elapsed * graph_.fill(link);
     }
     launch::Breakdown &parts = stats_.breakdown;
-    parts.idle_seconds = std::max(stats_.workers * stats_.seconds - parts.kernel_seconds - parts.queue_seconds -
-                                      parts.scheduler_seconds - parts.stall_seconds, 0.0);
+    parts.idle_seconds = std::max(stats_.workers * stats_.seconds - parts.kernel_seconds -
+                                      parts.queue_seconds - parts.scheduler_seconds - parts.stall_seconds,
+                                  0.0);
 }
 
 std::vector<launch::Message> Ledger::close(double time)

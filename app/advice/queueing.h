@@ -1,5 +1,5 @@
-// The pipeline models of Navarro, Asenjo, Tabik and Cascaval (2009). The numbers are those of their equations.
-// Times are for one item, and throughputs in items per that unit of time.
+// The pipeline models of Navarro, Asenjo, Tabik and Cascaval (2009). The numbers are those of their
+// equations. Times are for one item, and throughputs in items per that unit of time.
 #pragma once
 
 #include <span>

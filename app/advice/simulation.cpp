@@ -1,4 +1,5 @@
-// The events of a simulated run. A virtual worker finds its work as runtime/src/scheduling/finding_work.cpp does.
+// The events of a simulated run. A virtual worker finds its work as runtime/src/scheduling/finding_work.cpp
+// does.
 #include "app/advice/simulation.h"
 
 #include "app/advice/call_costs.h"
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <queue>
 #include <set>
+#include <utility>
 
 namespace danbi::advice {
 namespace {
@@ -54,7 +56,8 @@ public:
                 take_event();
             loosen();
         }
-        return {std::max(last_commit_ / 1e9 / share, workload_.outside_seconds), share, ledger_.close(last_commit_)};
+        return {std::max(last_commit_ / 1e9 / share, workload_.outside_seconds), share,
+                ledger_.close(last_commit_)};
     }
 
     void notify(runtime::WorkerId worker) override
@@ -92,7 +95,10 @@ private:
     struct Event {
         enum class Kind { call_ends, looks, gives_up, interrupt, turn_passes };
 
-        bool operator<(const Event &other) const { return std::pair(time, number) > std::pair(other.time, other.number); }
+        bool operator<(const Event &other) const
+        {
+            return std::pair(time, number) > std::pair(other.time, other.number);
+        }
 
         double time;
         std::uint64_t number;
@@ -100,7 +106,10 @@ private:
         std::size_t subject; // a thread, or for a turn a chain
     };
 
-    void schedule(double time, Event::Kind kind, std::size_t subject) { events_.push({time, ++scheduled_, kind, subject}); }
+    void schedule(double time, Event::Kind kind, std::size_t subject)
+    {
+        events_.push({time, ++scheduled_, kind, subject});
+    }
 
     void take_event()
     {
@@ -121,14 +130,18 @@ private:
         } else if (event.kind == Event::Kind::looks) {
             --roused_;
             look(event.subject, {.reason = Pause::Reason::idle});
-        } else if (event.kind == Event::Kind::gives_up && thread.state == State::waiting && now_ >= patience_ends(thread)) {
+        } else if (event.kind == Event::Kind::gives_up && thread.state == State::waiting &&
+                   now_ >= patience_ends(thread)) {
             thread.gave_up_waiting = true;
             end_wait(event.subject, now_);
             look(event.subject, {.reason = Pause::Reason::idle});
         }
     }
 
-    double patience_ends(const Thread &thread) const { return thread.since + static_cast<double>(scheduler_.patience); }
+    double patience_ends(const Thread &thread) const
+    {
+        return thread.since + static_cast<double>(scheduler_.patience);
+    }
 
     double time_to_wake(const Thread &thread) const
     {
@@ -201,7 +214,8 @@ private:
             }
         }
         const auto downstream = runnable_.upper_bound(thread.chain);
-        if (runnable_.empty() || !try_call(worker, downstream == runnable_.end() ? *runnable_.begin() : *downstream, UINT64_MAX))
+        if (runnable_.empty() ||
+            !try_call(worker, downstream == runnable_.end() ? *runnable_.begin() : *downstream, UINT64_MAX))
             return rest(worker, State::idle);
         ledger_.book_decision(runtime::Rule::fallback);
     }
@@ -244,7 +258,8 @@ private:
         const bool is_worker = thread_index < workers;
         const double asked_at = now_ + (is_worker ? std::exchange(owed_, 0) : 0);
         const bool is_foreign = std::exchange(site.last_thread, thread_index) != thread_index;
-        site.lock_free_at = std::max(asked_at, site.lock_free_at) + (is_foreign ? lines_under_lock * hardware_.line_nanoseconds : 0);
+        site.lock_free_at = std::max(asked_at, site.lock_free_at) +
+                            (is_foreign ? lines_under_lock * hardware_.line_nanoseconds : 0);
         double time = site.lock_free_at + costs_.of_moving_items(index, firings, thread_index);
         ledger_.book_scheduler(asked_at - now_);
         ledger_.book_queues(is_worker ? time - asked_at : 0);

@@ -24,8 +24,8 @@ std::uint64_t rate_of(const Stage &stage, double items)
 
 } // namespace
 
-VirtualGraph::VirtualGraph(const Workload &workload, std::size_t worker_count, const runtime::Scheduler &scheduler,
-                           double most_calls)
+VirtualGraph::VirtualGraph(const Workload &workload, std::size_t worker_count,
+                           const runtime::Scheduler &scheduler, double most_calls)
 {
     workers = worker_count;
     describe(workload);
@@ -39,18 +39,22 @@ VirtualGraph::VirtualGraph(const Workload &workload, std::size_t worker_count, c
 void VirtualGraph::describe(const Workload &workload)
 {
     for (const Stage &stage : workload.stages)
-        kernels.push_back(
-            {.name = stage.name, .parallel = stage.parallel, .blocking = stage.blocking, .dynamic = stage.dynamic});
+        kernels.push_back({.name = stage.name,
+                           .parallel = stage.parallel,
+                           .blocking = stage.blocking,
+                           .dynamic = stage.dynamic});
     for (const Link &link : workload.links) {
-        const std::uint64_t pop = rate_of(workload.stages[link.reader], workload.items_popped_per_firing(link));
+        const std::uint64_t pop =
+            rate_of(workload.stages[link.reader], workload.items_popped_per_firing(link));
         kernels[link.writer].outputs.push_back(queues.size());
         kernels[link.reader].inputs.push_back(queues.size());
-        queues.push_back({.writer = link.writer,
-                          .reader = link.reader,
-                          .push = rate_of(workload.stages[link.writer], workload.items_pushed_per_firing(link)),
-                          .pop = pop,
-                          .peek = pop,
-                          .initial = link.initial});
+        queues.push_back(
+            {.writer = link.writer,
+             .reader = link.reader,
+             .push = rate_of(workload.stages[link.writer], workload.items_pushed_per_firing(link)),
+             .pop = pop,
+             .peek = pop,
+             .initial = link.initial});
     }
 }
 
@@ -88,16 +92,17 @@ void VirtualGraph::lay_pipes(const Workload &workload)
         const std::size_t writer = chain_of[link.writer], reader = chain_of[link.reader];
         const double push = static_cast<double>(link.pushed) / static_cast<double>(chains[writer].firings);
         const double pop = static_cast<double>(link.popped) / static_cast<double>(chains[reader].firings);
-        const std::uint64_t usual = runtime::default_capacity(settings, workload.links.size(), link.item_size,
-                                                              whole(push + pop) + 2);
-        pipes.push_back({.writer = writer,
-                         .reader = reader,
-                         .push = push,
-                         .pop = pop,
-                         .initial = static_cast<double>(link.initial),
-                         .capacity = static_cast<double>(std::max(link.capacity, link.sized_by_runtime ? usual : 0)),
-                         .is_inner = chains[reader].stages.front() != link.reader,
-                         .holds_reader = pop > 0 && (!link.feedback || link.initial > 0)});
+        const std::uint64_t usual =
+            runtime::default_capacity(settings, workload.links.size(), link.item_size, whole(push + pop) + 2);
+        pipes.push_back(
+            {.writer = writer,
+             .reader = reader,
+             .push = push,
+             .pop = pop,
+             .initial = static_cast<double>(link.initial),
+             .capacity = static_cast<double>(std::max(link.capacity, link.sized_by_runtime ? usual : 0)),
+             .is_inner = chains[reader].stages.front() != link.reader,
+             .holds_reader = pop > 0 && (!link.feedback || link.initial > 0)});
     }
 }
 
@@ -124,7 +129,8 @@ void VirtualGraph::size_calls(const Workload &workload, Chain &chain) const
     }
     // A chain's calls are whole firings of its coarsest kernel.
     for (const std::size_t stage : chain.stages)
-        largest = std::max(largest, firings / std::max(static_cast<double>(workload.stages[stage].firings), 1.0));
+        largest =
+            std::max(largest, firings / std::max(static_cast<double>(workload.stages[stage].firings), 1.0));
     chain.largest_call = std::max<std::uint64_t>(whole(largest), 1);
     chain.most_calls = spreads ? workers : 1;
 }
@@ -156,7 +162,8 @@ double VirtualGraph::pushed(std::size_t link) const
 
 double VirtualGraph::popped(std::size_t link) const
 {
-    return std::min(pushed(link), pipes[link].pop * static_cast<double>(chains[pipes[link].reader].committed));
+    return std::min(pushed(link),
+                    pipes[link].pop * static_cast<double>(chains[pipes[link].reader].committed));
 }
 
 std::uint64_t VirtualGraph::items(runtime::QueueId queue) const
@@ -185,8 +192,10 @@ std::uint64_t VirtualGraph::callable(std::size_t index, Pause &pause) const
         if (const Pipe &pipe = pipes[link]; pipe.holds_reader && !chains[pipe.writer].has_ended())
             limit(pushed(link) / pipe.pop, Pause::Reason::input_empty, link);
     for (const std::size_t link : chain.outputs)
-        if (const Pipe &pipe = pipes[link]; pipe.push > 0 && pipe.holds_reader && !chains[pipe.reader].has_ended())
-            limit((popped(link) + pipe.capacity - pipe.initial) / pipe.push, Pause::Reason::output_full, link);
+        if (const Pipe &pipe = pipes[link];
+            pipe.push > 0 && pipe.holds_reader && !chains[pipe.reader].has_ended())
+            limit((popped(link) + pipe.capacity - pipe.initial) / pipe.push, Pause::Reason::output_full,
+                  link);
     return chain.running < chain.most_calls ? firings : 0;
 }
 
@@ -216,7 +225,8 @@ void VirtualGraph::loosen()
         Pause pause;
         callable(index, pause);
         Pipe *pipe = pause.reason == Pause::Reason::fired ? nullptr : &pipes[pause.queue];
-        if (pause.reason == Pause::Reason::output_full && (!smallest_full || pipe->capacity < smallest_full->capacity))
+        if (pause.reason == Pause::Reason::output_full &&
+            (!smallest_full || pipe->capacity < smallest_full->capacity))
             smallest_full = pipe;
         else if (pause.reason == Pause::Reason::input_empty && (!empty || pipe->initial > 0))
             empty = pipe;

@@ -46,6 +46,7 @@ public:
     std::uint64_t items(runtime::QueueId queue) const override;
     std::uint64_t capacity(runtime::QueueId queue) const override;
     bool has_ended(runtime::KernelId kernel) const override { return chains[chain_of[kernel]].has_ended(); }
+    void notify(runtime::WorkerId) override {} // only a simulation has workers that wait
 
     // The size of the call that could begin now. If 0, `pause` says why.
     std::uint64_t callable(std::size_t chain, runtime::Pause &pause) const;

@@ -77,7 +77,8 @@ Workload::Workload(const graphs::Plan &plan, const launch::RunStats &stats)
         stages.push_back(stage_of(plan, kernel, stats));
     for (const graphs::PlanQueue &queue : plan.queues)
         links.push_back(link_of(stages, queue, stats));
-    if (std::ranges::none_of(stages, [](const Stage &stage) { return stage.firings > 0 && stage.seconds > 0; }))
+    if (std::ranges::none_of(stages,
+                             [](const Stage &stage) { return stage.firings > 0 && stage.seconds > 0; }))
         throw Error("the run did no work, so there is nothing to predict from");
 
     const launch::Breakdown &time = stats.breakdown;
@@ -87,7 +88,8 @@ Workload::Workload(const graphs::Plan &plan, const launch::RunStats &stats)
         if (!stage.blocking && work > 0)
             stage.seconds *= std::clamp(busy / work, 1.0, 2.0);
     // A lone worker is idle only while the graph waits for something else.
-    if (stats.workers == 1 && time.idle_seconds > stats.seconds / 4 && std::ranges::none_of(stages, &Stage::blocking))
+    if (stats.workers == 1 && time.idle_seconds > stats.seconds / 4 &&
+        std::ranges::none_of(stages, &Stage::blocking))
         outside_seconds = stats.seconds;
 }
 
@@ -152,8 +154,9 @@ void Workload::collapse(const std::vector<std::string> &kernels)
 
 double Workload::work_seconds() const
 {
-    return std::accumulate(stages.begin(), stages.end(), 0.0,
-                           [](double sum, const Stage &stage) { return sum + (stage.blocking ? 0 : stage.seconds); });
+    return std::accumulate(stages.begin(), stages.end(), 0.0, [](double sum, const Stage &stage) {
+        return sum + (stage.blocking ? 0 : stage.seconds);
+    });
 }
 
 double Workload::items_pushed_per_firing(const Link &link) const

@@ -3,7 +3,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(danbi
+    advise.cpp
     check.cpp
+    compare.cpp
     debug.cpp
     draw.cpp
     export.cpp
@@ -23,7 +25,7 @@ add_executable(danbi
     stubs.cpp
     table.cpp
     verify.cpp)
-target_link_libraries(danbi PRIVATE danbi_debug danbi_history danbi_launch danbi_verify
+target_link_libraries(danbi PRIVATE danbi_advice danbi_contest danbi_debug danbi_history danbi_launch danbi_verify
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.

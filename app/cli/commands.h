@@ -1,6 +1,7 @@
 // The subcommands of `danbi`, with their arguments as plain values. Each returns the exit status.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,24 @@ struct VerifyArguments {
     std::vector<int> workers{1, 2, 8};
     double seconds = 10;
     std::string keep; // a size, or empty for the default
+    bool json = false;
+};
+
+struct CompareArguments {
+    std::vector<std::string> schedulers; // empty for all
+    int rounds = 3;
+    double seconds = 3;
+    bool json = false;
+};
+
+struct AdviseArguments {
+    std::string stats;
+    std::vector<int> workers; // empty for the powers of two
+    std::optional<int> capacities_for;
+    std::string scheduler = "danbi";
+    std::vector<std::string> faster, parallel, collapsed;
+    std::optional<double> line_nanoseconds, message_nanoseconds;
+    bool interrupts = false;
     bool json = false;
 };
 
@@ -61,6 +80,8 @@ int run(const RunArguments &arguments);
 int record_run();
 int runs(const RunsArguments &arguments);
 int verify_graph(const RunArguments &run, const VerifyArguments &arguments);
+int compare_schedulers(const RunArguments &run, const CompareArguments &arguments);
+int advise(const RunArguments &run, const AdviseArguments &arguments);
 int export_to(const std::string &graph, const std::string &folder);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);

@@ -1,4 +1,5 @@
 // The danbi command: reads the arguments and calls one subcommand.
+#include "app/advice/simulation.h"
 #include "app/cli/commands.h"
 #include "app/cli/debug.h"
 #include "app/cli/messages.h"
@@ -27,6 +28,8 @@ public:
         add_run();
         add_debug();
         add_verify();
+        add_compare();
+        add_advise();
         add_runs();
         add_export();
         add_draw();
@@ -84,6 +87,16 @@ private:
         command->add_option_function<std::string>("--param", keep, "Override one of the graph's parameters")
             ->trigger_on_parse()
             ->type_name("NAME=VALUE");
+    }
+
+    template <typename Value>
+    static CLI::Option *add_list(CLI::App *command, const char *flag, std::vector<Value> &values,
+                                 const char *form, const char *help)
+    {
+        return command->add_option(flag, values, help)
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->option_text(form);
     }
 
     void add_check()
@@ -153,11 +166,8 @@ private:
                                 [&] { return verify_graph(run_, verify_); });
         add_graph(command, run_.graph);
         add_params(command, run_.params);
-        command->add_option("--workers", verify_.workers, "The counts to run with; by default 1,2,8")
-            ->delimiter(',')
-            ->allow_extra_args(false)
-            ->check(CLI::Range(1, 4096))
-            ->option_text("N,N,...");
+        add_list(command, "--workers", verify_.workers, "N,N,...", "The counts to run with; by default 1,2,8")
+            ->check(CLI::Range(1, 4096));
         pass_on(command, "--scheduler", "NAME", "How workers choose the next kernel");
         pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
         command->add_option("--seconds", verify_.seconds, "Cut a run after this long; by default 10")
@@ -168,6 +178,58 @@ private:
             ->type_name("SIZE");
         command->add_flag("--json", verify_.json, "Print the result as JSON");
         command->add_flag("--quiet", run_.quiet, "Print only the result, warnings and errors");
+    }
+
+    void add_compare()
+    {
+        CLI::App *command = add("compare", "Time a graph under each scheduler",
+                                [&] { return compare_schedulers(run_, compare_); });
+        add_graph(command, run_.graph);
+        add_params(command, run_.params);
+        add_list(command, "--schedulers", compare_.schedulers, "NAME,...", "By default, all")
+            ->check(CLI::IsMember(advice::scheduler_names()));
+        pass_on(command, "--workers", "N", "Worker threads; by default, one for each usable core");
+        pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
+        command->add_option("--rounds", compare_.rounds, "Take the median of so many runs; by default 3")
+            ->check(CLI::Range(1, 1000))
+            ->option_text("N");
+        command->add_option("--seconds", compare_.seconds, "Cut a run after this long; by default 3")
+            ->check(CLI::Range(0.0, 1e6))
+            ->option_text("N");
+        command->add_flag("--json", compare_.json, "Print the result as JSON");
+        command->add_flag("--quiet", run_.quiet, "Print only the result, warnings and errors");
+    }
+
+    void add_advise()
+    {
+        CLI::App *command = add("advise", "Name a run's bottleneck, and predict other worker counts",
+                                [&] { return advise(run_, advise_); });
+        const CLI::Range worker_count(1, advice::most_workers), nanoseconds(0.0, 1e6);
+        add_graph(command, run_.graph);
+        command->add_option("--stats", advise_.stats, "What `danbi run --workers 1 --stats FILE` wrote")
+            ->required()
+            ->type_name("FILE");
+        add_params(command, run_.params);
+        add_list(command, "--workers", advise_.workers, "N,N,...", "By default 1,2,4 and so on to 256")
+            ->check(worker_count);
+        command->add_option("--scheduler", advise_.scheduler, "The one to simulate")->type_name("NAME");
+        command->add_option("--capacities-for", advise_.capacities_for, "Size the queues for so many workers")
+            ->check(worker_count)
+            ->option_text("N");
+        add_list(command, "--faster", advise_.faster, "KERNEL[=FACTOR]", "What if it were twice as fast?");
+        add_list(command, "--parallel", advise_.parallel, "KERNEL", "What if it were parallel?");
+        add_list(command, "--collapse", advise_.collapsed, "KERNEL,KERNEL,...", "What if they were one?");
+        command->add_option("--line-ns", advise_.line_nanoseconds, "To move a cache line; by default 80")
+            ->check(nanoseconds)
+            ->option_text("N");
+        command
+            ->add_option("--message-ns", advise_.message_nanoseconds,
+                         "To send a message; by default two lines")
+            ->check(nanoseconds)
+            ->option_text("N");
+        command->add_flag("--interrupts", advise_.interrupts,
+                          "Messages reach a worker in the middle of a call");
+        command->add_flag("--json", advise_.json, "Print the advice as JSON");
     }
 
     void add_runs()
@@ -243,6 +305,8 @@ private:
     RunArguments run_;
     DebugArguments debug_;
     VerifyArguments verify_;
+    CompareArguments compare_;
+    AdviseArguments advise_;
     RunsArguments runs_;
     DrawArguments draw_;
     KernelsArguments kernels_;

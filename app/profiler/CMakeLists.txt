@@ -1,8 +1,12 @@
 find_package(fmt REQUIRED)
 
 add_library(danbi_profiler STATIC
+    advice/advice_page.cpp
+    advice/speedup_curve.cpp
+    advice/trial_form.cpp
     background.cpp
     colours.cpp
+    command_job.cpp
     model/call_store.cpp
     model/profile.cpp
     model/run_wording.cpp
@@ -14,6 +18,7 @@ add_library(danbi_profiler STATIC
     pages/firings_page.cpp
     pages/profile_page.cpp
     pages/runs_page.cpp
+    pages/schedulers_page.cpp
     pages/timeline_page.cpp
     pages/verify_page.cpp
     timeline/lane_painter.cpp
@@ -21,4 +26,4 @@ add_library(danbi_profiler STATIC
     timeline/timeline.cpp
     timeline/timeline_input.cpp)
 set_target_properties(danbi_profiler PROPERTIES AUTOMOC ON)
-target_link_libraries(danbi_profiler PUBLIC danbi_panels danbi_history danbi_verify PRIVATE fmt::fmt)
+target_link_libraries(danbi_profiler PUBLIC danbi_advice danbi_contest danbi_panels danbi_history danbi_verify PRIVATE fmt::fmt)

@@ -8,14 +8,21 @@ QStringList RunOptions::arguments() const
     QStringList flags{"--scheduler", scheduler};
     if (workers > 0)
         flags << "--workers" << QString::number(workers);
-    for (auto entry = parameters.begin(); entry != parameters.end(); ++entry)
-        flags << "--param" << entry.key() + '=' + entry.value();
+    flags << parameter_flags();
     if (strict)
         flags << "--strict";
     if (!memory_limit.isEmpty())
         flags << "--memory-limit" << memory_limit;
     if (!sanitizer.isEmpty())
         flags << "--sanitize" << sanitizer;
+    return flags;
+}
+
+QStringList RunOptions::parameter_flags() const
+{
+    QStringList flags;
+    for (auto entry = parameters.begin(); entry != parameters.end(); ++entry)
+        flags << "--param" << entry.key() + '=' + entry.value();
     return flags;
 }
 

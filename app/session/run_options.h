@@ -18,6 +18,7 @@ struct RunOptions {
     // The flags of `danbi run` that say the same. Every run is told to start paused, so that flag is not
     // here.
     QStringList arguments() const;
+    QStringList parameter_flags() const;
 };
 
 } // namespace danbi::studio

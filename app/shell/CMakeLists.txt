@@ -23,6 +23,7 @@ add_library(danbi_shell STATIC
     problem_list.cpp
     prompts.cpp
     recent_files.cpp
+    run/advising.cpp
     run/build_preparation.cpp
     run/debug_controller.cpp
     run/profiling.cpp

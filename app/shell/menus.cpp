@@ -156,6 +156,8 @@ void Menus::add_run_menu()
     menu->addAction(profiling.save_trace_action());
     tool_bar_.add_command(
         add(menu, {tr("&Verify"), {{"Shift+F7"}}, "check", has_graph_}, [&] { profiling.verify(); }));
+    add(menu, {tr("Co&mpare Schedulers"), {{"Ctrl+F7"}}, nullptr, has_graph_},
+        [&] { profiling.compare_schedulers(); });
     menu->addSeparator();
     add(menu, {tr("Run &Options…"), {{"Ctrl+F5"}}, "settings", has_graph_}, [&, this] {
         if (edit_run_options(*graph()->root()))

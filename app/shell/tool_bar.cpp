@@ -1,6 +1,7 @@
 // Lays out the bar, and keeps its buttons and clock in step with the run.
 #include "app/shell/tool_bar.h"
 
+#include "app/advice/simulation.h"
 #include "app/canvas/canvas.h"
 #include "app/canvas/theme.h"
 #include "app/panels/look/icons.h"
@@ -136,8 +137,13 @@ void ToolBar::add_choices()
     connect(add_choice(tr("Workers"), worker_counts(), tr("The threads of the next run")),
             &QComboBox::currentTextChanged, this,
             [&runs](const QString &text) { runs.workers = text.toInt(); });
-    connect(add_choice(tr("Scheduler"), {"danbi", "qes-pss", "qes"}, tr("How the next run chooses kernels")),
-            &QComboBox::currentTextChanged, this, [&runs](const QString &text) { runs.scheduler = text; });
+    QStringList schedulers;
+    for (const std::string &name : advice::scheduler_names())
+        schedulers << QString::fromStdString(name);
+    const QComboBox *scheduler =
+        add_choice(tr("Scheduler"), schedulers, tr("How the next run chooses kernels"));
+    connect(scheduler, &QComboBox::currentTextChanged, &runs, &RunController::set_scheduler);
+    connect(&runs, &RunController::scheduler_changed, scheduler, &QComboBox::setCurrentText);
     // In the order of HeatMeasure.
     heat_ = add_choice(tr("Heat"), {tr("Stall"), tr("CPU share"), tr("Workers")}, tr("What tints the cards"));
     connect(heat_, &QComboBox::currentIndexChanged, this, &ToolBar::apply_heat);

@@ -8,6 +8,7 @@ add_library(danbi_verify STATIC
     recording.cpp
     report.cpp
     streams.cpp
-    verify.cpp)
+    verify.cpp
+    workplace.cpp)
 target_link_libraries(danbi_verify PUBLIC danbi_launch
     PRIVATE danbi_debug danbi_history fmt::fmt nlohmann_json::nlohmann_json)

@@ -48,4 +48,9 @@ std::vector<std::string> divert_outputs(graphs::Plan &plan, std::span<const std:
     return untouched;
 }
 
+std::string note_on_undiverted(const std::string &kernel)
+{
+    return fmt::format("'{}' is your own kernel, so it used its path in every run.", kernel);
+}
+
 } // namespace danbi::verify

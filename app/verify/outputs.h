@@ -12,4 +12,6 @@ namespace danbi::verify {
 std::vector<std::string> divert_outputs(graphs::Plan &plan, std::span<const std::string> params,
                                         const std::filesystem::path &folder);
 
+std::string note_on_undiverted(const std::string &kernel);
+
 } // namespace danbi::verify

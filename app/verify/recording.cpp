@@ -107,9 +107,10 @@ private:
     bool has_passed_what_is_kept() const
     {
         const auto &queues = recording_.stats.queues;
-        return !queues.empty() && std::ranges::all_of(queues, [&](const launch::QueueStats &queue) {
-            return queue.popped * queue.item_size > limits_.bytes;
-        });
+        return limits_.bytes > 0 && !queues.empty() &&
+               std::ranges::all_of(queues, [&](const launch::QueueStats &queue) {
+                   return queue.popped * queue.item_size > limits_.bytes;
+               });
     }
 
     void cut()
@@ -149,9 +150,11 @@ Recording record(launch::CommandLine command, int workers, const fs::path &folde
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot start a run");
     Watch watch(recording, limits, sockets[0]);
-    launch::append(command,
-                   {"--quiet", "--workers", std::to_string(workers), "--record", folder, "--record-bytes",
-                    std::to_string(limits.bytes), "--monitor-fd", std::to_string(sockets[1])});
+    launch::append(command, {"--quiet", "--monitor-fd", std::to_string(sockets[1])});
+    if (workers > 0)
+        launch::append(command, {"--workers", std::to_string(workers)});
+    if (limits.bytes > 0)
+        launch::append(command, {"--record", folder, "--record-bytes", std::to_string(limits.bytes)});
 
     const int standard_input = input.start();
     const pid_t pid = fork();

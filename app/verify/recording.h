@@ -1,4 +1,4 @@
-// One run of the program with --record, and what it leaves behind.
+// One watched run of the program, and what it leaves behind.
 #pragma once
 
 #include "app/launch/children.h"
@@ -12,7 +12,7 @@ class InputReplay;
 
 struct Limits {
     std::chrono::duration<double> time{10};
-    std::uint64_t bytes = 0; // of each output
+    std::uint64_t bytes = 0; // of each output; with none, the run is only timed
 };
 
 struct Recording {
@@ -32,7 +32,8 @@ struct Recording {
 struct Interrupted {};
 
 // Cuts the run at the time limit, or once every queue has passed what is kept of it. It is cancelled, not
-// stopped: a graph that drains would give results of inputs that differ in length.
+// stopped: a graph that drains would give results of inputs that differ in length. With 0 `workers`, the
+// command says how many.
 Recording record(launch::CommandLine command, int workers, const std::filesystem::path &folder,
                  const Limits &limits, InputReplay &input, int interrupts);
 

@@ -6,15 +6,12 @@
 #include "app/verify/first_difference.h"
 #include "app/verify/input_replay.h"
 #include "app/verify/outputs.h"
+#include "app/verify/workplace.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 #include <set>
-
-#include <sys/signalfd.h>
-#include <unistd.h>
 
 namespace danbi::verify {
 namespace {
@@ -23,45 +20,6 @@ namespace fs = std::filesystem;
 
 // For one run. Two are on disk at a time.
 constexpr std::uint64_t default_total_bytes = std::uint64_t{512} << 20;
-
-// A temporary folder. Interrupts wait in a descriptor from now on, so that it is removed whatever comes.
-class Workplace {
-public:
-    explicit Workplace(fs::path folder) : folder_(std::move(folder)), interrupts_(hold_interrupts())
-    {
-        if (!fs::create_directory(folder_))
-            throw std::runtime_error(folder_.string() + " exists already");
-        fs::permissions(folder_, fs::perms::owner_all);
-    }
-    Workplace(const Workplace &) = delete;
-    Workplace &operator=(const Workplace &) = delete;
-    ~Workplace()
-    {
-        std::error_code ignored;
-        fs::remove_all(folder_, ignored);
-    }
-
-    // The folder is named before the build and made after it, which may be interrupted at any point.
-    static fs::path free_name()
-    {
-        std::uint64_t number = getpid();
-        getentropy(&number, sizeof number);
-        return fs::absolute(fs::temp_directory_path() / fmt::format("danbi-verify-{:x}", number));
-    }
-
-    int interrupts() const { return interrupts_.get(); }
-
-private:
-    static int hold_interrupts()
-    {
-        std::signal(SIGPIPE, SIG_IGN); // a run may end without reading its input
-        const sigset_t held = launch::hold_interrupts();
-        return signalfd(-1, &held, SFD_CLOEXEC);
-    }
-
-    fs::path folder_;
-    graphs::Descriptor interrupts_;
-};
 
 std::uint64_t share_of_each_output(const graphs::Plan &plan)
 {
@@ -138,7 +96,7 @@ Outcome verify(graphs::Plan plan, const Options &options)
     Report report;
     const fs::path folder = Workplace::free_name();
     for (const std::string &kernel : divert_outputs(plan, options.params, folder))
-        add_note(report, fmt::format("'{}' is your own kernel, so it used its path in every run.", kernel));
+        add_note(report, note_on_undiverted(kernel));
     launch::CommandLine command =
         launch::invocation(launch::build_program(plan, options.build), plan, {}, options.params);
     launch::append(command, options.flags);

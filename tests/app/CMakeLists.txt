@@ -13,6 +13,7 @@ endfunction()
 add_subdirectory(launch)
 add_subdirectory(history)
 add_subdirectory(verify)
+add_subdirectory(advice)
 add_subdirectory(cli)
 add_subdirectory(debug)
 

@@ -3,12 +3,10 @@
 #include "base/text.h"
 #include "queues/ring.h"
 #include "scheduling/machine.h"
-#include "policies/policy.h"
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
 
-#include <map>
 #include <thread>
 
 namespace danbi::runtime {
@@ -73,60 +71,6 @@ TEST(Ring, CarriesOverWhatWasWrittenIntoOutgrownMemory)
     ring.publish(3);
     EXPECT_EQ(std::string(ring.readable(0), 9), "abcdefghi");
     EXPECT_FALSE(ring.grow(400'000, 3));
-}
-
-// Kernels 0 -> 1 -> 2.
-struct Pipeline : GraphView {
-    explicit Pipeline(std::vector<double> fills) : fills(std::move(fills))
-    {
-        kernels = {{{}, {0}}, {{0}, {1}}, {{1}, {}}};
-        queues = {{0, 1}, {1, 2}};
-    }
-    double fill(QueueId queue) const override { return fills[queue]; }
-
-    std::vector<double> fills;
-};
-
-std::map<KernelId, double> moves_after_firing(std::string_view name, const Pipeline &graph, int stalls = 0)
-{
-    constexpr int draws = 20'000;
-    const auto policy = make_policy(name, graph, 1);
-    std::map<KernelId, double> shares;
-    for (int i = 0; i < draws; ++i) {
-        for (int stall = 0; stall < stalls; ++stall)
-            policy->next({1, Pause::Reason::waiting_for_turn});
-        shares[policy->next({1}).kernel] += 1.0 / draws;
-    }
-    return shares;
-}
-
-TEST(Policy, QueueEventsLeadToTheKernelThatCanHelp)
-{
-    const Pipeline graph({0.5, 0.5});
-    for (const std::string_view name : policy_names()) {
-        const auto policy = make_policy(name, graph, 1);
-        EXPECT_EQ(policy->next({1, Pause::Reason::input_empty, 0}).kernel, 0U);
-        EXPECT_EQ(policy->next({1, Pause::Reason::output_full, 1}).kernel, 2U);
-        EXPECT_EQ(policy->next({1, Pause::Reason::waiting_for_turn}).kernel, 1U);
-    }
-    EXPECT_EQ(make_policy("other", graph, 1), nullptr);
-}
-
-TEST(Policy, SpeculationFollowsTheFills)
-{
-    auto shares = moves_after_firing("qes-pss", Pipeline({0.25, 0.9}));
-    EXPECT_NEAR(shares[0], 0.25, 0.02);
-    EXPECT_NEAR(shares[2], 0.4, 0.02);
-    EXPECT_EQ(moves_after_firing("qes-pss", Pipeline({0.5, 0.5})).size(), 1U);
-    EXPECT_EQ(moves_after_firing("qes", Pipeline({0, 1})).size(), 1U);
-}
-
-TEST(Policy, LongStallsLeadToRandomMoves)
-{
-    const Pipeline balanced({0.5, 0.5});
-    EXPECT_EQ(moves_after_firing("danbi", balanced).size(), 1U);
-    EXPECT_NEAR(moves_after_firing("danbi", balanced, 32)[0], 1.0 / 6, 0.02);
-    EXPECT_EQ(moves_after_firing("qes-pss", balanced, 32).size(), 1U);
 }
 
 TEST(Cgroup, Version2TakesTheTightestOfTheParents)

@@ -2,6 +2,8 @@
 // compares them with the interpreter. One run in eight is also paused and stepped.
 //
 //     danbi_random_graphs COUNT [FIRST_SEED]
+#include "base/error.h"
+#include "policies/policy.h"
 #include "tests/stress/recipe.h"
 
 #include <sched.h>
@@ -51,7 +53,8 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
         return values.begin()[random() % values.size()];
     };
     runtime::Settings settings = with_workers(workers);
-    settings.scheduler = one_of({"danbi", "qes-pss", "qes"});
+    const auto schedulers = runtime::schedulers();
+    settings.scheduler = schedulers[one_of({0UL, random() % schedulers.size()})].name; // mostly the default
     settings.tuning = {.slice = one_of({2, 100, 100'000}) * runtime::microsecond,
                        .batch_bytes = one_of({64U, 256U, 4096U}),
                        .fuse_below = one_of({0.0, 40.0, 1e9, 1e9}),
@@ -79,15 +82,31 @@ std::string difference(const Streams &got, const Streams &wanted)
     return "";
 }
 
+// A graph with no steady state, which the static scheduler refuses, gets the default one.
+Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, std::uint64_t seed,
+                            std::string &failure)
+{
+    try {
+        return execute(recipe, settings, seed, failure);
+    } catch (const runtime::Error &refusal) {
+        if (std::string_view(refusal.what()).find("no steady state") == std::string_view::npos)
+            throw;
+        settings.scheduler = runtime::schedulers().front().name;
+        return execute(recipe, settings, seed, failure);
+    }
+}
+
 bool passes(std::uint64_t seed)
 {
     const Recipe recipe = random_recipe(seed);
     const Streams wanted = interpret(recipe);
     for (const std::size_t workers : worker_counts) {
-        trial_in_progress = concat("seed ", seed, " at ", workers, " workers\n", describe(recipe));
+        const runtime::Settings settings = random_settings(seed, workers);
+        trial_in_progress = concat("seed ", seed, " at ", workers, " workers under ", settings.scheduler,
+                                   "\n", describe(recipe));
         std::string failure;
         alarm(seconds_until_hung);
-        const Streams got = execute(recipe, random_settings(seed, workers), seed, failure);
+        const Streams got = execute_if_accepted(recipe, settings, seed, failure);
         alarm(0);
         if (failure.empty())
             failure = difference(got, wanted);

@@ -24,14 +24,25 @@ void Profile::feed(const launch::Message &message)
         history_.add(paused->stats);
     } else if (const auto *end = std::get_if<launch::End>(&message)) {
         history_.add(end->stats);
+        if (prediction_.isEmpty())
+            emit ended();
     } else {
         return;
     }
     emit updated();
 }
 
+void Profile::show_prediction(const std::vector<launch::Message> &messages, const QString &caption)
+{
+    for (const launch::Message &message : messages) {
+        feed(message);
+        prediction_ = caption; // which the Hello has cleared
+    }
+}
+
 void Profile::clear()
 {
+    prediction_.clear();
     set_span({});
     threads_.clear();
     calls_ = std::make_shared<CallStore>();

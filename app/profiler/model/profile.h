@@ -21,6 +21,10 @@ public:
     void feed(const launch::Message &message); // a Hello starts afresh
     void clear();
 
+    // A simulated run. Its caption stands wherever its figures do, and is empty for a real one.
+    void show_prediction(const std::vector<launch::Message> &messages, const QString &caption);
+    const QString &prediction() const { return prediction_; }
+
     const std::vector<std::string> &threads() const { return threads_; }
     const CallStore &calls() const { return *calls_; }
     // For another thread, once the run has ended: the next run gets a store of its own.
@@ -46,6 +50,7 @@ public:
 signals:
     void cleared();
     void updated();
+    void ended(); // a real run
     void span_changed();
     void selection_changed();
     void chosen(const std::string &name); // a page asks for it to be selected; empty for nothing
@@ -59,6 +64,7 @@ private:
     SampleHistory history_;
     std::optional<Span> span_;
     std::set<std::string> selection_;
+    QString prediction_;
 };
 
 // "1.25 s", or "1.250031 s" if `precision` is a microsecond.

@@ -41,10 +41,12 @@ struct Rule {
     std::uint64_t Decisions::*count;
 };
 
-constexpr std::array<Rule, 3> rules{{
+constexpr std::array<Rule, 5> rules{{
     {"QES", "A queue was full or empty, so the worker went to its other end", &Decisions::qes},
     {"PSS", "A queue was nearly so, and the worker moved before it had to", &Decisions::pss},
     {"PRS", "After a long stall, the worker moved at random", &Decisions::prs},
+    {"Steals", "The worker took a task from another", &Decisions::steals},
+    {"Fallbacks", "No chosen kernel could fire, so the worker took any that could", &Decisions::fallbacks},
 }};
 
 QString exact_percent(double part, double whole)
@@ -172,7 +174,9 @@ private:
         total_.amount->setText(format_duration(sum));
         total_.share->setText(exact_percent(sum, whole));
 
-        const auto decisions = double(stats.decisions.qes + stats.decisions.pss + stats.decisions.prs);
+        double decisions = 0;
+        for (const Rule &rule : rules)
+            decisions += double(stats.decisions.*rule.count);
         for (std::size_t i = 0; i < rules.size(); ++i) {
             const std::uint64_t count = stats.decisions.*rules[i].count;
             rule_lines_[i].amount->setText(QLocale().toString(qulonglong{count}));

@@ -5,6 +5,7 @@
 #include "app/panels/widgets/labels.h"
 #include "app/profiler/model/profile.h"
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QStackedLayout>
 #include <QTimer>
@@ -12,12 +13,22 @@
 namespace danbi::studio {
 
 ProfilePage::ProfilePage(Profile &profile, const QString &name)
-    : profile_(profile), hint_(paragraph({})), stack_(new QStackedLayout(this)), timer_(new QTimer(this))
+    : profile_(profile),
+      prediction_(elided_label({})),
+      hint_(paragraph({})),
+      stack_(new QStackedLayout),
+      timer_(new QTimer(this))
 {
     constexpr int refresh_period_ms = 200;
     setAccessibleName(name);
     setContentsMargins(8, 2, 8, 0);
     hint_->setAlignment(Qt::AlignCenter);
+    prediction_->hide();
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(prediction_);
+    column->addLayout(stack_, 1);
     stack_->addWidget(hint_);
 
     timer_->setSingleShot(true);
@@ -46,6 +57,9 @@ void ProfilePage::show_state()
 {
     if (!isVisible())
         return;
+    prediction_->setText(profile_.prediction());
+    prediction_->setVisible(!profile_.prediction().isEmpty());
+    set_text_color(prediction_, Theme::current().warning);
     hint_->setText(refresh());
     stack_->setCurrentIndex(hint_->text().isEmpty() ? 1 : 0);
     stack_->currentWidget()->update();

@@ -30,7 +30,7 @@ protected:
 private:
     void show_state();
 
-    QLabel *hint_;
+    QLabel *prediction_, *hint_;
     QStackedLayout *stack_;
     QTimer *timer_;
 };

@@ -3,7 +3,6 @@
 
 #include "app/canvas/live/units.h"
 #include "app/canvas/theme.h"
-#include "app/launch/resources.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/labels.h"
 
@@ -11,18 +10,13 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QLocale>
-#include <QProcess>
 #include <QPushButton>
 #include <QScrollArea>
-
-#include <csignal>
-
-#include <sys/prctl.h>
 
 namespace danbi::studio {
 namespace {
 
-constexpr qsizetype last_words_bytes = 2000, longest_tagged_value = 24;
+constexpr qsizetype longest_tagged_value = 24;
 
 QString workers_text(int workers)
 {
@@ -108,77 +102,39 @@ VerifyPage::VerifyPage()
 
     connect(start_, &QPushButton::clicked, this,
             [this] { is_running() ? cancel() : emit start_requested(); });
+    connect(&job_, &CommandJob::ended, this, &VerifyPage::take_report);
     connect(reveal_, &QPushButton::clicked, this, [this] { emit found(*difference_); });
     say(tr("Does the output depend on the number of workers?"),
         tr("Verify (Shift+F7) runs the graph with several, and finds the first queue and item that differ."));
 }
 
-VerifyPage::~VerifyPage()
-{
-    release_process();
-}
-
 void VerifyPage::start(const QString &graph_file, const QStringList &flags)
 {
-    release_process();
     difference_.reset();
-    last_words_.clear();
-    process_ = new QProcess;
-    say(tr("Verifying %1…").arg(QFileInfo(graph_file).fileName()),
-        tr("It runs once for each number of workers."));
-
-    // A graph may flood standard error, so only its end is kept.
-    connect(process_, &QProcess::readyReadStandardError, this, [this] {
-        const QByteArray all = last_words_ + process_->readAllStandardError();
-        last_words_ = all.right(last_words_bytes);
-    });
-    connect(process_, &QProcess::finished, this, &VerifyPage::take_report);
-    connect(process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart)
-            take_report();
-    });
-    process_->setWorkingDirectory(QFileInfo(graph_file).absolutePath());
-    process_->setStandardInputFile(QProcess::nullDevice());
-    process_->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
-    process_->start(qt_path(launch::resources().cli), QStringList{"verify", graph_file, "--json"} + flags);
+    job_.start("verify", graph_file, flags);
+    if (is_running())
+        say(tr("Verifying %1…").arg(QFileInfo(graph_file).fileName()),
+            tr("It runs once for each number of workers."));
 }
 
 void VerifyPage::cancel()
 {
     if (!is_running())
         return;
-    release_process();
+    job_.cancel();
     say(tr("Verifying was cancelled."), tr("Press Shift+F7 to start again."));
     emit ended(headline_->text());
 }
 
-void VerifyPage::take_report()
+void VerifyPage::take_report(const std::string &json, const QString &last_words)
 {
-    const auto report = verify::parse_report(process_->readAllStandardOutput().toStdString());
-    const QString last_words = QString::fromUtf8(last_words_).trimmed();
-    const QString cause = last_words.isEmpty() ? process_->errorString() : last_words;
-    release_process();
+    const auto report = verify::parse_report(json);
     difference_ = report ? report->difference : std::nullopt;
     say(report ? headline_of(*report) : tr("The graph could not be verified."),
-        report ? details_of(*report) : cause);
+        report ? details_of(*report) : last_words);
     emit ended(headline_->text());
     if (difference_)
         emit found(*difference_);
-}
-
-// On SIGTERM the child ends its runs and removes what they recorded, which takes a moment.
-void VerifyPage::release_process()
-{
-    QProcess *process = std::exchange(process_, nullptr);
-    if (!process)
-        return;
-    process->disconnect(this);
-    if (process->state() == QProcess::NotRunning) {
-        process->deleteLater();
-        return;
-    }
-    connect(process, &QProcess::finished, process, &QObject::deleteLater);
-    process->terminate();
 }
 
 void VerifyPage::say(const QString &headline, const QString &details)

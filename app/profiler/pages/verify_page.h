@@ -1,12 +1,12 @@
 // Runs `danbi verify` as a child process, and shows the first item that depends on the number of workers.
 #pragma once
 
+#include "app/profiler/command_job.h"
 #include "app/verify/report.h"
 
 #include <QWidget>
 
 class QLabel;
-class QProcess;
 class QPushButton;
 
 namespace danbi::studio {
@@ -16,12 +16,11 @@ class VerifyPage : public QWidget {
 
 public:
     VerifyPage();
-    ~VerifyPage() override;
 
     // Cancels the one before it, if there is one.
     void start(const QString &graph_file, const QStringList &flags);
     void cancel();
-    bool is_running() const { return process_ != nullptr; }
+    bool is_running() const { return job_.is_running(); }
 
 signals:
     void start_requested();
@@ -29,12 +28,10 @@ signals:
     void found(const danbi::verify::Difference &difference); // after `ended`, and when the user asks again
 
 private:
-    void take_report();
-    void release_process();
+    void take_report(const std::string &json, const QString &last_words);
     void say(const QString &headline, const QString &details);
 
-    QProcess *process_ = nullptr;
-    QByteArray last_words_;
+    CommandJob job_;
     std::optional<verify::Difference> difference_;
     QLabel *headline_, *item_, *details_;
     QPushButton *start_, *reveal_;

@@ -16,6 +16,7 @@
 #include "app/profiler/pages/verify_page.h"
 #include "app/shell/controllers.h"
 #include "app/shell/pages/graph_page.h"
+#include "app/shell/run/advising.h"
 
 #include <QAction>
 #include <QDir>
@@ -47,7 +48,8 @@ Profiling::Profiling(Controllers &controllers, QObject *parent)
       save_trace_(new QAction(icon("save"), tr("Save &Trace…"), this)),
       timeline_(make_timeline_page(profile_, save_trace_)),
       runs_page_(new RunsPage),
-      verify_page_(new VerifyPage)
+      verify_page_(new VerifyPage),
+      advising_(new Advising(controllers, profile_, this))
 {
     save_trace_->setToolTip(tr("Save the run, or the chosen span, as a trace for Perfetto"));
     save_trace_->setEnabled(false);
@@ -66,7 +68,9 @@ QList<QWidget *> Profiling::add_pages_to(QTabWidget &tabs)
                                       {3, make_firings_page(profile_)},
                                       {5, make_fill_page(profile_)},
                                       {6, runs_page_},
-                                      {7, verify_page_}}) {
+                                      {7, verify_page_},
+                                      {8, advising_->pages().first()},
+                                      {9, advising_->pages().last()}}) {
         tabs.insertTab(index, page, page->accessibleName());
         pages << page;
     }
@@ -115,6 +119,10 @@ void Profiling::connect_pages()
             runs_page_->set_graph(path);
     });
 
+    connect(advising_, &Advising::page_wanted, this, &Profiling::page_wanted);
+    connect(advising_, &Advising::timeline_wanted, this, [this] { emit page_wanted(timeline_); });
+    connect(advising_, &Advising::reported, this, &Profiling::reported);
+
     using history::RecordedRun;
     connect(runs_page_, &RunsPage::show_requested, this,
             [this](const RecordedRun &run) { show_recorded(run, nullptr); });
@@ -152,13 +160,16 @@ void Profiling::verify()
     const std::optional<RunOptions> options = runs.prepare();
     if (!options)
         return;
-    QStringList flags;
-    for (const auto &[name, value] : options->parameters.asKeyValueRange())
-        flags << "--param" << name + '=' + value;
     verified_file_ = runs.graph()->path();
     runs.live().set_replay(Replay{.caption = tr("Verifying…")});
     emit page_wanted(verify_page_);
-    verify_page_->start(verified_file_, flags);
+    verify_page_->start(verified_file_, options->parameter_flags());
+}
+
+void Profiling::compare_schedulers()
+{
+    verify_page_->cancel(); // it would share the cores
+    advising_->compare_schedulers();
 }
 
 void Profiling::follow_selection()
@@ -198,6 +209,10 @@ void Profiling::replay_span()
         replay = Replay{
             tr("Replaying %1 (%2).").arg(format_span(*span), format_duration(in_seconds(span->length()))),
             profile_.stats()};
+    if (const QString &prediction = profile_.prediction(); !prediction.isEmpty()) {
+        replay = replay.value_or(Replay());
+        replay->caption = (prediction + ' ' + replay->caption).trimmed();
+    }
     controllers_.runs.live().set_replay(std::move(replay));
 }
 

@@ -20,6 +20,7 @@ struct Difference;
 
 namespace danbi::studio {
 
+class Advising;
 class GraphPage;
 class RunsPage;
 class VerifyPage;
@@ -38,6 +39,7 @@ public:
     // Runs the graph in front and collects its calls. If it is running already, collects them from now on.
     void profile();
     void verify();
+    void compare_schedulers();
     QAction *save_trace_action() const { return save_trace_; }
 
     Profile &shown() { return profile_; }
@@ -63,6 +65,7 @@ private:
     QWidget *timeline_;
     RunsPage *runs_page_;
     VerifyPage *verify_page_;
+    Advising *advising_;
     QString verified_file_;
     bool wants_calls_ = false;
     std::vector<std::unique_ptr<debug::ReceivedGraph>> recorded_graphs_; // their folders last while we do

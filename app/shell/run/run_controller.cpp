@@ -96,7 +96,7 @@ std::optional<RunOptions> RunController::prepare()
 
     RunOptions options = root.run_options;
     options.workers = workers;
-    options.scheduler = scheduler;
+    options.scheduler = scheduler_;
     // An override outlives its parameter when that is renamed or removed.
     options.parameters.removeIf([&](const auto &entry) {
         return std::ranges::count(document.graph().params, entry.key().toStdString(), &graphs::Param::name) ==
@@ -104,6 +104,12 @@ std::optional<RunOptions> RunController::prepare()
     });
     hand_to(root);
     return options;
+}
+
+void RunController::set_scheduler(const QString &name)
+{
+    if (std::exchange(scheduler_, name) != name)
+        emit scheduler_changed(name);
 }
 
 void RunController::hand_to(GraphPage &root)

@@ -45,7 +45,7 @@ public:
     void apply_capacity(launch::QueueCapacity queue);
 
     int workers = 0;
-    QString scheduler = RunOptions().scheduler;
+    void set_scheduler(const QString &name);
 
     RunSession &session() { return session_; }
     const RunSession &session() const { return session_; }
@@ -59,6 +59,7 @@ public:
     const std::optional<RunSession::Outcome> &outcome() const { return outcome_; }
 
 signals:
+    void scheduler_changed(const QString &name);
     void starting();
     void graph_changed();
     void problems_changed();
@@ -76,6 +77,7 @@ private:
     FileCommands &files_;
     RunSession session_;
     LiveRun live_;
+    QString scheduler_ = RunOptions().scheduler;
     QPointer<Page> graph_;
     std::vector<launch::Diagnostic> diagnostics_;
     std::vector<RunProblem> problems_;

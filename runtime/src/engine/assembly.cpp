@@ -87,8 +87,10 @@ private:
         queue.initial = std::move(description.initial);
         const std::uint64_t initial = queue.initial.size() / input->item_size;
         const std::uint64_t firing = writer->items_per_firing(*output) + reader->items_per_firing(*input);
-        queue.capacity = queue.sized_by_runtime ? initial + default_capacity(run_.settings, description_.queues.size(), input->item_size, firing)
-                                                : std::max(description.capacity, initial);
+        queue.capacity = queue.sized_by_runtime
+                             ? initial + default_capacity(run_.settings, description_.queues.size(),
+                                                          input->item_size, firing)
+                             : std::max(description.capacity, initial);
         input->queue = &queue;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;

@@ -49,11 +49,11 @@ struct Tuning {
     std::uint64_t tile_bytes = first_level_cache() / 3;   // two of them, and what streams past, fit
     double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
     std::uint64_t queue_bytes = 8 * second_level_cache(); // for each worker, of all unsized queues
-    Nanos ample_backlog = 4 * millisecond; // so much work for its reader makes a queue look full
+    Nanos ample_backlog = 4 * millisecond;  // so much work for its reader makes a queue look full
     Nanos turn_patience = 20 * microsecond; // before a batch parks, and another core may have to fetch it
-    Nanos share_above = 3 * microsecond;   // a shorter dynamic firing gains nothing from a second worker
-    std::uint64_t first_position = 0;      // where queue positions and tickets start
-    bool rescues = true;                 // the supervisor announces work that a busy worker sits on
+    Nanos share_above = 3 * microsecond;    // a shorter dynamic firing gains nothing from a second worker
+    std::uint64_t first_position = 0;       // where queue positions and tickets start
+    bool rescues = true;                    // the supervisor announces work that a busy worker sits on
     bool shuffles = false;      // calls are short and start late at random, so that they overtake each other
     void (*jitter)() = nullptr; // called at the points where timing matters
 };

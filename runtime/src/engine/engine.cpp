@@ -49,7 +49,9 @@ Run &Engine::assembled(Run &run, Description &description)
 }
 
 Engine::Engine(Description description, Settings settings)
-    : description_(std::move(description)), run_(std::move(settings)), view_(assembled(run_, description_), workers_)
+    : description_(std::move(description)),
+      run_(std::move(settings)),
+      view_(assembled(run_, description_), workers_)
 {
     run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
     for (const auto &crew : run_.crews) {

@@ -35,7 +35,8 @@ std::uint64_t LiveView::items(QueueId queue) const
 
 double LiveView::fill(QueueId queue) const
 {
-    const std::uint64_t full = std::min(capacity(queue), run_.queues[queue].ample.load(std::memory_order_relaxed));
+    const std::uint64_t full =
+        std::min(capacity(queue), run_.queues[queue].ample.load(std::memory_order_relaxed));
     return std::min(static_cast<double>(items(queue)) / static_cast<double>(full), 1.0);
 }
 

@@ -6,7 +6,11 @@
 
 namespace danbi::runtime {
 
-Run::Run(Settings settings) : settings(std::move(settings)), scheduler(scheduler_named(this->settings.scheduler)), budget(this->settings.memory_limit) {}
+Run::Run(Settings settings)
+    : settings(std::move(settings)),
+      scheduler(scheduler_named(this->settings.scheduler)),
+      budget(this->settings.memory_limit)
+{}
 
 Run::~Run() = default;
 

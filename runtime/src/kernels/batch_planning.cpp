@@ -154,7 +154,8 @@ bool BlockKernel::has_too_many_parked() const
     const std::size_t workers = unit->crew.size;
     if (in_flight_ <= workers)
         return false;
-    const std::uint64_t fitting = run.settings.tuning.batch_bytes * workers / (ideal_firings_ * widest_firing_);
+    const std::uint64_t fitting =
+        run.settings.tuning.batch_bytes * workers / (ideal_firings_ * widest_firing_);
     return in_flight_ > workers + std::clamp<std::uint64_t>(fitting, workers, std::max(most_parked, workers));
 }
 

@@ -30,7 +30,8 @@ bool Batch::has_turn(const Stage &stage, Worker &worker)
     if (kernel.spec.parallel || has_come())
         return true;
     // Worth a wait: if another worker goes on with this batch, it must fetch it from this core.
-    const bool came = spin_until(kernel.run.settings.placement.crowded ? 0 : kernel.run.settings.tuning.turn_patience, has_come);
+    const bool came = spin_until(
+        kernel.run.settings.placement.crowded ? 0 : kernel.run.settings.tuning.turn_patience, has_come);
     worker.book(Account::stall);
     return came;
 }

@@ -45,7 +45,7 @@ private:
 
         std::size_t length = 1;
         std::array<std::uint64_t, longest_chain> firings; // only `length` of them are set
-        std::uint64_t allotment; // of this kernel
+        std::uint64_t allotment;                          // of this kernel
         bool gated = false; // it is a single firing, whose commit must pass the gate
     };
 

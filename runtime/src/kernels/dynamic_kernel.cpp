@@ -120,12 +120,14 @@ void DynamicKernel::choose_how_to_run()
     constexpr double negligible_from = 16; // times the threshold
     constexpr Nanos least_stay = 5 * millisecond;
     // Between the two it is worth its cost only while a worker has nothing else to do.
-    const bool is_needed = cost.per_firing() > threshold &&
-                           ((shares_ && cost.total() < began_sharing_at_ + least_stay) || unit->crew.has_idle_worker());
+    const bool is_needed =
+        cost.per_firing() > threshold &&
+        ((shares_ && cost.total() < began_sharing_at_ + least_stay) || unit->crew.has_idle_worker());
     if (!shares_)
         began_sharing_at_ = cost.total();
     // Whoever steps a parallel kernel wants to see its tickets.
-    shares_ = may_share_ && (run.gate.engaged() || cost.per_firing() > negligible_from * threshold || is_needed);
+    shares_ =
+        may_share_ && (run.gate.engaged() || cost.per_firing() > negligible_from * threshold || is_needed);
 }
 
 void DynamicKernel::tick()

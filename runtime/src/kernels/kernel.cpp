@@ -63,11 +63,14 @@ void Kernel::note_pace()
 {
     if (cost.total() == 0)
         return;
-    const double share = static_cast<double>(run.settings.tuning.ample_backlog) / static_cast<double>(cost.total());
+    const double share =
+        static_cast<double>(run.settings.tuning.ample_backlog) / static_cast<double>(cost.total());
     for (const InputPort &input : inputs) {
         const double items = share * static_cast<double>(input.reserved() - input.queue->start);
-        const auto least = static_cast<double>(4 * unit->crew.size * std::max(items_per_firing(input), input.queue->largest_request.load()));
-        input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)), std::memory_order_relaxed); // a hint
+        const auto least = static_cast<double>(
+            4 * unit->crew.size * std::max(items_per_firing(input), input.queue->largest_request.load()));
+        input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)),
+                                 std::memory_order_relaxed); // a hint
     }
 }
 

@@ -83,7 +83,13 @@ JsonObject stats_object(const Stats &stats, std::string_view type)
         object.real("progress", *stats.progress);
     object.raw("breakdown", breakdown_json(stats.breakdown));
     const auto [qes, pss, prs, steals, fallbacks] = stats.decisions;
-    object.raw("decisions", JsonObject().count("qes", qes).count("pss", pss).count("prs", prs).count("steals", steals).count("fallbacks", fallbacks).close());
+    object.raw("decisions", JsonObject()
+                                .count("qes", qes)
+                                .count("pss", pss)
+                                .count("prs", prs)
+                                .count("steals", steals)
+                                .count("fallbacks", fallbacks)
+                                .close());
     const auto describe = [type](const KernelStats &kernel) { return kernel_json(kernel, type != "sample"); };
     return object.list("kernels", stats.kernels, describe).list("queues", stats.queues, queue_json);
 }

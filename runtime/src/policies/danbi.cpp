@@ -15,7 +15,9 @@ struct Rules {
 
 class DanbiPolicy final : public Policy {
 public:
-    DanbiPolicy(const GraphView &graph, WorkerId self, Rules rules) : rules_(rules), graph_(graph), dice_(self) {}
+    DanbiPolicy(const GraphView &graph, WorkerId self, Rules rules)
+        : rules_(rules), graph_(graph), dice_(self)
+    {}
 
     // QES: go to the kernel that can end the wait.
     Choice next(const Pause &pause) override

@@ -66,16 +66,15 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
 
         Holding sum{.all_hungry = true};
         for (Child &child : children) {
-            const Child *victim =
-                &*std::ranges::max_element(children, {}, [](const Child &other) {
-                    return other.gives ? 0 : other.holding.tasks;
-                });
+            const Child *victim = &*std::ranges::max_element(
+                children, {}, [](const Child &other) { return other.gives ? 0 : other.holding.tasks; });
             const bool starves = child.holding.hungry != nobody && child.holding.tasks == 0 && !child.takes;
             if (starves && !victim->gives && victim->holding.tasks > 0) {
                 const auto position = static_cast<std::size_t>(victim - children.data());
                 children[position].gives = child.takes = true;
-                steals.push_back({from - from % radix + position,
-                                  {.kind = Message::Kind::steal, .level = level, .stealer = child.holding.hungry}});
+                steals.push_back(
+                    {from - from % radix + position,
+                     {.kind = Message::Kind::steal, .level = level, .stealer = child.holding.hungry}});
             }
             sum.tasks += child.holding.tasks;
             sum.all_hungry = sum.all_hungry && child.holding.all_hungry;

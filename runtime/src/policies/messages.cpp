@@ -96,10 +96,9 @@ private:
         do {
             const KernelId kernel = left > 0 ? unlist(true) : nobody;
             left -= std::min<std::size_t>(left, 1);
-            tree_->tell_worker(steal.stealer, {.kind = Message::Kind::task,
-                                               .level = steal.level,
-                                               .kernel = kernel,
-                                               .is_last = left == 0});
+            tree_->tell_worker(
+                steal.stealer,
+                {.kind = Message::Kind::task, .level = steal.level, .kernel = kernel, .is_last = left == 0});
         } while (left > 0);
         report(Message::Kind::victim_update, steal.level);
     }
@@ -111,7 +110,8 @@ private:
         if (!task.is_last)
             return;
         // The task that it is about to run is not for a third worker to take.
-        told_ = {tasks_.size() - (is_hungry_ && !tasks_.empty() ? 1 : 0), holding().hungry, holding().all_hungry};
+        told_ = {tasks_.size() - (is_hungry_ && !tasks_.empty() ? 1 : 0), holding().hungry,
+                 holding().all_hungry};
         tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, told_});
     }
 

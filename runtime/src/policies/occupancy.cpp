@@ -9,7 +9,8 @@ namespace danbi::runtime {
 
 namespace {
 
-using Attendance = std::shared_ptr<std::vector<std::atomic<unsigned>>>; // workers that have chosen each kernel
+using Attendance =
+    std::shared_ptr<std::vector<std::atomic<unsigned>>>; // workers that have chosen each kernel
 
 class OccupancyPolicy final : public Policy {
 public:

@@ -50,7 +50,8 @@ std::vector<double> levelling_shares(const std::vector<double> &loads, double sh
             break;
     }
     std::vector<double> shares(loads.size());
-    std::ranges::transform(loads, shares.begin(), [&](double load) { return std::max(level - load, 0.0) / shared; });
+    std::ranges::transform(loads, shares.begin(),
+                           [&](double load) { return std::max(level - load, 0.0) / shared; });
     return shares;
 }
 
@@ -65,8 +66,9 @@ Partition partition(const GraphView &graph, const SteadyState &steady, std::span
     };
     const auto load_of = [&](KernelId kernel) {
         const MeasuredCost &cost = costs[kernel];
-        return 1 + (graph.kernels[kernel].dynamic ? cost.per_round
-                                                  : cost.per_firing * static_cast<double>(firings_of(kernel)));
+        return 1 + (graph.kernels[kernel].dynamic
+                        ? cost.per_round
+                        : cost.per_firing * static_cast<double>(firings_of(kernel)));
     };
 
     std::vector<KernelId> heaviest_first = steady.order;
@@ -96,7 +98,8 @@ Partition partition(const GraphView &graph, const SteadyState &steady, std::span
         std::uint64_t given = 0;
         for (WorkerId worker = 0; worker < graph.workers; ++worker) {
             share_so_far += shares[worker];
-            const auto due = static_cast<std::uint64_t>(std::llround(share_so_far * static_cast<double>(firings)));
+            const auto due =
+                static_cast<std::uint64_t>(std::llround(share_so_far * static_cast<double>(firings)));
             const std::uint64_t until = worker + 1 == graph.workers ? firings : std::min(due, firings);
             if (until > given)
                 stints[worker].push_back({kernel, until - std::exchange(given, until)});

@@ -20,10 +20,18 @@ constexpr std::array all_schedulers{
     Scheduler{"qes", make_qes},
     Scheduler{.name = "steal", .make_policies = make_random_stealing, .dispatches = true},
     Scheduler{.name = "steal-nearest", .make_policies = make_nearest_stealing, .dispatches = true},
-    Scheduler{.name = "messages", .make_policies = make_lifo_messages, .dispatches = true, .patience = answer_time},
-    Scheduler{.name = "messages-fifo", .make_policies = make_fifo_messages, .dispatches = true, .patience = answer_time},
+    Scheduler{
+        .name = "messages", .make_policies = make_lifo_messages, .dispatches = true, .patience = answer_time},
+    Scheduler{.name = "messages-fifo",
+              .make_policies = make_fifo_messages,
+              .dispatches = true,
+              .patience = answer_time},
     Scheduler{.name = "occupancy", .make_policies = make_occupancy, .dispatches = true},
-    Scheduler{.name = "static", .make_policies = make_static, .dispatches = true, .plans = true, .patience = 250 * millisecond},
+    Scheduler{.name = "static",
+              .make_policies = make_static,
+              .dispatches = true,
+              .plans = true,
+              .patience = 250 * millisecond},
 };
 
 } // namespace

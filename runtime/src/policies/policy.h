@@ -111,7 +111,7 @@ struct Scheduler {
     Nanos patience = 0;      // how long a worker waits when it is told to
 };
 
-std::span<const Scheduler> schedulers();   // the default first
+std::span<const Scheduler> schedulers();                 // the default first
 const Scheduler &scheduler_named(std::string_view name); // throws Error
 std::string scheduler_names();
 

@@ -22,12 +22,16 @@ struct Effort {
 class Rounds {
 public:
     explicit Rounds(GraphView &graph)
-        : graph_(graph), steady_(graph), costs_(graph.kernels.size()), efforts_(graph.kernels.size()),
+        : graph_(graph),
+          steady_(graph),
+          costs_(graph.kernels.size()),
+          efforts_(graph.kernels.size()),
           stints_(graph.workers)
     {
         for (const KernelId kernel : steady_.order)
             if (!graph.kernels[kernel].blocking)
-                stints_[0].push_back({kernel, graph.kernels[kernel].dynamic ? UINT64_MAX : steady_.priming[kernel]});
+                stints_[0].push_back(
+                    {kernel, graph.kernels[kernel].dynamic ? UINT64_MAX : steady_.priming[kernel]});
     }
 
     std::uint64_t number() const { return number_.load(); }
@@ -138,7 +142,8 @@ private:
 
     static bool is_done(const Stint &stint, const Effort &effort)
     {
-        return stint.firings == UINT64_MAX ? effort.work > 2 * shortest_round : effort.firings >= stint.firings;
+        return stint.firings == UINT64_MAX ? effort.work > 2 * shortest_round
+                                           : effort.firings >= stint.firings;
     }
 
     void note(const Pause &pause)

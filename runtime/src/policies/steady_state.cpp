@@ -14,8 +14,8 @@ constexpr std::uint64_t most_repeats = std::uint64_t{1} << 40;
 
 [[noreturn]] void refuse(const GraphView &graph, KernelId kernel, const std::string &cause)
 {
-    throw Error(exit_invalid, "the static scheduler finds no steady state at kernel '", graph.kernels[kernel].name,
-                "': ", cause, "; choose another --scheduler");
+    throw Error(exit_invalid, "the static scheduler finds no steady state at kernel '",
+                graph.kernels[kernel].name, "': ", cause, "; choose another --scheduler");
 }
 
 bool has_rates(const GraphView &graph, const GraphView::Edge &edge)

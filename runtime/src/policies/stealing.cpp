@@ -34,7 +34,8 @@ public:
         for (WorkerId step = 1; step < graph.workers; ++step)
             victims_.push_back((self + step) % graph.workers);
         if (nearest_first)
-            std::ranges::stable_sort(victims_, {}, [&](WorkerId other) { return graph.distance(self, other); });
+            std::ranges::stable_sort(victims_, {},
+                                     [&](WorkerId other) { return graph.distance(self, other); });
     }
 
     void offer(std::span<const KernelId> kernels) override

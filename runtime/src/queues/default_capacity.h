@@ -16,7 +16,8 @@ inline std::uint64_t default_capacity(const Settings &settings, std::size_t queu
     const std::uint64_t plenty = settings.memory_limit / 4 / queues;
     // Past the cache, a longer queue costs more in misses than it saves in calls.
     constexpr std::uint64_t least_bytes = 32 << 10;
-    const std::uint64_t cached = std::max(settings.tuning.queue_bytes * settings.placement.workers / queues, least_bytes);
+    const std::uint64_t cached =
+        std::max(settings.tuning.queue_bytes * settings.placement.workers / queues, least_bytes);
     const std::uint64_t modest = std::min({cached, (std::uint64_t{256} << 20) / queues, plenty});
     const std::uint64_t batches = settings.tuning.batch_bytes * std::min<std::uint64_t>(windows, 32);
     const std::uint64_t firings = std::min(firing * windows, plenty / item_size);

@@ -75,7 +75,7 @@ struct Queue {
     alignas(cache_line) Alarm items_alarm;
     Alarm room_alarm;
     std::atomic<std::uint64_t> capacity{0};
-    std::atomic<std::uint64_t> ample{never}; // items that keep the reader busy for a while
+    std::atomic<std::uint64_t> ample{never};       // items that keep the reader busy for a while
     std::atomic<std::uint64_t> largest_request{0}; // of a dynamic reader, for the writer to size the ring by
     std::atomic<std::uint64_t> end{never};         // no item will come at or after this position
     std::atomic<bool> closed{false};               // the reader has ended

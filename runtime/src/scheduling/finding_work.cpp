@@ -51,8 +51,9 @@ Worker::Assignment Worker::follow(const Choice &choice)
         return {};
     allotment_ = choice.most_firings;
     // A listed task stands for its whole chain.
-    const Assignment found = take(unit, choice.most_firings == UINT64_MAX && scheduler_.dispatches ? nullptr : &kernel,
-                                  scheduler_.plans && choice.most_firings != UINT64_MAX);
+    const Assignment found =
+        take(unit, choice.most_firings == UINT64_MAX && scheduler_.dispatches ? nullptr : &kernel,
+             scheduler_.plans && choice.most_firings != UINT64_MAX);
     allotment_ = UINT64_MAX;
     return found;
 }

@@ -11,8 +11,8 @@ namespace danbi::runtime {
 
 struct Placement {
     std::size_t workers = 1;
-    bool crowded = false;                    // more workers than can run at once, so spinning only wastes
-    std::vector<std::vector<unsigned>> cpus; // for each worker; empty when they are not pinned
+    bool crowded = false;                        // more workers than can run at once, so spinning only wastes
+    std::vector<std::vector<unsigned>> cpus;     // for each worker; empty when they are not pinned
     std::vector<std::vector<std::size_t>> homes; // the parts of the machine around each, the largest first
 };
 

@@ -3,8 +3,8 @@
 // kernel code runs.
 #pragma once
 
-#include "queues/wait.h"
 #include "policies/policy.h"
+#include "queues/wait.h"
 
 namespace danbi::runtime {
 

@@ -119,7 +119,8 @@ void Worker::work()
     while (!crew.dismissed()) {
         if (const Assignment next = find(pause)) {
             pause = carry_out(next);
-            stalled = pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
+            stalled =
+                pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
         } else {
             rest(stalled);
             pause = {.reason = Pause::Reason::idle};

@@ -1,0 +1,79 @@
+#include "app/shell/run/advising.h"
+
+#include "app/document/document.h"
+#include "app/profiler/advice/advice_page.h"
+#include "app/profiler/model/profile.h"
+#include "app/profiler/pages/schedulers_page.h"
+#include "app/shell/controllers.h"
+#include "app/shell/pages/graph_page.h"
+
+#include <QUndoStack>
+
+namespace danbi::studio {
+
+Advising::Advising(Controllers &controllers, Profile &profile, QObject *parent)
+    : QObject(parent),
+      controllers_(controllers),
+      profile_(profile),
+      advice_page_(new AdvicePage(profile)),
+      schedulers_page_(new SchedulersPage)
+{
+    RunController &runs = controllers.runs;
+    connect(&runs, &RunController::starting, schedulers_page_, &SchedulersPage::cancel);
+    connect(&runs, &RunController::graph_changed, advice_page_, &AdvicePage::forget_run);
+    connect(&profile, &Profile::ended, this, &Advising::take_run);
+    connect(schedulers_page_, &SchedulersPage::start_requested, this, &Advising::compare_schedulers);
+    connect(schedulers_page_, &SchedulersPage::chosen, &runs, &RunController::set_scheduler);
+    connect(advice_page_, &AdvicePage::show_requested, this, &Advising::show_prediction);
+    connect(advice_page_, &AdvicePage::capacities_requested, this, &Advising::apply);
+    connect(advice_page_, &AdvicePage::reported, this, &Advising::reported);
+}
+
+QList<QWidget *> Advising::pages() const
+{
+    return {schedulers_page_, advice_page_};
+}
+
+void Advising::compare_schedulers()
+{
+    RunController &runs = controllers_.runs;
+    const std::optional<RunOptions> options = runs.prepare();
+    if (!options)
+        return;
+    QStringList flags = options->parameter_flags();
+    if (runs.workers > 0)
+        flags << "--workers" << QString::number(runs.workers);
+    emit page_wanted(schedulers_page_);
+    schedulers_page_->start(runs.graph()->path(), flags);
+}
+
+void Advising::take_run()
+{
+    const GraphPage *graph = controllers_.runs.graph();
+    if (graph && graph->document().checked().plan)
+        advice_page_->set_run(*graph->document().checked().plan, profile_.totals());
+}
+
+void Advising::show_prediction(const advice::Prediction &prediction, const QString &caption)
+{
+    RunController &runs = controllers_.runs;
+    profile_.show_prediction(prediction.messages, caption);
+    runs.live().clear();
+    runs.live().feed(prediction.messages.back());
+    runs.live().set_replay(Replay{.caption = caption});
+    emit reported({});
+    emit timeline_wanted();
+}
+
+void Advising::apply(const std::vector<advice::Capacity> &capacities)
+{
+    GraphPage *graph = controllers_.runs.graph();
+    if (!graph)
+        return;
+    graph->document().undo_stack().beginMacro(tr("Apply the advised capacities"));
+    for (const advice::Capacity &each : capacities)
+        controllers_.runs.apply_capacity({.from = each.from, .to = each.to, .capacity = each.advised});
+    graph->document().undo_stack().endMacro();
+}
+
+} // namespace danbi::studio

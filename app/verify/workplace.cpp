@@ -1,0 +1,46 @@
+#include "app/verify/workplace.h"
+
+#include "app/launch/toolchain.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+namespace danbi::verify {
+namespace {
+
+namespace fs = std::filesystem;
+
+int hold_interrupts()
+{
+    std::signal(SIGPIPE, SIG_IGN); // a run may end without reading its input
+    const sigset_t held = launch::hold_interrupts();
+    return signalfd(-1, &held, SFD_CLOEXEC);
+}
+
+} // namespace
+
+Workplace::Workplace(fs::path folder) : folder_(std::move(folder)), interrupts_(hold_interrupts())
+{
+    if (!fs::create_directory(folder_))
+        throw std::runtime_error(folder_.string() + " exists already");
+    fs::permissions(folder_, fs::perms::owner_all);
+}
+
+Workplace::~Workplace()
+{
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+}
+
+fs::path Workplace::free_name()
+{
+    std::uint64_t number = getpid();
+    getentropy(&number, sizeof number);
+    return fs::absolute(fs::temp_directory_path() / fmt::format("danbi-runs-{:x}", number));
+}
+
+} // namespace danbi::verify
