@@ -1,6 +1,6 @@
 #include "app/verify/workplace.h"
 
-#include "app/launch/toolchain.h"
+#include "app/launch/invocation.h"
 
 #include <fmt/core.h>
 

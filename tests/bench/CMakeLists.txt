@@ -24,6 +24,7 @@ endfunction()
 danbi_add_benchmark_program(danbi_bench
     commands.cpp
     comparison.cpp
+    curves.cpp
     examples.cpp
     floats.cpp
     goals.cpp
@@ -32,10 +33,11 @@ danbi_add_benchmark_program(danbi_bench
     paper.cpp
     pipeline.cpp
     plot.cpp
+    prediction.cpp
     response.cpp
     scaling.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
-target_link_libraries(danbi_bench PRIVATE danbi_history danbi_test_support fmt::fmt)
+target_link_libraries(danbi_bench PRIVATE danbi_advice danbi_history danbi_test_support fmt::fmt)
 add_dependencies(danbi_bench danbi plain_driver)
 
 add_library(plain_driver STATIC plain/calls.cpp plain/loop.cpp)

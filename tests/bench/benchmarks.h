@@ -27,6 +27,11 @@ void mergesort_beside_tbb();
 // paper.cpp
 void program_of_the_paper(const char *name);
 
+// prediction.cpp
+void predicted_examples();
+void predicted_sleepers();
+void programs_on_forty_cores();
+
 // observing.cpp
 void cost_of_a_trace();
 void cost_of_the_overlay();

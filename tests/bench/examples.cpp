@@ -1,6 +1,9 @@
 // The example graphs, file to file, beside the best-known programs for their jobs.
 #include "tests/bench/examples.h"
 
+#include "app/launch/resources.h"
+#include "graphs/analysis/check.h"
+#include "graphs/file/reader.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"
 #include "tests/support/temp_folder.h"
@@ -48,6 +51,14 @@ Contender example_writing(const std::string &name, int workers, const fs::path &
 fs::path example_file(const std::string &name)
 {
     return test::source_folder() / "graphs/examples" / name / (name + ".danbi");
+}
+
+graphs::Plan plan_of(const fs::path &graph)
+{
+    graphs::CheckContext context(graph, launch::resources().packs);
+    const graphs::ReadResult read = graphs::load_graph(graph);
+    check(read.graph.has_value(), graphs::to_string(read.problem));
+    return graphs::check(*read.graph, context).plan.value();
 }
 
 Words example(const std::string &name, int workers, const fs::path &input, const fs::path &output)

@@ -1,11 +1,14 @@
 // The example graphs as command lines, and real data for them.
 #pragma once
 
+#include "graphs/analysis/plan.h"
 #include "tests/bench/commands.h"
 
 namespace danbi::bench {
 
 std::filesystem::path example_file(const std::string &name);
+
+graphs::Plan plan_of(const std::filesystem::path &graph);
 
 Words example(const std::string &name, int workers, const std::filesystem::path &input,
               const std::filesystem::path &output);

@@ -5,6 +5,7 @@
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/commands.h"
 #include "tests/bench/comparison.h"
+#include "tests/bench/curves.h"
 
 #include <fmt/format.h>
 
@@ -72,6 +73,11 @@ const std::vector<Benchmark> benchmarks{
     {"input", "runtime", "Ten times the input", ten_times_the_input},
     {"trace", "runtime", "What --trace costs", cost_of_a_trace},
     {"idle", "runtime", "The CPU that an idle graph uses", cpu_of_an_idle_graph},
+    {"examples", "advice", "The examples at two workers, beside their predictions", predicted_examples},
+    {"sleepers", "advice", "Sleeping kernels at 4, 16 and 40 workers, beside their predictions",
+     predicted_sleepers},
+    {"forty", "advice", "The paper's programs on 40 simulated cores; --curves draws them",
+     programs_on_forty_cores},
     {"overlay", "studio", "What the live overlay costs", cost_of_the_overlay},
     {"start", "studio", "Starting a graph that is already built", start_of_a_built_graph},
     {"edit", "studio", "From saving a kernel to its first output", edit_to_first_output},
@@ -82,17 +88,16 @@ const std::vector<Benchmark> benchmarks{
 
 void list(std::FILE *stream)
 {
-    fmt::print(
-        stream,
-        "Usage: ./run bench [--quick] [--rounds N] [--table FILE.md] [--plot FILE.svg] [NAME|GROUP...]\n"
-        "  --quick takes three rounds of shorter runs, for tuning\n\n");
+    fmt::print(stream, "Usage: ./run bench [--quick] [--rounds N] [--table FILE.md] [--plot FILE.svg] "
+                       "[--curves FILE.svg] [NAME|GROUP...]\n"
+                       "  --quick takes three rounds of shorter runs, for tuning\n\n");
     for (const Benchmark &benchmark : benchmarks)
         fmt::print(stream, "  {:<12}{:<9}{}\n", benchmark.name, benchmark.group, benchmark.summary);
 }
 
 struct Request {
     std::vector<Benchmark> chosen;
-    std::string table, plot;
+    std::string table, plot, curves;
 };
 
 // Nothing if an argument is wrong.
@@ -110,8 +115,10 @@ std::optional<Request> read_request(const Words &words)
             ++word;
             effort().rounds = 0;
             std::from_chars(word->data(), word->data() + word->size(), effort().rounds);
-        } else if ((*word == "--table" || *word == "--plot") && has_value) {
-            (*word == "--table" ? request.table : request.plot) = word[1];
+        } else if ((*word == "--table" || *word == "--plot" || *word == "--curves") && has_value) {
+            (*word == "--table"  ? request.table
+             : *word == "--plot" ? request.plot
+                                 : request.curves) = word[1];
             ++word;
         } else if (std::ranges::any_of(benchmarks, is_named)) {
             std::ranges::copy_if(benchmarks, std::back_inserter(request.chosen), is_named);
@@ -164,7 +171,8 @@ int run_all(const Request &request)
     fmt::print("{} of {} goals were met.\n", std::ssize(goals()) - missed, goals().size());
     if (!failed.empty())
         fmt::print("Failed: {}\n", fmt::join(failed, ", "));
-    const bool saved = save(request.table, markdown_table(goals())) && save(request.plot, svg_plot(goals()));
+    const bool saved = save(request.table, markdown_table(goals())) &&
+                       save(request.plot, svg_plot(goals())) && save(request.curves, svg_curves(panels()));
     return failed.empty() && saved ? 0 : 1;
 }
 

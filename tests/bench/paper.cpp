@@ -2,9 +2,7 @@
 #include "app/launch/build.h"
 #include "app/launch/invocation.h"
 #include "app/launch/resources.h"
-#include "graphs/analysis/check.h"
 #include "graphs/file/descriptor.h"
-#include "graphs/file/reader.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/examples.h"
@@ -27,12 +25,8 @@ Words params_for(std::uint64_t count, const fs::path &output)
 // The graph's own objects, linked with tests/bench/plain in place of the runtime's engine.
 class PlainLoop {
 public:
-    explicit PlainLoop(const fs::path &file)
+    explicit PlainLoop(const fs::path &file) : plan_(plan_of(file))
     {
-        graphs::CheckContext context(file, launch::resources().packs);
-        const graphs::ReadResult read = graphs::load_graph(file);
-        check(read.graph.has_value(), graphs::to_string(read.problem));
-        plan_ = graphs::check(*read.graph, context).plan.value();
         const fs::path cache = launch::resources().libraries.parent_path() / "tests/home/cache/danbi";
         fs::create_directories(cache);
         program_ = launch::build_program(

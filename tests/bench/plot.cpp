@@ -1,7 +1,6 @@
 // Every goal as a bar from its target to its figure, on one logarithmic axis.
 #include "tests/bench/goals.h"
-
-#include <fmt/core.h>
+#include "tests/bench/svg.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,14 +16,6 @@ constexpr double axis_x = 700, doubling = 56;
 double x_of(double margin)
 {
     return axis_x + doubling * std::log2(std::clamp(margin, least_margin, most_margin) / least_margin);
-}
-
-std::string label(double x, int y, const std::string &words, const char *attributes = "")
-{
-    std::string text;
-    for (const char each : words)
-        text += each == '<' ? "&lt;" : each == '&' ? "&amp;" : std::string(1, each);
-    return fmt::format("<text x=\"{:.0f}\" y=\"{}\" {}>{}</text>\n", x, y, attributes, text);
 }
 
 std::string bar(const Goal &goal, int y)
@@ -54,12 +45,7 @@ std::string axis(int bottom)
 std::string svg_plot(const std::vector<Goal> &goals)
 {
     const int bottom = top + row_height * static_cast<int>(goals.size());
-    std::string text = fmt::format(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
-        "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n<rect width=\"{0}\" height=\"{1}\" "
-        "fill=\"#fff\"/>\n",
-        width, bottom + 12);
-    text += label(figure_x, top - 12, "Figure", R"(text-anchor="end" fill="#666")");
+    std::string text = label(figure_x, top - 12, "Figure", R"(text-anchor="end" fill="#666")");
     text += label(target_x, top - 12, "Target", R"(fill="#666")") + axis(bottom);
     int y = top;
     std::string benchmark;
@@ -74,7 +60,7 @@ std::string svg_plot(const std::vector<Goal> &goals)
         text += label(target_x, y + 14, goal.target_text(), R"(fill="#666")") + bar(goal, y);
         y += row_height;
     }
-    return text + "</svg>\n";
+    return svg(width, bottom + 12, text);
 }
 
 } // namespace danbi::bench

@@ -225,7 +225,7 @@ TEST(Partition, ReplicatesTheParallelKernelUntilTheLoadsAreEven)
     }
     EXPECT_THAT(hosts, ElementsAre(1, 4, 1));
     EXPECT_THAT(firings, testing::Each(firings[0]));
-    EXPECT_LT(std::ranges::max(loads) / std::ranges::min(loads), 1.05);
+    EXPECT_LE(std::ranges::max(loads) - std::ranges::min(loads), costs[1].per_firing);
 }
 
 } // namespace
