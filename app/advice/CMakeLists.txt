@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(danbi_advice STATIC
     advice.cpp
     call_costs.cpp
+    capacities.cpp
     ledger.cpp
     queueing.cpp
     simulation.cpp

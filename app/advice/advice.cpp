@@ -1,7 +1,6 @@
 #include "app/advice/advice.h"
 
 #include "app/advice/queueing.h"
-#include "app/advice/virtual_graph.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -11,19 +10,6 @@
 
 namespace danbi::advice {
 namespace {
-
-constexpr int tokens_of_a_worker = 5; // what Navarro et al. found to be enough
-constexpr double kept_share = 0.99;   // of the throughput, by an advised capacity
-
-// The whole run is taken for one item, so that a throughput is one over its time.
-std::vector<Station> stations_of(const Workload &workload)
-{
-    std::vector<Station> stations;
-    stations.reserve(workload.stages.size());
-    for (const Stage &stage : workload.stages)
-        stations.push_back({stage.seconds, stage.spreads()});
-    return stations;
-}
 
 Forecast forecast(const Workload &workload, const Question &question, int workers)
 {
@@ -43,42 +29,6 @@ Forecast forecast(const Workload &workload, const Question &question, int worker
         result.open_seconds = 1 / open_throughput(stations, threads);
     }
     return result;
-}
-
-// The model's item is a call, and it knows pipelines only: where streams part or join, one may have to wait
-// for another by any number of items.
-std::vector<Capacity> capacities_for(const Workload &workload, const Question &question)
-{
-    const VirtualGraph graph(workload, static_cast<std::size_t>(question.sized_for),
-                             runtime::scheduler_named(question.scheduler), HUGE_VAL);
-    const double run_seconds =
-        1 / stealing_throughput(stations_of(workload), question.sized_for, tokens_of_a_worker);
-    const auto items_for = [&](std::size_t stage, double items_per_firing) {
-        const Chain &chain = graph.chains[graph.chain_of[stage]];
-        double seconds = 0;
-        for (const std::size_t member : chain.stages)
-            seconds += workload.stages[member].seconds;
-        const double servers =
-            std::clamp(std::ceil(seconds / run_seconds), 1.0, static_cast<double>(chain.most_calls));
-        return smallest_population(1, 1, servers, kept_share) * static_cast<double>(chain.largest_call) *
-               items_per_firing;
-    };
-    std::vector<Capacity> capacities;
-    for (std::size_t i = 0; i < workload.links.size(); ++i) {
-        const Link &link = workload.links[i];
-        const Pipe &pipe = graph.pipes[i];
-        if (link.feedback || link.popped == 0 || graph.kernels[link.reader].inputs.size() > 1 ||
-            graph.kernels[link.writer].outputs.size() > 1)
-            continue;
-        const double unread =
-            static_cast<double>(link.pushed + link.initial - link.popped); // holds a peek's overlap
-        const double needed = std::max(items_for(link.writer, pipe.push), items_for(link.reader, pipe.pop)) +
-                              std::min(unread, static_cast<double>(link.capacity));
-        const double enough = std::min(needed, static_cast<double>(link.pushed + link.initial));
-        capacities.push_back(
-            {link.from, link.to, link.capacity, static_cast<std::uint64_t>(std::ceil(enough))});
-    }
-    return capacities;
 }
 
 void find_limits(const Workload &workload, Advice &advice)
@@ -110,6 +60,17 @@ void find_limits(const Workload &workload, Advice &advice)
             "The profiled run waited for something outside the graph, which no worker speeds up.");
 }
 
+void compare_with_model(Advice &advice)
+{
+    constexpr double far_slower = 1.5;
+    const auto most = std::ranges::max_element(advice.forecasts, {}, &Forecast::workers);
+    if (most != advice.forecasts.end() && most->seconds > far_slower * most->stealing_seconds)
+        advice.sentences.push_back(fmt::format("With {} workers the simulation reaches only {:.1f}x, since "
+                                               "it also counts the queues' sizes, cycles, "
+                                               "long firings and traffic between cores.",
+                                               most->workers, most->speedup));
+}
+
 } // namespace
 
 Advice advise(const Workload &workload, const Question &question)
@@ -121,7 +82,9 @@ Advice advise(const Workload &workload, const Question &question)
         advice.forecasts.push_back(forecast(workload, question, workers));
         advice.forecasts.back().speedup = advice.one_worker_seconds / advice.forecasts.back().seconds;
     }
-    advice.capacities = capacities_for(workload, question);
+    compare_with_model(advice);
+    advice.capacities =
+        smallest_capacities(workload, {question.sized_for, question.scheduler, question.hardware});
     return advice;
 }
 

@@ -1,7 +1,7 @@
 // What `danbi advise` and the editor say about a profiled run. All of it is prediction.
 #pragma once
 
-#include "app/advice/simulation.h"
+#include "app/advice/capacities.h"
 
 #include <optional>
 
@@ -24,11 +24,6 @@ struct Forecast {
     std::optional<double> closed_seconds, open_seconds;
 };
 
-struct Capacity {
-    std::string from, to;
-    std::uint64_t present = 0, advised = 0;
-};
-
 struct Advice {
     std::string bottleneck;
     std::string serial_kernel; // that caps the speedup; empty if all are parallel
@@ -36,7 +31,7 @@ struct Advice {
     int useful_workers = 0; // past which more are wasted
     double one_worker_seconds = 0;
     std::vector<Forecast> forecasts;
-    std::vector<Capacity> capacities; // for the queues that the model covers
+    std::vector<Capacity> capacities;
     std::vector<std::string> sentences;
 };
 

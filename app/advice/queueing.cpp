@@ -1,5 +1,7 @@
 #include "app/advice/queueing.h"
 
+#include "app/advice/workload.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -51,6 +53,15 @@ double servers_of(const Station &station, double threads)
 }
 
 } // namespace
+
+std::vector<Station> stations_of(const Workload &workload)
+{
+    std::vector<Station> stations;
+    stations.reserve(workload.stages.size());
+    for (const Stage &stage : workload.stages)
+        stations.push_back({stage.seconds, stage.spreads()});
+    return stations;
+}
 
 double finite_source_throughput(double service, double arrival, double servers, int population)
 {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 namespace danbi::advice {
 
@@ -12,6 +13,13 @@ struct Station {
 };
 
 using Pipeline = std::span<const Station>;
+
+constexpr int tokens_of_a_worker = 5; // what the paper found to be enough
+
+struct Workload;
+
+// The whole run is taken for one item, so that a throughput is one over its time.
+std::vector<Station> stations_of(const Workload &workload);
 
 // (4) The M/M/c/N/N system: each of `population` items calls again `arrival` after it has been served.
 double finite_source_throughput(double service, double arrival, double servers, int population);

@@ -133,7 +133,9 @@ QString StatusBar::run_sentence() const
     case idle:
         break;
     }
-    switch (runs.outcome().value_or(Outcome::stopped)) {
+    if (!runs.outcome())
+        return finding;
+    switch (*runs.outcome()) {
     case Outcome::finished:
         return tr("Finished in %1. %2").arg(time, finding);
     case Outcome::stopped:

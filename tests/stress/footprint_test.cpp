@@ -1,4 +1,6 @@
-// Memory and fibers stay flat behind a stalled sink, and at ten times the input.
+// Memory and fibers stay flat behind a stalled sink, and at ten times the input. So do shared cache
+// lines, with more workers.
+#include "kernels/kernel.h"
 #include "tests/runtime/every_way.h"
 
 #include <fstream>
@@ -83,6 +85,29 @@ TEST(Footprint, IsFlatAtTenTimesTheInput)
     EXPECT_EQ(large.slots, small.slots);
     // One byte kept for each item would be more than this allowance for the window of fibers.
     EXPECT_LE(large.heap, small.heap + (200 << 10));
+}
+
+TEST(Footprint, ACallSharesNoMoreCacheLinesAmongMoreWorkers)
+{
+    const auto shared_lines = [](std::size_t workers) {
+        std::size_t lines = 0;
+        std::atomic<bool> has_counted{false};
+        TestGraph graph;
+        graph.count("count", 1)
+            .copy("copy")
+            .add("sink", DynamicKernel{.outputs = 0, .fire = [&](const Dynamic *) {
+                                           has_counted.wait(false);
+                                           return DANBI_DONE;
+                                       }});
+        graph.chain({"count", "copy", "sink"}).run(with_workers(workers), [&](runtime::Engine &engine) {
+            lines = engine.run().kernels[1]->unit->shared_lines();
+            has_counted = true;
+            has_counted.notify_all();
+        });
+        return lines;
+    };
+    EXPECT_THAT(shared_lines(2), testing::AllOf(testing::Gt(0), testing::Le(1)));
+    EXPECT_EQ(shared_lines(40), shared_lines(2));
 }
 
 } // namespace

@@ -253,6 +253,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     switch (metric) {
     case PM_TabBarTabShiftVertical:
         return 0;
+    case PM_TabBarTabHSpace:
+        return 17; // so that all the pages under the diagram fit a window 1440 wide
     case PM_ScrollBarExtent:
         return 10;
     case PM_DockWidgetSeparatorExtent:

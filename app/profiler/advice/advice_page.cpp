@@ -46,7 +46,7 @@ AdvicePage::AdvicePage(const Profile &profile)
     : profile_(profile),
       stack_(new QStackedLayout(this)),
       hint_(paragraph({})),
-      headline_(title_label({}, 14)),
+      headline_(plain_label({})),
       details_(paragraph({})),
       form_(new TrialForm),
       curve_(new SpeedupCurve)
@@ -55,6 +55,9 @@ AdvicePage::AdvicePage(const Profile &profile)
     hint_->setAlignment(Qt::AlignCenter);
     headline_->setAccessibleName(tr("Prediction"));
     headline_->setWordWrap(true);
+    QFont bold = headline_->font();
+    bold.setBold(true);
+    headline_->setFont(bold);
     details_->setAccessibleName(tr("About the prediction"));
     auto *scroller = new QScrollArea;
     scroller->setFrameShape(QFrame::NoFrame);

@@ -49,6 +49,7 @@ TrialForm::TrialForm()
 
     for (QSpinBox *box : {workers_, line_, message_}) {
         box->setKeyboardTracking(false);
+        box->setButtonSymbols(QSpinBox::NoButtons);
         connect(box, &QSpinBox::valueChanged, this, &TrialForm::changed);
     }
     connect(scheduler_, &QComboBox::currentIndexChanged, this, &TrialForm::changed);
