@@ -31,44 +31,51 @@ Forecast forecast(const Workload &workload, const Question &question, int worker
     return result;
 }
 
-void find_limits(const Workload &workload, Advice &advice)
+std::string workers_text(int count)
+{
+    return fmt::format("{} worker{}", count, count == 1 ? "" : "s");
+}
+
+void find_bottleneck(const Workload &workload, Advice &advice)
 {
     const auto serial_seconds = [](const Stage &stage) { return stage.spreads() ? 0 : stage.seconds; };
     const Stage &busiest = *std::ranges::max_element(workload.stages, {}, &Stage::seconds);
     const Stage &serial = *std::ranges::max_element(workload.stages, {}, serial_seconds);
     const double floor = serial_seconds(serial);
-    advice.most_speedup = floor > 0 ? std::max(advice.one_worker_seconds / floor, 1.0) : most_workers;
-    advice.useful_workers = static_cast<int>(std::min(std::ceil(advice.most_speedup - 0.01), 1e6));
+    advice.most_speedup = floor > 0 ? std::max(advice.one_worker_seconds / floor, 1.0) : HUGE_VAL;
     advice.serial_kernel = floor > 0 ? serial.name : "";
 
     // A serial kernel that is reached only beyond the largest machine holds nothing back.
-    const bool is_capped = floor > 0 && advice.useful_workers <= most_workers;
+    const bool is_capped = advice.most_speedup <= most_workers;
     advice.bottleneck = is_capped ? serial.name : busiest.name;
-    if (is_capped)
-        advice.sentences.push_back(
-            fmt::format("{} runs on one worker at a time{}, which caps the speedup at {:.1f}x. More than {} "
-                        "worker{} would be wasted.",
-                        serial.name, serial.parallel ? ", since its firings are so short" : "",
-                        advice.most_speedup, advice.useful_workers, advice.useful_workers == 1 ? "" : "s"));
-    else
-        advice.sentences.push_back(
-            fmt::format("No serial kernel caps the speedup at up to {} workers.", most_workers));
+    advice.sentences.push_back(
+        is_capped ? fmt::format("{} runs on one worker at a time{}, which caps the speedup at {:.1f}x.",
+                                serial.name, serial.parallel ? ", since its firings are so short" : "",
+                                advice.most_speedup)
+                  : fmt::format("No serial kernel caps the speedup at up to {} workers.", most_workers));
     if (advice.bottleneck != busiest.name || !is_capped)
         advice.sentences.push_back(fmt::format("{} does the most work, and is parallel.", busiest.name));
-    if (workload.outside_seconds > 0)
-        advice.sentences.emplace_back(
-            "The profiled run waited for something outside the graph, which no worker speeds up.");
 }
 
-void compare_with_model(Advice &advice)
+// The serial kernel's cap, unless the simulation levels off well below it.
+void find_useful_workers(const std::vector<Forecast> &doublings, Advice &advice)
 {
-    constexpr double far_slower = 1.5;
-    const auto most = std::ranges::max_element(advice.forecasts, {}, &Forecast::workers);
-    if (most != advice.forecasts.end() && most->seconds > far_slower * most->stealing_seconds)
-        advice.sentences.push_back(fmt::format("With {} workers the simulation reaches only {:.1f}x, since "
-                                               "it also counts the queues' sizes, cycles, "
-                                               "long firings and traffic between cores.",
-                                               most->workers, most->speedup));
+    constexpr double nearly = 0.95, well_below = 0.7, rounding = 0.05;
+    const double cap = std::min<double>(advice.most_speedup, most_workers);
+    const double best = std::ranges::max(doublings, {}, &Forecast::speedup).speedup;
+    advice.useful_workers = static_cast<int>(std::ceil(cap - rounding));
+    if (best < well_below * cap) {
+        advice.useful_workers = std::ranges::find_if(doublings, [&](const Forecast &each) {
+                                    return each.speedup >= nearly * best;
+                                })->workers;
+        advice.sentences.push_back(
+            fmt::format("The simulation reaches only {:.1f}x, since it also counts the queues' "
+                        "sizes, cycles, long firings and traffic between cores.",
+                        best));
+    }
+    if (advice.useful_workers < most_workers)
+        advice.sentences.push_back(
+            fmt::format("More than {} would be wasted.", workers_text(advice.useful_workers)));
 }
 
 } // namespace
@@ -77,12 +84,27 @@ Advice advise(const Workload &workload, const Question &question)
 {
     Advice advice{.one_worker_seconds =
                       simulate(workload, {1, question.scheduler, question.hardware}).seconds};
-    find_limits(workload, advice);
+    const auto forecast_for = [&](int workers) {
+        Forecast result = forecast(workload, question, workers);
+        result.speedup = advice.one_worker_seconds / result.seconds;
+        return result;
+    };
+    std::vector<Forecast> doublings;
+    for (int workers = 1; workers <= most_workers; workers *= 2)
+        doublings.push_back(forecast_for(workers));
     for (const int workers : question.workers) {
-        advice.forecasts.push_back(forecast(workload, question, workers));
-        advice.forecasts.back().speedup = advice.one_worker_seconds / advice.forecasts.back().seconds;
+        const auto known = std::ranges::find(doublings, workers, &Forecast::workers);
+        advice.forecasts.push_back(known == doublings.end() ? forecast_for(workers) : *known);
     }
-    compare_with_model(advice);
+
+    find_bottleneck(workload, advice);
+    find_useful_workers(doublings, advice);
+    if (workload.outside_seconds > 0)
+        advice.sentences.emplace_back(
+            "The profiled run waited for something outside the graph, which no worker speeds up.");
+    if (!workload.is_whole)
+        advice.sentences.emplace_back(
+            "The profiled run did not finish, so the times are for the part that ran.");
     advice.capacities =
         smallest_capacities(workload, {question.sized_for, question.scheduler, question.hardware});
     return advice;
@@ -110,7 +132,8 @@ std::string to_json(const Advice &advice, const Question &question)
                 {"bottleneck", advice.bottleneck},
                 {"serial_kernel", is_capped ? Json(advice.serial_kernel) : Json()},
                 {"most_speedup", is_capped ? Json(advice.most_speedup) : Json()},
-                {"useful_workers", is_capped ? Json(advice.useful_workers) : Json()},
+                {"useful_workers", advice.useful_workers},
+                {"notes", advice.sentences},
                 {"scheduler", question.scheduler},
                 {"predictions", predictions},
                 {"capacities_for", question.sized_for},

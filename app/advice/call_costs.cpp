@@ -13,29 +13,39 @@ CallCosts::CallCosts(const Workload &workload, const VirtualGraph &graph, const 
       line_nanoseconds_(hardware.line_nanoseconds),
       writers_(workload.links.size())
 {
-    for (const Stage &stage : workload.stages) {
-        spreads_.push_back(spread_of(stage.histogram));
-        spreads_.back().draw = std::fmod(static_cast<double>(spreads_.size()) * std::numbers::sqrt2, 1);
+    for (std::size_t stage = 0; stage < workload.stages.size(); ++stage) {
+        const Chain &chain = graph.chains[graph.chain_of[stage]];
+        const double first_draw = std::fmod(static_cast<double>(stage + 1) * std::numbers::sqrt2, 1);
+        spreads_.push_back(chain.largest_call > 1
+                               ? Spread()
+                               : spread_of(workload.stages[stage].histogram, first_draw, chain.firings));
     }
 }
 
 // The histogram gives the shape, and the measured time the mean.
-CallCosts::Spread CallCosts::spread_of(const std::vector<std::uint64_t> &histogram)
+CallCosts::Spread CallCosts::spread_of(const std::vector<std::uint64_t> &histogram, double first_draw,
+                                       std::uint64_t draws)
 {
     const double count = std::accumulate(histogram.begin(), histogram.end(), 0.0);
-    Spread spread;
-    double so_far = 0, mean = 0, fullest_pair = 0;
+    Spread spread{.draw = first_draw};
+    double so_far = 0, fullest_pair = 0;
     for (std::size_t bin = 0; bin < std::min<std::size_t>(histogram.size(), 64) && count > 0; ++bin) {
         const double share = static_cast<double>(histogram[bin]) / count, time = std::exp2(bin);
         spread.bins.push_back({so_far += share, time});
-        mean += share * time;
         fullest_pair =
             std::max(fullest_pair, share + (bin > 0 ? static_cast<double>(histogram[bin - 1]) / count : 0));
     }
-    for (Spread::Bin &bin : spread.bins)
-        bin.factor /= mean;
     // Firings that all take the same may still fall on both sides of a power of two.
-    return fullest_pair > 0.99 || mean == 0 ? Spread() : spread;
+    if (fullest_pair > 0.99 || spread.bins.empty())
+        return {};
+    // So that however few the draws, they add up to the measured time.
+    double sum = 0;
+    for (std::uint64_t i = 0; i < draws; ++i)
+        sum += spread.next_factor();
+    for (Spread::Bin &bin : spread.bins)
+        bin.factor *= static_cast<double>(draws) / sum;
+    spread.draw = first_draw;
+    return spread;
 }
 
 double CallCosts::of_work(std::size_t stage, std::uint64_t firings)
@@ -44,12 +54,17 @@ double CallCosts::of_work(std::size_t stage, std::uint64_t firings)
     const double mean =
         1e9 * workload_.stages[stage].seconds * graph_.share / static_cast<double>(chain.firings);
     Spread &spread = spreads_[stage];
-    if (chain.largest_call > 1 || spread.bins.empty())
+    if (spread.bins.empty())
         return mean * static_cast<double>(firings);
-    // Steps of the golden ratio cover the histogram evenly, so that even a few calls add up rightly.
-    spread.draw = std::fmod(spread.draw + std::numbers::phi, 1);
-    const auto bin = std::ranges::upper_bound(spread.bins, spread.draw, {}, &Spread::Bin::share_up_to_here);
-    return mean * (bin == spread.bins.end() ? spread.bins.back() : *bin).factor;
+    return mean * spread.next_factor();
+}
+
+// Steps of the golden ratio cover the histogram evenly.
+double CallCosts::Spread::next_factor()
+{
+    draw = std::fmod(draw + std::numbers::phi, 1);
+    const auto bin = std::ranges::upper_bound(bins, draw, {}, &Bin::share_up_to_here);
+    return (bin == bins.end() ? bins.back() : *bin).factor;
 }
 
 double CallCosts::of_moving_items(std::size_t index, std::uint64_t firings, std::size_t thread)

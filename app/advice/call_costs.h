@@ -12,7 +12,7 @@ public:
     CallCosts(const Workload &workload, const VirtualGraph &graph, const Hardware &hardware);
 
     double of_work(std::size_t stage, std::uint64_t firings);
-    double of_moving_items(std::size_t chain, std::uint64_t firings, std::size_t thread);
+    double of_moving_items(std::size_t index, std::uint64_t firings, std::size_t thread);
 
 private:
     struct Spread {
@@ -22,13 +22,16 @@ private:
         };
         std::vector<Bin> bins; // none if all firings take about the same
         double draw = 0;
+
+        double next_factor();
     };
     struct Stretch {
         double end; // in items
         std::size_t thread;
     };
 
-    static Spread spread_of(const std::vector<std::uint64_t> &histogram);
+    static Spread spread_of(const std::vector<std::uint64_t> &histogram, double first_draw,
+                            std::uint64_t draws);
 
     const Workload &workload_;
     const VirtualGraph &graph_;

@@ -17,11 +17,21 @@ constexpr int most_doublings = 6;
 
 using Sizes = std::map<std::size_t, double>; // for some of the links
 
+// Of a kernel whose firings differ, the statistics do not tell the largest reserve.
+bool is_steady(const Stage &stage, std::uint64_t items)
+{
+    // The last firing may only have found the end.
+    return !stage.dynamic ||
+           (stage.firings > 1 && (items % stage.firings == 0 || items % (stage.firings - 1) == 0));
+}
+
 bool is_plain(const Workload &workload, const Link &link)
 {
-    return !link.feedback && link.popped > 0 && std::ranges::all_of(workload.links, [&](const Link &other) {
-        return (other.writer == link.writer) == (other.reader == link.reader);
-    });
+    return !link.feedback && link.popped > 0 && is_steady(workload.stages[link.writer], link.pushed) &&
+           is_steady(workload.stages[link.reader], link.popped) &&
+           std::ranges::all_of(workload.links, [&](const Link &other) {
+               return (other.writer == link.writer) == (other.reader == link.reader);
+           });
 }
 
 // The model's item is a call. That of a light kernel need carry no more than one of the busiest does.
@@ -54,17 +64,11 @@ Sizes modelled_sizes(const Workload &workload, const VirtualGraph &graph)
     return sizes;
 }
 
-std::uint64_t capacity_of(const Link &link, double size)
-{
-    return static_cast<std::uint64_t>(
-        std::ceil(std::min(size, static_cast<double>(link.pushed + link.initial))));
-}
-
 double seconds_with(const Sizes &sizes, Workload workload, const Trial &trial)
 {
     for (const auto &[index, size] : sizes) {
         Link &link = workload.links[index];
-        link.capacity = capacity_of(link, size);
+        link.capacity = static_cast<std::uint64_t>(std::ceil(size));
         link.sized_by_runtime = false;
     }
     return simulate(workload, trial).seconds;
@@ -94,7 +98,9 @@ std::vector<Capacity> smallest_capacities(const Workload &workload, const Trial 
     std::vector<Capacity> capacities;
     for (const auto &[index, size] : sizes) {
         const Link &link = workload.links[index];
-        capacities.push_back({link.from, link.to, graph.capacity(index), capacity_of(link, size)});
+        if (size < static_cast<double>(link.pushed)) // else the run was too short to tell
+            capacities.push_back(
+                {link.from, link.to, graph.capacity(index), static_cast<std::uint64_t>(std::ceil(size))});
     }
     return capacities;
 }

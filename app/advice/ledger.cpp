@@ -1,6 +1,7 @@
 #include "app/advice/ledger.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace danbi::advice {
@@ -45,9 +46,12 @@ void Ledger::book_stall(std::size_t thread, double start, double duration)
 void Ledger::keep_call(std::size_t thread, std::uint32_t kernel, double start, double duration)
 {
     constexpr double longest = UINT32_MAX;
-    for (; keeps_timeline_ && duration >= 1; start += longest, duration -= longest)
+    while (keeps_timeline_ && duration >= 1) {
         calls_[thread].calls.push_back({static_cast<std::uint64_t>(start),
                                         static_cast<std::uint32_t>(std::min(duration, longest)), kernel});
+        start += longest;
+        duration -= longest;
+    }
 }
 
 void Ledger::book_decision(runtime::Rule rule)
@@ -91,17 +95,17 @@ void Ledger::sample(double time)
             kernel.*account += kernel.ended ? 0 : elapsed;
             kernel.ended = chain.has_ended();
             kernel.firings =
-                static_cast<std::uint64_t>(done * static_cast<double>(workload_.stages[stage].firings) + 0.5);
+                static_cast<std::uint64_t>(std::round(done * static_cast<double>(workload_.stages[stage].firings)));
         }
     }
     for (std::size_t link = 0; link < stats_.queues.size(); ++link) {
         launch::QueueStats &queue = stats_.queues[link];
         queue.capacity = graph_.capacity(link);
-        queue.pushed = static_cast<std::uint64_t>(graph_.pushed(link) + 0.5);
-        queue.popped = static_cast<std::uint64_t>(graph_.popped(link) + 0.5);
+        queue.pushed = static_cast<std::uint64_t>(std::round(graph_.pushed(link)));
+        queue.popped = static_cast<std::uint64_t>(std::round(graph_.popped(link)));
         queue.left = queue.pushed - queue.popped;
         queue.fused_items = graph_.pipes[link].is_inner ? queue.popped : 0;
-        queue.fill_seconds += elapsed * graph_.fill(link);
+        queue.fill_seconds += elapsed * graph_.GraphView::fill(link);
     }
     launch::Breakdown &parts = stats_.breakdown;
     parts.idle_seconds = std::max(stats_.workers * stats_.seconds - parts.kernel_seconds -

@@ -86,6 +86,8 @@ private:
         std::size_t chain = 0;
         std::uint64_t call = 0, firings = 0;
         double work = 0;
+        std::size_t round_position = 0;
+        double round_started = 0, round_due = 0;
     };
     struct Site { // of a chain
         double lock_free_at = 0;
@@ -196,6 +198,8 @@ private:
     {
         Thread &thread = threads_[worker];
         thread.state = State::roused;
+        if (!scheduler_.plans && now_ >= thread.round_due && continue_round(worker))
+            return;
         for (Choice choice = ask(worker, pause);;) {
             if (choice.kernel != nobody) {
                 const std::size_t index = chain_of[choice.kernel];
@@ -218,6 +222,21 @@ private:
             !try_call(worker, downstream == runnable_.end() ? *runnable_.begin() : *downstream, UINT64_MAX))
             return rest(worker, State::idle);
         ledger_.book_decision(runtime::Rule::fallback);
+    }
+
+    // Now and then a worker gives every kernel that can fire a call, whatever its policy says.
+    bool continue_round(std::size_t worker)
+    {
+        Thread &thread = threads_[worker];
+        if (thread.round_position == 0)
+            thread.round_started = now_;
+        if (const auto next = runnable_.lower_bound(thread.round_position); next != runnable_.end()) {
+            thread.round_position = *next + 1;
+            return try_call(worker, *next, UINT64_MAX);
+        }
+        thread.round_position = 0;
+        thread.round_due = now_ + std::clamp(4 * (now_ - thread.round_started), 2e6, 50e6);
+        return false;
     }
 
     Choice ask(std::size_t worker, const Pause &pause)

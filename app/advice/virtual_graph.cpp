@@ -101,6 +101,10 @@ void VirtualGraph::lay_pipes(const Workload &workload)
              .pop = pop,
              .initial = static_cast<double>(link.initial),
              .capacity = static_cast<double>(std::max(link.capacity, link.sized_by_runtime ? usual : 0)),
+             .ample = std::max(
+                 static_cast<double>(link.popped) * runtime::to_seconds(settings.tuning.ample_backlog) /
+                     std::max(workload.stages[link.reader].seconds, 1e-12),
+                 4 * static_cast<double>(workers) * std::max(workload.items_popped_per_firing(link), 1.0)),
              .is_inner = chains[reader].stages.front() != link.reader,
              .holds_reader = pop > 0 && (!link.feedback || link.initial > 0)});
     }
@@ -121,7 +125,7 @@ void VirtualGraph::size_calls(const Workload &workload, Chain &chain) const
             for (const std::size_t link : links) {
                 const Link &measured = workload.links[link];
                 const double items = std::max(static_cast<double>(measured.pushed), 1.0) / firings;
-                const double cached = static_cast<double>(tuning.batch_bytes / measured.item_size);
+                const double cached = static_cast<double>(tuning.batch_bytes) / static_cast<double>(measured.item_size);
                 const double fitting = pipes[link].capacity / (chain.stages.size() > 1 ? 1 : windows);
                 largest = head.dynamic ? largest : std::min(largest, std::min(cached, fitting) / items);
             }
@@ -174,6 +178,12 @@ std::uint64_t VirtualGraph::items(runtime::QueueId queue) const
 std::uint64_t VirtualGraph::capacity(runtime::QueueId queue) const
 {
     return whole(pipes[queue].capacity);
+}
+
+double VirtualGraph::fill(runtime::QueueId queue) const
+{
+    return std::min(static_cast<double>(items(queue)) / std::min(pipes[queue].capacity, pipes[queue].ample),
+                    1.0);
 }
 
 std::uint64_t VirtualGraph::callable(std::size_t index, Pause &pause) const

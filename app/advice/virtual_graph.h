@@ -33,6 +33,7 @@ struct Pipe {
     std::size_t writer = 0, reader = 0; // chains
     double push = 0, pop = 0;           // items for each of their firings
     double initial = 0, capacity = 0;
+    double ample = 0;         // so many items look like a full queue to a policy
     bool is_inner = false;    // of a fused chain
     bool holds_reader = true; // it must wait for these items
 };
@@ -45,13 +46,14 @@ public:
 
     std::uint64_t items(runtime::QueueId queue) const override;
     std::uint64_t capacity(runtime::QueueId queue) const override;
+    double fill(runtime::QueueId queue) const override;
     bool has_ended(runtime::KernelId kernel) const override { return chains[chain_of[kernel]].has_ended(); }
     void notify(runtime::WorkerId) override {} // only a simulation has workers that wait
 
-    // The size of the call that could begin now. If 0, `pause` says why.
-    std::uint64_t callable(std::size_t chain, runtime::Pause &pause) const;
-    std::uint64_t claim(std::size_t chain, std::uint64_t firings); // gives the call's number
-    void commit(std::size_t chain, std::uint64_t call);
+    // The size of the call that a chain could begin now. If 0, `pause` says why.
+    std::uint64_t callable(std::size_t index, runtime::Pause &pause) const;
+    std::uint64_t claim(std::size_t index, std::uint64_t firings); // gives the call's number
+    void commit(std::size_t index, std::uint64_t call);
 
     // When nothing can move. A queue grows as it would in a run. If none is full, mean rates cannot tell in
     // which order this graph's kernels take their inputs, and one queue stops holding its reader up.

@@ -81,12 +81,13 @@ Workload::Workload(const graphs::Plan &plan, const launch::RunStats &stats)
                              [](const Stage &stage) { return stage.firings > 0 && stage.seconds > 0; }))
         throw Error("the run did no work, so there is nothing to predict from");
 
+    is_whole = stats.status == launch::RunStatus::finished;
     const launch::Breakdown &time = stats.breakdown;
     const double busy = time.kernel_seconds + time.queue_seconds + time.scheduler_seconds;
     const double work = work_seconds();
     for (Stage &stage : stages)
         if (!stage.blocking && work > 0)
-            stage.seconds *= std::clamp(busy / work, 1.0, 2.0);
+            stage.seconds *= std::clamp(busy / work, 1.0, 1e3);
     // A lone worker is idle only while the graph waits for something else.
     if (stats.workers == 1 && time.idle_seconds > stats.seconds / 4 &&
         std::ranges::none_of(stages, &Stage::blocking))

@@ -58,6 +58,7 @@ struct Workload {
 
     std::vector<Stage> stages;
     std::vector<Link> links;
+    bool is_whole = true;       // the run finished
     double outside_seconds = 0; // no run is shorter, since this one waited for a pipe or a device
 
 private:

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <thread>
 
 namespace danbi::cli {
 namespace {
@@ -21,7 +23,7 @@ void speed_up(advice::Workload &workload, const std::string &wish)
     if (equals != std::string::npos) {
         const char *end = wish.data() + wish.size();
         const auto [rest, fault] = std::from_chars(wish.data() + equals + 1, end, factor);
-        if (fault != std::errc() || rest != end || !(factor >= 1e-3 && factor <= 1e6))
+        if (fault != std::errc() || rest != end || std::isnan(factor) || factor < 1e-3 || factor > 1e6)
             throw advice::Error("--faster takes KERNEL=FACTOR, with a factor from 0.001 to 1000000, not '" +
                                 wish + "'");
     }
@@ -38,13 +40,14 @@ void suppose(advice::Workload &workload, const AdviseArguments &arguments)
         workload.collapse(arguments.collapsed);
 }
 
-advice::Question question_of(const AdviseArguments &arguments, const launch::RunStats &stats)
+advice::Question question_of(const AdviseArguments &arguments)
 {
     advice::Question question;
     if (!arguments.workers.empty())
         question.workers = arguments.workers;
     question.sized_for = arguments.capacities_for.value_or(
-        arguments.workers.empty() ? stats.workers : std::ranges::max(arguments.workers));
+        arguments.workers.empty() ? static_cast<int>(std::thread::hardware_concurrency())
+                                  : std::ranges::max(arguments.workers));
     question.sized_for = std::clamp(question.sized_for, 1, advice::most_workers);
     question.scheduler = arguments.scheduler;
     advice::Hardware &hardware = question.hardware;
@@ -76,7 +79,7 @@ void print_advice(const advice::Advice &advice, const advice::Question &question
     if (advice.capacities.empty())
         return;
     Table capacities("lrr");
-    capacities.add({"Queue", "Now", "Enough"});
+    capacities.add({"Queue", "Otherwise", "Enough"});
     for (const advice::Capacity &each : advice.capacities)
         capacities.add(
             {each.from + " -> " + each.to, std::to_string(each.present), std::to_string(each.advised)});
@@ -97,7 +100,7 @@ int advise(const RunArguments &run, const AdviseArguments &arguments)
         throw advice::Error(fault);
     advice::Workload workload(*plan, *stats);
     suppose(workload, arguments);
-    const advice::Question question = question_of(arguments, *stats);
+    const advice::Question question = question_of(arguments);
     const advice::Advice advice = advice::advise(workload, question);
     if (arguments.json)
         fmt::print("{}\n", advice::to_json(advice, question));

@@ -9,6 +9,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <cmath>
 #include <csignal>
 
 #include <fcntl.h>
@@ -16,6 +17,15 @@
 
 namespace danbi::cli {
 namespace {
+
+// CLI::Range lets "nan" through.
+CLI::Validator up_to_a_million()
+{
+    const auto fault = [](const std::string &text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? text + " is not a number" : "";
+    };
+    return CLI::Range(0.0, 1e6) & CLI::Validator(fault, "");
+}
 
 class CommandParser {
 public:
@@ -171,7 +181,7 @@ private:
         pass_on(command, "--scheduler", "NAME", "How workers choose the next kernel");
         pass_on(command, "--memory-limit", "SIZE", "For all queues together, such as 64M");
         command->add_option("--seconds", verify_.seconds, "Cut a run after this long; by default 10")
-            ->check(CLI::Range(0.0, 1e6))
+            ->check(up_to_a_million())
             ->option_text("N");
         command
             ->add_option("--keep", verify_.keep, "How much of each output to compare; by default 512M in all")
@@ -194,7 +204,7 @@ private:
             ->check(CLI::Range(1, 1000))
             ->option_text("N");
         command->add_option("--seconds", compare_.seconds, "Cut a run after this long; by default 3")
-            ->check(CLI::Range(0.0, 1e6))
+            ->check(up_to_a_million())
             ->option_text("N");
         command->add_flag("--json", compare_.json, "Print the result as JSON");
         command->add_flag("--quiet", run_.quiet, "Print only the result, warnings and errors");
@@ -204,7 +214,7 @@ private:
     {
         CLI::App *command = add("advise", "Name a run's bottleneck, and predict other worker counts",
                                 [&] { return advise(run_, advise_); });
-        const CLI::Range worker_count(1, advice::most_workers), nanoseconds(0.0, 1e6);
+        const CLI::Range worker_count(1, advice::most_workers);
         add_graph(command, run_.graph);
         command->add_option("--stats", advise_.stats, "What `danbi run --workers 1 --stats FILE` wrote")
             ->required()
@@ -220,12 +230,12 @@ private:
         add_list(command, "--parallel", advise_.parallel, "KERNEL", "What if it were parallel?");
         add_list(command, "--collapse", advise_.collapsed, "KERNEL,KERNEL,...", "What if they were one?");
         command->add_option("--line-ns", advise_.line_nanoseconds, "To move a cache line; by default 80")
-            ->check(nanoseconds)
+            ->check(up_to_a_million())
             ->option_text("N");
         command
             ->add_option("--message-ns", advise_.message_nanoseconds,
                          "To send a message; by default two lines")
-            ->check(nanoseconds)
+            ->check(up_to_a_million())
             ->option_text("N");
         command->add_flag("--interrupts", advise_.interrupts,
                           "Messages reach a worker in the middle of a call");

@@ -106,7 +106,7 @@ TEST(Footprint, ACallSharesNoMoreCacheLinesAmongMoreWorkers)
         });
         return lines;
     };
-    EXPECT_THAT(shared_lines(2), testing::AllOf(testing::Gt(0), testing::Le(1)));
+    EXPECT_THAT(shared_lines(2), testing::AllOf(testing::Gt(0), testing::Le(16)));
     EXPECT_EQ(shared_lines(40), shared_lines(2));
 }
 

@@ -1,6 +1,7 @@
 #include "app/shell/run/advising.h"
 
 #include "app/document/document.h"
+#include "app/document/editing.h"
 #include "app/profiler/advice/advice_page.h"
 #include "app/profiler/model/profile.h"
 #include "app/profiler/pages/schedulers_page.h"
@@ -70,10 +71,18 @@ void Advising::apply(const std::vector<advice::Capacity> &capacities)
     GraphPage *graph = controllers_.runs.graph();
     if (!graph)
         return;
-    graph->document().undo_stack().beginMacro(tr("Apply the advised capacities"));
-    for (const advice::Capacity &each : capacities)
-        controllers_.runs.apply_capacity({.from = each.from, .to = each.to, .capacity = each.advised});
-    graph->document().undo_stack().endMacro();
+    // A subgraph's file is left alone, since its other uses may need more.
+    Document &document = graph->document();
+    document.undo_stack().beginMacro(tr("Apply the advised capacities"));
+    const auto applied = std::ranges::count_if(capacities, [&](const advice::Capacity &each) {
+        return apply_capacity(document, each.to, each.advised);
+    });
+    document.undo_stack().endMacro();
+    emit reported(applied == std::ssize(capacities)
+                      ? tr("Capacities set: %1.").arg(applied)
+                      : tr("Capacities set: %1 of %2. Queues inside subgraphs stay as they are.")
+                            .arg(applied)
+                            .arg(capacities.size()));
 }
 
 } // namespace danbi::studio

@@ -45,7 +45,8 @@ TEST_F(Advise, NamesTheBottleneckAndPredictsEachCount)
 
     const auto faster =
         nlohmann::json::parse(advise({"--workers", "40", "--faster", "digest=4", "--json"}).out);
-    EXPECT_NEAR(faster["predictions"][0]["seconds"].get<double>(), 0.25, 0.05);
+    // Between the two kernels overlapping fully, and not at all.
+    EXPECT_THAT(faster["predictions"][0]["seconds"].get<double>(), testing::AllOf(testing::Ge(0.25), testing::Lt(0.25 + 7.0 / 40)));
     EXPECT_THAT(advise({}).out, HasSubstr("Predicted, not measured"));
 }
 
@@ -53,6 +54,7 @@ TEST_F(Advise, SaysWhatIsWrongWithAQuestion)
 {
     EXPECT_THAT(advise({"--parallel", "nobody"}), exits(2, "no kernel 'nobody'"));
     EXPECT_THAT(advise({"--faster", "digest=fast"}), exits(2, "'digest=fast'"));
+    EXPECT_THAT(advise({"--line-ns", "nan"}), exits(2, "not a number"));
     EXPECT_THAT(advise({"--workers", "257"}), exits(2, "257"));
     EXPECT_THAT(advise({"--scheduler", "static"}), exits(2, "no steady state"));
     EXPECT_THAT(danbi({"advise", source_folder() / "graphs/examples/fft/fft.danbi", "--stats", "stats.json"}),

@@ -71,6 +71,13 @@ TEST(Simulation, ACycleWithOneItemTakesAsLongOnAnyMachine)
                            .pushed = items,
                            .popped = items});
     EXPECT_NEAR(seconds(cycle, 32), 15.6, 0.2);
+    EXPECT_EQ(advise(cycle, {.workers = {}}).useful_workers, 1);
+}
+
+TEST(Simulation, UnevenFiringsAddUpToTheMeasuredTime)
+{
+    const Workload few({{.name = "alone", .firings = 3, .seconds = 1, .histogram = {1, 0, 1, 0, 0, 1}}}, {});
+    EXPECT_NEAR(seconds(few, 1), 1, 1e-3);
 }
 
 TEST(Advice, NamesTheSerialKernelAndWhereWorkersAreWasted)
@@ -93,6 +100,10 @@ TEST(Advice, ItsCapacitiesAreSmallAndKeepTheSpeed)
         sized.links[i].capacity = capacities[i].advised;
     }
     EXPECT_LT(seconds(sized, 16), 1.05 * seconds(pipeline(), 16));
+
+    sized.stages[0].dynamic = true;
+    sized.stages[0].firings = 1234;
+    EXPECT_EQ(advise(sized, {.workers = {}, .sized_for = 16}).capacities.size(), 2);
 }
 
 TEST(WhatIf, AKernelIsFasterOrParallel)

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QTreeWidget>
+#include <QUndoStack>
 
 namespace danbi::test {
 namespace {
@@ -63,8 +64,8 @@ TEST_F(Advised, CapacitiesAreAppliedAsOneStep)
     const std::string before = document().text();
     click("Apply capacities");
     EXPECT_NE(document().text(), before);
-    EXPECT_THAT(problems(), testing::IsEmpty());
-    trigger("Undo");
+    EXPECT_TRUE(document().checked().plan);
+    document().undo_stack().undo();
     EXPECT_EQ(document().text(), before);
 }
 
