@@ -41,7 +41,7 @@ fs::path without_equals(const fs::path &name)
 
 fs::path name_for(const fs::path &file, const fs::path &folder, std::size_t number)
 {
-    const fs::path inside = file.lexically_relative(folder);
+    fs::path inside = file.lexically_relative(folder);
     if (!inside.empty() && *inside.begin() != ".." && inside == without_equals(inside))
         return inside;
     return without_equals(is_manifest(file) ? "packs" / file.parent_path().filename() / file.filename()

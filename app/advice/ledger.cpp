@@ -94,8 +94,8 @@ void Ledger::sample(double time)
             launch::KernelStats &kernel = stats_.kernels[stage];
             kernel.*account += kernel.ended ? 0 : elapsed;
             kernel.ended = chain.has_ended();
-            kernel.firings =
-                static_cast<std::uint64_t>(std::round(done * static_cast<double>(workload_.stages[stage].firings)));
+            kernel.firings = static_cast<std::uint64_t>(
+                std::round(done * static_cast<double>(workload_.stages[stage].firings)));
         }
     }
     for (std::size_t link = 0; link < stats_.queues.size(); ++link) {

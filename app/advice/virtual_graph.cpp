@@ -125,7 +125,8 @@ void VirtualGraph::size_calls(const Workload &workload, Chain &chain) const
             for (const std::size_t link : links) {
                 const Link &measured = workload.links[link];
                 const double items = std::max(static_cast<double>(measured.pushed), 1.0) / firings;
-                const double cached = static_cast<double>(tuning.batch_bytes) / static_cast<double>(measured.item_size);
+                const double cached =
+                    static_cast<double>(tuning.batch_bytes) / static_cast<double>(measured.item_size);
                 const double fitting = pipes[link].capacity / (chain.stages.size() > 1 ? 1 : windows);
                 largest = head.dynamic ? largest : std::min(largest, std::min(cached, fitting) / items);
             }

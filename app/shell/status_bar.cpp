@@ -117,7 +117,7 @@ QString StatusBar::run_sentence() const
     using enum RunSession::State;
     using Outcome = RunSession::Outcome;
     const RunController &runs = controllers_.runs;
-    const QString finding = runs.live().sentence();
+    QString finding = runs.live().sentence();
     if (const auto &replay = runs.live().replay())
         return runs.live().baseline() ? replay->caption : (replay->caption + ' ' + finding).trimmed();
     const QString time = format_duration(runs.live().seconds());

@@ -119,6 +119,7 @@ std::vector<std::complex<double>> ItemShape::samples(const Channel &channel, std
     values.reserve(items.size() / size * channel.count);
     for (; items.size() >= size; items.remove_prefix(size))
         for (std::size_t i = 0; i < channel.count; ++i)
+            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): raw items, not text
             values.push_back(channel.value(items.data(), i));
     return values;
 }

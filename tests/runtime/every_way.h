@@ -45,7 +45,7 @@ protected:
 };
 
 #define DANBI_TEST_EVERY_WAY(Suite)                                                                          \
-    using Suite = EveryWay;                                                                                  \
+    using Suite = EveryWay; /* NOLINT(bugprone-macro-parentheses): a name */                                 \
     INSTANTIATE_TEST_SUITE_P(, Suite,                                                                        \
                              testing::Values(Way{1, false}, Way{1, true}, Way{2, false}, Way{8, true}),      \
                              testing::PrintToStringParamName())

@@ -156,6 +156,7 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
     if (!node.drawn_ticket)
         return;
     std::vector<std::string> servers;
+    servers.reserve(node.outputs.size() + 1);
     for (std::size_t output = 0; output < node.outputs.size(); ++output)
         servers.push_back(concat(name, ".out", output));
     if (node.inputs.size() > 1)

@@ -41,7 +41,9 @@ void Meddler::go_on(Engine &engine)
 {
     Stepper &stepper = engine.stepper();
     const Run &run = engine.run();
-    if (pauses_left_ == 0 || --pauses_left_ == 0)
+    if (pauses_left_ > 0)
+        --pauses_left_;
+    if (pauses_left_ == 0)
         return stepper.let_go();
     const auto draw = random_() % 8;
     if (draw < 2 && !run.queues.empty())

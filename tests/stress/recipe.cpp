@@ -34,6 +34,7 @@ public:
                 add_blocks();
             }
         }
+        // NOLINTNEXTLINE(modernize-loop-convert): add() may move them
         for (std::size_t i = 0; i < outputs_.size(); ++i)
             if (!outputs_[i].read || one_in(6))
                 connect(outputs_[i], add({.role = Role::sink, .inputs = {{1}}}), 0);

@@ -100,6 +100,7 @@ private:
         for (; !items.empty(); items.remove_prefix(shape_.size)) {
             QStringList fields;
             for (const Channel &channel : channels_)
+                // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): raw items, not text
                 fields << field_text(channel, items.data());
             text += QString::number(number++) + ": " + fields.join(", ").left(longest_line) + '\n';
         }

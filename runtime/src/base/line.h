@@ -16,7 +16,10 @@ public:
     bool in_line() const { return in_line_; }
 
 private:
+    friend Member;
     friend class Line<Member>;
+
+    InLine() = default;
 
     Member *before_ = nullptr;
     Member *behind_ = nullptr;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 
 namespace danbi::runtime {
 
@@ -38,7 +39,8 @@ std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
         size *= static_cast<double>(std::uint64_t{1} << (10 * (power + 1)));
         unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
     }
-    if (error != std::errc() || !(unit.empty() || unit == "B") || !(size >= 1 && size < 0x1p63))
+    if (error != std::errc() || (!unit.empty() && unit != "B") || std::isnan(size) || size < 1 ||
+        size >= 0x1p63)
         throw Error(exit_invalid, flag, " takes a size such as 64M or 2G, not '", text, "'");
     return static_cast<std::uint64_t>(size);
 }

@@ -46,7 +46,7 @@ std::size_t input_item_size(const Description &description, std::string_view por
 
 std::string locate_data(const danbi_graph &graph, const std::string &path)
 {
-    const std::string first_choice = graph.parameters.from_base(path);
+    std::string first_choice = graph.parameters.from_base(path);
     if (first_choice == path && !path.starts_with('/') && access(path.c_str(), F_OK) != 0)
         for (const char *way : {"/", "/../"})
             if (std::string beside = program_folder() + way + path; access(beside.c_str(), F_OK) == 0)

@@ -62,8 +62,8 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     if (last == this ? jammed : holds_back()) {
         waits.push_back({Wait::Kind::fusion, outputs[0].ring.queues[0]});
         if (!jammed) // to be told when the end of the chain has room
-            for (std::size_t i = 0; i < last->outputs.size(); ++i)
-                last->outputs[i].wait_for(last->outputs[i].room() + 1, waits);
+            for (OutputPort &output : last->outputs)
+                output.wait_for(output.room() + 1, waits);
         return false;
     }
     plan.length = 1;

@@ -76,7 +76,7 @@ std::optional<Catch> Probe::take()
     {
         const Hold hold(unit.lock);
         const bool has_ended = queue_.end.load() != never;
-        if (catch_.bytes.empty() || !(align_ == 0 || is_whole() || has_ended))
+        if (catch_.bytes.empty() || (align_ != 0 && !is_whole() && !has_ended))
             return std::nullopt;
         taken = std::exchange(catch_, {});
     }

@@ -84,13 +84,14 @@ SteadyState::SteadyState(const GraphView &graph)
         if (!graph.kernels[kernel].dynamic && repeats[kernel] == 0)
             balance_from(graph, kernel, repeats);
 
-    for (auto kernel = order.rbegin(); kernel != order.rend(); ++kernel) {
-        for (const QueueId queue : graph.kernels[*kernel].outputs) {
+    for (std::size_t left = order.size(); left > 0; --left) {
+        const KernelId kernel = order[left - 1];
+        for (const QueueId queue : graph.kernels[kernel].outputs) {
             const GraphView::Edge &edge = graph.queues[queue];
             const std::uint64_t wanted = priming[edge.reader] * edge.pop + edge.peek - edge.pop;
             if (has_rates(graph, edge) && wanted > edge.initial)
-                priming[*kernel] =
-                    std::max(priming[*kernel], (wanted - edge.initial + edge.push - 1) / edge.push);
+                priming[kernel] =
+                    std::max(priming[kernel], (wanted - edge.initial + edge.push - 1) / edge.push);
         }
     }
 }

@@ -46,7 +46,8 @@ TEST_F(Advise, NamesTheBottleneckAndPredictsEachCount)
     const auto faster =
         nlohmann::json::parse(advise({"--workers", "40", "--faster", "digest=4", "--json"}).out);
     // Between the two kernels overlapping fully, and not at all.
-    EXPECT_THAT(faster["predictions"][0]["seconds"].get<double>(), testing::AllOf(testing::Ge(0.25), testing::Lt(0.25 + 7.0 / 40)));
+    EXPECT_THAT(faster["predictions"][0]["seconds"].get<double>(),
+                testing::AllOf(testing::Ge(0.25), testing::Lt(0.25 + 7.0 / 40)));
     EXPECT_THAT(advise({}).out, HasSubstr("Predicted, not measured"));
 }
 

@@ -106,41 +106,41 @@ int *danbi_errno_location(void)
     return __errno_location();
 }
 
-void *danbi_runtime_reserve(danbi_port *handle, size_t shown, size_t taken)
+void *danbi_runtime_reserve(danbi_port *port, size_t shown, size_t taken)
 {
-    Port &port = port_of(handle);
-    if (port.source && !port.fill(shown)) {
-        port.kernel->starved = true;
+    Port &own = port_of(port);
+    if (own.source && !own.fill(shown)) {
+        own.kernel->starved = true;
         return nullptr;
     }
-    port.open = taken;
-    return port.source ? port.source->ring->at(port.position) : port.room(shown);
+    own.open = taken;
+    return own.source ? own.source->ring->at(own.position) : own.room(shown);
 }
 
 // A kernel that takes what there is gets a block.
-void *danbi_runtime_reserve_some(danbi_port *handle, size_t most, bool wait_for_all, size_t *got)
+void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got)
 {
-    const Port &port = port_of(handle);
-    *got = wait_for_all ? most : std::min(most, std::max<size_t>(block_bytes / port.info->item_size, 1));
-    if (port.source) {
-        const Kernel &writer = *port.source->kernel;
-        port.fill(wait_for_all || writer.spec->function->form == DANBI_BLOCK ? *got : 1);
-        *got = std::min(most, port.available());
+    const Port &own = port_of(port);
+    *got = wait_for_all ? most : std::min(most, std::max<size_t>(block_bytes / own.info->item_size, 1));
+    if (own.source) {
+        const Kernel &writer = *own.source->kernel;
+        own.fill(wait_for_all || writer.spec->function->form == DANBI_BLOCK ? *got : 1);
+        *got = std::min(most, own.available());
     }
     const size_t count = most == 0 ? 0 : std::max<size_t>(*got, 1);
-    return danbi_runtime_reserve(handle, count, count);
+    return danbi_runtime_reserve(port, count, count);
 }
 
-void danbi_port_commit_some(danbi_port *handle, size_t n)
+void danbi_port_commit_some(danbi_port *port, size_t n)
 {
-    Port &port = port_of(handle);
-    port.position += n;
-    port.kernel->moved = port.kernel->moved || n > 0;
+    Port &own = port_of(port);
+    own.position += n;
+    own.kernel->moved = own.kernel->moved || n > 0;
 }
 
-void danbi_runtime_commit(danbi_port *handle)
+void danbi_runtime_commit(danbi_port *port)
 {
-    danbi_port_commit_some(handle, port_of(handle).open);
+    danbi_port_commit_some(port, port_of(port).open);
 }
 
 int danbi_port_wait_any(void *first, ...)

@@ -73,6 +73,6 @@ private:
 
 // A block call's largest window is about `block_bytes`. Returns the seconds from the first firing to the
 // last.
-double run(runtime::Description &graph, std::size_t block_bytes);
+double run(runtime::Description &description, std::size_t block_bytes);
 
 } // namespace danbi::plain

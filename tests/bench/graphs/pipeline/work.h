@@ -16,7 +16,8 @@ static inline uint64_t work_stage(workload load, int64_t stage, uint64_t x)
 {
     if (load.sleeps) {
         const struct timespec time = {0, stage == 0 ? 1000000 : stage == 1 ? 4000000 : 2000000};
-        nanosleep(&time, 0);
+        // NOLINTNEXTLINE(modernize-use-nullptr): this is C too
+        nanosleep(&time, NULL);
     }
     x += stage + 1;
     const bool is_costly = load.skewed && (x * 0x9e3779b97f4a7c15 >> 32) % 20 == 0;
