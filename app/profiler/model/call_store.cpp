@@ -128,6 +128,11 @@ void CallStore::add(const launch::Calls &message)
 void CallStore::append(std::vector<CallGroup> &roots, const Call &call)
 {
     if (roots.empty() || roots.back().calls.empty() || roots.back().calls.size() == calls_per_leaf) {
+        if (!roots.empty()) {
+            bytes_ -= own_bytes(roots.back());
+            roots.back().shares.shrink_to_fit();
+            bytes_ += own_bytes(roots.back());
+        }
         join_full_groups(roots);
         roots.push_back({.span = span_of(call)});
         roots.back().calls.reserve(calls_per_leaf);

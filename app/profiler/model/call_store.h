@@ -49,7 +49,7 @@ struct CallGroup {
 
 class CallStore {
 public:
-    static constexpr std::size_t usual_limit = std::size_t{256} << 20; // about 12 million calls
+    static constexpr std::size_t usual_limit = std::size_t{256} << 20; // about 11 million calls
 
     explicit CallStore(std::size_t threads = 0, std::size_t byte_limit = usual_limit);
 

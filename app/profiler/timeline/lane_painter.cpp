@@ -64,17 +64,27 @@ std::size_t LanePainter::layer_of(std::uint32_t kernel) const
 void LanePainter::gather(const std::vector<CallGroup> &groups)
 {
     const double outlined_nanos = outlined_width / axis_.pixels_per_nano();
+    // In columns. Many lanes are each drawn more coarsely, so that a frame costs about the same.
+    const double widest_sum = std::max(1.0, double(profile_.threads().size()) / 4);
     for (const CallGroup &group : groups) {
         if (!group.span.overlaps(axis_.span))
             continue;
         const auto length = double(group.span.length());
-        if (length * columns_per_nano_ <= 1 || group.is_summary()) {
+        if (length * columns_per_nano_ <= widest_sum || group.is_summary()) {
+            Column times{};
             for (const auto &[kernel, time] : group.shares)
-                spread(group.span, layer_of(kernel), double(time) / length);
+                times[layer_of(kernel)] += float(time);
+            spread(group.span, [&](Column &column, double width) {
+                const auto factor = float(width / length);
+                for (std::size_t layer = 0; layer < layer_count; ++layer)
+                    column[layer] += factor * times[layer];
+            });
             continue;
         }
         for (const launch::Call &call : group.calls) {
-            spread(span_of(call), layer_of(call.kernel), 1);
+            spread(span_of(call), [layer = layer_of(call.kernel)](Column &column, double width) {
+                column[layer] += float(width);
+            });
             if (call.duration >= outlined_nanos && span_of(call).overlaps(axis_.span))
                 wide_calls_.push_back(call);
         }
@@ -82,7 +92,8 @@ void LanePainter::gather(const std::vector<CallGroup> &groups)
     }
 }
 
-void LanePainter::spread(Span span, std::size_t layer, double density)
+template <typename Add>
+void LanePainter::spread(Span span, const Add &add)
 {
     double from = std::max(0.0, double(span.from - axis_.span.from) * columns_per_nano_);
     const double to =
@@ -90,7 +101,7 @@ void LanePainter::spread(Span span, std::size_t layer, double density)
     while (from < to) {
         const auto column = std::ptrdiff_t(from);
         const double next = std::min(to, double(column + 1));
-        columns_[column][layer] += float((next - from) * density);
+        add(columns_[column], next - from);
         from = next;
     }
 }

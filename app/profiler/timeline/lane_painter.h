@@ -27,7 +27,8 @@ private:
 
     std::size_t layer_of(std::uint32_t kernel) const;
     void gather(const std::vector<CallGroup> &groups);
-    void spread(Span span, std::size_t layer, double density);
+    template <typename Add>
+    void spread(Span span, const Add &add); // to each column under it, with the width that it covers there
     void paint_columns(QImage &image) const;
     void mark_wide_calls(int top, int height);
 

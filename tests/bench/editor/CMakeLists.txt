@@ -1,2 +1,2 @@
-add_executable(danbi_bench_editor editor_bench.cpp large_graph.cpp)
+danbi_add_benchmark_program(danbi_bench_editor editor_bench.cpp large_graph.cpp)
 target_link_libraries(danbi_bench_editor PRIVATE danbi_canvas)
