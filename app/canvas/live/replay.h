@@ -14,6 +14,7 @@ struct Replay {
     std::optional<launch::RunStats> baseline; // another run, to compare with by name
     std::string tagged_input;                 // the queue into it carries `tag`
     QString tag;
+    bool is_prediction = false;
 };
 
 } // namespace danbi::studio

@@ -19,7 +19,9 @@ QString whole(std::uint64_t count)
 
 void describe_heading(Form &form, const LiveRun &run)
 {
-    if (run.replay() && run.replay()->stats)
+    if (run.replay() && run.replay()->is_prediction)
+        form.heading(Form::tr("Prediction"));
+    else if (run.replay() && run.replay()->stats)
         form.heading(Form::tr("Replayed span"));
     else
         form.heading(run.is_running() ? Form::tr("Live") : Form::tr("Last run"));

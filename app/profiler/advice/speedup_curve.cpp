@@ -77,7 +77,7 @@ void SpeedupCurve::paintEvent(QPaintEvent *)
     QPainter painter(this);
     paint_axes(painter);
     painter.setRenderHint(QPainter::Antialiasing);
-    double legend_x = plot_area().left();
+    double legend_x = 2;
     const auto draw = [&](const Points &points, const QPen &pen, const QString &name) {
         if (points.isEmpty())
             return;

@@ -61,7 +61,7 @@ void Advising::show_prediction(const advice::Prediction &prediction, const QStri
     profile_.show_prediction(prediction.messages, caption);
     runs.live().clear();
     runs.live().feed(prediction.messages.back());
-    runs.live().set_replay(Replay{.caption = caption});
+    runs.live().set_replay(Replay{.caption = caption, .is_prediction = true});
     emit reported({});
     emit timeline_wanted();
 }

@@ -212,6 +212,7 @@ void Profiling::replay_span()
     if (const QString &prediction = profile_.prediction(); !prediction.isEmpty()) {
         replay = replay.value_or(Replay());
         replay->caption = (prediction + ' ' + replay->caption).trimmed();
+        replay->is_prediction = true;
     }
     controllers_.runs.live().set_replay(std::move(replay));
 }
