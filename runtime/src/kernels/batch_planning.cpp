@@ -51,20 +51,28 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
 
     // Writing into the queue now would keep it from ever being empty, which fusing needs.
     const bool jammed = last->holds_back() && last->unread_by_next() >= last->next_->pops_[0].pop;
+    const std::uint64_t firings_of_last = plan.firings[plan.length - 1];
     if (last != this) {
-        units =
-            jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / plan.firings[plan.length - 1]);
+        units = jammed ? 0 : std::min(units, last->firings_with_room(nullptr) / firings_of_last);
         for (std::uint64_t &firings : std::span(plan.firings).first(plan.length))
             firings *= units;
         if (units > 0)
             return true;
     }
     if (last == this ? jammed : holds_back()) {
+        const auto earlier_waits = std::ssize(waits);
         waits.push_back({Wait::Kind::fusion, outputs[0].ring.queues[0]});
-        if (!jammed) // to be told when the end of the chain has room
-            for (OutputPort &output : last->outputs)
-                output.wait_for(output.room() + 1, waits);
-        return false;
+        if (jammed)
+            return false;
+        run.jitter();
+        // To be told when the end of the chain has more room. What has come meanwhile would ring no alarm.
+        for (OutputPort &output : last->outputs)
+            output.wait_for(output.room() + 1, waits);
+        if (last->firings_with_room(nullptr) < firings_of_last)
+            return false;
+        waits.erase(waits.begin() + earlier_waits, waits.end());
+        plan = Plan(plan.allotment);
+        return make_plan(plan, waits);
     }
     plan.length = 1;
     plan.firings[0] = unfused_size(std::min(wanted, firings_with_room(&waits)));
