@@ -8,8 +8,6 @@
 #include "app/shell/run/build_preparation.h"
 #include "app/shell/workspace.h"
 
-#include <QThread>
-
 namespace danbi::studio {
 namespace {
 
@@ -175,24 +173,8 @@ void RunController::apply_capacity(launch::QueueCapacity queue) // NOLINT(perfor
     emit problems_changed();
 }
 
-// Drawing every sample takes about 7% of a core, which a run that fills a small machine would miss.
-bool RunController::can_afford_to_draw(const launch::RunStats &sample)
-{
-    constexpr int cores_for_every_sample = 8;
-    const int cores = QThread::idealThreadCount();
-    const double busy_seconds = sample.workers * sample.seconds - sample.breakdown.idle_seconds;
-    const bool fills_machine = busy_seconds > 0.75 * cores * sample.seconds && !live_.is_paused();
-    if (fills_machine && live_.has_figures() && ++samples_skipped_ < cores_for_every_sample / cores)
-        return false;
-    samples_skipped_ = 0;
-    return true;
-}
-
 void RunController::receive(const launch::Message &message)
 {
-    if (const auto *sample = std::get_if<launch::Sample>(&message);
-        sample && !can_afford_to_draw(sample->stats))
-        return;
     live_.feed(message);
     if (const auto *warning = std::get_if<launch::Warning>(&message)) {
         const auto repeats = [&](const RunProblem &each) { return is_about_growth(warning->message, each); };

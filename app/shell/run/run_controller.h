@@ -68,7 +68,6 @@ signals:
 
 private:
     void show_on(GraphPage &root);
-    bool can_afford_to_draw(const launch::RunStats &sample);
     void receive(const launch::Message &message);
     void add_problem(RunProblem problem);
     void add_diagnostic(const launch::Diagnostic &diagnostic);
@@ -78,7 +77,6 @@ private:
     FileCommands &files_;
     RunSession session_;
     LiveRun live_;
-    int samples_skipped_ = 0;
     QString scheduler_ = RunOptions().scheduler;
     QPointer<Page> graph_;
     std::vector<launch::Diagnostic> diagnostics_;
