@@ -22,6 +22,7 @@ source_of_header() {
     includer=$({
         files_with "#include \"$1\"" '*.c' '*.cpp' '*.h'
         files_with "#include <${1#runtime/include/}>" '*.c' '*.cpp' '*.h'
+        files_with "#include \"${1#runtime/src/}\"" 'runtime/*.cpp' 'runtime/*.h'
         files_with "#include \"${1##*/}\"" "${1%/*}/*.[ch]" "${1%/*}/*.cpp"
     } | awk '/\.h$/ { header = $0; next } !source { source = $0 } END { print source ? source : header }')
     case $includer in
