@@ -1,6 +1,7 @@
 #include "app/advice/advice.h"
 
 #include "app/advice/queueing.h"
+#include "app/launch/workers_text.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -29,11 +30,6 @@ Forecast forecast(const Workload &workload, const Question &question, int worker
         result.open_seconds = 1 / open_throughput(stations, threads);
     }
     return result;
-}
-
-std::string workers_text(int count)
-{
-    return fmt::format("{} worker{}", count, count == 1 ? "" : "s");
 }
 
 void find_bottleneck(const Workload &workload, Advice &advice)
@@ -75,27 +71,24 @@ void find_useful_workers(const std::vector<Forecast> &doublings, Advice &advice)
     }
     if (advice.useful_workers < most_workers)
         advice.sentences.push_back(
-            fmt::format("More than {} would be wasted.", workers_text(advice.useful_workers)));
+            fmt::format("More than {} would be wasted.", launch::workers_text(advice.useful_workers)));
 }
 
 } // namespace
 
 Advice advise(const Workload &workload, const Question &question)
 {
-    Advice advice{.one_worker_seconds =
-                      simulate(workload, {1, question.scheduler, question.hardware}).seconds};
-    const auto forecast_for = [&](int workers) {
-        Forecast result = forecast(workload, question, workers);
-        result.speedup = advice.one_worker_seconds / result.seconds;
-        return result;
-    };
     std::vector<Forecast> doublings;
     for (int workers = 1; workers <= most_workers; workers *= 2)
-        doublings.push_back(forecast_for(workers));
+        doublings.push_back(forecast(workload, question, workers));
+    Advice advice{.one_worker_seconds = doublings.front().seconds};
     for (const int workers : question.workers) {
         const auto known = std::ranges::find(doublings, workers, &Forecast::workers);
-        advice.forecasts.push_back(known == doublings.end() ? forecast_for(workers) : *known);
+        advice.forecasts.push_back(known == doublings.end() ? forecast(workload, question, workers) : *known);
     }
+    for (std::vector<Forecast> *forecasts : {&doublings, &advice.forecasts})
+        for (Forecast &each : *forecasts)
+            each.speedup = advice.one_worker_seconds / each.seconds;
 
     find_bottleneck(workload, advice);
     find_useful_workers(doublings, advice);

@@ -92,7 +92,7 @@ std::vector<Capacity> smallest_capacities(const Workload &workload, const Trial 
     Sizes none_raised = sizes;
     for (auto &[index, size] : none_raised)
         size = std::min(size, graph.pipes[index].capacity);
-    if (seconds_with(none_raised, workload, trial) <= tolerance * seconds)
+    if (none_raised != sizes && seconds_with(none_raised, workload, trial) <= tolerance * seconds)
         sizes = std::move(none_raised);
 
     std::vector<Capacity> capacities;

@@ -5,6 +5,7 @@
 #include "app/advice/call_costs.h"
 #include "app/advice/ledger.h"
 #include "base/error.h"
+#include "scheduling/fair_rounds.h"
 
 #include <algorithm>
 #include <queue>
@@ -224,7 +225,6 @@ private:
         ledger_.book_decision(runtime::Rule::fallback);
     }
 
-    // Now and then a worker gives every kernel that can fire a call, whatever its policy says.
     bool continue_round(std::size_t worker)
     {
         Thread &thread = threads_[worker];
@@ -235,7 +235,8 @@ private:
             return try_call(worker, *next, UINT64_MAX);
         }
         thread.round_position = 0;
-        thread.round_due = now_ + std::clamp(4 * (now_ - thread.round_started), 2e6, 50e6);
+        const auto length = static_cast<runtime::Nanos>(now_ - thread.round_started);
+        thread.round_due = now_ + static_cast<double>(runtime::time_to_next_round(length));
         return false;
     }
 

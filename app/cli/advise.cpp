@@ -4,6 +4,7 @@
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/cli/table.h"
+#include "app/launch/workers_text.h"
 
 #include <fmt/core.h>
 
@@ -83,8 +84,8 @@ void print_advice(const advice::Advice &advice, const advice::Question &question
     for (const advice::Capacity &each : advice.capacities)
         capacities.add(
             {each.from + " -> " + each.to, std::to_string(each.present), std::to_string(each.advised)});
-    fmt::print("\nThe smallest capacities that are predicted to keep the speed of {} worker{}:\n{}",
-               question.sized_for, question.sized_for == 1 ? "" : "s", capacities.text());
+    fmt::print("\nThe smallest capacities that are predicted to keep the speed of {}:\n{}",
+               launch::workers_text(question.sized_for), capacities.text());
 }
 
 } // namespace

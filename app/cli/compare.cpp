@@ -4,7 +4,7 @@
 #include "app/cli/program.h"
 #include "app/cli/table.h"
 #include "app/contest/contest.h"
-#include "app/verify/recording.h"
+#include "app/launch/workers_text.h"
 
 #include <fmt/core.h>
 
@@ -31,7 +31,7 @@ void print_results(const contest::Results &results)
                        std::string(fastest > 0 ? std::lround(longest_bar * each.speed / fastest) : 0, '#')});
     }
     if (results.workers > 0)
-        fmt::print("With {} worker{}:\n{}", results.workers, results.workers == 1 ? "" : "s", table.text());
+        fmt::print("With {}:\n{}", launch::workers_text(results.workers), table.text());
     fmt::print("{}", failures);
     for (const std::string &note : results.notes)
         fmt::print("Note: {}\n", note);
@@ -54,7 +54,7 @@ int compare_schedulers(const RunArguments &run, const CompareArguments &argument
                              .build = build_options(run)};
     if (!run.quiet)
         options.on_first_run = [](const std::string &scheduler) { say("Running under " + scheduler); };
-    try {
+    return status_of_trials([&] {
         const contest::Outcome outcome = contest::hold_contest(std::move(graph.plan), options);
         if (arguments.json)
             fmt::print("{}\n", contest::to_json(outcome.results));
@@ -63,12 +63,7 @@ int compare_schedulers(const RunArguments &run, const CompareArguments &argument
         else
             print_results(outcome.results);
         return outcome.exit_status;
-    } catch (const verify::Interrupted &) {
-        return interrupted;
-    } catch (const std::runtime_error &fault) {
-        say_error(fault.what());
-        return build_failed;
-    }
+    });
 }
 
 } // namespace danbi::cli

@@ -3,6 +3,7 @@
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/launch/cache.h"
+#include "app/verify/recording.h"
 #include "codegen/graph_files.h"
 
 #include <csignal>
@@ -34,6 +35,18 @@ launch::BuildOptions build_options(const RunArguments &arguments)
     if (!arguments.quiet)
         options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
     return options;
+}
+
+int status_of_trials(const std::function<int()> &trials)
+{
+    try {
+        return trials();
+    } catch (const verify::Interrupted &) {
+        return interrupted;
+    } catch (const std::runtime_error &fault) {
+        say_error(fault.what());
+        return build_failed;
+    }
 }
 
 void end_when_interrupted()

@@ -18,6 +18,10 @@ Runnable load_runnable(const std::string &file, const std::vector<std::string> &
 // With the user's cache, and the compiler's messages on standard error.
 launch::BuildOptions build_options(const RunArguments &arguments);
 
+// For a command that builds the program and runs it several times: what `trials` returns, or the status for
+// an interrupt or a failed build.
+int status_of_trials(const std::function<int()> &trials);
+
 // Until a program has handlers of its own. Compilers end with this process.
 void end_when_interrupted();
 

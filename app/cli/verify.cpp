@@ -3,6 +3,7 @@
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/launch/sizes.h"
+#include "app/launch/workers_text.h"
 
 #include <fmt/core.h>
 
@@ -33,28 +34,21 @@ int verify_graph(const RunArguments &run, const VerifyArguments &arguments)
     Runnable graph = load_runnable(run.graph, run.params);
     if (graph.refusal)
         return graph.refusal;
-    try {
+    return status_of_trials([&] {
         verify::Options options{.workers = arguments.workers,
                                 .params = run.params,
                                 .flags = run.passed_on,
                                 .limits = {std::chrono::duration<double>(arguments.seconds), *kept},
                                 .build = build_options(run)};
         if (!run.quiet)
-            options.on_run = [](int count) {
-                say(fmt::format("Running with {} worker{}", count, count == 1 ? "" : "s"));
-            };
+            options.on_run = [](int count) { say("Running with " + launch::workers_text(count)); };
         const verify::Outcome outcome = verify::verify(std::move(graph.plan), options);
         if (arguments.json)
             fmt::print("{}\n", verify::to_json(outcome.report));
         else
             print_report(outcome.report);
         return outcome.exit_status;
-    } catch (const verify::Interrupted &) {
-        return interrupted;
-    } catch (const std::runtime_error &fault) {
-        say_error(fault.what());
-        return build_failed;
-    }
+    });
 }
 
 } // namespace danbi::cli

@@ -3,6 +3,7 @@
 #include "app/history/recorded_run.h"
 #include "app/launch/invocation.h"
 #include "app/launch/toolchain.h"
+#include "app/launch/workers_text.h"
 #include "app/verify/first_difference.h"
 #include "app/verify/input_replay.h"
 #include "app/verify/outputs.h"
@@ -29,11 +30,6 @@ std::uint64_t share_of_each_output(const graphs::Plan &plan)
     return default_total_bytes / std::max<std::size_t>(outputs.size(), 2);
 }
 
-std::string with_workers(int count)
-{
-    return fmt::format("{} worker{}", count, count == 1 ? "" : "s");
-}
-
 Trial trial_of(const Recording &recording)
 {
     const launch::RunStatus status = recording.was_cut ? launch::RunStatus::cancelled
@@ -46,7 +42,8 @@ Trial trial_of(const Recording &recording)
 std::string message_for(const Difference &difference)
 {
     const auto side = [](int workers, const std::optional<std::string> &value) {
-        return fmt::format("with {}: {}", with_workers(workers), value.value_or("the end of the stream"));
+        return fmt::format("with {}: {}", launch::workers_text(workers),
+                           value.value_or("the end of the stream"));
     };
     return fmt::format("{} -> {} differs first at item {}{} ({}).\n  {}\n  {}", difference.from,
                        difference.to, difference.item,
@@ -58,8 +55,8 @@ std::string message_for(const Difference &difference)
 void report_failure(Report &report, const Recording &run)
 {
     report.verdict = Report::Verdict::failed;
-    report.message = fmt::format("The run with {} ended with status {}:\n{}", with_workers(run.workers),
-                                 run.exit_status, run.errors);
+    report.message = fmt::format("The run with {} ended with status {}:\n{}",
+                                 launch::workers_text(run.workers), run.exit_status, run.errors);
 }
 
 void add_note(Report &report, std::string note)

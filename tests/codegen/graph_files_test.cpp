@@ -24,8 +24,8 @@ TEST(GraphFiles, OpenElsewhereWhereverTheirPartsWere)
         return GraphText(own_ports).kernel("inner", "use = \"" + use + '"');
     };
     home.write("far/away.danbi", GraphText(own_ports).io("write", "-", "u8", "inner"));
-    home.write("shared/a=b.danbi", using_one((home / "far/away.danbi").string()));
-    home.write("work/parts/near.danbi", using_one("../../shared/a=b.danbi"));
+    home.write("common/a=b.danbi", using_one((home / "far/away.danbi").string()));
+    home.write("work/parts/near.danbi", using_one("../../common/a=b.danbi"));
     const fs::path file =
         home.write("work/top.danbi", GraphText()
                                          .io("read", "-")

@@ -39,6 +39,14 @@ GraphText endless()
     return GraphText().kernel("ramp", uses("ramp")).kernel("tally", uses("tally")).queues("ramp > tally");
 }
 
+void interrupt_twice(Command &command, const std::string &answer_to_first)
+{
+    command.signal(SIGINT);
+    ASSERT_TRUE(command.wait_for_error(answer_to_first));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50)); // signals within 10 ms count as one
+    command.signal(SIGINT);
+}
+
 TEST_F(Endings, AQueueThatIsTooSmallGrowsAndSaysSo)
 {
     expect_items(lagging("41000", "40000"), sequence(40'000, 1000, 2));
@@ -168,10 +176,7 @@ TEST_F(Endings, ASecondSignalCancelsAGraphThatCannotDrain)
             endless().kernel("stuck", "inputs = [{ name = 'in', type = 'i64' }]").queues("ramp > stuck")),
         here());
     ASSERT_TRUE(command.wait_for_error("waiting\n"));
-    command.signal(SIGINT);
-    ASSERT_TRUE(command.wait_for_error("draining\n"));
-    std::this_thread::sleep_for(std::chrono::milliseconds(50)); // signals within 10 ms count as one
-    command.signal(SIGINT);
+    ASSERT_NO_FATAL_FAILURE(interrupt_twice(command, "draining\n"));
     EXPECT_THAT(command.wait(), exits(130, "saw the cancel"));
 }
 
@@ -193,10 +198,7 @@ TEST_F(Endings, ASecondSignalEndsTheWaitForAStalledReader)
         })");
     Command command(run_line(GraphText().kernel("talk", ""), {"--stats", "stats.json"}), here());
     ASSERT_TRUE(command.wait_for_error("printed\n"));
-    command.signal(SIGINT);
-    ASSERT_TRUE(command.wait_for_error("stopping"));
-    std::this_thread::sleep_for(std::chrono::milliseconds(50)); // signals within 10 ms count as one
-    command.signal(SIGINT);
+    ASSERT_NO_FATAL_FAILURE(interrupt_twice(command, "stopping"));
     EXPECT_THAT(command.wait(), exits(130, "standard output is lost"));
     EXPECT_THAT(folder.read("stats.json"), testing::HasSubstr("cancelled"));
 }

@@ -8,6 +8,7 @@
 #include "app/profiler/advice/trial_form.h"
 #include "app/profiler/background.h"
 #include "app/profiler/model/profile.h"
+#include "app/profiler/model/run_wording.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -33,11 +34,6 @@ SpeedupCurve::Points speedups(const advice::Advice &advice, double advice::Forec
     for (const advice::Forecast &each : advice.forecasts)
         points << QPointF(each.workers, alone / each.*seconds);
     return points;
-}
-
-QString workers_text(int workers)
-{
-    return workers == 1 ? AdvicePage::tr("1 worker") : AdvicePage::tr("%1 workers").arg(workers);
 }
 
 } // namespace

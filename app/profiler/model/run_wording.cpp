@@ -76,4 +76,9 @@ QString comparison_caption(const RecordedRun &before, const RecordedRun &after)
     return caption;
 }
 
+QString workers_text(int workers)
+{
+    return workers == 1 ? QObject::tr("1 worker") : QObject::tr("%1 workers").arg(workers);
+}
+
 } // namespace danbi::studio

@@ -15,4 +15,6 @@ QString describe_changes(const history::RecordedRun &before, const history::Reco
 QString run_caption(const history::RecordedRun &run);
 QString comparison_caption(const history::RecordedRun &before, const history::RecordedRun &after);
 
+QString workers_text(int workers); // "1 worker", "8 workers"
+
 } // namespace danbi::studio

@@ -4,6 +4,7 @@
 #include "app/panels/widgets/labels.h"
 #include "app/profiler/colours.h"
 #include "app/profiler/model/profile.h"
+#include "app/profiler/model/run_wording.h"
 #include "app/profiler/pages/pages.h"
 #include "app/profiler/pages/profile_page.h"
 #include "app/profiler/timeline/time_axis.h"
@@ -160,9 +161,7 @@ private:
     {
         const launch::RunStats stats = profile_.stats();
         const double whole = stats.workers * stats.seconds;
-        heading_->setText(
-            tr("%1 × %2").arg(stats.workers == 1 ? tr("1 worker") : tr("%1 workers").arg(stats.workers),
-                              format_duration(stats.seconds)));
+        heading_->setText(tr("%1 × %2").arg(workers_text(stats.workers), format_duration(stats.seconds)));
         double sum = 0;
         for (std::size_t i = 0; i < parts.size(); ++i) {
             const double seconds = stats.breakdown.*parts[i].seconds;

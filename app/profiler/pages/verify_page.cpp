@@ -5,6 +5,7 @@
 #include "app/canvas/theme.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/labels.h"
+#include "app/profiler/model/run_wording.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
@@ -17,11 +18,6 @@ namespace danbi::studio {
 namespace {
 
 constexpr qsizetype longest_tagged_value = 24;
-
-QString workers_text(int workers)
-{
-    return workers == 1 ? VerifyPage::tr("1 worker") : VerifyPage::tr("%1 workers").arg(workers);
-}
 
 QString value_text(const std::optional<std::string> &value)
 {

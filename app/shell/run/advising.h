@@ -3,8 +3,6 @@
 
 #include <QObject>
 
-class QTabWidget;
-
 namespace danbi::advice {
 struct Capacity;
 struct Prediction;

@@ -1,9 +1,8 @@
 // How a worker finds its next task: by its policy's choice, and failing that by itself.
 #include "kernels/kernel.h"
 #include "scheduling/crew.h"
+#include "scheduling/fair_rounds.h"
 #include "scheduling/worker.h"
-
-#include <algorithm>
 
 namespace danbi::runtime {
 
@@ -95,9 +94,8 @@ Worker::Assignment Worker::continue_round()
         if (const Assignment found = take(*unit, nullptr))
             return found;
     }
-    // The policy keeps most of the time, however long a round takes.
     round_position_ = 0;
-    round_due_ = clock_ + std::clamp(4 * (clock_ - round_started_), 2 * millisecond, 50 * millisecond);
+    round_due_ = clock_ + time_to_next_round(clock_ - round_started_);
     return {};
 }
 
