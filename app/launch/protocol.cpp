@@ -114,6 +114,8 @@ KernelStats kernel_from(const Json &object)
     take(object, "ticket_seconds", kernel.ticket_seconds);
     take(object, "ready_seconds", kernel.ready_seconds);
     take(object, "histogram", kernel.histogram);
+    take(object, "rank", kernel.rank);
+    take(object, "spread_firings", kernel.spread_firings);
     return kernel;
 }
 
@@ -127,6 +129,7 @@ QueueStats queue_from(const Json &object)
     take(object, "left", queue.left);
     take(object, "fused_items", queue.fused_items);
     take(object, "fill_seconds", queue.fill_seconds);
+    take(object, "cut", queue.cut);
     return queue;
 }
 
@@ -157,6 +160,7 @@ RunStats stats_from(const Json &object)
     RunStats stats;
     take(object, "status", stats.status);
     take(object, "workers", stats.workers);
+    take(object, "ranks", stats.ranks);
     take(object, "scheduler", stats.scheduler);
     take(object, "seconds", stats.seconds);
     take(object, "progress", stats.progress);

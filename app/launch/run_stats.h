@@ -24,6 +24,8 @@ struct KernelStats {
     double full_seconds = 0;
     double ticket_seconds = 0;
     double ready_seconds = 0;
+    int rank = 0;
+    std::uint64_t spread_firings = 0;     // of `firings`, those that other ranks made
     std::vector<std::uint64_t> histogram; // entry i: firings of 2^i to 2^(i+1) ns. Empty in samples
 };
 
@@ -37,6 +39,7 @@ struct QueueStats {
     std::uint64_t left = 0;
     std::uint64_t fused_items = 0;
     double fill_seconds = 0;
+    bool cut = false; // its ends are on different ranks
 };
 
 // Where the workers' time went. The parts add up to workers x seconds.
@@ -67,6 +70,7 @@ struct RunStats {
     Breakdown breakdown;
     Decisions decisions;
     std::optional<double> progress; // from 0 to 1
+    int ranks = 1;
 };
 
 // Reads a --stats file. On failure, `error` names the file and the cause.

@@ -15,6 +15,10 @@ QStringList RunOptions::arguments() const
         flags << "--memory-limit" << memory_limit;
     if (!sanitizer.isEmpty())
         flags << "--sanitize" << sanitizer;
+    if (ranks > 1)
+        flags << "--ranks" << QString::number(ranks);
+    if (ranks > 1 && !hostfile.isEmpty())
+        flags << "--hostfile" << hostfile;
     return flags;
 }
 

@@ -14,6 +14,8 @@ struct RunOptions {
     QString memory_limit; // such as "64M"; empty for the default
     QString sanitizer;    // "address", "thread" or empty
     bool start_paused = false;
+    int ranks = 1;
+    QString hostfile; // empty for this machine alone
 
     // The flags of `danbi run` that say the same. Every run is told to start paused, so that flag is not
     // here.

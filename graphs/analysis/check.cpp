@@ -29,15 +29,30 @@ void refuse_as_too_large(const Scope &top)
         top.run.result.interfaces[kernel.id].origin = Interface::Origin::missing;
 }
 
+std::vector<PlanPort> edge_ports(const Plan &plan, const std::vector<ResolvedPort> &ports,
+                                 const std::vector<Pin> &pins)
+{
+    std::vector<PlanPort> edge;
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+        edge.push_back({ports[i].name, ports[i].type, ports[i].note});
+        for (const Route &route : pins[i].routes)
+            edge.back().ends.push_back({plan.kernels[route.kernel].name, route.port});
+    }
+    return edge;
+}
+
 void judge(const Scope &top)
 {
     Unfolding &run = top.run;
     run.plan.kernels.reserve(top.source.kernels);
     run.plan.queues.reserve(top.graph().queues.size());
     gather_records(top);
-    unfold(top, bind_top_params(top));
+    const Card edge = unfold(top, bind_top_params(top));
+    run.plan.inputs = edge_ports(run.plan, edge.interface.inputs, edge.inputs);
+    run.plan.outputs = edge_ports(run.plan, edge.interface.outputs, edge.outputs);
     name_functions(top);
     check_cycles(run);
+    check_cycle_ranks(top);
     check_capacities(run);
     check_balance(run);
     check_initial_items(run);

@@ -159,6 +159,29 @@ void check_cycles(const Unfolding &run)
     });
 }
 
+void check_cycle_ranks(const Scope &top)
+{
+    const Unfolding &run = top.run;
+    const std::vector<PlanKernel> &kernels = run.plan.kernels;
+    if (std::ranges::none_of(kernels, [](const PlanKernel &kernel) { return kernel.rank.has_value(); }))
+        return;
+    const std::vector<std::size_t> component =
+        flow_of(run, [](const Edge &) { return true; }).graph.components();
+    std::vector<const PlanKernel *> first_placed(kernels.size());
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        const PlanKernel &kernel = kernels[i], *&first = first_placed[component[i]];
+        if (!kernel.rank)
+            continue;
+        if (!first)
+            first = &kernel;
+        if (first->rank != kernel.rank)
+            top.error({find_id(top.graph().kernels, kernel.element), nullptr, "rank"},
+                      fmt::format("'{}' is on rank {} and '{}' on rank {}, but they are in one cycle, and a "
+                                  "cycle stays on one rank",
+                                  first->name, first->rank.value_or(0), kernel.name, *kernel.rank));
+    }
+}
+
 void check_initial_items(const Unfolding &run)
 {
     if (std::ranges::none_of(run.edges, [](const Edge &edge) { return edge.queue->feedback; }))

@@ -5,8 +5,9 @@
 
 namespace danbi::graphs {
 
-// Errors: every cycle needs a feedback queue.
+// Errors: every cycle needs a feedback queue, and stays on one rank.
 void check_cycles(const Unfolding &run);
+void check_cycle_ranks(const Scope &top);
 
 // Warnings, where rates are declared.
 void check_capacities(const Unfolding &run);

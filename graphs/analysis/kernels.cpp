@@ -10,6 +10,20 @@ namespace danbi::graphs {
 
 namespace {
 
+// Gives the kernel's `rank` to those of the plan, from `first` on, that have none of their own.
+void set_rank(const Scope &scope, const Kernel &kernel, std::size_t first)
+{
+    if (kernel.rank.is_none())
+        return;
+    if (!kernel.rank.is_integer() || static_cast<std::size_t>(kernel.rank.integer()) >= limits::ranks)
+        return scope.error({&kernel, nullptr, "rank"},
+                           fmt::format("the rank of '{}' must be a whole number from 0 to {}", kernel.name,
+                                       limits::ranks - 1));
+    for (PlanKernel &planned : std::span(scope.run.plan.kernels).subspan(first))
+        if (!planned.rank)
+            planned.rank = static_cast<std::size_t>(kernel.rank.integer());
+}
+
 Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
 {
     const Scope &scope = sheet.scope;
@@ -102,9 +116,12 @@ Card check_kernel(Sheet &sheet, const Kernel &kernel)
         return placeholder();
     }
     const Use *use = kernel.use.empty() ? nullptr : &scope.source.uses.at(kernel.use);
-    if (!use || use->kernel)
-        return plan_kernel(sheet, kernel, use);
-    return use->subgraph ? subgraph_card(sheet, kernel, *use) : missing_card(scope, kernel, *use);
+    const std::size_t first = scope.run.plan.kernels.size();
+    Card card = !use || use->kernel ? plan_kernel(sheet, kernel, use)
+                : use->subgraph     ? subgraph_card(sheet, kernel, *use)
+                                    : missing_card(scope, kernel, *use);
+    set_rank(scope, kernel, first);
+    return card;
 }
 
 } // namespace danbi::graphs

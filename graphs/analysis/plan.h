@@ -81,6 +81,7 @@ struct PlanKernel {
     bool blocking = false;
     std::size_t stack = 0; // bytes, or 0 for the default
     std::optional<Expression> firings;
+    std::optional<std::size_t> rank; // its own, or that of a subgraph's card around it
 
     // These four follow the function's lists. A parameter's expression has the type of its field, except
     // that an array may have to be converted. What is not a number is a single Kind::param; if the field
@@ -109,6 +110,12 @@ struct PlanQueue {
     std::vector<QueueLeg> legs; // from writer to reader. A queue into a card may be a leg of several
 };
 
+// One of the checked graph's own ports: the edge of a library export.
+struct PlanPort {
+    std::string name, type, note;
+    std::vector<PortRef> ends; // with flat kernel names. An output has one
+};
+
 struct PlanBuffer {
     std::string name; // "taps", or "band/taps"
     std::string type;
@@ -119,8 +126,9 @@ struct PlanBuffer {
 struct Plan {
     std::string name; // the graph's, or the file's stem: any text
     std::string note;
-    std::filesystem::path folder;       // the graph's, absolute
-    bool is_subgraph = false;           // it has ports of its own, so it can be given stubs but cannot run
+    std::filesystem::path folder; // the graph's, absolute
+    bool is_subgraph = false;     // it has ports of its own, so only a host program can run it
+    std::vector<PlanPort> inputs, outputs;
     std::vector<std::string> libraries; // of the graph, its subgraphs and its library kernels, each once
     std::vector<Record> records;        // each after those that it contains
     std::vector<PlanParam> params;

@@ -36,8 +36,8 @@ inline constexpr std::tuple keys_of<Kernel>{
     Key{"use", &Kernel::use}, Key{"type", &Kernel::type}, Key{"function", &Kernel::function},
     Key{"source", &Kernel::source}, Key{"style", &Kernel::style}, Key{"parallel", &Kernel::parallel},
     Key{"ordered", &Kernel::ordered}, Key{"blocking", &Kernel::blocking}, Key{"stack", &Kernel::stack},
-    Key{"inputs", &Kernel::inputs}, Key{"outputs", &Kernel::outputs}, Key{"firings", &Kernel::firings},
-    Key{"params", &Kernel::params}, Key{"buffers", &Kernel::buffers}};
+    Key{"rank", &Kernel::rank}, Key{"inputs", &Kernel::inputs}, Key{"outputs", &Kernel::outputs},
+    Key{"firings", &Kernel::firings}, Key{"params", &Kernel::params}, Key{"buffers", &Kernel::buffers}};
 
 template <>
 inline constexpr std::tuple keys_of<Queue>{

@@ -93,6 +93,7 @@ struct Kernel : Node {
     bool blocking = false;
     Value stack;                       // bytes, or a string such as "16M"
     Value firings;                     // an integer or a reference
+    Value rank;                        // an integer: where it runs when there are several ranks
     std::vector<Port> inputs, outputs; // empty with `use`: check() resolves those ports
     std::vector<Param> params;
     std::vector<BufferUse> buffers;

@@ -18,6 +18,7 @@ inline constexpr std::size_t expression_depth = 64;
 inline constexpr std::size_t expression_terms = 1000;
 inline constexpr std::size_t item_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t stack_bytes = std::size_t{4} << 30;
+inline constexpr std::size_t ranks = 4096;
 inline constexpr std::size_t problems = 10'000; // that one check lists
 inline constexpr double coordinate = 1e8;       // on the canvas
 

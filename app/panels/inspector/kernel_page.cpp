@@ -166,6 +166,15 @@ void describe_use(Sheet &sheet, const Kernel &kernel)
     sheet.text(kernel, "use", use);
 }
 
+void describe_rank(Sheet &sheet, const Kernel &kernel)
+{
+    sheet.value(kernel, &Kernel::rank, "rank",
+                {.label = Sheet::tr("Rank"),
+                 .placeholder = Sheet::tr("automatic"),
+                 .help = Sheet::tr("Where it runs when the graph is spread over several ranks."),
+                 .suggestions = {"0", "1", "2"}});
+}
+
 void describe_needs(Sheet &sheet, const Kernel &kernel)
 {
     sheet.value(kernel, &Kernel::stack, "stack",
@@ -206,6 +215,7 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     is_own ? describe_code(sheet, kernel) : describe_use(sheet, kernel);
     if (!kernel.uses_subgraph())
         describe_needs(sheet, kernel);
+    describe_rank(sheet, kernel);
     if (interface.origin != Origin::missing)
         sheet.form.button(kernel.uses_subgraph() ? Sheet::tr("Enter the subgraph")
                                                  : Sheet::tr("Open the code"),
