@@ -41,6 +41,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+find_package(MPI COMPONENTS C)
+set(DANBI_MPI_ON_DEMAND ${MPI_C_FOUND})
 set(DANBI_SANITIZED_RUNTIMES ON)
 add_subdirectory(runtime)
 add_subdirectory(graphs)
@@ -49,7 +51,7 @@ add_subdirectory(app)
 
 # Everything but the tests.
 add_custom_target(programs)
-foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi danbi-studio)
+foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi_runtime_mpi danbi danbi-studio)
     if(TARGET ${program})
         add_dependencies(programs ${program})
     endif()

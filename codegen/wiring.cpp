@@ -151,6 +151,8 @@ private:
             assign_count("spec.firings", *kernel.firings, 0, "firings of " + kernel.name);
         if (kernel.stack != 0)
             code_.add("    spec.stack = {};", kernel.stack);
+        if (kernel.rank)
+            code_.add("    spec.placed = true;\n    spec.rank = {};", *kernel.rank);
     }
 
     void add_rates(const PlanKernel &kernel, const graphs::PlanFunction &function)

@@ -10,6 +10,15 @@ set(sources
     src/base/output_file.cpp
     src/base/text.cpp
     src/base/waiting.cpp
+    src/cluster/cluster.cpp
+    src/cluster/courier.cpp
+    src/cluster/cut_queues.cpp
+    src/cluster/distribution.cpp
+    src/cluster/post.cpp
+    src/cluster/rank_report.cpp
+    src/cluster/spreading.cpp
+    src/cluster/wide_knots.cpp
+    src/cluster/workload.cpp
     src/engine/assembly.cpp
     src/engine/descriptor_watch.cpp
     src/engine/engine.cpp
@@ -17,13 +26,18 @@ set(sources
     src/engine/run.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
+    src/host/launch_link.cpp
+    src/host/launcher.cpp
     src/host/main.cpp
     src/host/mapped_file.cpp
+    src/host/mpirun.cpp
     src/host/options.cpp
     src/host/parameters.cpp
     src/host/progress_line.cpp
+    src/host/rank.cpp
     src/host/recorder.cpp
     src/host/report_files.cpp
+    src/host/setup.cpp
     src/host/signals.cpp
     src/host/standard_error.cpp
     src/host/standard_output.cpp
@@ -32,13 +46,16 @@ set(sources
     src/kernels/batch.cpp
     src/kernels/batch_planning.cpp
     src/kernels/batch_running.cpp
+    src/kernels/batch_spreading.cpp
     src/kernels/block_kernel.cpp
     src/kernels/context.cpp
     src/kernels/dynamic_kernel.cpp
     src/kernels/firing.cpp
+    src/kernels/guest_batch.cpp
     src/kernels/kernel.cpp
     src/kernels/kernel_api.cpp
     src/kernels/paper_api.cpp
+    src/kernels/remote_kernel.cpp
     src/kernels/reserving.cpp
     src/liveness/diagnosis.cpp
     src/liveness/report.cpp
@@ -83,14 +100,27 @@ set(sources
     src/stepping/stepper.cpp
 )
 
+# A file of its own in the library, so that another one that is linked first can take its place.
+set(transport src/cluster/no_transport.cpp)
+set_source_files_properties(src/cluster/no_transport.cpp src/cluster/mpi_transport.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+option(DANBI_MPI "Build the runtime with MPI, so that its programs can run as several ranks" OFF)
+if(DANBI_MPI)
+    find_package(MPI REQUIRED COMPONENTS C)
+    set(transport src/cluster/mpi_transport.cpp)
+endif()
+
 function(danbi_add_runtime name)
-    add_library(${name} STATIC ${sources})
+    add_library(${name} STATIC ${sources} ${transport})
     target_compile_features(${name} PRIVATE cxx_std_20)
     target_include_directories(${name} PUBLIC include PRIVATE src)
     target_include_directories(${name} SYSTEM PRIVATE ${DANBI_BOOST_INCLUDE_DIR} ${DANBI_HWLOC_INCLUDE_DIR})
     target_compile_options(${name} PRIVATE -Wno-missing-field-initializers)
     target_link_libraries(${name} PUBLIC Threads::Threads
         PRIVATE ${DANBI_BOOST_CONTEXT_LIBRARY} ${DANBI_HWLOC_LIBRARY} ${CMAKE_DL_LIBS})
+    if(DANBI_MPI)
+        target_link_libraries(${name} PRIVATE MPI::MPI_C)
+    endif()
     # The same headers are parsed for every file, so a few large files build three times as fast.
     set_target_properties(${name} PROPERTIES UNITY_BUILD ${ARGN} UNITY_BUILD_BATCH_SIZE 20)
 endfunction()
@@ -100,6 +130,14 @@ if(CMAKE_EXPORT_COMPILE_COMMANDS)
     danbi_add_runtime(danbi_runtime OFF)
 else()
     danbi_add_runtime(danbi_runtime ON)
+endif()
+
+# For `danbi run --ranks`, which adds it to the ordinary runtime, so that no other run loads MPI.
+if(DANBI_MPI_ON_DEMAND)
+    add_library(danbi_runtime_mpi STATIC src/cluster/mpi_transport.cpp)
+    target_compile_features(danbi_runtime_mpi PRIVATE cxx_std_20)
+    target_include_directories(danbi_runtime_mpi PRIVATE src)
+    target_link_libraries(danbi_runtime_mpi PRIVATE MPI::MPI_C)
 endif()
 
 # For `danbi run --sanitize` and the runtime's own tests. These keep their assertions.

@@ -18,6 +18,7 @@ add_executable(danbi
     messages.cpp
     new.cpp
     program.cpp
+    rank_flags.cpp
     record_run.cpp
     run.cpp
     runs.cpp

@@ -23,6 +23,8 @@ struct RunArguments {
     bool quiet = false;
     bool unrecorded = false;
     std::vector<std::string> passed_on; // the program checks these flags itself
+    int ranks = 1;
+    std::string profile;
 };
 
 struct VerifyArguments {

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/debug.h"
 #include "app/cli/messages.h"
+#include "graphs/model/limits.h"
 #include "graphs/model/names.h"
 
 #include <CLI/App.hpp>
@@ -133,6 +134,18 @@ private:
             add("run", "Check a graph, compile what changed, and run it", [&] { return run(run_); });
         add_graph(command, run_.graph);
         add_run_flags(command);
+        CLI::Option *ranks =
+            command->add_option("--ranks", run_.ranks, "Run as N processes, which mpirun starts")
+                ->check(CLI::Range(1, static_cast<int>(graphs::limits::ranks)))
+                ->option_text("N");
+        pass_on(command, "--hostfile", "FILE", "With --ranks, the machines, as mpirun takes them")
+            ->needs(ranks)
+            ->option_text("FILE");
+        command
+            ->add_option("--profile", run_.profile,
+                         "With --ranks, place kernels by this --stats file; by default, by the last run")
+            ->needs(ranks)
+            ->option_text("FILE");
     }
 
     void add_debug()

@@ -31,7 +31,8 @@ launch::BuildOptions build_options(const RunArguments &arguments)
     launch::BuildOptions options{.cache = launch::Cache::default_folder(),
                                  .sanitizer = arguments.sanitizer,
                                  .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
-                                 .on_output = say};
+                                 .on_output = say,
+                                 .with_mpi = arguments.ranks > 1};
     if (!arguments.quiet)
         options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
     return options;

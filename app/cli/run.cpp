@@ -2,6 +2,7 @@
 // the run's own, and it cannot outlive the command.
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
+#include "app/cli/rank_flags.h"
 #include "app/history/recording.h"
 #include "app/launch/invocation.h"
 #include "app/launch/resources.h"
@@ -23,6 +24,8 @@ std::vector<std::string> notable_flags(const RunArguments &arguments)
         else if (*word == "--memory-limit" && word + 1 != words.end())
             flags.push_back(*word + ' ' + word[1]);
     }
+    if (arguments.ranks > 1)
+        flags.push_back("--ranks " + std::to_string(arguments.ranks));
     if (!arguments.sanitizer.empty())
         flags.push_back("--sanitize " + arguments.sanitizer);
     return flags;
@@ -73,10 +76,15 @@ int run(const RunArguments &arguments)
         return graph.refusal;
     if (would_overwrite_its_source(arguments, graph.plan))
         return bad_input;
+    if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty()) {
+        say_error("--ranks needs " + lacking);
+        return bad_input;
+    }
     try {
         const std::filesystem::path program = launch::build_program(graph.plan, build_options(arguments));
         launch::CommandLine command = launch::invocation(program, graph.plan, graph.files, arguments.params);
         launch::append(command, recorder_flags(graph, arguments));
+        launch::append(command, rank_flags(arguments, graph.plan));
         launch::append(command, arguments.passed_on);
         if (arguments.quiet)
             command.emplace_back("--quiet");

@@ -15,6 +15,8 @@ add_library(danbi_launch STATIC
     socket.cpp
     toolchain.cpp)
 target_link_libraries(danbi_launch PUBLIC danbi_codegen PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+list(JOIN MPI_C_LIBRARIES " " mpi_libraries)
+set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS DANBI_MPI_LIBRARIES="${mpi_libraries}")
 
 # The layout that resources.cpp looks for, made of links so that an edit needs no copy.
 set(shared ${PROJECT_BINARY_DIR}/share/danbi)

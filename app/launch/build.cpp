@@ -189,12 +189,15 @@ private:
         for (const Job &job : jobs_)
             command.push_back(cache_.entry(job.object));
         const fs::path library = runtime_library(options_.sanitizer);
-        if (!options_.first_library.empty())
-            command.push_back(options_.first_library);
+        const fs::path first_library = options_.with_mpi ? mpi_library() : options_.first_library;
+        if (!first_library.empty())
+            command.push_back(first_library);
         command.push_back(library);
+        if (options_.with_mpi)
+            append(command, mpi_link_arguments());
         append(command, link_arguments(libraries_));
         const auto runtime = codegen::hash_file(library);
-        const std::string first = codegen::hash_file(options_.first_library).value_or("");
+        const std::string first = codegen::hash_file(first_library).value_or("");
         if (!runtime)
             throw std::runtime_error("the runtime library is missing: " + library.string());
 

@@ -14,6 +14,7 @@ struct BuildOptions {
     std::function<void(const std::filesystem::path &)> on_compile; // of one of the user's files
     std::function<void(std::string_view)> on_output;               // of the compiler or the linker
     std::filesystem::path first_library; // linked before the runtime, so that it may replace parts of it
+    bool with_mpi = false;
 };
 
 // The program's path. Throws std::runtime_error, which says what failed, if there is none.

@@ -134,6 +134,33 @@ fs::path runtime_library(const std::string &sanitizer)
            fmt::format("libdanbi_runtime{}{}.a", sanitizer.empty() ? "" : "_", sanitizer);
 }
 
+fs::path mpi_library()
+{
+    return resources().libraries / "libdanbi_runtime_mpi.a";
+}
+
+CommandLine mpi_link_arguments()
+{
+    CommandLine arguments = split_words(DANBI_MPI_LIBRARIES);
+    arguments.emplace_back("-Wl,-u,danbi_open_transport");
+    return arguments;
+}
+
+std::string what_ranks_lack()
+{
+    const CommandLine libraries = split_words(DANBI_MPI_LIBRARIES);
+    std::error_code ignored;
+    if (libraries.empty() || !fs::exists(mpi_library(), ignored))
+        return "MPI, and DANBI Studio was built without it. Install Open MPI (on Debian, openmpi-bin and "
+               "libopenmpi-dev), and build again";
+    if (program_identity("mpirun").empty())
+        return "Open MPI's mpirun, which is not on the PATH; on Debian it is in the package openmpi-bin";
+    for (const std::string &library : libraries)
+        if (library.starts_with('/') && !fs::exists(library, ignored))
+            return "the MPI library " + library + "; on Debian it is in the package libopenmpi-dev";
+    return "";
+}
+
 CommandLine link_arguments(const LibraryFlags &libraries)
 {
     CommandLine arguments = libraries.link;

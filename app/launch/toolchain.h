@@ -34,6 +34,11 @@ CommandLine wiring_command();
 CommandLine sanitizer_flags(const std::string &sanitizer);
 std::filesystem::path runtime_library(const std::string &sanitizer);
 
+// For --ranks: the part of the runtime that is linked before the rest, and what is linked after it.
+std::filesystem::path mpi_library();
+CommandLine mpi_link_arguments();
+std::string what_ranks_lack(); // empty if nothing
+
 // What follows the objects and the runtime when a program is linked.
 CommandLine link_arguments(const LibraryFlags &libraries);
 

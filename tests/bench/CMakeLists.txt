@@ -34,6 +34,7 @@ danbi_add_benchmark_program(danbi_bench
     pipeline.cpp
     plot.cpp
     prediction.cpp
+    ranks.cpp
     response.cpp
     scaling.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
@@ -50,6 +51,11 @@ if(TBB_FOUND)
     danbi_add_peer(tbb_multiply TBB::tbb)
     danbi_add_peer(tbb_pipeline TBB::tbb)
     danbi_add_peer(tbb_sort TBB::tbb)
+endif()
+
+if(TARGET danbi_runtime_mpi)
+    danbi_add_peer(mpi_stream MPI::MPI_C)
+    add_dependencies(danbi_bench danbi_runtime_mpi)
 endif()
 
 if(GNU_RADIO_FOUND)

@@ -32,6 +32,11 @@ void predicted_examples();
 void predicted_sleepers();
 void programs_on_forty_cores();
 
+// ranks.cpp
+void stream_across_ranks();
+void filterbank_on_two_ranks();
+void naps_on_four_ranks();
+
 // observing.cpp
 void cost_of_a_trace();
 void cost_of_the_overlay();

@@ -4,3 +4,8 @@ danbi_add_test(end_to_end_tests
 set_source_files_properties(export_test.cpp PROPERTIES
     COMPILE_DEFINITIONS CCACHE_PROGRAM="$<$<BOOL:${CCACHE}>:${CCACHE}>")
 add_dependencies(end_to_end_tests danbi danbi_runtime_address danbi_runtime_thread)
+
+if(TARGET danbi_runtime_mpi)
+    danbi_add_test(rank_tests SOURCES graphs.cpp ranks_test.cpp LIBRARIES danbi_launch danbi_test_support)
+    add_dependencies(rank_tests danbi danbi_runtime_mpi)
+endif()

@@ -1,13 +1,13 @@
 # Each test program is built against the plain runtime and against each sanitized one.
 foreach(variant "" _address _thread)
-    add_library(danbi_test_graph${variant} STATIC test_graph.cpp)
+    add_library(danbi_test_graph${variant} STATIC test_graph.cpp test_ranks.cpp thread_transport.cpp)
     target_include_directories(danbi_test_graph${variant} PUBLIC ${PROJECT_SOURCE_DIR}/runtime/src)
     target_link_libraries(danbi_test_graph${variant} PUBLIC danbi_runtime${variant})
     target_compile_options(danbi_test_graph${variant} PRIVATE -O0)
 endforeach()
 
-set(sources block_test.cpp dynamic_test.cpp host_test.cpp liveness_test.cpp misuse_test.cpp parts_test.cpp
-    policies_test.cpp stepping_test.cpp stopping_test.cpp)
+set(sources block_test.cpp cluster_test.cpp dynamic_test.cpp host_test.cpp liveness_test.cpp misuse_test.cpp
+    parts_test.cpp policies_test.cpp stepping_test.cpp stopping_test.cpp)
 danbi_add_test(danbi_runtime_tests SOURCES ${sources} LIBRARIES danbi_test_graph danbi_test_support)
 
 foreach(variant _address _thread)

@@ -1,6 +1,7 @@
 // Runs graphs of lambdas on the real engine, in this process. Every item is an int64_t.
 #pragma once
 
+#include "cluster/distribution.h"
 #include "engine/engine.h"
 
 #include <functional>
@@ -87,6 +88,11 @@ public:
     // Once. `meanwhile` is called on the supervisor's thread, again and again.
     Outcome run(const runtime::Settings &settings,
                 const std::function<void(runtime::Engine &)> &meanwhile = {});
+
+    // The same with ranks as threads. `meanwhile` and the outcome are rank 0's.
+    Outcome run_on_ranks(const runtime::Settings &settings, const std::vector<runtime::Home> &homes,
+                         std::size_t ranks, const std::function<void(runtime::Engine &)> &meanwhile = {});
+    runtime::Description &description() { return description_; }
 
 private:
     struct Function {

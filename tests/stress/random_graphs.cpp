@@ -1,5 +1,6 @@
 // Runs seeded random graphs at 1, 2, 3 and 8 workers, with random delays at the scheduling points, and
-// compares them with the interpreter. One run in eight is also paused and stepped.
+// compares them with the interpreter. One run in eight is also paused and stepped, and one graph in four also
+// runs on two or three ranks.
 //
 //     danbi_random_graphs COUNT [FIRST_SEED]
 #include "base/error.h"
@@ -61,6 +62,10 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
                        .tile_bytes = one_of({8U, 32U, 200U}),
                        .tile_below = one_of({0.0, 40.0, 1e9, 1e9}),
                        .share_above = one_of({0, 0, 1, 1'000'000}) * runtime::microsecond,
+                       .spread_above = one_of({0.0, 0.0, 40.0}),
+                       .spread_slice = one_of({1, 1, 50}) * runtime::microsecond,
+                       .parcel_bytes = one_of({8U, 100U, 4096U}),
+                       .report_period = runtime::millisecond,
                        .first_position = one_of({0UL, (1UL << 31) - 20, (1UL << 32) - 20}),
                        .rescues = one_of({false, false, false, true}),
                        .jitter = delay_at_random};
@@ -83,16 +88,16 @@ std::string difference(const Streams &got, const Streams &wanted)
 }
 
 // A graph with no steady state, which the static scheduler refuses, gets the default one.
-Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, std::uint64_t seed,
-                            std::string &failure)
+Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, std::size_t ranks,
+                            std::uint64_t seed, std::string &failure)
 {
     try {
-        return execute(recipe, settings, seed, failure);
+        return execute(recipe, settings, ranks, seed, failure);
     } catch (const runtime::Error &refusal) {
         if (std::string_view(refusal.what()).find("no steady state") == std::string_view::npos)
             throw;
         settings.scheduler = runtime::schedulers().front().name;
-        return execute(recipe, settings, seed, failure);
+        return execute(recipe, settings, ranks, seed, failure);
     }
 }
 
@@ -100,13 +105,20 @@ bool passes(std::uint64_t seed)
 {
     const Recipe recipe = random_recipe(seed);
     const Streams wanted = interpret(recipe);
-    for (const std::size_t workers : worker_counts) {
-        const runtime::Settings settings = random_settings(seed, workers);
-        trial_in_progress = concat("seed ", seed, " at ", workers, " workers under ", settings.scheduler,
-                                   "\n", describe(recipe));
+    std::vector<std::pair<std::size_t, std::size_t>> trials;
+    trials.reserve(worker_counts.size() + 1);
+    for (const std::size_t workers : worker_counts)
+        trials.emplace_back(workers, 1);
+    if (const auto draw = static_cast<std::size_t>(mix(0, static_cast<std::int64_t>(seed))); draw % 4 == 0)
+        trials.emplace_back(1 + draw / 4 % 2, 2 + draw / 8 % 2);
+    for (const auto &[workers, ranks] : trials) {
+        runtime::Settings settings = random_settings(seed, workers);
+        settings.paused = settings.paused && ranks == 1;
+        trial_in_progress = concat("seed ", seed, " at ", ranks, " x ", workers, " workers under ",
+                                   settings.scheduler, "\n", describe(recipe));
         std::string failure;
         alarm(seconds_until_hung);
-        const Streams got = execute_if_accepted(recipe, settings, seed, failure);
+        const Streams got = execute_if_accepted(recipe, settings, ranks, seed, failure);
         alarm(0);
         if (failure.empty())
             failure = difference(got, wanted);

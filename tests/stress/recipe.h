@@ -84,8 +84,8 @@ struct Streams {
 Streams interpret(const Recipe &recipe);
 
 // On the runtime. Fills `failure` if the run did not finish.
-// A run that starts paused is also stepped at random, by `seed`.
-Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::uint64_t seed,
-                std::string &failure);
+// A run that starts paused is also stepped at random, by `seed`, which also places the kernels on the ranks.
+Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::size_t ranks,
+                std::uint64_t seed, std::string &failure);
 
 } // namespace danbi::test

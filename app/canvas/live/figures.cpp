@@ -39,6 +39,7 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
         .output_full = ratio(full, alive),
         .ticket_wait = ratio(ticket, alive),
         .worker_wait = ratio(ready, alive),
+        .spread_share = ratio(double(after.spread_firings), double(after.firings)),
     };
 }
 
@@ -56,6 +57,7 @@ QueueFigures measure_queue(const launch::QueueStats &before, const launch::Queue
         .items_per_second = ratio(items, seconds),
         .bytes_per_second = ratio(items * double(after.item_size), seconds),
         .fused = ratio(fused, items) > 0.5,
+        .cut = after.cut,
     };
 }
 
@@ -68,6 +70,8 @@ RunFigures measure(const launch::RunStats &before, const launch::RunStats &after
     double all_work = 0;
     for (std::size_t i = 0; i < after.kernels.size(); ++i) {
         run.kernels.push_back(measure_kernel(at_or_zero(before.kernels, i), after.kernels[i], seconds));
+        if (after.ranks > 1)
+            run.kernels.back().ranks = {after.kernels[i].rank};
         all_work += run.kernels.back().workers;
     }
     for (KernelFigures &kernel : run.kernels)
@@ -91,7 +95,10 @@ KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
         sum.workers += kernel->workers;
         sum.work_share += kernel->work_share;
         work_seconds += kernel->work_seconds();
+        std::ranges::copy_if(kernel->ranks, std::back_inserter(sum.ranks),
+                             [&](int rank) { return std::ranges::count(sum.ranks, rank) == 0; });
     }
+    std::ranges::sort(sum.ranks);
     sum.seconds_per_firing = ratio(work_seconds, double(sum.firings));
     return sum;
 }

@@ -23,6 +23,9 @@ struct KernelFigures {
     double ticket_wait = 0;
     double worker_wait = 0; // it could have fired, but every worker was busy
 
+    std::vector<int> ranks;  // none in a run of one process, and several only for a subgraph
+    double spread_share = 0; // of its firings, those that other ranks made
+
     // The share of its time in which it had work but was held up.
     double stall() const { return output_full + ticket_wait; }
     double work_seconds() const { return seconds_per_firing * double(firings); }
@@ -39,6 +42,7 @@ struct QueueFigures {
     double bytes_per_second = 0;
     bool fused = false;                  // most items never entered the ring
     std::optional<double> baseline_rate; // the items per second of a run that this one is compared with
+    bool cut = false;                    // its ends are on different ranks
 };
 
 struct RunFigures {

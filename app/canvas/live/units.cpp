@@ -1,6 +1,8 @@
 // Two or three digits and a metric prefix.
 #include "app/canvas/live/units.h"
 
+#include "app/canvas/live/figures.h"
+
 #include <array>
 #include <cmath>
 
@@ -50,6 +52,17 @@ QString format_percent(double share)
 QString format_workers(double workers)
 {
     return QString::number(workers, 'f', 1) + " workers";
+}
+
+QString format_ranks(const KernelFigures &kernel)
+{
+    constexpr std::size_t most_listed = 2;
+    if (kernel.ranks.size() > most_listed)
+        return QString::number(kernel.ranks.size()) + " ranks";
+    QString text = kernel.ranks.size() == 1 ? "rank " : "ranks ";
+    for (const int rank : kernel.ranks)
+        text += (rank == kernel.ranks.front() ? "" : ", ") + QString::number(rank);
+    return kernel.spread_share > 0 ? text + '+' : text;
 }
 
 QString format_change(double before, double after)

@@ -103,6 +103,32 @@ private:
                     inner_width());
         if (state_.overlay)
             bar(card_.footer_top() + 14, 18);
+        if (has_ranks())
+            brush_.text(format_ranks(state_.overlay->figures), theme_.distant_font, rank_colour(),
+                        {padding, baseline + 28}, Qt::AlignLeft, inner_width());
+    }
+
+    bool has_ranks() const { return state_.overlay && !state_.overlay->figures.ranks.empty(); }
+
+    // Neighbouring ranks get hues that are far apart.
+    QColor rank_colour() const
+    {
+        const std::vector<int> &ranks = state_.overlay->figures.ranks;
+        const QColor hue = QColor::fromHsl((210 + 137 * ranks.front()) % 360, 200, 120);
+        return ranks.size() == 1 ? mix(hue, theme_.text, 0.4) : theme_.text;
+    }
+
+    // Gives the width that it takes from the subtitle.
+    double rank_label(double baseline)
+    {
+        if (!has_ranks())
+            return 0;
+        const QString label = format_ranks(state_.overlay->figures);
+        const double width = text_width(label, theme_.small_font) + 10;
+        const QRectF ground(rect_.width() - padding + 4 - width, baseline - 10.5, width, 14);
+        brush_.box(ground, 4, mix(fill_, rank_colour(), 0.2));
+        brush_.text(label, theme_.small_font, rank_colour(), {ground.center().x(), baseline}, Qt::AlignHCenter);
+        return width;
     }
 
     void note()
@@ -152,7 +178,7 @@ private:
     {
         brush_.text(card_.title, theme_.title_font, theme_.text, {left, title_baseline}, Qt::AlignLeft,
                     inner_width());
-        small(card_.subtitle, muted_, {left, subtitle_baseline}, Qt::AlignLeft, inner_width());
+        small(card_.subtitle, muted_, {left, subtitle_baseline}, Qt::AlignLeft, inner_width() - rank_label(subtitle_baseline));
     }
 
     void pins()

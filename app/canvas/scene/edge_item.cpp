@@ -116,6 +116,10 @@ void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidge
         pen.setDashPattern({9 / width, 5 / width});
     else if (edge.kind == Edge::Kind::buffer_tie)
         pen.setDashPattern({1.5, 2});
+    if (state.figures && state.figures->cut && pen.widthF() > 0) { // a pipe, between ranks
+        painter->strokePath(route_.path, QPen(pen.color(), width + 3, Qt::SolidLine, Qt::FlatCap));
+        pen.setColor(theme_->canvas);
+    }
     painter->strokePath(route_.path, pen);
     if (brush.detail != Detail::shapes && !state.lifted)
         paint_arrows(brush);
@@ -181,6 +185,8 @@ void EdgeItem::paint_label(Brush &brush) const
     if (state.figures && state.is_stuck)
         parts << format_count(double(state.figures->left)) + " of " +
                      format_count(double(state.figures->capacity));
+    else if (state.figures && state.figures->cut)
+        parts << format_byte_rate(state.figures->bytes_per_second);
     else if (state.figures)
         parts << format_rate(state.figures->items_per_second);
     if (state.figures && state.figures->baseline_rate)

@@ -88,6 +88,11 @@ QString describe(const Document &document, const CardItem &item)
                      .arg(format_percent(figures.working), format_percent(figures.input_empty),
                           format_percent(figures.output_full), format_percent(figures.ticket_wait),
                           format_percent(figures.worker_wait));
+        if (figures.spread_share > 0)
+            lines << Document::tr("On %1: other ranks make %2 of its firings")
+                         .arg(format_ranks(figures), format_percent(figures.spread_share));
+        else if (!figures.ranks.empty())
+            lines << Document::tr("On %1").arg(format_ranks(figures));
     }
     return with_problems(lines, document, card.id);
 }
@@ -101,6 +106,8 @@ QString describe(const Document &document, const EdgeItem &item)
                       : Document::tr("%1 full, of %2 items")
                             .arg(format_percent(figures->fill), format_count(double(figures->capacity))))
               << format_rate(figures->items_per_second) + ", " + format_byte_rate(figures->bytes_per_second);
+        if (figures->cut)
+            lines << Document::tr("It crosses from one rank to another");
     }
     return with_problems(lines, document, item.edge.id);
 }

@@ -5,6 +5,7 @@
 #include "app/panels/inspector/form.h"
 #include "app/panels/inspector/sheet.h"
 #include "app/shell/pages/graph_page.h"
+#include "graphs/model/limits.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -57,6 +58,25 @@ void describe_checks(Form &form, RunOptions &options)
         Form::tr("A sanitizer finds bad pointers or data races, and makes the run several times slower."));
 }
 
+void describe_ranks(Form &form, RunOptions &options)
+{
+    form.heading(Form::tr("Several processes"));
+    TextField ranks{.label = Form::tr("Ranks"),
+                    .value = options.ranks > 1 ? QString::number(options.ranks) : QString(),
+                    .placeholder = "1",
+                    .set = [&options](const QString &text) { options.ranks = std::max(text.toInt(), 1); }};
+    ranks.fault = [](const QString &text) {
+        const bool is_allowed = text.trimmed().isEmpty() || (text.toInt() > 0 && std::cmp_less_equal(text.toInt(), graphs::limits::ranks));
+        return is_allowed ? QString() : Form::tr("Give a whole number from 1 to %1.").arg(graphs::limits::ranks);
+    };
+    form.text(std::move(ranks));
+    form.text({.label = Form::tr("Hostfile"),
+               .value = options.hostfile,
+               .placeholder = Form::tr("this machine alone"),
+               .set = [&options](const QString &text) { options.hostfile = text.trimmed(); }});
+    form.hint(Form::tr("Open MPI starts the ranks. Such a run cannot be paused or stepped."));
+}
+
 } // namespace
 
 bool edit_run_options(GraphPage &graph)
@@ -67,6 +87,7 @@ bool edit_run_options(GraphPage &graph)
         form->title(Form::tr("Run options"), Form::tr("For %1, until its tab is closed").arg(graph.title()));
         describe_overrides(*form, graph.document().graph(), options);
         describe_checks(*form, options);
+        describe_ranks(*form, options);
     });
     auto *scroll = new QScrollArea;
     scroll->setWidget(form);

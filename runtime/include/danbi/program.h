@@ -66,6 +66,8 @@ typedef struct danbi_kernel_spec {
     bool limited; // `firings` applies
     uint64_t firings;
     size_t stack; // bytes, or 0 for the default
+    bool placed;  // `rank` applies
+    size_t rank;
 } danbi_kernel_spec;
 
 // Returns the kernel's zeroed struct, for the caller to fill in its params, rates and buffers. Copies
@@ -107,6 +109,7 @@ bool danbi_param_bool(danbi_graph *graph, const char *name);
 const char *danbi_param_string(danbi_graph *graph, const char *name);
 
 // A string that names a file. A relative default is resolved against --base; "" and "-" stay as they are.
+// Unless it is empty, the kernel that was added last stays with the files, on rank 0.
 const char *danbi_param_path(danbi_graph *graph, const char *name);
 
 // The array as items of `type`, such as "f32[]", which need not be the type that it was declared with.

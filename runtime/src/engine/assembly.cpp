@@ -3,6 +3,7 @@
 #include "base/components.h"
 #include "kernels/block_kernel.h"
 #include "kernels/dynamic_kernel.h"
+#include "kernels/remote_kernel.h"
 #include "queues/default_capacity.h"
 #include "scheduling/crew.h"
 
@@ -27,8 +28,11 @@ public:
     {
         for (KernelDescription &kernel : description_.kernels)
             add_kernel(kernel);
-        for (QueueDescription &queue : description_.queues)
+        for (const QueueDescription &queue : description_.queues)
             connect(queue);
+        const auto queues_here = static_cast<std::size_t>(std::ranges::count_if(run_.queues, is_here));
+        for (Queue &queue : run_.queues)
+            choose_capacity(queue, std::max<std::size_t>(queues_here, 1));
         for (const auto &kernel : run_.kernels)
             open_ports(*kernel);
         for (const TicketDescription &ticket : description_.tickets)
@@ -53,9 +57,16 @@ private:
         return found->second;
     }
 
+    static bool is_here(const Queue &queue)
+    {
+        return !queue.writer->is_remote() || !queue.reader->is_remote();
+    }
+
     void add_kernel(KernelDescription &description)
     {
-        if (description.spec.function->form == DANBI_BLOCK)
+        if (description.rank != run_.settings.rank)
+            run_.kernels.push_back(std::make_unique<RemoteKernel>(run_, description));
+        else if (description.spec.function->form == DANBI_BLOCK)
             run_.kernels.push_back(std::make_unique<BlockKernel>(run_, description));
         else
             run_.kernels.push_back(std::make_unique<DynamicKernel>(run_, description));
@@ -66,7 +77,7 @@ private:
             outputs_[kernel.name + "." + output.name] = {&kernel, &output};
     }
 
-    void connect(QueueDescription &description)
+    void connect(const QueueDescription &description)
     {
         const auto [writer, output] = find(outputs_, description.from);
         const auto [reader, input] = find(inputs_, description.to);
@@ -84,16 +95,27 @@ private:
         queue.ring = &output->ring;
         queue.feedback = description.feedback;
         queue.sized_by_runtime = description.capacity == 0;
-        queue.initial = std::move(description.initial);
-        const std::uint64_t initial = queue.initial.size() / input->item_size;
-        const std::uint64_t firing = writer->items_per_firing(*output) + reader->items_per_firing(*input);
-        queue.capacity = queue.sized_by_runtime
-                             ? initial + default_capacity(run_.settings, description_.queues.size(),
-                                                          input->item_size, firing)
-                             : std::max(description.capacity, initial);
+        queue.capacity = description.capacity;
+        queue.initial = description.initial;
         input->queue = &queue;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;
+    }
+
+    void choose_capacity(Queue &queue, std::size_t queues) const
+    {
+        const std::size_t item_size = queue.input->item_size;
+        const std::uint64_t initial = queue.initial.size() / item_size;
+        if (!queue.sized_by_runtime) {
+            queue.capacity = std::max(queue.capacity.load(), initial);
+            return;
+        }
+        const std::uint64_t firing =
+            queue.writer->items_per_firing(*queue.output) + queue.reader->items_per_firing(*queue.input);
+        const bool is_cut = queue.writer->rank != queue.reader->rank;
+        queue.capacity =
+            initial + std::max(default_capacity(run_.settings, queues, item_size, firing),
+                               is_cut ? capacity_across_ranks(run_.settings, queues, item_size, firing) : 0);
     }
 
     void open_ports(Kernel &kernel)
@@ -120,11 +142,13 @@ private:
             queue->start = origin - queue->initial.size() / output.item_size;
             queue->read.store(queue->start);
             queue->input->start_at(queue->start);
-            if (!output.grow(*queue, queue->capacity))
+            if (is_here(*queue) && !output.grow(*queue, queue->capacity))
                 throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ",
                             counted(queue->capacity, "item"), " within the memory limit of ",
                             byte_size(run_.budget.limit()), "; lower it, or raise --memory-limit");
+            queue->closed.store(!is_here(*queue));
         }
+        std::erase_if(output.ring.queues, [](const Queue *queue) { return !is_here(*queue); });
     }
 
     void link(const TicketDescription &ticket)
@@ -206,10 +230,11 @@ private:
 
     void form_unit(Kernel &head)
     {
-        if (head.spec.blocking)
+        const bool has_own_threads = head.spec.blocking && (!head.is_remote() || head.spreads);
+        if (has_own_threads)
             run_.crews.push_back(
                 std::make_unique<Crew>(run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
-        Unit &unit = (head.spec.blocking ? run_.crews.back() : run_.crews.front())->add_unit();
+        Unit &unit = (has_own_threads ? run_.crews.back() : run_.crews.front())->add_unit();
         for (Kernel *kernel = &head;;) {
             kernel->unit = &unit;
             unit.kernels.push_back(kernel);

@@ -21,7 +21,32 @@ struct KernelDescription {
     danbi_kernel_spec spec;
     AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
     std::vector<BufferDescription> robs; // in the paper's style
+    bool uses_files = false;
+
+    std::size_t rank = 0;
+    bool spreads = false; // other ranks may make its firings
 };
+
+struct InputRate {
+    std::size_t pop = 1, peek = 1;
+};
+
+// Those of a dynamic kernel are not known, and count as 1.
+inline InputRate input_rate(const KernelDescription &kernel, std::size_t input)
+{
+    InputRate rate;
+    if (kernel.spec.function->form == DANBI_BLOCK)
+        std::memcpy(&rate, kernel.fields.data() + kernel.spec.function->inputs[input].rates, sizeof rate);
+    return rate;
+}
+
+inline std::size_t output_rate(const KernelDescription &kernel, std::size_t output)
+{
+    std::size_t push = 1;
+    if (kernel.spec.function->form == DANBI_BLOCK)
+        std::memcpy(&push, kernel.fields.data() + kernel.spec.function->outputs[output].rates, sizeof push);
+    return push;
+}
 
 struct QueueDescription {
     std::string from, to;
@@ -52,6 +77,10 @@ struct Tuning {
     Nanos ample_backlog = 4 * millisecond;  // so much work for its reader makes a queue look full
     Nanos turn_patience = 20 * microsecond; // before a batch parks, and another core may have to fetch it
     Nanos share_above = 3 * microsecond;    // a shorter dynamic firing gains nothing from a second worker
+    double spread_above = 2;                // nanoseconds of work for each byte that would cross ranks
+    Nanos spread_slice = millisecond; // of a batch for another rank, which the trip must be small beside
+    std::uint64_t parcel_bytes = 256 << 10; // of one transfer on a queue across ranks
+    Nanos report_period = 25 * millisecond; // of each rank to rank 0
     std::uint64_t first_position = 0;       // where queue positions and tickets start
     bool rescues = true;                    // the supervisor announces work that a busy worker sits on
     bool shuffles = false;      // calls are short and start late at random, so that they overtake each other
@@ -64,7 +93,8 @@ struct Settings {
     bool strict = false;
     std::uint64_t memory_limit = std::uint64_t{1} << 30;
     Tuning tuning;
-    bool paused = false; // once the init hooks have run
+    bool paused = false;  // once the init hooks have run
+    std::size_t rank = 0; // the kernels of other ranks only have stand-ins here
 };
 
 } // namespace danbi::runtime

@@ -147,6 +147,8 @@ Stats Engine::stats(bool final)
     Stats stats = sampler_.collect();
     if (final)
         stats.status = status_name(run_);
+    if (partners)
+        partners->add_to(stats);
     return stats;
 }
 
@@ -159,7 +161,22 @@ std::vector<std::string> Engine::thread_names() const
         for (std::size_t i = 0; i < crew->size; ++i)
             names.push_back(ordinary || crew->size > 1 ? concat(name, " ", i + 1) : name);
     }
+    if (partners)
+        partners->add_to(names);
     return names;
+}
+
+std::uint64_t Engine::drain_calls(bool wants_more, const Partners::TakeCall &take)
+{
+    std::uint64_t dropped = 0;
+    for (std::size_t thread = 0; thread < workers_.size(); ++thread) {
+        workers_[thread].calls.turn(wants_more);
+        dropped += workers_[thread].calls.drain([&](Call call) {
+            call.start -= run_.started_at();
+            take(thread, call);
+        });
+    }
+    return dropped + (partners ? partners->drain_calls(wants_more, take) : 0);
 }
 
 std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const

@@ -11,6 +11,20 @@
 
 namespace danbi::runtime {
 
+// The other ranks, as rank 0 shows them beside its own part.
+class Partners {
+public:
+    using TakeCall = std::function<void(std::size_t thread, const Call &)>; // timed from the first firing
+
+    virtual void add_to(Stats &stats) const = 0;
+    virtual void add_to(std::vector<std::string> &thread_names) const = 0;
+    virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0; // gives those dropped
+    virtual const Run &whole_graph() const = 0; // with every queue's positions as last reported
+
+protected:
+    ~Partners() = default;
+};
+
 class Engine {
 public:
     // Both throw Error.
@@ -34,9 +48,14 @@ public:
     Stats stats(bool final);
     std::vector<std::string> kernels_at_work(bool in_firings_only) const;
     std::vector<std::string> thread_names() const;
+    std::uint64_t drain_calls(bool wants_more, const Partners::TakeCall &take);
     std::deque<Worker> &workers() { return workers_; }
     Run &run() { return run_; }
     Stepper &stepper() { return stepper_; }
+    Reviewer &reviewer() { return reviewer_; }
+    Description &description() { return description_; }
+
+    Partners *partners = nullptr;
 
 private:
     static Run &assembled(Run &run, Description &description);

@@ -16,7 +16,7 @@ struct Resize {
 
 struct StuckWait {
     std::string kernel, from, to;
-    const char *wants; // "items", "room" or "ticket"
+    std::string wants; // "items", "room" or "ticket"
 };
 
 struct Event {

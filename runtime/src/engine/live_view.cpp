@@ -13,7 +13,7 @@ LiveView::LiveView(const Run &run, std::deque<Worker> &threads) : run_(run), thr
     for (const auto &kernel : run.kernels)
         kernels.push_back({.name = kernel->name,
                            .parallel = kernel->spec.parallel,
-                           .blocking = kernel->spec.blocking,
+                           .blocking = kernel->spec.blocking || kernel->is_remote(), // not for the workers
                            .dynamic = kernel->function.form != DANBI_BLOCK});
     for (const Queue &queue : run.queues) {
         const std::uint64_t peek = queue.reader->items_per_firing(*queue.input);

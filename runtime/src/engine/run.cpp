@@ -55,6 +55,17 @@ ExitStatus Run::status() const
     return status == exit_finished && state() != DANBI_RUNNING ? exit_stopped : status;
 }
 
+void Run::follow(danbi_state state, ExitStatus fault)
+{
+    ExitStatus none = exit_finished;
+    if (fault != none)
+        status_.compare_exchange_strong(none, fault);
+    if (state == DANBI_STOPPING)
+        stop();
+    else if (state == DANBI_CANCELLED || fault != exit_finished)
+        cancel();
+}
+
 void Run::begin()
 {
     started_at_.store(now());

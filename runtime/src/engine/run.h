@@ -18,6 +18,16 @@ class Kernel;
 class Pokes;
 struct Scheduler;
 
+// What workers do for the other ranks besides firing. Each returns at once if another thread is at it.
+class Errands {
+public:
+    virtual void before_task(Nanos clock) = 0;
+    virtual void before_rest(Crew &crew) = 0; // it may linger until the crew has work
+
+protected:
+    ~Errands() = default;
+};
+
 // A strongly connected part of the graph.
 struct Cycle {
     std::vector<Kernel *> kernels;
@@ -32,7 +42,8 @@ public:
 
     danbi_state state() const { return state_.load(); }
     bool cancelled() const { return state() == DANBI_CANCELLED; }
-    bool done() const { return kernels_ended_.load() == kernels.size(); }
+    bool done() const { return kernels_ended() == kernels.size(); }
+    std::size_t kernels_ended() const { return kernels_ended_.load(); }
 
     void stop();
     void cancel();
@@ -42,9 +53,14 @@ public:
     void fail(const std::string &kernel, const std::string &message);
     ExitStatus status() const;
 
+    // For ranks, which tell each other how they stand. The fault is the status that end_with has given.
+    ExitStatus fault() const { return status_.load(); }
+    void follow(danbi_state state, ExitStatus fault);
+
     // The init hooks run one after another, in the file's order, before anything fires.
     bool is_turn_to_init(std::size_t kernel) const { return kernels_initialised_.load() == kernel; }
     bool started() const { return is_turn_to_init(kernels.size()); }
+    std::size_t kernels_initialised() const { return kernels_initialised_.load(); } // SIZE_MAX before begin()
     Nanos started_at() const { return started_at_.load(); }
     void begin();
     void kernel_initialised(Pokes &pokes);
@@ -74,6 +90,7 @@ public:
     Journal journal{doorbell};
     DescriptorWatch descriptors{doorbell};
     std::function<void()> when_all_workers_rest;
+    Errands *errands = nullptr;
 
     alignas(cache_line) Gate gate;
 

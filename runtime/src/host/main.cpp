@@ -1,6 +1,9 @@
 // danbi_main: from the arguments to the exit status.
 #include "fibers/sanitizers.h"
+#include "host/launcher.h"
+#include "host/rank.h"
 #include "host/report_files.h"
+#include "host/setup.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
 
@@ -23,58 +26,6 @@ void occupy_standard_descriptors()
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-std::vector<std::string> read_defaults(const char *const *built_in, int descriptor)
-{
-    std::vector<std::string> defaults;
-    for (; built_in && *built_in; ++built_in)
-        defaults.emplace_back(*built_in);
-    if (descriptor < 0)
-        return defaults;
-
-    lseek(descriptor, 0, SEEK_SET);
-    std::FILE *file = fdopen(descriptor, "r");
-    if (!file)
-        throw Error(exit_invalid, "cannot read --defaults-fd ", descriptor, ": ", last_system_error());
-    char *line = nullptr;
-    for (std::size_t size = 0; getdelim(&line, &size, '\0', file) > 0;)
-        defaults.emplace_back(line);
-    std::free(line);
-    std::fclose(file);
-    return defaults;
-}
-
-// Takes out the entries @NAME=TEXT, which are not parameters.
-std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults)
-{
-    const auto is_file = [](const std::string &entry) { return entry.starts_with('@'); };
-    std::vector<GraphFile> files;
-    for (const std::string &entry : defaults)
-        if (const std::size_t equals = entry.find('='); is_file(entry) && equals != entry.npos)
-            files.push_back({entry.substr(1, equals - 1), entry.substr(equals + 1)});
-    std::erase_if(defaults, is_file);
-    return files;
-}
-
-Settings settings_for(const Options &options)
-{
-    // Its plugins probe for graphics cards, which takes longer than all the rest of starting.
-    constexpr const char *plugins = "HWLOC_PLUGINS_PATH";
-    const bool users_choice = std::getenv(plugins) != nullptr;
-    setenv(plugins, "", 0);
-    Settings settings{place_workers(options.workers), options.scheduler, options.strict,
-                      options.memory_limit ? *options.memory_limit : usable_memory() / 2};
-    if (!users_choice)
-        unsetenv(plugins);
-
-    settings.paused = options.paused;
-    if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // a race shows only if firings overlap
-        settings.tuning.share_above = 0;
-        settings.tuning.slice /= 10;
-        settings.tuning.shuffles = settings.placement.workers > 1;
-    }
-    return settings;
-}
-
 // Or the file of an earlier run would pass for this one's.
 void write_stats_of_no_run(const std::string &path, const Settings &settings)
 {
@@ -91,7 +42,12 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
                     program.version);
     occupy_standard_descriptors();
     const Options options = parse_options(arguments);
-    std::vector<std::string> defaults = read_defaults(built_in_defaults, options.defaults_fd);
+    if (is_rank(options) && !options.help)
+        return run_rank(program, built_in_defaults, options);
+    const bool launches = options.ranks.value_or(1) > 1;
+    std::vector<std::string> defaults =
+        read_defaults(built_in_defaults,
+                      launches && options.defaults_fd >= 0 ? dup(options.defaults_fd) : options.defaults_fd);
     std::vector<GraphFile> files = take_graph_files(defaults);
     if (options.help) {
         std::fputs(help_text(program, defaults).c_str(), stdout);
@@ -101,6 +57,8 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
     graph.wire(program);
     check_report_files(options, graph);
+    if (launches)
+        return launch_ranks(options, arguments);
     const Settings settings = settings_for(options);
     std::optional<Engine> engine;
     try {

@@ -12,7 +12,7 @@
 
 namespace danbi::runtime {
 
-MappedFile::MappedFile(const std::string &path)
+MappedFile::MappedFile(const std::string &path, const char *contents)
 {
     // Without blocking, in case it is a pipe.
     const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -33,7 +33,7 @@ MappedFile::MappedFile(const std::string &path)
     if (file >= 0)
         close(file);
     if (!fault.empty())
-        throw Error(exit_invalid, "cannot read the buffer file ", path, ": ", fault);
+        throw Error(exit_invalid, "cannot read ", contents, " ", path, ": ", fault);
 }
 
 MappedFile::~MappedFile()
@@ -42,11 +42,17 @@ MappedFile::~MappedFile()
         munmap(data_, size_);
 }
 
-std::string program_folder()
+std::string program_path()
 {
     std::string path(PATH_MAX, '\0');
     path.resize(
         static_cast<std::size_t>(std::max<ssize_t>(readlink("/proc/self/exe", path.data(), path.size()), 0)));
+    return path;
+}
+
+std::string program_folder()
+{
+    const std::string path = program_path();
     return path.substr(0, path.rfind('/'));
 }
 

@@ -7,7 +7,7 @@ namespace danbi::runtime {
 
 class MappedFile {
 public:
-    explicit MappedFile(const std::string &path); // throws Error
+    explicit MappedFile(const std::string &path, const char *contents = "the buffer file"); // throws Error
     ~MappedFile();
     MappedFile(const MappedFile &) = delete;
     MappedFile &operator=(const MappedFile &) = delete;
@@ -20,6 +20,7 @@ private:
     std::size_t size_ = 0;
 };
 
+std::string program_path();
 std::string program_folder();
 
 } // namespace danbi::runtime

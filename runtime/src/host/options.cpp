@@ -12,7 +12,7 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr std::uint64_t most_workers = 4096;
+constexpr std::uint64_t most_workers = 4096, most_ranks = 4096;
 
 std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least,
                            std::uint64_t most)
@@ -82,6 +82,14 @@ Options parse_options(std::span<const char *const> arguments)
             options.trace_path = value();
         else if (flag == "--listen")
             options.listen_path = value();
+        else if (flag == "--ranks")
+            options.ranks = whole_number(flag, value(), 1, most_ranks);
+        else if (flag == "--hostfile")
+            options.hostfile = value();
+        else if (flag == "--profile")
+            options.profile_path = value();
+        else if (flag == "--launcher")
+            options.launcher = value();
         else if (flag == "--record")
             options.record_folder = value();
         else if (flag == "--record-bytes")
@@ -101,6 +109,8 @@ Options parse_options(std::span<const char *const> arguments)
     }
     if (options.paused && options.listen_path.empty() && options.monitor_fd < 0)
         throw Error(exit_invalid, "--paused needs --listen SOCKET, or nothing could resume the run");
+    if (!options.hostfile.empty() && !options.ranks)
+        throw Error(exit_invalid, "--hostfile needs --ranks N");
     return options;
 }
 
@@ -121,6 +131,9 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
                    "  --trace FILE         Write every call as Chrome trace JSON, for Perfetto\n"
                    "  --listen SOCKET      Let the editor or `danbi debug` attach at this Unix socket\n"
                    "  --paused             With --listen, wait before the first firing\n"
+                   "  --ranks N            Run as N processes, which mpirun starts\n"
+                   "  --hostfile FILE      With --ranks, the machines, as mpirun takes them\n"
+                   "  --profile FILE       Place kernels on ranks by this --stats file\n"
                    "  --quiet              Print no progress and no summary\n");
     std::string params;
     for (const danbi_param_info &param : std::span(program.params, program.param_count)) {

@@ -20,6 +20,9 @@ struct Options {
     bool paused = false;
     bool quiet = false;
     bool help = false;
+    std::optional<std::size_t> ranks;
+    std::string hostfile, profile_path;
+    std::string launcher; // the socket of the process that has started this rank
 
     // Passed by `danbi run` and the editor.
     std::string base;

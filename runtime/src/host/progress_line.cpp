@@ -33,8 +33,8 @@ std::string fitted(std::string text)
 
 } // namespace
 
-ProgressLine::ProgressLine(bool wanted, bool graph_uses_terminal)
-    : enabled_(wanted && can_redraw_a_line() && !(graph_uses_terminal && isatty(STDOUT_FILENO)))
+ProgressLine::ProgressLine(bool wanted, bool graph_uses_terminal, int job)
+    : enabled_(wanted && can_redraw_a_line() && !(graph_uses_terminal && isatty(STDOUT_FILENO))), job_(job)
 {}
 
 void ProgressLine::draw(std::string_view program, const Stats &stats, bool paused)
@@ -44,7 +44,7 @@ void ProgressLine::draw(std::string_view program, const Stats &stats, bool pause
     if (__fbufsize(stdout) > 0 && isatty(STDOUT_FILENO))
         enabled_ = false;
     const pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    if (!enabled_ || (foreground >= 0 && foreground != getpgrp()))
+    if (!enabled_ || (foreground >= 0 && foreground != job_))
         return;
     drawn_ = true;
     write_all(STDERR_FILENO, "\r" + fitted(progress_text(program, stats, paused)) + "\033[K\r");

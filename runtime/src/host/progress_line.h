@@ -9,7 +9,8 @@ namespace danbi::runtime {
 class ProgressLine {
 public:
     // `graph_uses_terminal`: one of its paths is "-".
-    ProgressLine(bool wanted, bool graph_uses_terminal);
+    // It draws only while the process group `job` has the terminal.
+    ProgressLine(bool wanted, bool graph_uses_terminal, int job);
 
     bool is_due() const { return enabled_ && now() >= due_at_; }
     void draw(std::string_view program, const Stats &stats, bool paused);
@@ -17,6 +18,7 @@ public:
 
 private:
     bool enabled_;
+    int job_;
     bool drawn_ = false;
     Nanos due_at_ = now() + second;
 };

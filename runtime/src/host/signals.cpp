@@ -18,7 +18,7 @@ namespace {
 std::atomic<const Doorbell *> supervisor{nullptr};
 std::atomic<int> interrupt_count{0};
 std::atomic<Nanos> interrupted_at{0};
-std::atomic<bool> crash_claimed{false}, crash_recorded{false};
+std::atomic<bool> crash_claimed{false}, crash_recorded{false}, notice_given{false};
 Crash crash_record;
 pid_t process = 0;
 
@@ -28,9 +28,11 @@ void ring_supervisor()
         doorbell->ring();
 }
 
-void on_interrupt(int)
+void on_interrupt(int signal, siginfo_t *info, void *)
 {
     const int saved = errno;
+    if (signal == SIGTERM && info->si_pid == getppid())
+        notice_given.store(true);
     // Tools such as timeout signal the process and then its group: that is one request, not two.
     if (now() - interrupted_at.exchange(now()) > 10 * millisecond)
         ++interrupt_count;
@@ -124,15 +126,18 @@ void handle(int signal, void (*handler)(int), int flags)
 
 } // namespace
 
-Signals::Signals(const Doorbell &doorbell)
+Signals::Signals(const Doorbell &doorbell, bool is_rank)
 {
     supervisor.store(&doorbell);
     process = getpid();
     backtrace(crash_record.addresses.data(), 1); // its first call loads a library, which a handler must not
     std::atexit(on_exit_call);
 
-    handle(SIGINT, on_interrupt, SA_RESTART);
-    handle(SIGTERM, on_interrupt, SA_RESTART);
+    struct sigaction interrupt{};
+    interrupt.sa_sigaction = on_interrupt;
+    interrupt.sa_flags = SA_SIGINFO | SA_RESTART;
+    for (const int signal : {SIGINT, SIGTERM, is_rank ? SIGUSR1 : SIGINT})
+        sigaction(signal, &interrupt, nullptr);
     // The write fails with an error instead. Unlike SIG_IGN, a handler is not passed on to child processes.
     handle(SIGPIPE, do_nothing, SA_RESTART);
     handle(SIGXFSZ, do_nothing, SA_RESTART);
@@ -160,6 +165,11 @@ Signals::~Signals()
 int Signals::interrupts() const
 {
     return interrupt_count.load();
+}
+
+bool Signals::parent_gave_notice() const
+{
+    return notice_given.load();
 }
 
 const Crash *Signals::crash() const

@@ -22,13 +22,17 @@ struct Crash {
 // One at a time, for as long as kernels may run.
 class Signals {
 public:
-    explicit Signals(const Doorbell &doorbell);
+    // A rank also takes SIGUSR1 for Ctrl-C, since mpirun passes that one on and leaves the ranks alive.
+    Signals(const Doorbell &doorbell, bool is_rank);
     ~Signals();
     Signals(const Signals &) = delete;
     Signals &operator=(const Signals &) = delete;
 
     // How often Ctrl-C or SIGTERM has come.
     int interrupts() const;
+
+    // The parent has sent SIGTERM, as mpirun does shortly before it kills a rank.
+    bool parent_gave_notice() const;
 
     // The crashed thread has printed its first line and stands still. It ends the process itself if the
     // supervisor does not within a few seconds, as it cannot if the thread held a lock.

@@ -34,9 +34,13 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
       run_(engine.run()),
       program_(std::move(program.name)),
       options_(options),
+      cluster_(program.cluster),
+      launcher_(program.launcher),
+      speaks_(!cluster_ || cluster_->rank() == 0),
       audience_(engine, program_, std::move(program.files)),
-      progress_(!options.quiet && options.monitor_fd < 0, program.uses_standard_streams),
-      signals_(run_.doorbell)
+      progress_(!options.quiet && options.monitor_fd < 0, program.uses_standard_streams,
+                launcher_ ? launcher_->job() : getpgrp()),
+      signals_(run_.doorbell, cluster_ != nullptr)
 {
     if (!options.listen_path.empty())
         audience_.listen(options.listen_path);
@@ -54,31 +58,70 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
 
 ExitStatus Supervisor::run()
 {
+    if (cluster_)
+        cluster_->courier().start([] { tend_standard_output(); });
     engine_.start();
     while (!engine_.done()) {
-        std::vector<pollfd> viewers = audience_.interests();
-        const Nanos patience = audience_.patience();
-        engine_.tend(viewers, patience > sample_period
-                                  ? patience
-                                  : std::clamp<Nanos>(next_sample_ - now(), 0, patience));
-        if (const Crash *crash = signals_.crash())
-            report_crash(*crash);
-        publish_events();
-        audience_.tend(viewers);
-        obey_interrupts();
-        if (now() >= next_sample_) {
-            next_sample_ = now() + sample_period;
-            check_standard_output(tend_standard_output());
-            audience_.send_samples();
-            messages_.send(0);
-        }
-        if (progress_.is_due() && !messages_.is_behind())
-            progress_.draw(program_, engine_.stats(false), run_.gate.paused());
+        tend();
         give_up_on_hung_kernels();
     }
     engine_.conclude();
     check_standard_output(finish_standard_output([this] { give_up_on_stalled_output(); }));
+    if (cluster_)
+        await_other_ranks();
     return close(engine_.stats(true), run_.status());
+}
+
+void Supervisor::tend()
+{
+    std::vector<pollfd> viewers = audience_.interests();
+    Nanos patience = audience_.patience();
+    if (patience <= sample_period)
+        patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
+    engine_.tend(viewers, cluster_ ? std::min(patience, cluster_->patience()) : patience);
+    if (const Crash *crash = signals_.crash())
+        report_crash(*crash);
+    if (cluster_)
+        tend_cluster();
+    publish_events();
+    audience_.tend(viewers);
+    obey_interrupts();
+    if (now() >= next_sample_) {
+        next_sample_ = now() + sample_period;
+        check_standard_output(tend_standard_output());
+        audience_.send_samples();
+        messages_.send(0);
+    }
+    if (progress_.is_due() && !messages_.is_behind())
+        progress_.draw(program_, engine_.stats(false), run_.gate.paused());
+}
+
+void Supervisor::tend_cluster()
+{
+    cluster_->tend();
+    if (const auto &abandonment = cluster_->abandonment()) {
+        if (speaks_)
+            leave_kernels_behind(abandonment->crash);
+        tend_standard_output();
+        _exit(exit_finished);
+    }
+    if (launcher_ && signals_.parent_gave_notice()) {
+        if (!speaks_)
+            _exit(exit_failed);
+        run_.fail("", "a rank was killed or cannot be reached, so mpirun ends them all");
+        launcher_->report(close(engine_.stats(true), exit_failed), false);
+        _exit(exit_failed);
+    }
+}
+
+void Supervisor::await_other_ranks()
+{
+    cluster_->finish();
+    while (!cluster_->has_finished()) {
+        tend();
+        give_up_on_hung_kernels();
+    }
+    tend_cluster();
 }
 
 void Supervisor::say(std::string_view text)
@@ -95,16 +138,18 @@ void Supervisor::obey_interrupts()
                 say("stopping: the sources have ended and the graph drains; Ctrl-C again cancels\n");
             engine_.stop();
         } else if (!run_.cancelled()) {
-            run_.cancel();
-        } else {
-            leave_kernels_behind(nullptr);
+            // Another rank may have had the same signal first.
+            if (!cluster_ || interrupts_obeyed_ > 0)
+                run_.cancel();
+        } else if (!cluster_ || interrupts_obeyed_ > 1) {
+            leave_kernels_behind();
         }
     }
 }
 
 void Supervisor::publish_events()
 {
-    for (const Event &event : run_.journal.take()) {
+    for (const Event &event : speaks_ ? run_.journal.take() : std::vector<Event>()) {
         if (event.kind != Event::Kind::grew)
             say(line_for(event));
         audience_.tell_all(event_json(event));
@@ -127,7 +172,12 @@ void Supervisor::give_up_on_hung_kernels()
     const Nanos patience = run_.status() == exit_stopped ? patience_of_user : patience_after_failure;
     // A finish hook may be saving results, so it gets longer.
     if (waited > patience && !engine_.kernels_at_work(waited < 5 * patience).empty())
-        leave_kernels_behind(nullptr);
+        leave_kernels_behind();
+    // By now each of the others would have given up by itself.
+    if (cluster_ && waited > 6 * patience) {
+        run_.journal.add({Event::Kind::warning, "", "another rank does not answer"});
+        leave_kernels_behind();
+    }
 }
 
 void Supervisor::give_up_on_stalled_output()
@@ -136,7 +186,7 @@ void Supervisor::give_up_on_stalled_output()
     if (interrupts_obeyed_ == 0 || !run_.cancelled())
         return;
     say("warning: the last of standard output is lost, because nothing reads it\n");
-    leave_kernels_behind(nullptr);
+    leave_kernels_behind();
 }
 
 void Supervisor::report_crash(const Crash &crash)
@@ -145,24 +195,42 @@ void Supervisor::report_crash(const Crash &crash)
     const std::string frames = describe_frames(crash.frames());
     say(frames);
     const std::string kernel = crash.kernel ? crash.kernel->name : "";
-    audience_.tell_all(
-        event_json({Event::Kind::failure, kernel, concat("crashed: ", crash.cause, "\n", frames)}));
-    leave_kernels_behind("failed");
+    leave_kernels_behind(Event{Event::Kind::failure, kernel, concat("crashed: ", crash.cause, "\n", frames)});
 }
 
-// Ends the process with threads still in kernel code. `status` overrides the run's own.
-void Supervisor::leave_kernels_behind(const char *status)
+// Ends the process, and all other ranks, with threads still in kernel code.
+void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
 {
-    Stats stats = engine_.stats(true);
-    if (status)
-        stats.status = status;
-    else
+    if (!crash)
         for (const std::string &kernel : engine_.kernels_at_work(false))
             run_.journal.add(
                 {Event::Kind::warning, kernel,
                  "it did not return when the run was cancelled, so some finish hooks have not run"});
     tend_standard_output();
-    _exit(close(stats, status ? exit_failed : run_.status()));
+    if (!speaks_)
+        leave_to_rank_0(crash);
+    Stats stats = engine_.stats(true);
+    if (crash) {
+        publish_events();
+        audience_.tell_all(event_json(*crash));
+        stats.status = "failed";
+    }
+    const ExitStatus status = close(stats, crash ? exit_failed : run_.status());
+    if (launcher_)
+        launcher_->report(status, true);
+    if (cluster_)
+        cluster_->abandon({});
+    _exit(status);
+}
+
+// Once this process has ended, mpirun kills the others. So it waits a while for rank 0 to write its files.
+void Supervisor::leave_to_rank_0(const std::optional<Event> &crash)
+{
+    messages_.send(100);
+    cluster_->abandon({crash});
+    for (const Nanos deadline = now() + 4 * second; now() < deadline && !cluster_->hears_abandonment();)
+        poll(nullptr, 0, 1);
+    _exit(cluster_->abandonment() ? exit_finished : exit_failed);
 }
 
 bool Supervisor::close_files(const Stats &stats)

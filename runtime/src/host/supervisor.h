@@ -2,7 +2,9 @@
 // messages, viewers, the statistics file and the summary.
 #pragma once
 
+#include "cluster/cluster.h"
 #include "engine/engine.h"
+#include "host/launch_link.h"
 #include "host/options.h"
 #include "host/progress_line.h"
 #include "host/signals.h"
@@ -16,6 +18,10 @@ struct ProgramFacts {
     std::string name;
     std::vector<GraphFile> files;
     bool uses_standard_streams = false;
+
+    // Of a rank. Not every one has a launcher.
+    Cluster *cluster = nullptr;
+    const LaunchLink *launcher = nullptr;
 };
 
 class Supervisor {
@@ -28,13 +34,17 @@ public:
 
 private:
     void say(std::string_view text);
+    void tend();
     void obey_interrupts();
+    void tend_cluster();
+    void await_other_ranks();
+    [[noreturn]] void leave_to_rank_0(const std::optional<Event> &crash);
     void publish_events();
     void check_standard_output(const std::optional<std::string> &fault);
     void give_up_on_hung_kernels();
     void give_up_on_stalled_output();
     [[noreturn]] void report_crash(const Crash &crash);
-    [[noreturn]] void leave_kernels_behind(const char *status);
+    [[noreturn]] void leave_kernels_behind(const std::optional<Event> &crash = {});
     bool close_files(const Stats &stats);
     ExitStatus close(const Stats &stats, ExitStatus status);
 
@@ -42,6 +52,9 @@ private:
     Run &run_;
     const std::string program_;
     const Options &options_;
+    Cluster *const cluster_;
+    const LaunchLink *const launcher_;
+    const bool speaks_; // other ranks leave that to rank 0
     Audience audience_;
     std::optional<OutputFile> stats_file_;
     std::optional<Recording> recording_;

@@ -135,7 +135,10 @@ const char *danbi_param_string(danbi_graph *graph, const char *name)
 
 const char *danbi_param_path(danbi_graph *graph, const char *name)
 {
-    return guarded(graph, "", [&] { return graph->parameters.path(name); });
+    const char *path = guarded(graph, "", [&] { return graph->parameters.path(name); });
+    if (*path != '\0' && !graph->description.kernels.empty())
+        graph->description.kernels.back().uses_files = true;
+    return path;
 }
 
 const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count)

@@ -23,26 +23,35 @@ danbi_status BlockContext::done_after(std::uint64_t count)
     if (kernel.spec.parallel)
         return fail("danbi_done_after needs a sequential kernel; set parallel = false, or call "
                     "danbi_set_firings in init");
-    if (count > offered)
-        return fail(concat("danbi_done_after(k, ", count, ") is more than the ", offered,
+    if (count > offered_)
+        return fail(concat("danbi_done_after(k, ", count, ") is more than the ", offered_,
                            " firings of this call; pass at most n"));
-    made = count;
+    made_ = count;
     return DANBI_DONE;
 }
 
-std::uint64_t BlockContext::conclude(danbi_status status)
+BlockContext::Fired BlockContext::fire(std::uint64_t first, std::uint64_t firings)
 {
-    if (status == DANBI_DONE && made != never)
-        return made;
+    set_field(offsetof(KernelHead, first), first);
+    job = Job::fire;
+    offered_ = firings;
+    made_ = never;
+    const danbi_status status =
+        call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
+    if (status == DANBI_OK)
+        return {firings, false};
+    if (status == DANBI_DONE && made_ != never)
+        return {made_, true};
     if (status == DANBI_DONE)
         fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many firings it "
              "made");
     else
         check(status);
-    return 0;
+    return {0, status == DANBI_DONE};
 }
 
-Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated, Worker &worker)
+Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated,
+                      const Worker *worker)
 {
     if (spare_batches.empty())
         spare_batches.push_back(std::make_unique<Batch>());
@@ -64,7 +73,7 @@ Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings
     return batch;
 }
 
-void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker &worker)
+void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker *worker)
 {
     const bool is_first = stages_.empty();
     stages_.push_back({.kernel = &kernel,
@@ -115,10 +124,15 @@ Kernel &Batch::retire(Worker &worker)
         first.halted_.push_back(this);
         return first;
     }
+    recycle();
+    return first;
+}
+
+void Batch::recycle()
+{
     std::unique_ptr<Batch> self(this);
     if (spare_batches.size() < most_spare_batches)
         spare_batches.push_back(std::move(self));
-    return first;
 }
 
 std::vector<OpenWindow> Batch::windows() const

@@ -21,22 +21,42 @@ public:
     using Context::Context;
 
     danbi_status done_after(std::uint64_t count);
-    std::uint64_t conclude(danbi_status status); // of a call that did not return DANBI_OK: the firings made
 
-    std::uint64_t offered = 0;  // firings of the present call
-    std::uint64_t made = never; // what danbi_done_after said
+    struct Fired {
+        std::uint64_t firings;
+        bool is_done;
+    };
+
+    // Calls the kernel, whose windows have been set.
+    Fired fire(std::uint64_t first, std::uint64_t firings);
+
+private:
+    std::uint64_t offered_ = 0;  // firings of the present call
+    std::uint64_t made_ = never; // what danbi_done_after said
+};
+
+// One stage of a batch, as it travels to another rank and back.
+struct StageCall {
+    std::uint64_t kernel, first, firings;
+    Nanos duration = 0;
 };
 
 class Batch final : public Task {
 public:
     // Under the unit's lock. `firings` are those of `first` and of the kernels chained after it.
     static Batch &reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated,
-                          Worker &worker);
+                          const Worker *worker);
 
     void run(Worker &worker) override;
     Kernel &retire(Worker &worker) override;
 
     std::uint64_t awaited_firing() const { return stages_[next_].first; }
+
+    // In batch_spreading.cpp: another rank runs it. Leaving and coming home are under the unit's lock.
+    void leave_home();
+    std::vector<StageCall> calls() const;
+    std::vector<std::span<char>> outer_windows(bool outputs) const;
+    void come_home(std::span<const StageCall> made, Pokes &pokes);
 
     // Of a gated batch, which has one stage.
     std::uint64_t first_firing() const { return stages_[0].first; }
@@ -65,8 +85,9 @@ private:
         std::uint64_t bytes;   // of the widest window
     };
 
-    void reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker &worker);
+    void reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker *worker);
     void commit(Stage &stage, Pokes &pokes);
+    void recycle();
 
     // In batch_running.cpp. A row is one stage, or several that take turns on tiles.
     static bool has_turn(const Stage &stage, Worker &worker);

@@ -44,7 +44,7 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     // The plan first holds the smallest whole batch, of which `units` are then taken.
     std::uint64_t units = wanted;
     BlockKernel *last = this;
-    while (extend(plan, units, last)) {
+    while (last->is_worth_fusing() && extend(plan, units, last, last->next_->firings_wanted())) {
     }
     for (OutputPort &output : last->outputs)
         output.fit_requests(1, 2 * unit->crew.size);
@@ -79,9 +79,9 @@ bool BlockKernel::make_plan(Plan &plan, Waits &waits)
     return plan.firings[0] > 0;
 }
 
-bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) const
+bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last, std::uint64_t most_of_next)
 {
-    if (!last->is_worth_fusing() || last->unread_by_next() != 0)
+    if (last->unread_by_next() != 0)
         return false;
     BlockKernel &next = *last->next_;
     const std::uint64_t pushed = plan.firings[plan.length - 1] * last->pushes_[0];
@@ -90,7 +90,7 @@ bool BlockKernel::extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) c
     const std::uint64_t scale = divided(pop, common), firings = divided(pushed, common);
     const std::uint64_t fitting = divided(last->outputs[0].least_capacity(), pop);
     const std::uint64_t fused_units =
-        std::min(divided(units, scale), divided(std::min(next.firings_wanted(), fitting), firings));
+        std::min(divided(units, scale), divided(std::min(most_of_next, fitting), firings));
     if (fused_units == 0)
         return false;
 
@@ -125,7 +125,7 @@ std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
             ever = std::min(ever, firings);
     }
     // Near the end, leave the other workers their share.
-    const std::uint64_t workers = spec.parallel ? unit->crew.size : 1;
+    const std::uint64_t workers = spec.parallel ? unit->crew.size + away_ : 1;
     return ever == 0 ? 0 : std::min(supplied, divided(ever - 1, workers) + 1);
 }
 
@@ -160,11 +160,12 @@ bool BlockKernel::has_too_many_parked() const
 {
     constexpr std::uint64_t most_parked = 32;
     const std::size_t workers = unit->crew.size;
-    if (in_flight_ <= workers)
+    const std::size_t here = in_flight_ - away_;
+    if (here <= workers)
         return false;
     const std::uint64_t fitting =
         run.settings.tuning.batch_bytes * workers / (ideal_firings_ * widest_firing_);
-    return in_flight_ > workers + std::clamp<std::uint64_t>(fitting, workers, std::max(most_parked, workers));
+    return here > workers + std::clamp<std::uint64_t>(fitting, workers, std::max(most_parked, workers));
 }
 
 std::uint64_t BlockKernel::unfused_size(std::uint64_t firings) const

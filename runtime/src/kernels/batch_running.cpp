@@ -144,15 +144,8 @@ std::uint64_t Batch::call(Stage &stage, std::uint64_t firings, std::uint64_t rea
         context.set_field(function.inputs[i].field, window->items + read * window->firing_bytes);
     for (std::size_t i = 0; i < function.output_count; ++i, ++window)
         context.set_field(function.outputs[i].field, window->items + written * window->firing_bytes);
-    context.set_field(offsetof(KernelHead, first), stage.first + stage.made);
-    context.job = Job::fire;
-    context.offered = firings;
-    context.made = never;
-
-    const danbi_status status =
-        call_kernel<danbi_status(const void *, std::size_t)>(function.fire, context.fields(), firings);
-    const std::uint64_t made = status == DANBI_OK ? firings : context.conclude(status);
-    if (status == DANBI_DONE)
+    const auto [made, is_done] = context.fire(stage.first + stage.made, firings);
+    if (is_done)
         kernel.done_.store(true);
     stage.made += made;
     return made;

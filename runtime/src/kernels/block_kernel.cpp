@@ -21,12 +21,12 @@ BlockKernel::BlockKernel(Run &run, KernelDescription &description)
         widest_firing_ = std::max<std::uint64_t>(widest_firing_, step * port.item_size);
     };
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        std::memcpy(&pops_[i], fields.data() + function.inputs[i].rates, sizeof(InputRate));
+        pops_[i] = input_rate(description, i);
         note(inputs[i], pops_[i].pop, pops_[i].peek);
         inputs[i].overlap = pops_[i].peek - pops_[i].pop;
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        std::memcpy(&pushes_[i], fields.data() + function.outputs[i].rates, sizeof(std::size_t));
+        pushes_[i] = output_rate(description, i);
         note(outputs[i], pushes_[i], pushes_[i]);
     }
 }
@@ -103,7 +103,7 @@ Task *BlockKernel::claim(Worker &worker)
         return nullptr;
     if (job == Job::fire) {
         run.gate.note({Deed::Kind::reserve, this, nullptr, claimed_});
-        return &Batch::reserve(*this, std::span(plan.firings).first(plan.length), plan.gated, worker);
+        return &Batch::reserve(*this, std::span(plan.firings).first(plan.length), plan.gated, &worker);
     }
 
     chose_to_end_ = job == Job::finish && has_stopped_itself();
@@ -182,7 +182,7 @@ void BlockKernel::fetch_reservations(std::size_t stages) const
     }
 }
 
-BlockContext &BlockKernel::take_context(const Worker &worker)
+BlockContext &BlockKernel::take_context(const Worker *worker)
 {
     if (!spec.parallel)
         return contexts_.front();

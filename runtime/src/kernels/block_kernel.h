@@ -13,10 +13,6 @@ class BlockKernel final : public Kernel {
 public:
     static constexpr std::size_t longest_chain = 256;
 
-    struct InputRate {
-        std::size_t pop, peek;
-    };
-
     BlockKernel(Run &run, KernelDescription &description);
 
     void prepare() override;
@@ -35,6 +31,10 @@ public:
     void chain_to(BlockKernel &next) { next_ = &next; }
 
     void limit_firings(std::uint64_t count);
+
+    // In batch_spreading.cpp, under the unit's lock. `places` is how many batches all ranks can hold.
+    bool is_worth_spreading() const;
+    Batch *batch_for_other_rank(std::uint64_t places, Pokes &pokes);
 
 private:
     friend class Batch;
@@ -69,7 +69,7 @@ private:
 
     // In batch_planning.cpp.
     bool make_plan(Plan &plan, Waits &waits);
-    bool extend(Plan &plan, std::uint64_t &units, BlockKernel *&last) const;
+    static bool extend(Plan &plan, std::uint64_t &units, BlockKernel *&last, std::uint64_t most_of_next);
     std::uint64_t firings_supplied(Waits &waits) const;
     std::uint64_t firings_with_room(Waits *waits) const;
     std::uint64_t firings_wanted() const { return std::min(ideal_firings_, limit_ - claimed_); }
@@ -81,11 +81,19 @@ private:
         return cost.per_firing() < nanos_per_byte * static_cast<double>(widest_firing_);
     }
     bool is_worth_fusing() const;
-    bool holds_back() const { return is_worth_fusing() && outputs[0].reserved() >= holds_back_from_; }
+    bool holds_back() const
+    {
+        return away_ == 0 && is_worth_fusing() && outputs[0].reserved() >= holds_back_from_;
+    }
     std::uint64_t unread_by_next() const { return outputs[0].reserved() - next_->inputs[0].reserved(); }
 
+    // In batch_spreading.cpp.
+    bool can_spread_with_next() const;
+    double nanos_of(const Plan &plan) const;
+    bool is_heavy(const Plan &plan, const BlockKernel &last) const;
+
     void fetch_reservations(std::size_t stages) const; // of this kernel and those after it
-    BlockContext &take_context(const Worker &worker);
+    BlockContext &take_context(const Worker *worker);
 
     std::vector<InputRate> pops_;
     std::vector<std::size_t> pushes_;
@@ -99,6 +107,7 @@ private:
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;
     std::size_t in_flight_ = 0;
+    std::size_t away_ = 0;        // of those, on other ranks
     std::vector<Batch *> parked_; // waiting for their turn here
     std::vector<Batch *> halted_; // waiting at the gate to commit
 

@@ -99,7 +99,7 @@ Firing *DynamicKernel::idle_firing(const Worker &worker)
     } catch (const Error &) {
         most_in_flight_ = in_flight_; // out of stacks: go on with those there are
     }
-    return take_idle(idle_, worker);
+    return take_idle(idle_, &worker);
 }
 
 void DynamicKernel::retire(Firing &firing, Pokes &pokes)

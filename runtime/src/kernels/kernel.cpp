@@ -37,6 +37,8 @@ Kernel::Kernel(Run &run, KernelDescription &description)
       index(run.kernels.size()),
       name(description.spec.name),
       spec(description.spec),
+      rank(description.rank),
+      spreads(description.spreads),
       function(*spec.function),
       fields(description.fields)
 {

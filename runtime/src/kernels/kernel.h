@@ -62,6 +62,7 @@ public:
     virtual void list_firings(std::vector<FiringState> &firings) = 0; // those in flight
 
     bool is_source() const { return inputs.empty(); }
+    bool is_remote() const { return rank != run.settings.rank; }
     bool has_ended() const { return phase_.load() == Phase::ended; }
     bool is_firing() const { return phase_.load() == Phase::live; }
     bool is_finishing() const { return phase_.load() == Phase::finishing; }
@@ -81,6 +82,8 @@ public:
     const std::size_t index;
     const std::string name;
     const danbi_kernel_spec spec;
+    const std::size_t rank;
+    const bool spreads;
     const danbi_function &function;
     AlignedBytes &fields;
     std::deque<InputPort> inputs;
@@ -93,6 +96,7 @@ public:
 protected:
     // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.
     Job due_job(bool over, bool idle) const;
+    bool is_unborn() const { return phase_.load() == Phase::unborn; }
     void begin_hook()
     {
         phase_.store(phase_.load() == Phase::unborn ? Phase::initialising : Phase::finishing);
@@ -117,19 +121,19 @@ private:
 
 // Takes an idle context, by preference the one that this worker used last. Null if there is none.
 template <typename ContextType>
-ContextType *take_idle(std::vector<ContextType *> &idle, const Worker &worker)
+ContextType *take_idle(std::vector<ContextType *> &idle, const Worker *worker)
 {
     if (idle.empty())
         return nullptr;
     for (std::size_t i = idle.size(); i-- > 0;) {
-        if (idle[i]->last_worker == &worker) {
+        if (idle[i]->last_worker == worker) {
             std::swap(idle[i], idle.back());
             break;
         }
     }
     ContextType *context = idle.back();
     idle.pop_back();
-    context->last_worker = &worker;
+    context->last_worker = worker;
     return context;
 }
 

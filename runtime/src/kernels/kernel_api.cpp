@@ -91,12 +91,11 @@ danbi_state danbi_firing_run_state(const danbi_firing *firing)
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count)
 {
     Context &context = Context::of(firing);
-    auto *kernel = dynamic_cast<BlockKernel *>(&context.kernel);
-    if (!kernel) {
+    if (context.kernel.function.form != DANBI_BLOCK) {
         context.fail("danbi_set_firings is for block kernels; a dynamic kernel ends by returning DANBI_DONE");
     } else if (context.job != Job::init) {
         context.fail("danbi_set_firings belongs in init; to end later, return danbi_done_after(k, m)");
-    } else {
+    } else if (auto *kernel = dynamic_cast<BlockKernel *>(&context.kernel)) { // and not a stand-in
         const Hold hold(kernel->unit->lock);
         kernel->limit_firings(count);
     }

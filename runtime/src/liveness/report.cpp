@@ -32,7 +32,7 @@ std::string describe_wait(const Kernel &kernel, const Wait &wait)
                   " of ", grouped(queue.capacity.load()));
 }
 
-Event deadlock_report(const Run &run, const Knot &knot, const Standings &standings, std::uint64_t capacity)
+Event deadlock_report(const Knot &knot, const Standings &standings)
 {
     Event event{Event::Kind::deadlock, "", "deadlock: these kernels wait for each other"};
     for (const Kernel *kernel : knot.kernels) {
@@ -44,10 +44,14 @@ Event deadlock_report(const Run &run, const Knot &knot, const Standings &standin
             event.waits.push_back({kernel->name, wait.queue->from, wait.queue->to, wanted_by(wait)});
         }
     }
-    event.message += "\n" + (knot.queue ? why_no_growth(run, *knot.queue, capacity) : knot.cause);
-    if (knot.queue)
-        event.resize = {knot.queue->from, knot.queue->to, capacity};
+    event.message += "\n" + knot.cause;
     return event;
+}
+
+void add_refused_growth(Event &deadlock, const Run &run, const Queue &queue, std::uint64_t capacity)
+{
+    deadlock.message += why_no_growth(run, queue, capacity);
+    deadlock.resize = {queue.from, queue.to, capacity};
 }
 
 Event growth_warning(const Queue &queue, std::uint64_t first_capacity)
@@ -60,6 +64,8 @@ Event growth_warning(const Queue &queue, std::uint64_t first_capacity)
 void warn_of_unread_items(Run &run)
 {
     for (const auto &kernel : run.kernels) {
+        if (kernel->is_remote())
+            continue;
         for (const InputPort &input : kernel->inputs) {
             const Queue &queue = *input.queue;
             const std::uint64_t left = queue.fill() + queue.given_back.load();

@@ -9,8 +9,9 @@ namespace danbi::runtime {
 // Of a wait at a queue.
 std::string describe_wait(const Kernel &kernel, const Wait &wait);
 
-// `capacity` is what the knot's queue was refused, if growing it was the remedy.
-Event deadlock_report(const Run &run, const Knot &knot, const Standings &standings, std::uint64_t capacity);
+// Where growing a queue was the remedy, the second call completes the report.
+Event deadlock_report(const Knot &knot, const Standings &standings);
+void add_refused_growth(Event &deadlock, const Run &run, const Queue &queue, std::uint64_t capacity);
 
 Event growth_warning(const Queue &queue, std::uint64_t first_capacity);
 

@@ -12,9 +12,6 @@ namespace danbi::runtime {
 
 namespace {
 
-// While other kernels move, they may still deliver what they have, or end and so undo the knot.
-constexpr Nanos grace = second;
-
 void close_feedback(const Cycle &cycle, Pokes &pokes)
 {
     for (Queue *queue : cycle.inner) {
@@ -111,8 +108,31 @@ void Reviewer::confirm_and_treat(const Diagnosis &suspected, const Standings &ro
     if (!hopeless || hopeless_since_ == 0)
         hopeless_since_ = hopeless ? now() : 0;
     if (hopeless && !run_.cancelled() && (!others_go_on || now() - hopeless_since_ > grace))
-        run_.end_with(exit_stuck, deadlock_report(run_, *hopeless, standings,
-                                                  hopeless->queue ? next_capacity(*hopeless) : 0));
+        give_up(*hopeless, deadlock_report(*hopeless, standings));
+}
+
+void Reviewer::give_up(const Knot &knot, Event report)
+{
+    if (knot.queue)
+        add_refused_growth(report, run_, *knot.queue, next_capacity(knot));
+    run_.end_with(exit_stuck, std::move(report));
+}
+
+void Reviewer::treat(const Knot &knot, std::uint64_t capacity_seen, std::optional<Event> report)
+{
+    Pokes pokes;
+    {
+        const Hold hold(lock_);
+        Kernel &writer = *knot.queue->writer;
+        const Hold hold_writer(writer.unit->lock);
+        // A writer that is blocked has no span on loan.
+        const bool still_stands = knot.queue->capacity.load() == capacity_seen &&
+                                  !knot.queue->closed.load() && Standing::of(writer).is_blocked() &&
+                                  !run_.cancelled();
+        if (still_stands && !grow(knot, pokes) && report)
+            give_up(knot, std::move(*report));
+    }
+    pokes.flush();
 }
 
 std::uint64_t Reviewer::next_capacity(const Knot &knot)

@@ -2,6 +2,7 @@
 // The supervisor calls it every few milliseconds, and the last worker to run out of work calls it at once.
 #pragma once
 
+#include "engine/journal.h"
 #include "liveness/diagnosis.h"
 
 #include <map>
@@ -12,12 +13,18 @@ class Pokes;
 
 class Reviewer {
 public:
+    // While other kernels move, they may still deliver what they have, or end and so undo a knot.
+    static constexpr Nanos grace = second;
+
     explicit Reviewer(Run &run) : run_(run) {}
 
     // The supervisor's call. Also recalls spans and announces work that a busy worker has not.
     Standings tick();
 
     void review_at_rest();
+
+    // For a knot across ranks, whose queue is written here. If it cannot grow, `report` ends the run.
+    void treat(const Knot &knot, std::uint64_t capacity_seen, std::optional<Event> report);
 
     // Warns of each grown queue whose size has stood for this long.
     void warn_of_growth(Nanos settled_for);
@@ -33,6 +40,7 @@ private:
     Standings review(bool ticking);
     Standings survey(bool ticking, Pokes &pokes);
     void confirm_and_treat(const Diagnosis &suspected, const Standings &rough, Pokes &pokes);
+    void give_up(const Knot &knot, Event report);
     bool grow(const Knot &knot, Pokes &pokes);
     static std::uint64_t next_capacity(const Knot &knot);
 

@@ -21,7 +21,7 @@ Audience::Audience(Engine &engine, std::string program, std::vector<GraphFile> f
     : engine_(engine),
       program_(std::move(program)),
       files_(std::move(files)),
-      calls_(engine.workers().size()),
+      calls_(engine.thread_names().size()),
       calls_end_(calls_.size())
 {}
 
@@ -40,7 +40,8 @@ void Audience::listen(const std::string &path)
 
 void Audience::trace(const std::string &path)
 {
-    trace_.emplace(path, engine_.run(), program_, engine_.thread_names());
+    trace_.emplace(path, engine_.partners ? engine_.partners->whole_graph() : engine_.run(), program_,
+                   engine_.thread_names());
     collect_calls();
 }
 
@@ -157,23 +158,19 @@ void Audience::collect_calls()
     if (!std::exchange(collects_calls_, for_viewers || trace_) && !collects_calls_)
         return;
     const Run &run = engine_.run();
-    std::size_t thread = 0;
-    for (Worker &worker : engine_.workers()) {
-        worker.calls.turn(collects_calls_);
-        const std::uint64_t dropped = worker.calls.drain([&](Call call) {
-            // A call that has outlasted a pause would seem to begin before those that it followed.
-            call.start = std::max(call.start - run.started_at(), calls_end_[thread]);
-            calls_end_[thread] = call.start + call.duration;
-            if (trace_)
-                trace_->add(thread, call);
-            if (for_viewers)
-                pack_call(calls_[thread], call);
-        });
-        calls_dropped_ += for_viewers ? dropped : 0;
+    const auto take = [&](std::size_t thread, Call call) {
+        // A call that has outlasted a pause would seem to begin before those that it followed.
+        call.start = std::max(call.start, calls_end_[thread]);
+        calls_end_[thread] = call.start + call.duration;
         if (trace_)
-            trace_->note_dropped(dropped);
-        ++thread;
-    }
+            trace_->add(thread, call);
+        if (for_viewers)
+            pack_call(calls_[thread], call);
+    };
+    const std::uint64_t dropped = engine_.drain_calls(collects_calls_, take);
+    calls_dropped_ += for_viewers ? dropped : 0;
+    if (trace_)
+        trace_->note_dropped(dropped);
     if (trace_ && run.clock_runs() && (run.done() || now() - fills_traced_at_ > millisecond)) {
         fills_traced_at_ = now();
         trace_->add_fills(fills_traced_at_ - run.started_at());

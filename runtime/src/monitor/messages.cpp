@@ -15,7 +15,7 @@ namespace danbi::runtime {
 
 namespace {
 
-std::string kernel_json(const KernelStats &kernel, bool with_histogram)
+std::string kernel_json(const KernelStats &kernel, bool with_histogram, bool with_rank)
 {
     JsonObject object;
     object.text("name", kernel.name)
@@ -28,6 +28,8 @@ std::string kernel_json(const KernelStats &kernel, bool with_histogram)
         .real("empty_seconds", kernel.empty_seconds)
         .real("full_seconds", kernel.full_seconds)
         .real("ticket_seconds", kernel.ticket_seconds);
+    if (with_rank)
+        object.count("rank", kernel.rank).count("spread_firings", kernel.spread_firings);
     if (with_histogram)
         object.list("histogram", kernel.histogram, [](std::uint64_t count) { return std::to_string(count); });
     return object.close();
@@ -35,8 +37,8 @@ std::string kernel_json(const KernelStats &kernel, bool with_histogram)
 
 std::string queue_json(const QueueStats &queue)
 {
-    return JsonObject()
-        .text("from", queue.from)
+    JsonObject object;
+    object.text("from", queue.from)
         .text("to", queue.to)
         .count("item_size", queue.item_size)
         .count("capacity", queue.capacity)
@@ -44,8 +46,10 @@ std::string queue_json(const QueueStats &queue)
         .count("popped", queue.popped)
         .count("left", queue.left())
         .count("fused_items", queue.fused_items)
-        .real("fill_seconds", queue.fill_seconds)
-        .close();
+        .real("fill_seconds", queue.fill_seconds);
+    if (queue.cut)
+        object.flag("cut", true);
+    return object.close();
 }
 
 std::string wait_json(const StuckWait &wait)
@@ -79,6 +83,8 @@ JsonObject stats_object(const Stats &stats, std::string_view type)
     JsonObject object = type.empty() ? JsonObject() : JsonObject(type);
     object.count("format", 1).text("status", stats.status).count("workers", stats.workers);
     object.text("scheduler", stats.scheduler).real("seconds", stats.seconds);
+    if (stats.ranks > 1)
+        object.count("ranks", stats.ranks);
     if (stats.progress)
         object.real("progress", *stats.progress);
     object.raw("breakdown", breakdown_json(stats.breakdown));
@@ -90,7 +96,9 @@ JsonObject stats_object(const Stats &stats, std::string_view type)
                                 .count("steals", steals)
                                 .count("fallbacks", fallbacks)
                                 .close());
-    const auto describe = [type](const KernelStats &kernel) { return kernel_json(kernel, type != "sample"); };
+    const auto describe = [&](const KernelStats &kernel) {
+        return kernel_json(kernel, type != "sample", stats.ranks > 1);
+    };
     return object.list("kernels", stats.kernels, describe).list("queues", stats.queues, queue_json);
 }
 

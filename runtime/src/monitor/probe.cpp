@@ -29,6 +29,9 @@ Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
     : queue_(queue), item_size_(queue.ring->item_size), bytes_(count * item_size_), align_(align)
 {
     constexpr std::uint64_t most_bytes = 16 << 20;
+    if (queue.writer->is_remote() && queue.reader->is_remote())
+        throw Error(exit_invalid, "the items of ", queue.name(),
+                    " do not pass rank 0, where they could be shown");
     if (count == 0 || count > most_bytes / item_size_)
         throw Error(exit_invalid, "a probe on ", queue.name(), " takes from 1 to ", most_bytes / item_size_,
                     " items");

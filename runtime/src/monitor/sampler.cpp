@@ -30,10 +30,15 @@ Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
       stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
 {
     for (const auto &kernel : run.kernels)
-        stats_.kernels.push_back({kernel->name, kernel->spec.parallel});
+        stats_.kernels.push_back(
+            {.name = kernel->name, .parallel = kernel->spec.parallel, .rank = kernel->rank});
     for (const Queue &queue : run.queues)
-        stats_.queues.push_back({queue.from, queue.to, queue.ring->item_size, queue.writer->is_source(),
-                                 queue.reader->outputs.empty()});
+        stats_.queues.push_back({.from = queue.from,
+                                 .to = queue.to,
+                                 .item_size = queue.ring->item_size,
+                                 .leaves_source = queue.writer->is_source(),
+                                 .enters_sink = queue.reader->outputs.empty(),
+                                 .cut = queue.writer->rank != queue.reader->rank});
 }
 
 void Sampler::sample(const Standings &standings)

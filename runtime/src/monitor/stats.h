@@ -17,6 +17,8 @@ struct KernelStats {
     double work_seconds = 0;
     double active_seconds = 0, ready_seconds = 0, empty_seconds = 0, full_seconds = 0, ticket_seconds = 0;
     std::vector<std::uint64_t> histogram;
+    std::size_t rank = 0;
+    std::uint64_t spread_firings = 0; // of `firings`, those that other ranks made
 };
 
 struct QueueStats {
@@ -27,6 +29,7 @@ struct QueueStats {
     bool leaves_source = false, enters_sink = false;
     std::uint64_t capacity = 0, pushed = 0, popped = 0, fused_items = 0;
     double fill_seconds = 0;
+    bool cut = false;
 };
 
 // In seconds, summed over the workers.
@@ -44,6 +47,7 @@ struct Stats {
     std::array<std::uint64_t, 5> decisions{}; // by Rule
     std::vector<KernelStats> kernels;
     std::vector<QueueStats> queues;
+    std::size_t ranks = 1;
 };
 
 } // namespace danbi::runtime

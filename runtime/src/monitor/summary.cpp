@@ -57,7 +57,8 @@ std::string summary(std::string_view program, const Stats &stats)
 {
     std::string text =
         concat(program, ": ", stats.status == "finished" ? "finished in" : stats.status + " after", " ",
-               duration(stats.seconds), " on ", counted(stats.workers, "worker"), "\n");
+               duration(stats.seconds), " on ", counted(stats.workers, "worker"),
+               stats.ranks > 1 ? concat(" in ", stats.ranks, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

@@ -24,4 +24,13 @@ inline std::uint64_t default_capacity(const Settings &settings, std::size_t queu
     return std::max({std::min(batches, modest) / item_size, firings, firing - 1});
 }
 
+// A queue across ranks also holds what is on its way, and what was read but is not yet known to be.
+inline std::uint64_t capacity_across_ranks(const Settings &settings, std::size_t queues,
+                                           std::size_t item_size, std::uint64_t firing)
+{
+    constexpr std::uint64_t windows = 8;
+    const std::uint64_t plenty = settings.memory_limit / 4 / queues / item_size;
+    return std::min(std::max(4 * settings.tuning.parcel_bytes / item_size, firing * windows), plenty);
+}
+
 } // namespace danbi::runtime

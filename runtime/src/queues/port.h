@@ -133,6 +133,13 @@ public:
     void bypass(Reservation &reservation, std::uint64_t count);
     std::uint64_t first_stored() const { return std::max(ring.origin(), bypassed_until_); }
 
+    // Of a stand-in whose readers have all ended: so that their queues count what never had to be sent.
+    void skip_to(std::uint64_t position)
+    {
+        reserved_ = position;
+        ring.written.store(position);
+    }
+
     void add(Tap &tap);
     void remove(Tap &tap) { std::erase(taps_, &tap); }
     bool is_tapped() const;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cmath>
 
@@ -77,17 +78,33 @@ private:
 
 } // namespace
 
-Placement place_workers(std::optional<std::size_t> workers)
+std::string name_of_these_cpus()
+{
+    std::array<char, HOST_NAME_MAX + 1> machine{};
+    gethostname(machine.data(), machine.size() - 1);
+    std::array<cpu_set_t, 8> mask{};
+    sched_getaffinity(0, sizeof mask, mask.data());
+    return std::string(machine.data()) + ' ' +
+           std::string(reinterpret_cast<const char *>(mask.data()), sizeof mask);
+}
+
+Placement place_workers(std::optional<std::size_t> workers, Roommates roommates)
 {
     const Topology topology;
     std::size_t usable = topology.cpu_count();
     if (const std::optional<double> quota = cgroup_limits().cpus)
         usable = std::clamp<std::size_t>(static_cast<std::size_t>(std::ceil(*quota)), 1, usable);
 
-    Placement placement{workers.value_or(usable)};
-    placement.crowded = placement.workers > usable;
-    if (placement.workers <= topology.cpu_count())
-        placement.cpus = topology.share_out(placement.workers);
+    Placement placement{workers.value_or(std::max<std::size_t>(usable / roommates.count, 1))};
+    const std::size_t of_all = placement.workers * roommates.count;
+    placement.crowded = of_all > usable;
+    if (of_all <= topology.cpu_count())
+        placement.cpus = topology.share_out(of_all);
+    if (!placement.cpus.empty()) {
+        const auto first =
+            placement.cpus.begin() + static_cast<std::ptrdiff_t>(roommates.index * placement.workers);
+        placement.cpus = std::vector(first, first + static_cast<std::ptrdiff_t>(placement.workers));
+    }
     for (const std::vector<unsigned> &share : placement.cpus)
         placement.homes.push_back(topology.parts_around(share));
     return placement;

@@ -20,7 +20,16 @@ struct Placement {
 //
 // The CPUs are shared out among the workers, each getting a set of neighbours. With fewer workers than
 // CPUs the system can so still move a worker away from another run's.
-Placement place_workers(std::optional<std::size_t> workers);
+//
+// Where several ranks have the same CPUs, this one is number `index` of `count`, and gets its part.
+struct Roommates {
+    std::size_t index = 0, count = 1;
+};
+Placement place_workers(std::optional<std::size_t> workers, Roommates roommates = {});
+
+// The same for all processes that may use the same CPUs of one machine. It starts with the machine's name
+// and a space.
+std::string name_of_these_cpus();
 
 void confine_this_thread(const std::vector<unsigned> &cpus);
 

@@ -136,6 +136,8 @@ Pause Worker::carry_out(const Assignment &assignment)
     crew.recruit();
     if (run_.settings.tuning.shuffles) [[unlikely]]
         let_others_overtake();
+    if (run_.errands) [[unlikely]]
+        run_.errands->before_task(clock_);
 
     worked_ = 0;
     fired_ = 0;
@@ -166,6 +168,8 @@ void Worker::rest(bool stalled)
 {
     book(Account::scheduler);
     const Nanos started_at = run_.started_at(); // moved by a pause, which is no stall
+    if (run_.errands) [[unlikely]]
+        run_.errands->before_rest(crew);
     notices.sleep_with(crew);
     book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall : Account::idle);
 }

@@ -30,10 +30,18 @@ void Stepper::pause(std::string reason)
 {
     if (run_.cancelled())
         throw Error(exit_invalid, "a cancelled run cannot be paused");
+    if (reason != "start")
+        refuse_across_ranks();
     gate_.pause();
     const char *message = reason == "start" ? "paused before the first firing" : "paused";
     halt_ = {std::move(reason), message};
     settle();
+}
+
+void Stepper::refuse_across_ranks() const
+{
+    if (run_.errands)
+        throw Error(exit_invalid, "a run on several ranks cannot be paused or stepped; run it on one");
 }
 
 void Stepper::settle()
@@ -45,6 +53,7 @@ void Stepper::settle()
 
 void Stepper::step(Stride stride, const Kernel *kernel)
 {
+    refuse_across_ranks();
     if (!is_paused())
         throw Error(exit_invalid, "the run is not paused; pause it before you step");
     run_.start_clock();
@@ -70,6 +79,7 @@ void Stepper::resume()
 
 void Stepper::set(Breakpoint breakpoint)
 {
+    refuse_across_ranks();
     gate_.set(std::move(breakpoint));
     run_.announce_all(); // none holds back for fusing any more
 }

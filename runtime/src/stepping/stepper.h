@@ -40,6 +40,7 @@ public:
 private:
     enum class Phase { free, stepping, settling, paused };
 
+    void refuse_across_ranks() const;
     void settle();
     std::optional<Standings> standings_at_rest();
     bool is_long_in_code(const Kernel &kernel) const;

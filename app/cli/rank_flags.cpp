@@ -1,0 +1,68 @@
+#include "app/cli/rank_flags.h"
+
+#include "app/cli/messages.h"
+#include "app/history/history.h"
+#include "app/history/recording.h"
+#include "app/launch/invocation.h"
+
+#include <algorithm>
+
+namespace danbi::cli {
+namespace {
+
+bool is_of(const launch::RunStats &stats, const graphs::Plan &plan)
+{
+    const auto reader = [](const graphs::PlanQueue &queue) { return queue.to.text(); };
+    return std::ranges::equal(stats.kernels, plan.kernels, {}, &launch::KernelStats::name,
+                              &graphs::PlanKernel::name) &&
+           std::ranges::equal(stats.queues, plan.queues, {}, &launch::QueueStats::to, reader);
+}
+
+// A run of a few milliseconds measures only its start.
+std::optional<history::RecordedRun> last_telling_run(const std::string &graph, const graphs::Plan &plan)
+{
+    constexpr double least_seconds = 0.1;
+    constexpr std::size_t most_tried = 20;
+    const history::History runs;
+    for (const history::RunSummary &summary : runs.list({graph, most_tried})) {
+        const bool ran_well =
+            summary.status == launch::RunStatus::finished || summary.status == launch::RunStatus::stopped;
+        if (!ran_well || summary.seconds < least_seconds)
+            continue;
+        if (std::optional<history::RecordedRun> run = runs.find(summary.id); run && is_of(run->stats, plan))
+            return run;
+    }
+    return std::nullopt;
+}
+
+std::string recorded_profile(const RunArguments &arguments, const graphs::Plan &plan)
+{
+    try {
+        const bool has_history = history::size_to_keep() && !history::History::default_folder().empty();
+        const auto run = has_history ? last_telling_run(arguments.graph, plan) : std::nullopt;
+        if (!run)
+            return "";
+        if (!arguments.quiet)
+            say("Placing the kernels by the profile of run " + std::to_string(run->summary.id));
+        return "/proc/self/fd/" + std::to_string(launch::inherited_file(run->statistics));
+    } catch (const std::runtime_error &fault) {
+        say_warning(std::string("the kernels are placed without a profile: ") + fault.what());
+        return "";
+    }
+}
+
+} // namespace
+
+launch::CommandLine rank_flags(const RunArguments &arguments, const graphs::Plan &plan)
+{
+    launch::CommandLine flags{"--ranks", std::to_string(arguments.ranks)};
+    if (arguments.ranks == 1)
+        return std::ranges::count(arguments.passed_on, "--hostfile") > 0 ? flags : launch::CommandLine();
+    const std::string profile =
+        arguments.profile.empty() ? recorded_profile(arguments, plan) : arguments.profile;
+    if (!profile.empty())
+        flags.insert(flags.end(), {"--profile", profile});
+    return flags;
+}
+
+} // namespace danbi::cli

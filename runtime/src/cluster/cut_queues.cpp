@@ -1,0 +1,171 @@
+#include "cluster/cut_queues.h"
+
+#include "scheduling/pokes.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+CutQueues::CutQueues(Run &run, Post &post, Pokes &pokes)
+    : run_(run),
+      post_(post),
+      pokes_(pokes),
+      outlet_of_(run.queues.size()),
+      told_(run.queues.size()),
+      receiving_(run.kernels.size())
+{
+    std::map<std::pair<const OutputPort *, std::size_t>, Outlet *> outlets;
+    for (Queue &queue : run.queues) {
+        told_[queue.index].read = queue.start;
+        if (queue.writer->is_remote() && !queue.reader->is_remote())
+            inlets_.push_back(&queue);
+        if (queue.writer->is_remote() || !queue.reader->is_remote())
+            continue;
+        Outlet *&outlet = outlets[{queue.output, queue.reader->rank}];
+        if (!outlet)
+            outlet = &outlets_.emplace_back(Outlet{queue.output, queue.reader->rank, queue.ring->origin()});
+        outlet->queues.push_back(&queue);
+        outlet_of_[queue.index] = outlet;
+    }
+}
+
+bool CutQueues::send()
+{
+    bool any = false;
+    for (Outlet &outlet : outlets_)
+        any = (!outlet.queues.empty() && send_items(outlet)) || any;
+    for (const Queue *queue : inlets_) {
+        Told &told = told_[queue->index];
+        const std::uint64_t read = queue->read.load(), request = queue->largest_request.load();
+        if (read == told.read && request == told.request)
+            continue;
+        told.read = read;
+        told.request = request;
+        post_.letter_to(queue->writer->rank)(Note::credit, queue->index, read, request);
+        any = true;
+    }
+    return any;
+}
+
+bool CutQueues::send_items(Outlet &outlet)
+{
+    const Ring &ring = outlet.output->ring;
+    Letter &letter = post_.letter_to(outlet.rank);
+    // Read first, so that the capacities are enough for these items.
+    const std::uint64_t written = ring.written.load();
+    for (const Queue *queue : outlet.queues)
+        if (const std::uint64_t capacity = queue->capacity.load();
+            std::exchange(told_[queue->index].capacity, capacity) != capacity)
+            letter(Note::capacity, queue->index, capacity);
+
+    const bool has_items = outlet.sent < written;
+    const std::uint64_t most = std::max<std::uint64_t>(run_.settings.tuning.parcel_bytes / ring.item_size, 1);
+    while (outlet.sent < written) {
+        const std::uint64_t count = std::min(written - outlet.sent, most);
+        letter(Note::items, outlet.queues.front()->index, count);
+        ++outlet.transfers;
+        post_.send_parcel(outlet.rank, {ring.readable(outlet.sent), count * ring.item_size},
+                          [&outlet] { --outlet.transfers; });
+        outlet.sent += count;
+    }
+    return has_items;
+}
+
+void CutQueues::read(Note note, std::size_t from, LetterReader &letter)
+{
+    Queue &queue = run_.queues[letter.next<std::size_t>()];
+    const auto number = letter.next<std::uint64_t>();
+    if (note == Note::items)
+        receive_items(from, queue, number);
+    else if (note == Note::capacity)
+        set_capacity(queue, number);
+    else
+        take_credit(queue, number, letter.next<std::uint64_t>());
+}
+
+void CutQueues::receive_items(std::size_t from, const Queue &queue, std::uint64_t count)
+{
+    Kernel &writer = *queue.writer;
+    OutputPort &output = *queue.output;
+    const std::size_t bytes = count * output.item_size;
+    const auto reservation = std::make_shared<Reservation>();
+    char *window = nullptr;
+    if (!run_.cancelled()) {
+        const Hold hold(writer.unit->lock);
+        if (!output.discards() && output.room() >= count)
+            window = output.reserve(*reservation, count);
+        assert(window || output.discards() || run_.cancelled());
+    }
+    ++receiving_[writer.index];
+    post_.receive_parcel(from, {window ? window : reservation->stitched.at_least(bytes), bytes},
+                         [this, &writer, &output, reservation] {
+                             --receiving_[writer.index];
+                             const Hold hold(writer.unit->lock);
+                             if (reservation->in_line())
+                                 output.commit(*reservation, reservation->count, pokes_);
+                         });
+}
+
+void CutQueues::set_capacity(Queue &queue, std::uint64_t capacity)
+{
+    const Hold hold(queue.writer->unit->lock);
+    if (!queue.closed.load() && !queue.output->grow(queue, capacity))
+        run_.end_with(exit_stuck, {Event::Kind::deadlock, "",
+                                   concat("the queue ", queue.name(), " cannot have its capacity of ",
+                                          counted(capacity, "item"), " within rank ", run_.settings.rank,
+                                          "'s memory limit of ", byte_size(run_.budget.limit()),
+                                          "; raise --memory-limit")});
+}
+
+void CutQueues::take_credit(Queue &queue, std::uint64_t read, std::uint64_t request)
+{
+    const Hold hold(queue.reader->unit->lock);
+    queue.input->mention_request(request, pokes_);
+    queue.input->take_back(read, pokes_);
+}
+
+void CutQueues::tell_of_end(const Kernel &kernel)
+{
+    std::vector<std::uint64_t> written;
+    written.reserve(kernel.outputs.size());
+    for (const OutputPort &output : kernel.outputs)
+        written.push_back(output.ring.written.load());
+    post_.tell_all(Note::ended, kernel.index, written);
+}
+
+void CutQueues::hear_of_end(LetterReader &letter)
+{
+    auto &kernel = static_cast<RemoteKernel &>(*run_.kernels[letter.next<std::size_t>()]);
+    endings_.push_back({&kernel, letter.next<std::vector<std::uint64_t>>()});
+    for (const InputPort &input : kernel.inputs)
+        if (Outlet *outlet = outlet_of_[input.queue->index])
+            std::erase(outlet->queues, input.queue);
+}
+
+// Closing a queue frees its items for the writer, unless another reader there still holds them.
+bool CutQueues::can_end(const RemoteKernel &kernel) const
+{
+    const auto is_being_sent = [this](const InputPort &input) {
+        const Outlet *outlet = outlet_of_[input.queue->index];
+        return outlet && outlet->queues.empty() && outlet->transfers > 0;
+    };
+    return receiving_[kernel.index] == 0 && std::ranges::none_of(kernel.inputs, is_being_sent);
+}
+
+void CutQueues::let_ends_take_effect()
+{
+    std::erase_if(endings_, [this](const Ending &ending) {
+        RemoteKernel &kernel = *ending.kernel;
+        if (!can_end(kernel))
+            return false;
+        for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
+            const Hold hold(kernel.unit->lock);
+            if (kernel.outputs[i].discards())
+                kernel.outputs[i].skip_to(ending.written[i]);
+        }
+        kernel.allow(Job::finish, pokes_);
+        return true;
+    });
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,315 @@
+// A rank's load is the work of its kernels and a price for each byte that it sends or receives. Kernels are
+// first dealt out branch by branch, and then moved while that evens or lowers the loads.
+#include "cluster/distribution.h"
+
+#include "base/components.h"
+#include "base/error.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <span>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr double nanos_per_byte_across = 0.25; // on each of the two ranks
+
+// A cycle, or a kernel that is in none.
+struct Group {
+    double nanos = 0;
+    std::size_t kernels = 0;
+    std::optional<std::size_t> placed_by; // the kernel that names its rank
+    bool is_bound = false;
+    std::size_t rank = 0;
+    std::vector<std::size_t> nets;
+    std::vector<std::size_t> readers;
+};
+
+// An output, whose items go once to each other rank that reads them.
+struct Net {
+    double bytes = 0;
+    std::size_t writer = 0;
+    std::map<std::size_t, std::size_t> members_on; // by rank
+};
+
+class Distribution {
+public:
+    Distribution(const Description &description, const Workload &workload,
+                 const std::vector<std::size_t> &workers, const Tuning &tuning)
+        : description_(description), workers_(workers), loads_(workers.size())
+    {
+        Edges edges(description.kernels.size());
+        for (const Workload::Stream &stream : workload.streams)
+            edges[stream.writer].push_back(stream.reader);
+        group_of_ = strong_components(edges);
+        groups_.resize(edges.size());
+        for (std::size_t kernel = 0; kernel < edges.size(); ++kernel)
+            add_to_group(kernel);
+        find_nets(workload);
+        weigh(workload, tuning);
+    }
+
+    std::vector<Home> decide()
+    {
+        deal_out();
+        constexpr int most_passes = 20;
+        for (int pass = 0; pass < most_passes && improve(); ++pass) {
+        }
+        // Cutting can cost more than it gains.
+        const std::vector<Home> apart = homes();
+        const double slowest_apart = slowest();
+        for (std::size_t group = 0; group < groups_.size(); ++group)
+            if (!groups_[group].is_bound)
+                move(group, 0);
+        return slowest() <= slowest_apart ? homes() : apart;
+    }
+
+private:
+    void add_to_group(std::size_t index)
+    {
+        const KernelDescription &kernel = description_.kernels[index];
+        const danbi_kernel_spec &spec = kernel.spec;
+        Group &group = groups_[group_of_[index]];
+        ++group.kernels;
+        // Sources and sinks deal with the world, be it only by printf.
+        group.is_bound = group.is_bound || spec.placed || kernel.uses_files ||
+                         spec.function->input_count == 0 || spec.function->output_count == 0;
+        if (!spec.placed)
+            return;
+        if (spec.rank >= workers_.size())
+            throw Error(exit_invalid, "'", spec.name, "' has rank = ", spec.rank,
+                        ", but this run has only ranks 0 to ", workers_.size() - 1);
+        if (group.placed_by && group.rank != spec.rank)
+            throw Error(exit_invalid, "'", description_.kernels[*group.placed_by].spec.name, "' and '",
+                        spec.name, "' are in one cycle, so they need the same rank");
+        group.placed_by = index;
+        group.rank = spec.rank;
+    }
+
+    void find_nets(const Workload &workload)
+    {
+        std::map<std::pair<std::size_t, std::size_t>, std::size_t> net_of;
+        in_cycle_.resize(groups_.size());
+        for (const Workload::Stream &stream : workload.streams) {
+            const std::size_t writer = group_of_[stream.writer], reader = group_of_[stream.reader];
+            if (writer == reader) {
+                in_cycle_[writer] = true;
+                continue;
+            }
+            const auto [entry, is_new] = net_of.try_emplace({stream.writer, stream.output}, nets_.size());
+            if (is_new) {
+                nets_.push_back({.bytes = stream.bytes, .writer = writer});
+                groups_[writer].nets.push_back(entry->second);
+            }
+            groups_[reader].nets.push_back(entry->second);
+            groups_[writer].readers.push_back(reader);
+        }
+        for (Group &group : groups_) {
+            std::ranges::sort(group.nets);
+            group.nets.erase(std::ranges::unique(group.nets).begin(), group.nets.end());
+            for (const std::size_t net : group.nets)
+                ++nets_[net].members_on[group.rank];
+        }
+        for (const Net &net : nets_)
+            charge(net, 1);
+    }
+
+    bool can_spread(std::size_t index) const
+    {
+        const KernelDescription &kernel = description_.kernels[index];
+        const danbi_function &function = *kernel.spec.function;
+        return function.form == DANBI_BLOCK && kernel.spec.parallel && function.output_count > 0 &&
+               !kernel.spec.placed && !kernel.uses_files && !in_cycle_[group_of_[index]];
+    }
+
+    void weigh(const Workload &workload, const Tuning &tuning)
+    {
+        const auto all_workers = static_cast<double>(std::reduce(workers_.begin(), workers_.end()));
+        for (std::size_t kernel = 0; kernel < workload.nanos.size(); ++kernel) {
+            Group &group = groups_[group_of_[kernel]];
+            const double nanos = workload.nanos[kernel];
+            double bytes = 0;
+            for (const std::size_t net : can_spread(kernel) ? group.nets : std::vector<std::size_t>())
+                bytes += nets_[net].bytes;
+            if (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.spread_above * bytes) {
+                for (std::size_t rank = 0; rank < loads_.size(); ++rank) // it goes wherever there is room
+                    loads_[rank] += nanos * static_cast<double>(workers_[rank]) / all_workers;
+            } else if (!description_.kernels[kernel].spec.blocking) { // whose time is mostly sleep
+                group.nanos += nanos;
+                loads_[group.rank] += nanos;
+            }
+        }
+    }
+
+    void charge(const Net &net, double sign)
+    {
+        const std::size_t home = groups_[net.writer].rank;
+        for (const auto &[rank, members] : net.members_on) {
+            if (rank != home) {
+                add_load(rank, sign * net.bytes * nanos_per_byte_across);
+                add_load(home, sign * net.bytes * nanos_per_byte_across);
+            }
+        }
+    }
+
+    void add_load(std::size_t rank, double nanos)
+    {
+        unevenness_ += nanos * (2 * loads_[rank] + nanos) / static_cast<double>(workers_[rank]);
+        loads_[rank] += nanos;
+    }
+
+    void move(std::size_t index, std::size_t rank)
+    {
+        Group &group = groups_[index];
+        for (const std::size_t net : group.nets)
+            charge(nets_[net], -1);
+        const std::size_t from = std::exchange(group.rank, rank);
+        add_load(from, -group.nanos);
+        add_load(rank, group.nanos);
+        for (const std::size_t net : group.nets) {
+            std::map<std::size_t, std::size_t> &members_on = nets_[net].members_on;
+            ++members_on[rank];
+            if (--members_on[from] == 0)
+                members_on.erase(from);
+            charge(nets_[net], 1);
+        }
+    }
+
+    double time_on(std::size_t rank) const { return loads_[rank] / static_cast<double>(workers_[rank]); }
+
+    double slowest() const
+    {
+        double time = 0;
+        for (std::size_t rank = 0; rank < loads_.size(); ++rank)
+            time = std::max(time, time_on(rank));
+        return time;
+    }
+
+    // Depth first, each after all that feed it, so that a branch stays together.
+    std::vector<std::size_t> branch_order() const
+    {
+        std::vector<std::size_t> feeders(groups_.size()), order, ready;
+        for (const Group &group : groups_)
+            for (const std::size_t reader : group.readers)
+                ++feeders[reader];
+        for (std::size_t group = 0; group < groups_.size(); ++group)
+            if (feeders[group] == 0 && groups_[group].kernels > 0)
+                ready.push_back(group);
+        while (!ready.empty()) {
+            order.push_back(ready.back());
+            ready.pop_back();
+            for (const std::size_t reader : groups_[order.back()].readers)
+                if (--feeders[reader] == 0)
+                    ready.push_back(reader);
+        }
+        std::erase_if(order, [this](std::size_t group) { return groups_[group].is_bound; });
+        return order;
+    }
+
+    // The last kernels go to the last rank, so that each rank has one stretch of that order.
+    void deal_out()
+    {
+        order_ = branch_order();
+        const double share = std::reduce(loads_.begin(), loads_.end()) /
+                             static_cast<double>(std::reduce(workers_.begin(), workers_.end()));
+        std::vector<double> taken = loads_;
+        std::size_t rank = workers_.size() - 1;
+        for (auto group = order_.rbegin(); group != order_.rend(); ++group) {
+            const double nanos = groups_[*group].nanos;
+            if (rank > 0 && taken[rank] > 0 &&
+                taken[rank] + nanos / 2 > share * static_cast<double>(workers_[rank]))
+                --rank;
+            taken[rank] += nanos;
+            move(*group, rank);
+        }
+    }
+
+    // Moves stretches too: a kernel alone would seldom gain, since it cuts queues on both its sides.
+    bool improve()
+    {
+        constexpr std::size_t longest_stretch = 12;
+        bool improved = false;
+        for (std::size_t first = 0; first < order_.size(); ++first)
+            for (const std::size_t rank : ranks_to_try(order_[first]))
+                improved = move_best_part(std::span(order_).subspan(
+                                              first, std::min(longest_stretch, order_.size() - first)),
+                                          rank) ||
+                           improved;
+        return improved;
+    }
+
+    // The one with the least load, and those of a few neighbours.
+    std::vector<std::size_t> ranks_to_try(std::size_t group) const
+    {
+        constexpr std::size_t most = 4;
+        std::vector<std::size_t> ranks{0};
+        for (std::size_t rank = 1; rank < loads_.size(); ++rank)
+            if (time_on(rank) < time_on(ranks[0]))
+                ranks[0] = rank;
+        for (const std::size_t net : groups_[group].nets)
+            for (const auto &[rank, members] : nets_[net].members_on)
+                if (ranks.size() < most && std::ranges::count(ranks, rank) == 0)
+                    ranks.push_back(rank);
+        std::erase(ranks, groups_[group].rank);
+        return ranks;
+    }
+
+    bool move_best_part(std::span<const std::size_t> stretch, std::size_t rank)
+    {
+        const double slowest_before = slowest();
+        unevenness_ = 0;
+        double best = -1e-6 * slowest_before * slowest_before; // less is only rounding
+        std::size_t best_length = 0;
+        std::vector<std::size_t> old_ranks;
+        for (const std::size_t group : stretch) {
+            old_ranks.push_back(groups_[group].rank);
+            move(group, rank);
+            if (unevenness_ < best && slowest() <= slowest_before * (1 + 1e-9)) {
+                best = unevenness_;
+                best_length = old_ranks.size();
+            }
+        }
+        for (std::size_t i = best_length; i < stretch.size(); ++i)
+            move(stretch[i], old_ranks[i]);
+        return best_length > 0;
+    }
+
+    std::vector<Home> homes() const
+    {
+        std::vector<Home> homes;
+        homes.reserve(group_of_.size());
+        for (std::size_t kernel = 0; kernel < group_of_.size(); ++kernel)
+            homes.push_back({groups_[group_of_[kernel]].rank, can_spread(kernel)});
+        return homes;
+    }
+
+    const Description &description_;
+    const std::vector<std::size_t> &workers_;
+    std::vector<std::size_t> group_of_; // by kernel
+    std::vector<Group> groups_;
+    std::vector<bool> in_cycle_; // by group
+    std::vector<Net> nets_;
+    std::vector<std::size_t> order_; // of the groups that may move
+    std::vector<double> loads_;      // by rank
+    double unevenness_ = 0;          // the change in the sum of the loads' squares
+};
+
+} // namespace
+
+std::vector<Home> distribute(const Description &description, const Workload &workload,
+                             const std::vector<std::size_t> &workers, const Tuning &tuning)
+{
+    return Distribution(description, workload, workers, tuning).decide();
+}
+
+void settle_in(Description &description, const std::vector<Home> &homes)
+{
+    for (std::size_t i = 0; i < homes.size(); ++i) {
+        description.kernels[i].rank = homes[i].rank;
+        description.kernels[i].spreads = homes[i].spreads;
+    }
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,63 @@
+// Keeps the transfers to and from each rank. Letters are small, and are copied. Parcels are items, which go
+// straight from one window into another; a note in a letter announces each.
+#pragma once
+
+#include "cluster/letter.h"
+#include "cluster/transport.h"
+
+#include <deque>
+#include <functional>
+#include <memory>
+
+namespace danbi::runtime {
+
+class Post {
+public:
+    using Done = std::function<void()>;
+
+    explicit Post(Transport &transport) : transport_(transport), peers_(transport.ranks()) {}
+
+    std::size_t ranks() const { return peers_.size(); }
+    Letter &letter_to(std::size_t rank) { return peers_[rank].letter; }
+
+    template <typename... Values>
+    void tell_all(const Values &...values)
+    {
+        for (std::size_t rank = 0; rank < ranks(); ++rank)
+            if (rank != transport_.rank())
+                letter_to(rank)(values...);
+    }
+
+    // Those of one rank and one direction are done in the order of these calls.
+    void send_parcel(std::size_t to, std::span<const char> bytes, Done done = {});
+    void receive_parcel(std::size_t from, std::span<char> bytes, Done done = {});
+
+    // Sends the letters that have a note, or with `even_empty` all, each behind `head`.
+    bool dispatch(const std::string &head, bool even_empty);
+
+    // Reads the letters that have come, and concludes the parcels that are done. Both say if anything was.
+    bool collect(const std::function<void(std::size_t from, LetterReader &)> &read);
+
+    bool has_transfers() const { return transfers_ > 0; }
+
+private:
+    struct Pending {
+        Transport::Transfer transfer;
+        Done done;
+        std::unique_ptr<std::string> letter;
+    };
+
+    struct Peer {
+        Letter letter;
+        std::deque<Pending> letters_out, letters_in, parcels_out, parcels_in;
+    };
+
+    void add(std::deque<Pending> &line, Pending pending);
+    bool conclude(std::deque<Pending> &line, const std::function<void(const std::string &)> &read = {});
+
+    Transport &transport_;
+    std::deque<Peer> peers_;
+    std::size_t transfers_ = 0;
+};
+
+} // namespace danbi::runtime

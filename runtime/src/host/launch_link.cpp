@@ -1,0 +1,139 @@
+#include "host/launch_link.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <random>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr int no_more = -1;
+
+// In the abstract namespace, so that it leaves no file behind. Anyone can connect there, hence own_process.
+sockaddr_un address_named(const std::string &name)
+{
+    sockaddr_un address{.sun_family = AF_UNIX};
+    name.copy(address.sun_path + 1, sizeof address.sun_path - 1);
+    return address;
+}
+
+std::optional<pid_t> own_process(int socket)
+{
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    const bool is_own =
+        getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+    return is_own ? std::optional(peer.pid) : std::nullopt;
+}
+
+// One number, and with it one descriptor or none.
+struct Envelope {
+    Envelope() = default;
+    Envelope(const Envelope &) = delete;
+    Envelope &operator=(const Envelope &) = delete;
+
+    int number = no_more;
+    iovec text{&number, sizeof number};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr message{
+        .msg_iov = &text, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
+
+void hand_over(int socket, HandedDescriptor descriptor)
+{
+    Envelope envelope;
+    envelope.number = descriptor.number;
+    cmsghdr &header = *CMSG_FIRSTHDR(&envelope.message);
+    header = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(&header), &descriptor.source, sizeof(int));
+    sendmsg(socket, &envelope.message, MSG_NOSIGNAL);
+}
+
+std::optional<HandedDescriptor> take_over(int socket)
+{
+    Envelope envelope;
+    if (recvmsg(socket, &envelope.message, 0) != sizeof(int) || !CMSG_FIRSTHDR(&envelope.message))
+        return std::nullopt;
+    HandedDescriptor descriptor{envelope.number, -1};
+    std::memcpy(&descriptor.source, CMSG_DATA(CMSG_FIRSTHDR(&envelope.message)), sizeof(int));
+    return descriptor;
+}
+
+} // namespace
+
+std::optional<LaunchLink> LaunchLink::connect(const std::string &name, std::size_t rank)
+{
+    int link = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    const sockaddr_un address = address_named(name);
+    const bool is_connected =
+        ::connect(link, reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0;
+    const std::optional<pid_t> launcher = is_connected ? own_process(link) : std::nullopt;
+    if (!launcher) {
+        close(link);
+        return std::nullopt;
+    }
+    send(link, &rank, sizeof rank, MSG_NOSIGNAL);
+    while (const std::optional<HandedDescriptor> descriptor = take_over(link)) {
+        if (descriptor->number == link)
+            link = fcntl(link, F_DUPFD_CLOEXEC, 0);
+        if (descriptor->source == descriptor->number)
+            continue;
+        dup2(descriptor->source, descriptor->number);
+        close(descriptor->source);
+    }
+    return LaunchLink(link, getpgid(*launcher));
+}
+
+void LaunchLink::report(ExitStatus status, bool is_explained) const
+{
+    const std::array<int, 2> verdict{status, is_explained ? 1 : 0};
+    send(socket_, verdict.data(), sizeof verdict, MSG_NOSIGNAL);
+}
+
+LaunchListener::LaunchListener() : socket_(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0))
+{
+    std::random_device random;
+    name_ = concat("danbi-", getpid(), "-", random(), "-", random());
+    const sockaddr_un address = address_named(name_);
+    if (bind(socket_, reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0 ||
+        listen(socket_, SOMAXCONN) != 0)
+        throw Error(exit_failed, "cannot open a socket for the ranks: ", last_system_error());
+}
+
+LaunchListener::~LaunchListener()
+{
+    close(socket_);
+}
+
+std::optional<LaunchListener::Caller>
+LaunchListener::admit(const std::vector<HandedDescriptor> &descriptors) const
+{
+    const int link = accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC);
+    const std::optional<pid_t> process = own_process(link);
+    std::size_t rank = 0;
+    if (!process || recv(link, &rank, sizeof rank, 0) != sizeof rank) {
+        close(link);
+        return std::nullopt;
+    }
+    for (const HandedDescriptor &descriptor : descriptors)
+        if (rank == 0 || descriptor.number <= STDERR_FILENO)
+            hand_over(link, descriptor);
+    send(link, &no_more, sizeof no_more, MSG_NOSIGNAL);
+    return Caller{link, *process, rank};
+}
+
+std::optional<Verdict> LaunchListener::hear(const Caller &caller)
+{
+    std::array<int, 2> verdict{};
+    if (recv(caller.socket, verdict.data(), sizeof verdict, 0) != sizeof verdict)
+        return std::nullopt;
+    return Verdict{static_cast<ExitStatus>(verdict[0]), verdict[1] != 0};
+}
+
+} // namespace danbi::runtime

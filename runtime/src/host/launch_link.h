@@ -1,0 +1,69 @@
+// Between the process that runs mpirun for --ranks and the ranks on its machine. mpirun would pass standard
+// input and output through pipes of its own, without back-pressure, and no other descriptor at all. So the
+// launcher hands the ranks its own, and they use them as a single process would.
+#pragma once
+
+#include "base/error.h"
+
+#include <sys/types.h>
+
+#include <optional>
+#include <vector>
+
+namespace danbi::runtime {
+
+struct HandedDescriptor {
+    int number; // that it has for the rank
+    int source;
+};
+
+struct Verdict {
+    ExitStatus status;
+    bool is_explained; // so mpirun's own account of the end would only confuse
+};
+
+// The rank's side.
+class LaunchLink {
+public:
+    // Nothing on another machine. Rank 0 takes all descriptors, and any other the standard three.
+    static std::optional<LaunchLink> connect(const std::string &name, std::size_t rank);
+
+    pid_t job() const { return job_; } // the launcher's process group
+    void report(ExitStatus status, bool is_explained) const;
+
+private:
+    LaunchLink(int socket, pid_t job) : socket_(socket), job_(job) {}
+
+    int socket_; // stays open until the process ends, which the launcher then sees
+    pid_t job_;
+};
+
+// The launcher's side.
+class LaunchListener {
+public:
+    struct Caller {
+        int socket;
+        pid_t process;
+        std::size_t rank;
+    };
+
+    LaunchListener(); // throws Error
+    ~LaunchListener();
+    LaunchListener(const LaunchListener &) = delete;
+    LaunchListener &operator=(const LaunchListener &) = delete;
+
+    const std::string &name() const { return name_; }
+    int descriptor() const { return socket_; }
+
+    // Nothing for a process of another user.
+    std::optional<Caller> admit(const std::vector<HandedDescriptor> &descriptors) const;
+
+    // Nothing once the caller has gone.
+    static std::optional<Verdict> hear(const Caller &caller);
+
+private:
+    std::string name_;
+    int socket_;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,230 @@
+#include "host/launcher.h"
+
+#include "base/clock.h"
+#include "base/output_file.h"
+#include "cluster/transport.h"
+#include "host/launch_link.h"
+#include "host/mpirun.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <thread>
+#include <utility>
+
+namespace danbi::runtime {
+
+namespace {
+
+// From then on only mpirun's own leisurely clean-up is left, or it has missed the end.
+constexpr Nanos patience_with_mpirun = 3 * second;
+
+std::array<int, 2> open_pipe()
+{
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        throw Error(exit_failed, "cannot open a pipe: ", last_system_error());
+    return ends;
+}
+
+// A rank is in a process group of its own, which may not read the terminal.
+int relay_terminal()
+{
+    const auto [reading, writing] = open_pipe();
+    std::thread([writing = writing] {
+        std::array<char, 4096> bytes{};
+        for (pollfd typed{STDIN_FILENO, POLLIN, 0}; poll(&typed, 1, -1) > 0;) {
+            if (tcgetpgrp(STDIN_FILENO) != getpgrp()) { // what is typed is for the shell
+                poll(nullptr, 0, 200);
+                continue;
+            }
+            const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
+            if (count <= 0 || !write_all(writing, {bytes.data(), static_cast<std::size_t>(count)}))
+                break;
+        }
+        close(writing);
+    }).detach();
+    return reading;
+}
+
+// Those that this process was started with. mpirun has no use for them.
+std::vector<HandedDescriptor> inherited_descriptors()
+{
+    std::vector<HandedDescriptor> descriptors;
+    std::error_code ignored;
+    for (const auto &entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
+        if (const int number = std::stoi(entry.path().filename()); fcntl(number, F_GETFD) == 0)
+            descriptors.push_back({number, number});
+    for (HandedDescriptor &descriptor : descriptors) {
+        if (descriptor.number > STDERR_FILENO)
+            fcntl(descriptor.number, F_SETFD, FD_CLOEXEC);
+        else if (descriptor.number == STDIN_FILENO && isatty(STDIN_FILENO))
+            descriptor.source = relay_terminal();
+    }
+    return descriptors;
+}
+
+int open_signals()
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGCHLD, SIGPIPE})
+        sigaddset(&signals, signal);
+    sigprocmask(SIG_BLOCK, &signals, nullptr);
+    std::signal(SIGCHLD, SIG_DFL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+class Launch {
+public:
+    Launch(const Options &options, std::span<const char *const> arguments)
+    {
+        const auto [reading, writing] = open_pipe();
+        messages_ = reading;
+        mpirun_ = start_mpirun(mpirun_command(options, arguments, listener_.name()), writing);
+        close(writing);
+    }
+
+    ExitStatus await_end()
+    {
+        while (!mpirun_status_ || !ranks_.empty() || messages_ >= 0) {
+            std::vector<pollfd> polled{
+                {signals_, POLLIN, 0}, {listener_.descriptor(), POLLIN, 0}, {messages_, POLLIN, 0}};
+            for (const LaunchListener::Caller &rank : ranks_)
+                polled.push_back({rank.socket, POLLIN, 0});
+            const bool is_quiet =
+                poll(polled.data(), polled.size(), mpirun_status_ || ends_at_ != 0 ? 50 : -1) == 0;
+            // Rank 0 first, whose verdict says whether the others have ended as they should.
+            for (std::size_t i = 0, entry = 3; entry < polled.size(); ++entry)
+                if (polled[entry].revents == 0 || hear(ranks_[i]))
+                    ++i;
+                else
+                    ranks_.erase(ranks_.begin() + static_cast<std::ptrdiff_t>(i));
+            if (polled[0].revents != 0)
+                take_signal();
+            if (polled[1].revents != 0)
+                admit();
+            if (polled[2].revents != 0 || (is_quiet && mpirun_status_))
+                relay_messages(is_quiet);
+            if (ends_at_ != 0 && now() > ends_at_)
+                end_mpirun();
+        }
+        return status();
+    }
+
+private:
+    void admit()
+    {
+        const std::optional<LaunchListener::Caller> rank = listener_.admit(descriptors_);
+        if (rank)
+            ranks_.insert(rank->rank == 0 ? ranks_.begin() : ranks_.end(), *rank);
+        has_begun_ = has_begun_ || (rank && rank->rank == 0);
+    }
+
+    // False once the rank has gone.
+    bool hear(const LaunchListener::Caller &rank)
+    {
+        const std::optional<Verdict> verdict = LaunchListener::hear(rank);
+        if (verdict && rank.rank == 0)
+            verdict_ = verdict;
+        else if (verdict)
+            well_ended_.push_back(rank.rank);
+        if (verdict)
+            return true;
+        close(rank.socket);
+        if (!verdict_ && !is_lost_ && !is_called_off_ && std::ranges::count(well_ended_, rank.rank) == 0) {
+            is_lost_ = true;
+            write_all(STDERR_FILENO,
+                      concat("error: rank ", rank.rank, " has ended without a word; was it killed?\n"));
+        }
+        if (ends_at_ == 0 && (is_lost_ || rank.rank == 0))
+            ends_at_ = now() + patience_with_mpirun;
+        return false;
+    }
+
+    void take_signal()
+    {
+        signalfd_siginfo signal{};
+        if (read(signals_, &signal, sizeof signal) != sizeof signal || signal.ssi_signo == SIGPIPE)
+            return;
+        if (signal.ssi_signo == SIGCHLD) {
+            if (int status = 0; waitpid(mpirun_, &status, WNOHANG) == mpirun_) {
+                mpirun_status_ = status;
+                kill_ranks();
+            }
+        } else if (!ranks_.empty() && ranks_.front().rank == 0) {
+            kill(ranks_.front().process, SIGINT);
+        } else if (!has_begun_) {
+            is_called_off_ = true;
+            end_mpirun();
+        }
+    }
+
+    void relay_messages(bool is_over)
+    {
+        std::array<char, 4096> bytes{};
+        const ssize_t count = is_over ? 0 : read(messages_, bytes.data(), bytes.size());
+        if (count <= 0)
+            close(std::exchange(messages_, -1));
+        else if (!is_called_off_ && !is_lost_ && !(verdict_ && verdict_->is_explained))
+            write_all(STDERR_FILENO, {bytes.data(), static_cast<std::size_t>(count)});
+    }
+
+    // Gently first, so that it ends the ranks of other machines too.
+    void end_mpirun()
+    {
+        if (!mpirun_status_)
+            kill(mpirun_, std::exchange(was_told_to_end_, true) ? SIGKILL : SIGTERM);
+        ends_at_ = now() + patience_with_mpirun;
+    }
+
+    void kill_ranks() const
+    {
+        for (const LaunchListener::Caller &rank : ranks_)
+            kill(rank.process, SIGKILL);
+    }
+
+    ExitStatus status() const
+    {
+        if (is_called_off_)
+            return exit_stopped;
+        if (verdict_)
+            return verdict_->status;
+        if (!is_lost_)
+            write_all(STDERR_FILENO, "error: mpirun could not start the ranks\n");
+        return has_begun_ ? exit_failed : exit_invalid;
+    }
+
+    const int signals_ = open_signals(); // first, so that every thread has them blocked
+    const std::vector<HandedDescriptor> descriptors_ = inherited_descriptors();
+    const LaunchListener listener_;
+    int messages_ = -1;
+    pid_t mpirun_ = 0;
+    std::optional<int> mpirun_status_;
+
+    std::vector<LaunchListener::Caller> ranks_; // on this machine; rank 0 first
+    std::vector<std::size_t> well_ended_;
+    std::optional<Verdict> verdict_;
+    bool has_begun_ = false, is_lost_ = false, is_called_off_ = false, was_told_to_end_ = false;
+    Nanos ends_at_ = 0;
+};
+
+} // namespace
+
+ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments)
+{
+    if (!danbi_open_transport)
+        throw Error(exit_invalid,
+                    "--ranks needs MPI, and this program was built without it; build it again with "
+                    "-DDANBI_MPI=ON, or with make MPI=1");
+    return Launch(options, arguments).await_end();
+}
+
+} // namespace danbi::runtime

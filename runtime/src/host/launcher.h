@@ -1,0 +1,13 @@
+// What a program that is given --ranks becomes: it has mpirun start the ranks, and stands for them all.
+// Signals, descriptors and the exit status are then as with one process, and no rank outlives it.
+#pragma once
+
+#include "base/error.h"
+#include "host/options.h"
+
+namespace danbi::runtime {
+
+// Throws Error.
+ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments);
+
+} // namespace danbi::runtime

@@ -1,0 +1,109 @@
+#include "host/mpirun.h"
+
+#include "base/error.h"
+#include "host/mapped_file.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+namespace danbi::runtime {
+
+namespace {
+
+bool has_allocation()
+{
+    constexpr std::array managers{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"};
+    return std::ranges::any_of(managers,
+                               [](const char *variable) { return std::getenv(variable) != nullptr; });
+}
+
+// Looking for network cards would take longer than the rest of starting. The user's own choice goes first.
+void keep_to_this_machine()
+{
+    setenv("OMPI_MCA_pml", "ob1", 0);
+    setenv("OMPI_MCA_btl", "self,vader", 0);
+    if (!std::getenv("OMPI_MCA_oob_tcp_if_exclude"))
+        setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
+}
+
+} // namespace
+
+std::vector<std::string> mpirun_command(const Options &options, std::span<const char *const> arguments,
+                                        const std::string &launcher)
+{
+    // Workers are pinned by the runtime, which knows how many ranks share a machine.
+    std::vector<std::string> command{"mpirun", "--oversubscribe", "--bind-to", "none", "--stdin", "none"};
+    if (geteuid() == 0)
+        command.emplace_back("--allow-run-as-root");
+    const std::size_t ranks = options.ranks.value_or(1);
+    const auto add_ranks = [&](std::size_t count, std::initializer_list<std::string> where) {
+        command.insert(command.end(), where);
+        // mpirun would take an argument ":" for the start of another program.
+        command.insert(command.end(), {"-n", concat(count), program_path(), "--launcher", launcher});
+        for (const std::string_view argument : arguments)
+            if (argument == ":")
+                command.back() += "=:";
+            else
+                command.emplace_back(argument);
+    };
+    if (!options.hostfile.empty()) {
+        if (access(options.hostfile.c_str(), R_OK) != 0)
+            throw Error(exit_invalid, "cannot read the hostfile ", options.hostfile, ": ",
+                        last_system_error());
+        // Rank 0 has the files and the terminal, so it runs here even if the file does not name this machine.
+        add_ranks(1, {"--host", "localhost"});
+        add_ranks(ranks - 1, {":", "--hostfile", options.hostfile});
+    } else if (has_allocation()) {
+        add_ranks(ranks, {});
+    } else {
+        keep_to_this_machine();
+        add_ranks(ranks, {"--host", concat("localhost:", ranks)});
+    }
+    return command;
+}
+
+pid_t start_mpirun(std::vector<std::string> command, int messages)
+{
+    std::vector<char *> words(command.size() + 1);
+    std::ranges::transform(command, words.begin(), [](std::string &word) { return word.data(); });
+    std::array<int, 2> refusal{};
+    const pid_t parent = getpid();
+    const pid_t child = pipe2(refusal.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (child == 0) {
+        // A group of its own, or Ctrl-C would reach it, and it would kill the ranks before they could drain.
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, nullptr);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(messages, STDERR_FILENO);
+        if (getppid() == parent)
+            execvp(words[0], words.data());
+        const int cause = errno;
+        [[maybe_unused]] const ssize_t written = write(refusal[1], &cause, sizeof cause);
+        _exit(exit_failed);
+    }
+    int cause = child < 0 ? errno : 0;
+    close(refusal[1]);
+    const bool is_refused = child < 0 || read(refusal[0], &cause, sizeof cause) > 0;
+    close(refusal[0]);
+    if (!is_refused)
+        return child;
+    waitpid(child, nullptr, 0);
+    errno = cause;
+    if (cause == ENOENT)
+        throw Error(exit_invalid,
+                    "--ranks needs Open MPI's mpirun, which is not on the PATH; on Debian it is in the "
+                    "package openmpi-bin");
+    throw Error(exit_failed, "cannot start mpirun: ", last_system_error());
+}
+
+} // namespace danbi::runtime

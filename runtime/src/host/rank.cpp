@@ -1,0 +1,204 @@
+#include "host/rank.h"
+
+#include "cluster/distribution.h"
+#include "host/report_files.h"
+#include "host/setup.h"
+#include "host/supervisor.h"
+#include "host/wiring.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+namespace danbi::runtime {
+
+namespace {
+
+std::optional<std::size_t> rank_in_environment()
+{
+    for (const char *variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
+        if (const char *rank = std::getenv(variable))
+            return std::strtoul(rank, nullptr, 10);
+    return std::nullopt;
+}
+
+// Rank 0 alone reads the descriptors, writes the files and has the viewers.
+Options for_other_rank(const Options &options)
+{
+    return {.params = options.params,
+            .workers = options.workers,
+            .scheduler = options.scheduler,
+            .strict = options.strict,
+            .memory_limit = options.memory_limit,
+            .quiet = true,
+            .base = options.base};
+}
+
+// So that what kernels print on different ranks is mixed by whole lines.
+void choose_buffering(const Description &description, std::size_t rank)
+{
+    const auto prints_elsewhere = [rank](const KernelDescription &kernel) {
+        return kernel.spec.function->output_count == 0 && kernel.rank != rank;
+    };
+    if (std::ranges::any_of(description.kernels, prints_elsewhere))
+        std::setvbuf(stdout, nullptr, _IOLBF, 0);
+}
+
+class Rank {
+public:
+    Rank(const danbi_program &program, Options options, const LaunchLink *launcher)
+        : program_(program),
+          launcher_(launcher),
+          transport_(danbi_open_transport()),
+          rank_(transport_->rank()),
+          traces_(!options.trace_path.empty()),
+          options_(rank_ == 0 ? std::move(options) : for_other_rank(options))
+    {}
+
+    ExitStatus run(const char *const *built_in_defaults)
+    {
+        ExitStatus status = exit_finished;
+        try {
+            wire(built_in_defaults);
+            assemble();
+            status = supervisor_->run();
+        } catch (const Refusal &refusal) {
+            status = refusal.status;
+        }
+        if (launcher_)
+            launcher_->report(status, true);
+        transport_->close();
+        // mpirun takes any other status for a crash, so it should come once, and only where nothing else
+        // tells.
+        return rank_ == 0 && !launcher_ ? status : exit_finished;
+    }
+
+private:
+    struct Refusal {
+        ExitStatus status;
+    };
+
+    // All ranks take the step, and get each other's results. If it fails on one, all throw Refusal.
+    std::vector<std::string> together(const std::function<Letter()> &step)
+    {
+        Letter mine;
+        try {
+            mine = Letter()(exit_finished, step().bytes);
+        } catch (const Error &error) {
+            mine = Letter()(error.status, std::string(error.what()));
+        }
+        std::vector<std::string> results = transport_->exchange(mine.bytes);
+        for (std::size_t rank = 0; rank < results.size(); ++rank) {
+            LetterReader result(results[rank]);
+            const auto status = result.next<ExitStatus>();
+            results[rank] = result.next<std::string>();
+            if (status == exit_finished)
+                continue;
+            if (rank_ == 0)
+                std::fprintf(stderr, "error: %s%s\n", rank == 0 ? "" : concat("on rank ", rank, ": ").c_str(),
+                             results[rank].c_str());
+            throw Refusal{status};
+        }
+        return results;
+    }
+
+    void wire(const char *const *built_in_defaults)
+    {
+        const std::vector<std::string> told = together([&] {
+            if (rank_ == 0 && !options_.launcher.empty() && !launcher_)
+                throw Error(exit_invalid,
+                            "mpirun has put rank 0 on another machine, away from the files and the "
+                            "terminal; start the run on one of its machines, or give --hostfile");
+            return rank_ == 0 ? Letter()(read_defaults(built_in_defaults, options_.defaults_fd)) : Letter();
+        });
+        auto defaults = LetterReader(told[0]).next<std::vector<std::string>>();
+        files_ = take_graph_files(defaults);
+        const std::vector<std::string> cpus = together([&] {
+            graph_.parameters = Parameters(program_, defaults, options_.params, options_.base);
+            graph_.wire(program_);
+            check_report_files(options_, graph_);
+            return Letter{name_of_these_cpus()};
+        });
+        const std::string &mine = cpus[rank_];
+        const std::string machine = mine.substr(0, mine.find(' ') + 1);
+        const Roommates roommates{
+            static_cast<std::size_t>(std::ranges::count(std::span(cpus).first(rank_), mine)),
+            static_cast<std::size_t>(std::ranges::count(cpus, mine))};
+        const auto neighbours =
+            std::ranges::count_if(cpus, [&](const std::string &each) { return each.starts_with(machine); });
+        settings_ = settings_for(options_, roommates, static_cast<std::size_t>(neighbours));
+        settings_.rank = rank_;
+    }
+
+    Workload workload() const
+    {
+        if (options_.profile_path.empty())
+            return estimate_workload(graph_.description);
+        const MappedFile file(options_.profile_path, "the profile");
+        return measured_workload(graph_.description, {static_cast<const char *>(file.data()), file.size()},
+                                 options_.profile_path);
+    }
+
+    void assemble()
+    {
+        std::vector<std::size_t> workers;
+        for (const std::string &told : together([&] { return Letter()(settings_.placement.workers); }))
+            workers.push_back(LetterReader(told).next<std::size_t>());
+        const std::vector<std::string> homes = together([&] {
+            return rank_ == 0
+                       ? Letter()(distribute(graph_.description, workload(), workers, settings_.tuning))
+                       : Letter();
+        });
+        settle_in(graph_.description, LetterReader(homes[0]).next<std::vector<Home>>());
+        choose_buffering(graph_.description, rank_);
+        together([&] { return engine_.emplace(std::move(graph_.description), settings_), Letter(); });
+        cluster_.emplace(*engine_, *transport_, traces_);
+        ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
+                           &*cluster_, launcher_};
+        together([&] { return supervisor_.emplace(*engine_, std::move(facts), options_), Letter(); });
+    }
+
+    const danbi_program &program_;
+    const LaunchLink *const launcher_;
+    const std::unique_ptr<Transport> transport_;
+    const std::size_t rank_;
+    const bool traces_;
+    const Options options_;
+    std::vector<GraphFile> files_;
+    danbi_graph graph_;
+    Settings settings_;
+    std::optional<Engine> engine_;
+    std::optional<Cluster> cluster_;
+    std::optional<Supervisor> supervisor_;
+};
+
+} // namespace
+
+bool is_rank(const Options &options)
+{
+    if (!options.launcher.empty() || options.ranks || !rank_in_environment())
+        return !options.launcher.empty() && danbi_open_transport;
+    if (!danbi_open_transport && rank_in_environment() == 1U)
+        std::fputs(
+            "warning: this program was built without MPI, so each rank runs the whole graph by itself; "
+            "use `danbi run --ranks`, or build the export with -DDANBI_MPI=ON\n",
+            stderr);
+    return danbi_open_transport != nullptr;
+}
+
+ExitStatus run_rank(const danbi_program &program, const char *const *built_in_defaults, Options options)
+{
+    // Until the supervisor can act on them. MPI's own threads keep them blocked for good.
+    sigset_t interrupts;
+    sigemptyset(&interrupts);
+    sigaddset(&interrupts, SIGINT);
+    sigprocmask(SIG_BLOCK, &interrupts, nullptr);
+
+    const std::optional<LaunchLink> launcher =
+        options.launcher.empty() ? std::nullopt
+                                 : LaunchLink::connect(options.launcher, rank_in_environment().value_or(0));
+    return Rank(program, std::move(options), launcher ? &*launcher : nullptr).run(built_in_defaults);
+}
+
+} // namespace danbi::runtime
