@@ -14,6 +14,7 @@ add_library(danbi_codegen STATIC
     export_readme.cpp
     graph_files.cpp
     header.cpp
+    host_api.cpp
     includes.cpp
     library_code.cpp
     program.cpp

@@ -17,17 +17,6 @@ using graphs::Plan;
 using graphs::PlanField;
 using graphs::PlanFunction;
 
-// `types`, and every record that one of them contains.
-std::set<std::string> with_contained(const Plan &plan, const std::vector<std::string> &types)
-{
-    std::set<std::string> all(types.begin(), types.end());
-    for (const graphs::Record &record : std::views::reverse(plan.records))
-        if (all.contains(record.name))
-            for (const graphs::Field &field : record.fields)
-                all.insert(field.type);
-    return all;
-}
-
 // What one header calls the item types. A generic library kernel cannot know the user's records, whose
 // names may be those of the C library, so it sees them under other names.
 struct TypeNames {
@@ -221,6 +210,16 @@ std::string paper_header(const PlanFunction &function, const std::string &prefix
 }
 
 } // namespace
+
+std::set<std::string> with_contained(const Plan &plan, const std::vector<std::string> &types)
+{
+    std::set<std::string> all(types.begin(), types.end());
+    for (const graphs::Record &record : std::views::reverse(plan.records))
+        if (all.contains(record.name))
+            for (const graphs::Field &field : record.fields)
+                all.insert(field.type);
+    return all;
+}
 
 bool repeats(const PlanFunction &function)
 {

@@ -3,10 +3,15 @@
 
 #include "graphs/analysis/plan.h"
 
+#include <set>
+
 namespace danbi::codegen {
 
 // Whether its header defines the `repeat` entry of <danbi/program.h>.
 bool repeats(const graphs::PlanFunction &function);
+
+// `types`, and every record that one of them contains.
+std::set<std::string> with_contained(const graphs::Plan &plan, const std::vector<std::string> &types);
 
 // The types of its ports and buffers.
 std::vector<std::string> item_types(const graphs::PlanFunction &function);

@@ -3,6 +3,7 @@
 #include "codegen/c_text.h"
 #include "codegen/graph_files.h"
 #include "codegen/header.h"
+#include "codegen/host_api.h"
 #include "codegen/wiring.h"
 
 #include <algorithm>
@@ -76,21 +77,27 @@ std::string carried_text(std::span<const GeneratedFile> graph_files)
     return out.text();
 }
 
+std::string defaults_text(std::span<const std::string> defaults, bool carries_graph)
+{
+    Lines out;
+    out.add("// A parameter that is given overrides one of these, unless it has a dot in its name.");
+    out.add("static const char *const defaults[] = {{");
+    for (const std::string &assignment : defaults)
+        out.add("    {},", c_string(assignment));
+    if (carries_graph)
+        out.add("#include \"graph.inc\"");
+    out.add("    NULL,\n}};\n");
+    return out.text();
+}
+
 std::string main_text(std::span<const std::string> defaults, bool carries_graph)
 {
     const bool has_defaults = carries_graph || !defaults.empty();
     Lines out;
     out.add("// Starts the graph that wiring.c describes.\n#include <danbi/program.h>\n");
     out.add("extern const danbi_program {};\n", program_symbol);
-    if (has_defaults) {
-        out.add("// --param overrides those that have no dot in their name.");
-        out.add("static const char *const defaults[] = {{");
-        for (const std::string &assignment : defaults)
-            out.add("    {},", c_string(assignment));
-        if (carries_graph)
-            out.add("#include \"graph.inc\"");
-        out.add("    NULL,\n}};\n");
-    }
+    if (has_defaults)
+        out.append(defaults_text(defaults, carries_graph));
     out.add("int main(int argc, char **argv)\n{{");
     out.add("    return danbi_main(&{}, {}, argc, argv);\n}}", program_symbol,
             has_defaults ? "defaults" : "NULL");
@@ -109,6 +116,14 @@ Program generate_program(const Plan &plan, std::span<const std::string> defaults
         program.files.push_back({"graph.inc", carried_text(graph_files)});
     for (KernelUnit &unit : program.units)
         add_headers(program.files, unit, plan, symbols);
+    return program;
+}
+
+Program generate_library(const Plan &plan)
+{
+    Program program = generate_program(plan);
+    *std::ranges::find(program.files, "main.c", &GeneratedFile::name) = {
+        "library.c", host_source(plan, defaults_text(default_values(plan), false))};
     return program;
 }
 

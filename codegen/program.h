@@ -35,6 +35,9 @@ struct Program {
 Program generate_program(const graphs::Plan &plan, std::span<const std::string> defaults = {},
                          std::span<const GeneratedFile> graph_files = {});
 
+// The same with library.c in place of main.c: see host_api.h.
+Program generate_library(const graphs::Plan &plan);
+
 // "NAME=VALUE" for each parameter that has a value, as danbi_main takes them.
 std::vector<std::string> default_values(const graphs::Plan &plan);
 

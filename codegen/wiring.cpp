@@ -251,6 +251,19 @@ private:
                   c_string(kernel.name + '.' + link.issuer), servers);
     }
 
+    void add_own_ports()
+    {
+        for (const graphs::PlanPort &port : plan_.inputs) {
+            code_.add("    danbi_add_input(graph, {}, sizeof({}));", c_string(port.name), c_item_type(port.type));
+            for (const graphs::PortRef &end : port.ends)
+                add_queue({.from = {"(host)", port.name}, .to = end});
+        }
+        for (const graphs::PlanPort &port : plan_.outputs) {
+            code_.add("    danbi_add_output(graph, {}, sizeof({}));", c_string(port.name), c_item_type(port.type));
+            add_queue({.from = port.ends.at(0), .to = {"(host)", port.name}});
+        }
+    }
+
     std::string add_wire(const std::vector<std::string> &adders)
     {
         std::string wire = scope_.claim("wire");
@@ -260,6 +273,7 @@ private:
             code_.add("    (void)graph;");
         for (const std::string &adder : adders)
             code_.add("    {}(graph);", adder);
+        add_own_ports();
         if (!plan_.queues.empty())
             code_.gap();
         for (const graphs::PlanQueue &queue : plan_.queues)

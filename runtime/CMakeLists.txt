@@ -28,6 +28,7 @@ set(sources
     src/host/backtrace.cpp
     src/host/launch_link.cpp
     src/host/launcher.cpp
+    src/host/library.cpp
     src/host/main.cpp
     src/host/mapped_file.cpp
     src/host/mpirun.cpp
@@ -50,6 +51,7 @@ set(sources
     src/kernels/block_kernel.cpp
     src/kernels/context.cpp
     src/kernels/dynamic_kernel.cpp
+    src/kernels/edge_kernel.cpp
     src/kernels/firing.cpp
     src/kernels/guest_batch.cpp
     src/kernels/kernel.cpp

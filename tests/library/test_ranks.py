@@ -35,8 +35,6 @@ def written_by(danbi, program, name, *flags):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     output = folder / ("out.wav" if name in ("echo", "fm_receiver") else "out")
-    if name in ("gaussian", "srad"):
-        output = folder / "%03d.png"
     program.run("--stats", "stats.json", *flags, workers=1, output=output, **SIZES[name])
     files = {file.name: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
     assert files

@@ -88,6 +88,10 @@ void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec);
 // A drawn ticket link between ports "KERNEL.PORT". `servers` ends with NULL and is copied.
 void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers);
 
+// One of the graph's own ports, which only <danbi/library.h> can run. Queues name it "(host).NAME".
+void danbi_add_input(danbi_graph *graph, const char *name, size_t item_size);
+void danbi_add_output(danbi_graph *graph, const char *name, size_t item_size);
+
 // Maps a raw file as a read-only buffer. A relative path is resolved like danbi_param_path, and is
 // then also sought beside the program and in the folder above it, where an export keeps its data.
 const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_size, size_t *count);

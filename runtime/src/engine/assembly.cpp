@@ -3,6 +3,7 @@
 #include "base/components.h"
 #include "kernels/block_kernel.h"
 #include "kernels/dynamic_kernel.h"
+#include "kernels/edge_kernel.h"
 #include "kernels/remote_kernel.h"
 #include "queues/default_capacity.h"
 #include "scheduling/crew.h"
@@ -66,6 +67,8 @@ private:
     {
         if (description.rank != run_.settings.rank)
             run_.kernels.push_back(std::make_unique<RemoteKernel>(run_, description));
+        else if (description.is_edge)
+            run_.kernels.push_back(std::make_unique<EdgeKernel>(run_, description));
         else if (description.spec.function->form == DANBI_BLOCK)
             run_.kernels.push_back(std::make_unique<BlockKernel>(run_, description));
         else

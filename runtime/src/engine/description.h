@@ -22,6 +22,7 @@ struct KernelDescription {
     AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
     std::vector<BufferDescription> robs; // in the paper's style
     bool uses_files = false;
+    bool is_edge = false; // one of the graph's own ports
 
     std::size_t rank = 0;
     bool spreads = false; // other ranks may make its firings

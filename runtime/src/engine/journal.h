@@ -1,6 +1,7 @@
 // What a run has to tell its user. Any thread writes; the supervisor's thread reads and passes it on.
 #pragma once
 
+#include "base/text.h"
 #include "base/waiting.h"
 
 #include <optional>
@@ -28,6 +29,14 @@ struct Event {
     std::optional<Resize> resize; // what has grown, or what would end the deadlock
     std::vector<StuckWait> waits;
 };
+
+inline std::string line_for(const Event &event)
+{
+    const bool is_warning = event.kind == Event::Kind::warning;
+    const std::string about =
+        event.kernel.empty() ? "" : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
+    return concat(is_warning ? "warning: " : "error: ", about, event.message, "\n");
+}
 
 class Journal {
 public:

@@ -19,14 +19,6 @@ namespace {
 constexpr Nanos patience_of_user = 2 * second;
 constexpr Nanos patience_after_failure = 10 * second;
 
-std::string line_for(const Event &event)
-{
-    const bool is_warning = event.kind == Event::Kind::warning;
-    const std::string about =
-        event.kernel.empty() ? "" : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
-    return concat(is_warning ? "warning: " : "error: ", about, event.message, "\n");
-}
-
 } // namespace
 
 Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &options)

@@ -54,6 +54,14 @@ std::string locate_data(const danbi_graph &graph, const std::string &path)
     return first_choice;
 }
 
+void add_edge(danbi_graph &graph, const danbi_port_info &info, bool is_input)
+{
+    auto &[port, function] = graph.edges.emplace_back(info, danbi_function{.form = DANBI_DYNAMIC});
+    (is_input ? function.outputs : function.inputs) = &port;
+    (is_input ? function.output_count : function.input_count) = 1;
+    graph.description.kernels.push_back({.spec = {.name = "(host)", .function = &function}, .is_edge = true});
+}
+
 } // namespace
 
 void danbi_graph::wire(const danbi_program &program)
@@ -79,6 +87,16 @@ void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec)
         initial ? spec->initial_count * input_item_size(graph->description, spec->to) : 0;
     graph->description.queues.push_back(
         {spec->from, spec->to, spec->capacity, spec->feedback, {initial, initial + bytes}});
+}
+
+void danbi_add_input(danbi_graph *graph, const char *name, size_t item_size)
+{
+    add_edge(*graph, {name, item_size}, true);
+}
+
+void danbi_add_output(danbi_graph *graph, const char *name, size_t item_size)
+{
+    add_edge(*graph, {name, item_size}, false);
 }
 
 void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers)

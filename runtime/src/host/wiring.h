@@ -15,6 +15,7 @@ struct danbi_graph {
     danbi::runtime::Parameters parameters;
     danbi::runtime::Description description;
     std::map<std::string, danbi::runtime::MappedFile> files;
+    std::deque<std::pair<danbi_port_info, danbi_function>> edges;
     std::string computing;
     std::optional<danbi::runtime::Error> fault;
 };

@@ -1,0 +1,52 @@
+// Runs a graph inside a host program, which pushes and pops at the graph's own ports. `danbi export --library`
+// wraps these calls in typed ones, whose header says what each does.
+//
+// Nothing here installs a signal handler, prints or exits. Any thread may make any call but danbi_free at
+// any time.
+#ifndef DANBI_LIBRARY_H
+#define DANBI_LIBRARY_H
+
+#include <danbi/program.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct danbi_instance danbi_instance;
+
+typedef struct danbi_instance_options {
+    size_t size;               // sizeof(danbi_instance_options)
+    const char *const *params; // "NAME=VALUE", and then NULL
+    size_t workers;            // 0, as for all others, is the default
+    size_t memory_limit;
+    bool strict;
+    const char *folder; // that relative paths among the defaults start from
+} danbi_instance_options;
+
+// Returns once the init hooks have run, or the run has failed. NULL only without memory.
+danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
+                            const danbi_instance_options *options);
+
+// Ports are numbered in the order of danbi_add_input and danbi_add_output. Both calls give the items moved, or
+// -1 if none can ever be again. A negative timeout is none.
+ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, size_t count, int timeout_ms);
+ptrdiff_t danbi_pop(danbi_instance *instance, size_t port, void *items, size_t most, int timeout_ms);
+void danbi_close(danbi_instance *instance, size_t port);
+
+void danbi_stop(danbi_instance *instance);
+void danbi_cancel(danbi_instance *instance);
+
+// Both give the exit status that a program would have; the first, as things stand.
+int danbi_instance_status(const danbi_instance *instance);
+int danbi_wait(danbi_instance *instance);
+
+// Like snprintf.
+size_t danbi_messages(danbi_instance *instance, char *text, size_t size);
+
+void danbi_free(danbi_instance *instance);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

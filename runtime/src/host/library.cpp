@@ -1,0 +1,228 @@
+// The C functions behind <danbi/library.h>. A thread of the instance's own is the supervisor.
+#include "engine/engine.h"
+#include "host/wiring.h"
+#include "kernels/edge_kernel.h"
+
+#include <danbi/library.h>
+
+#include <algorithm>
+#include <csignal>
+#include <future>
+#include <mutex>
+
+using namespace danbi::runtime;
+
+namespace {
+
+std::vector<std::string> listed_texts(const char *const *texts)
+{
+    std::vector<std::string> list;
+    for (; texts && *texts; ++texts)
+        if (**texts != '@') // a graph's text, for viewers
+            list.emplace_back(*texts);
+    return list;
+}
+
+// Threads that are started meanwhile get none of the host's signals, and a write to a closed pipe only fails.
+class SignalsHeld {
+public:
+    SignalsHeld()
+    {
+        sigset_t held;
+        sigfillset(&held);
+        for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, Worker::interrupt_signal()})
+            sigdelset(&held, signal);
+        pthread_sigmask(SIG_BLOCK, &held, &before_);
+    }
+    ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+    SignalsHeld(const SignalsHeld &) = delete;
+    SignalsHeld &operator=(const SignalsHeld &) = delete;
+
+private:
+    sigset_t before_{};
+};
+
+Nanos deadline_after(int timeout_ms)
+{
+    constexpr Nanos for_ever = Nanos{1} << 62;
+    return timeout_ms < 0 ? for_ever : now() + timeout_ms * millisecond;
+}
+
+} // namespace
+
+struct danbi_instance {
+    void start(const danbi_program &program, const char *const *defaults, const danbi_instance_options &options)
+    {
+        graph.parameters = Parameters(program, listed_texts(defaults), listed_texts(options.params),
+                                      options.folder ? options.folder : "");
+        graph.wire(program);
+        constexpr std::size_t most_workers = 4096;
+        if (options.workers > most_workers)
+            throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ", options.workers);
+        engine.emplace(std::move(graph.description),
+                       Settings{.placement = place_workers(options.workers > 0 ? std::optional(options.workers) : std::nullopt),
+                                .strict = options.strict,
+                                .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2});
+        std::promise<void> started;
+        const std::future<void> has_started = started.get_future();
+        {
+            const SignalsHeld held;
+            engine->start();
+            ending = std::async(std::launch::async, &danbi_instance::supervise, this, std::move(started)).share();
+        }
+        has_started.wait();
+        for (const auto &kernel : engine->run().kernels)
+            if (auto *port = dynamic_cast<EdgeKernel *>(kernel.get()))
+                ports.push_back(port);
+        is_closed_on_purpose = std::vector<std::atomic<bool>>(ports.size());
+    }
+
+    void supervise(std::promise<void> started)
+    {
+        while (!engine->run().started())
+            engine->tend({}, 100 * microsecond);
+        started.set_value();
+        while (!engine->done()) {
+            engine->tend();
+            take_events();
+        }
+        engine->conclude();
+    }
+
+    void say(const std::string &line)
+    {
+        constexpr std::size_t most_bytes = 1 << 20;
+        if (messages.size() < most_bytes || line.starts_with("error"))
+            messages += line;
+    }
+
+    void take_events()
+    {
+        const std::scoped_lock hold(mutex);
+        for (const Event &event : engine ? engine->run().journal.take() : std::vector<Event>())
+            if (event.kind != Event::Kind::grew)
+                say(line_for(event));
+    }
+
+    void warn_of_unpopped_items()
+    {
+        for (std::size_t i = 0; i < ports.size() && !engine->run().cancelled(); ++i)
+            for (const InputPort &input : ports[i]->inputs)
+                if (const std::uint64_t left = input.queue->fill(); left > 0 && !is_closed_on_purpose[i].exchange(true))
+                    engine->run().journal.add({Event::Kind::warning, "",
+                                               concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
+    }
+
+    void refuse(ExitStatus status, std::string_view why)
+    {
+        engine.reset();
+        refusal = status;
+        say(concat("error: ", why, "\n"));
+    }
+
+    danbi_graph graph;
+    std::optional<Engine> engine; // unless the run was refused
+    ExitStatus refusal = exit_finished;
+    std::vector<EdgeKernel *> ports;
+    std::vector<std::atomic<bool>> is_closed_on_purpose;
+    std::mutex mutex; // of the messages
+    std::string messages;
+    std::shared_future<void> ending;
+};
+
+extern "C" {
+
+danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
+                            const danbi_instance_options *options)
+{
+    auto *instance = new (std::nothrow) danbi_instance;
+    if (!instance)
+        return nullptr;
+    try {
+        instance->start(*program, defaults, options ? *options : danbi_instance_options{});
+    } catch (const Error &error) {
+        instance->refuse(error.status, error.what());
+    } catch (const std::exception &error) { // no memory, or no thread
+        instance->refuse(exit_stuck, error.what());
+    }
+    return instance;
+}
+
+ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, size_t count, int timeout_ms)
+{
+    if (port >= instance->ports.size() || !instance->ports[port]->is_source())
+        return -1;
+    EdgeKernel &edge = *instance->ports[port];
+    const Nanos deadline = deadline_after(timeout_ms);
+    std::size_t pushed = 0;
+    for (;;) {
+        char *rest = const_cast<char *>(static_cast<const char *>(items)) + pushed * edge.outputs[0].item_size;
+        const std::optional<std::size_t> moved = edge.move(rest, count - pushed, deadline);
+        pushed += moved.value_or(0);
+        if (moved.value_or(0) == 0 || pushed == count)
+            return moved || pushed > 0 ? static_cast<ptrdiff_t>(pushed) : -1;
+    }
+}
+
+ptrdiff_t danbi_pop(danbi_instance *instance, size_t port, void *items, size_t most, int timeout_ms)
+{
+    if (port >= instance->ports.size() || instance->ports[port]->is_source())
+        return -1;
+    const auto moved = instance->ports[port]->move(static_cast<char *>(items), most, deadline_after(timeout_ms));
+    return moved ? static_cast<ptrdiff_t>(*moved) : -1;
+}
+
+void danbi_close(danbi_instance *instance, size_t port)
+{
+    if (port >= instance->ports.size())
+        return;
+    instance->is_closed_on_purpose[port].store(true);
+    instance->ports[port]->close();
+}
+
+void danbi_stop(danbi_instance *instance)
+{
+    if (instance->engine && !instance->engine->done())
+        instance->engine->run().stop();
+}
+
+void danbi_cancel(danbi_instance *instance)
+{
+    if (instance->engine && !instance->engine->done())
+        instance->engine->run().cancel();
+}
+
+int danbi_instance_status(const danbi_instance *instance)
+{
+    return instance->engine ? instance->engine->run().status() : instance->refusal;
+}
+
+int danbi_wait(danbi_instance *instance)
+{
+    if (instance->engine) {
+        std::ranges::for_each(instance->ports, &EdgeKernel::close);
+        std::shared_future<void>(instance->ending).wait();
+        instance->warn_of_unpopped_items();
+    }
+    return danbi_instance_status(instance);
+}
+
+size_t danbi_messages(danbi_instance *instance, char *text, size_t size)
+{
+    instance->take_events();
+    const std::scoped_lock hold(instance->mutex);
+    if (size > 0)
+        text[instance->messages.copy(text, size - 1)] = '\0';
+    return instance->messages.size();
+}
+
+void danbi_free(danbi_instance *instance)
+{
+    if (!instance)
+        return;
+    danbi_cancel(instance);
+    danbi_wait(instance);
+    delete instance;
+}
+
+} // extern "C"

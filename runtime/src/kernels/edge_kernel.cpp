@@ -1,0 +1,171 @@
+#include "kernels/edge_kernel.h"
+
+#include "scheduling/worker.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace danbi::runtime {
+
+void EdgeKernel::prepare()
+{
+    for (const auto &kernel : run.kernels)
+        if (auto *other = dynamic_cast<EdgeKernel *>(kernel.get()); other && other != this)
+            others_.push_back(other);
+}
+
+Job EdgeKernel::next_job() const
+{
+    const bool has_run_out = !is_source() && inputs[0].supply().ended && available() == 0;
+    return due_job(is_closed_ || has_run_out, true);
+}
+
+std::uint64_t EdgeKernel::available() const
+{
+    return is_source() ? outputs[0].room() : inputs[0].supply().items;
+}
+
+bool EdgeKernel::can_run(Waits &waits)
+{
+    if (const Job job = next_job(); job != Job::fire)
+        return job != Job::none;
+    if (available() > 0) {
+        wake_sleepers();
+        if (!is_source())
+            add_waits_of_owner(waits);
+    } else if (const Hold hold(sleepers_lock_); !sleepers_.empty()) {
+        if (is_source())
+            outputs[0].wait_for(1, waits);
+        else
+            waits.push_back(inputs[0].wait_for(1));
+    }
+    return false;
+}
+
+// A thread that sleeps at another port cannot pop here. If this queue is full, and what that thread waits for
+// needs room in it, they form a wait cycle like any other, and it grows. An output that nobody has popped at
+// yet may be meant for a thread that is still starting.
+void EdgeKernel::add_waits_of_owner(Waits &waits)
+{
+    constexpr Nanos patience_with_newcomer = 200 * millisecond;
+    for (EdgeKernel *other : others_) {
+        const Hold hold(other->sleepers_lock_);
+        for (const Sleeper &sleeper : other->sleepers_) {
+            if (!owner_ && now() - sleeper.since > patience_with_newcomer)
+                owner_ = sleeper.thread;
+            if (owner_ != sleeper.thread || std::ranges::any_of(sleeper.waits, &Wait::is_over))
+                continue;
+            for (Wait wait : sleeper.waits) {
+                wait.alarm = nullptr;
+                waits.push_back(wait);
+            }
+        }
+    }
+}
+
+Task *EdgeKernel::claim(Worker &)
+{
+    if (const Job job = next_job(); job == Job::none || job == Job::fire)
+        return nullptr;
+    chose_to_end_ = true; // the instance tells of what was never popped
+    begin_hook();
+    is_in_hook_ = true;
+    return &hook_task_;
+}
+
+Kernel &EdgeKernel::HookTask::retire(Worker &worker)
+{
+    kernel_.is_in_hook_ = false;
+    kernel_.end_hook(true, worker.pokes);
+    kernel_.wake_sleepers();
+    return kernel_;
+}
+
+void EdgeKernel::wake_sleepers()
+{
+    const Hold hold(sleepers_lock_);
+    if (sleepers_.empty())
+        return;
+    sleepers_.clear();
+    ++wakings_;
+    futex_wake(wakings_, INT_MAX);
+}
+
+std::size_t EdgeKernel::copy(char *items, std::size_t most, Pokes &pokes)
+{
+    if (is_source())
+        outputs[0].fit_requests(1, 2 * run.settings.placement.workers);
+    const std::size_t count = std::min<std::uint64_t>(most, available());
+    if (count == 0)
+        return 0;
+    Reservation reservation;
+    if (is_source()) {
+        std::memcpy(outputs[0].reserve(reservation, count), items, count * outputs[0].item_size);
+        outputs[0].commit(reservation, count, pokes);
+    } else {
+        std::memcpy(items, inputs[0].reserve(reservation, count, count), count * inputs[0].item_size);
+        inputs[0].commit(reservation, count, pokes);
+    }
+    if (next_job() != Job::fire)
+        pokes.add(*this);
+    return count;
+}
+
+// Under the unit's lock, which it lets go of meanwhile.
+void EdgeKernel::sleep(Nanos deadline)
+{
+    Waits waits;
+    if (is_source())
+        outputs[0].wait_for(1, waits);
+    else
+        waits.push_back(inputs[0].wait_for(1));
+    for (const Wait &wait : waits)
+        if (wait.alarm)
+            wait.alarm->set(wait.position);
+    if (available() > 0)
+        return;
+    const std::thread::id thread = std::this_thread::get_id();
+    const std::uint32_t wakings = wakings_.load();
+    {
+        const Hold hold(sleepers_lock_);
+        sleepers_.push_back({thread, std::move(waits), now()});
+    }
+    unit->lock.unlock();
+    futex_wait_at_most(std::max<Nanos>(deadline - now(), 0), wakings_, wakings);
+    unit->lock.lock();
+    const Hold hold(sleepers_lock_);
+    std::erase_if(sleepers_, [thread](const Sleeper &sleeper) { return sleeper.thread == thread; });
+}
+
+std::optional<std::size_t> EdgeKernel::move(char *items, std::size_t most, Nanos deadline)
+{
+    Pokes pokes;
+    std::optional<std::size_t> moved;
+    {
+        const Hold hold(unit->lock);
+        owner_ = std::this_thread::get_id();
+        while (next_job() == Job::fire) {
+            const std::size_t count = copy(items, most, pokes);
+            if (count > 0 || most == 0 || now() >= deadline) {
+                moved = count;
+                break;
+            }
+            sleep(deadline);
+        }
+    }
+    pokes.flush();
+    return moved;
+}
+
+void EdgeKernel::close()
+{
+    Pokes pokes;
+    {
+        const Hold hold(unit->lock);
+        is_closed_ = true;
+        pokes.add(*this);
+    }
+    pokes.flush();
+}
+
+} // namespace danbi::runtime
