@@ -11,6 +11,8 @@ add_library(danbi_codegen STATIC
     export.cpp
     export_cmake.cpp
     export_folder.cpp
+    export_make.cpp
+    export_names.cpp
     export_readme.cpp
     graph_files.cpp
     header.cpp

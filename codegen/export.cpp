@@ -1,12 +1,14 @@
 // Gathers the files of an export, and decides where each one goes.
 #include "codegen/export.h"
 
+#include "codegen/export_names.h"
 #include "codegen/export_texts.h"
 #include "codegen/includes.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace danbi::codegen {
 namespace {
@@ -33,7 +35,7 @@ std::string free_place(const ExportFiles &files, const fs::path &wanted, const f
 }
 
 // Copies the units' sources and what they include to `folder`. Relative includes keep working, because
-// the files keep their places relative to each other.
+// the files keep their places relative to each other, and an include follows a name that was not plain.
 void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, const fs::path &folder)
 {
     std::vector<fs::path> needed;
@@ -45,23 +47,28 @@ void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, con
     const auto place_of = [&](const fs::path &file) {
         return folder / file.lexically_normal().lexically_relative(root);
     };
-    for (const fs::path &file : needed)
-        files[place_of(file)] = file;
+    std::vector<fs::path> places;
+    std::ranges::transform(needed, std::back_inserter(places), place_of);
+    const PlainNames names(places);
+    const auto plain = [&](const fs::path &path) { return names.of(path); };
+    for (const fs::path &file : std::set(needed.begin(), needed.end())) {
+        auto &contents = files[plain(place_of(file))] = file;
+        if (auto text = with_renamed_includes(file, plain))
+            contents = std::move(*text);
+    }
     for (KernelUnit *unit : units)
-        unit->source = place_of(unit->source);
+        unit->source = plain(place_of(unit->source));
 }
 
-// A source that build tools cannot name, or would not take for C, is compiled through one that includes it.
+// A source that build tools would not take for C is compiled through one that includes it.
 void make_buildable(Program &program, ExportFiles &files)
 {
     for (std::size_t i = 0; i < program.units.size(); ++i) {
         fs::path &source = program.units[i].source;
-        if (is_buildable_path(source.string()) && source.extension() == ".c")
+        if (source.extension() == ".c")
             continue;
         const std::string wrapper = fmt::format("generated/source_{}.c", i + 1);
-        const bool has_quote = source.string().find('"') != std::string::npos;
-        files[wrapper] = fmt::format("#include {}../{}{}\n", has_quote ? '<' : '"', source.string(),
-                                     has_quote ? '>' : '"');
+        files[wrapper] = fmt::format("#include \"../{}\"\n", source.string());
         source = wrapper;
     }
 }
@@ -82,7 +89,7 @@ void add_buffer_files(ExportFiles &files, graphs::Plan &plan)
         if (buffer.file.empty())
             continue;
         const fs::path original = plan.folder / buffer.file;
-        buffer.file = free_place(files, "data" / buffer.file.filename(), original);
+        buffer.file = free_place(files, fs::path("data") / made_plain(buffer.file.filename()), original);
         files[buffer.file] = original;
     }
 }
@@ -117,6 +124,7 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
     add_kernels(files, program);
     add_runtime(files, sources.runtime);
     add_cmake_files(files, exported, program);
+    files["Makefile"] = makefile_text(exported, program);
     files["README.md"] = readme_text(exported);
     files["LICENSE"] = sources.license;
     files[".gitignore"] = std::string("/build/\n");

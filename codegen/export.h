@@ -1,4 +1,4 @@
-// Writes a plan as a CMake project that builds with no DANBI Studio.
+// Writes a plan as a project for make and CMake that builds with no DANBI Studio.
 #pragma once
 
 #include "codegen/program.h"

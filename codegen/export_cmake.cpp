@@ -2,6 +2,7 @@
 #include "codegen/export_texts.h"
 
 #include "codegen/c_text.h"
+#include "codegen/export_names.h"
 
 #include <algorithm>
 #include <array>
@@ -10,6 +11,9 @@ namespace danbi::codegen {
 namespace {
 
 constexpr std::string_view preamble = R"(cmake_minimum_required(VERSION 3.25)
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
+    message(FATAL_ERROR "A build here would overwrite the Makefile. Remove CMakeCache.txt, and use -B build.")
+endif()
 project(DanbiProgram LANGUAGES C CXX)
 
 option(DANBI_NATIVE "Tune the kernels for this machine's CPU, so that others may not run them" OFF)
@@ -41,8 +45,7 @@ bool must_be_renamed_after_linking(const std::string &name)
     constexpr auto targets =
         std::to_array<std::string_view>({"all", "clean", "default_target", "depend", "edit_cache", "help",
                                          "install", "preinstall", "rebuild_cache"});
-    return !is_buildable_path(name) || name.starts_with('-') || name.starts_with('.') ||
-           name.starts_with("danbi_") || name.find(' ') != std::string::npos ||
+    return !is_plain(name) || name.starts_with('-') || name.starts_with('.') || name.starts_with("danbi_") ||
            std::ranges::find(targets, name) != targets.end();
 }
 
@@ -86,8 +89,7 @@ void add_program(Lines &out, const Program &program)
 
 void add_own_target(Lines &out, const KernelUnit &unit)
 {
-    const std::string &name = unit.header_folder.empty() ? unit.forced_headers.front() : unit.header_folder;
-    const std::string target = "danbi_kernel_" + name.substr(0, name.find('.'));
+    const std::string target = "danbi_kernel_" + version_name(unit);
     out.add("\nadd_library({} OBJECT {})", target, cmake_string(unit.source.string()));
     if (!unit.header_folder.empty())
         out.add("target_include_directories({} PRIVATE generated/{})", target, unit.header_folder);
@@ -113,19 +115,17 @@ void add_program_name(Lines &out, ExportFiles &files, const std::string &name)
 
 } // namespace
 
-bool is_buildable_path(std::string_view path)
+std::string version_name(const KernelUnit &unit)
 {
-    return std::ranges::all_of(path, [](unsigned char each) {
-        return each >= ' ' &&
-               std::string_view("\"#$%&'()*:;<=>?[\\]`|~").find(each) == std::string_view::npos;
-    });
+    const std::string &name = unit.header_folder.empty() ? unit.forced_headers.front() : unit.header_folder;
+    return name.substr(0, name.find('.'));
 }
 
 std::string exported_program_name(const graphs::Plan &plan)
 {
     constexpr auto taken =
         std::to_array<std::string_view>({"CMakeCache.txt", "CMakeFiles", "Makefile", "GNUmakefile",
-                                         "makefile", "build.ninja", "cmake_install.cmake"});
+                                         "makefile", "build.ninja", "cmake_install.cmake", ".make"});
     const std::string name = program_name(plan);
     return std::ranges::find(taken, name) == taken.end() ? name : name + "_program";
 }

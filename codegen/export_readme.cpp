@@ -2,6 +2,7 @@
 #include "codegen/export_texts.h"
 
 #include "codegen/c_text.h"
+#include "codegen/export_names.h"
 #include "graphs/file/writer.h"
 
 namespace danbi::codegen {
@@ -46,7 +47,7 @@ void add_params(Lines &out, const graphs::Plan &plan)
 
 std::string shell_word(const std::string &word)
 {
-    if (is_buildable_path(word) && word.find_first_of(" !{}") == std::string::npos)
+    if (is_plain(word))
         return word;
     std::string quoted = "'";
     for (const char each : word)
@@ -60,17 +61,23 @@ std::string readme_text(const graphs::Plan &plan)
     out.add("# {}\n", markdown(plan.name));
     if (!plan.note.empty())
         out.add("{}\n", markdown(plan.note));
-    out.add(
-        "A stream program exported by DANBI Studio. It needs Linux, CMake 3.25, compilers for C and C++20,");
-    out.add("Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `cmake`, "
-            "`pkg-config`,");
-    out.add("`libboost-context-dev` and `libhwloc-dev`.");
+    out.append(
+        R"(A stream program exported by DANBI Studio. It needs Linux, GNU make or CMake 3.25, compilers for C and C++20,
+Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `pkg-config`, `libboost-context-dev` and
+`libhwloc-dev`.
+)");
     for (const std::string &library : plan.libraries)
         out.add("It also needs the library that pkg-config calls {}.", markdown(library));
-    out.add("\n    cmake -S . -B build\n    cmake --build build --parallel");
-    out.add("    {} --help\n", shell_word("build/" + exported_program_name(plan)));
-    out.add(
-        "The build runs on any CPU of its family. `-DDANBI_NATIVE=ON` tunes it for the one that builds it.");
+    out.add("\n    make -j4\n    {} --help", shell_word("build/" + exported_program_name(plan)));
+    out.append(R"(
+With CMake, `cmake -S . -B build && cmake --build build --parallel` makes the same file. It runs on any CPU of its
+family.
+
+| For make | For CMake | Does |
+|---|---|---|
+| `NATIVE=1` | `-DDANBI_NATIVE=ON` | Tunes the kernels for the CPU that builds them |
+| `MPI=1` | `-DDANBI_MPI=ON` | Links MPI, for `--ranks` |
+)");
     add_params(out, plan);
     out.append(R"(
 ## Files

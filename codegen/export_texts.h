@@ -1,4 +1,4 @@
-// The files that only an export has: its CMake project and its README.
+// The files that only an export has: its CMake project, its Makefile and its README.
 #pragma once
 
 #include "codegen/export_folder.h"
@@ -6,14 +6,15 @@
 
 namespace danbi::codegen {
 
-// The file that the build makes: the plan's name, unless CMake itself writes a file of that name.
+// The file that the build makes: the plan's name, unless a build tool itself writes a file of that name.
 std::string exported_program_name(const graphs::Plan &plan);
 
-// Whether make and Ninja can both take `path` as the name of a source file.
-bool is_buildable_path(std::string_view path);
+// What tells a unit that has headers of its own from the other compilations of its source.
+std::string version_name(const KernelUnit &unit);
 
-// The units' sources are relative to the export.
+// The units' sources are plain, and relative to the export.
 void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program &program);
+std::string makefile_text(const graphs::Plan &plan, const Program &program);
 
 std::string readme_text(const graphs::Plan &plan);
 

@@ -54,4 +54,21 @@ std::vector<fs::path> with_included_files(const fs::path &source)
     return files;
 }
 
+std::optional<std::string> with_renamed_includes(const fs::path &source,
+                                                 const std::function<fs::path(const fs::path &)> &rename)
+{
+    std::string text;
+    bool is_changed = false;
+    std::ifstream stream(source);
+    for (std::string line; std::getline(stream, line); text += line + '\n') {
+        const std::string_view written = included_name(line);
+        const fs::path name = written;
+        if (name.empty() || name.is_absolute() || rename(name) == name)
+            continue;
+        line.replace(written.data() - line.data(), written.size(), rename(name));
+        is_changed = true;
+    }
+    return is_changed ? std::optional(text) : std::nullopt;
+}
+
 } // namespace danbi::codegen

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <vector>
 
 namespace danbi::codegen {
@@ -9,5 +11,10 @@ namespace danbi::codegen {
 // `source`, then every existing file that it reaches through #include "relative path", in any branch of an
 // #if. Paths keep their ".." parts, so they are opened as the compiler opens them.
 std::vector<std::filesystem::path> with_included_files(const std::filesystem::path &source);
+
+// The text of `source` with other names in those includes. Nothing if `rename` changes none.
+std::optional<std::string>
+with_renamed_includes(const std::filesystem::path &source,
+                      const std::function<std::filesystem::path(const std::filesystem::path &)> &rename);
 
 } // namespace danbi::codegen

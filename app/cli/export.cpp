@@ -3,6 +3,7 @@
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/launch/resources.h"
+#include "app/launch/toolchain.h"
 
 #include <fmt/core.h>
 
@@ -23,9 +24,8 @@ int export_to(const std::string &graph, const std::string &folder)
     const std::filesystem::path build = std::filesystem::path(folder) / "build";
     for (const std::string &file : result.kept)
         say("Kept your edits to " + (build.parent_path() / file).string());
-    say(fmt::format("Exported. To build {0}:\n  cmake -S {1} -B {2} && cmake --build {2} --parallel",
-                    (build / result.program).string(), codegen::shell_word(folder),
-                    codegen::shell_word(build)));
+    say(fmt::format("Exported. To build {}:\n  make -j{} -C {}", (build / result.program).string(),
+                    launch::usable_cores(), codegen::shell_word(folder)));
     return success;
 }
 

@@ -45,7 +45,18 @@ TEST_F(Export, DanbiRunCarriesThePresentGraphWithoutCompilingIt)
     EXPECT_FALSE(folder.has("log"));
 }
 
-TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
+// Every kind of kernel, with names that mean something to make, CMake or a shell.
+class AwkwardExport : public EndToEnd {
+protected:
+    void SetUp() override;
+    void expect_it_works(const Words &build) const;
+    CommandResult build_with(const Words &command) const;
+
+    const std::string name = "it's \"비\"; ${A} $<B> #1 100%: =";
+    std::string place = "moved here";
+};
+
+void AwkwardExport::SetUp()
 {
     const std::string block = "inputs = [{ name = 'in', type = 'i64', pop = 1 }]\n"
                               "outputs = [{ name = 'out', type = 'i64', push = 1 }]\n";
@@ -56,10 +67,12 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
     };
     fs::create_directories(folder / "origin/graphs");
     fs::copy(source_folder() / "tests/end_to_end/kernels/main.c", folder / "origin/graphs/paper's; $(x).c");
-    folder.write("origin/common/square.h", "#include \"deep/times.h\"\n#define SQUARE(x) TIMES(x, x)\n");
-    folder.write("origin/common/deep/times.h",
+    folder.write("origin/common/square.h", "#include \"a:b/50%;#비.h\"\n#define SQUARE(x) TIMES(x, x)\n");
+    folder.write("origin/common/a:b/50%;#비.h",
                  "#include <zlib.h>\n#define TIMES(a, b) ((a) * (b) * !!zlibVersion())\n");
-    folder.write("origin/graphs/map.c", map("\"../common/square.h\"", "SQUARE(k->in[i])"));
+    folder.write("origin/common/a_b/50___비.h", "#define ZERO 0\n");
+    folder.write("origin/graphs/map.c", map("\"../common/square.h\"\n#include \"../common/a_b/50___비.h\"",
+                                            "SQUARE(k->in[i]) + ZERO"));
     folder.write("origin/graphs/sub/map.c",
                  map("<math.h>", "k->in[i] * k->params.gain + lround(cbrt(k->bias[0]))"));
     folder.write("origin/graphs/sub/bias.u8", "\x08");
@@ -69,7 +82,6 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
                      .kernel("map", block + "params.gain = '$gain'\nbuffers.bias = 'bias'")
                      .table("input", "name = 'in'\nto = ['map.in']")
                      .table("output", "name = 'out'\nfrom = 'map.out'"));
-    const std::string name = "it's \"비\"; ${A} $<B> #1";
     folder.write(
         "origin/graphs/top.danbi",
         GraphText("name = '''" + name +
@@ -86,20 +98,24 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
             .queues("read > map > main > scale > write"));
     ASSERT_THAT(danbi({"export", "origin/graphs/top.danbi", "first"}), exits(0));
     fs::remove_all(folder / "origin");
-    fs::rename(folder / "first", folder / "moved here");
-    EXPECT_THAT(
-        run_command({"grep", "-rlF", "-e", folder.path(), "-e", source_folder(), "moved here"}, here()),
-        exits(1));
+    fs::rename(folder / "first", folder / place);
+    EXPECT_THAT(run_command({"grep", "-rlF", "-e", folder.path(), "-e", source_folder(), place}, here()),
+                exits(1));
+}
 
-    CommandOptions building = here();
-    building.timeout = std::chrono::minutes(9);
+CommandResult AwkwardExport::build_with(const Words &command) const
+{
+    CommandOptions building{.folder = folder / place, .timeout = std::chrono::minutes(9)};
     building.environment = {"CMAKE_CXX_COMPILER_LAUNCHER=" CCACHE_PROGRAM,
                             "CCACHE_BASEDIR=" + folder.path().string(), "CCACHE_NOHASHDIR=1",
-                            "CFLAGS=-Wextra -Werror"};
-    ASSERT_THAT(run_command({"cmake", "-S", "moved here", "-B", "moved here/build"}, building), exits(0));
-    ASSERT_THAT(run_command({"cmake", "--build", "moved here/build", "--parallel", "2"}, building), exits(0));
+                            "CFLAGS=-Wextra -Werror", "CXXFLAGS=-Wall -Wextra -Werror"};
+    return run_command(command, building);
+}
 
-    const std::string program = "moved here/build/" + name;
+void AwkwardExport::expect_it_works(const Words &build) const
+{
+    ASSERT_THAT(build_with(build), exits(0));
+    const std::string program = place + "/build/" + name;
     const Items input = sequence(0, 4);
     folder.write("ramp.i64", {reinterpret_cast<const char *>(input.data()), input.size() * sizeof input[0]});
     EXPECT_EQ(items_in(run_command({program}, here()).out), (Items{1012, 1032, 1052}));
@@ -111,6 +127,37 @@ TEST_F(Export, BuildsAndRunsAwayFromItsOrigin)
         told_to_a_viewer({program}, here()),
         ::testing::AllOf(HasSubstr("top.danbi"), HasSubstr("bias.u8"), HasSubstr("packs/io/pack.toml")));
     EXPECT_THAT(run_command({"ldd", program}, here()).out, Not(HasSubstr("Qt")));
+
+    EXPECT_THAT(build_with(build).out, Not(HasSubstr(".o")));
+    folder.write(place + "/kernels/common/2_a_b/2_50___비.h", "#define TIMES(a, b) ((a) + (b))\n");
+    ASSERT_THAT(build_with(build), exits(0));
+    EXPECT_EQ(items_in(run_command({program}, here()).out), (Items{1022, 1022, 1022}));
+}
+
+TEST_F(AwkwardExport, BuildsWithCMake)
+{
+    const std::string makefile = folder.read(place + "/Makefile");
+    EXPECT_THAT(build_with({"cmake", "."}), exits(1, "-B build"));
+    EXPECT_EQ(folder.read(place + "/Makefile"), makefile);
+    fs::remove(folder / place / "CMakeCache.txt");
+
+    ASSERT_THAT(build_with({"cmake", "-B", "build"}), exits(0));
+    expect_it_works({"cmake", "--build", "build", "--parallel", "2"});
+}
+
+TEST_F(AwkwardExport, BuildsWithMakeAndClang)
+{
+    fs::rename(folder / place, folder / name);
+    place = name;
+    Words make{"make", "-j2", "CC=clang", "CXX=" CCACHE_PROGRAM " clang++",
+               "CXXFLAGS=-O0 -Wall -Wextra -Werror"};
+    expect_it_works(make);
+
+    make.emplace_back("NATIVE=1");
+    EXPECT_THAT(build_with(make).out, ::testing::AllOf(HasSubstr("-march=native"), Not(HasSubstr(".cpp"))));
+    EXPECT_THAT(build_with({"make", "PKG_CONFIG=false"}), exits(2, "needs zlib"));
+    EXPECT_THAT(build_with({"make", "clean"}), exits(0));
+    EXPECT_TRUE(fs::is_empty(folder / place / "build"));
 }
 
 } // namespace

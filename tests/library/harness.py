@@ -111,7 +111,7 @@ class Program:
         folder = self.danbi.folder / f"{self.graph.stem}-export"
         self.danbi.succeed([self.danbi.program, "export", self.graph, folder])
         (folder / "runtime/CMakeLists.txt").write_text(BUILT_RUNTIME)
-        self.danbi.succeed(["cmake", "-G", "Ninja", "-S", folder, "-B", folder / "build"])
+        self.danbi.succeed(["cmake", "-GNinja", "-DCMAKE_C_FLAGS=-Wextra", "-S", folder, "-B", folder / "build"])
         log = self.danbi.succeed(["cmake", "--build", folder / "build"]).decode()
         assert "warning" not in log, log
         return Program(self.danbi, [folder / "build" / self.graph.stem])

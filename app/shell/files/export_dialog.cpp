@@ -27,9 +27,10 @@ QString choose_export_folder(QWidget *parent, const QString &graph_file)
     layout->setContentsMargins(18, 16, 18, 14);
     layout->setSpacing(10);
     layout->addWidget(title_label(QDialog::tr("Export %1").arg(graph.fileName())), 0, 0, 1, 2);
-    layout->addWidget(paragraph(QDialog::tr("Writes a C project that builds with CMake and needs no Qt. Name "
-                                            "a new folder, or an earlier export to bring it up to date.")),
-                      1, 0, 1, 2);
+    layout->addWidget(
+        paragraph(QDialog::tr("Writes a C project that builds with make or CMake, without Qt. "
+                              "Name a new folder, or an earlier export to bring it up to date.")),
+        1, 0, 1, 2);
     layout->addWidget(folder, 2, 0);
     layout->addWidget(browse, 2, 1);
     layout->addWidget(buttons, 3, 0, 1, 2);

@@ -1,0 +1,161 @@
+// An export's Makefile. It names only relative and plain paths, so it works in a folder of any name.
+#include "codegen/export_texts.h"
+
+#include "codegen/c_text.h"
+#include "codegen/export_names.h"
+
+#include <fmt/format.h>
+
+namespace danbi::codegen {
+namespace {
+
+constexpr std::string_view preamble = R"make(#
+#   make -j4         The program, for any CPU of this family
+#   make NATIVE=1    With the kernels tuned for this machine's CPU, so that others may not run them
+#   make MPI=1       With MPI, for --ranks
+#   make kernels     Only compile the kernels and the generated code
+#   make clean
+#
+# It takes GNU make 4.2. CC, CXX, CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS and LDLIBS mean what they usually do.
+
+BUILD := build
+OBJECTS := $(BUILD)/.make
+PKG_CONFIG ?= pkg-config
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.PHONY: all kernels clean
+all:
+)make";
+
+constexpr std::string_view rules = R"make(
+# ---- The same for every graph ----
+
+ask = $(shell $1)$(if $(filter-out 0,$(.SHELLSTATUS)),$(error $2))
+ask_pkg_config = $(call ask,$(PKG_CONFIG) $1 $(LIBRARIES),a library is missing; the graph needs $(LIBRARIES))
+ask_mpi = $(call ask,$(PKG_CONFIG) $1 mpi-c 2>/dev/null || mpicc --showme:$2,MPI=1 needs Open MPI)
+
+LINKED :=
+MPI_FLAGS :=
+ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(LIBRARIES),)
+KERNEL_FLAGS += $(call ask_pkg_config,--cflags)
+LINKED := $(call ask_pkg_config,--libs)
+endif
+ifeq ($(MPI),1)
+MPI_FLAGS := $(patsubst -I%,-isystem %,$(call ask_mpi,--cflags,compile))
+LINKED += $(call ask_mpi,--libs,link)
+endif
+endif
+ifeq ($(NATIVE),1)
+KERNEL_FLAGS += -march=native
+endif
+
+kernel_command := $(CC) -Igenerated -Iruntime/include $(KERNEL_FLAGS) -O3 -DNDEBUG $(CPPFLAGS) $(CFLAGS)
+runtime_command := $(CXX) -std=c++20 -pthread -iquote . -Iruntime/include -Iruntime/src $(MPI_FLAGS) \
+    -O2 -DNDEBUG $(CPPFLAGS) $(CXXFLAGS) -Wno-missing-field-initializers
+link_libraries := $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
+link_command := $(CXX) -pthread $(CXXFLAGS) $(LDFLAGS)
+
+UNUSED_TRANSPORT := runtime/src/cluster/$(if $(filter 1,$(MPI)),no,mpi)_transport.cpp
+RUNTIME_SOURCES := $(filter-out $(UNUSED_TRANSPORT),$(sort $(wildcard runtime/src/*/*.cpp)))
+RUNTIME_PARTS := $(patsubst runtime/src/%/,$(OBJECTS)/runtime/%,$(sort $(dir $(RUNTIME_SOURCES))))
+RUNTIME_OBJECTS := $(RUNTIME_PARTS:=.o)
+
+$(PROGRAM): $(RUNTIME_OBJECTS) $(KERNEL_OBJECTS) $(OBJECTS)/link.settings
+	$(link_command) -o $@ $(filter %.o,$^) $(link_libraries)
+
+kernels: $(KERNEL_OBJECTS)
+
+$(KERNEL_OBJECTS): $(OBJECTS)/kernel.settings Makefile
+$(KERNEL_OBJECTS):
+	@mkdir -p $(@D)
+	$(kernel_command) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+$(RUNTIME_OBJECTS): %.o: %.cpp
+	$(runtime_command) -MMD -MP -c $< -o $@
+
+# One file for each folder of the runtime, since parsing the headers is most of the work.
+$(RUNTIME_PARTS:=.cpp): $(OBJECTS)/runtime/%.cpp: $(OBJECTS)/runtime.settings
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(filter runtime/src/$*/%,$(RUNTIME_SOURCES)) >$@
+
+# Each of these files remembers a variable, so that what depends on it is made again when that changes.
+kernel.settings := $(strip $(kernel_command))
+runtime.settings := $(strip $(runtime_command) $(RUNTIME_SOURCES))
+link.settings := $(strip $(link_command) $(KERNEL_OBJECTS) $(link_libraries))
+define remember
+ifneq ($$(strip $$(file <$(OBJECTS)/$1)),$$($1))
+.PHONY: $(OBJECTS)/$1
+endif
+endef
+$(foreach each,kernel runtime link,$(eval $(call remember,$(each).settings)))
+$(OBJECTS)/kernel.settings $(OBJECTS)/runtime.settings $(OBJECTS)/link.settings:
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$($(@F)))' >$@
+
+-include $(KERNEL_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
+)make";
+
+// A word of a recipe that means exactly `text`.
+std::string recipe_word(const std::string &text)
+{
+    std::string word;
+    for (const char each : shell_word(text))
+        word.append(each == '$' ? 2 : 1, each);
+    return word;
+}
+
+void add_program(Lines &out, const std::string &name)
+{
+    if (is_plain(name)) {
+        out.add("\nPROGRAM := $(BUILD)/{}\nall: $(PROGRAM)", name);
+    } else {
+        out.add("\n# make would misread the program's name, so only the shell sees it.");
+        out.add("PROGRAM := $(OBJECTS)/program\nall: $(PROGRAM)");
+        out.add("\tcp -f $(PROGRAM) $(BUILD)/{}", recipe_word(name));
+    }
+    out.add("clean:\n\trm -rf $(OBJECTS)\n\trm -f $(BUILD)/{}", recipe_word(name));
+}
+
+// One source may be compiled several times, so `object` tells its versions apart.
+void add_object(Lines &out, const std::string &object, const std::string &source, const std::string &flags)
+{
+    const std::string target = fmt::format("$(OBJECTS)/{}.o", object);
+    out.add("\nKERNEL_OBJECTS += {0}\n{0}: {1}", target, source);
+    if (!flags.empty())
+        out.add("{}: OWN_FLAGS :={}", target, flags);
+}
+
+void add_objects(Lines &out, const Program &program)
+{
+    out.add("KERNEL_OBJECTS :=\nOWN_FLAGS :=");
+    for (const GeneratedFile &file : program.files)
+        if (const std::string source = "generated/" + file.name; source.ends_with(".c"))
+            add_object(out, source, source, file.name == "wiring.c" ? " -O0" : "");
+    for (const KernelUnit &unit : program.units) {
+        std::string flags;
+        if (!unit.header_folder.empty())
+            flags += " -iquote generated/" + unit.header_folder;
+        for (const std::string &header : unit.forced_headers)
+            flags += " -include generated/" + header;
+        const std::string source = unit.source;
+        add_object(out, flags.empty() ? source : source + '-' + version_name(unit), source, flags);
+    }
+}
+
+} // namespace
+
+std::string makefile_text(const graphs::Plan &plan, const Program &program)
+{
+    Lines out;
+    out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
+    out.append(preamble);
+    add_program(out, exported_program_name(plan));
+    out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
+    out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
+    add_objects(out, program);
+    out.append(rules);
+    return out.text();
+}
+
+} // namespace danbi::codegen
