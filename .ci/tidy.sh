@@ -62,6 +62,17 @@ graphs_using() {
     done | sort -u
 }
 
+# A host.c uses the graph beside it as a library, whose header the export writes.
+add_host_command() {
+    local library=${1%/*}/.danbi/library
+    "$build_dir/bin/danbi" export --library "$1" "$library" >"$tidy_dir/stubs.log" 2>&1 ||
+        ! cat "$tidy_dir/stubs.log" >&2 || return
+    jq --null-input --arg root "$root" --arg file "$root/${1%/*}/host.c" --arg include "$root/$library/include" \
+        '[{directory: $root, $file, arguments: ["cc", "-std=gnu11", "-Wall", "-I", $include, "-c", $file]}]' \
+        >"$library.json"
+    databases+=("$library.json")
+}
+
 # CMake does not know kernels. `danbi stubs` generates their headers and says how they are compiled.
 add_kernel_commands() {
     local unknown graphs graph databases=("$build_dir/compile_commands.json")
@@ -72,6 +83,7 @@ add_kernel_commands() {
     for graph in "${graphs[@]}"; do
         "$build_dir/bin/danbi" stubs "$graph" >"$tidy_dir/stubs.log" 2>&1 || ! cat "$tidy_dir/stubs.log" >&2 || return
         databases+=("${graph%/*}/.danbi/compile_commands.json")
+        [[ ! -f ${graph%/*}/host.c ]] || add_host_command "$graph" || return
     done
     cat "${databases[@]}" | commands_for "$@" >"$database"
 }

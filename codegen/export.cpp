@@ -3,6 +3,7 @@
 
 #include "codegen/export_names.h"
 #include "codegen/export_texts.h"
+#include "codegen/host_api.h"
 #include "codegen/includes.h"
 
 #include <fmt/core.h>
@@ -94,6 +95,17 @@ void add_buffer_files(ExportFiles &files, graphs::Plan &plan)
     }
 }
 
+void add_library_files(ExportFiles &files, const graphs::Plan &plan)
+{
+    const std::string name = library_name(plan);
+    files["include/" + name + ".h"] = host_header(plan);
+    files["example.c"] = host_example(plan);
+    files["generated/exports.map"] =
+        fmt::format("/* All else is hidden, so that one program can use several of these libraries. */\n{{ "
+                    "global: {}_graph_*; local: *; }};\n",
+                    name);
+}
+
 void add_runtime(ExportFiles &files, const fs::path &runtime)
 {
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(runtime))
@@ -104,13 +116,14 @@ void add_runtime(ExportFiles &files, const fs::path &runtime)
 } // namespace
 
 ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
-                            const fs::path &folder, const ExportSources &sources)
+                            const fs::path &folder, const ExportSources &sources, Product product)
 {
     std::error_code ignored;
     if (!fs::is_directory(sources.runtime, ignored))
         return {.error = fmt::format("the runtime's source is missing from {}", sources.runtime.string())};
-    if (plan.is_subgraph)
-        return {.error = "a graph with ports of its own cannot run; export one that uses it"};
+    if (plan.is_subgraph && product == Product::program)
+        return {.error =
+                    "a graph with ports of its own cannot run; export it as a library, or one that uses it"};
 
     ExportFiles files;
     graphs::Plan exported = plan;
@@ -118,19 +131,23 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
     for (graphs::PlanFunction &function : exported.functions)
         for (graphs::PlanConstant &constant : function.constants)
             constant.file = constant.file.filename();
-    Program program = generate_program(exported, default_values(exported), graph_files);
+    Program program = product == Product::library
+                          ? generate_library(exported)
+                          : generate_program(exported, default_values(exported), graph_files);
+    if (program.is_library)
+        add_library_files(files, exported);
     for (const GeneratedFile &file : program.files)
         files["generated/" + file.name] = file.text;
     add_kernels(files, program);
     add_runtime(files, sources.runtime);
     add_cmake_files(files, exported, program);
     files["Makefile"] = makefile_text(exported, program);
-    files["README.md"] = readme_text(exported);
+    files["README.md"] = readme_text(exported, program);
     files["LICENSE"] = sources.license;
     files[".gitignore"] = std::string("/build/\n");
 
     ExportResult result = update_export_folder(folder, files);
-    result.program = exported_program_name(exported);
+    result.program = program.is_library ? library_file_name(exported) : exported_program_name(exported);
     return result;
 }
 

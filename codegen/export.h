@@ -14,6 +14,8 @@ struct ExportSources {
 // For a command that people copy: `word`, quoted if a shell would not take it as it is.
 std::string shell_word(const std::string &word);
 
+enum class Product { program, library };
+
 struct ExportResult {
     std::string error;             // why the export was refused or failed; empty on success
     std::string program;           // the build gives FOLDER/build/PROGRAM
@@ -23,6 +25,7 @@ struct ExportResult {
 // `folder` must be missing, empty or an earlier export. If an edited file there would have to change,
 // nothing is written. The program carries `graph_files`: see graph_files.h.
 ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
-                            const std::filesystem::path &folder, const ExportSources &sources);
+                            const std::filesystem::path &folder, const ExportSources &sources,
+                            Product product = Product::program);
 
 } // namespace danbi::codegen

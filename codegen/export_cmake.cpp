@@ -3,6 +3,7 @@
 
 #include "codegen/c_text.h"
 #include "codegen/export_names.h"
+#include "codegen/host_api.h"
 
 #include <algorithm>
 #include <array>
@@ -23,8 +24,6 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-
-add_subdirectory(runtime CMakeFiles/runtime)
 )";
 
 // A quoted argument that means exactly `text`.
@@ -75,7 +74,7 @@ bool needs_own_target(const KernelUnit &unit)
 
 void add_program(Lines &out, const Program &program)
 {
-    out.add("\nadd_executable(danbi_program");
+    out.add("\n{}", program.is_library ? "add_library(danbi_program SHARED" : "add_executable(danbi_program");
     for (const GeneratedFile &file : program.files)
         if (file.name.ends_with(".c"))
             out.add("    generated/{}", file.name);
@@ -113,6 +112,17 @@ void add_program_name(Lines &out, ExportFiles &files, const std::string &name)
         fmt::format("file(COPY_FILE \"${{PROGRAM}}\" {})\n", cmake_string("./" + name));
 }
 
+void add_library_settings(Lines &out, const std::string &name)
+{
+    out.add("\nset_target_properties(danbi_program PROPERTIES OUTPUT_NAME {})", name);
+    out.add("target_include_directories(danbi_program INTERFACE include)");
+    out.add("target_link_options(danbi_program PRIVATE -Wl,--no-undefined");
+    out.add("    \"-Wl,--version-script=${{PROJECT_SOURCE_DIR}}/generated/exports.map\")");
+    out.add("add_library(danbi::{} ALIAS danbi_program)", name);
+    out.add("\nif(PROJECT_IS_TOP_LEVEL)\n    add_executable(example example.c)");
+    out.add("    target_link_libraries(example PRIVATE danbi::{})\nendif()", name);
+}
+
 } // namespace
 
 std::string version_name(const KernelUnit &unit)
@@ -135,12 +145,18 @@ void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program
     Lines out;
     out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
     out.append(preamble);
+    if (program.is_library)
+        out.add("set(CMAKE_POSITION_INDEPENDENT_CODE ON)");
+    out.add("\nadd_subdirectory(runtime CMakeFiles/runtime)");
     add_settings(out, plan);
     add_program(out, program);
     for (const KernelUnit &unit : program.units)
         if (needs_own_target(unit))
             add_own_target(out, unit);
-    add_program_name(out, files, exported_program_name(plan));
+    if (program.is_library)
+        add_library_settings(out, library_name(plan));
+    else
+        add_program_name(out, files, exported_program_name(plan));
     files["CMakeLists.txt"] = out.text();
 }
 

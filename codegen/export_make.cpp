@@ -3,6 +3,7 @@
 
 #include "codegen/c_text.h"
 #include "codegen/export_names.h"
+#include "codegen/host_api.h"
 
 #include <fmt/format.h>
 
@@ -50,11 +51,11 @@ ifeq ($(NATIVE),1)
 KERNEL_FLAGS += -march=native
 endif
 
-kernel_command := $(CC) -Igenerated -Iruntime/include $(KERNEL_FLAGS) -O3 -DNDEBUG $(CPPFLAGS) $(CFLAGS)
-runtime_command := $(CXX) -std=c++20 -pthread -iquote . -Iruntime/include -Iruntime/src $(MPI_FLAGS) \
+kernel_command := $(CC) $(SHARED_FLAGS) -Igenerated -Iruntime/include $(KERNEL_FLAGS) -O3 -DNDEBUG $(CPPFLAGS) $(CFLAGS)
+runtime_command := $(CXX) $(SHARED_FLAGS) -std=c++20 -pthread -iquote . -Iruntime/include -Iruntime/src $(MPI_FLAGS) \
     -O2 -DNDEBUG $(CPPFLAGS) $(CXXFLAGS) -Wno-missing-field-initializers
 link_libraries := $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
-link_command := $(CXX) -pthread $(CXXFLAGS) $(LDFLAGS)
+link_command := $(CXX) $(SHARED_LINK) -pthread $(CXXFLAGS) $(LDFLAGS)
 
 UNUSED_TRANSPORT := runtime/src/cluster/$(if $(filter 1,$(MPI)),no,mpi)_transport.cpp
 RUNTIME_SOURCES := $(filter-out $(UNUSED_TRANSPORT),$(sort $(wildcard runtime/src/*/*.cpp)))
@@ -117,6 +118,16 @@ void add_program(Lines &out, const std::string &name)
     out.add("clean:\n\trm -rf $(OBJECTS)\n\trm -f $(BUILD)/{}", recipe_word(name));
 }
 
+void add_library(Lines &out, const graphs::Plan &plan)
+{
+    add_program(out, library_file_name(plan));
+    out.add("\trm -f $(BUILD)/example\n\nSHARED_FLAGS := -fPIC");
+    out.add("SHARED_LINK := -shared -Wl,-soname,{},--no-undefined,--version-script=generated/exports.map",
+            library_file_name(plan));
+    out.add("\nall: $(BUILD)/example\n$(BUILD)/example: example.c $(PROGRAM)");
+    out.add("\t$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,-rpath,'$$ORIGIN'");
+}
+
 // One source may be compiled several times, so `object` tells its versions apart.
 void add_object(Lines &out, const std::string &object, const std::string &source, const std::string &flags)
 {
@@ -150,7 +161,10 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program)
     Lines out;
     out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
     out.append(preamble);
-    add_program(out, exported_program_name(plan));
+    if (program.is_library)
+        add_library(out, plan);
+    else
+        add_program(out, exported_program_name(plan));
     out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
     add_objects(out, program);

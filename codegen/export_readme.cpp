@@ -3,6 +3,7 @@
 
 #include "codegen/c_text.h"
 #include "codegen/export_names.h"
+#include "codegen/host_api.h"
 #include "graphs/file/writer.h"
 
 namespace danbi::codegen {
@@ -28,7 +29,7 @@ std::string shown_default(const graphs::Value &value)
     return value.is_none() ? "none: it must be set" : markdown(graphs::write_value(value));
 }
 
-void add_params(Lines &out, const graphs::Plan &plan)
+void add_params(Lines &out, const graphs::Plan &plan, std::string_view how)
 {
     Lines rows;
     for (const graphs::PlanParam &param : plan.params)
@@ -37,10 +38,20 @@ void add_params(Lines &out, const graphs::Plan &plan)
                      markdown(param.note));
     if (rows.text().empty())
         return;
-    out.add("\n## Parameters\n\nSet one with `--param NAME=VALUE`. Paths are relative to the working "
-            "directory.\n");
+    out.add("\n## Parameters\n\nSet one with {}. Paths are relative to the working directory.\n", how);
     out.add("| Name | Type | Default | Meaning |\n|---|---|---|---|");
     out.append(rows.text());
+}
+
+void add_library_use(Lines &out, const graphs::Plan &plan)
+{
+    out.add("\n    make -j4\n    build/example\n");
+    out.add("That builds the library `build/{}`, and `example.c`, which shows how to use it.",
+            library_file_name(plan));
+    out.add("`include/{0}.h` explains each call. Link your program with `-I include -L build -l{0}`, or from "
+            "CMake\n"
+            "add this folder with `add_subdirectory` and link `danbi::{0}`.",
+            library_name(plan));
 }
 
 } // namespace
@@ -55,7 +66,7 @@ std::string shell_word(const std::string &word)
     return quoted + '\'';
 }
 
-std::string readme_text(const graphs::Plan &plan)
+std::string readme_text(const graphs::Plan &plan, const Program &program)
 {
     Lines out;
     out.add("# {}\n", markdown(plan.name));
@@ -68,7 +79,10 @@ Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `p
 )");
     for (const std::string &library : plan.libraries)
         out.add("It also needs the library that pkg-config calls {}.", markdown(library));
-    out.add("\n    make -j4\n    {} --help", shell_word("build/" + exported_program_name(plan)));
+    if (program.is_library)
+        add_library_use(out, plan);
+    else
+        out.add("\n    make -j4\n    {} --help", shell_word("build/" + exported_program_name(plan)));
     out.append(R"(
 With CMake, `cmake -S . -B build && cmake --build build --parallel` makes the same file. It runs on any CPU of its
 family.
@@ -76,16 +90,18 @@ family.
 | For make | For CMake | Does |
 |---|---|---|
 | `NATIVE=1` | `-DDANBI_NATIVE=ON` | Tunes the kernels for the CPU that builds them |
-| `MPI=1` | `-DDANBI_MPI=ON` | Links MPI, for `--ranks` |
 )");
-    add_params(out, plan);
+    if (!program.is_library)
+        out.add("| `MPI=1` | `-DDANBI_MPI=ON` | Links MPI, for `--ranks` and for `mpirun` |");
+    add_params(out, plan,
+               program.is_library ? "`\"NAME=VALUE\"` in the options' `params`" : "`--param NAME=VALUE`");
     out.append(R"(
 ## Files
 
 | Folder | Holds |
 |---|---|
 | `kernels/`, `packs/` | The graph's own C, and the library kernels that it uses |
-| `generated/` | The kernels' headers, the wiring, the graph for viewers, and in `main.c` the parameters' defaults |
+| `generated/` | The kernels' headers, the wiring, and the parameters' defaults |
 | `data/` | Buffer files, if any. Keep this folder beside the program, or in the folder above it |
 | `runtime/` | The DANBI runtime |
 

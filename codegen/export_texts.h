@@ -16,6 +16,6 @@ std::string version_name(const KernelUnit &unit);
 void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program &program);
 std::string makefile_text(const graphs::Plan &plan, const Program &program);
 
-std::string readme_text(const graphs::Plan &plan);
+std::string readme_text(const graphs::Plan &plan, const Program &program);
 
 } // namespace danbi::codegen

@@ -99,7 +99,8 @@ void @_free(@ *graph)
 std::string replaced(std::string_view text, std::string_view mark, std::string_view with)
 {
     std::string result;
-    for (std::size_t found = 0; (found = text.find(mark)) != text.npos; text.remove_prefix(found + mark.size()))
+    for (std::size_t found = 0; (found = text.find(mark)) != text.npos;
+         text.remove_prefix(found + mark.size()))
         result.append(text.substr(0, found)).append(with);
     return result.append(text);
 }
@@ -117,14 +118,22 @@ public:
 
     std::string mover(const PlanPort &port, bool is_input) const
     {
-        return filled(is_input ? fmt::format("ptrdiff_t @_push_{}(@ *graph, const {} *items, size_t count, int timeout_ms)", port.name, c_type(port.type))
-                               : fmt::format("ptrdiff_t @_pop_{}(@ *graph, {} *items, size_t count, int timeout_ms)", port.name, c_type(port.type)));
+        return filled(
+            is_input
+                ? fmt::format("ptrdiff_t @_push_{}(@ *graph, const {} *items, size_t count, int timeout_ms)",
+                              port.name, c_type(port.type))
+                : fmt::format("ptrdiff_t @_pop_{}(@ *graph, {} *items, size_t count, int timeout_ms)",
+                              port.name, c_type(port.type)));
     }
 
-    std::string closer(const PlanPort &port) const { return filled(fmt::format("void @_close_{}(@ *graph)", port.name)); }
+    std::string closer(const PlanPort &port) const
+    {
+        return filled(fmt::format("void @_close_{}(@ *graph)", port.name));
+    }
 
     // In the order that the wiring adds them.
-    void for_each_port(const std::function<void(const PlanPort &, bool is_input, std::size_t number)> &visit) const
+    void
+    for_each_port(const std::function<void(const PlanPort &, bool is_input, std::size_t number)> &visit) const
     {
         std::size_t number = 0;
         for (const auto *ports : {&plan_.inputs, &plan_.outputs})
@@ -142,7 +151,8 @@ public:
                 continue;
             out.add("typedef struct {} {{", c_type(record.name));
             for (const graphs::Field &field : record.fields)
-                out.add("    {} {}{};", c_type(field.type), field.name, field.count ? fmt::format("[{}]", *field.count) : "");
+                out.add("    {} {}{};", c_type(field.type), field.name,
+                        field.count ? fmt::format("[{}]", *field.count) : "");
             out.add("}} {};\n", c_type(record.name));
         }
     }
@@ -161,11 +171,17 @@ std::string library_name(const Plan &plan)
     return name.starts_with('_') || name.starts_with("danbi") ? "my_" + name : name;
 }
 
+std::string library_file_name(const Plan &plan)
+{
+    return "lib" + library_name(plan) + ".so";
+}
+
 std::string host_header(const Plan &plan)
 {
     const HostApi api(plan);
     Lines out;
-    out.add("// Runs the graph {} inside a program. It is generated from the graph, so change it there.", c_string(plan.name));
+    out.add("// Runs the graph {} inside a program. It is generated from the graph, so change it there.",
+            c_string(plan.name));
     out.add("//\n// Any thread may make these calls. None installs a signal handler, prints or exits.");
     out.add("#pragma once\n\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
     out.add("#ifdef __cplusplus\nextern \"C\" {{\n#endif\n");
@@ -195,7 +211,8 @@ std::string host_source(const Plan &plan, const std::string &defaults)
     out.append(api.filled(replaced(definitions, "PROGRAM", program_symbol)));
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t number) {
         out.add("\n{}\n{{", api.mover(port, is_input));
-        out.add("    return danbi_{}((danbi_instance *)graph, {}, items, count, timeout_ms);\n}}", is_input ? "push" : "pop", number);
+        out.add("    return danbi_{}((danbi_instance *)graph, {}, items, count, timeout_ms);\n}}",
+                is_input ? "push" : "pop", number);
         out.add("\n{}\n{{\n    danbi_close((danbi_instance *)graph, {});\n}}", api.closer(port), number);
     });
     return out.text();
@@ -205,7 +222,8 @@ std::string host_example(const Plan &plan)
 {
     const HostApi api(plan);
     Lines out;
-    out.add("// Pushes zeros into each input of the graph, and counts what comes out. Arguments are NAME=VALUE.");
+    out.add(
+        "// Pushes zeros into each input of the graph, and counts what comes out. Arguments are NAME=VALUE.");
     out.add("#include \"include/{}.h\"\n\n#include <stdio.h>\n", library_name(plan));
     out.add("int main(int argc, char **argv)\n{{");
     out.add("    const @_options options = {{.params = argc > 1 ? (const char *const *)argv + 1 : NULL}};");
@@ -213,7 +231,8 @@ std::string host_example(const Plan &plan)
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t) {
         out.add("\n    static {} {}_items[16];", api.c_type(port.type), port.name);
         if (is_input) {
-            out.add("    for (int i = 0; i < 64; ++i)\n        @_push_{0}(graph, {0}_items, 16, -1);", port.name);
+            out.add("    for (int i = 0; i < 64; ++i)\n        @_push_{0}(graph, {0}_items, 16, -1);",
+                    port.name);
             out.add("    @_close_{}(graph);", port.name);
             return;
         }

@@ -122,6 +122,7 @@ Program generate_program(const Plan &plan, std::span<const std::string> defaults
 Program generate_library(const Plan &plan)
 {
     Program program = generate_program(plan);
+    program.is_library = true;
     *std::ranges::find(program.files, "main.c", &GeneratedFile::name) = {
         "library.c", host_source(plan, defaults_text(default_values(plan), false))};
     return program;

@@ -28,6 +28,7 @@ struct KernelUnit {
 struct Program {
     std::vector<GeneratedFile> files; // every name that ends in ".c" is compiled
     std::vector<KernelUnit> units;
+    bool is_library = false;
 };
 
 // `defaults` and `graph_files` are compiled into main.c. Without them, no parameter's value is anywhere in

@@ -254,12 +254,14 @@ private:
     void add_own_ports()
     {
         for (const graphs::PlanPort &port : plan_.inputs) {
-            code_.add("    danbi_add_input(graph, {}, sizeof({}));", c_string(port.name), c_item_type(port.type));
+            code_.add("    danbi_add_input(graph, {}, sizeof({}));", c_string(port.name),
+                      c_item_type(port.type));
             for (const graphs::PortRef &end : port.ends)
                 add_queue({.from = {"(host)", port.name}, .to = end});
         }
         for (const graphs::PlanPort &port : plan_.outputs) {
-            code_.add("    danbi_add_output(graph, {}, sizeof({}));", c_string(port.name), c_item_type(port.type));
+            code_.add("    danbi_add_output(graph, {}, sizeof({}));", c_string(port.name),
+                      c_item_type(port.type));
             add_queue({.from = port.ends.at(0), .to = {"(host)", port.name}});
         }
     }

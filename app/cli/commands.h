@@ -84,7 +84,7 @@ int runs(const RunsArguments &arguments);
 int verify_graph(const RunArguments &run, const VerifyArguments &arguments);
 int compare_schedulers(const RunArguments &run, const CompareArguments &arguments);
 int advise(const RunArguments &run, const AdviseArguments &arguments);
-int export_to(const std::string &graph, const std::string &folder);
+int export_to(const std::string &graph, const std::string &folder, bool as_library);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);
 

@@ -9,14 +9,15 @@
 
 namespace danbi::cli {
 
-int export_to(const std::string &graph, const std::string &folder)
+int export_to(const std::string &graph, const std::string &folder, bool as_library)
 {
-    const Runnable loaded = load_runnable(graph);
+    const Runnable loaded = load_runnable(graph, {}, as_library);
     if (loaded.refusal)
         return loaded.refusal;
     const launch::Resources &resources = launch::resources();
-    const auto result = codegen::export_project(loaded.plan, loaded.files, folder,
-                                                {resources.runtime_source, resources.license});
+    const auto result = codegen::export_project(
+        loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license},
+        as_library ? codegen::Product::library : codegen::Product::program);
     if (!result.error.empty()) {
         say_error(result.error);
         return bad_input;

@@ -88,10 +88,12 @@ std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
     return has_its_files(*checked.plan, file) ? std::move(checked.plan) : std::nullopt;
 }
 
-int refuse_incomplete(const graphs::Plan &plan, const std::string &file)
+int refuse_incomplete(const graphs::Plan &plan, const std::string &file, bool is_library)
 {
-    if (plan.is_subgraph) {
-        say_error(file + " has ports of its own, so it runs only inside a graph that uses it");
+    if (plan.is_subgraph && !is_library) {
+        say_error(file +
+                  " has ports of its own, so it runs only inside a graph that uses it, or in a program that "
+                  "links what `danbi export --library` writes");
         return bad_input;
     }
     return has_its_files(plan, file) ? success : build_failed;

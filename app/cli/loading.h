@@ -19,6 +19,6 @@ std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
                                                const std::vector<std::string> &params = {});
 
 // The status with which `run` and `export` must end because the plan cannot become a program, or 0.
-int refuse_incomplete(const graphs::Plan &plan, const std::string &file);
+int refuse_incomplete(const graphs::Plan &plan, const std::string &file, bool is_library = false);
 
 } // namespace danbi::cli

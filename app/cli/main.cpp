@@ -272,9 +272,11 @@ private:
     void add_export()
     {
         CLI::App *command = add("export", "Write a graph as a C project of its own",
-                                [&] { return export_to(graph_, folder_); });
+                                [&] { return export_to(graph_, folder_, as_library_); });
         add_graph(command, graph_);
         command->add_option("DIR", folder_, "A new folder, or an earlier export")->required()->type_name("");
+        command->add_flag("--library", as_library_,
+                          "As a C library, whose host pushes and pops at the graph's own ports");
     }
 
     void add_draw()
@@ -323,6 +325,7 @@ private:
     std::function<int()> action_;
     std::string graph_;
     std::string folder_;
+    bool as_library_ = false;
     std::vector<std::string> graphs_;
     bool only_check_ = false;
     RunArguments run_;

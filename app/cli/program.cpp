@@ -12,7 +12,7 @@
 
 namespace danbi::cli {
 
-Runnable load_runnable(const std::string &file, const std::vector<std::string> &params)
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, bool is_library)
 {
     const auto graph = read_graph_file(file);
     if (!graph)
@@ -20,7 +20,7 @@ Runnable load_runnable(const std::string &file, const std::vector<std::string> &
     graphs::CheckResult checked = check_graph(*graph, file, params);
     if (!checked.plan)
         return {bad_input};
-    if (const int status = refuse_incomplete(*checked.plan, file))
+    if (const int status = refuse_incomplete(*checked.plan, file, is_library))
         return {status};
     return {success, std::move(*checked.plan), codegen::graph_files(*graph, file, checked.files)};
 }

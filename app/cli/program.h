@@ -13,7 +13,9 @@ struct Runnable {
     std::vector<codegen::GeneratedFile> files; // see codegen/graph_files.h
 };
 
-Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {});
+// Only a library may have ports of its own.
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {},
+                       bool is_library = false);
 
 // With the user's cache, and the compiler's messages on standard error.
 launch::BuildOptions build_options(const RunArguments &arguments);

@@ -27,9 +27,10 @@ void check_marks(const Timed &run, std::uint64_t blocks)
 Job bare_stream(int in_flight)
 {
     return {fmt::format("Bare MPI, {} in flight", in_flight), [=](std::uint64_t blocks) {
-                const Timed run = timed_peer({"mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl",
-                                              "self,vader", "--mca", "oob_tcp_if_include", "lo", "-n", "2", built_program("mpi_stream"),
-                                              std::to_string(blocks), std::to_string(in_flight)});
+                const Timed run = timed_peer(
+                    {"mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca",
+                     "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-n", "2",
+                     built_program("mpi_stream"), std::to_string(blocks), std::to_string(in_flight)});
                 check_marks(run, blocks);
                 return run.seconds;
             }};
@@ -40,25 +41,33 @@ Job bare_stream(int in_flight)
 void stream_across_ranks()
 {
     const Job ours{"DANBI, 2 ranks", [](std::uint64_t blocks) {
-                       const Timed run = timed_on(2, "tests/bench/graphs/ranks/stream.danbi", {fmt::format("blocks={}", blocks)});
+                       const Timed run = timed_on(2, "tests/bench/graphs/ranks/stream.danbi",
+                                                  {fmt::format("blocks={}", blocks)});
                        check_marks(run, blocks);
                        return run.seconds;
                    }};
-    const auto costs = compare("Blocks of 128 KiB from one rank to another", "ns a block",
-                               {per_item(ours), per_item(fastest({bare_stream(1), bare_stream(4), bare_stream(8), bare_stream(2)}))});
+    const auto costs =
+        compare("Blocks of 128 KiB from one rank to another", "ns a block",
+                {per_item(ours),
+                 per_item(fastest({bare_stream(1), bare_stream(4), bare_stream(8), bare_stream(2)}))});
     goal("Share of a bare MPI stream's speed", 100 * costs[1] / costs[0], at_least(70, "%"));
 }
 
 void filterbank_on_two_ranks()
 {
     const test::TempFolder folder;
-    const auto run_on = [&](int ranks, std::uint64_t count, const std::string &output, const Words &flags = {}) {
-        return timed_on(ranks, example_file("filterbank"), {fmt::format("count={}", count), "output=" + output}, flags).seconds;
+    const auto run_on = [&](int ranks, std::uint64_t count, const std::string &output,
+                            const Words &flags = {}) {
+        return timed_on(ranks, example_file("filterbank"),
+                        {fmt::format("count={}", count), "output=" + output}, flags)
+            .seconds;
     };
-    const std::uint64_t count = items_for({"", [&](std::uint64_t items) { return run_on(1, items, ""); }}, 4 * usual_seconds);
+    const std::uint64_t count =
+        items_for({"", [&](std::uint64_t items) { return run_on(1, items, ""); }}, 4 * usual_seconds);
     run_on(1, count / 8, folder / "one");
     run_on(2, count / 8, folder / "two");
-    check(!folder.read("one").empty() && folder.read("one") == folder.read("two"), "two ranks give another output");
+    check(!folder.read("one").empty() && folder.read("one") == folder.read("two"),
+          "two ranks give another output");
 
     Words profiling = danbi_run(example_file("filterbank"), 1, {fmt::format("count={}", count)});
     profiling.insert(profiling.end(), {"--stats", folder / "profile", "--no-history"});
@@ -66,7 +75,8 @@ void filterbank_on_two_ranks()
     const auto costs = compare(fmt::format("filterbank with count={}, one worker a rank", count), "s",
                                {{"1 rank", [&] { return run_on(1, count, ""); }},
                                 {"2 ranks", [&] { return run_on(2, count, ""); }},
-                                {"2 ranks, with a profile", [&] { return run_on(2, count, "", {"--profile", folder / "profile"}); }}});
+                                {"2 ranks, with a profile",
+                                 [&] { return run_on(2, count, "", {"--profile", folder / "profile"}); }}});
     goal("Speed of filterbank on 2 ranks over 1", costs[0] / costs[1], at_least(1.7, "x"));
     goal("The same, placed by a profile", costs[0] / costs[2], at_least(1.7, "x"));
 }
@@ -79,7 +89,8 @@ void naps_on_four_ranks()
         doubled.append(reinterpret_cast<const char *>(&item), sizeof item);
     const auto on = [&](int ranks) {
         return Contender{fmt::format("{} x 1 worker", ranks), [&, ranks] {
-                             const Timed run = timed_on(ranks, "tests/bench/graphs/ranks/naps.danbi", {fmt::format("items={}", items)});
+                             const Timed run = timed_on(ranks, "tests/bench/graphs/ranks/naps.danbi",
+                                                        {fmt::format("items={}", items)});
                              check(run.output == doubled, "the sleeping kernel gave other items");
                              return run.seconds;
                          }};

@@ -110,8 +110,10 @@ class Program:
         """Exports the graph, builds it with CMake, and gives the program."""
         folder = self.danbi.folder / f"{self.graph.stem}-export"
         self.danbi.succeed([self.danbi.program, "export", self.graph, folder])
-        (folder / "runtime/CMakeLists.txt").write_text(BUILT_RUNTIME)
-        self.danbi.succeed(["cmake", "-GNinja", "-DCMAKE_C_FLAGS=-Wextra", "-S", folder, "-B", folder / "build"])
+        self.danbi.use_built_runtime(folder)
+        self.danbi.succeed(
+            ["cmake", "-GNinja", "-DCMAKE_C_FLAGS=-Wextra", "-S", folder, "-B", folder / "build"]
+        )
         log = self.danbi.succeed(["cmake", "--build", folder / "build"]).decode()
         assert "warning" not in log, log
         return Program(self.danbi, [folder / "build" / self.graph.stem])
@@ -145,6 +147,9 @@ class Danbi:
         result = self.execute(words, stdin)
         assert result.returncode == 0, result.stderr + result.stdout.decode(errors="replace")
         return result.stdout
+
+    def use_built_runtime(self, export):
+        (export / "runtime/CMakeLists.txt").write_text(BUILT_RUNTIME)
 
     def command(self, *words):
         return self.execute([self.program, *words])

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from harness import BUILD, ROOT, Program
 
-pytestmark = pytest.mark.skipif(not (BUILD / "lib/libdanbi_runtime_mpi.a").exists(), reason="built without MPI")
+pytestmark = pytest.mark.skipif(
+    not (BUILD / "lib/libdanbi_runtime_mpi.a").exists(), reason="built without MPI"
+)
 
 SIZES = {
     "bitonic": {"count": 1_000_000},
@@ -72,7 +74,9 @@ def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name):
     expected, _ = written_by(danbi, danbi.example(name), name)
 
     (danbi.folder / "hosts").write_text("10.77.0.2 slots=2\n")
-    on_two_hosts = Program(danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *danbi.example(name).command])
+    on_two_hosts = Program(
+        danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *danbi.example(name).command]
+    )
     files, stats = written_by(danbi, on_two_hosts, name, "--ranks", 2, "--hostfile", "hosts")
     assert files == expected
     widest = max(queue["pushed"] * queue["item_size"] for queue in stats["queues"] if queue.get("cut"))
@@ -85,11 +89,26 @@ def test_an_export_with_mpi_runs_under_plain_mpirun(danbi):
     danbi.succeed([danbi.program, "export", ROOT / "graphs/examples/fft/fft.danbi", folder])
     launcher = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"] if shutil.which("ccache") else []
     danbi.environment |= {"CCACHE_BASEDIR": str(folder), "CCACHE_DIR": str(BUILD / "tests/cache/ccache")}
-    danbi.succeed(["cmake", "-G", "Ninja", "-S", folder, "-B", folder / "build", "-DDANBI_MPI=ON", "-DCMAKE_BUILD_TYPE=None", *launcher])
+    danbi.succeed(
+        [
+            "cmake",
+            "-G",
+            "Ninja",
+            "-S",
+            folder,
+            "-B",
+            folder / "build",
+            "-DDANBI_MPI=ON",
+            "-DCMAKE_BUILD_TYPE=None",
+            *launcher,
+        ]
+    )
     assert "warning" not in danbi.succeed(["cmake", "--build", folder / "build"]).decode()
 
     local = ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
-    program = Program(danbi, ["mpirun", "--allow-run-as-root", "--oversubscribe", *local, "-n", 3, folder / "build/fft"])
+    program = Program(
+        danbi, ["mpirun", "--allow-run-as-root", "--oversubscribe", *local, "-n", 3, folder / "build/fft"]
+    )
     assert program.run("--stats", "stats.json", count=500_000, output="-") == expected
     assert json.loads((danbi.folder / "stats.json").read_text())["ranks"] == 3
     assert program.attempt(input="absent").returncode == 1

@@ -127,7 +127,8 @@ private:
         const double width = text_width(label, theme_.small_font) + 10;
         const QRectF ground(rect_.width() - padding + 4 - width, baseline - 10.5, width, 14);
         brush_.box(ground, 4, mix(fill_, rank_colour(), 0.2));
-        brush_.text(label, theme_.small_font, rank_colour(), {ground.center().x(), baseline}, Qt::AlignHCenter);
+        brush_.text(label, theme_.small_font, rank_colour(), {ground.center().x(), baseline},
+                    Qt::AlignHCenter);
         return width;
     }
 
@@ -178,7 +179,8 @@ private:
     {
         brush_.text(card_.title, theme_.title_font, theme_.text, {left, title_baseline}, Qt::AlignLeft,
                     inner_width());
-        small(card_.subtitle, muted_, {left, subtitle_baseline}, Qt::AlignLeft, inner_width() - rank_label(subtitle_baseline));
+        small(card_.subtitle, muted_, {left, subtitle_baseline}, Qt::AlignLeft,
+              inner_width() - rank_label(subtitle_baseline));
     }
 
     void pins()

@@ -66,8 +66,11 @@ void describe_ranks(Form &form, RunOptions &options)
                     .placeholder = "1",
                     .set = [&options](const QString &text) { options.ranks = std::max(text.toInt(), 1); }};
     ranks.fault = [](const QString &text) {
-        const bool is_allowed = text.trimmed().isEmpty() || (text.toInt() > 0 && std::cmp_less_equal(text.toInt(), graphs::limits::ranks));
-        return is_allowed ? QString() : Form::tr("Give a whole number from 1 to %1.").arg(graphs::limits::ranks);
+        const bool is_allowed =
+            text.trimmed().isEmpty() ||
+            (text.toInt() > 0 && std::cmp_less_equal(text.toInt(), graphs::limits::ranks));
+        return is_allowed ? QString()
+                          : Form::tr("Give a whole number from 1 to %1.").arg(graphs::limits::ranks);
     };
     form.text(std::move(ranks));
     form.text({.label = Form::tr("Hostfile"),

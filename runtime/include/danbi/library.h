@@ -1,5 +1,5 @@
-// Runs a graph inside a host program, which pushes and pops at the graph's own ports. `danbi export --library`
-// wraps these calls in typed ones, whose header says what each does.
+// Runs a graph inside a host program, which pushes and pops at the graph's own ports. `danbi export
+// --library` wraps these calls in typed ones, whose header says what each does.
 //
 // Nothing here installs a signal handler, prints or exits. Any thread may make any call but danbi_free at
 // any time.
@@ -27,8 +27,8 @@ typedef struct danbi_instance_options {
 danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
                             const danbi_instance_options *options);
 
-// Ports are numbered in the order of danbi_add_input and danbi_add_output. Both calls give the items moved, or
-// -1 if none can ever be again. A negative timeout is none.
+// Ports are numbered in the order of danbi_add_input and danbi_add_output. Both calls give the items moved,
+// or -1 if none can ever be again. A negative timeout is none.
 ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, size_t count, int timeout_ms);
 ptrdiff_t danbi_pop(danbi_instance *instance, size_t port, void *items, size_t most, int timeout_ms);
 void danbi_close(danbi_instance *instance, size_t port);

@@ -30,7 +30,8 @@ public:
     {
         sigset_t held;
         sigfillset(&held);
-        for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, Worker::interrupt_signal()})
+        for (const int signal :
+             {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF, Worker::interrupt_signal()})
             sigdelset(&held, signal);
         pthread_sigmask(SIG_BLOCK, &held, &before_);
     }
@@ -51,24 +52,29 @@ Nanos deadline_after(int timeout_ms)
 } // namespace
 
 struct danbi_instance {
-    void start(const danbi_program &program, const char *const *defaults, const danbi_instance_options &options)
+    void start(const danbi_program &program, const char *const *defaults,
+               const danbi_instance_options &options)
     {
         graph.parameters = Parameters(program, listed_texts(defaults), listed_texts(options.params),
                                       options.folder ? options.folder : "");
         graph.wire(program);
         constexpr std::size_t most_workers = 4096;
         if (options.workers > most_workers)
-            throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ", options.workers);
-        engine.emplace(std::move(graph.description),
-                       Settings{.placement = place_workers(options.workers > 0 ? std::optional(options.workers) : std::nullopt),
-                                .strict = options.strict,
-                                .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2});
+            throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ",
+                        options.workers);
+        engine.emplace(
+            std::move(graph.description),
+            Settings{.placement =
+                         place_workers(options.workers > 0 ? std::optional(options.workers) : std::nullopt),
+                     .strict = options.strict,
+                     .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2});
         std::promise<void> started;
         const std::future<void> has_started = started.get_future();
         {
             const SignalsHeld held;
             engine->start();
-            ending = std::async(std::launch::async, &danbi_instance::supervise, this, std::move(started)).share();
+            ending =
+                std::async(std::launch::async, &danbi_instance::supervise, this, std::move(started)).share();
         }
         has_started.wait();
         for (const auto &kernel : engine->run().kernels)
@@ -108,9 +114,11 @@ struct danbi_instance {
     {
         for (std::size_t i = 0; i < ports.size() && !engine->run().cancelled(); ++i)
             for (const InputPort &input : ports[i]->inputs)
-                if (const std::uint64_t left = input.queue->fill(); left > 0 && !is_closed_on_purpose[i].exchange(true))
-                    engine->run().journal.add({Event::Kind::warning, "",
-                                               concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
+                if (const std::uint64_t left = input.queue->fill();
+                    left > 0 && !is_closed_on_purpose[i].exchange(true))
+                    engine->run().journal.add(
+                        {Event::Kind::warning, "",
+                         concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
     }
 
     void refuse(ExitStatus status, std::string_view why)
@@ -156,7 +164,8 @@ ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, s
     const Nanos deadline = deadline_after(timeout_ms);
     std::size_t pushed = 0;
     for (;;) {
-        char *rest = const_cast<char *>(static_cast<const char *>(items)) + pushed * edge.outputs[0].item_size;
+        char *rest =
+            const_cast<char *>(static_cast<const char *>(items)) + pushed * edge.outputs[0].item_size;
         const std::optional<std::size_t> moved = edge.move(rest, count - pushed, deadline);
         pushed += moved.value_or(0);
         if (moved.value_or(0) == 0 || pushed == count)
@@ -168,7 +177,8 @@ ptrdiff_t danbi_pop(danbi_instance *instance, size_t port, void *items, size_t m
 {
     if (port >= instance->ports.size() || instance->ports[port]->is_source())
         return -1;
-    const auto moved = instance->ports[port]->move(static_cast<char *>(items), most, deadline_after(timeout_ms));
+    const auto moved =
+        instance->ports[port]->move(static_cast<char *>(items), most, deadline_after(timeout_ms));
     return moved ? static_cast<ptrdiff_t>(*moved) : -1;
 }
 

@@ -1,5 +1,5 @@
-// One of the graph's own ports, when it runs as a library. It never fires: the host program's threads move its
-// items.
+// One of the graph's own ports, when it runs as a library. It never fires: the host program's threads move
+// its items.
 #pragma once
 
 #include "kernels/kernel.h"
@@ -22,8 +22,8 @@ public:
     std::uint64_t items_per_firing(const Port &) const override { return 1; }
     void list_firings(std::vector<FiringState> &) override {}
 
-    // For the host's threads. It waits for at least one item, or for room for one, until the deadline, and gives
-    // the items moved. Nothing if the stream has ended.
+    // For the host's threads. It waits for at least one item, or for room for one, until the deadline, and
+    // gives the items moved. Nothing if the stream has ended.
     std::optional<std::size_t> move(char *items, std::size_t most, Nanos deadline);
     void close();
 

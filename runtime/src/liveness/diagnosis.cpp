@@ -105,7 +105,8 @@ private:
         const Wait *smallest = nullptr;
         for (const Kernel *kernel : knot.kernels)
             for (const Wait &wait : standings_[kernel->index].waits)
-                if (wait.kind == Wait::Kind::room && wait.queue->writer == kernel && (!smallest || urgency(wait) < urgency(*smallest)))
+                if (wait.kind == Wait::Kind::room && wait.queue->writer == kernel &&
+                    (!smallest || urgency(wait) < urgency(*smallest)))
                     smallest = &wait;
         if (!smallest)
             return false;

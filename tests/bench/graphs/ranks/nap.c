@@ -1,6 +1,6 @@
 // Counts, and doubles each item after sleeping for it.
-#include "nap.gen.h"
 #include "count.gen.h"
+#include "nap.gen.h"
 
 #include <unistd.h>
 
