@@ -31,7 +31,7 @@ typedef struct @_options {
 @ *@_start(const @_options *options);
 
 // As things stand: 0 all is well, 1 a kernel failed, 2 bad options, 4 deadlock or the memory limit, 130 stopped.
-int @_status(const @ *graph);
+int @_status(@ *graph);
 
 // Copies the warnings and errors so far, a line each, as snprintf would.
 size_t @_messages(@ *graph, char *text, size_t size);
@@ -65,9 +65,9 @@ constexpr std::string_view definitions = R"(@ *@_start(const @_options *options)
     return (@ *)danbi_start(&PROGRAM, defaults, &all);
 }
 
-int @_status(const @ *graph)
+int @_status(@ *graph)
 {
-    return danbi_instance_status((const danbi_instance *)graph);
+    return danbi_instance_status((danbi_instance *)graph);
 }
 
 size_t @_messages(@ *graph, char *text, size_t size)

@@ -37,7 +37,7 @@ void danbi_stop(danbi_instance *instance);
 void danbi_cancel(danbi_instance *instance);
 
 // Both give the exit status that a program would have; the first, as things stand.
-int danbi_instance_status(const danbi_instance *instance);
+int danbi_instance_status(danbi_instance *instance);
 int danbi_wait(danbi_instance *instance);
 
 // Like snprintf.

@@ -202,7 +202,7 @@ void danbi_cancel(danbi_instance *instance)
         instance->engine->run().cancel();
 }
 
-int danbi_instance_status(const danbi_instance *instance)
+int danbi_instance_status(danbi_instance *instance)
 {
     return instance->engine ? instance->engine->run().status() : instance->refusal;
 }
