@@ -26,6 +26,7 @@ set(sources
     src/engine/run.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
+    src/host/hostfile.cpp
     src/host/launch_link.cpp
     src/host/launcher.cpp
     src/host/library.cpp

@@ -65,15 +65,22 @@ def test_the_last_run_is_the_profile(danbi):
     assert "by the profile of run 1" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["filterbank", "gaussian", "mergesort"])
-def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name):
+@pytest.mark.parametrize(
+    ("name", "hosts"),
+    [
+        ("filterbank", b"10.77.0.2 slots=1\n10.77.0.1 slots=1\n"),
+        ("gaussian", b"10.77.0.2"),
+        ("mergesort", "# From Notepad\r\n10.77.0.2 slots=2\r\n".encode("utf-16")),
+    ],
+)
+def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name, hosts):
     apart = ["unshare", "--map-root-user", "--net"]
     if subprocess.run([*apart, "true"], check=False).returncode != 0:
         pytest.skip("this user may not make namespaces")
     danbi.environment["DANBI_HISTORY"] = "off"
     expected, _ = written_by(danbi, danbi.example(name), name)
 
-    (danbi.folder / "hosts").write_text("10.77.0.2 slots=2\n")
+    (danbi.folder / "hosts").write_bytes(hosts)
     on_two_hosts = Program(
         danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *danbi.example(name).command]
     )
@@ -84,7 +91,7 @@ def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name):
 
 
 def test_an_export_with_mpi_runs_under_plain_mpirun(danbi):
-    expected = danbi.example("fft").run(count=500_000, output="-")
+    expected = danbi.example("fft").run(count=512_000, output="-")
     folder = danbi.folder / "export"
     danbi.succeed([danbi.program, "export", ROOT / "graphs/examples/fft/fft.danbi", folder])
     launcher = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"] if shutil.which("ccache") else []
@@ -109,6 +116,6 @@ def test_an_export_with_mpi_runs_under_plain_mpirun(danbi):
     program = Program(
         danbi, ["mpirun", "--allow-run-as-root", "--oversubscribe", *local, "-n", 3, folder / "build/fft"]
     )
-    assert program.run("--stats", "stats.json", count=500_000, output="-") == expected
+    assert program.run("--stats", "stats.json", count=512_000, output="-") == expected
     assert json.loads((danbi.folder / "stats.json").read_text())["ranks"] == 3
     assert program.attempt(input="absent").returncode == 1

@@ -1,6 +1,7 @@
 #include "host/mpirun.h"
 
 #include "base/error.h"
+#include "host/hostfile.h"
 #include "host/mapped_file.h"
 
 #include <fcntl.h>
@@ -43,29 +44,18 @@ std::vector<std::string> mpirun_command(const Options &options, std::span<const 
     if (geteuid() == 0)
         command.emplace_back("--allow-run-as-root");
     const std::size_t ranks = options.ranks.value_or(1);
-    const auto add_ranks = [&](std::size_t count, std::initializer_list<std::string> where) {
-        command.insert(command.end(), where);
-        // mpirun would take an argument ":" for the start of another program.
-        command.insert(command.end(), {"-n", concat(count), program_path(), "--launcher", launcher});
-        for (const std::string_view argument : arguments)
-            if (argument == ":")
-                command.back() += "=:";
-            else
-                command.emplace_back(argument);
-    };
     if (!options.hostfile.empty()) {
-        if (access(options.hostfile.c_str(), R_OK) != 0)
-            throw Error(exit_invalid, "cannot read the hostfile ", options.hostfile, ": ",
-                        last_system_error());
-        // Rank 0 has the files and the terminal, so it runs here even if the file does not name this machine.
-        add_ranks(1, {"--host", "localhost"});
-        add_ranks(ranks - 1, {":", "--hostfile", options.hostfile});
-    } else if (has_allocation()) {
-        add_ranks(ranks, {});
-    } else {
+        command.insert(command.end(), {"--hostfile", hostfile_for_mpirun(options.hostfile)});
+    } else if (!has_allocation()) {
         keep_to_this_machine();
-        add_ranks(ranks, {"--host", concat("localhost:", ranks)});
+        command.insert(command.end(), {"--host", concat("localhost:", ranks)});
     }
+    command.insert(command.end(), {"-n", concat(ranks), program_path(), "--launcher", launcher});
+    for (const std::string_view argument : arguments)
+        if (argument == ":") // which mpirun would take for the start of another program
+            command.back() += "=:";
+        else
+            command.emplace_back(argument);
     return command;
 }
 

@@ -109,7 +109,7 @@ private:
             if (rank_ == 0 && !options_.launcher.empty() && !launcher_)
                 throw Error(exit_invalid,
                             "mpirun has put rank 0 on another machine, away from the files and the "
-                            "terminal; start the run on one of its machines, or give --hostfile");
+                            "terminal; start the run on one of its machines");
             return rank_ == 0 ? Letter()(read_defaults(built_in_defaults, options_.defaults_fd)) : Letter();
         });
         auto defaults = LetterReader(told[0]).next<std::vector<std::string>>();

@@ -1,0 +1,12 @@
+// The user's hostfile, as mpirun needs it.
+#pragma once
+
+#include <string>
+
+namespace danbi::runtime {
+
+// The path itself, or that of a copy which a child process can open. mpirun gives rank 0 to this machine if
+// the file names it, so the copy adds one slot here where it does not. Throws Error.
+std::string hostfile_for_mpirun(const std::string &path);
+
+} // namespace danbi::runtime
