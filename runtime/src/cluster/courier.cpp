@@ -99,8 +99,7 @@ bool Courier::try_round(const Crew *idle, Nanos clock)
 
 void Courier::make_round(const Crew *idle, Nanos clock)
 {
-    bool stirred = post_.collect([this](std::size_t from, LetterReader &letter) { read(from, letter); });
-    queues_.let_ends_take_effect();
+    bool stirred = post_.read_letters([this](std::size_t from, LetterReader &letter) { read(from, letter); });
     if (!has_said_farewell_) {
         // In the reverse order of what is sent, so that each is preceded by all that happened before it.
         std::vector<Memo> memos;
@@ -118,6 +117,9 @@ void Courier::make_round(const Crew *idle, Nanos clock)
             post_.letter_to(memo.from)(Note::memo, memo.bytes);
         dispatch(!ended.empty());
     }
+    pokes_.flush();
+    stirred = post_.move_parcels(run_.settings.tuning.parcel_bytes * 3 / 2) || stirred;
+    queues_.let_ends_take_effect();
     pokes_.flush();
     if (stirred || !run_.started() || has_said_farewell_)
         stirred_at_.store(clock, std::memory_order_relaxed);

@@ -15,8 +15,8 @@ void Post::send_parcel(std::size_t to, std::span<const char> bytes, Done done)
 
 void Post::receive_parcel(std::size_t from, std::span<char> bytes, Done done)
 {
-    add(peers_[from].parcels_in,
-        {transport_.receive(from, Transport::Lane::parcels, bytes), std::move(done)});
+    peers_[from].expected.push_back({bytes, std::move(done)});
+    ++transfers_;
 }
 
 bool Post::dispatch(const std::string &head, bool even_empty)
@@ -51,7 +51,7 @@ bool Post::conclude(std::deque<Pending> &line, const std::function<void(const st
     return any;
 }
 
-bool Post::collect(const std::function<void(std::size_t, LetterReader &)> &read)
+bool Post::read_letters(const std::function<void(std::size_t, LetterReader &)> &read)
 {
     while (const std::optional<Transport::Arrival> arrival = transport_.next_letter()) {
         auto letter = std::make_unique<std::string>(arrival->bytes, '\0');
@@ -67,9 +67,28 @@ bool Post::collect(const std::function<void(std::size_t, LetterReader &)> &read)
             read(rank, reader);
         };
         any = conclude(peer.letters_in, read_letter) || any;
+        conclude(peer.letters_out);
+    }
+    return any;
+}
+
+bool Post::move_parcels(std::size_t bytes_at_once)
+{
+    bool any = false;
+    for (std::size_t rank = 0; rank < ranks() && has_transfers(); ++rank) {
+        Peer &peer = peers_[rank];
+        std::size_t coming = 0;
+        for (const Pending &parcel : peer.parcels_in)
+            coming += parcel.bytes;
+        for (; !peer.expected.empty() && coming < bytes_at_once; peer.expected.pop_front()) {
+            auto &[bytes, done] = peer.expected.front();
+            coming += bytes.size();
+            peer.parcels_in.push_back({.transfer = transport_.receive(rank, Transport::Lane::parcels, bytes),
+                                       .done = std::move(done),
+                                       .bytes = bytes.size()});
+        }
         any = conclude(peer.parcels_in) || any;
         any = conclude(peer.parcels_out) || any;
-        conclude(peer.letters_out);
     }
     return any;
 }

@@ -35,8 +35,10 @@ public:
     // Sends the letters that have a note, or with `even_empty` all, each behind `head`.
     bool dispatch(const std::string &head, bool even_empty);
 
-    // Reads the letters that have come, and concludes the parcels that are done. Both say if anything was.
-    bool collect(const std::function<void(std::size_t from, LetterReader &)> &read);
+    // Both say whether there was anything. Receiving may be copying, so it takes only a few parcels from each
+    // rank at a time, and their reader can make room for more while the next ones come.
+    bool read_letters(const std::function<void(std::size_t from, LetterReader &)> &read);
+    bool move_parcels(std::size_t bytes_at_once);
 
     bool has_transfers() const { return transfers_ > 0; }
 
@@ -45,11 +47,18 @@ private:
         Transport::Transfer transfer;
         Done done;
         std::unique_ptr<std::string> letter;
+        std::size_t bytes = 0; // of a parcel that is coming
+    };
+
+    struct Expected {
+        std::span<char> bytes;
+        Done done;
     };
 
     struct Peer {
         Letter letter;
         std::deque<Pending> letters_out, letters_in, parcels_out, parcels_in;
+        std::deque<Expected> expected;
     };
 
     void add(std::deque<Pending> &line, Pending pending);

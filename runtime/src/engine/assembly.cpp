@@ -115,7 +115,9 @@ private:
         }
         const std::uint64_t firing =
             queue.writer->items_per_firing(*queue.output) + queue.reader->items_per_firing(*queue.input);
-        const bool is_cut = queue.writer->rank != queue.reader->rank;
+        // The queues of one output share their memory, and a short one would keep the cut one from filling.
+        const bool is_cut = std::ranges::any_of(
+            queue.ring->queues, [](const Queue *each) { return each->writer->rank != each->reader->rank; });
         queue.capacity =
             initial + std::max(default_capacity(run_.settings, queues, item_size, firing),
                                is_cut ? capacity_across_ranks(run_.settings, queues, item_size, firing) : 0);

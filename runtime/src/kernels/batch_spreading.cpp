@@ -14,12 +14,19 @@ bool BlockKernel::can_spread_with_next() const
            next_->due_job(next_->has_stopped_itself(), false) == Job::fire;
 }
 
+// One call that has lost its core must not make a kernel look heavy.
+double BlockKernel::usual_cost() const
+{
+    const double mean = static_cast<double>(cost.total()) / static_cast<double>(std::max<std::uint64_t>(claimed_, 1));
+    return cost.total() == 0 ? cost.per_firing() : std::min(cost.per_firing(), 1.5 * mean);
+}
+
 double BlockKernel::nanos_of(const Plan &plan) const
 {
     double nanos = 0;
     const BlockKernel *kernel = this;
     for (std::size_t i = 0; i < plan.length; ++i, kernel = kernel->next_)
-        nanos += kernel->cost.per_firing() * static_cast<double>(plan.firings[i]);
+        nanos += kernel->usual_cost() * static_cast<double>(plan.firings[i]);
     return nanos;
 }
 
@@ -47,7 +54,7 @@ bool BlockKernel::is_worth_spreading() const
     double nanos_per_byte = 0;
     for (const BlockKernel *kernel = this; kernel;
          kernel = kernel->can_spread_with_next() ? kernel->next_ : nullptr)
-        nanos_per_byte += kernel->cost.per_firing() / static_cast<double>(kernel->widest_firing_);
+        nanos_per_byte += kernel->usual_cost() / static_cast<double>(kernel->widest_firing_);
     return nanos_per_byte >= run.settings.tuning.spread_above;
 }
 

@@ -89,6 +89,7 @@ private:
 
     // In batch_spreading.cpp.
     bool can_spread_with_next() const;
+    double usual_cost() const;
     double nanos_of(const Plan &plan) const;
     bool is_heavy(const Plan &plan, const BlockKernel &last) const;
 
