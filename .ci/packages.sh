@@ -68,6 +68,10 @@ export lint_packages=(
     "python3-venv python3"
     "jq jq"
 )
+export fuzz_packages=(
+    "$(llvm_packages clang) clang"
+    "$(llvm_packages libclang-rt | sed -E 's/[0-9]+/&-dev/g')"
+)
 export bench_packages=(
     "libtbb-dev oneapi/tbb.h"
     "gnuradio-dev gnuradio/top_block.h"

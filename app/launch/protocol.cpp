@@ -1,6 +1,8 @@
 // Reads the runtime's JSON: protocol messages, and the statistics that they share with --stats files.
 #include "app/launch/protocol.h"
 
+#include "graphs/file/disk.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -8,8 +10,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <fstream>
-#include <sstream>
+#include <limits>
 #include <stdexcept>
 
 namespace danbi::launch {
@@ -35,7 +36,35 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Paused::Reason, {{Paused::Reason::pause, "pause"},
 
 namespace {
 
-using Json = nlohmann::json;
+// The library would cast any number to any integer type, whether it fits or not.
+template <typename Value, typename = void>
+struct CheckedSerializer : nlohmann::adl_serializer<Value> {
+    template <typename AnyJson>
+    static auto from_json(const AnyJson &json, Value &value)
+        -> decltype(nlohmann::adl_serializer<Value>::from_json(json, value))
+    {
+        if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
+            using Range = std::numeric_limits<Value>;
+            if (const auto number = json.template get<long double>();
+                number < Range::min() || number > Range::max())
+                throw std::out_of_range("a count is out of range");
+        }
+        nlohmann::adl_serializer<Value>::from_json(json, value);
+    }
+};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
+                                  double, std::allocator, CheckedSerializer>;
+
+// Each list or object takes a hundred times the memory of its bracket.
+Json parsed(std::string_view text)
+{
+    constexpr std::ptrdiff_t most_brackets = 4'000'000;
+    if (std::ssize(text) > most_brackets &&
+        std::ranges::count(text, '[') + std::ranges::count(text, '{') > most_brackets)
+        throw std::length_error("it has too many lists and objects");
+    return Json::parse(text);
+}
 
 // A field that is missing or null keeps its default.
 template <typename Value>
@@ -291,29 +320,28 @@ std::optional<Message> message_from(const Json &object)
 std::optional<RunStats> parse_stats(std::string_view text, std::string &error)
 {
     try {
-        const Json object = Json::parse(text);
+        const Json object = parsed(text);
         if (const int format = object.at("format"); format != 1) {
             error = fmt::format("statistics of format {}, but this version reads format 1", format);
             return std::nullopt;
         }
         return stats_from(object);
-    } catch (const Json::exception &fault) {
-        const std::string_view what = fault.what(); // "[json.exception.KIND] CAUSE"
-        error = fmt::format("not what --stats writes: {}", what.substr(what.find(' ') + 1));
+    } catch (const std::exception &fault) {
+        const std::string_view what = fault.what(); // perhaps "[json.exception.KIND] CAUSE"
+        error = fmt::format("not what --stats writes: {}",
+                            what.substr(what.starts_with('[') ? what.find(' ') + 1 : 0));
         return std::nullopt;
     }
 }
 
 std::optional<RunStats> read_stats_file(const std::filesystem::path &file, std::string &error)
 {
-    const std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
-        error = fmt::format("cannot read {}: {}", file.string(), std::strerror(errno));
+    const auto text = graphs::read_file(file, error);
+    if (!text) {
+        error = fmt::format("cannot read {}: {}", file.string(), error);
         return std::nullopt;
     }
-    std::ostringstream text;
-    text << stream.rdbuf();
-    auto stats = parse_stats(text.view(), error);
+    auto stats = parse_stats(*text, error);
     if (!stats)
         error = fmt::format("{}: {}", file.string(), error);
     return stats;
@@ -322,7 +350,7 @@ std::optional<RunStats> read_stats_file(const std::filesystem::path &file, std::
 std::optional<Message> parse_message(std::string_view line)
 {
     try {
-        return message_from(Json::parse(line));
+        return message_from(parsed(line));
     } catch (const std::exception &) {
         return std::nullopt;
     }
