@@ -2,7 +2,6 @@
 
 #include "codegen/c_items.h"
 #include "codegen/c_text.h"
-#include "graphs/model/lookup.h"
 
 namespace danbi::codegen {
 namespace {
@@ -28,6 +27,15 @@ std::string_view checked_operation(Kind kind)
 
 } // namespace
 
+ExpressionWriter::ExpressionWriter(const graphs::Plan &plan, std::string count_function)
+    : plan_(plan), count_function_(std::move(count_function))
+{
+    for (const graphs::PlanBuffer &buffer : plan.buffers)
+        buffer_indices_.emplace(buffer.name, &buffer - plan.buffers.data());
+    for (const graphs::PlanParam &param : plan.params)
+        param_types_.emplace(param.name, param.type);
+}
+
 std::string ExpressionWriter::value(const Expression &expression)
 {
     const std::vector<Expression> &operands = expression.operands;
@@ -40,7 +48,7 @@ std::string ExpressionWriter::value(const Expression &expression)
     case Kind::count:
         return array_length(expression.name);
     case Kind::buffer_count:
-        return buffer_length(*graphs::find_name(plan_.buffers, expression.name));
+        return buffer_length(plan_.buffers[buffer_index(expression.name)]);
     case Kind::compare:
         return fmt::format("({} {} {})", value(operands[0]), expression.name, value(operands[1]));
     case Kind::choose:
@@ -104,7 +112,7 @@ std::string ExpressionWriter::array_length(const std::string &param)
 {
     counts_ = true;
     return fmt::format("{}(graph, {}, {})", count_function_, c_string(param),
-                       c_string(graphs::find_name(plan_.params, param)->type));
+                       c_string(param_types_.at(param)));
 }
 
 std::string ExpressionWriter::buffer_length(const graphs::PlanBuffer &buffer)

@@ -29,23 +29,26 @@ std::string number_literal(const Value &item, const NumberType &type)
     return type.kind == NumberType::Kind::real ? real_literal(item, type.size) : c_integer(item.integer());
 }
 
-// `item` is in its full form.
+// An array or a record that is left out is not spelled out, because it may have millions of zeros.
 std::string literal(const Value &item, std::string_view type, std::span<const graphs::Record> records)
 {
     if (const NumberType *number = graphs::find_number_type(type))
-        return number_literal(item, *number);
+        return number_literal(graphs::full_number(item, *number), *number);
+    if (item.is_none())
+        return "{}";
 
     const auto add = [](std::string &list, const std::string &part) {
         list += (list.empty() ? "" : ", ") + part;
     };
+    const graphs::Record &record = *graphs::find_name(records, type);
     std::string fields;
-    auto value = item.items().begin();
-    for (const graphs::Field &field : graphs::find_name(records, type)->fields) {
+    for (std::size_t i = 0; i < record.fields.size(); ++i) {
+        const graphs::Field &field = record.fields[i];
+        const Value &value = graphs::field_of(item, record, i);
         std::string parts;
-        for (const Value &part : field.count ? std::span(value->items()) : std::span(&*value, 1))
+        for (const Value &part : field.count ? std::span(value.items()) : std::span(&value, 1))
             add(parts, literal(part, field.type, records));
         add(fields, field.count ? '{' + parts + '}' : parts);
-        ++value;
     }
     return '{' + fields + '}';
 }
@@ -62,7 +65,7 @@ std::string c_initializer(const Value &items, std::string_view type, std::span<c
     std::string lines;
     std::string line;
     for (const Value &item : items.items()) {
-        const std::string text = literal(graphs::full_item(item, type, records), type, records);
+        const std::string text = literal(item, type, records);
         if (!line.empty() && line.size() + text.size() > line_width)
             lines += fmt::format("    {},\n", std::exchange(line, {}));
         line += (line.empty() ? "" : ", ") + text;

@@ -31,7 +31,8 @@ std::string param_text(const graphs::PlanParam &param)
         return value_text(param.value);
     std::string text;
     for (const Value &item : param.value.items())
-        text += (text.empty() ? "" : ",") + value_text(graphs::full_item(item, element, {}));
+        text += (text.empty() ? "" : ",") +
+                value_text(graphs::full_number(item, *graphs::find_number_type(element)));
     return text;
 }
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace danbi::codegen {
 namespace {
@@ -96,8 +97,9 @@ std::vector<GeneratedFile> graph_files(const graphs::Graph &graph, const fs::pat
         names.try_emplace(each, name_for(each, top.parent_path(), names.size()));
 
     std::vector<GeneratedFile> files{{names[top], moved_graph_text(graph, top, names)}};
+    std::set<fs::path> taken{names[top]};
     for (const fs::path &each : used)
-        if (std::ranges::count(files, names[each].native(), &GeneratedFile::name) == 0)
+        if (taken.insert(names[each]).second)
             files.push_back({names[each], text_of(each, names)});
     return files;
 }

@@ -75,15 +75,12 @@ graphs::Plan plan_of_file(const graphs::Graph &graph, const graphs::CheckResult 
 StubResult write_stubs(const graphs::Plan &plan)
 {
     std::map<fs::path, std::vector<StubShape>> files;
+    std::set<std::pair<std::string_view, std::string_view>> written; // file and function
     for (StubShape &shape : stub_shapes(plan)) {
         if (!shape.function->pack.empty())
             continue;
-        std::vector<StubShape> &shapes = files[shape.function->source];
-        const auto is_namesake = [&](const StubShape &other) {
-            return other.function->name == shape.function->name;
-        };
-        if (std::ranges::none_of(shapes, is_namesake))
-            shapes.push_back(std::move(shape));
+        if (written.emplace(shape.function->source.native(), shape.function->name).second)
+            files[shape.function->source].push_back(std::move(shape));
     }
     StubResult result;
     for (const auto &[file, shapes] : files)

@@ -36,8 +36,8 @@ std::string Scope::claim_prefix(std::string_view wanted, const std::vector<std::
         stem, [](char each) { return !graphs::is_identifier(std::string{'_', each}); }, '_');
     std::string prefix = stem;
     const auto is_taken = [&](const std::string &ending) { return taken_.contains(prefix + ending); };
-    for (int number = 2; std::ranges::any_of(endings, is_taken); ++number)
-        prefix = stem + '_' + std::to_string(number);
+    while (std::ranges::any_of(endings, is_taken))
+        prefix = stem + '_' + std::to_string(2 + numbers_tried_[stem]++);
     for (const std::string &ending : endings)
         taken_.insert(prefix + ending);
     return prefix;

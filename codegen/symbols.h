@@ -4,6 +4,7 @@
 
 #include "graphs/analysis/plan.h"
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace danbi::codegen {
@@ -14,7 +15,7 @@ public:
     Scope() = default;
     Scope(std::initializer_list<std::string> taken) : taken_(taken) {}
 
-    // Takes the first free one of NAME, NAME_2, NAME_3..., with other characters than C's as underscores.
+    // Takes the next free one of NAME, NAME_2, NAME_3..., with other characters than C's as underscores.
     std::string claim(std::string_view wanted) { return claim_prefix(wanted, {""}); }
 
     // The same, for a prefix that must be free with each of these endings.
@@ -22,6 +23,7 @@ public:
 
 private:
     std::unordered_set<std::string> taken_;
+    std::unordered_map<std::string, std::size_t> numbers_tried_; // by stem
 };
 
 struct Symbols {

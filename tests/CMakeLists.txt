@@ -11,6 +11,18 @@ function(danbi_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
+# danbi_add_python_tests(SUITE) makes each test_NAME.py of the folder one test, named SUITE.NAME.
+find_program(DANBI_PYTHON python3 HINTS /usr/bin REQUIRED) # the system's own sees the system's packages
+function(danbi_add_python_tests suite)
+    file(GLOB files CONFIGURE_DEPENDS test_*.py)
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
+        add_test(NAME ${suite}.${name} COMMAND ${DANBI_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+        set_tests_properties(${suite}.${name} PROPERTIES
+            TIMEOUT 900 ENVIRONMENT "DANBI_BUILD_DIR=${PROJECT_BINARY_DIR};OPENBLAS_NUM_THREADS=1")
+    endforeach()
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(runtime)
 add_subdirectory(graphs)
@@ -20,6 +32,7 @@ add_subdirectory(app)
 add_subdirectory(end_to_end)
 add_subdirectory(examples)
 add_subdirectory(library)
+add_subdirectory(compatibility)
 add_subdirectory(stress)
 add_subdirectory(models)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -16,17 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void refuse_as_too_large(const Scope &top)
+// Reports what would be too much to unfold.
+bool is_within_limits(const Scope &top)
 {
-    top.error(
-        {&top.graph()},
-        top.source.kernels > limits::kernels
-            ? fmt::format("with its subgraphs unfolded, the graph has more than {} kernels", limits::kernels)
-            : fmt::format(
-                  "with its subgraphs unfolded, the graph has more than {} queues, ports and parameters",
-                  limits::pins));
-    for (const Kernel &kernel : top.graph().kernels)
-        top.run.result.interfaces[kernel.id].origin = Interface::Origin::missing;
+    if (top.source.kernels > limits::kernels)
+        top.refuse_as_larger_than(fmt::format("{} kernels", limits::kernels));
+    else if (top.source.bytes > limits::unfolded_bytes)
+        top.refuse_as_larger_than(fmt::format("{} MiB of text", limits::unfolded_bytes >> 20));
+    else
+        return top.affords(top.source.pins);
+    return false;
 }
 
 std::vector<PlanPort> edge_ports(const Plan &plan, const std::vector<ResolvedPort> &ports,
@@ -119,10 +118,11 @@ CheckResult check(const Graph &graph, CheckContext &context)
     const Sources sources(graph, context);
     Unfolding run{context};
     const Scope top{run, sources.top()};
-    if (top.source.kernels > limits::kernels || top.source.pins > limits::pins)
-        refuse_as_too_large(top);
-    else
+    if (is_within_limits(top))
         judge(top);
+    else
+        for (const Kernel &kernel : graph.kernels)
+            run.result.interfaces[kernel.id].origin = Interface::Origin::missing;
     context.cache().sweep();
 
     sort_problems(run.result.problems, top);

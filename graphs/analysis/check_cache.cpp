@@ -2,7 +2,10 @@
 #include "graphs/analysis/check_cache.h"
 
 #include "graphs/model/items.h"
+#include "graphs/model/limits.h"
 #include "graphs/model/types.h"
+
+#include <fmt/core.h>
 
 #include <utility>
 
@@ -23,6 +26,8 @@ std::shared_ptr<const ReadResult> CheckCache::load(const std::string &path)
 std::string CheckCache::items_fault(const Value &items, const std::string &type,
                                     const std::vector<Record> &records)
 {
+    if (items.items().size() * item_size(type, records).value_or(0) > limits::item_bytes)
+        return fmt::format("together they are larger than {} MiB", limits::item_bytes >> 20);
     constexpr std::size_t worth_remembering = 256;
     if (items.items().size() < worth_remembering)
         return graphs::items_fault(items, type, records);

@@ -3,6 +3,7 @@
 #include "graphs/analysis/flow.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace danbi::graphs {
 
@@ -168,13 +169,14 @@ void check_cycle_ranks(const Scope &top)
     const std::vector<std::size_t> component =
         flow_of(run, [](const Edge &) { return true; }).graph.components();
     std::vector<const PlanKernel *> first_placed(kernels.size());
+    std::vector<char> is_reported(kernels.size());
     for (std::size_t i = 0; i < kernels.size(); ++i) {
         const PlanKernel &kernel = kernels[i], *&first = first_placed[component[i]];
         if (!kernel.rank)
             continue;
         if (!first)
             first = &kernel;
-        if (first->rank != kernel.rank)
+        if (first->rank != kernel.rank && !std::exchange(is_reported[component[i]], true))
             top.error({find_id(top.graph().kernels, kernel.element), nullptr, "rank"},
                       fmt::format("'{}' is on rank {} and '{}' on rank {}, but they are in one cycle, and a "
                                   "cycle stays on one rank",

@@ -123,14 +123,16 @@ void name_functions(const Scope &top)
         if (!top.run.record_sizes.empty())
             check_record_names(top, function);
     }
+    std::unordered_map<std::string, int> next_number;
     for (PlanFunction &function : functions) {
         if (!function.unique_name.empty())
             continue;
         const std::string wanted =
             function.name + (function.item_type.empty() ? "" : '_' + function.item_type);
         function.unique_name = wanted;
-        for (int number = 2; taken.contains(function.unique_name); ++number)
-            function.unique_name = fmt::format("{}_{}", wanted, number);
+        for (int &number = next_number.try_emplace(wanted, 2).first->second;
+             taken.contains(function.unique_name);)
+            function.unique_name = fmt::format("{}_{}", wanted, number++);
         taken.insert(function.unique_name);
     }
 }

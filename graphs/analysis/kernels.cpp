@@ -109,13 +109,19 @@ Card missing_card(const Scope &scope, const Kernel &kernel, const Use &use)
 Card check_kernel(Sheet &sheet, const Kernel &kernel)
 {
     const Scope &scope = sheet.scope;
-    if (kernel.inputs.size() + kernel.outputs.size() + kernel.params.size() + kernel.buffers.size() >
-        limits::ports) {
+    const Use *use = kernel.use.empty() ? nullptr : &scope.source.uses.at(kernel.use);
+    const Graph *inner = use && use->subgraph ? use->subgraph->graph : nullptr;
+    if (pins_of(kernel) > limits::ports ||
+        (inner && inner->inputs.size() + inner->outputs.size() > limits::ports)) {
         scope.error({&kernel}, fmt::format("'{}' has more than {} ports, parameters and buffers", kernel.name,
                                            limits::ports));
         return placeholder();
     }
-    const Use *use = kernel.use.empty() ? nullptr : &scope.source.uses.at(kernel.use);
+    // Nothing more would be reported, however long the rest took.
+    const Unfolding &run = scope.run;
+    if (run.pins > limits::pins ||
+        (inner && run.has_errors && run.result.problems.size() >= limits::problems))
+        return placeholder();
     const std::size_t first = scope.run.plan.kernels.size();
     Card card = !use || use->kernel ? plan_kernel(sheet, kernel, use)
                 : use->subgraph     ? subgraph_card(sheet, kernel, *use)

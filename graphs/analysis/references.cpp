@@ -116,9 +116,13 @@ Bound bind_reference(const Scope &scope, const Bindings &bindings, std::string_v
                      const Subject &subject)
 {
     std::string fault;
+    if (!scope.affords(0))
+        return {};
     try {
-        if (const auto parsed = parse_expression(text, fault))
-            return Resolver(scope, bindings).resolve(*parsed);
+        if (const auto parsed = parse_expression(text, fault)) {
+            Bound bound = Resolver(scope, bindings).resolve(*parsed);
+            return scope.affords(terms_in(bound.expression) - 1) ? std::move(bound) : Bound{};
+        }
     } catch (const Unresolved &unresolved) {
         fault = unresolved.message;
     }

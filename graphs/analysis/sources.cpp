@@ -22,9 +22,23 @@ fs::path real_path(const fs::path &file)
     return error ? file : folder / file.filename();
 }
 
-std::size_t pins_of(const auto &kernel)
+// As the reader counts them, less the comments.
+std::size_t values_in(const Value &value)
 {
-    return kernel.inputs.size() + kernel.outputs.size() + kernel.params.size() + kernel.buffers.size();
+    if (!value.items().empty() && value.items().front().is_number())
+        return 1 + value.items().size();
+    std::size_t count = value.is_table() ? limits::values_in_a_key : 1;
+    for (const Value &item : value.items())
+        count += values_in(item);
+    for (const Entry &entry : value.entries())
+        count += limits::values_in_a_key - 1 + values_in(entry.value);
+    return count;
+}
+
+std::string too_many_values(const std::string &use)
+{
+    return fmt::format("with '{}', the graph and its subgraphs pass the limit of {} values", use,
+                       limits::file_values);
 }
 
 void measure(Source &source, const Kernel &kernel, const Use *use)
@@ -35,6 +49,7 @@ void measure(Source &source, const Kernel &kernel, const Use *use)
                                                                      : 0);
     source.kernels = std::min(source.kernels + 1 + (inner ? inner->kernels : 0), limits::kernels + 1);
     source.pins = std::min(source.pins + pins, limits::pins + 1);
+    source.bytes = std::min(source.bytes + (inner ? inner->bytes : 0), limits::unfolded_bytes + 1);
     source.height = std::max(source.height, inner ? inner->height + 1 : 0);
 }
 
@@ -80,11 +95,17 @@ Use Sources::find_subgraph(const Source &user, const std::string &use, std::size
         result.fault = fmt::format("the subgraph '{}' includes itself", use);
     } else if (source) {
         result.subgraph = source;
+    } else if (values_ > limits::file_values) {
+        result.fault = too_many_values(use);
     } else {
         files_.push_back(path);
         const std::string shown = (fs::path(user.shown_path).parent_path() / use).lexically_normal().string();
         const auto read = graphs_.emplace_back(context_.cache().load(result.file));
-        if (!read) {
+        if (read && read->graph)
+            values_ += (values_ ? 0 : values_in(top().graph->written)) + values_in(read->graph->written);
+        if (values_ > limits::file_values) {
+            result.fault = too_many_values(use);
+        } else if (!read) {
             result.fault = fmt::format("cannot find the subgraph '{}'", use);
         } else if (!read->graph) {
             result.fault = fmt::format("cannot read the subgraph '{}'", use);
@@ -95,6 +116,7 @@ Use Sources::find_subgraph(const Source &user, const std::string &use, std::size
                                           : path.parent_path().lexically_relative(top().folder);
             result.subgraph = source = &sources_.emplace_back(
                 Source{&*read->graph, shown, path.parent_path(), relative == "." ? fs::path() : relative});
+            source->bytes = stamp_of(path).value_or(FileStamp{}).size;
             follow_uses(*source, depth + 1);
         }
     }
@@ -115,7 +137,7 @@ Use Sources::find_library_kernel(const Source &user, const std::string &use)
         return {.fault = fmt::format("cannot use '{}': {}", use, missing_pack_fault(user, pack_name))};
 
     const Pack &pack = *result.pack;
-    if (std::ranges::count(files_, pack.manifest()) == 0)
+    if (packs_.insert(&pack).second)
         files_.push_back(pack.manifest());
     result.kernel = find_name(pack.kernels, kernel_name);
     if (result.kernel) {

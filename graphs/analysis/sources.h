@@ -4,11 +4,18 @@
 #include "graphs/analysis/check.h"
 
 #include <deque>
+#include <unordered_set>
 
 namespace danbi::graphs {
 
 struct ReadResult;
 struct Source;
+
+// Of a graph's kernel or a pack's.
+std::size_t pins_of(const auto &kernel)
+{
+    return kernel.inputs.size() + kernel.outputs.size() + kernel.params.size() + kernel.buffers.size();
+}
 
 // Either a subgraph, or a pack and its kernel, or a fault.
 struct Use {
@@ -33,6 +40,7 @@ struct Source {
     // With its subgraphs unfolded.
     std::size_t kernels = 0;
     std::size_t pins = 0;
+    std::size_t bytes = 0; // none for the checked graph itself
     std::size_t height = 0;
 
     bool is_open = true; // its uses are still being followed
@@ -56,6 +64,8 @@ private:
     std::unordered_map<std::string, Source *> by_path_;
     std::vector<std::shared_ptr<const ReadResult>> graphs_;
     std::vector<std::filesystem::path> files_;
+    std::unordered_set<const Pack *> packs_; // whose manifests are among the files
+    std::size_t values_ = 0;         // of the checked graph and the subgraphs read so far, once there is one
     std::size_t searches_left_ = 20; // for packs with a similar name
 };
 

@@ -59,6 +59,21 @@ void Scope::report(Problem problem) const
     run.result.problems.push_back(std::move(problem));
 }
 
+bool Scope::affords(std::size_t pins) const
+{
+    const bool was_within = run.pins <= limits::pins;
+    run.pins += pins;
+    if (was_within && run.pins > limits::pins)
+        refuse_as_larger_than(
+            fmt::format("{} queues, ports, parameters and terms of arithmetic", limits::pins));
+    return run.pins <= limits::pins;
+}
+
+void Scope::refuse_as_larger_than(const std::string &limit) const
+{
+    error({&graph()}, "with its subgraphs unfolded, the graph has more than " + limit);
+}
+
 std::string Scope::suggest(std::string_view name,
                            const std::function<std::vector<std::string_view>()> &candidates) const
 {

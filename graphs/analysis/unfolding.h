@@ -37,6 +37,10 @@ struct Scope {
     void warning(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
     void report(Problem problem) const;
 
+    // Counts queues, ports, parameters or terms. False past their limit, which it reports once.
+    bool affords(std::size_t pins) const;
+    void refuse_as_larger_than(const std::string &limit) const;
+
     // nearest_name, while the check can afford it. `candidates` makes the list.
     std::string suggest(std::string_view name,
                         const std::function<std::vector<std::string_view>()> &candidates) const;
@@ -70,6 +74,7 @@ struct Unfolding {
     std::set<std::string> libraries;
     std::set<std::string> reported_inside; // so that a subgraph used twice reports once
     std::size_t suggestions_left = 50;     // each searches all names
+    std::size_t pins = 0;
     bool has_errors = false;
 };
 

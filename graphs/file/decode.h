@@ -23,6 +23,8 @@ bool decode(const Value &value, T &element);
 template <class T>
 bool decode(const Value &value, std::vector<T> &field)
 {
+    if (std::derived_from<T, Element> && !std::ranges::all_of(value.items(), &Value::is_table))
+        return false;
     std::vector<T> list(value.items().size());
     for (std::size_t i = 0; i < list.size(); ++i)
         if (!decode(value.items()[i], list[i]))

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,11 +81,16 @@ std::optional<std::string> replace(const fs::path &target, std::string_view byte
 
 std::optional<std::string> read_file(const fs::path &path, std::string &cause)
 {
-    const Descriptor file = open_file(path, O_RDONLY);
+    const Descriptor file = open_file(path, O_RDONLY | O_NONBLOCK); // or a FIFO would wait for ever
     if (file.get() < 0) {
         cause = last_error();
         return {};
     }
+    // A FIFO's writer gets a moment to come. One that is there may take as long as it likes.
+    constexpr int milliseconds = 500;
+    pollfd readable{file.get(), POLLIN, 0};
+    const bool is_silent = poll(&readable, 1, milliseconds) == 0;
+    fcntl(file.get(), F_SETFL, 0);
     std::string bytes;
     char block[1 << 16];
     while (const ssize_t count = read(file.get(), block, sizeof block)) {
@@ -99,6 +105,10 @@ std::optional<std::string> read_file(const fs::path &path, std::string &cause)
             return {};
         }
         bytes.append(block, static_cast<std::size_t>(count));
+    }
+    if (is_silent && bytes.empty()) {
+        cause = "nothing writes to it";
+        return {};
     }
     return bytes;
 }

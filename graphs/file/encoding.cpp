@@ -68,8 +68,10 @@ Position end_of(std::string_view text)
 std::string clean_text(std::string_view bytes)
 {
     std::string text = decode(bytes);
-    while (text.starts_with(byte_order_mark))
-        text.erase(0, byte_order_mark.size());
+    std::string_view unmarked = text;
+    while (unmarked.starts_with(byte_order_mark))
+        unmarked.remove_prefix(byte_order_mark.size());
+    text.erase(0, text.size() - unmarked.size());
     unify_line_ends(text);
     if (!bytes.empty())
         throw Refusal{"this is neither UTF-8 nor UTF-16 text; save the file as UTF-8", end_of(text)};

@@ -14,9 +14,6 @@ namespace danbi::graphs {
 
 namespace {
 
-// A key or a table takes about this many times the memory of a number.
-constexpr std::size_t weight_of_key = 3;
-
 class Skimmer {
 public:
     explicit Skimmer(std::string_view text) : rest_(text) {}
@@ -37,7 +34,8 @@ private:
     struct Level {
         bool is_array = false;
         bool wants_value = false; // rather than a key
-        Position last;            // of its latest value or header
+        std::size_t keys = 0;
+        Position last; // of its latest value or header
     };
 
     void step()
@@ -123,14 +121,17 @@ private:
     void header()
     {
         begin_item();
-        count(weight_of_key);
+        count_table();
+        levels_.back().keys = 0;
         skip(rest_.starts_with("[[") ? 2 : 1);
     }
 
     void separator(char c)
     {
         levels_.back().wants_value = c == '=' || levels_.back().is_array;
-        count(c == '=' ? weight_of_key - 1 : 0);
+        count(c == '=' ? limits::values_in_a_key - 1 : 0);
+        if (c == '=' && ++levels_.back().keys > limits::table_keys)
+            refuse(fmt::format("this table passes the limit of {} keys here", limits::table_keys));
         dots_ = 0;
         skip(1);
     }
@@ -139,17 +140,20 @@ private:
     {
         begin_item();
         const char c = rest_.front();
-        count(c == '{' ? weight_of_key : 1);
+        if (c == '{')
+            count_table();
+        else
+            count(1);
         if (c == '[' || c == '{') {
             levels_.push_back({.is_array = c == '[', .wants_value = c == '['});
             check_depth(levels_.size() - 1);
             skip(1);
         } else if (c == '"' || c == '\'') {
-            skip(string_length());
+            skip_word(string_length());
         } else {
             const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\n,]}#"));
             outline_.numbers.push_back({at_, word});
-            skip(word.size());
+            skip_word(word.size());
         }
     }
 
@@ -170,10 +174,18 @@ private:
     {
         const char c = rest_.front();
         if (c == '.') {
-            count(weight_of_key);
+            count(limits::values_in_a_key);
             check_depth(++dots_);
         }
-        skip(c == '"' || c == '\'' ? string_length() : 1);
+        const auto bare = std::ranges::find_if_not(rest_, is_name_character) - rest_.begin();
+        skip_word(c == '"' || c == '\'' ? string_length() : std::max<std::size_t>(bare, 1));
+    }
+
+    void skip_word(std::size_t length)
+    {
+        if (length > limits::string_bytes)
+            refuse(fmt::format("this text is longer than the limit of {} MiB", limits::string_bytes >> 20));
+        skip(length);
     }
 
     std::size_t string_length() const
@@ -183,29 +195,36 @@ private:
         for (std::size_t i = fence.size(); i < rest_.size(); ++i) {
             if (rest_[i] == '\\' && quote == '"')
                 ++i;
-            else if (rest_.substr(i).starts_with(fence))
-                return fence.size() == 1 ? i + 1 : rest_.find_first_not_of(quote, i);
+            else if (rest_[i] == quote && rest_.substr(i).starts_with(fence))
+                return fence.size() == 1 ? i + 1 : std::min(rest_.find_first_not_of(quote, i), rest_.size());
             else if (rest_[i] == '\n' && fence.size() == 1)
                 return i;
         }
         return rest_.size();
     }
 
+    [[noreturn]] void refuse(std::string message) const { throw Refusal{std::move(message), at_}; }
+
     void check_depth(std::size_t depth) const
     {
         if (depth > limits::value_depth)
-            throw Refusal{fmt::format("this is nested deeper than the limit of {}", limits::value_depth),
-                          at_};
+            refuse(fmt::format("this is nested deeper than the limit of {}", limits::value_depth));
     }
 
-    void count(std::size_t weight)
+    void check_count(std::size_t count, std::size_t limit, std::string_view what) const
     {
-        values_ += weight;
-        if (values_ > limits::file_values)
-            throw Refusal{fmt::format("the file passes the limit of {} values here; keep a large buffer in a "
-                                      "raw file, named by its `file`",
-                                      limits::file_values),
-                          at_};
+        if (count > limit)
+            refuse(fmt::format("the file passes the limit of {} {} here; keep a large buffer in a raw file, "
+                               "named by its `file`",
+                               limit, what));
+    }
+
+    void count(std::size_t weight) { check_count(values_ += weight, limits::file_values, "values"); }
+
+    void count_table()
+    {
+        count(limits::values_in_a_key);
+        check_count(++tables_, limits::file_tables, "tables");
     }
 
     std::string_view rest_;
@@ -217,6 +236,7 @@ private:
     bool under_statement_ = false;
     std::size_t dots_ = 0;
     std::size_t values_ = 0;
+    std::size_t tables_ = 0;
     Outline outline_;
 };
 

@@ -11,6 +11,7 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace danbi::graphs {
 
@@ -27,17 +28,21 @@ std::optional<Point> point_in(const Value &value)
     return Point{pair[0].real(), pair[1].real()};
 }
 
-// A node that is no kernel may go by its bare name too, where that is free.
-std::unordered_map<std::string, Node *> nodes_by_layout_key(Graph &graph)
+// A node that is no kernel may go by its bare name, where that is free and it has no line of its own.
+std::unordered_map<std::string, Node *> nodes_by_layout_key(Graph &graph, const Value &layout)
 {
+    std::unordered_set<std::string_view> keys;
+    for (const Entry &entry : layout.entries())
+        keys.insert(entry.key);
     std::unordered_map<std::string, Node *> nodes;
     for_each_node_list(graph, [&]<class T>(std::vector<T> &list) {
         for (T &node : list)
             nodes.emplace(std::string(layout_prefix<T>) + node.name, &node);
     });
-    for_each_node_list(graph, [&](auto &list) {
-        for (Node &node : list)
-            nodes.emplace(node.name, &node);
+    for_each_node_list(graph, [&]<class T>(std::vector<T> &list) {
+        for (T &node : list)
+            if (!keys.contains(std::string(layout_prefix<T>) + node.name))
+                nodes.emplace(node.name, &node);
     });
     return nodes;
 }
@@ -50,7 +55,7 @@ void read_layout(Graph &graph)
     mark_read(graph, "layout");
     graph.layout.written = layout;
 
-    const auto nodes = nodes_by_layout_key(graph);
+    const auto nodes = nodes_by_layout_key(graph, layout);
     for (const Entry &entry : layout.entries()) {
         const auto found = nodes.find(entry.key);
         const auto point = point_in(entry.value);

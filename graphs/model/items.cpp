@@ -53,11 +53,6 @@ std::string number_fault(const Value &item, const NumberType &type)
     return fits(item.integer(), type) ? "" : fmt::format("{} does not fit in {}", item.integer(), type.name);
 }
 
-const Value &field_of(const Value &item, const Record &record, std::size_t index)
-{
-    return item.is_array() ? item.items()[index] : item[record.fields[index].name];
-}
-
 std::string field_fault(const Value &value, const Field &field, Records records)
 {
     if (!field.count)
@@ -93,28 +88,6 @@ std::string item_fault(const Value &item, std::string_view type, Records records
     return record ? record_fault(item, *record, records) : fmt::format("unknown type '{}'", type);
 }
 
-Value full_number(const Value &item, const NumberType &type)
-{
-    if (type.kind == real)
-        return item.real();
-    if (type.kind != complex)
-        return item.integer();
-    if (item.is_array())
-        return Value::array({item.items()[0].real(), item.items()[1].real()});
-    return Value::array({item.real(), 0.0});
-}
-
-Value full_field(const Value &value, const Field &field, Records records)
-{
-    if (!field.count)
-        return full_item(value, field.type, records);
-    std::vector<Value> items = value.items();
-    items.resize(static_cast<std::size_t>(*field.count));
-    for (Value &item : items)
-        item = full_item(item, field.type, records);
-    return Value::array(std::move(items));
-}
-
 } // namespace
 
 std::string items_fault(const Value &items, std::string_view type, Records records)
@@ -132,18 +105,20 @@ std::string items_fault(const Value &items, std::string_view type, Records recor
     return {};
 }
 
-Value full_item(const Value &item, std::string_view type, Records records)
+Value full_number(const Value &item, const NumberType &type)
 {
-    if (const NumberType *number = find_number_type(type))
-        return full_number(item, *number);
-    const Record *record = find_name(records, type);
-    if (!record)
-        return {};
-    std::vector<Value> fields;
-    fields.reserve(record->fields.size());
-    for (std::size_t i = 0; i < record->fields.size(); ++i)
-        fields.push_back(full_field(field_of(item, *record, i), record->fields[i], records));
-    return Value::array(std::move(fields));
+    if (type.kind == real)
+        return item.real();
+    if (type.kind != complex)
+        return item.integer();
+    if (item.is_array())
+        return Value::array({item.items()[0].real(), item.items()[1].real()});
+    return Value::array({item.real(), 0.0});
+}
+
+const Value &field_of(const Value &item, const Record &record, std::size_t index)
+{
+    return item.is_array() ? item.items()[index] : item[record.fields[index].name];
 }
 
 } // namespace danbi::graphs

@@ -4,7 +4,7 @@
 // all its fields in order, [1, 2]. A field with a count is an array of that many.
 #pragma once
 
-#include "graphs/model/graph.h"
+#include "graphs/model/types.h"
 
 #include <span>
 
@@ -13,8 +13,11 @@ namespace danbi::graphs {
 // Why `items` is not an array of `type`, such as "item 3: 300 does not fit in u8". Empty if it is one.
 std::string items_fault(const Value &items, std::string_view type, std::span<const Record> records);
 
-// A valid item in its one full form: an integer for an integer type, a real for a float, [re, im] for a
-// complex type, and an array of every field in order for a record.
-Value full_item(const Value &item, std::string_view type, std::span<const Record> records);
+// A valid item in its one full form: an integer for an integer type, a real for a float, and [re, im] for a
+// complex type. None gives zero.
+Value full_number(const Value &item, const NumberType &type);
+
+// None if the item leaves that field out.
+const Value &field_of(const Value &item, const Record &record, std::size_t index);
 
 } // namespace danbi::graphs

@@ -28,6 +28,7 @@ danbi_add_benchmark_program(danbi_bench
     examples.cpp
     floats.cpp
     goals.cpp
+    large_graphs.cpp
     main.cpp
     observing.cpp
     paper.cpp

@@ -16,6 +16,9 @@ void pipeline_on_a_shared_core();
 void ten_times_the_kernels();
 void ten_times_the_input();
 
+// large_graphs.cpp
+void ten_times_the_graph();
+
 // floats.cpp
 void five_multiplies();
 void three_filters();

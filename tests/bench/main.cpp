@@ -82,6 +82,7 @@ const std::vector<Benchmark> benchmarks{
     {"forty", "advice", "The paper's programs on 40 simulated cores; --curves draws them",
      programs_on_forty_cores},
     {"overlay", "studio", "What the live overlay costs", cost_of_the_overlay},
+    {"graphs", "studio", "Checking and generating 1,000 and 10,000 kernels", ten_times_the_graph},
     {"start", "studio", "Starting a graph that is already built", start_of_a_built_graph},
     {"edit", "studio", "From saving a kernel to its first output", edit_to_first_output},
     of_the_editor("editor", "Opening, editing and drawing a graph of 1,000 kernels"),

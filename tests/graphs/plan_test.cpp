@@ -64,8 +64,8 @@ TEST_F(Planning, HoldsWhatTheGraphSays)
     EXPECT_EQ(plan.kernels[0].stack, 16U << 20);
     EXPECT_EQ(text_of(*plan.kernels[0].inputs[0].peek), "(+ window #taps)");
     EXPECT_EQ(text_of(*plan.kernels[0].inputs[1].peek), "1");
-    EXPECT_EQ(write_value(full_item(plan.queues[0].initial.items()[0], "point", plan.records)),
-              "[[0.0, 0.0], 7]");
+    EXPECT_TRUE(field_of(plan.queues[0].initial.items()[0], plan.records[0], 0).is_none());
+    EXPECT_EQ(field_of(plan.queues[0].initial.items()[0], plan.records[0], 1), 7);
     EXPECT_EQ(plan_of(pipeline).name, "graph");
 }
 

@@ -70,6 +70,19 @@ TEST(Reader, TakesOtherSpellingsOfTypes)
     EXPECT_EQ(parsed("[[type]]\nname = 'Float'\n[[buffer]]\ntype = 'Float'").buffers[0].type, "Float");
 }
 
+TEST(Reader, KeepsALetterOfAnyScriptAfterAJoinedLine)
+{
+    for (const std::string letter : {"é", "я", "ω", "ﻻ", "비"})
+        EXPECT_EQ(parsed("note = \"\"\"a\\\n  " + letter + "\"\"\"").note, 'a' + letter);
+}
+
+TEST(Reader, ANodesOwnLineInTheLayoutWinsOverItsBareName)
+{
+    const Graph graph = parsed("sticky = [{ name = 'a' }]\nlayout = { a = [1, 2], 'sticky.a' = [3, 4] }");
+    EXPECT_EQ(graph.stickies[0].position, (Point{3, 4}));
+    EXPECT_EQ(parsed(write_graph(graph)), graph);
+}
+
 TEST(Reader, RefusesWithThePlaceAndTheCause)
 {
     for (const auto &[text, place, cause] : std::vector<std::array<std::string, 3>>{
@@ -82,6 +95,8 @@ TEST(Reader, RefusesWithThePlaceAndTheCause)
              {"note = \"C:\\data\"", "1:", "backslash"},
              {"note = \u201chello\u201d", "1:8:", "straight quotes"},
              {"[params]\ngain = 0,5", "2:9:", "decimal point"},
+             {"[params]\nширина = 1", "2:1:", "not valid TOML"},
+             {"a = [}", "1:6:", "not valid TOML"},
              {"a = 1\na = 2", "2:", "redefine"},
              {"a = " + std::string(100'000, '['), "1:", "nested deeper"},
          }) {

@@ -137,6 +137,8 @@ void add_probe(Words &words, Viewer &viewer)
 
 void obey_or_throw(std::string_view line, Viewer &viewer, Engine &engine, const std::vector<GraphFile> &files)
 {
+    if (line.size() > ViewerLink::longest_command)
+        throw Error(exit_invalid, "a command has at most ", ViewerLink::longest_command, " bytes");
     Words words(line, engine.run());
     Stepper &stepper = engine.stepper();
     const std::string_view command = words.word("a name");

@@ -12,7 +12,6 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr std::size_t longest_command = 4096;
 constexpr std::size_t longest_backlog = std::size_t{64} << 20;
 
 } // namespace
@@ -77,7 +76,7 @@ std::vector<std::string> ViewerLink::exchange()
     for (const char byte : std::string_view(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0)) {
         if (byte == '\n')
             lines.push_back(std::exchange(received_, {}));
-        else if (byte != '\r' && received_.size() < longest_command)
+        else if (byte != '\r' && received_.size() <= longest_command)
             received_ += byte;
     }
     return lines;

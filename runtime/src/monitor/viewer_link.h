@@ -10,6 +10,9 @@ namespace danbi::runtime {
 
 class ViewerLink {
 public:
+    // A longer line is cut one byte after this.
+    static constexpr std::size_t longest_command = 4096;
+
     explicit ViewerLink(int socket);
     ~ViewerLink() { close(); }
     ViewerLink(const ViewerLink &) = delete;

@@ -107,6 +107,7 @@ TEST_F(Attach, GarbageIsRefusedAndChangesNothing)
                         "break -1 firing",
                         "items write.in 0 99999999999999999999999",
                         "probe 1 write.in",
+                        "graph" + std::string(5000, ' '),
                         "{\"type\":\"stop\"}",
                         "\xff\xfe\"\\"};
     for (const std::string &line : garbage) {

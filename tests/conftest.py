@@ -1,4 +1,4 @@
-"""The fixtures that every test of a pack or an example may ask for."""
+"""The fixtures that every test in Python may ask for."""
 
 import pytest
 
