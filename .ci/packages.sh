@@ -53,6 +53,7 @@ export test_packages=(
     "python3-scipy"
     "python3-soundfile"
     "python3-pil"
+    "python3-jsonschema"
     "gdb gdb"
     "openmpi-bin mpirun"
     "libopenmpi-dev mpi.h"
