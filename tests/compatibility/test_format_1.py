@@ -121,7 +121,7 @@ def test_any_text_in_paths_labels_and_strings_stays_text(danbi, graph):
     odd = "단비 é'\"\\%s$(x);#*&<b>??/ я"
     inner = odd.replace("/", "")
     (danbi.folder / inner).mkdir()
-    for name in "stage.danbi", "blocks.c", "weights.i16":
+    for name in "stage.danbi", "filter.c", "blocks.c", "weights.i16":
         shutil.move(danbi.folder / name, danbi.folder / inner)
     text = (danbi.folder / graph.graph).read_text().replace('"Ramp ↗"', json.dumps(odd))
     for name in "./stage.danbi", "blocks.c", "weights.i16":

@@ -1,6 +1,5 @@
 // The block kernels: their fields, hooks and ways to end.
 #include "accumulate.gen.h"
-#include "filter.gen.h"
 #include "ramp.gen.h"
 
 #include <stdlib.h>
@@ -26,16 +25,6 @@ danbi_status ramp_finish(const ramp_kernel *k)
 {
     danbi_warn(k, "the price is %s", (const char *)k->state);
     free(k->state);
-    return DANBI_OK;
-}
-
-danbi_status filter_fire(const filter_kernel *k, size_t n)
-{
-    for (size_t i = 0; i < n; ++i) {
-        k->out[i] = 0;
-        for (size_t j = 0; j < k->rates.in.peek && j < k->params.taps_count; ++j)
-            k->out[i] += k->params.taps[j] * k->in[i + j];
-    }
     return DANBI_OK;
 }
 
