@@ -15,7 +15,7 @@ struct PlanParam {
     std::string name;
     std::string type;
     // The default, without overrides and with "$$" undone. A float may be given as an integer; see
-    // full_item for an array's items. A relative path is relative to Plan::folder. None if it is required.
+    // items.h for an array's items. A relative path is relative to Plan::folder. None if it is required.
     Value value;
     std::string note;
 };
@@ -106,7 +106,7 @@ struct PlanQueue {
     std::string type;
     std::optional<Expression> capacity;
     bool feedback = false;
-    Value initial;              // none or an array: see full_item
+    Value initial;              // none or an array: see items.h
     std::vector<QueueLeg> legs; // from writer to reader. A queue into a card may be a leg of several
 };
 
@@ -119,7 +119,7 @@ struct PlanPort {
 struct PlanBuffer {
     std::string name; // "taps", or "band/taps"
     std::string type;
-    Value values;               // an array (see full_item), or none with a file
+    Value values;               // an array (see items.h), or none with a file
     std::filesystem::path file; // absolute as written, or relative to Plan::folder
 };
 
