@@ -53,6 +53,7 @@ export test_packages=(
     "python3-scipy"
     "python3-soundfile"
     "python3-pil"
+    "python3-jsonschema"
     "gdb gdb"
     "openmpi-bin mpirun"
     "libopenmpi-dev mpi.h"
@@ -67,6 +68,10 @@ export lint_packages=(
     "shellcheck shellcheck"
     "python3-venv python3"
     "jq jq"
+)
+export fuzz_packages=(
+    "$(llvm_packages clang) clang"
+    "$(llvm_packages libclang-rt | sed -E 's/[0-9]+/&-dev/g')"
 )
 export bench_packages=(
     "libtbb-dev oneapi/tbb.h"
