@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DANBI_BUILD_DIR", ROOT / "build"))
 WORKERS = (1, 2, 8)
 HANG_SECONDS = 500
+USERS_SETTINGS = ("DANBI_PATH", "DANBI_HISTORY")
 
 INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]
 REALS = ["f32", "f64"]
@@ -123,7 +124,7 @@ class Danbi:
     def __init__(self, folder):
         self.folder = folder
         self.program = BUILD / "bin/danbi"
-        self.environment = {name: value for name, value in os.environ.items() if name != "DANBI_PATH"}
+        self.environment = {name: value for name, value in os.environ.items() if name not in USERS_SETTINGS}
         self.environment |= {
             "XDG_CACHE_HOME": str(BUILD / "tests/cache"),  # shared, so that a kernel is compiled once
             "XDG_DATA_HOME": str(folder / ".data"),

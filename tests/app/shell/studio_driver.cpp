@@ -58,6 +58,7 @@ void isolate_editor(const std::filesystem::path &home)
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     qunsetenv("QT_QPA_PLATFORMTHEME");
+    qunsetenv("DANBI_HISTORY");
     qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
     qputenv("XDG_DATA_HOME", (home / "data").c_str());
     qputenv("XDG_CACHE_HOME", (home / "cache").c_str());
