@@ -58,6 +58,7 @@ export test_packages=(
     "openmpi-bin mpirun"
     "libopenmpi-dev mpi.h"
     "iproute2 ip"
+    "locales localedef"
     "git git"
     "ccache"
     "mold"

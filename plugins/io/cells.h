@@ -22,11 +22,14 @@ static inline void io_free_cells(const io_cells *cells)
     free(cells->starts.data);
 }
 
-// The length of the blank that `text` starts with, which may be a no-break space.
+// The length of the blank that `text` starts with. It may be a no-break space, or the byte-order mark of a
+// second file that was joined on.
 static inline size_t io_blank_at(const char *text, char separator)
 {
     if (*text == ' ' || (*text == '\t' && separator != '\t'))
         return 1;
+    if (text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf')
+        return 3;
     return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
 }
 
@@ -92,10 +95,12 @@ static inline bool io_is_missing(const char *cell)
 // The length of a separator of thousands at `text`, if exactly three digits follow it. Else 0.
 static inline size_t io_grouping_at(const char *text, char mark)
 {
-    const size_t length = *text == (mark == '.' ? ',' : '.') || *text == '\'' || *text == ' ' ? 1
-                          : strncmp(text, "\xc2\xa0", 2) == 0                                 ? 2
-                          : strncmp(text, "\xe2\x80\xaf", 3) == 0                             ? 3
-                                                                                              : 0;
+    // With the no-break spaces and the apostrophe of UTF-8 and of Windows-1252.
+    const bool is_wide = strncmp(text, "\xe2\x80\xaf", 3) == 0 || strncmp(text, "\xe2\x80\x99", 3) == 0;
+    const size_t length = *text == (mark == '.' ? ',' : '.') || strchr("' \xa0\x92", *text) ? 1
+                          : strncmp(text, "\xc2\xa0", 2) == 0                               ? 2
+                          : is_wide                                                         ? 3
+                                                                                            : 0;
     return length > 0 && io_after_digits(text + length) == text + length + 3 ? length : 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "../common/streams.h"
 #include "bytes.h"
+#include "c_locale.h"
 #include "listed.h"
 #include "same_file.h"
 #include "state.h"
@@ -80,7 +81,9 @@ static int compare_paths(const void *a, const void *b)
 
 static danbi_status make_listing(const kernel *k, listing *self)
 {
+    locale_t earlier = io_enter_unicode_c_locale();
     const danbi_status status = add_folder(k, self, k->params.path);
+    io_leave_c_locale(earlier);
     if (count_of(self) > 0)
         qsort(self->paths.data, count_of(self), sizeof(char *), compare_paths);
     self->shown = (io_listing){paths_of(self), count_of(self), danbi_io_listings};

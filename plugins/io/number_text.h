@@ -2,28 +2,15 @@
 #pragma once
 
 #include "../common/number.h"
+#include "c_locale.h"
 
 #include <float.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { io_longest_number = 400 };
-
-// Until io_leave_c_locale, with no wait in between: a locale belongs to the thread.
-static inline locale_t io_enter_c_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static inline void io_leave_c_locale(locale_t earlier)
-{
-    locale_t own = uselocale(earlier);
-    if (own != earlier && own != LC_GLOBAL_LOCALE)
-        freelocale(own);
-}
 
 static inline bool io_is_digit(char each)
 {

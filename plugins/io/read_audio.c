@@ -12,11 +12,14 @@ typedef io_read_audio_out_item item;
 
 enum { samples_per_call = 16384 };
 
+typedef enum wav_length { wav_open_ended, wav_stated, wav_cut_short } wav_length;
+
 typedef struct reader {
     io_stream stream;
     SNDFILE *file; // of a pipe, opened at the first firing
     SF_INFO info;
     size_t channels; // that are pushed
+    bool knows_length;
     sf_count_t frames_read;
     double samples[samples_per_call];
     item items[samples_per_call];
@@ -24,14 +27,15 @@ typedef struct reader {
 
 // libsndfile mends the length of a WAV file that was cut short, and says so only in its log. A file that
 // was written to a pipe claims 2 or 4 GiB.
-static bool was_cut_short(SNDFILE *file)
+static wav_length wav_length_of(SNDFILE *file)
 {
-    char log[2048] = "";
+    char log[4096] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
     const char *line = strstr(log, "\ndata : ");
     char *after = NULL;
-    const long long claimed = line ? strtoll(line + strlen("\ndata : "), &after, 10) : 0;
-    return line && strncmp(after, " (should be", 11) == 0 && claimed < 0x7fff0000;
+    if (!line || strtoll(line + strlen("\ndata : "), &after, 0) >= 0x7fff0000)
+        return wav_open_ended;
+    return strncmp(after, " (should be", 11) == 0 ? wav_cut_short : wav_stated;
 }
 
 static danbi_status read_header(const kernel *k, reader *self)
@@ -48,7 +52,9 @@ static danbi_status read_header(const kernel *k, reader *self)
     if (k->params.rate > 0 && k->params.rate != self->info.samplerate)
         return danbi_fail(k, "%s has %d frames a second, but the graph needs %lld", name,
                           self->info.samplerate, (long long)k->params.rate);
-    if (was_cut_short(self->file))
+    const wav_length length = wav_length_of(self->file);
+    self->knows_length = self->info.seekable ? self->info.frames < SF_COUNT_MAX : length == wav_stated;
+    if (length == wav_cut_short)
         danbi_warn(k, "%s is truncated: it is shorter than its header says", name);
     return DANBI_OK;
 }
@@ -108,15 +114,14 @@ danbi_status io_read_audio_fire(const kernel *k)
         return DANBI_DONE;
     if (!self->file)
         return read_header(k, self);
-    const bool knows_length = self->info.seekable && self->info.frames < SF_COUNT_MAX;
-    if (self->frames_read == 0 && knows_length)
+    if (self->frames_read == 0 && self->knows_length)
         danbi_expect_items(k->out, self->info.frames * self->channels);
 
     const sf_count_t frames = sf_readf_double(self->file, self->samples, frames_to_read(self));
     if (sf_error(self->file) == SF_ERR_SYSTEM)
         return danbi_fail(k, "cannot read %s: %s", self->stream.name, sf_strerror(self->file));
     self->frames_read += frames;
-    if (frames == 0 && knows_length && self->frames_read < self->info.frames)
+    if (frames == 0 && self->knows_length && self->frames_read < self->info.frames)
         danbi_warn(k, "%s is truncated or damaged: it ends after %lld of %lld frames", self->stream.name,
                    (long long)self->frames_read, (long long)self->info.frames);
     convert(self, frames);

@@ -15,8 +15,14 @@ typedef struct reader {
     io_bytes doubtful; // a row with a number, which is a title if the next row has none
     long long doubtful_line;
     io_cells header;
-    io_bytes chosen; // an array of size_t; empty until the data starts
-    size_t width;    // the most cells that a row may have
+    char nearest[io_longest_quote + 8]; // the row that is most like the wanted header
+    long long nearest_line;
+    size_t nearest_score;
+    bool has_passed_units;
+    size_t data_rows;
+    io_bytes left_out; // an array of size_t: the columns with text in the first row of data
+    io_bytes chosen;   // an array of size_t; empty until the data starts
+    size_t width;      // the most cells that a row may have
 } reader;
 
 // From 1. 0 if it is a name.
@@ -42,6 +48,7 @@ static danbi_status close_reader(const kernel *k, reader *self)
     free(self->above.data);
     free(self->doubtful.data);
     free(self->chosen.data);
+    free(self->left_out.data);
     return io_close_table(k, &self->table);
 }
 
@@ -53,22 +60,54 @@ static danbi_status keep(const kernel *k, io_bytes *copy, const char *row)
     return io_append(copy, row, strlen(row)) ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
-// From 1, or 0. An exact match goes before one in other capitals.
+// From 1, or 0. An exact match goes first. io.write_csv puts an apostrophe before a name like a formula.
 static size_t find_column(const io_cells *header, const char *name)
 {
-    for (int pass = 0; pass < 2; ++pass)
-        for (size_t i = 0; i < header->count; ++i)
-            if ((pass == 0 ? strcmp : strcasecmp)(io_cell(header, i), name) == 0)
-                return i + 1;
+    for (size_t i = 0; i < header->count; ++i)
+        if (strcmp(io_cell(header, i), name) == 0)
+            return i + 1;
+    for (size_t i = 0; i < header->count; ++i) {
+        const char *cell = io_cell(header, i);
+        if (io_are_alike(cell + (*cell == '\'' && *name != '\''), name))
+            return i + 1;
+    }
     return column_number(name);
 }
 
 static bool is_wanted_header(reader *self, const char *row, char separator)
 {
-    bool has_all = io_split(&self->header, row, separator);
-    for (size_t i = 0; has_all && i < self->wanted.count; ++i)
-        has_all = find_column(&self->header, io_cell(&self->wanted, i)) > 0;
-    return has_all;
+    if (!io_split(&self->header, row, separator))
+        return false;
+    size_t found = 0;
+    for (size_t i = 0; i < self->wanted.count; ++i)
+        found += find_column(&self->header, io_cell(&self->wanted, i)) > 0;
+    const size_t score = 1 + 1024 * found + (separator == ' ' ? 0 : smaller(self->header.count, 1000));
+    if (score > self->nearest_score) {
+        io_quote(self->nearest, row);
+        self->nearest_line = self->table.line;
+        self->nearest_score = score;
+    }
+    return found == self->wanted.count;
+}
+
+static void warn_of_units(const kernel *k, const io_table *table, const char *row)
+{
+    danbi_warn(k,
+               "%s, line %lld: \"%s\" is taken for units and passed over; if that is right, start it with #",
+               table->text.stream.name, table->line, IO_QUOTE(row));
+}
+
+// Right under the header: a row with no number, and with text where a number is due.
+static bool holds_units(reader *self, const char *row)
+{
+    io_table *table = &self->table;
+    if (self->has_passed_units || self->chosen.size > 0 || !io_split_anyhow(table, row) ||
+        io_count_numbers(&table->cells) > 0)
+        return false;
+    for (size_t i = 0; i < self->wanted.count && !self->has_passed_units; ++i)
+        self->has_passed_units =
+            !io_is_missing(io_cell(&table->cells, find_column(&self->header, io_cell(&self->wanted, i)) - 1));
+    return self->has_passed_units;
 }
 
 static danbi_status choose_columns(const kernel *k, reader *self)
@@ -84,12 +123,31 @@ static danbi_status choose_columns(const kernel *k, reader *self)
             return IO_FAIL_IN_ROW(k, table, "there is no column %zu, but only %zu", column + 1, count);
         if (self->wanted.count == 0 && !*cell && !*name && self->header.count > 0)
             continue;
-        if (self->wanted.count == 0 && !io_is_missing(cell) && !io_looks_like_number(cell))
-            danbi_warn(
-                k, "%s: column %zu is left out, since \"%.40s\" is no number; `columns` chooses the columns",
-                table->text.stream.name, column + 1, cell);
-        else if (!io_append(&self->chosen, &column, sizeof column))
+        const bool is_text = self->wanted.count == 0 && !io_is_missing(cell) && !io_looks_like_number(cell);
+        if (is_text)
+            danbi_warn(k,
+                       "%s: column %zu is left out, since \"%s\" is no number; `columns` chooses the columns",
+                       table->text.stream.name, column + 1, IO_QUOTE(cell));
+        if (!io_append(is_text ? &self->left_out : &self->chosen, &column, sizeof column))
             return danbi_fail(k, "out of memory");
+    }
+    return self->chosen.size > 0
+               ? DANBI_OK
+               : IO_FAIL_IN_ROW(k, table,
+                                "no column holds numbers; `skip` and `separator` say how to read it");
+}
+
+// One slip in the first row must not cost a whole column.
+static danbi_status check_left_out(const kernel *k, const reader *self)
+{
+    const size_t *columns = (const size_t *)self->left_out.data;
+    for (size_t i = 0; i < self->left_out.size / sizeof *columns; ++i) {
+        const char *cell = io_cell(&self->table.cells, columns[i]);
+        if (io_looks_like_number(cell))
+            return IO_FAIL_IN_ROW(k, &self->table,
+                                  "column %zu has the number %s here, but text in the row above; correct "
+                                  "that, or set `columns`",
+                                  columns[i] + 1, IO_QUOTE(cell));
     }
     return DANBI_OK;
 }
@@ -107,8 +165,12 @@ static danbi_status take_data(const kernel *k, reader *self, const char *row)
     if (is_first && !self->wants_names && self->header.count > table->cells.all)
         self->header.count = self->header.all = 0; // a title
     danbi_status status = is_first ? choose_columns(k, self) : DANBI_OK;
+    if (++self->data_rows == 2)
+        status = check_left_out(k, self);
     if (status == DANBI_OK && table->cells.count > (self->wants_names ? self->header.all : self->width))
-        return IO_FAIL_IN_ROW(k, table, "the row has %zu cells, which is more than the rows above",
+        return IO_FAIL_IN_ROW(k, table,
+                              "the row has %zu cells, which is more than the rows above; quote a cell that "
+                              "holds the separator, or set `separator`",
                               table->cells.count);
 
     if (strcasecmp(io_cell(&table->cells, 0), "total") == 0)
@@ -119,7 +181,9 @@ static danbi_status take_data(const kernel *k, reader *self, const char *row)
     for (size_t i = 0; i < self->chosen.size / sizeof *chosen && status == DANBI_OK; ++i)
         status = chosen[i] < table->cells.all
                      ? io_add_number(k, table, io_cell(&table->cells, chosen[i]))
-                     : IO_FAIL_IN_ROW(k, table, "the row ends before column %zu", chosen[i] + 1);
+                     : IO_FAIL_IN_ROW(k, table,
+                                      "the row ends before column %zu; complete it, or start the line with #",
+                                      chosen[i] + 1);
     return status;
 }
 
@@ -154,8 +218,9 @@ static size_t count_missing(const io_cells *cells)
 }
 
 // A row without a number is still data if all its cells are missing, or if some are and it has the shape of
-// the full row before it. That settles the separator.
-static bool is_data_with_gaps(reader *self, const char *row)
+// the full row before it. That settles the separator. One that starts with a gap and goes on with text holds
+// units.
+static bool is_data_with_gaps(const kernel *k, reader *self, const char *row)
 {
     io_table *table = &self->table;
     const char *before = self->doubtful_line > 0 ? self->doubtful.data : self->above.data;
@@ -166,6 +231,11 @@ static bool is_data_with_gaps(reader *self, const char *row)
         const size_t width = table->cells.all;
         const size_t missing = io_split(&table->cells, row, *separator) ? count_missing(&table->cells) : 0;
         if (missing > 0 && (missing == table->cells.all || (is_full && width == table->cells.all))) {
+            if (missing < table->cells.all && self->doubtful_line == 0 &&
+                io_is_missing(io_cell(&table->cells, 0))) {
+                warn_of_units(k, table, row);
+                return false;
+            }
             table->separator = table->cells.all > 1 ? *separator : *given;
             return true;
         }
@@ -180,9 +250,9 @@ static danbi_status take_heading(const kernel *k, reader *self, const char *row)
     if (self->doubtful_line > 0 && io_split_anyhow(table, self->doubtful.data) &&
         (self->above.data || io_looks_like_number(io_cell(&table->cells, 0))))
         danbi_warn(k,
-                   "%s, line %lld: \"%.40s\" is taken for a title, since line %lld has no number; `skip` and "
+                   "%s, line %lld: \"%s\" is taken for a title, since line %lld has no number; `skip` and "
                    "`columns` say where the data starts",
-                   table->text.stream.name, self->doubtful_line, self->doubtful.data, table->line);
+                   table->text.stream.name, self->doubtful_line, IO_QUOTE(self->doubtful.data), table->line);
     self->doubtful_line = 0;
     return keep(k, &self->above, row);
 }
@@ -193,12 +263,16 @@ static danbi_status io_take_row(const kernel *k, const char *row)
     io_table *table = &self->table;
     if (self->wants_names && !self->above.data)
         return seek_named_header(k, self, row);
+    if (self->wants_names && holds_units(self, row)) {
+        warn_of_units(k, table, row);
+        return DANBI_OK;
+    }
     if (self->wants_names || self->chosen.size > 0)
         return take_data(k, self, row);
     if (!io_split_anyhow(table, row))
         return danbi_fail(k, "out of memory");
     const size_t numbers = io_count_numbers(&table->cells);
-    if (numbers == 0 && !is_data_with_gaps(self, row))
+    if (numbers == 0 && !is_data_with_gaps(k, self, row))
         return take_heading(k, self, row);
     if (numbers > 0 && self->doubtful_line == 0 && (numbers == 1 || numbers < table->cells.count)) {
         self->doubtful_line = table->line;
@@ -216,6 +290,10 @@ danbi_status io_read_csv_fire(const kernel *k)
     const danbi_status status = io_read_rows(k, table);
     if (status != DANBI_DONE || !table->text.has_ended || self->chosen.size > 0)
         return status;
+    if (self->wants_names && !self->above.data && self->nearest_line > 0)
+        return danbi_fail(k,
+                          "%s has no header that names the columns \"%s\"; the nearest is line %lld, \"%s\"",
+                          table->text.stream.name, k->params.columns, self->nearest_line, self->nearest);
     if (self->wants_names && !self->above.data && table->lines > 0)
         return danbi_fail(k, "%s has no header that names the columns \"%s\"", table->text.stream.name,
                           k->params.columns);
@@ -224,7 +302,9 @@ danbi_status io_read_csv_fire(const kernel *k)
     locale_t earlier = io_enter_c_locale();
     const danbi_status last = take_doubtful(k, self);
     io_leave_c_locale(earlier);
-    if (last == DANBI_OK)
-        io_push_items(k, table);
-    return last == DANBI_OK ? DANBI_DONE : last;
+    if (last != DANBI_OK)
+        return last;
+    io_warn_of_doubtful_mark(k, table);
+    io_push_items(k, table);
+    return DANBI_DONE;
 }

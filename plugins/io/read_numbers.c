@@ -38,8 +38,8 @@ static danbi_status take_heading(const kernel *k, reader *self, const char *row)
 {
     const io_table *table = &self->table;
     if (2 * io_count_numbers(&table->cells) >= table->cells.count)
-        danbi_warn(k, "%s, line %lld: \"%.40s\" is taken for a heading, since it holds more than numbers",
-                   table->text.stream.name, table->line, row);
+        danbi_warn(k, "%s, line %lld: \"%s\" is taken for a heading, since it holds more than numbers",
+                   table->text.stream.name, table->line, IO_QUOTE(row));
     self->above.size = 0;
     return io_append(&self->above, row, strlen(row)) ? DANBI_OK : danbi_fail(k, "out of memory");
 }

@@ -4,6 +4,7 @@
 
 #include "cells.h"
 #include "text.h"
+#include "words.h"
 
 typedef struct io_table {
     io_text text;
@@ -11,9 +12,10 @@ typedef struct io_table {
     long long lines, line; // that were read, and where the row starts
     bool is_in_quotes;
     io_cells cells;
-    char separator, mark; // 0 until known
-    long long mark_line;  // that decided it, or 0 if the graph did
-    io_bytes items;       // not yet pushed
+    char separator, mark;                     // 0 until known
+    long long mark_line;                      // that decided it, or 0 if the graph did
+    char doubtful_cell[io_longest_quote + 8]; // that decided it by custom, until another bears that out
+    io_bytes items;                           // not yet pushed
 } io_table;
 
 static danbi_status io_take_row(const kernel *k, const char *row);
@@ -74,21 +76,21 @@ static inline danbi_status io_settle_separator(const kernel *k, io_table *self, 
         io_respell(plain, io_after_blanks(row, ','), ',')) {
         const bool is_one_column = self->mark == ',' || (above && !strchr(above, ','));
         if (!IS_INTEGER(item) && !above && !is_one_column)
-            return IO_FAIL_IN_ROW(k, self,
-                                  "\"%.40s\" may be one number or two; set `decimal` to \",\" or \".\"", row);
+            return IO_FAIL_IN_ROW(k, self, "\"%s\" may be one number or two; set `decimal` to \",\" or \".\"",
+                                  IO_QUOTE(row));
         if (is_one_column && !self->mark && io_respell(plain, io_after_blanks(row, ','), '.'))
             return IO_FAIL_IN_ROW(k, self,
-                                  "the comma in \"%.40s\" may mark decimals, thousands or a second number; "
+                                  "the comma in \"%s\" may mark decimals, thousands or a second number; "
                                   "set `separator` and `decimal`",
-                                  row);
+                                  IO_QUOTE(row));
         separator = is_one_column && (!IS_INTEGER(item) || self->mark == ',') ? ';' : ',';
     }
     if (!self->separator && separator == ' ' && above && !strpbrk(above, " \t") &&
         io_looks_like_number(row)) {
         danbi_warn(k,
-                   "%s, line %lld: \"%.40s\" is taken for one number, since its header is one word; "
+                   "%s, line %lld: \"%s\" is taken for one number, since its header is one word; "
                    "`separator` settles that",
-                   self->text.stream.name, self->line, row);
+                   self->text.stream.name, self->line, IO_QUOTE(row));
         separator = ';';
     }
     self->separator = separator;
@@ -103,12 +105,25 @@ static inline danbi_status io_settle_mark(const kernel *k, io_table *self, const
     const bool fits_point = io_respell(plain, cell, '.'), fits_comma = io_respell(plain, cell, ',');
     if (fits_point && fits_comma && strchr(cell, ',') && self->separator != ';')
         return IO_FAIL_IN_ROW(
-            k, self, "the comma in \"%.40s\" may mark decimals or thousands; set `decimal` to \",\" or \".\"",
-            cell);
+            k, self, "the comma in \"%s\" may mark decimals or thousands; set `decimal` to \",\" or \".\"",
+            IO_QUOTE(cell));
     if (fits_point || fits_comma)
         self->mark = !fits_comma || (fits_point && strchr(cell, '.')) ? '.' : ',';
     self->mark_line = self->line;
+    if (fits_point && fits_comma && self->mark == '.' && self->separator == ';' && self->cells.all > 1)
+        io_quote(self->doubtful_cell, cell);
     return DANBI_OK;
+}
+
+// Tables with semicolons mostly come from where 1.234 is more than a thousand.
+static inline void io_warn_of_doubtful_mark(const kernel *k, io_table *self)
+{
+    if (*self->doubtful_cell)
+        danbi_warn(k,
+                   "%s, line %lld: the point in \"%s\" is taken for a decimal point, but may mark thousands; "
+                   "set `decimal` to \".\" or \",\"",
+                   self->text.stream.name, self->mark_line, self->doubtful_cell);
+    *self->doubtful_cell = '\0';
 }
 
 static inline danbi_status io_add_number(const kernel *k, io_table *self, const char *cell)
@@ -117,6 +132,8 @@ static inline danbi_status io_add_number(const kernel *k, io_table *self, const 
     item value = NEAREST(item, NAN);
     if (!self->mark && strpbrk(cell, ".,") && io_settle_mark(k, self, cell) != DANBI_OK)
         return DANBI_FAILED;
+    if (*self->doubtful_cell && strchr(cell, '.') && !io_respell(plain, cell, ','))
+        *self->doubtful_cell = '\0';
     if (io_is_missing(cell)) {
         if (IS_INTEGER(item))
             return IO_FAIL_IN_ROW(k, self,
@@ -124,15 +141,17 @@ static inline danbi_status io_add_number(const kernel *k, io_table *self, const 
     } else if (io_respell(plain, cell, self->mark ? self->mark : '.')) {
         const char *fault = io_parse_number(plain, &value);
         if (fault)
-            return IO_FAIL_IN_ROW(k, self, "%.40s %s", cell, fault);
+            return IO_FAIL_IN_ROW(k, self, "%s %s", IO_QUOTE(cell), fault);
     } else if (!io_looks_like_number(cell)) {
-        return IO_FAIL_IN_ROW(k, self, "\"%.40s\" is no number", cell);
+        return IO_FAIL_IN_ROW(k, self, "\"%s\" is no number; correct it, or start the line with #",
+                              IO_QUOTE(cell));
     } else if (self->mark_line > 0) {
         return IO_FAIL_IN_ROW(k, self,
-                              "\"%.40s\" does not have the decimal mark '%c' of line %lld; set `decimal`",
-                              cell, self->mark, self->mark_line);
+                              "\"%s\" does not have the decimal mark '%c' of line %lld; set `decimal`",
+                              IO_QUOTE(cell), self->mark, self->mark_line);
     } else {
-        return IO_FAIL_IN_ROW(k, self, "\"%.40s\" does not have the decimal mark '%c'", cell, self->mark);
+        return IO_FAIL_IN_ROW(k, self, "\"%s\" does not have the decimal mark '%c' that `decimal` sets",
+                              IO_QUOTE(cell), self->mark);
     }
     return io_append(&self->items, &value, sizeof value) ? DANBI_OK : danbi_fail(k, "out of memory");
 }
@@ -155,7 +174,8 @@ static inline danbi_status io_take_table_line(const kernel *k, io_table *self, c
         self->line = self->lines;
     }
     if (memchr(line, '\0', size))
-        return IO_FAIL_IN_ROW(k, self, "this is no text, since it holds a zero byte");
+        return IO_FAIL_IN_ROW(k, self,
+                              "this is no text, since it holds a zero byte; save it as CSV in UTF-8");
     const bool is_comment = !self->is_in_quotes && io_is_comment(line);
     self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
     if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))
@@ -183,5 +203,7 @@ static inline danbi_status io_read_rows(const kernel *k, io_table *self)
     for (const char *line; status == DANBI_OK && (line = io_take_line(&self->text, &size));)
         status = io_take_table_line(k, self, line, size);
     io_leave_c_locale(earlier);
+    if (status == DANBI_DONE && self->text.has_ended)
+        io_warn_of_doubtful_mark(k, self);
     return status == DANBI_OK && !io_push_items(k, self) ? DANBI_DONE : status;
 }

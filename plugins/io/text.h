@@ -13,6 +13,7 @@ typedef struct io_text {
     io_bytes raw;     // not yet decoded: between calls, a part of one character
     io_bytes decoded; // of which `taken` bytes have been used
     size_t taken;
+    size_t searched;   // bytes after those, in which no line ends
     bool after_return; // so a "\n" belongs to the last line
     bool inside_line;
     bool has_ended;
@@ -35,10 +36,10 @@ static inline danbi_status io_decide_encoding(const kernel *k, io_text *self)
 {
     uint8_t start[4] = {1, 1, 1, 1};
     memcpy(start, self->raw.data, smaller(self->raw.size, sizeof start));
-    if (!self->has_ended && self->raw.size < (start[0] == 0xff   ? 4
-                                              : start[0] == 0xef ? 3
-                                              : start[0] == '\n' ? 1
-                                                                 : 2))
+    if (!self->has_ended && self->raw.size < (start[0] == 0xff || start[0] == 0 ? 4
+                                              : start[0] == 0xef                ? 3
+                                              : start[0] == '\n'                ? 1
+                                                                                : 2))
         return DANBI_OK;
     if (memcmp(start, "\xff\xfe\0\0", 4) == 0 || memcmp(start, "\0\0\xfe\xff", 4) == 0)
         return danbi_fail(k, "%s is UTF-32; save it as UTF-8", self->stream.name);
@@ -144,7 +145,9 @@ static inline char *io_take_line(io_text *self, size_t *size)
     if (self->taken == self->decoded.size)
         return NULL;
     char *line = self->decoded.data + self->taken;
-    const char *end = memchr(line, '\n', self->decoded.size - self->taken);
+    const size_t left = self->decoded.size - self->taken;
+    const char *end = memchr(line + self->searched, '\n', left - self->searched);
+    self->searched = end ? 0 : left;
     if (!end)
         return NULL;
     *size = end - line;

@@ -7,13 +7,24 @@ typedef io_write_csv_in_item item;
 #include "cells.h"
 #include "rows_output.h"
 #include "state.h"
+#include "words.h"
 
-// A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first.
+// Also after blanks, which a spreadsheet may trim, and with the full-width signs of East Asian keyboards.
+static bool starts_like_formula(const char *name)
+{
+    name += strspn(name, " \n");
+    const uint32_t first = io_take_character(&name);
+    const uint32_t sign = first > 0xff00 && first < 0xff5f ? first - 0xfee0 : first;
+    return sign > 0 && sign < 0x80 && strchr("=+-@\t\r", (int)sign);
+}
+
+// A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. Without
+// quotes, readers would trim its blanks, or take it for a comment.
 static bool add_name(io_bytes *text, const char *name, char after)
 {
-    const bool needs_quotes = strpbrk(name, ",;\t\"\r\n") != NULL;
-    bool has_memory =
-        io_append(text, "\"", needs_quotes) && io_append(text, "'", *name && strchr("=+-@\t\r", *name));
+    const bool needs_quotes =
+        strpbrk(name, ",;|#\t\"\r\n") || *name == ' ' || (*name && name[strlen(name) - 1] == ' ');
+    bool has_memory = io_append(text, "\"", needs_quotes) && io_append(text, "'", starts_like_formula(name));
     for (; *name && has_memory; ++name)
         has_memory = io_append(text, name, 1) && io_append(text, "\"", *name == '"');
     return has_memory && io_append(text, "\"", needs_quotes) && io_append(text, &after, 1);

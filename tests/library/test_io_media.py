@@ -78,6 +78,13 @@ def test_sound_passes_through_pipes_and_keeps_its_layout(danbi):
     assert "both an input and an output" in graph.attempt(input="input.raw", output="input.raw").stderr
 
 
+def test_a_truncated_wav_from_a_pipe_draws_a_warning(danbi):
+    graph = chain(danbi, "i16", ("io.read_audio", {}), ("io.write", {}))
+    result = graph.attempt(input="-", output="-", stdin=sound(STEREO, "WAV")[:-4000])
+    assert result.stdout == STEREO[:-1000].tobytes()
+    assert "standard input is truncated or damaged: it ends after 19001 of 20001 frames" in result.stderr
+
+
 PIXELS = random_items("u8", 24 * 36 * 4).reshape(24, 36, 4)
 IMAGE_PORTS = (("shape", "shape"), ("out", "in"))
 

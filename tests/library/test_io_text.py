@@ -47,7 +47,8 @@ def test_text_and_lines_are_the_same_however_they_were_saved(danbi):
         assert text.on(saved, workers=[2]) == lines.on(saved, workers=[2]) == TEXT.encode(), name
     for saved, clean in {b"": b"", b"a": b"a\n", b"\n": b"\n", b"\xff\xfe": b""}.items():
         assert text.on(saved, workers=[1]) == lines.on(saved, workers=[1]) == clean
-    assert "UTF-32" in text.attempt(input="-", stdin=TEXT.encode("utf-32")).stderr
+    for encoding in ("utf-32-le", "utf-32-be"):
+        assert "UTF-32" in text.attempt(input="-", stdin=("\ufeff" + TEXT).encode(encoding)).stderr
 
 
 def test_a_pipe_may_cut_a_character_anywhere(danbi):
@@ -84,6 +85,8 @@ TABLES = {
     "title": "Results of the second run, as measured\n\nx,y\n1.5,-2\n3,1234.25\n",
     "comments": '# 5" pipe, 1, 2\nx,y\n1.5,-2\n# more\n3,1234.25\n',
     "quotes": '"x","y, in\n""m"""\n"1.5","\u22122"\n"3","1,234.25"\n',
+    "joined files": "\ufeffx,y\n1.5,-2\n\ufeff3,1234.25\n",
+    "swiss": "x;y\n1.5;-2\n3;1\u2019234.25\n",
     "padded": "sep=,\nx, y,\n 1.5 , -2,\n+3e0, 1234.25,\n",
 }
 
@@ -109,6 +112,12 @@ def test_a_table_is_the_same_however_it_was_saved(danbi, kernel):
         ("f64", "1.234;2\n0,5;3\n", "line 2: \"0,5\" does not have the decimal mark '.' of line 1"),
         ("f64", "x,y\n1,2\n3,four\n", 'line 3: "four" is no number'),
         ("f64", "x,y\n1,2\n#DIV/0!,4\n", 'line 3: "#DIV/0!" is no number'),
+        (
+            "f64",
+            "x,y\n1,2\n3,\x1b[1m" + "é" * 30,
+            'line 3: "?[1m' + "é" * 18 + '..." is no number; correct it',
+        ),
+        ("f64", "x,y\n#DIV/0!,2\n3,4\n", "line 3: column 1 has the number 3 here, but text in the row above"),
         ("f64", "x,y\n1,2\n3\n", "line 3: the row ends before column 2"),
         ("f64", "x,y\n1,2\n3,4,5\n", "line 3: the row has 3 cells"),
         ("f64", 'x,y\n1,2\n3,"4\n', "line 3: a quote is not closed"),
@@ -151,6 +160,34 @@ def test_columns_are_chosen_by_name_or_number(danbi):
     assert list(np.frombuffer(result.stdout)) == [1, 2, 3, 4] and "column 1 is left out" in result.stderr
     result = reading(danbi, "io.read_csv", "f64", columns="c").attempt(input="-", stdin=text)
     assert result.returncode == 1 and 'no header that names the columns "c"' in result.stderr
+    assert 'the nearest is line 2, "city,a,b"' in result.stderr
+
+
+def test_columns_are_found_in_any_capitals_and_in_a_western_code_page(danbi):
+    graph = reading(danbi, "io.read_csv", "f64", columns="höhe in m, -3 dB")
+    text = "Ort;HÖHE\xa0IN M;'-3 dB\r\nKöln;1\xa0234,5;2\r\n"
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        assert list(graph.on(text.encode(encoding), "f64", workers=[2])) == [1234.5, 2], encoding
+
+
+def test_a_row_of_units_is_no_data(danbi):
+    text = b"day,heat,rain\n,K,mm\nMon,5,6\nTue,7,8\n"
+    for columns in ("", "heat, rain"):
+        result = reading(danbi, "io.read_csv", "f64", columns=columns).attempt(
+            input="-", output="-", stdin=text
+        )
+        assert list(np.frombuffer(result.stdout)) == [5, 6, 7, 8]
+        assert 'line 2: ",K,mm" is taken for units' in result.stderr
+
+
+@pytest.mark.parametrize("kernel", ["io.read_csv", "io.read_numbers"])
+def test_a_point_between_semicolons_draws_a_warning_until_a_cell_bears_it_out(danbi, kernel):
+    graph = reading(danbi, kernel, "f64")
+    result = graph.attempt(input="-", stdin=b"x;y\n7;1.250\n12.000;3\n")
+    assert (
+        'line 2: the point in "1.250" is taken for a decimal point, but may mark thousands' in result.stderr
+    )
+    assert list(graph.on(b"x;y\n7;1.250\n0.500;3\n", "f64", workers=[2])) == [7, 1.25, 0.5, 3]
 
 
 def test_a_decimal_mark_settles_what_is_ambiguous(danbi):
@@ -165,6 +202,14 @@ def test_a_written_table_is_csv_and_its_header_stays_text(danbi):
     result = graph.attempt(input="-", output="-", stdin=np.float32([1]).tobytes())
     assert result.stdout.endswith(b"\n1\n") and "has 1 of 2 numbers" in result.stderr
     assert "cannot write /dev/full" in graph.attempt(output="/dev/full").stderr
+
+
+def test_no_name_in_a_header_becomes_a_formula_or_a_comment(danbi):
+    names = ["#1", " =A1", "\uff1dA1", "@a", "a|b", "비 "]
+    graph = writing(danbi, "io.write_csv", "f64", header=",".join(f'"{name}"' for name in names))
+    text = graph.on(np.arange(6.0), workers=[1])
+    assert next(csv.reader(io.StringIO(text.decode()))) == ["#1", "' =A1", "'\uff1dA1", "'@a", "a|b", "비 "]
+    assert list(reading(danbi, "io.read_csv", "f64", columns="@a, #1").on(text, "f64", workers=[1])) == [3, 0]
 
 
 def test_a_folder_is_listed_in_order(danbi):
