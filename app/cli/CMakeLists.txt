@@ -17,6 +17,7 @@ add_executable(danbi
     main.cpp
     messages.cpp
     new.cpp
+    overwriting.cpp
     program.cpp
     rank_flags.cpp
     record_run.cpp

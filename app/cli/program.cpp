@@ -2,6 +2,7 @@
 
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
+#include "app/cli/overwriting.h"
 #include "app/launch/cache.h"
 #include "app/verify/recording.h"
 #include "codegen/graph_files.h"
@@ -22,6 +23,10 @@ Runnable load_runnable(const std::string &file, const std::vector<std::string> &
         return {bad_input};
     if (const int status = refuse_incomplete(*checked.plan, file, is_library))
         return {status};
+    if (const std::string fault = overwriting_fault(file, checked, params); !fault.empty()) {
+        say_error(fault);
+        return {bad_input};
+    }
     return {success, std::move(*checked.plan), codegen::graph_files(*graph, file, checked.files)};
 }
 
