@@ -13,13 +13,18 @@ std::size_t readable_character(std::string_view text)
     if (lead < 0x80)
         return lead >= ' ' && lead != 0x7f;
     const std::size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
-    const bool may_reorder_text = text.starts_with("\xe2\x80") || text.starts_with("\xe2\x81");
-    if (length > text.size() || may_reorder_text)
+    if (length == 0 || length > text.size())
         return 0;
-    for (std::size_t i = 1; i < length; ++i)
+    char32_t code = lead & (0x7f >> length);
+    for (std::size_t i = 1; i < length; ++i) {
         if ((text[i] & 0xc0) != 0x80)
             return 0;
-    return length;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    const char32_t least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000; // below 0xa0 are controls
+    const bool is_character = code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+    const bool may_reorder_text = code == 0x61c || (code >= 0x2000 && code < 0x2080);
+    return is_character && !may_reorder_text ? length : 0;
 }
 
 template <class Real>

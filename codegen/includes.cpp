@@ -30,6 +30,17 @@ std::string_view included_name(std::string_view line)
     return line.starts_with("include") || (line.starts_with("define") && looks_like_c) ? name : "";
 }
 
+// To a compiler, a lone carriage return ends a line too.
+std::vector<std::string> lines_of(const fs::path &file)
+{
+    std::vector<std::string> lines;
+    std::ifstream stream(file);
+    for (std::string text; std::getline(stream, text);)
+        for (std::size_t start = 0; start < text.size(); start += lines.back().size() + 1)
+            lines.push_back(text.substr(start, text.find('\r', start) - start));
+    return lines;
+}
+
 } // namespace
 
 std::vector<fs::path> with_included_files(const fs::path &source)
@@ -39,8 +50,7 @@ std::vector<fs::path> with_included_files(const fs::path &source)
     std::set<fs::path> seen{source.lexically_normal()};
     std::map<fs::path, int> names;
     for (std::size_t i = 0; i < files.size(); ++i) {
-        std::ifstream stream(files[i]);
-        for (std::string line; std::getline(stream, line);) {
+        for (const std::string &line : lines_of(files[i])) {
             const fs::path name = included_name(line);
             if (name.empty() || name.is_absolute())
                 continue;

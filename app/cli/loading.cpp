@@ -3,15 +3,26 @@
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
 #include "app/launch/resources.h"
+#include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
 #include "graphs/file/reader.h"
 
 #include <fmt/core.h>
 
+#include <array>
+#include <fstream>
 #include <set>
 
 namespace danbi::cli {
 namespace {
+
+bool is_utf16(const std::filesystem::path &file)
+{
+    std::array<char, 2> start{1, 1};
+    std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+    const std::string_view mark(start.data(), start.size());
+    return mark == "\xff\xfe" || mark == "\xfe\xff" || !start[0] != !start[1];
+}
 
 std::string file_fault(const graphs::PlanFunction &function, const std::string &graph_file)
 {
@@ -25,6 +36,10 @@ std::string file_fault(const graphs::PlanFunction &function, const std::string &
     const std::filesystem::path copy = function.source.parent_path() / (function.name + ".gen.h");
     if (std::filesystem::exists(copy, ignored))
         return shown(copy) + " hides the header that is generated from the graph; remove it";
+    for (const std::filesystem::path &file :
+         function.pack.empty() ? codegen::with_included_files(function.source) : std::vector{function.source})
+        if (is_utf16(file))
+            return shown(file) + " is UTF-16, which no C compiler reads; save it as UTF-8";
     return {};
 }
 

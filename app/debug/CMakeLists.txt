@@ -6,6 +6,7 @@ add_library(danbi_debug STATIC
     console_commands.cpp
     gdb.cpp
     item_layout.cpp
+    line_buffer.cpp
     pause_text.cpp
     received_graph.cpp
     reports.cpp

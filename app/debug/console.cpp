@@ -20,7 +20,6 @@ namespace {
 
 using Kind = RunClient::Event::Kind;
 
-constexpr std::size_t longest_line = 1 << 16;
 constexpr std::chrono::seconds patience_for_hello{30};
 constexpr auto prompt = "(danbi) ";
 
@@ -114,7 +113,7 @@ void Console::obey_all()
 
 void Console::obey(std::string_view line)
 {
-    if (line.size() > longest_line || line.find('\0') != std::string_view::npos)
+    if (line.size() > LineBuffer::longest_line || line.find('\0') != std::string_view::npos)
         throw Mistake("this is not a line of commands in UTF-8");
     const std::string_view word = take_word(line);
     if (word.empty() || word.starts_with('#'))
@@ -135,7 +134,9 @@ void Console::obey(std::string_view line)
 std::optional<std::string> Console::read_line()
 {
     bool needs_prompt = true;
-    while (unread_.find('\n') == std::string::npos && unread_.size() <= longest_line) {
+    for (;;) {
+        if (std::optional<std::string> line = lines_.take())
+            return line;
         if (is_terminal_ && std::exchange(needs_prompt, false))
             std::fputs(prompt, stderr);
         const RunClient::Event event = next({}, STDIN_FILENO);
@@ -144,11 +145,9 @@ std::optional<std::string> Console::read_line()
             const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
             if (count <= 0 && is_terminal_)
                 say("");
-            if (count <= 0 && unread_.empty())
-                return std::nullopt;
-            for (const char byte : count > 0 ? std::string_view(bytes.data(), count) : "\r")
-                if (const char before = std::exchange(last_byte_, byte); before != '\r' || byte != '\n')
-                    unread_ += byte == '\r' ? '\n' : byte;
+            lines_.add({bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))});
+            if (count <= 0)
+                return lines_.take();
         } else if (event.kind == Kind::interrupt && !is_terminal_) {
             throw Farewell{Ending::interrupted};
         } else if (event.kind == Kind::interrupt) {
@@ -159,12 +158,6 @@ std::optional<std::string> Console::read_line()
             needs_prompt = true;
         }
     }
-    std::string line = unread_.substr(0, unread_.find('\n'));
-    unread_.erase(0, line.size() + 1);
-    for (const std::string_view unseen : {"\xef\xbb\xbf", "\xc2\xa0"}) // a byte order mark, a no-break space
-        for (std::size_t at = 0; (at = line.find(unseen, at)) != std::string::npos;)
-            line.replace(at, unseen.size(), " ");
-    return line;
 }
 
 RunClient::Event Console::next(RunClient::Deadline deadline, int input)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/debug/breakpoint.h"
+#include "app/debug/line_buffer.h"
 #include "app/debug/run_client.h"
 #include "graphs/analysis/plan.h"
 
@@ -86,8 +87,7 @@ private:
     std::map<std::uint64_t, Breakpoint> breakpoints_;
     std::uint64_t last_breakpoint_ = 0;
     bool was_interrupted_ = false;
-    std::string unread_; // with each line end as \n
-    char last_byte_ = 0;
+    LineBuffer lines_;
 };
 
 } // namespace danbi::debug

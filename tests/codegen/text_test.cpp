@@ -14,6 +14,9 @@ TEST(Literals, TextIsEscapedOnlyWhereCNeedsIt)
     EXPECT_EQ(c_string("비 \"a\"\\\n"), R"("비 \"a\"\\\n")");
     EXPECT_EQ(c_string("?\?/"), R"("?\?/")");
     EXPECT_EQ(c_string("\t7\xff\xeb\xb9"), R"("\0117\377\353\271")");
+    // A surrogate, an overlong slash, a code past the last, and a mark that turns text around.
+    EXPECT_EQ(c_string("\xed\xa0\x80\xe0\x80\xaf\xf4\x90\x80\x80\xd8\x9c"),
+              R"("\355\240\200\340\200\257\364\220\200\200\330\234")");
 }
 
 TEST(Literals, NumbersKeepTheirTypeAndEveryBit)

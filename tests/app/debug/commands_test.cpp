@@ -28,6 +28,16 @@ TEST_F(Debug, StandardOutputIsTheGraphsAndTheEndOfTheScriptLetsItFinish)
     EXPECT_EQ(items_in(result.out), sequence(0, 500));
 }
 
+TEST_F(Debug, AScriptMayBeUtf16)
+{
+    std::string script = "\xff\xfe";
+    for (const char letter : std::string_view("# first\r\nbreak middle firing 400\r\nstpe"))
+        script += {letter, '\0'};
+    EXPECT_THAT(debug(chain("500", copying), script),
+                exits(2, "Set breakpoint 1: middle firing 400", "line 3: there is no command 'stpe'"));
+    EXPECT_THAT(debug(chain("500", copying), script + '!'), exits(2, "neither UTF-8 nor UTF-16"));
+}
+
 TEST_F(Debug, TheGraphReadsTheFileOfInputAndNeverTheCommands)
 {
     const GraphText graph = GraphText().io("read", "-").io("write", "-").queues("read > write");
