@@ -4,6 +4,7 @@
 #include "app/debug/item_layout.h"
 #include "app/debug/targets.h"
 #include "app/debug/words.h"
+#include "app/panels/inspector/typed_numbers.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/labels.h"
 
@@ -103,7 +104,8 @@ std::optional<debug::Breakpoint> ask_for_breakpoint(QWidget *parent, const graph
     const auto check = [&] {
         const QString kind = when->currentData().toString();
         dialog.field->setEnabled(kind == "if" || kind == "firing");
-        const QString detail = dialog.field->isEnabled() ? dialog.field->text() : QString();
+        const QString detail =
+            dialog.field->isEnabled() ? with_decimal_points(dialog.field->text()) : QString();
         breakpoint.reset();
         try {
             dialog.say(help_for(plan, subject, kind));

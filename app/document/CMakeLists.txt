@@ -8,6 +8,7 @@ add_library(danbi_document STATIC
     document.cpp
     editing.cpp
     graph_delta.cpp
+    note_text.cpp
     palette.cpp
     wire_rules.cpp
     wiring.cpp)

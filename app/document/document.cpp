@@ -58,6 +58,11 @@ bool lacks_a_position(const Graph &graph)
     return lacks;
 }
 
+bool only_moves(Graph before, const Graph &after)
+{
+    return GraphDelta(before, after).toggle(before).only_moves;
+}
+
 std::string read_failure(const std::filesystem::path &path, const std::string &cause)
 {
     return "cannot read " + path.string() + ": " + cause;
@@ -233,6 +238,10 @@ bool Document::edit(const QString &label, const std::function<void(Graph &)> &ch
     place_new_nodes(after);
     if (after == graph_)
         return false;
+    if (is_locked_ && !only_moves(graph_, after)) {
+        emit edit_refused();
+        return false;
+    }
     undo_stack_->push(new Step(*this, label, after, source_, merge_key));
     return true;
 }

@@ -32,6 +32,9 @@ public:
     std::string text() const;
     // False if the text is no TOML or has a newer format. The graph is then empty and refuses edits.
     bool is_readable() const;
+    // A locked graph refuses every edit but moving its cards.
+    bool is_locked() const { return is_locked_; }
+    void set_locked(bool locked) { is_locked_ = locked; }
 
     const std::filesystem::path &path() const { return context_.path; }
     void set_path(const std::filesystem::path &path); // writes nothing
@@ -61,6 +64,7 @@ signals:
     void selection_changed();
     void modified_changed(bool modified);
     void path_changed();
+    void edit_refused(); // since it is locked
 
 private:
     struct Source;
@@ -77,6 +81,7 @@ private:
     std::unique_ptr<Diagram> diagram_;
     std::vector<ElementId> selection_;
     QUndoStack *undo_stack_;
+    bool is_locked_ = false;
 };
 
 } // namespace danbi::studio

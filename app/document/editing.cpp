@@ -77,7 +77,7 @@ ElementId add_port(Document &document, ElementId kernel, Side side)
                       if (Kernel *owner = graphs::find_id(graph.kernels, kernel); owner && owner->use.empty())
                           port = append_port(*owner, side).id;
                   });
-    return port;
+    return document.is_locked() ? 0 : port;
 }
 
 void apply_fix(Document &document, graphs::Fix fix) // NOLINT(performance-unnecessary-value-param)
@@ -100,7 +100,7 @@ bool apply_capacity(Document &document, const std::string &to, std::uint64_t cap
         return false;
     document.edit(Document::tr("Set capacity"),
                   [&](Graph &graph) { graph.queues[index].capacity = capacity; });
-    return true;
+    return !document.is_locked();
 }
 
 bool has_code(const Document &document, ElementId kernel)
@@ -114,6 +114,8 @@ std::string subgraph_name_fault(const Document &document, const std::string &nam
 {
     const std::vector<ElementId> inside = selected_kernels(document);
     const Kernel *namesake = graphs::find_name(document.graph().kernels, name);
+    if (document.is_locked())
+        return "this graph cannot be changed";
     if (inside.empty())
         return "select the kernels that go into the subgraph";
     if (document.path().empty())

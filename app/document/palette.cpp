@@ -2,6 +2,7 @@
 #include "app/document/palette.h"
 
 #include "app/document/document.h"
+#include "app/document/note_text.h"
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
@@ -38,7 +39,7 @@ QString reference_of(const graphs::PackKernel &kernel)
 {
     QStringList lines;
     const auto add = [&](const std::string &head, const std::string &note) {
-        lines << QString::fromStdString(note.empty() ? head : head + ": " + note);
+        lines << QString::fromStdString(note.empty() ? head : head + ": " + note).replace('\n', ' ');
     };
     const auto type_of = [](const auto &each) {
         return each.type == graphs::generic_type ? "" : " (" + each.type + ')';
@@ -88,8 +89,8 @@ std::vector<PaletteEntry> palette_entries(const Document &document)
     for (const auto &pack : document.packs().all(document.folder()))
         for (const graphs::PackKernel &kernel : pack->kernels)
             entries.push_back({pack->name + '.' + kernel.name, QString::fromStdString(pack->name),
-                               QString::fromStdString(kernel.name), QString::fromStdString(kernel.note),
-                               reference_of(kernel)});
+                               QString::fromStdString(kernel.name), plain_note(kernel.note),
+                               reference_of(kernel), unwrapped_note(kernel.note)});
     if (!document.path().empty())
         std::ranges::move(subgraph_entries(document), std::back_inserter(entries));
     return entries;

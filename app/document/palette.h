@@ -24,10 +24,11 @@ inline constexpr std::string_view graph_output = "new:output";
 
 struct PaletteEntry {
     std::string key;
-    QString group;     // "New", a pack's name, or "Subgraphs"
-    QString title;     // "Block kernel", "read"
-    QString note;      // its documentation; the first line is the summary
-    QString reference; // a library kernel's ports and parameters, one a line
+    QString group;       // "New", a pack's name, or "Subgraphs"
+    QString title;       // "Block kernel", "read"
+    QString note;        // its documentation; the first line is the summary
+    QString reference;   // a library kernel's ports and parameters, one a line
+    QString marked_note; // a library kernel's `note`, with its backticks
 
     bool operator==(const PaletteEntry &) const = default;
 };

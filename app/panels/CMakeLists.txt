@@ -21,6 +21,7 @@ add_library(danbi_panels STATIC
     inspector/sheet.cpp
     inspector/small_pages.cpp
     inspector/ticket_page.cpp
+    inspector/typed_numbers.cpp
     look/flat_style.cpp
     look/icons.cpp
     palette_panel.cpp

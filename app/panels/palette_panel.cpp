@@ -1,5 +1,6 @@
 // Lists the entries by group, or by rank while the user searches.
 #include "app/panels/palette_panel.h"
+#include "app/document/note_text.h"
 
 #include "app/canvas/theme.h"
 #include "app/panels/look/icons.h"
@@ -197,12 +198,21 @@ void PalettePanel::document(const QListWidgetItem *item)
     spaced.setTopMargin(5);
     cursor.setBlockFormat(spaced);
     cursor.insertText(icon_name(key) == "library" ? qt(key) : entry->title, bold);
-    for (const QString &line : entry->note.split('\n', Qt::SkipEmptyParts))
-        cursor.insertText('\n' + line, plain);
+    QTextCharFormat code = plain;
+    code.setFontFamilies(Theme::current().code_font.families());
+    const auto insert_with_code = [&](const QString &text) {
+        const QStringList spans = split_at_code(text);
+        for (qsizetype i = 0; i < spans.size(); ++i)
+            cursor.insertText(spans[i], i % 2 ? code : plain);
+    };
+    if (!entry->marked_note.isEmpty())
+        insert_with_code('\n' + entry->marked_note);
+    else if (!entry->note.isEmpty())
+        cursor.insertText('\n' + entry->note.trimmed(), plain);
     for (const QString &line : entry->reference.split('\n', Qt::SkipEmptyParts)) {
         const QString head = line.section(": ", 0, 0);
         cursor.insertText('\n' + head, bold);
-        cursor.insertText(line.sliced(head.size()), plain);
+        insert_with_code(line.sliced(head.size()));
     }
     note_->moveCursor(QTextCursor::Start);
 }

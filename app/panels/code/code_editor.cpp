@@ -18,7 +18,11 @@ constexpr int marker_margin = 1;
 
 QsciScintilla::EolMode usual_line_end(const QString &text)
 {
-    return 2 * text.count("\r\n") > text.count('\n') ? QsciScintilla::EolWindows : QsciScintilla::EolUnix;
+    const qsizetype pairs = text.count("\r\n");
+    const qsizetype feeds = text.count('\n') - pairs, returns = text.count('\r') - pairs;
+    if (returns > std::max(pairs, feeds))
+        return QsciScintilla::EolMac;
+    return pairs > feeds ? QsciScintilla::EolWindows : QsciScintilla::EolUnix;
 }
 
 } // namespace

@@ -1,18 +1,18 @@
 // Converts between values and the text of a field.
 #include "app/panels/inspector/field_text.h"
 
+#include "app/panels/inspector/typed_numbers.h"
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 
-#include <QLocale>
-#include <QRegularExpression>
-
 namespace danbi::studio {
 
-QString with_decimal_point(QString text)
+QString with_decimal_point(const QString &text)
 {
-    static const QRegularExpression number(R"(^[-+]?\d+,\d+([eE][-+]?\d+)?$)");
-    return QLocale().decimalPoint() == "," && number.match(text).hasMatch() ? text.replace(',', '.') : text;
+    const QString respelled = with_decimal_points(text);
+    bool is_number = false;
+    respelled.toDouble(&is_number);
+    return is_number ? respelled : text;
 }
 
 Expect expected_for(const std::string &parameter_type)
@@ -26,7 +26,11 @@ graphs::Value parse_field(const QString &text, Expect expect)
 {
     if (text.isEmpty())
         return {};
-    const std::string typed = with_decimal_point(text.trimmed()).toStdString();
+    const QString bare = text.trimmed();
+    if (expect != Expect::text && bare.startsWith("$("))
+        return with_decimal_points(text).toStdString();
+    const bool is_list = expect == Expect::list || bare.startsWith('[');
+    const std::string typed = (is_list ? as_comma_list(bare) : with_decimal_points(bare)).toStdString();
     const std::optional<graphs::Value> value = graphs::read_value(typed);
     if (value && value->is_string())
         return *value;
@@ -35,6 +39,14 @@ graphs::Value parse_field(const QString &text, Expect expect)
     if (value && expect != Expect::text && value->kind() != graphs::Value::Kind::date)
         return *value;
     return text.toStdString();
+}
+
+QString override_text(const QString &text, const graphs::Param &parameter)
+{
+    if (parameter.type.ends_with("[]") || parameter.value.is_array())
+        return as_comma_list(text);
+    const bool is_text = parameter.type.empty() ? parameter.value.is_string() : parameter.type == "string";
+    return is_text ? text : with_decimal_point(text);
 }
 
 QString field_text(const graphs::Value &value, Expect expect)

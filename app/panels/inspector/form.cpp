@@ -1,13 +1,18 @@
 // Matches each described row with the widget that stood for it last time.
 #include "app/panels/inspector/form.h"
 
+#include "app/canvas/theme.h"
+#include "app/document/note_text.h"
 #include "app/panels/widgets/labels.h"
 #include "app/panels/widgets/sparkline.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include <utility>
@@ -30,6 +35,8 @@ void Form::present(const Action &describe)
     describe();
     if (rows_ != before)
         arrange();
+    if (std::exchange(was_locked_, is_locked_) || is_locked_)
+        apply_lock();
     if (QWidget *target = std::exchange(wants_focus_, nullptr)) {
         target->setFocus();
         if (auto *line = qobject_cast<QLineEdit *>(target->focusProxy()))
@@ -63,6 +70,22 @@ void Form::arrange()
             if (previous)
                 setTabOrder(previous, part);
             previous = part;
+        }
+    }
+}
+
+void Form::apply_lock()
+{
+    for (QAction *action : findChildren<QAction *>())
+        action->setEnabled(!is_locked_);
+    for (QWidget *part : findChildren<QWidget *>()) {
+        if (auto *line = qobject_cast<QLineEdit *>(part)) {
+            line->setReadOnly(is_locked_);
+        } else if (auto *lines = qobject_cast<QPlainTextEdit *>(part)) {
+            lines->setReadOnly(is_locked_);
+        } else if (qobject_cast<QComboBox *>(part) || qobject_cast<QCheckBox *>(part) ||
+                   qobject_cast<QToolButton *>(part)) {
+            part->setEnabled(!is_locked_);
         }
     }
 }
@@ -120,6 +143,20 @@ void Form::hint(const QString &text, const QColor &color)
     label.setText(text);
     if (color.isValid())
         set_text_color(&label, color);
+}
+
+void Form::documentation(std::string_view note)
+{
+    const QString code = "<span style='font-family:\"%1\"'>%2</span>";
+    const QStringList spans = split_at_code(unwrapped_note(note));
+    QString markup;
+    for (qsizetype i = 0; i < spans.size(); ++i) {
+        const QString span = spans[i].toHtmlEscaped().replace('\n', "<br>");
+        markup += i % 2 ? code.arg(Theme::current().code_font.family(), span) : span;
+    }
+    auto &label = row<QLabel>("documentation", [] { return paragraph({}); });
+    label.setTextFormat(Qt::RichText);
+    label.setText(markup);
 }
 
 void Form::figure(const QString &label, const QString &value)

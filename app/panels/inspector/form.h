@@ -26,6 +26,7 @@ public:
     void title(const QString &text, const QString &subtitle);
     void heading(const QString &text, std::vector<HeadingRow::Button> buttons = {});
     void hint(const QString &text, const QColor &color = {});
+    void documentation(std::string_view note); // of a library kernel: see note_text.h
     void figure(const QString &label, const QString &value);
     void sparkline(const std::vector<float> &values);
     void button(const QString &text, Action action);
@@ -42,6 +43,9 @@ public:
     void focus_last_row() { wants_focus_ = rows_.back(); }
     void focus_first_field();
 
+    // From the next `present` on, the fields can be read and copied, and not changed.
+    void set_locked(bool locked) { is_locked_ = locked; }
+
     // Takes what is typed in a field that waits for the user to leave it.
     void commit();
 
@@ -55,6 +59,7 @@ private:
     Row &row(const QString &key);
     QString accessible(const QString &label) const;
     void arrange();
+    void apply_lock();
 
     QHash<QString, QWidget *> by_key_;
     QHash<QString, int> uses_; // of each key in this pass, which tells repeats apart
@@ -63,6 +68,7 @@ private:
     QString subject_;
     QString subject_name_;
     int depth_ = 0;
+    bool is_locked_ = false, was_locked_ = false;
     QWidget *wants_focus_ = nullptr;
 };
 

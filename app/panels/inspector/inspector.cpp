@@ -122,6 +122,7 @@ ElementId Inspector::selected() const
 void Inspector::refresh()
 {
     const QWidget *had_focus = form_->focusWidget();
+    form_->set_locked(document_ && document_->is_locked());
     form_->present([this] {
         if (!document_)
             return form_->title(tr("No graph"), tr("Open a graph, or start one with File > New Graph."));

@@ -138,8 +138,7 @@ void describe_given_ports(Sheet &sheet, const Kernel &kernel, const Interface &i
     for (const Side side : {Side::input, Side::output})
         for (const graphs::ResolvedPort &port : side == Side::input ? interface.inputs : interface.outputs) {
             sheet.form.figure(port_label(port.name, side), qt(port.type));
-            if (!port.note.empty())
-                sheet.form.hint(qt(port.note));
+            sheet.note(interface, port.note);
             show_port_problems(sheet, kernel, port.name);
         }
 }
@@ -193,8 +192,7 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     const bool is_own = interface.origin == Origin::own;
     sheet.about(kernel);
     sheet.form.title(qt(kernel.name), subtitle(kernel, interface));
-    if (!interface.note.empty())
-        sheet.form.hint(qt(interface.note).trimmed());
+    sheet.note(interface, interface.note);
 
     sheet.form.heading(Sheet::tr("Kernel"));
     sheet.name(kernel, kernel.name);

@@ -1,6 +1,7 @@
 // Parameters and buffers: those that the user declares, and those that a library kernel or a subgraph offers.
 #include "app/panels/inspector/pages.h"
 
+#include "app/document/note_text.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 
@@ -78,7 +79,7 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
         .label = qt(setting.name),
         .placeholder = setting.default_value.is_none() ? Sheet::tr("required")
                                                        : field_text(setting.default_value, expect),
-        .help = qt(setting.type + ". " + setting.note),
+        .help = qt(setting.type) + ". " + plain_note(setting.note),
         .suggestions = suggestions_for(sheet, setting),
         .set =
             sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
@@ -90,8 +91,7 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
         sheet.finish_row(*given, "value");
         sheet.problems([&](const graphs::Problem &problem) { return problem.part == given->id; });
     }
-    if (!setting.note.empty())
-        sheet.form.hint(qt(setting.note));
+    sheet.note(*sheet.document.interface(kernel.id), setting.note);
 }
 
 QStringList buffer_names(const graphs::Graph &graph)

@@ -52,6 +52,16 @@ void Sheet::name(const graphs::Element &element, const std::string &name)
     text(element, "name", std::move(field));
 }
 
+void Sheet::note(const graphs::Interface &interface, const std::string &text)
+{
+    if (text.empty())
+        return;
+    if (interface.origin == graphs::Interface::Origin::library)
+        form.documentation(text);
+    else
+        form.hint(qt(text).trimmed());
+}
+
 void Sheet::item(const graphs::Element &element, const std::string &name, const std::string &key,
                  TextField field, const Action &details)
 {

@@ -91,7 +91,9 @@ public:
     {
         field.value = element.*member ? QString::number(*(element.*member)) : QString();
         const auto set = [member](T &edited, const QString &text) {
-            edited.*member = text.isEmpty() ? std::nullopt : std::optional<std::int64_t>(text.toLongLong());
+            const graphs::Value count = parse_field(text, Expect::anything);
+            if (count.is_none() || count.is_integer())
+                edited.*member = count.is_none() ? std::nullopt : std::optional(count.integer());
         };
         field.set = editor(element, tr("Change %1").arg(qt(key)), set, key);
         return field;
@@ -129,6 +131,9 @@ public:
     void text(const graphs::Element &element, const std::string &key, TextField field);
 
     void name(const graphs::Element &element, const std::string &name);
+
+    // What a kernel with this interface says of itself, a port or a parameter. Nothing if `text` is empty.
+    void note(const graphs::Interface &interface, const std::string &text);
 
     // One entry of a list, as a row that shows its `key`. If the user opens it, its name, `details` and a
     // button to remove it follow.

@@ -3,6 +3,7 @@
 
 #include "app/panels/look/icons.h"
 
+#include <QApplication>
 #include <QPainter>
 #include <QStyleOption>
 
@@ -267,6 +268,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_MenuVMargin:
     case PM_MenuBarVMargin:
         return 3;
+    case PM_ToolBarExtensionExtent:
+        return 24;
     case PM_ToolBarIconSize:
     case PM_ListViewIconSize:
     case PM_IndicatorWidth:
@@ -299,6 +302,8 @@ QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption *option, 
     switch (which) {
     case SP_LineEditClearButton:
         return icon("close");
+    case SP_ToolBarHorizontalExtensionButton: // Qt's own is black in any theme
+        return icon("more", [] { return QApplication::palette().color(QPalette::WindowText); });
     case SP_MessageBoxWarning:
     case SP_MessageBoxQuestion:
         return icon("warning");

@@ -40,6 +40,10 @@ GraphPage::GraphPage()
     typing_timer_->setInterval(typing_pause_ms);
     connect(typing_timer_, &QTimer::timeout, this, &GraphPage::take_typed_text);
     connect(document_, &Document::changed, this, &GraphPage::follow_document);
+    connect(document_, &Document::edit_refused, this, [this] {
+        text_banner_->say(tr("This graph came from an attached run, so it cannot be changed."),
+                          {{tr("OK"), {}}});
+    });
     connect(&document_->undo_stack(), &QUndoStack::indexChanged, this, &Page::state_changed);
 }
 
@@ -99,6 +103,7 @@ void GraphPage::explain_text()
         return;
     }
     CodeEditor &editor = pane_->editor();
+    editor.setReadOnly(is_read_only());
     if (!editor.isModified()) {
         editor.load(QByteArray::fromStdString(document_->text()));
         editor.setModified(false);
@@ -228,6 +233,7 @@ void GraphPage::replace_contents(const QByteArray &bytes)
 void GraphPage::set_path(const QString &path)
 {
     Page::set_path(path);
+    document_->set_locked(is_read_only());
     document_->set_path(std_path(path));
 }
 

@@ -1,4 +1,5 @@
 // Text in and out: files' encodings, the inspector's fields, and completion.
+#include "app/document/note_text.h"
 #include "app/panels/code/completion.h"
 #include "app/panels/code/text_encoding.h"
 #include "app/panels/inspector/field_text.h"
@@ -52,13 +53,71 @@ TEST(FieldText, ShowsEveryValueSoThatItReadsBack)
         }
 }
 
-TEST(FieldText, ACommaIsADecimalPointOnAGermanDesktop)
+class GermanDesktop : public testing::Test {
+protected:
+    void SetUp() override { QLocale::setDefault(QLocale(QLocale::German)); }
+    void TearDown() override { QLocale::setDefault(QLocale::c()); }
+};
+
+TEST_F(GermanDesktop, ACommaIsADecimalPoint)
 {
-    QLocale::setDefault(QLocale(QLocale::German));
-    EXPECT_EQ(parse_field("0,5", Expect::anything), Value(0.5));
-    EXPECT_EQ(parse_field("0.5", Expect::anything), Value(0.5));
-    EXPECT_EQ(parse_field("0, 5", Expect::list), Value::array({0, 5}));
+    for (const char *half : {"0,5", "0.5", ",5", " +0,5 ", "5,0e-1"})
+        EXPECT_EQ(parse_field(half, Expect::anything), Value(0.5)) << half;
+    EXPECT_EQ(parse_field("-1.234,5", Expect::anything), Value(-1234.5));
+    EXPECT_EQ(parse_field("$(0,5 * gain2)", Expect::anything), Value("$(0.5 * gain2)"));
+}
+
+TEST_F(GermanDesktop, AListTakesDecimalCommasUnlessCommasPartItsItems)
+{
+    const std::vector<std::pair<QString, std::string>> meanings{
+        {"0,5", "[0.5]"},
+        {"0, 5", "[0, 5]"},
+        {"0,5; 1,5;-2", "[0.5, 1.5, -2]"},
+        {"0,5 -1,5", "[0.5, -1.5]"},
+        {"0,5, 1.5,", "[0.5, 1.5]"},
+        {"[[0,5; 1]; [2; 3]]", "[[0.5, 1], [2, 3]]"},
+        {"{ x = 0,5, y = 1 }", "[{ x = 0.5, y = 1 }]"},
+        {"1,2,3, 4,5", "[1, 2, 3, 4, 5]"},
+        {"1,2.5", "[1, 2.5]"},
+        {"0.5,1", "[0.5, 1]"},
+        {"1 ,2", "[1, 2]"},
+        {"[[1,2],[3,4]]", "[[1, 2], [3, 4]]"},
+    };
+    for (const auto &[typed, meant] : meanings) {
+        const Value list = graphs::read_value(meant).value();
+        EXPECT_EQ(parse_field(typed, Expect::list), list) << typed.toStdString();
+        EXPECT_EQ(parse_field(field_text(list, Expect::list), Expect::list), list) << meant;
+    }
+    EXPECT_EQ(parse_field("[0,5; 2,5]", Expect::anything), Value::array({0.5, 2.5}));
+}
+
+TEST_F(GermanDesktop, TextKeepsItsCommas)
+{
+    EXPECT_EQ(parse_field("1,2", Expect::text), Value("1,2"));
+    EXPECT_EQ(parse_field("\"1,2\"", Expect::anything), Value("1,2"));
+    EXPECT_EQ(parse_field("take 1,2.wav", Expect::anything), Value("take 1,2.wav"));
+    graphs::Param parameter;
+    const auto overridden = [&](Value value, const char *typed) {
+        parameter.value = std::move(value);
+        return override_text(typed, parameter).toStdString();
+    };
+    EXPECT_EQ(overridden("", "1,2"), "1,2");
+    EXPECT_EQ(overridden(0.5, "1,2"), "1.2");
+    EXPECT_EQ(overridden(Value::array({0.5}), "1,2; 3"), "1.2, 3");
+}
+
+TEST(FieldText, ElsewhereACommaAlwaysPartsItems)
+{
     QLocale::setDefault(QLocale::c());
+    EXPECT_EQ(parse_field("0,5", Expect::list), Value::array({0, 5}));
+    EXPECT_EQ(parse_field("0,5", Expect::anything), Value("0,5"));
+    EXPECT_EQ(parse_field("1; 2 3", Expect::list), Value::array({1, 2, 3}));
+}
+
+TEST(NoteText, IsUnwrappedAndLosesOnlyBackticksThatPair)
+{
+    EXPECT_EQ(plain_note("Sums.\nSee `a`\nand b.\n\nOne ` more.\n").toStdString(),
+              "Sums.\nSee a and b.\nOne ` more.");
 }
 
 TEST(Completion, OffersOneLevelOfFieldsAtATime)

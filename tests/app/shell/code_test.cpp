@@ -73,6 +73,17 @@ TEST_F(Coding, KeepsLineEndsAndEncoding)
     EXPECT_EQ(folder.read("old.c"), "// caf\xe9\r\nint x;\r\nint y;\r\n");
 }
 
+TEST_F(Coding, ANewLineEndsLikeTheOthers)
+{
+    for (const std::string end : {"\n", "\r\n", "\r"}) {
+        const std::string name = "ends" + std::to_string(end.size() + end[0]) + ".c";
+        open(folder.write(name, "int a;" + end + "int b;"));
+        type("//\n");
+        press("Ctrl+S");
+        EXPECT_EQ(folder.read(name), "//" + end + "int a;" + end + "int b;");
+    }
+}
+
 TEST_F(Coding, FollowsAFileThatChangesOutside)
 {
     open_chain();

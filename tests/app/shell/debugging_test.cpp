@@ -1,7 +1,9 @@
 // Stepping, breakpoints, items, gdb and attaching, by mouse and keyboard.
 #include "app/canvas/theme.h"
+#include "app/panels/code/code_editor.h"
 #include "tests/app/shell/studio_test.h"
 #include "tests/support/command.h"
+#include "tests/support/graph_text.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -9,6 +11,7 @@
 #include <QMenu>
 #include <QTest>
 #include <QTreeView>
+#include <QTreeWidget>
 
 namespace danbi::test {
 namespace {
@@ -168,6 +171,21 @@ TEST_F(Debugging, ABreakpointIsCheckedMarkedHitAndKeptForTheNextRun)
     EXPECT_EQ(graph().queues.size(), 2U);
 }
 
+TEST_F(Debugging, AConditionTakesTheDecimalCommaOfAGermanDesktop)
+{
+    QLocale::setDefault(QLocale(QLocale::German));
+    open(folder.write("floats.danbi",
+                      GraphText().io("read", "", "f32").io("write", "", "f32").queues("read > write")));
+    document().select({queue_into("write.in").id});
+    expect_dialog([this](QDialog &) { fill("Condition", "value>-0,5\n"); });
+    press("F9");
+    const auto tables = window.findChildren<QTreeWidget *>();
+    EXPECT_TRUE(std::ranges::any_of(tables, [](const QTreeWidget *table) {
+        return !table->findItems("write.in if value > -0.5", Qt::MatchExactly).isEmpty();
+    }));
+    QLocale::setDefault(QLocale(QLocale::English, QLocale::UnitedStates));
+}
+
 TEST_F(Debugging, BreakpointsComeFromTheContextMenuAndF9TakesThemAway)
 {
     open_chain();
@@ -236,6 +254,22 @@ TEST_F(Debugging, AnAttachedRunBringsItsGraphWhichCanBeSteppedButNeverBuilt)
     EXPECT_THAT(text_of("Status"), Says("came from an attached run"));
     double_click_canvas(canvas().point_of(kernel("middle").id));
     EXPECT_FALSE(std::filesystem::exists(document().folder() / "middle.c"));
+
+    select("middle");
+    const graphs::Graph received = graph();
+    for (const char *keys : {"Del", "I", "P", "Ctrl+D"})
+        press(keys);
+    EXPECT_TRUE(shows("so it cannot be changed"));
+    select("middle");
+    fill("Label", "mine");
+    EXPECT_NE(text_of("Label"), "mine");
+    press("Ctrl+T");
+    EXPECT_TRUE(editor().isReadOnly());
+    press("Ctrl+T");
+    EXPECT_TRUE(graph() == received);
+    select("middle");
+    press("Shift+Down");
+    EXPECT_GT(kernel("middle").position->y, received.kernels.at(1).position->y);
 
     press("Ctrl+Shift+F6");
     EXPECT_EQ(outcome(), Outcome::detached);

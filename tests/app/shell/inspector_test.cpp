@@ -46,6 +46,31 @@ TEST_F(Inspecting, SaysWhatTheGraphItselfCanSay)
     EXPECT_EQ(graph().records.at(0).name, "point");
 }
 
+TEST_F(Inspecting, ALibraryKernelsNoteIsUnwrappedAndStaysText)
+{
+    folder.write("mine/pack.toml", R"(format = 1
+kernel = [{ name = "idle", note = "Waits.\nSet `<n>` to\n<b>1</b> &amp; go." }])");
+    open(folder.write("noted.danbi", "format = 1\nkernel = [{ name = 'idle', use = 'mine.idle' }]\n"));
+    select("idle");
+    wait_until([this] { return shows("Waits."); });
+    EXPECT_TRUE(shows("Waits.\nSet <n> to <b>1</b> &amp; go."));
+}
+
+TEST_F(Inspecting, NoLabelOrTooltipGuessesWhetherTextIsMarkup)
+{
+    select("middle");
+    fill("Label", "<h1>big</h1>");
+    fill("Note", "<h1>big</h1>");
+    fill("File", "<h1>big</h1> with a name that is too long for its field.c");
+    fill("type of in", "<h1>big</h1>");
+    wait_until([this] { return shows("<h1>big"); });
+    for (const QWidget *each : QApplication::allWidgets()) {
+        EXPECT_THAT(each->toolTip(), testing::Not(Says("<h1>")));
+        const auto *label = qobject_cast<const QLabel *>(each);
+        EXPECT_TRUE(!label || !label->text().contains("<h1>") || label->textFormat() == Qt::PlainText);
+    }
+}
+
 TEST_F(Inspecting, SaysWhatAKernelCanSay)
 {
     select("middle");

@@ -14,6 +14,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QTest>
+#include <QTextDocumentFragment>
 
 namespace danbi::test {
 namespace {
@@ -145,7 +146,10 @@ QString StudioDriver::text_of(const QString &accessible_name) const
 bool StudioDriver::shows(const QString &part_of_a_label) const
 {
     return std::ranges::any_of(window.findChildren<QLabel *>(), [&](const QLabel *label) {
-        return label->isVisible() && label->text().contains(part_of_a_label);
+        const bool is_markup = label->textFormat() == Qt::RichText;
+        const QString shown =
+            is_markup ? QTextDocumentFragment::fromHtml(label->text()).toPlainText() : label->text();
+        return label->isVisible() && shown.contains(part_of_a_label);
     });
 }
 
