@@ -23,6 +23,7 @@ danbi_add_fuzzer(pack SOURCES pack.cpp checking.cpp LIBRARIES danbi_codegen danb
 danbi_add_fuzzer(expression SOURCES expression.cpp LIBRARIES danbi_graphs)
 danbi_add_fuzzer(messages SOURCES messages.cpp LIBRARIES danbi_fuzzed_protocol)
 danbi_add_fuzzer(commands SOURCES commands.cpp LIBRARIES danbi_fuzzed_protocol danbi_test_graph)
+add_subdirectory(readers)
 
 # Most of the time to build these goes to the headers that all their files share, so each folder is one file.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
