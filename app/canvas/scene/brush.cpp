@@ -46,7 +46,8 @@ const Line &shaped(const QString &text, const QFont &font, double most_width)
 
     QString printable = key.text;
     for (QChar &character : printable)
-        if (character.category() == QChar::Other_Control || character.category() == QChar::Separator_Line)
+        if (character.category() == QChar::Other_Control || character.category() == QChar::Separator_Line ||
+            character.isNonCharacter())
             character = ' ';
     const QFontMetricsF metrics(font);
     QStaticText glyphs(metrics.elidedText(printable, Qt::ElideRight, most_width));

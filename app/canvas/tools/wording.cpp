@@ -5,6 +5,7 @@
 #include "app/canvas/scene/card_item.h"
 #include "app/canvas/scene/edge_item.h"
 #include "app/document/document.h"
+#include "app/document/note_text.h"
 #include "graphs/model/lookup.h"
 
 #include <QStringList>
@@ -75,8 +76,13 @@ QString describe(const Document &document, const CardItem &item)
 {
     const Card &card = item.card();
     QStringList lines{text(card.subtitle)};
-    if (const graphs::Kernel *kernel = graphs::find_id(document.graph().kernels, card.id))
-        lines << text(kernel->note.empty() ? document.interface(card.id)->note : kernel->note).trimmed();
+    if (const graphs::Kernel *kernel = graphs::find_id(document.graph().kernels, card.id)) {
+        const graphs::Interface &interface = *document.interface(card.id);
+        const bool is_from_pack =
+            kernel->note.empty() && interface.origin == graphs::Interface::Origin::library;
+        lines << (is_from_pack ? plain_note(interface.note)
+                               : text(kernel->note.empty() ? interface.note : kernel->note).trimmed());
+    }
     if (const graphs::Sticky *note = graphs::find_id(document.graph().stickies, card.id))
         lines << text(note->text);
     if (const auto &overlay = item.state.overlay) {

@@ -4,6 +4,7 @@
 #include "app/document/document.h"
 #include "app/panels/inspector/form.h"
 #include "app/panels/inspector/sheet.h"
+#include "app/panels/inspector/typed_numbers.h"
 #include "app/shell/pages/graph_page.h"
 #include "graphs/model/limits.h"
 
@@ -28,11 +29,11 @@ void describe_overrides(Form &form, const graphs::Graph &graph, RunOptions &opti
         if (field.placeholder.isEmpty())
             field.placeholder = field.value;
         field.value = options.parameters.value(name);
-        field.set = [&options, name](const QString &text) {
+        field.set = [&options, name, parameter](const QString &text) {
             if (text.isEmpty())
                 options.parameters.remove(name);
             else
-                options.parameters[name] = with_decimal_point(text);
+                options.parameters[name] = override_text(text, parameter);
         };
         form.text(std::move(field));
     }
@@ -46,7 +47,9 @@ void describe_checks(Form &form, RunOptions &options)
     form.text({.label = Form::tr("Memory limit"),
                .value = options.memory_limit,
                .placeholder = Form::tr("such as 64M"),
-               .set = [&options](const QString &text) { options.memory_limit = text.trimmed(); }});
+               .set = [&options](const QString &text) {
+                   options.memory_limit = with_decimal_points(text.trimmed());
+               }});
 
     const QString none = Form::tr("none");
     form.heading(Form::tr("Your kernels"));

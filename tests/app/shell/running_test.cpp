@@ -6,6 +6,8 @@
 #include "app/panels/console.h"
 #include "app/panels/problems_panel.h"
 
+#include <QDialog>
+
 namespace danbi::test {
 namespace {
 
@@ -219,6 +221,24 @@ TEST_F(Running, TheToolbarAndTheOptionsReachTheRun)
     EXPECT_EQ(controllers().runs.live().figures().workers, 3);
     EXPECT_EQ(scheduler, "qes");
     EXPECT_FALSE(page().is_modified());
+}
+
+TEST_F(Running, OnAGermanDesktopTheOptionsTakeDecimalCommasInNumbersAlone)
+{
+    QLocale::setDefault(QLocale(QLocale::German));
+    open_chain({}, "firings = 1\n[params]\ngain = 1.0\ntaps = [1.0]\ncolumns = ''");
+    expect_dialog([&](QDialog &dialog) {
+        for (const auto &[name, text] : {std::pair{"gain", "0,5"}, {"taps", "0,5; 2"}, {"columns", "1,2"}}) {
+            widget(name).setFocus();
+            type(text);
+        }
+        dialog.accept();
+    });
+    press("Ctrl+F5");
+    const auto &given = page().run_options.parameters;
+    EXPECT_EQ(given.value("gain") + '|' + given.value("taps") + '|' + given.value("columns"),
+              "0.5|0.5, 2|1,2");
+    QLocale::setDefault(QLocale(QLocale::English, QLocale::UnitedStates));
 }
 
 TEST_F(Running, AGraphWithErrorsIsRefused)
