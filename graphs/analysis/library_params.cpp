@@ -138,6 +138,22 @@ void take_from_buffer(Draft &draft, const PackParam &param, Bound &bound)
     }
 }
 
+// A reference may get another value when the program starts, so it counts as set.
+void check_needs(const Draft &draft)
+{
+    const Kernel &kernel = draft.kernel;
+    std::string names;
+    for (const std::string &name : draft.library->needs_one_of) {
+        const Param *given = find_name(kernel.params, name);
+        if ((given && given->value != find_name(draft.library->params, name)->value) ||
+            std::ranges::count(kernel.buffers, name, &BufferUse::field) > 0)
+            return;
+        names += fmt::format("{}'{}'", names.empty() ? "" : " or ", name);
+    }
+    if (!names.empty())
+        draft.scope().error(draft.at("params"), fmt::format("'{}' needs a value for {}", kernel.name, names));
+}
+
 } // namespace
 
 Bindings bind_library_params(Draft &draft)
@@ -164,6 +180,7 @@ Bindings bind_library_params(Draft &draft)
             draft.function.limits.push_back({param.name, param.min, param.max, param.choices});
         draft.add_param(param.name, bound);
     }
+    check_needs(draft);
     add_sums(draft, params);
     return params;
 }

@@ -1,5 +1,7 @@
 #include "graphs/analysis/pack_graph.h"
 
+#include "graphs/model/lookup.h"
+
 #include <algorithm>
 
 namespace danbi::graphs {
@@ -18,11 +20,13 @@ Kernel use_of(const Pack &pack, const PackKernel &library)
 }
 
 // What a kernel needs is left to whoever might use the subgraph.
-void supply(Graph &graph, Kernel &kernel, const Interface &interface)
+void supply(Graph &graph, Kernel &kernel, const PackKernel &library, const Interface &interface)
 {
     const auto own_name = [&](const std::string &name) { return kernel.name + "__" + name; };
     for (const Setting &setting : interface.params) {
-        if (!setting.default_value.is_none())
+        const bool is_needed = std::ranges::count(library.needs_one_of, setting.name) > 0 &&
+                               !find_name(library.buffers, setting.name);
+        if (!setting.default_value.is_none() && !is_needed)
             continue;
         graph.params.push_back({.name = own_name(setting.name), .type = setting.type});
         kernel.params.push_back({.name = setting.name, .value = '$' + own_name(setting.name)});
@@ -55,7 +59,7 @@ Graph graph_of_pack(const Pack &pack, CheckContext &context)
         graph.kernels.push_back(use_of(pack, library));
     const CheckResult unwired = check(graph, context);
     for (Kernel &kernel : graph.kernels)
-        supply(graph, kernel, unwired.interfaces.at(kernel.id));
+        supply(graph, kernel, *find_name(pack.kernels, kernel.name), unwired.interfaces.at(kernel.id));
     return graph;
 }
 

@@ -101,7 +101,7 @@ inline constexpr std::tuple keys_of<PackKernel>{
     Key{"stack", &PackKernel::stack}, Key{"firings", &PackKernel::firings}, Key{"types", &PackKernel::types},
     Key{"libraries", &PackKernel::libraries}, Key{"inputs", &PackKernel::inputs},
     Key{"outputs", &PackKernel::outputs}, Key{"params", &PackKernel::params},
-    Key{"buffers", &PackKernel::buffers}};
+    Key{"buffers", &PackKernel::buffers}, Key{"needs_one_of", &PackKernel::needs_one_of}};
 
 template <>
 inline constexpr std::tuple keys_of<Pack>{

@@ -49,6 +49,7 @@ struct PackKernel : Element {
     std::vector<PackPort> inputs, outputs; // rates refer to `params`
     std::vector<PackParam> params;         // all declared; one with no value is required
     std::vector<PackBuffer> buffers;
+    std::vector<std::string> needs_one_of; // parameters, of which one must differ from its default
 
     bool is_generic() const; // whether it needs a `type`
     bool is_block() const;

@@ -70,6 +70,9 @@ public:
             check_known(kernel_, "types", type);
         for (const PackParam &param : kernel_.params)
             check_param(param);
+        for (const std::string &name : kernel_.needs_one_of)
+            if (const PackParam *param = find_name(kernel_.params, name); !param || param->fixed)
+                report(kernel_, "needs_one_of", fmt::format("'{}' is no parameter, or a fixed one", name));
     }
 
 private:

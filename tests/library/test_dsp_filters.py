@@ -157,7 +157,6 @@ def test_deemphasis_follows_the_analogue_filter(danbi, time_constant):
 @pytest.mark.parametrize(
     ("kernel", "params", "message"),
     [
-        ("fir", {}, "no taps"),
         ("fir", {"taps": [1], "design": "lowpass"}, "both taps and a design"),
         ("fir", {"design": "lowpass", "cutoff": 1000}, "above half of the sample_rate"),
         ("fir", {"design": "lowpass", "cutoff": 0}, "passes nothing"),
@@ -165,7 +164,7 @@ def test_deemphasis_follows_the_analogue_filter(danbi, time_constant):
         ("fir", {"design": "bandpass"}, "upper_cutoff"),
         ("fir", {"taps": [1], "decimation": 0}, "at least 1"),
         ("hilbert", {"length": 8}, "odd"),
-        ("iir", {}, "exactly one"),
+        ("iir", {"b": [1], "design": "lowpass"}, "exactly one"),
         ("iir", {"b": [1], "a": [0, 1]}, "cannot be 0"),
         ("iir", {"sections": [1, 2, 3]}, "takes 6"),
         ("iir", {"design": "lowpass", "cutoff": 0.5}, "half of the sample_rate"),
@@ -174,6 +173,29 @@ def test_deemphasis_follows_the_analogue_filter(danbi, time_constant):
 def test_bad_settings_are_named(danbi, kernel, params, message):
     assert message in refusal(
         danbi, f"dsp.{kernel}", output="cf32" if kernel == "hilbert" else "f32", **params
+    )
+
+
+@pytest.mark.parametrize(
+    ("kernel", "params", "needed"),
+    [
+        ("fir", {}, "'taps' or 'design'"),
+        ("fir", {"taps": [], "design": "none"}, "'taps' or 'design'"),
+        ("complex_fir", {}, "'taps'"),
+        ("iir", {}, "'b' or 'sections' or 'design'"),
+    ],
+)
+def test_a_filter_with_no_coefficients_fails_the_check(danbi, kernel, params, needed):
+    result = danbi.command("check", danbi.graph(use("filter", f"dsp.{kernel}", "cf32", **params)).graph)
+    assert result.returncode == 2 and f"'filter' needs a value for {needed}" in result.stderr
+
+
+def test_taps_that_a_parameter_leaves_empty_fail_the_run(danbi):
+    text = 'params.taps = { type = "f32[]", value = [] }\n' + use("fir", "dsp.fir", "f32", taps="$taps")
+    text += use("read", "io.read", "f32") + use("write", "io.write", "f32")
+    assert (
+        "no taps"
+        in danbi.graph(text + queue("read.out", "fir.in") + queue("fir.out", "write.in")).attempt().stderr
     )
 
 
