@@ -7,6 +7,7 @@ add_library(danbi_shell STATIC
     draw_command.cpp
     files/export_dialog.cpp
     files/file_commands.cpp
+    files/installed_examples.cpp
     files/pack_dialog.cpp
     files/pack_saving.cpp
     files/recovery.cpp

@@ -41,7 +41,7 @@ int edit(const QStringList &files, const QString &socket)
     const DesktopPortal portal;
     Controllers &controllers = MainWindow::open_window()->controllers();
     for (const QString &file : files)
-        controllers.workspace.open(file);
+        controllers.workspace.open_chosen(file);
     controllers.recovery.restore();
     if (const QString failure = socket.isEmpty() ? "" : controllers.debugging.attach(socket);
         !failure.isEmpty())
@@ -63,6 +63,7 @@ int main(int argc, char **argv)
     QApplication::setOrganizationName("danbi");
     QApplication::setApplicationName("danbi-studio");
     QApplication::setApplicationDisplayName("DANBI Studio");
+    QApplication::setDesktopFileName("danbi-studio");
     QApplication::setApplicationVersion(DANBI_VERSION);
 
     QCommandLineParser parser;

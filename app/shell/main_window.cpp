@@ -84,7 +84,7 @@ void MainWindow::dropEvent(QDropEvent *event)
 {
     for (const QUrl &url : event->mimeData()->urls())
         if (url.isLocalFile())
-            controllers_->workspace.open(url.toLocalFile());
+            controllers_->workspace.open_chosen(url.toLocalFile());
 }
 
 void MainWindow::restore_layout()

@@ -91,7 +91,7 @@ void Menus::add_file_menu()
     QMenu *examples = menu->addMenu(tr("Open E&xample"));
     for (const QString &file : example_files())
         add(examples, {without_mnemonic(QFileInfo(file).completeBaseName())},
-            [&, file] { workspace.open(file); });
+            [&, file] { workspace.open_chosen(file); });
     examples->setDisabled(examples->isEmpty());
     menu->addSeparator();
     add(menu, {tr("&Save"), {{"Ctrl+S"}}, "save", can_save}, [&, this] { files.save(*page()); });
@@ -114,7 +114,7 @@ void Menus::add_recent_menu(QMenu *file)
     connect(file, &QMenu::aboutToShow, menu, [this, menu] {
         menu->clear();
         for (const QString &path : recent_files())
-            add(menu, {without_mnemonic(path)}, [this, path] { controllers_.workspace.open(path); });
+            add(menu, {without_mnemonic(path)}, [this, path] { controllers_.workspace.open_chosen(path); });
         menu->setDisabled(menu->isEmpty());
     });
 }

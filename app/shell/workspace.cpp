@@ -8,6 +8,7 @@
 #include "app/panels/start_page.h"
 #include "app/panels/strings.h"
 #include "app/panels/widgets/labels.h"
+#include "app/shell/files/installed_examples.h"
 #include "app/shell/pages/code_page.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/recent_files.h"
@@ -67,7 +68,7 @@ Workspace::Workspace() : start_page_(new StartPage), tabs_(new QTabWidget)
     addWidget(tabs_);
     start_page_->set_recent_files(recent_files());
 
-    connect(start_page_, &StartPage::file_chosen, this, &Workspace::open);
+    connect(start_page_, &StartPage::file_chosen, this, &Workspace::open_chosen);
     connect(tabs_, &QTabWidget::tabCloseRequested, this,
             [this](int index) { emit close_requested(pages()[index]); });
     connect(tabs_, &QTabWidget::currentChanged, this, [this] {
@@ -142,12 +143,19 @@ Page *Workspace::open(const QString &path)
         return nullptr;
     }
     if (is_code)
-        page->text_pane()->editor().setReadOnly(is_part_of_the_product(file));
+        page->text_pane()->editor().setReadOnly(is_part_of_the_product(file) || is_installed_example(path));
     else
         note_recent_file(file.filePath());
     give_code_its_graphs(pages() << page.get());
     add(page.get());
     return page.release();
+}
+
+void Workspace::open_chosen(const QString &path)
+{
+    const QString file = is_installed_example(path) ? offer_copy_of_example(this, path) : path;
+    if (!file.isEmpty())
+        open(file);
 }
 
 CodePage *Workspace::open_code(const QString &path, GraphPage *graph)

@@ -31,6 +31,8 @@ public:
     CodePage *new_code();
     // Brings a file to the front, and opens it if it must. Null after failed().
     Page *open(const QString &path);
+    // The same for a file that the user has named. Of an installed example it offers a copy.
+    void open_chosen(const QString &path);
     // Opens C for `graph`, which may be null. A library's own files can only be read.
     CodePage *open_code(const QString &path, GraphPage *graph);
     GraphPage *enter_subgraph(GraphPage &parent, ElementId kernel);

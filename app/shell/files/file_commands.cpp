@@ -5,9 +5,12 @@
 #include "app/canvas/theme.h"
 #include "app/document/document.h"
 #include "app/launch/resources.h"
+#include "app/panels/code/text_pane.h"
 #include "app/panels/strings.h"
 #include "app/shell/files/export_dialog.h"
+#include "app/shell/files/installed_examples.h"
 #include "app/shell/files/relocation.h"
+#include "app/shell/pages/code_page.h"
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/prompts.h"
 #include "app/shell/recent_files.h"
@@ -20,6 +23,15 @@
 #include <QUndoStack>
 
 namespace danbi::studio {
+namespace {
+
+// What dialogs start from: `file`, or for an installed example a file of its name at home.
+QString writable_path(const QString &file)
+{
+    return is_installed_example(file) ? QDir::home().filePath(QFileInfo(file).fileName()) : file;
+}
+
+} // namespace
 
 FileCommands::FileCommands(Workspace &workspace) : workspace_(workspace)
 {
@@ -34,13 +46,13 @@ void FileCommands::open()
     const QString filters = tr("Graphs and kernels (*.danbi *.c *.h);;All files (*)");
     for (const QString &file :
          QFileDialog::getOpenFileNames(&workspace_, tr("Open"), usual_folder(), filters))
-        workspace_.open(file);
+        workspace_.open_chosen(file);
 }
 
 bool FileCommands::save(Page &page)
 {
     emit about_to_save();
-    if (page.path().isEmpty())
+    if (page.path().isEmpty() || (page.is_modified() && is_installed_example(page.path())))
         return save_as(page);
     page.look_at_disk();
     if (page.is_in_conflict() &&
@@ -59,7 +71,8 @@ bool FileCommands::save_as(Page &page)
 {
     emit about_to_save();
     auto *graph = qobject_cast<GraphPage *>(&page);
-    const QString suggestion = page.path().isEmpty() ? usual_folder() + "/untitled" : page.path();
+    const QString suggestion =
+        page.path().isEmpty() ? usual_folder() + "/untitled" : writable_path(page.path());
     const QString path = choose_new_file(graph ? tr("Save the graph") : tr("Save the code"), suggestion,
                                          {graph ? tr("Graphs (*.danbi)") : tr("C files (*.c *.h)")});
     if (path.isEmpty())
@@ -87,8 +100,11 @@ bool FileCommands::relocate(GraphPage &graph, const QString &path)
         return false;
     }
     for (const auto &[from, to] : relocation.copies)
-        if (Page *page = workspace_.find(qt_path(from)); page && page != &graph)
+        if (Page *page = workspace_.find(qt_path(from)); page && page != &graph) {
+            if (qobject_cast<CodePage *>(page) && is_installed_example(page->path()))
+                page->text_pane()->editor().setReadOnly(false);
             page->follow_copy(qt_path(to));
+        }
     if (!relocation.copies.empty())
         emit reported(
             tr("Saved %1, and copied its kernels to %2.").arg(graph.title(), qt_path(relocation.folder)));
@@ -152,15 +168,15 @@ void FileCommands::export_project(GraphPage &graph)
     const graphs::Plan plan = *graph.document().checked().plan;
     const auto files = codegen::graph_files(graph.document().graph(), graph.document().path(),
                                             graph.document().checked().files);
-    const QString folder = choose_export_folder(&workspace_, graph.path());
+    const QString folder = choose_export_folder(&workspace_, writable_path(graph.path()));
     if (folder.isEmpty())
         return;
     const launch::Resources &resources = launch::resources();
     const codegen::ExportResult result =
         codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license});
     if (succeeded(qt(result.error)))
-        emit reported(tr("Exported to %1. There, run: cmake -B build && cmake --build build && build/%2")
-                          .arg(folder, qt(result.program)));
+        emit reported(tr("Exported to %1. There, run: make -j4 && %2")
+                          .arg(folder, qt(codegen::shell_word("build/" + result.program))));
 }
 
 void FileCommands::export_picture(GraphPage &graph)
@@ -200,7 +216,8 @@ QString FileCommands::choose_new_file(const QString &title, const QString &sugge
 QString FileCommands::usual_folder() const
 {
     const Page *page = workspace_.current_page();
-    return page && !page->path().isEmpty() ? QFileInfo(page->path()).path() : QDir::currentPath();
+    return page && !page->path().isEmpty() ? QFileInfo(writable_path(page->path())).path()
+                                           : QDir::currentPath();
 }
 
 } // namespace danbi::studio

@@ -11,7 +11,7 @@ set_target_properties(doomed_editor PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 danbi_add_test(shell_test
     SOURCES code_test.cpp files_test.cpp inspector_test.cpp recovery_test.cpp running_test.cpp studio_test.cpp
         window_test.cpp
-        packs_test.cpp views_test.cpp
+        examples_test.cpp packs_test.cpp views_test.cpp
     LIBRARIES studio_driver danbi_test_support)
 set_source_files_properties(recovery_test.cpp PROPERTIES
     COMPILE_DEFINITIONS DOOMED_EDITOR="$<TARGET_FILE:doomed_editor>")
