@@ -48,10 +48,12 @@ add_subdirectory(runtime)
 add_subdirectory(graphs)
 add_subdirectory(codegen)
 add_subdirectory(app)
+add_subdirectory(resources)
 
 # Everything but the tests.
 add_custom_target(programs)
-foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi_runtime_mpi danbi danbi-studio)
+foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi_runtime_mpi
+        danbi danbi-studio manual)
     if(TARGET ${program})
         add_dependencies(programs ${program})
     endif()

@@ -43,7 +43,13 @@ export build_packages=(
     "fonts-inter"
     "fonts-dejavu-core"
 )
+export package_packages=(
+    "libopenmpi-dev mpi.h"
+    "dpkg-dev"
+    "file file"
+)
 export test_packages=(
+    "${package_packages[@]}"
     "libgtest-dev gtest/gtest.h"
     "libgmock-dev gmock/gmock.h"
     "librapidcheck-dev rapidcheck.h"
@@ -53,9 +59,9 @@ export test_packages=(
     "python3-scipy"
     "python3-soundfile"
     "python3-pil"
+    "clang clang"
     "gdb gdb"
     "openmpi-bin mpirun"
-    "libopenmpi-dev mpi.h"
     "iproute2 ip"
     "git git"
     "ccache"

@@ -3,6 +3,8 @@
 
 #include "app/panels/code/code_editor.h"
 
+#include <QFileInfo>
+
 namespace danbi::test {
 namespace {
 
