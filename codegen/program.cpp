@@ -19,18 +19,17 @@ using graphs::PlanFunction;
 // A file is compiled once, unless it must provide one function in several versions.
 std::vector<KernelUnit> group_into_units(const Plan &plan)
 {
+    struct Versions {
+        std::vector<std::size_t> units;
+        std::map<std::string, std::size_t> units_with; // by a function's name: how many of those have one
+    };
     std::vector<KernelUnit> units;
-    std::map<std::pair<std::string, std::string>, std::vector<std::size_t>> units_of_file;
+    std::map<std::pair<std::string, std::string>, Versions> files;
     for (std::size_t i = 0; i < plan.functions.size(); ++i) {
         const PlanFunction &function = plan.functions[i];
-        const auto lacks_its_name = [&](std::size_t unit) {
-            return std::ranges::none_of(units[unit].functions, [&](std::size_t other) {
-                return plan.functions[other].name == function.name;
-            });
-        };
-        std::vector<std::size_t> &candidates = units_of_file[{function.source.string(), function.item_type}];
-        if (const auto found = std::ranges::find_if(candidates, lacks_its_name); found != candidates.end()) {
-            units[*found].functions.push_back(i);
+        auto &[candidates, units_with] = files[{function.source.string(), function.item_type}];
+        if (const std::size_t version = units_with[function.name]++; version < candidates.size()) {
+            units[candidates[version]].functions.push_back(i);
         } else {
             candidates.push_back(units.size());
             units.push_back({.source = function.source, .pack = function.pack, .functions = {i}});

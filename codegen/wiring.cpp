@@ -178,7 +178,7 @@ private:
                 announce(value, fmt::format("parameter {} of {}", name, kernel.name));
             if (value.kind == Expression::Kind::buffer)
                 assign_buffer("k->params." + name, "k->params." + name + "_count",
-                              graphs::find_name(plan_.buffers, value.name) - plan_.buffers.data());
+                              expressions_.buffer_index(value.name));
             else if (!graphs::element_type(type).empty())
                 code_.add("    k->params.{0} = danbi_param_array(graph, {1}, \"{2}\", &k->params.{0}_count);",
                           name, c_string(value.name), type);

@@ -363,6 +363,9 @@ int main(int argc, char **argv)
         if (std::fflush(stdout) != 0 || std::ferror(stdout))
             throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
         return status;
+    } catch (const std::bad_alloc &) {
+        say_error("out of memory");
+        return bad_input;
     } catch (const std::exception &fault) {
         say_error(fault.what());
         return bad_input;

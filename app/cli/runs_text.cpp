@@ -47,8 +47,9 @@ std::string facts_text(const RecordedRun &run)
     facts.add({"Started", history::time_text(run.setup.started) + " in " + run.setup.folder});
     facts.add({"Result", fmt::format("{} after {}", history::status_name(run.stats.status),
                                      duration(run.stats.seconds))});
-    facts.add({"Flags", fmt::format("--workers {} --scheduler {} {}", run.stats.workers, run.stats.scheduler,
-                                    fmt::join(run.setup.flags, " "))});
+    facts.add({"Flags",
+               fmt::format("--workers {} --scheduler {} {}", run.stats.workers / std::max(run.stats.ranks, 1),
+                           run.stats.scheduler, fmt::join(run.setup.flags, " "))});
     facts.add({"Machine", fmt::format("{}: {} x {}, {:.1f} GiB, {}", machine.host, machine.cpus, machine.cpu,
                                       machine.memory / 0x1p30, machine.system)});
     facts.add({"Built with", fmt::format("danbi {}, {}", machine.version, machine.compiler)});

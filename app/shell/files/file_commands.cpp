@@ -161,7 +161,7 @@ void FileCommands::export_project(GraphPage &graph)
 {
     if (!save_for(graph))
         return;
-    if (const QString obstacle = prepare_to_build(graph.document()); !obstacle.isEmpty()) {
+    if (const QString obstacle = prepare_to_build(graph.document(), true); !obstacle.isEmpty()) {
         emit refused(obstacle);
         return;
     }
@@ -173,10 +173,12 @@ void FileCommands::export_project(GraphPage &graph)
         return;
     const launch::Resources &resources = launch::resources();
     const codegen::ExportResult result =
-        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license});
+        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license},
+                                plan.is_subgraph ? codegen::Product::library : codegen::Product::program);
     if (succeeded(qt(result.error)))
         emit reported(tr("Exported to %1. There, run: make -j4 && %2")
-                          .arg(folder, qt(codegen::shell_word("build/" + result.program))));
+                          .arg(folder, qt(codegen::shell_word(
+                                           "build/" + (plan.is_subgraph ? "example" : result.program)))));
 }
 
 void FileCommands::export_picture(GraphPage &graph)

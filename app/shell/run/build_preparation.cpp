@@ -16,14 +16,14 @@ QString has_errors()
 
 } // namespace
 
-QString prepare_to_build(const Document &document)
+QString prepare_to_build(const Document &document, bool is_export)
 {
     const std::optional<graphs::Plan> &plan = document.checked().plan;
     if (!plan)
         return has_errors();
     if (plan->kernels.empty())
         return Document::tr("The graph is empty. Drag a kernel from the palette first.");
-    if (plan->is_subgraph)
+    if (plan->is_subgraph && !is_export)
         return Document::tr("This graph has ports of its own. Run a graph that uses it as a subgraph.");
     const codegen::StubResult stubs = codegen::write_stubs(*plan);
     return stubs.errors.empty() ? QString() : qt(stubs.errors.front());

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace danbi::runtime {
 
@@ -103,6 +104,8 @@ private:
         input->queue = &queue;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;
+        if (writer->rank != reader->rank)
+            cut_rings_.insert(queue.ring);
     }
 
     void choose_capacity(Queue &queue, std::size_t queues) const
@@ -115,9 +118,8 @@ private:
         }
         const std::uint64_t firing =
             queue.writer->items_per_firing(*queue.output) + queue.reader->items_per_firing(*queue.input);
-        // The queues of one output share their memory, and a short one would keep the cut one from filling.
-        const bool is_cut = std::ranges::any_of(
-            queue.ring->queues, [](const Queue *each) { return each->writer->rank != each->reader->rank; });
+        // The queues of one output share their memory, and a short one would keep a cut one from filling.
+        const bool is_cut = cut_rings_.contains(queue.ring);
         queue.capacity =
             initial + std::max(default_capacity(run_.settings, queues, item_size, firing),
                                is_cut ? capacity_across_ranks(run_.settings, queues, item_size, firing) : 0);
@@ -255,6 +257,7 @@ private:
     Description &description_;
     Ends<InputPort> inputs_;
     Ends<OutputPort> outputs_;
+    std::unordered_set<const Ring *> cut_rings_;
 };
 
 } // namespace

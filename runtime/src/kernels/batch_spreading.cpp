@@ -17,7 +17,8 @@ bool BlockKernel::can_spread_with_next() const
 // One call that has lost its core must not make a kernel look heavy.
 double BlockKernel::usual_cost() const
 {
-    const double mean = static_cast<double>(cost.total()) / static_cast<double>(std::max<std::uint64_t>(claimed_, 1));
+    const double mean =
+        static_cast<double>(cost.total()) / static_cast<double>(std::max<std::uint64_t>(claimed_, 1));
     return cost.total() == 0 ? cost.per_firing() : std::min(cost.per_firing(), 1.5 * mean);
 }
 
