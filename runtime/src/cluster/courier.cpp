@@ -8,8 +8,8 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr Nanos between_rounds = 40 * microsecond; // of busy workers
-constexpr Nanos lingering = 300 * microsecond;     // of an idle worker, since a wake-up costs about as much
+constexpr Nanos between_rounds = 200 * microsecond; // of busy workers
+constexpr Nanos lingering = 300 * microsecond;      // of an idle worker, since a wake-up costs about as much
 constexpr Nanos longest_nap = 4 * millisecond;
 
 } // namespace
@@ -42,8 +42,8 @@ void Courier::keep_going()
     while (!is_dismissed_.load() && !is_finished()) {
         const std::uint32_t hurries = hurries_.load();
         const Nanos clock = now();
-        Nanos nap = millisecond;
-        if (clock - worker_round_at_.load(std::memory_order_relaxed) > nap / 2) {
+        Nanos nap = 2 * millisecond;
+        if (clock - worker_round_at_.load(std::memory_order_relaxed) > 2 * between_rounds) {
             try_round(nullptr, clock);
             // The longer nothing has happened, the less a delay matters. A round takes a core from a busy
             // worker.

@@ -86,7 +86,7 @@ Workload estimate_workload(const Description &description)
     std::ranges::sort(order, std::greater(), [&](std::size_t kernel) { return components[kernel]; });
 
     // Sources, which mostly read or count, are cheap, and so is a byte that is only peeked at.
-    constexpr double nanos_per_byte = 2, source_nanos_per_byte = 0.5, nanos_per_peeked_byte = 0.02;
+    constexpr double nanos_per_byte = 2, source_nanos_per_byte = 0.5, nanos_per_peeked_byte = 0.05;
     for (const std::size_t index : order) {
         const KernelDescription &kernel = description.kernels[index];
         const bool has_rates = kernel.spec.function->form == DANBI_BLOCK;
@@ -96,7 +96,7 @@ Workload estimate_workload(const Description &description)
             const double supplied = stream->bytes / static_cast<double>(std::max<std::size_t>(pop, 1) *
                                                                         item_size_of(description, *stream));
             firings = std::max(firings, supplied);
-            popped += stream->bytes;
+            popped = std::max(popped, stream->bytes);
             peeked += supplied * static_cast<double>((peek - pop) * item_size_of(description, *stream));
         }
         for (Workload::Stream *stream : leaving[index]) {

@@ -16,7 +16,8 @@ struct Workload {
     bool is_measured = false;
 };
 
-// From the rates alone: a kernel is taken to work in proportion to the bytes that it touches. Throws Error.
+// From the rates alone: a kernel is taken to work in proportion to the bytes of its widest port, and to those
+// that it peeks at. Throws Error.
 Workload estimate_workload(const Description &description);
 
 // From the text of a --stats file. Throws Error, naming `file`, if it is not of this graph.

@@ -70,11 +70,11 @@ struct Description {
 // None of these changes what a graph computes. Tests vary them to force the rare paths.
 struct Tuning {
     Nanos slice = 100 * microsecond; // how long a worker stays with a kernel before it asks again
-    std::uint64_t batch_bytes = second_level_cache() / 4; // of one window of a block call
+    std::uint64_t batch_bytes = second_level_cache() / 2; // of one window of a block call
     double fuse_below = 4;                                // nanoseconds of work for each byte moved
     std::uint64_t tile_bytes = first_level_cache() / 3;   // two of them, and what streams past, fit
     double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
-    std::uint64_t queue_bytes = 8 * second_level_cache(); // for each worker, of all unsized queues
+    std::uint64_t queue_bytes = 24 * second_level_cache(); // for each worker, of all unsized queues
     Nanos ample_backlog = 4 * millisecond;  // so much work for its reader makes a queue look full
     Nanos turn_patience = 20 * microsecond; // before a batch parks, and another core may have to fetch it
     Nanos share_above = 3 * microsecond;    // a shorter dynamic firing gains nothing from a second worker
