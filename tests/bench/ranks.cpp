@@ -24,16 +24,24 @@ void check_marks(const Timed &run, std::uint64_t blocks)
     check(run.output == fmt::format("{}\n", blocks * (blocks - 1)), "the blocks' marks have a wrong sum");
 }
 
-Job bare_stream(int in_flight)
+Job best_bare_stream()
 {
-    return {fmt::format("Bare MPI, {} in flight", in_flight), [=](std::uint64_t blocks) {
-                const Timed run = timed_peer(
-                    {"mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca",
-                     "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-n", "2",
-                     built_program("mpi_stream"), std::to_string(blocks), std::to_string(in_flight)});
-                check_marks(run, blocks);
-                return run.seconds;
-            }};
+    std::vector<Job> settings;
+    for (const char *copying : {"none", "cma"})
+        for (const int in_flight : {1, 2, 8, 4})
+            settings.push_back(
+                {fmt::format("Bare MPI, {} in flight, single copy: {}", in_flight, copying),
+                 [=](std::uint64_t blocks) {
+                     const Timed run = timed_peer(
+                         {"mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2",
+                          built_program("mpi_stream"), std::to_string(blocks), std::to_string(in_flight)},
+                         {.environment = {
+                              "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader", "OMPI_MCA_oob_tcp_if_include=lo",
+                              fmt::format("OMPI_MCA_btl_vader_single_copy_mechanism={}", copying)}});
+                     check_marks(run, blocks);
+                     return run.seconds;
+                 }});
+    return fastest(settings);
 }
 
 } // namespace
@@ -46,10 +54,8 @@ void stream_across_ranks()
                        check_marks(run, blocks);
                        return run.seconds;
                    }};
-    const auto costs =
-        compare("Blocks of 128 KiB from one rank to another", "ns a block",
-                {per_item(ours),
-                 per_item(fastest({bare_stream(1), bare_stream(4), bare_stream(8), bare_stream(2)}))});
+    const auto costs = compare("Blocks of 128 KiB from one rank to another", "ns a block",
+                               {per_item(ours), per_item(best_bare_stream())});
     goal("Share of a bare MPI stream's speed", 100 * costs[1] / costs[0], at_least(70, "%"));
 }
 

@@ -258,6 +258,7 @@ private:
 
     bool move_best_part(std::span<const std::size_t> stretch, std::size_t rank)
     {
+        constexpr double tolerance = 1.02; // the loads are not known better, and less traffic is a sure gain
         const double slowest_before = slowest();
         unevenness_ = 0;
         double best = -1e-6 * slowest_before * slowest_before; // less is only rounding
@@ -266,7 +267,7 @@ private:
         for (const std::size_t group : stretch) {
             old_ranks.push_back(groups_[group].rank);
             move(group, rank);
-            if (unevenness_ < best && slowest() <= slowest_before * (1 + 1e-9)) {
+            if (unevenness_ < best && slowest() <= slowest_before * tolerance) {
                 best = unevenness_;
                 best_length = old_ranks.size();
             }

@@ -30,6 +30,8 @@ void keep_to_this_machine()
 {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self,vader", 0);
+    // Two copies through shared memory, one by each rank, cost less than pinning the pages for a single one.
+    setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
     if (!std::getenv("OMPI_MCA_oob_tcp_if_exclude"))
         setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
 }
