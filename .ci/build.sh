@@ -15,6 +15,10 @@ configure() {
     for option; do
         grep -qsix "$option:BOOL=ON" "$build_dir/CMakeCache.txt" || flags+=("-D$option=ON")
     done
+    # A build that was configured before MPI was installed has not seen it.
+    if grep -qs '^MPI_C_COMPILER:FILEPATH=.*NOTFOUND' "$build_dir/CMakeCache.txt" && command -v mpicc >/dev/null; then
+        flags+=(-U 'MPI_*')
+    fi
     # A configuration that failed leaves its cache but nothing to build with.
     if ((${#flags[@]})) || [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
         cmake -S "$root" -B "$build_dir" "${flags[@]}"
