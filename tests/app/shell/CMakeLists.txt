@@ -16,6 +16,10 @@ danbi_add_test(shell_test
 set_source_files_properties(recovery_test.cpp PROPERTIES
     COMPILE_DEFINITIONS DOOMED_EDITOR="$<TARGET_FILE:doomed_editor>")
 add_dependencies(shell_test danbi danbi-studio doomed_editor)
+if(TARGET danbi_runtime_mpi)
+    target_sources(shell_test PRIVATE ranks_test.cpp)
+    add_dependencies(shell_test danbi_runtime_mpi)
+endif()
 
 danbi_add_test(debugging_test
     SOURCES debugging_test.cpp studio_test.cpp
