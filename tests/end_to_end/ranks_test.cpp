@@ -120,6 +120,36 @@ TEST_F(Ranks, KillingTheCommandOrMpirunLeavesNoRankBehind)
     }
 }
 
+TEST_F(Ranks, TheReadersMemoryLimitGivesTheUsualReport)
+{
+    const GraphText graph =
+        ramp_graph("")
+            .kernel("late", uses("slice", "params = { to = 9223372036854775807, from = 9000000 }\nrank = 0"))
+            .kernel("plus", uses("plus", "rank = 1"))
+            .queues("ramp > plus.left", "capacity = 8")
+            .queues("ramp > late > plus.right")
+            .queues("plus > write");
+    const Words flags{"--ranks", "2", "--stats", "stats.json", "--memory-limit"};
+    EXPECT_THAT(run(graph, with(flags, {"1M"})),
+                exits(4, "'ramp' waits for room", "'plus' waits for 1 item", "memory limit"));
+    folder.write("stats.json", "of an earlier run");
+    EXPECT_THAT(run(graph, with(flags, {"1K"})), exits(4, "memory limit"));
+    EXPECT_EQ(stats_in(folder / "stats.json").status, launch::RunStatus::deadlock);
+}
+
+TEST_F(Ranks, ASignalEndsAStartThatHasStalled)
+{
+    // Rank 1 never joins, as if behind a firewall.
+    folder.write(
+        "absent",
+        "#!/bin/sh\n[ $OMPI_COMM_WORLD_RANK = 0 ] && exec \"$@\"\necho stalled >&2\nexec sleep 600\n");
+    environment = {"OMPI_MCA_orte_fork_agent=/bin/sh " + (folder / "absent").string()};
+    Command command(run_line(ramp_graph("1").queues("ramp > write"), {"--ranks", "2"}), here());
+    ASSERT_TRUE(command.wait_for_error("stalled"));
+    command.signal(SIGINT);
+    EXPECT_THAT(command.wait(), exits(130));
+}
+
 TEST_F(Ranks, WhatCannotRunIsRefusedOnce)
 {
     EXPECT_EQ(run(endless(), {"--ranks", "2", "--quiet"}).err,

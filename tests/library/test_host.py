@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BUILD, ROOT, Danbi, random_items
+from harness import BUILD, ROOT, Danbi, random_items, use
 
 HOST = Path(__file__).with_name("host")
 STRICT = ["-Wall", "-Wextra", "-Werror"]
@@ -115,3 +115,18 @@ def test_a_subgraph_built_by_cmake_gives_the_bytes_of_a_run(danbi):
     np.testing.assert_allclose(
         np.frombuffer(danbi.succeed(["build/host"], bytes(items)), "f4"), expected, atol=1e-5
     )
+
+
+def test_one_thread_may_fill_one_input_before_the_other(danbi):
+    ports = '[[input]]\nname = "a"\nto = ["add.in0"]\n[[input]]\nname = "b"\nto = ["add.in1"]\n'
+    ports += '[[output]]\nname = "sums"\nfrom = "add.out"\n'
+    danbi.graph(ports + use("add", "math.add", "i64"), "both")
+    danbi.succeed([danbi.program, "export", "--library", "both.danbi", "both"])
+    danbi.use_built_runtime(danbi.folder / "both")
+    example = danbi.folder / "both/example.c"
+    example.write_text(example.read_text().replace("i < 64", "i < 64000"))
+    danbi.succeed(["cmake", "-G", "Ninja", "-S", "both", "-B", "build"])
+    danbi.succeed(["cmake", "--build", "build"])
+    result = danbi.execute(["build/example"])
+    assert (result.returncode, result.stdout) == (0, b"sums: 1024000 items\n")
+    assert "(host).a -> add.in0 had to grow" in result.stderr

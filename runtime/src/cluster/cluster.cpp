@@ -67,7 +67,7 @@ void Cluster::read(std::size_t from, LetterReader &memo)
         obey(memo.next<GrowthOrder>());
         break;
     case Memo::abandonment:
-        abandonment_ = {memo.next<std::optional<Event>>()};
+        abandonment_ = {memo.next<std::optional<Event>>(), memo.next<bool>()};
     }
 }
 
@@ -148,7 +148,7 @@ void Cluster::finish()
 
 void Cluster::abandon(const Abandonment &abandonment)
 {
-    const Letter memo = Letter()(Memo::abandonment, abandonment.crash);
+    const Letter memo = Letter()(Memo::abandonment, abandonment.crash, abandonment.is_printed);
     if (rank_ != 0) {
         send_events();
         send_report(false);

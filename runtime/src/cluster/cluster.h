@@ -25,10 +25,11 @@ public:
     void finish();
     bool has_finished() const { return courier_.is_finished(); }
 
-    // A rank that must end with threads still in kernel code has all others do the same. `crash` has been
-    // printed, and is for the viewers.
+    // A rank that must end with threads still in kernel code has all others do the same. What it has printed
+    // of a crash may be lost on the way from another machine.
     struct Abandonment {
         std::optional<Event> crash;
+        bool is_printed = true;
     };
     void abandon(const Abandonment &abandonment);
     bool hears_abandonment(); // in place of tend(), and without the kernels' locks

@@ -37,11 +37,11 @@ bool CutQueues::send()
     for (const Queue *queue : inlets_) {
         Told &told = told_[queue->index];
         const std::uint64_t read = queue->read.load(), request = queue->largest_request.load();
-        if (read == told.read && request == told.request)
+        const std::uint64_t most = queue->ring->most_slots();
+        if (read == told.read && request == told.request && most == told.most)
             continue;
-        told.read = read;
-        told.request = request;
-        post_.letter_to(queue->writer->rank)(Note::credit, queue->index, read, request);
+        told = {.read = read, .request = request, .most = most};
+        post_.letter_to(queue->writer->rank)(Note::credit, queue->index, read, request, most);
         any = true;
     }
     return any;
@@ -75,12 +75,15 @@ void CutQueues::read(Note note, std::size_t from, LetterReader &letter)
 {
     Queue &queue = run_.queues[letter.next<std::size_t>()];
     const auto number = letter.next<std::uint64_t>();
-    if (note == Note::items)
+    if (note == Note::items) {
         receive_items(from, queue, number);
-    else if (note == Note::capacity)
+    } else if (note == Note::capacity) {
         set_capacity(queue, number);
-    else
-        take_credit(queue, number, letter.next<std::uint64_t>());
+    } else {
+        const auto request = letter.next<std::uint64_t>();
+        queue.most_at_reader.store(letter.next<std::uint64_t>());
+        take_credit(queue, number, request);
+    }
 }
 
 void CutQueues::receive_items(std::size_t from, const Queue &queue, std::uint64_t count)

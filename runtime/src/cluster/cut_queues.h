@@ -37,7 +37,7 @@ private:
 
     // What the other side was told last.
     struct Told {
-        std::uint64_t capacity = 0, read = 0, request = 0;
+        std::uint64_t capacity = 0, read = 0, request = 0, most = 0;
     };
 
     struct Ending {

@@ -21,8 +21,9 @@ struct KernelDescription {
     danbi_kernel_spec spec;
     AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
     std::vector<BufferDescription> robs; // in the paper's style
-    bool uses_files = false;
-    bool is_edge = false; // one of the graph's own ports
+    bool takes_path = false;
+    bool uses_files = false; // one of its paths is not empty
+    bool is_edge = false;    // one of the graph's own ports
 
     std::size_t rank = 0;
     bool spreads = false; // other ranks may make its firings

@@ -90,10 +90,9 @@ std::optional<LaunchLink> LaunchLink::connect(const std::string &name, std::size
     return LaunchLink(link, getpgid(*launcher));
 }
 
-void LaunchLink::report(ExitStatus status, bool is_explained) const
+void LaunchLink::report(RankNews news) const
 {
-    const std::array<int, 2> verdict{status, is_explained ? 1 : 0};
-    send(socket_, verdict.data(), sizeof verdict, MSG_NOSIGNAL);
+    send(socket_, &news, sizeof news, MSG_NOSIGNAL);
 }
 
 LaunchListener::LaunchListener() : socket_(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0))
@@ -122,18 +121,15 @@ LaunchListener::admit(const std::vector<HandedDescriptor> &descriptors) const
         return std::nullopt;
     }
     for (const HandedDescriptor &descriptor : descriptors)
-        if (rank == 0 || descriptor.number <= STDERR_FILENO)
-            hand_over(link, descriptor);
+        hand_over(link, descriptor);
     send(link, &no_more, sizeof no_more, MSG_NOSIGNAL);
     return Caller{link, *process, rank};
 }
 
-std::optional<Verdict> LaunchListener::hear(const Caller &caller)
+std::optional<RankNews> LaunchListener::hear(const Caller &caller)
 {
-    std::array<int, 2> verdict{};
-    if (recv(caller.socket, verdict.data(), sizeof verdict, 0) != sizeof verdict)
-        return std::nullopt;
-    return Verdict{static_cast<ExitStatus>(verdict[0]), verdict[1] != 0};
+    RankNews news{};
+    return recv(caller.socket, &news, sizeof news, 0) == sizeof news ? std::optional(news) : std::nullopt;
 }
 
 } // namespace danbi::runtime

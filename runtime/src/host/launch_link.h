@@ -17,19 +17,25 @@ struct HandedDescriptor {
     int source;
 };
 
-struct Verdict {
-    ExitStatus status;
-    bool is_explained; // so mpirun's own account of the end would only confuse
+struct RankNews {
+    enum class Kind {
+        runs, // and acts on signals from now on
+        ends,
+        abandons, // without closing MPI, and has said why
+    };
+
+    Kind kind;
+    ExitStatus status = exit_finished;
 };
 
 // The rank's side.
 class LaunchLink {
 public:
-    // Nothing on another machine. Rank 0 takes all descriptors, and any other the standard three.
+    // Nothing on another machine.
     static std::optional<LaunchLink> connect(const std::string &name, std::size_t rank);
 
     pid_t job() const { return job_; } // the launcher's process group
-    void report(ExitStatus status, bool is_explained) const;
+    void report(RankNews news) const;
 
 private:
     LaunchLink(int socket, pid_t job) : socket_(socket), job_(job) {}
@@ -59,7 +65,7 @@ public:
     std::optional<Caller> admit(const std::vector<HandedDescriptor> &descriptors) const;
 
     // Nothing once the caller has gone.
-    static std::optional<Verdict> hear(const Caller &caller);
+    static std::optional<RankNews> hear(const Caller &caller);
 
 private:
     std::string name_;

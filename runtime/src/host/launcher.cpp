@@ -23,7 +23,7 @@ namespace danbi::runtime {
 
 namespace {
 
-// From then on only mpirun's own leisurely clean-up is left, or it has missed the end.
+// Once a rank is lost or has given up. After a good end it may still be passing on another machine's output.
 constexpr Nanos patience_with_mpirun = 3 * second;
 
 std::array<int, 2> open_pipe()
@@ -55,7 +55,7 @@ int relay_terminal()
 }
 
 // Those that this process was started with. mpirun has no use for them.
-std::vector<HandedDescriptor> inherited_descriptors()
+std::vector<HandedDescriptor> inherited_descriptors(bool may_read_input)
 {
     std::vector<HandedDescriptor> descriptors;
     std::error_code ignored;
@@ -65,8 +65,9 @@ std::vector<HandedDescriptor> inherited_descriptors()
     for (HandedDescriptor &descriptor : descriptors) {
         if (descriptor.number > STDERR_FILENO)
             fcntl(descriptor.number, F_SETFD, FD_CLOEXEC);
-        else if (descriptor.number == STDIN_FILENO && isatty(STDIN_FILENO))
-            descriptor.source = relay_terminal();
+        else if (descriptor.number == STDIN_FILENO &&
+                 tcgetpgrp(STDIN_FILENO) >= 0) // what is typed ahead is the shell's
+            descriptor.source = may_read_input ? relay_terminal() : open("/dev/null", O_RDONLY | O_CLOEXEC);
     }
     return descriptors;
 }
@@ -84,7 +85,8 @@ int open_signals()
 
 class Launch {
 public:
-    Launch(const Options &options, std::span<const char *const> arguments)
+    Launch(const Options &options, std::span<const char *const> arguments, bool may_read_input)
+        : descriptors_(inherited_descriptors(may_read_input))
     {
         const auto [reading, writing] = open_pipe();
         messages_ = reading;
@@ -125,26 +127,27 @@ private:
         const std::optional<LaunchListener::Caller> rank = listener_.admit(descriptors_);
         if (rank)
             ranks_.insert(rank->rank == 0 ? ranks_.begin() : ranks_.end(), *rank);
-        has_begun_ = has_begun_ || (rank && rank->rank == 0);
     }
 
     // False once the rank has gone.
     bool hear(const LaunchListener::Caller &rank)
     {
-        const std::optional<Verdict> verdict = LaunchListener::hear(rank);
-        if (verdict && rank.rank == 0)
-            verdict_ = verdict;
-        else if (verdict)
-            well_ended_.push_back(rank.rank);
-        if (verdict)
+        if (const std::optional<RankNews> news = LaunchListener::hear(rank)) {
+            if (news->kind == RankNews::Kind::runs)
+                has_begun_ = true;
+            else if (rank.rank == 0)
+                verdict_ = news;
+            else
+                well_ended_.push_back(rank.rank);
             return true;
+        }
         close(rank.socket);
         if (!verdict_ && !is_lost_ && !is_called_off_ && std::ranges::count(well_ended_, rank.rank) == 0) {
             is_lost_ = true;
             write_all(STDERR_FILENO,
                       concat("error: rank ", rank.rank, " has ended without a word; was it killed?\n"));
         }
-        if (ends_at_ == 0 && (is_lost_ || rank.rank == 0))
+        if (ends_at_ == 0 && (is_lost_ || is_abandoned()))
             ends_at_ = now() + patience_with_mpirun;
         return false;
     }
@@ -159,10 +162,10 @@ private:
                 mpirun_status_ = status;
                 kill_ranks();
             }
-        } else if (!ranks_.empty() && ranks_.front().rank == 0) {
+        } else if (has_begun_ && !verdict_ && !ranks_.empty() && ranks_.front().rank == 0) {
             kill(ranks_.front().process, SIGINT);
-        } else if (!has_begun_) {
-            is_called_off_ = true;
+        } else if (!is_lost_) {
+            is_called_off_ = !verdict_ || verdict_->status == exit_finished;
             end_mpirun();
         }
     }
@@ -173,9 +176,12 @@ private:
         const ssize_t count = is_over ? 0 : read(messages_, bytes.data(), bytes.size());
         if (count <= 0)
             close(std::exchange(messages_, -1));
-        else if (!is_called_off_ && !is_lost_ && !(verdict_ && verdict_->is_explained))
+        else if (!is_called_off_ && !is_lost_ && !is_abandoned())
             write_all(STDERR_FILENO, {bytes.data(), static_cast<std::size_t>(count)});
     }
+
+    // Then mpirun's own account of the end would only confuse.
+    bool is_abandoned() const { return verdict_ && verdict_->kind == RankNews::Kind::abandons; }
 
     // Gently first, so that it ends the ranks of other machines too.
     void end_mpirun()
@@ -199,11 +205,11 @@ private:
             return verdict_->status;
         if (!is_lost_)
             write_all(STDERR_FILENO, "error: mpirun could not start the ranks\n");
-        return has_begun_ ? exit_failed : exit_invalid;
+        return is_lost_ ? exit_failed : exit_invalid;
     }
 
     const int signals_ = open_signals(); // first, so that every thread has them blocked
-    const std::vector<HandedDescriptor> descriptors_ = inherited_descriptors();
+    const std::vector<HandedDescriptor> descriptors_;
     const LaunchListener listener_;
     int messages_ = -1;
     pid_t mpirun_ = 0;
@@ -211,20 +217,20 @@ private:
 
     std::vector<LaunchListener::Caller> ranks_; // on this machine; rank 0 first
     std::vector<std::size_t> well_ended_;
-    std::optional<Verdict> verdict_;
+    std::optional<RankNews> verdict_;
     bool has_begun_ = false, is_lost_ = false, is_called_off_ = false, was_told_to_end_ = false;
     Nanos ends_at_ = 0;
 };
 
 } // namespace
 
-ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments)
+ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments, bool may_read_input)
 {
     if (!danbi_open_transport)
         throw Error(exit_invalid,
                     "--ranks needs MPI, and this program was built without it; build it again with "
                     "-DDANBI_MPI=ON, or with make MPI=1");
-    return Launch(options, arguments).await_end();
+    return Launch(options, arguments, may_read_input).await_end();
 }
 
 } // namespace danbi::runtime

@@ -8,6 +8,6 @@
 namespace danbi::runtime {
 
 // Throws Error.
-ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments);
+ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments, bool may_read_input);
 
 } // namespace danbi::runtime

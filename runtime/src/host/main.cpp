@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -26,12 +27,13 @@ void occupy_standard_descriptors()
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-// Or the file of an earlier run would pass for this one's.
-void write_stats_of_no_run(const std::string &path, const Settings &settings)
+// A source with a path reads only that.
+bool may_read_standard_input(const danbi_graph &graph)
 {
-    OutputFile file(path, "the statistics");
-    file.write(stats_json({"deadlock", settings.placement.workers, settings.scheduler}, ""));
-    file.close();
+    return graph.parameters.names_standard_stream() ||
+           std::ranges::any_of(graph.description.kernels, [](const KernelDescription &kernel) {
+               return kernel.spec.function->input_count == 0 && !kernel.takes_path;
+           });
 }
 
 ExitStatus run_program(const danbi_program &program, const char *const *built_in_defaults,
@@ -58,14 +60,13 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     graph.wire(program);
     check_report_files(options, graph);
     if (launches)
-        return launch_ranks(options, arguments);
+        return launch_ranks(options, arguments, may_read_standard_input(graph));
     const Settings settings = settings_for(options);
     std::optional<Engine> engine;
     try {
         engine.emplace(std::move(graph.description), settings);
     } catch (const Error &error) {
-        if (error.status == exit_stuck && !options.stats_path.empty())
-            write_stats_of_no_run(options.stats_path, settings);
+        write_stats_of_no_run(error.status, options, settings);
         throw;
     }
     return Supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},

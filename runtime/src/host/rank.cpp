@@ -32,17 +32,8 @@ Options for_other_rank(const Options &options)
             .strict = options.strict,
             .memory_limit = options.memory_limit,
             .quiet = true,
+            .launcher = options.launcher,
             .base = options.base};
-}
-
-// So that what kernels print on different ranks is mixed by whole lines.
-void choose_buffering(const Description &description, std::size_t rank)
-{
-    const auto prints_elsewhere = [rank](const KernelDescription &kernel) {
-        return kernel.spec.function->output_count == 0 && kernel.rank != rank;
-    };
-    if (std::ranges::any_of(description.kernels, prints_elsewhere))
-        std::setvbuf(stdout, nullptr, _IOLBF, 0);
 }
 
 class Rank {
@@ -67,7 +58,7 @@ public:
             status = refusal.status;
         }
         if (launcher_)
-            launcher_->report(status, true);
+            launcher_->report({RankNews::Kind::ends, status});
         transport_->close();
         // mpirun takes any other status for a crash, so it should come once, and only where nothing else
         // tells.
@@ -151,8 +142,13 @@ private:
                        : Letter();
         });
         settle_in(graph_.description, LetterReader(homes[0]).next<std::vector<Home>>());
-        choose_buffering(graph_.description, rank_);
-        together([&] { return engine_.emplace(std::move(graph_.description), settings_), Letter(); });
+        std::setvbuf(stdout, nullptr, _IOLBF, 0); // so that what several ranks print is mixed by whole lines
+        try {
+            together([&] { return engine_.emplace(std::move(graph_.description), settings_), Letter(); });
+        } catch (const Refusal &refusal) {
+            together([&] { return write_stats_of_no_run(refusal.status, options_, settings_), Letter(); });
+            throw;
+        }
         cluster_.emplace(*engine_, *transport_, traces_);
         ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
                            &*cluster_, launcher_};
@@ -177,6 +173,11 @@ private:
 
 bool is_rank(const Options &options)
 {
+    const char *slurm_task = std::getenv("SLURM_PROCID");
+    if (danbi_open_transport && !rank_in_environment() && slurm_task && std::string_view(slurm_task) == "1")
+        std::fputs("warning: srun has not connected its tasks, so each runs the whole graph by itself; use "
+                   "srun --mpi=pmix\n",
+                   stderr);
     if (!options.launcher.empty() || options.ranks || !rank_in_environment())
         return !options.launcher.empty() && danbi_open_transport;
     if (!danbi_open_transport && rank_in_environment() == 1U)

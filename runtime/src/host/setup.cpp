@@ -1,6 +1,6 @@
 #include "host/setup.h"
 
-#include "base/error.h"
+#include "base/output_file.h"
 #include "fibers/sanitizers.h"
 
 #include <unistd.h>
@@ -59,6 +59,15 @@ Settings settings_for(const Options &options, Roommates roommates, std::size_t r
         settings.tuning.shuffles = settings.placement.workers > 1;
     }
     return settings;
+}
+
+void write_stats_of_no_run(ExitStatus refusal, const Options &options, const Settings &settings)
+{
+    if (refusal != exit_stuck || options.stats_path.empty())
+        return;
+    OutputFile file(options.stats_path, "the statistics");
+    file.write(stats_json({"deadlock", settings.placement.workers, settings.scheduler}, ""));
+    file.close();
 }
 
 } // namespace danbi::runtime

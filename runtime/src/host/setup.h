@@ -1,6 +1,7 @@
 // What every way of starting a program does first: reading its defaults, and choosing its settings.
 #pragma once
 
+#include "base/error.h"
 #include "engine/description.h"
 #include "host/options.h"
 #include "monitor/messages.h"
@@ -15,5 +16,8 @@ std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults);
 
 // `ranks_on_machine` share its memory.
 Settings settings_for(const Options &options, Roommates roommates = {}, std::size_t ranks_on_machine = 1);
+
+// If the queues do not even fit. Or the file of an earlier run would pass for this one's. Throws Error.
+void write_stats_of_no_run(ExitStatus refusal, const Options &options, const Settings &settings);
 
 } // namespace danbi::runtime

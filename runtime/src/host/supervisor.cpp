@@ -53,6 +53,8 @@ ExitStatus Supervisor::run()
     if (cluster_)
         cluster_->courier().start([] { tend_standard_output(); });
     engine_.start();
+    if (launcher_ && speaks_)
+        launcher_->report({RankNews::Kind::runs});
     while (!engine_.done()) {
         tend();
         give_up_on_hung_kernels();
@@ -92,6 +94,8 @@ void Supervisor::tend_cluster()
 {
     cluster_->tend();
     if (const auto &abandonment = cluster_->abandonment()) {
+        if (speaks_ && abandonment->crash && !abandonment->is_printed)
+            say(line_for(*abandonment->crash));
         if (speaks_)
             leave_kernels_behind(abandonment->crash);
         tend_standard_output();
@@ -101,7 +105,7 @@ void Supervisor::tend_cluster()
         if (!speaks_)
             _exit(exit_failed);
         run_.fail("", "a rank was killed or cannot be reached, so mpirun ends them all");
-        launcher_->report(close(engine_.stats(true), exit_failed), false);
+        launcher_->report({RankNews::Kind::ends, close(engine_.stats(true), exit_failed)});
         _exit(exit_failed);
     }
 }
@@ -209,7 +213,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
     }
     const ExitStatus status = close(stats, crash ? exit_failed : run_.status());
     if (launcher_)
-        launcher_->report(status, true);
+        launcher_->report({RankNews::Kind::abandons, status});
     if (cluster_)
         cluster_->abandon({});
     _exit(status);
@@ -219,7 +223,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
 void Supervisor::leave_to_rank_0(const std::optional<Event> &crash)
 {
     messages_.send(100);
-    cluster_->abandon({crash});
+    cluster_->abandon({crash, launcher_ || options_.launcher.empty()});
     for (const Nanos deadline = now() + 4 * second; now() < deadline && !cluster_->hears_abandonment();)
         poll(nullptr, 0, 1);
     _exit(cluster_->abandonment() ? exit_finished : exit_failed);

@@ -154,8 +154,11 @@ const char *danbi_param_string(danbi_graph *graph, const char *name)
 const char *danbi_param_path(danbi_graph *graph, const char *name)
 {
     const char *path = guarded(graph, "", [&] { return graph->parameters.path(name); });
-    if (*path != '\0' && !graph->description.kernels.empty())
-        graph->description.kernels.back().uses_files = true;
+    if (!graph->description.kernels.empty()) {
+        KernelDescription &kernel = graph->description.kernels.back();
+        kernel.takes_path = true;
+        kernel.uses_files = kernel.uses_files || *path != '\0';
+    }
     return path;
 }
 

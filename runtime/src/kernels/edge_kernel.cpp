@@ -31,8 +31,7 @@ bool EdgeKernel::can_run(Waits &waits)
         return job != Job::none;
     if (available() > 0) {
         wake_sleepers();
-        if (!is_source())
-            add_waits_of_owner(waits);
+        add_waits_of_owner(waits);
     } else if (const Hold hold(sleepers_lock_); !sleepers_.empty()) {
         if (is_source())
             outputs[0].wait_for(1, waits);
@@ -42,24 +41,19 @@ bool EdgeKernel::can_run(Waits &waits)
     return false;
 }
 
-// A thread that sleeps at another port cannot pop here. If this queue is full, and what that thread waits for
-// needs room in it, they form a wait cycle like any other, and it grows. An output that nobody has popped at
-// yet may be meant for a thread that is still starting.
+// A thread that sleeps at another port cannot serve this one. Where that closes a wait cycle, a queue grows
+// as in any other. Only a guess says whose port it is, so a cycle with no queue to grow, in which a thread
+// pops what it has yet to push, is left alone. A port that nobody has used may be for a thread that is
+// starting.
 void EdgeKernel::add_waits_of_owner(Waits &waits)
 {
     constexpr Nanos patience_with_newcomer = 200 * millisecond;
+    const bool is_unclaimed = !owner_ && now() - run.started_at() > patience_with_newcomer;
     for (EdgeKernel *other : others_) {
         const Hold hold(other->sleepers_lock_);
-        for (const Sleeper &sleeper : other->sleepers_) {
-            if (!owner_ && now() - sleeper.since > patience_with_newcomer)
-                owner_ = sleeper.thread;
-            if (owner_ != sleeper.thread || std::ranges::any_of(sleeper.waits, &Wait::is_over))
-                continue;
-            for (Wait wait : sleeper.waits) {
-                wait.alarm = nullptr;
-                waits.push_back(wait);
-            }
-        }
+        const auto could_serve = [&](std::thread::id sleeper) { return is_unclaimed || owner_ == sleeper; };
+        if ((other->is_source() || !is_source()) && std::ranges::any_of(other->sleepers_, could_serve))
+            waits.push_back({.kind = Wait::Kind::host, .port = other});
     }
 }
 
@@ -128,13 +122,13 @@ void EdgeKernel::sleep(Nanos deadline)
     const std::uint32_t wakings = wakings_.load();
     {
         const Hold hold(sleepers_lock_);
-        sleepers_.push_back({thread, std::move(waits), now()});
+        sleepers_.push_back(thread);
     }
     unit->lock.unlock();
     futex_wait_at_most(std::max<Nanos>(deadline - now(), 0), wakings_, wakings);
     unit->lock.lock();
     const Hold hold(sleepers_lock_);
-    std::erase_if(sleepers_, [thread](const Sleeper &sleeper) { return sleeper.thread == thread; });
+    std::erase(sleepers_, thread);
 }
 
 std::optional<std::size_t> EdgeKernel::move(char *items, std::size_t most, Nanos deadline)

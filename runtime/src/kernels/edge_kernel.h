@@ -28,12 +28,6 @@ public:
     void close();
 
 private:
-    struct Sleeper {
-        std::thread::id thread;
-        Waits waits;
-        Nanos since;
-    };
-
     class HookTask final : public Task {
     public:
         explicit HookTask(EdgeKernel &kernel) : kernel_(kernel) {}
@@ -58,7 +52,7 @@ private:
     std::atomic<std::uint32_t> wakings_{0};
 
     Lock sleepers_lock_; // taken after any unit's
-    std::vector<Sleeper> sleepers_;
+    std::vector<std::thread::id> sleepers_;
 };
 
 } // namespace danbi::runtime

@@ -29,7 +29,9 @@ public:
                 continue;
             }
             for (const Wait &wait : standing.waits)
-                if (wait.kind != Wait::Kind::turn)
+                if (wait.kind == Wait::Kind::host)
+                    edges_[kernel].push_back(wait.port->index);
+                else if (wait.kind != Wait::Kind::turn)
                     edges_[kernel].push_back(
                         (wait.kind == Wait::Kind::items ? wait.queue->writer : wait.queue->reader)->index);
         }
@@ -105,8 +107,7 @@ private:
         const Wait *smallest = nullptr;
         for (const Kernel *kernel : knot.kernels)
             for (const Wait &wait : standings_[kernel->index].waits)
-                if (wait.kind == Wait::Kind::room && wait.queue->writer == kernel &&
-                    (!smallest || urgency(wait) < urgency(*smallest)))
+                if (wait.kind == Wait::Kind::room && (!smallest || urgency(wait) < urgency(*smallest)))
                     smallest = &wait;
         if (!smallest)
             return false;

@@ -13,7 +13,7 @@ std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capa
     if (run.settings.strict)
         return advice +
                ", and --strict lets no queue grow. A run without --strict reports the size that is enough.";
-    if (capacity <= queue.ring->most_slots())
+    if (capacity <= queue.most_capacity())
         return advice + ", but the system has no memory for that.";
     return concat(
         advice, ", which the memory limit of ", byte_size(run.budget.limit()),

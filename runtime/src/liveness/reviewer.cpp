@@ -139,7 +139,7 @@ std::uint64_t Reviewer::next_capacity(const Knot &knot)
 {
     const std::uint64_t doubled = std::max(knot.needed, 2 * knot.queue->capacity.load());
     // The reader may ask for more than the stream will ever have.
-    return knot.foreseen <= knot.queue->ring->most_slots() ? std::max(doubled, knot.foreseen) : doubled;
+    return knot.foreseen <= knot.queue->most_capacity() ? std::max(doubled, knot.foreseen) : doubled;
 }
 
 bool Reviewer::grow(const Knot &knot, Pokes &pokes)
@@ -147,7 +147,8 @@ bool Reviewer::grow(const Knot &knot, Pokes &pokes)
     Queue &queue = *knot.queue;
     const bool discards = queue.closed.load(); // then only the window needs the memory
     const std::uint64_t before = queue.capacity.load();
-    const std::uint64_t capacity = std::min(next_capacity(knot), queue.ring->most_slots());
+    const std::uint64_t capacity =
+        std::min(next_capacity(knot), discards ? queue.ring->most_slots() : queue.most_capacity());
     if ((run_.settings.strict && !discards) || capacity < knot.needed || !queue.output->grow(queue, capacity))
         return false;
 

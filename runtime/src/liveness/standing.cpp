@@ -24,8 +24,8 @@ Standing Standing::of(Kernel &kernel)
 bool Standing::is_blocked() const
 {
     using enum Wait::Kind;
-    return !ended && !busy && !runnable && (waits_for(items) || waits_for(room)) && !waits_for(fusion) &&
-           !waits_for(readable) && !waits_for(writable) && !waits_for(step);
+    return !ended && !busy && !runnable && (waits_for(items) || waits_for(room) || waits_for(host)) &&
+           !waits_for(fusion) && !waits_for(readable) && !waits_for(writable) && !waits_for(step);
 }
 
 bool Standing::waits_for(Wait::Kind kind) const

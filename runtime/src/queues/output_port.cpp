@@ -135,7 +135,7 @@ void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
         if (!queue->sized_by_runtime || request <= capacity / windows || queue->closed.load())
             continue;
         // Leave most of the budget to queues that may have to grow.
-        const std::uint64_t most = std::min(most_fitted_bytes / item_size, ring.most_slots() / 4);
+        const std::uint64_t most = std::min(most_fitted_bytes / item_size, queue->most_capacity() / 4);
         if (request <= most && capacity < most)
             grow(*queue, std::min(std::max(request * windows, 2 * capacity), most));
     }

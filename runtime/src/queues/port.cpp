@@ -16,6 +16,7 @@ const char *wanted_by(const Wait &wait)
         return "ticket";
     case Wait::Kind::readable:
     case Wait::Kind::writable:
+    case Wait::Kind::host:
         return "descriptor";
     case Wait::Kind::step:
         break;

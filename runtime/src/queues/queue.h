@@ -51,6 +51,7 @@ struct Queue {
     std::uint64_t fill() const;
     double fill_ratio() const; // from 0 to 1
     std::uint64_t initial_count() const;
+    std::uint64_t most_capacity() const; // that the memory limit allows, on both ends' ranks
     std::string name() const { return from + " -> " + to; }
 
     // Fixed before the run.
@@ -78,7 +79,8 @@ struct Queue {
     std::atomic<std::uint64_t> ample{never};       // items that keep the reader busy for a while
     std::atomic<std::uint64_t> largest_request{0}; // of a dynamic reader, for the writer to size the ring by
     std::atomic<std::uint64_t> end{never};         // no item will come at or after this position
-    std::atomic<bool> closed{false};               // the reader has ended
+    std::atomic<std::uint64_t> most_at_reader{never}; // on another rank, what its memory limit allows
+    std::atomic<bool> closed{false};                  // the reader has ended
 };
 
 } // namespace danbi::runtime

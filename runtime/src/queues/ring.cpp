@@ -23,6 +23,11 @@ std::uint64_t Queue::initial_count() const
     return ring->origin() - start;
 }
 
+std::uint64_t Queue::most_capacity() const
+{
+    return std::min(ring->most_slots(), most_at_reader.load());
+}
+
 bool MemoryBudget::take(std::uint64_t bytes)
 {
     std::uint64_t used = used_.load();

@@ -15,6 +15,7 @@ struct Wait {
         readable, // a descriptor
         writable,
         step, // only a pause holds it
+        host, // the host's thread that serves this port sleeps at `port`
     };
 
     bool is_over() const { return watched && watched->load() >= position; }
@@ -28,6 +29,8 @@ struct Wait {
     const Position *watched = nullptr;
     Alarm *alarm = nullptr;
     std::uint64_t position = never;
+
+    const Kernel *port = nullptr;
 };
 
 using Waits = std::vector<Wait>;
