@@ -8,8 +8,8 @@ from harness import ROOT
 from jsonschema import Draft7Validator
 
 SCHEMA = json.loads((ROOT / "resources/schemas/danbi.schema.json").read_text())
-FIXTURES = sorted(ROOT.glob("tests/compatibility/*/*.danbi"))
-EXAMPLES = sorted(ROOT.glob("graphs/examples/*/*.danbi"))
+FIXTURES = sorted(ROOT.glob("tests/compatibility/*/?*.danbi"))
+EXAMPLES = sorted(ROOT.glob("graphs/examples/*/?*.danbi"))
 
 
 def faults(text):

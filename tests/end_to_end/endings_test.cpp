@@ -251,6 +251,7 @@ TEST_F(Endings, ARunEndsWithTheEditorThatWatchesIt)
     std::vector<launch::Message> messages;
     for (char byte = 0; messages.size() < 2 && read(sockets[0], &byte, 1) == 1;)
         std::ranges::move(reader.feed({&byte, 1}), std::back_inserter(messages));
+    ASSERT_TRUE(command.wait_for_error("tally has begun")); // the first sample may come before any init
     close(sockets[0]);
 
     EXPECT_THAT(command.wait(), exits(130, "tally: cancelled"));

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from harness import ROOT
 
-GRAPHS = {path: tomllib.loads(path.read_text()) for path in sorted(ROOT.glob("graphs/examples/*/*.danbi"))}
+GRAPHS = {path: tomllib.loads(path.read_text()) for path in sorted(ROOT.glob("graphs/examples/*/?*.danbi"))}
 PROGRAMS = [path for path, graph in GRAPHS.items() if "input" not in graph and "output" not in graph]
 
 

@@ -58,7 +58,8 @@ void SampleHistory::add(const RunStats &stats)
         return;
     }
     since_kept_ = 0;
-    if (samples_.size() >= std::clamp(byte_limit_ / bytes_of(stats), fewest_samples, most_samples)) {
+    const std::size_t most = std::clamp(byte_limit_ / bytes_of(stats), fewest_samples, most_samples);
+    if (samples_.size() >= most / 2 * 2) { // even, or halving would drop the newest
         const std::size_t half = samples_.size() / 2;
         for (std::size_t i = 0; i < half; ++i)
             samples_[i] = std::move(samples_[2 * i + 1]);

@@ -162,7 +162,7 @@ bool Cluster::hears_abandonment()
 {
     for (const Courier::Memo &memo : courier_.take_memos())
         if (LetterReader(memo.bytes).next<Memo>() == Memo::abandonment)
-            abandonment_.emplace();
+            abandonment_ = Abandonment{};
     return abandonment_.has_value();
 }
 

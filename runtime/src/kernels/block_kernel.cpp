@@ -36,8 +36,7 @@ void BlockKernel::prepare()
     idle_contexts_.push_back(&contexts_.emplace_back(*this));
     limit_firings(limit_);
 
-    unit->add_shared(&ideal_firings_, &in_flight_ + 1);
-    unit->add_shared(&idle_contexts_, &idle_contexts_ + 1);
+    unit->add_shared(&idle_contexts_, &in_flight_ + 1);
     cost.list_shared(*unit);
     for (const InputPort &input : inputs) {
         input.list_shared(*unit);

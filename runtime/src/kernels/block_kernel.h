@@ -101,9 +101,10 @@ private:
     std::uint64_t widest_firing_ = 1; // bytes, on any one port
     BlockKernel *next_ = nullptr;
     std::deque<BlockContext> contexts_; // a sequential kernel has just one
-    std::vector<BlockContext *> idle_contexts_;
     HookTask hook_task_{*this};
 
+    // What every batch writes, on one line.
+    alignas(cache_line) std::vector<BlockContext *> idle_contexts_;
     std::uint64_t ideal_firings_ = 1;
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;

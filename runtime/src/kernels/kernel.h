@@ -91,7 +91,7 @@ public:
     Unit *unit = nullptr;
     Cycle *cycle = nullptr;
     std::atomic<std::size_t> open_queues{0}; // of all outputs
-    Cost cost;
+    alignas(cache_line) Cost cost;
 
 protected:
     // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.

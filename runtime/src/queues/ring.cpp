@@ -111,8 +111,10 @@ std::uint64_t Ring::oldest_needed() const
 void Ring::copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin,
                 std::uint64_t end) const
 {
-    assert(begin <= end && (end - begin) * item_size <= from.size());
-    std::memcpy(to.at(begin * item_size), from.at(begin * item_size), (end - begin) * item_size);
+    assert(begin <= end);
+    // Fused batches take positions but no room, so any beyond the memory's size hold no items.
+    const std::size_t bytes = std::min((end - begin) * item_size, from.size());
+    std::memcpy(to.at(begin * item_size), from.at(begin * item_size), bytes);
 }
 
 // Brings the items up to `position` into the current memory, and lets go of what nobody looks at.
