@@ -108,7 +108,7 @@ private:
         }
         for (Group &group : groups_) {
             std::ranges::sort(group.nets);
-            group.nets.erase(std::ranges::unique(group.nets).begin(), group.nets.end());
+            group.nets.erase(std::unique(group.nets.begin(), group.nets.end()), group.nets.end());
             for (const std::size_t net : group.nets)
                 ++nets_[net].members_on[group.rank];
         }
