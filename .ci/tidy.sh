@@ -67,8 +67,8 @@ add_host_command() {
     local library=${1%/*}/.danbi/library
     "$build_dir/bin/danbi" export --library "$1" "$library" >"$tidy_dir/stubs.log" 2>&1 ||
         ! cat "$tidy_dir/stubs.log" >&2 || return
-    jq --null-input --arg root "$root" --arg file "$root/${1%/*}/host.c" --arg include "$root/$library/include" \
-        '[{directory: $root, $file, arguments: ["cc", "-std=gnu11", "-Wall", "-I", $include, "-c", $file]}]' \
+    jq --null-input --arg root "$root" --arg file "$root/${1%/*}/host.c" --arg headers "$root/$library/include" \
+        '[{directory: $root, $file, arguments: ["cc", "-std=gnu11", "-Wall", "-I", $headers, "-c", $file]}]' \
         >"$library.json"
     databases+=("$library.json")
 }

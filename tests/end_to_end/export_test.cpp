@@ -106,7 +106,7 @@ void AwkwardExport::SetUp()
 CommandResult AwkwardExport::build_with(const Words &command) const
 {
     CommandOptions building{.folder = folder / place, .timeout = std::chrono::minutes(9)};
-    building.environment = {"CMAKE_CXX_COMPILER_LAUNCHER=" CCACHE_PROGRAM,
+    building.environment = {"CMAKE_CXX_COMPILER_LAUNCHER=" + std::string(CCACHE_PROGRAM),
                             "CCACHE_BASEDIR=" + folder.path().string(), "CCACHE_NOHASHDIR=1",
                             "CFLAGS=-Wextra -Werror", "CXXFLAGS=-Wall -Wextra -Werror"};
     return run_command(command, building);
@@ -149,7 +149,7 @@ TEST_F(AwkwardExport, BuildsWithMakeAndClang)
 {
     fs::rename(folder / place, folder / name);
     place = name;
-    Words make{"make", "-j2", "CC=clang", "CXX=" CCACHE_PROGRAM " clang++",
+    Words make{"make", "-j2", "CC=clang", "CXX=" + std::string(CCACHE_PROGRAM) + " clang++",
                "CXXFLAGS=-O0 -Wall -Wextra -Werror"};
     expect_it_works(make);
 

@@ -216,13 +216,13 @@ private:
                              static_cast<double>(std::reduce(workers_.begin(), workers_.end()));
         std::vector<double> taken = loads_;
         std::size_t rank = workers_.size() - 1;
-        for (auto group = order_.rbegin(); group != order_.rend(); ++group) {
-            const double nanos = groups_[*group].nanos;
+        for (const std::size_t group : std::vector(order_.rbegin(), order_.rend())) {
+            const double nanos = groups_[group].nanos;
             if (rank > 0 && taken[rank] > 0 &&
                 taken[rank] + nanos / 2 > share * static_cast<double>(workers_[rank]))
                 --rank;
             taken[rank] += nanos;
-            move(*group, rank);
+            move(group, rank);
         }
     }
 

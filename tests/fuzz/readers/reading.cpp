@@ -98,7 +98,7 @@ void read_table(reader_run *of_floats, reader_run *of_integers, std::string_view
     constexpr std::array marks{"auto", "auto", ".", ","};
     if (bytes.size() < 2)
         return;
-    const unsigned first = bytes[0], second = bytes[1];
+    const auto first = static_cast<unsigned char>(bytes[0]), second = static_cast<unsigned char>(bytes[1]);
     read_every_way(second & 8 ? of_integers : of_floats, bytes.substr(2),
                    {.columns = columns[first % 8],
                     .separator = separators[first / 8 % 8],
