@@ -99,8 +99,10 @@ void AwkwardExport::SetUp()
     ASSERT_THAT(danbi({"export", "origin/graphs/top.danbi", "first"}), exits(0));
     fs::remove_all(folder / "origin");
     fs::rename(folder / "first", folder / place);
-    EXPECT_THAT(run_command({"grep", "-rlF", "-e", folder.path(), "-e", source_folder(), place}, here()),
-                exits(1));
+    // A checkout in /danbi is not include/danbi.
+    const std::string origins =
+        "(?<!\\w)(\\Q" + folder.path().string() + "\\E|\\Q" + source_folder().string() + "\\E)";
+    EXPECT_THAT(run_command({"grep", "-rlP", origins, place}, here()), exits(1));
 }
 
 CommandResult AwkwardExport::build_with(const Words &command) const

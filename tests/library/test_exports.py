@@ -12,6 +12,7 @@ PROGRAMS = [path for path, graph in GRAPHS.items() if "input" not in graph and "
 @pytest.mark.parametrize("graph", PROGRAMS, ids=lambda path: path.stem)
 def test_an_export_has_no_warning_from_clang_and_no_path_of_its_origin(danbi, graph):
     danbi.succeed([danbi.program, "export", graph, "out"])
-    assert danbi.execute(["grep", "-rlF", "-e", ROOT, "-e", danbi.folder, "out"]).stdout == b""
+    origins = rf"(?<!\w)(\Q{ROOT}\E|\Q{danbi.folder}\E)"  # a checkout in /danbi is not include/danbi
+    assert danbi.execute(["grep", "-rlP", origins, "out"]).returncode == 1
     flags = "CFLAGS=-fsyntax-only -Wextra -Werror"
     assert b"\nclang " in danbi.succeed(["make", "-C", "out", "kernels", "CC=clang", flags])
