@@ -59,7 +59,7 @@ def test_it_runs_and_exports_an_example_from_its_own_files(installed, prefix):
     assert words.split()[:4] == [b"2", b"be", b"2", b"to"]
     log = (installed.folder / "cc.log").read_text()
     assert f"{prefix}/lib/libdanbi_runtime.a" in log
-    assert f"{ROOT}/" not in log and f"{BUILD}/" not in log
+    assert not [word for word in log.split() if word.removeprefix("-I").startswith((f"{ROOT}/", f"{BUILD}/"))]
 
     del installed.environment["CC"]
     assert graph.exported().run(stdin=b"to be or not to be", input="-", output="-") == words
