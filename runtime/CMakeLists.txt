@@ -23,7 +23,9 @@ set(sources
     src/engine/descriptor_watch.cpp
     src/engine/engine.cpp
     src/engine/live_view.cpp
+    src/engine/netlist.cpp
     src/engine/run.cpp
+    src/engine/units.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
     src/host/hostfile.cpp
@@ -60,6 +62,7 @@ set(sources
     src/kernels/paper_api.cpp
     src/kernels/remote_kernel.cpp
     src/kernels/reserving.cpp
+    src/kernels/script.cpp
     src/liveness/diagnosis.cpp
     src/liveness/report.cpp
     src/liveness/reviewer.cpp
@@ -89,6 +92,10 @@ set(sources
     src/queues/output_port.cpp
     src/queues/port.cpp
     src/queues/ring.cpp
+    src/regions/outline.cpp
+    src/regions/region.cpp
+    src/regions/slab.cpp
+    src/regions/slab_running.cpp
     src/scheduling/cgroup.cpp
     src/scheduling/crew.cpp
     src/scheduling/finding_work.cpp

@@ -18,9 +18,9 @@ SIZES = {
     "dedup": {"count": 4_000_000},
     "echo": {"count": 500_000},
     "fft": {"count": 1_048_576},
-    "filterbank": {"count": 400_007},
+    "filterbank": {"count": 2_000_007},
     "fm_receiver": {"seconds": 1},
-    "fmradio": {"count": 1_000_003},
+    "fmradio": {"count": 4_000_003},
     "gaussian": {"count": 20},
     "gzip": {"count": 2_000_000},
     "mergesort": {"count": 1_200_000, "room": 1_200_000},
@@ -29,6 +29,19 @@ SIZES = {
     "tde": {"count": 3000},
     "wordcount": {"count": 2_000_000},
 }
+
+
+# All their work is spread, so that no queue is cut unless a kernel names its rank.
+SPREAD_WHOLE = ("filterbank", "fmradio")
+
+
+def with_a_cut(danbi, name):
+    if name not in SPREAD_WHOLE:
+        return danbi.example(name)
+    copy = shutil.copytree(ROOT / "graphs/examples" / name, danbi.folder / name, dirs_exist_ok=True)
+    graph = copy / f"{name}.danbi"
+    graph.write_text(graph.read_text().replace("[[kernel]]\n", "[[kernel]]\nrank = 1\n", 1))
+    return danbi.graph_file(graph)
 
 
 def written_by(danbi, program, name, *flags):
@@ -53,7 +66,9 @@ def test_an_example_gives_the_same_bytes_on_any_number_of_ranks(danbi, name):
     danbi.environment["DANBI_HISTORY"] = "off"
     expected, _ = written_by(danbi, danbi.example(name), name, "--ranks", 1)
     for ranks in (2, 3):
-        files, stats = written_by(danbi, danbi.example(name), name, "--ranks", ranks)
+        if name in SPREAD_WHOLE:
+            assert written_by(danbi, danbi.example(name), name, "--ranks", ranks)[0] == expected
+        files, stats = written_by(danbi, with_a_cut(danbi, name), name, "--ranks", ranks)
         assert files == expected
         assert any(queue.get("cut") for queue in stats["queues"])
 
@@ -82,7 +97,7 @@ def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name, hosts):
 
     (danbi.folder / "hosts").write_bytes(hosts)
     on_two_hosts = Program(
-        danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *danbi.example(name).command]
+        danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *with_a_cut(danbi, name).command]
     )
     files, stats = written_by(danbi, on_two_hosts, name, "--ranks", 2, "--hostfile", "hosts")
     assert files == expected

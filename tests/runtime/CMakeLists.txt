@@ -7,7 +7,7 @@ foreach(variant "" _address _thread)
 endforeach()
 
 set(sources block_test.cpp cluster_test.cpp dynamic_test.cpp host_test.cpp liveness_test.cpp misuse_test.cpp
-    parts_test.cpp policies_test.cpp stepping_test.cpp stopping_test.cpp)
+    parts_test.cpp policies_test.cpp region_test.cpp stepping_test.cpp stopping_test.cpp)
 danbi_add_test(danbi_runtime_tests SOURCES ${sources} LIBRARIES danbi_test_graph danbi_test_support)
 
 foreach(variant _address _thread)

@@ -2,6 +2,7 @@
 // kernels running alone on spans or sharing their ports under tickets.
 #pragma once
 
+#include "monitor/probe.h"
 #include "tests/runtime/test_graph.h"
 
 #include <gmock/gmock.h>
@@ -49,6 +50,13 @@ protected:
     INSTANTIATE_TEST_SUITE_P(, Suite,                                                                        \
                              testing::Values(Way{1, false}, Way{1, true}, Way{2, false}, Way{8, true}),      \
                              testing::PrintToStringParamName())
+
+inline Items as_items(const runtime::Catch &caught)
+{
+    Items items(caught.bytes.size() / sizeof(std::int64_t));
+    std::copy_n(caught.bytes.data(), caught.bytes.size(), reinterpret_cast<char *>(items.data()));
+    return items;
+}
 
 // Passes items on, one a firing.
 inline danbi_status relay(const Dynamic *k)

@@ -1,6 +1,5 @@
 // Pausing, stepping, breakpoints, and looking into queues.
 #include "kernels/kernel.h"
-#include "monitor/probe.h"
 #include "tests/runtime/every_way.h"
 
 namespace danbi::test {
@@ -38,13 +37,6 @@ auto expect_then_step(const std::string &message, Stride stride, std::optional<s
         EXPECT_EQ(halt.message, message);
         engine.stepper().step(stride, kernel ? engine.run().kernels[*kernel].get() : nullptr);
     };
-}
-
-Items as_items(const runtime::Catch &caught)
-{
-    Items items(caught.bytes.size() / sizeof(std::int64_t));
-    std::copy_n(caught.bytes.data(), caught.bytes.size(), reinterpret_cast<char *>(items.data()));
-    return items;
 }
 
 danbi_status pass_on_while_peeking(const Dynamic *k)

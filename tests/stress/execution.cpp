@@ -1,5 +1,4 @@
 // A recipe's kernels as the runtime runs them. The items themselves choose among the ways to use the API.
-#include "base/components.h"
 #include "tests/stress/meddler.h"
 #include "tests/stress/recipe.h"
 
@@ -166,15 +165,14 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
 }
 
 // Any placement that keeps each cycle together must do.
-std::vector<runtime::Home> random_homes(const Recipe &recipe, const runtime::Description &description,
-                                        std::size_t ranks, std::uint64_t seed)
+std::vector<runtime::Home> random_homes(const runtime::Description &description,
+                                        const runtime::Settings &settings, std::size_t ranks,
+                                        std::uint64_t seed)
 {
-    runtime::Edges edges(recipe.nodes.size());
-    for (const EdgeRecipe &edge : recipe.edges)
-        edges[edge.from].push_back(edge.to);
-    const std::vector<std::size_t> cycles = runtime::strong_components(edges);
-    std::vector<runtime::Home> homes = runtime::distribute(
-        description, runtime::estimate_workload(description), std::vector<std::size_t>(ranks, 1), {});
+    const runtime::Netlist netlist(description);
+    const std::vector<std::size_t> &cycles = netlist.components;
+    std::vector<runtime::Home> homes = runtime::distribute(netlist, runtime::estimate_workload(netlist),
+                                                           std::vector<std::size_t>(ranks, 1), settings);
     for (std::size_t i = 0; seed % 4 != 0 && i < homes.size(); ++i)
         homes[i].rank = Steering(static_cast<std::int64_t>(seed))
                             .roll(static_cast<int>(cycles[i] / (seed % 4)), static_cast<std::int64_t>(ranks));
@@ -209,7 +207,7 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
     Meddler meddler(seed, settings.paused ? 60 : 0);
     const Outcome outcome =
         ranks > 1
-            ? graph.run_on_ranks(settings, random_homes(recipe, graph.description(), ranks, seed), ranks)
+            ? graph.run_on_ranks(settings, random_homes(graph.description(), settings, ranks, seed), ranks)
             : graph.run(settings, [&](runtime::Engine &engine) { meddler.meddle(engine); });
     failure = meddler.fault;
     if (outcome.status != runtime::exit_finished)

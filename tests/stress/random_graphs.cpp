@@ -59,6 +59,7 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
     settings.tuning = {.slice = one_of({2, 100, 100'000}) * runtime::microsecond,
                        .batch_bytes = one_of({64U, 256U, 4096U}),
                        .fuse_below = one_of({0.0, 40.0, 1e9, 1e9}),
+                       .seam_share = one_of({0.125, 1.0, 1e3, 1e3}),
                        .tile_bytes = one_of({8U, 32U, 200U}),
                        .tile_below = one_of({0.0, 40.0, 1e9, 1e9}),
                        .share_above = one_of({0, 0, 1, 1'000'000}) * runtime::microsecond,

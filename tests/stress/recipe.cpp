@@ -1,5 +1,6 @@
 #include "tests/stress/recipe.h"
 
+#include <numeric>
 #include <random>
 
 namespace danbi::test {
@@ -15,7 +16,7 @@ public:
         for (std::size_t sources = between(1, 2); sources > 0; --sources)
             add_source();
         for (std::size_t parts = between(1, 6); parts > 0; --parts) {
-            switch (between(0, 9)) {
+            switch (between(0, 11)) {
             case 0:
                 add_chunks();
                 break;
@@ -29,6 +30,10 @@ public:
             case 4:
             case 5:
                 add_steered();
+                break;
+            case 6:
+            case 7:
+                add_mesh();
                 break;
             default:
                 add_blocks();
@@ -117,6 +122,44 @@ private:
                 node.firings = between(0, 80);
             node.ends_itself = node.firings && !node.parallel && one_in(2);
             add_connected(node, node.inputs.size());
+        }
+    }
+
+    // Parallel blocks that fan out, peek and join at rates that agree, so that they can form a region.
+    void add_mesh()
+    {
+        struct Strand {
+            std::size_t output, items; // for every 12 that enter
+        };
+        if (one_in(2))
+            add_connected({.outputs = {between(1, 3)}, .firings = between(100, one_in(8) ? 4000 : 400)}, 0);
+        std::vector<Strand> strands{{outputs_.size() - 1, 12}};
+        for (std::size_t count = between(2, 7); count > 0; --count) {
+            std::vector<Strand> read{one_in(2) ? strands.back() : strands[between(0, strands.size() - 1)]};
+            std::size_t common = read[0].items;
+            while (read.size() < 3 && one_in(3))
+                common = std::gcd(common, read.emplace_back(strands[between(0, strands.size() - 1)]).items);
+            const std::size_t firings = common / std::gcd(common, between(1, 3));
+
+            NodeRecipe node{.parallel = true};
+            for (const Strand &strand : read) {
+                const std::size_t pop = strand.items / firings;
+                node.inputs.push_back({pop, pop + (one_in(2) ? between(1, 5) : 0)});
+            }
+            for (std::size_t outputs = one_in(5) ? 2 : 1; outputs > 0; --outputs) {
+                strands.push_back(
+                    {outputs_.size() + node.outputs.size(), firings * between(1, firings < 12 ? 3 : 1)});
+                node.outputs.push_back(strands.back().items / firings);
+            }
+            if (one_in(16))
+                node.firings = between(0, 200);
+            const std::size_t index = add_connected(node, 0);
+            for (std::size_t input = 0; input < read.size(); ++input) {
+                Output &from = outputs_[read[input].output];
+                from.read = true;
+                recipe_.edges.push_back(
+                    {from.node, from.port, index, input, {one_in(8) ? between(20, 300) : 0}});
+            }
         }
     }
 

@@ -9,6 +9,11 @@
 
 namespace danbi::runtime {
 
+inline std::uint64_t whole_lines(std::uint64_t bytes)
+{
+    return (bytes + cache_line - 1) / cache_line * cache_line;
+}
+
 class AlignedBytes {
 public:
     AlignedBytes() = default;

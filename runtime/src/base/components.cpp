@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 
 namespace danbi::runtime {
 
@@ -46,6 +47,14 @@ std::vector<std::size_t> strong_components(const Edges &edges)
         }
     }
     return component;
+}
+
+std::vector<std::size_t> upstream_first(const std::vector<std::size_t> &components)
+{
+    std::vector<std::size_t> order(components.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t node) { return components[node]; });
+    return order;
 }
 
 } // namespace danbi::runtime

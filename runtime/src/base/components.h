@@ -11,4 +11,7 @@ using Edges = std::vector<std::vector<std::size_t>>; // for each node, the nodes
 // Each node's component, numbered so that no edge leads to a higher number.
 std::vector<std::size_t> strong_components(const Edges &edges);
 
+// The nodes, each after those that point at it from another component.
+std::vector<std::size_t> upstream_first(const std::vector<std::size_t> &components);
+
 } // namespace danbi::runtime

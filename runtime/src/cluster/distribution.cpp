@@ -2,8 +2,8 @@
 // first dealt out branch by branch, and then moved while that evens or lowers the loads.
 #include "cluster/distribution.h"
 
-#include "base/components.h"
 #include "base/error.h"
+#include "regions/outline.h"
 
 #include <algorithm>
 #include <map>
@@ -16,12 +16,12 @@ namespace {
 
 constexpr double nanos_per_byte_across = 0.25; // on each of the two ranks
 
-// A cycle, or a kernel that is in none.
+// A cycle, a region that will be spread, or a kernel that is in neither.
 struct Group {
     double nanos = 0;
     std::size_t kernels = 0;
     std::optional<std::size_t> placed_by; // the kernel that names its rank
-    bool is_bound = false;
+    bool is_bound = false, is_region = false;
     std::size_t rank = 0;
     std::vector<std::size_t> nets;
     std::vector<std::size_t> readers;
@@ -36,19 +36,20 @@ struct Net {
 
 class Distribution {
 public:
-    Distribution(const Description &description, const Workload &workload,
-                 const std::vector<std::size_t> &workers, const Tuning &tuning)
-        : description_(description), workers_(workers), loads_(workers.size())
+    Distribution(const Netlist &netlist, const Workload &workload, const std::vector<std::size_t> &workers,
+                 const Settings &settings)
+        : netlist_(netlist),
+          description_(netlist.description),
+          workers_(workers),
+          group_of_(netlist.components),
+          groups_(group_of_.size()),
+          loads_(workers.size())
     {
-        Edges edges(description.kernels.size());
-        for (const Workload::Stream &stream : workload.streams)
-            edges[stream.writer].push_back(stream.reader);
-        group_of_ = strong_components(edges);
-        groups_.resize(edges.size());
-        for (std::size_t kernel = 0; kernel < edges.size(); ++kernel)
+        group_heavy_regions(workload, settings);
+        for (std::size_t kernel = 0; kernel < group_of_.size(); ++kernel)
             add_to_group(kernel);
         find_nets(workload);
-        weigh(workload, tuning);
+        weigh(workload, settings.tuning);
     }
 
     std::vector<Home> decide()
@@ -67,6 +68,28 @@ public:
     }
 
 private:
+    // Spreading one moves only what passes its border, and evens the loads better than any cut.
+    void group_heavy_regions(const Workload &workload, const Settings &settings)
+    {
+        std::vector<int> teams(group_of_.size());
+        for (std::size_t kernel = 0; kernel < teams.size(); ++kernel)
+            teams[kernel] = int{can_spread(kernel)};
+        for (const RegionOutline &region : find_regions(netlist_, teams, settings)) {
+            const double items =
+                workload.bytes[region.entry] / static_cast<double>(netlist_.item_size(region.entry));
+            double nanos = 0;
+            for (const RegionOutline::Member &member : region.members)
+                nanos += items > 0 ? workload.nanos[member.kernel] / items : 0;
+            if (nanos <= 2 * settings.tuning.spread_above * region.border_bytes ||
+                (workload.is_measured && region.slab_items(nanos, settings.tuning) == 0))
+                continue;
+            const std::size_t group = group_of_[region.members[0].kernel];
+            groups_[group].is_region = true;
+            for (const RegionOutline::Member &member : region.members)
+                group_of_[member.kernel] = group;
+        }
+    }
+
     void add_to_group(std::size_t index)
     {
         const KernelDescription &kernel = description_.kernels[index];
@@ -91,16 +114,14 @@ private:
     void find_nets(const Workload &workload)
     {
         std::map<std::pair<std::size_t, std::size_t>, std::size_t> net_of;
-        in_cycle_.resize(groups_.size());
-        for (const Workload::Stream &stream : workload.streams) {
+        for (std::size_t queue = 0; queue < netlist_.links.size(); ++queue) {
+            const Netlist::Link &stream = netlist_.links[queue];
             const std::size_t writer = group_of_[stream.writer], reader = group_of_[stream.reader];
-            if (writer == reader) {
-                in_cycle_[writer] = true;
+            if (writer == reader)
                 continue;
-            }
             const auto [entry, is_new] = net_of.try_emplace({stream.writer, stream.output}, nets_.size());
             if (is_new) {
-                nets_.push_back({.bytes = stream.bytes, .writer = writer});
+                nets_.push_back({.bytes = workload.bytes[queue], .writer = writer});
                 groups_[writer].nets.push_back(entry->second);
             }
             groups_[reader].nets.push_back(entry->second);
@@ -121,7 +142,7 @@ private:
         const KernelDescription &kernel = description_.kernels[index];
         const danbi_function &function = *kernel.spec.function;
         return function.form == DANBI_BLOCK && kernel.spec.parallel && function.output_count > 0 &&
-               !kernel.spec.placed && !kernel.uses_files && !in_cycle_[group_of_[index]];
+               !kernel.spec.placed && !kernel.uses_files && !netlist_.in_cycle[index];
     }
 
     void weigh(const Workload &workload, const Tuning &tuning)
@@ -133,7 +154,8 @@ private:
             double bytes = 0;
             for (const std::size_t net : can_spread(kernel) ? group.nets : std::vector<std::size_t>())
                 bytes += nets_[net].bytes;
-            if (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.spread_above * bytes) {
+            if (group.is_region ||
+                (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.spread_above * bytes)) {
                 for (std::size_t rank = 0; rank < loads_.size(); ++rank) // it goes wherever there is room
                     loads_[rank] += nanos * static_cast<double>(workers_[rank]) / all_workers;
             } else if (!description_.kernels[kernel].spec.blocking) { // whose time is mostly sleep
@@ -286,11 +308,11 @@ private:
         return homes;
     }
 
+    const Netlist &netlist_;
     const Description &description_;
     const std::vector<std::size_t> &workers_;
     std::vector<std::size_t> group_of_; // by kernel
     std::vector<Group> groups_;
-    std::vector<bool> in_cycle_; // by group
     std::vector<Net> nets_;
     std::vector<std::size_t> order_; // of the groups that may move
     std::vector<double> loads_;      // by rank
@@ -299,10 +321,10 @@ private:
 
 } // namespace
 
-std::vector<Home> distribute(const Description &description, const Workload &workload,
-                             const std::vector<std::size_t> &workers, const Tuning &tuning)
+std::vector<Home> distribute(const Netlist &netlist, const Workload &workload,
+                             const std::vector<std::size_t> &workers, const Settings &settings)
 {
-    return Distribution(description, workload, workers, tuning).decide();
+    return Distribution(netlist, workload, workers, settings).decide();
 }
 
 void settle_in(Description &description, const std::vector<Home> &homes)

@@ -11,8 +11,8 @@ struct Home {
 };
 
 // `workers` is by rank. The result is by kernel. Throws Error if a kernel's own `rank` cannot be obeyed.
-std::vector<Home> distribute(const Description &description, const Workload &workload,
-                             const std::vector<std::size_t> &workers, const Tuning &tuning);
+std::vector<Home> distribute(const Netlist &netlist, const Workload &workload,
+                             const std::vector<std::size_t> &workers, const Settings &settings);
 
 void settle_in(Description &description, const std::vector<Home> &homes);
 

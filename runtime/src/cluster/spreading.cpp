@@ -8,6 +8,11 @@
 
 namespace danbi::runtime {
 
+void fields_of(auto &letter, Script &script)
+{
+    letter(script.calls, script.windows, script.copies, script.scratch_bytes);
+}
+
 Spreading::Spreading(Run &run, Post &post, Pokes &pokes)
     : run_(run), post_(post), pokes_(pokes), helpers_(post.ranks())
 {
@@ -78,10 +83,10 @@ bool Spreading::send_batches(const Crew *idle, Nanos clock)
     for (std::size_t refusals = 0, next = batches_sent_; refusals < heavy_.size() && room(*roomiest()) > 0;
          ++next) {
         BlockKernel &kernel = *heavy_[next % heavy_.size()];
-        Batch *batch = nullptr;
+        Outing *batch = nullptr;
         if (const Crew &crew = kernel.unit->crew; &crew != idle && !crew.has_idle_worker()) {
             const Hold hold(kernel.unit->lock);
-            batch = kernel.batch_for_other_rank(places, pokes_);
+            batch = kernel.outing(places, pokes_);
         }
         refusals = batch ? 0 : refusals + 1;
         if (batch)
@@ -90,12 +95,18 @@ bool Spreading::send_batches(const Crew *idle, Nanos clock)
     return batches_sent_ > sent_before;
 }
 
-void Spreading::send_batch(Batch &batch, std::size_t rank)
+void Spreading::send_batch(Outing &outing, std::size_t rank)
 {
+    const auto sizes = [](const Areas &areas) {
+        std::vector<std::uint64_t> bytes(areas.size());
+        std::ranges::transform(areas, bytes.begin(), &std::span<char>::size);
+        return bytes;
+    };
     ++helpers_[rank].batches;
-    away_[batches_sent_] = &batch;
-    post_.letter_to(rank)(Note::batch, batches_sent_++, batch.calls());
-    for (const std::span<char> window : batch.outer_windows(false))
+    away_[batches_sent_] = &outing;
+    post_.letter_to(rank)(Note::batch, batches_sent_++, outing.script, sizes(outing.inputs),
+                          sizes(outing.outputs));
+    for (const std::span<char> window : outing.inputs)
         post_.send_parcel(rank, window);
 }
 
@@ -111,16 +122,15 @@ void Spreading::read(Note note, std::size_t from, LetterReader &letter)
 
 void Spreading::take_result(std::size_t from, LetterReader &letter)
 {
-    Batch &batch = *away_.extract(letter.next<std::uint64_t>()).mapped();
+    Outing &batch = *away_.extract(letter.next<std::uint64_t>()).mapped();
     const auto made = letter.next<std::vector<StageCall>>();
     --helpers_[from].batches;
     const Post::Done commit = [this, &batch, made] {
         const Hold hold(run_.kernels[made.front().kernel]->unit->lock);
         batch.come_home(made, pokes_);
     };
-    const std::vector<std::span<char>> windows = batch.outer_windows(true);
-    for (const std::span<char> &window : windows)
-        post_.receive_parcel(from, window, &window == &windows.back() ? commit : nullptr);
+    for (const std::span<char> &window : batch.outputs)
+        post_.receive_parcel(from, window, &window == &batch.outputs.back() ? commit : nullptr);
 }
 
 void Spreading::take_guest(std::size_t from, LetterReader &letter)
@@ -136,8 +146,9 @@ void Spreading::take_guest(std::size_t from, LetterReader &letter)
     Guest &guest = *spare_guests_.back();
     spare_guests_.pop_back();
     guest.home = from;
-    letter(guest.number);
-    RemoteKernel &kernel = guest.batch.prepare(letter.next<std::vector<StageCall>>());
+    std::vector<std::uint64_t> input_bytes, output_bytes;
+    letter(guest.number, guest.batch.script, input_bytes, output_bytes);
+    RemoteKernel &kernel = guest.batch.prepare(input_bytes, output_bytes);
 
     const Post::Done admit = [this, &kernel, &guest] { kernel.receive(guest.batch, pokes_); };
     for (const std::span<char> &window : guest.batch.inputs)
@@ -154,7 +165,7 @@ bool Spreading::send_results()
         done.swap(done_);
     }
     for (Guest *guest : done) {
-        post_.letter_to(guest->home)(Note::result, guest->number, guest->batch.calls);
+        post_.letter_to(guest->home)(Note::result, guest->number, guest->batch.script.calls);
         const Post::Done release = [this, guest] { spare_guests_.push_back(guest); };
         for (const std::span<char> &window : guest->batch.outputs)
             post_.send_parcel(guest->home, window,

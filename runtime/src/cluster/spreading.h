@@ -36,7 +36,7 @@ private:
     void tell_of_appetite(const Crew *idle, Nanos clock);
     bool has_work_of_its_own() const;
     bool send_batches(const Crew *idle, Nanos clock);
-    void send_batch(Batch &batch, std::size_t rank);
+    void send_batch(Outing &outing, std::size_t rank);
     void take_result(std::size_t from, LetterReader &letter);
     void take_guest(std::size_t from, LetterReader &letter);
     bool send_results();
@@ -49,7 +49,7 @@ private:
     std::vector<BlockKernel *> spreadable_, heavy_;
     Nanos weighed_at_ = 0;
     std::vector<Helper> helpers_; // by rank
-    std::map<std::uint64_t, Batch *> away_;
+    std::map<std::uint64_t, Outing *> away_;
     std::uint64_t batches_sent_ = 0;
 
     // As a helper.

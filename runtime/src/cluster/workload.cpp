@@ -5,40 +5,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <numeric>
-#include <span>
 #include <unordered_map>
 
 namespace danbi::runtime {
 
 namespace {
-
-std::size_t item_size_of(const Description &description, const Workload::Stream &stream)
-{
-    return description.kernels[stream.writer].spec.function->outputs[stream.output].item_size;
-}
-
-Workload idle_workload(const Description &description)
-{
-    std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> inputs, outputs;
-    for (std::size_t kernel = 0; kernel < description.kernels.size(); ++kernel) {
-        const danbi_kernel_spec &spec = description.kernels[kernel].spec;
-        for (std::size_t i = 0; i < spec.function->input_count; ++i)
-            inputs[concat(spec.name, ".", spec.function->inputs[i].name)] = {kernel, i};
-        for (std::size_t i = 0; i < spec.function->output_count; ++i)
-            outputs[concat(spec.name, ".", spec.function->outputs[i].name)] = {kernel, i};
-    }
-    Workload workload{std::vector<double>(description.kernels.size())};
-    for (const QueueDescription &queue : description.queues) {
-        const auto from = outputs.find(queue.from), to = inputs.find(queue.to);
-        if (from == outputs.end() || to == inputs.end())
-            throw Error(exit_invalid, "the wiring names a queue from ", queue.from, " to ", queue.to,
-                        ", which are no such ports");
-        workload.streams.push_back(
-            {from->second.first, from->second.second, to->second.first, to->second.second});
-    }
-    return workload;
-}
 
 // The number under `key` in each object that has a text under `name_key`. The runtime has no JSON reader, and
 // needs no more of one.
@@ -66,46 +37,43 @@ std::unordered_map<std::string_view, double> numbers_in(std::string_view json, s
 
 } // namespace
 
-Workload estimate_workload(const Description &description)
+Workload estimate_workload(const Netlist &netlist)
 {
-    Workload workload = idle_workload(description);
-    const std::size_t count = description.kernels.size();
-    Edges edges(count);
-    std::vector<std::vector<Workload::Stream *>> entering(count), leaving(count);
-    for (std::size_t i = 0; i < workload.streams.size(); ++i) {
-        Workload::Stream &stream = workload.streams[i];
-        leaving[stream.writer].push_back(&stream);
-        if (description.queues[i].feedback)
-            continue;
-        edges[stream.writer].push_back(stream.reader);
-        entering[stream.reader].push_back(&stream);
+    const Description &description = netlist.description;
+    Workload workload{std::vector<double>(description.kernels.size()),
+                      std::vector<double>(netlist.links.size())};
+    Edges edges(description.kernels.size());
+    std::vector<std::vector<std::size_t>> entering(edges.size());
+    for (std::size_t queue = 0; queue < netlist.links.size(); ++queue) {
+        if (const Netlist::Link &link = netlist.links[queue]; !description.queues[queue].feedback) {
+            edges[link.writer].push_back(link.reader);
+            entering[link.reader].push_back(queue);
+        }
     }
-    const std::vector<std::size_t> components = strong_components(edges);
-    std::vector<std::size_t> order(count);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, std::greater(), [&](std::size_t kernel) { return components[kernel]; });
 
     // Sources, which mostly read or count, are cheap, and so is a byte that is only peeked at.
     constexpr double nanos_per_byte = 2, source_nanos_per_byte = 0.5, nanos_per_peeked_byte = 0.05;
-    for (const std::size_t index : order) {
+    for (const std::size_t index : upstream_first(strong_components(edges))) {
         const KernelDescription &kernel = description.kernels[index];
         const bool has_rates = kernel.spec.function->form == DANBI_BLOCK;
         double firings = 0, popped = 0, peeked = 0, pushed = 0;
-        for (const Workload::Stream *stream : entering[index]) {
-            const auto [pop, peek] = input_rate(kernel, stream->input);
-            const double supplied = stream->bytes / static_cast<double>(std::max<std::size_t>(pop, 1) *
-                                                                        item_size_of(description, *stream));
+        for (const std::size_t queue : entering[index]) {
+            const auto [pop, peek] = input_rate(kernel, netlist.links[queue].input);
+            const std::size_t size = netlist.item_size(queue);
+            const double supplied =
+                workload.bytes[queue] / static_cast<double>(std::max<std::size_t>(pop, 1) * size);
             firings = std::max(firings, supplied);
-            popped = std::max(popped, stream->bytes);
-            peeked += supplied * static_cast<double>((peek - pop) * item_size_of(description, *stream));
+            popped = std::max(popped, workload.bytes[queue]);
+            peeked += supplied * static_cast<double>((peek - pop) * size);
         }
-        for (Workload::Stream *stream : leaving[index]) {
-            const auto push =
-                static_cast<double>(output_rate(kernel, stream->output) * item_size_of(description, *stream));
-            stream->bytes = entering[index].empty() ? 1 : std::min(has_rates ? firings * push : popped, 1e30);
-            pushed = std::max(pushed, stream->bytes);
+        for (const std::size_t queue : netlist.leaving[index]) {
+            const auto push = static_cast<double>(output_rate(kernel, netlist.links[queue].output) *
+                                                  netlist.item_size(queue));
+            workload.bytes[queue] =
+                entering[index].empty() ? 1 : std::min(has_rates ? firings * push : popped, 1e30);
+            pushed = std::max(pushed, workload.bytes[queue]);
         }
-        const bool is_at_edge = entering[index].empty() || leaving[index].empty();
+        const bool is_at_edge = entering[index].empty() || netlist.leaving[index].empty();
         workload.nanos[index] =
             std::max(popped, pushed) * (is_at_edge ? source_nanos_per_byte : nanos_per_byte) +
             peeked * nanos_per_peeked_byte;
@@ -113,11 +81,10 @@ Workload estimate_workload(const Description &description)
     return workload;
 }
 
-Workload measured_workload(const Description &description, std::string_view statistics,
-                           const std::string &file)
+Workload measured_workload(const Netlist &netlist, std::string_view statistics, const std::string &file)
 {
-    Workload workload = idle_workload(description);
-    workload.is_measured = true;
+    const Description &description = netlist.description;
+    Workload workload{.is_measured = true};
     const auto number_of = [&](const auto &numbers, std::string_view name, const char *noun) {
         const auto found = numbers.find(name);
         if (found == numbers.end())
@@ -127,11 +94,11 @@ Workload measured_workload(const Description &description, std::string_view stat
     };
     const auto seconds = numbers_in(statistics, "name", "work_seconds");
     const auto items = numbers_in(statistics, "to", "pushed");
-    for (std::size_t i = 0; i < description.kernels.size(); ++i)
-        workload.nanos[i] = number_of(seconds, description.kernels[i].spec.name, "the kernel") * second;
+    for (const KernelDescription &kernel : description.kernels)
+        workload.nanos.push_back(number_of(seconds, kernel.spec.name, "the kernel") * second);
     for (std::size_t i = 0; i < description.queues.size(); ++i)
-        workload.streams[i].bytes = number_of(items, description.queues[i].to, "the queue to") *
-                                    static_cast<double>(item_size_of(description, workload.streams[i]));
+        workload.bytes.push_back(number_of(items, description.queues[i].to, "the queue to") *
+                                 static_cast<double>(netlist.item_size(i)));
     return workload;
 }
 

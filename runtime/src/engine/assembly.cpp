@@ -1,37 +1,30 @@
 #include "engine/assembly.h"
 
-#include "base/components.h"
+#include "engine/units.h"
 #include "kernels/block_kernel.h"
 #include "kernels/dynamic_kernel.h"
 #include "kernels/edge_kernel.h"
 #include "kernels/remote_kernel.h"
 #include "queues/default_capacity.h"
-#include "scheduling/crew.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace danbi::runtime {
 
 namespace {
 
-template <typename PortType>
-struct End {
-    Kernel *kernel;
-    PortType *port;
-};
-
 class Assembly {
 public:
-    Assembly(Run &run, Description &description) : run_(run), description_(description) {}
+    Assembly(Run &run, Description &description) : run_(run), description_(description), netlist_(description)
+    {}
 
     void build()
     {
         for (KernelDescription &kernel : description_.kernels)
             add_kernel(kernel);
-        for (const QueueDescription &queue : description_.queues)
-            connect(queue);
+        for (std::size_t queue = 0; queue < netlist_.links.size(); ++queue)
+            connect(description_.queues[queue], netlist_.links[queue]);
         const auto queues_here = static_cast<std::size_t>(std::ranges::count_if(run_.queues, is_here));
         for (Queue &queue : run_.queues)
             choose_capacity(queue, std::max<std::size_t>(queues_here, 1));
@@ -40,25 +33,13 @@ public:
         for (const TicketDescription &ticket : description_.tickets)
             link(ticket);
 
-        const std::vector<std::size_t> components = find_cycles();
-        form_units(components);
+        find_cycles();
+        form_units(run_, netlist_);
         for (const auto &kernel : run_.kernels)
             kernel->prepare();
     }
 
 private:
-    template <typename PortType>
-    using Ends = std::unordered_map<std::string, End<PortType>>;
-
-    template <typename PortType>
-    static End<PortType> find(const Ends<PortType> &ends, const std::string &name)
-    {
-        const auto found = ends.find(name);
-        if (found == ends.end())
-            throw Error(exit_invalid, "the wiring names ", name, ", which is no such port");
-        return found->second;
-    }
-
     static bool is_here(const Queue &queue)
     {
         return !queue.writer->is_remote() || !queue.reader->is_remote();
@@ -74,17 +55,13 @@ private:
             run_.kernels.push_back(std::make_unique<BlockKernel>(run_, description));
         else
             run_.kernels.push_back(std::make_unique<DynamicKernel>(run_, description));
-        Kernel &kernel = *run_.kernels.back();
-        for (InputPort &input : kernel.inputs)
-            inputs_[kernel.name + "." + input.name] = {&kernel, &input};
-        for (OutputPort &output : kernel.outputs)
-            outputs_[kernel.name + "." + output.name] = {&kernel, &output};
     }
 
-    void connect(const QueueDescription &description)
+    void connect(const QueueDescription &description, const Netlist::Link &link)
     {
-        const auto [writer, output] = find(outputs_, description.from);
-        const auto [reader, input] = find(inputs_, description.to);
+        Kernel *writer = run_.kernels[link.writer].get(), *reader = run_.kernels[link.reader].get();
+        OutputPort *output = &writer->outputs[link.output];
+        InputPort *input = &reader->inputs[link.input];
         if (input->queue || input->item_size != output->item_size)
             throw Error(exit_invalid, "the queue from ", description.from, " does not fit ", description.to);
 
@@ -160,29 +137,26 @@ private:
 
     void link(const TicketDescription &ticket)
     {
-        const End<InputPort> issuer = find(inputs_, ticket.issuer);
-        auto *kernel = dynamic_cast<DynamicKernel *>(issuer.kernel);
+        const auto [index, input] = netlist_.input_named(ticket.issuer);
+        auto *kernel = dynamic_cast<DynamicKernel *>(run_.kernels[index].get());
         if (!kernel) // block kernels are always ordered
             return;
-        kernel->link(*issuer.port, *issuer.port);
+        InputPort &issuer = kernel->inputs[input];
+        kernel->link(issuer, issuer);
         for (const std::string &name : ticket.servers) {
             if (!name.starts_with(kernel->name + "."))
                 throw Error(exit_invalid, "the ticket of ", ticket.issuer,
                             " cannot be served by another kernel's ", name);
-            if (inputs_.contains(name))
-                kernel->link(*issuer.port, *find(inputs_, name).port);
+            if (netlist_.is_input(name))
+                kernel->link(issuer, kernel->inputs[netlist_.input_named(name).second]);
             else
-                kernel->link(*issuer.port, *find(outputs_, name).port);
+                kernel->link(issuer, kernel->outputs[netlist_.output_named(name).second]);
         }
     }
 
-    std::vector<std::size_t> find_cycles()
+    void find_cycles()
     {
-        Edges edges(run_.kernels.size());
-        for (const Queue &queue : run_.queues)
-            edges[queue.writer->index].push_back(queue.reader->index);
-        const std::vector<std::size_t> components = strong_components(edges);
-
+        const std::vector<std::size_t> &components = netlist_.components;
         std::vector<Cycle *> cycles(components.size());
         for (Queue &queue : run_.queues) {
             const std::size_t component = components[queue.writer->index];
@@ -204,59 +178,11 @@ private:
             if (to && from != to)
                 to->entering.push_back(&queue);
         }
-        return components;
-    }
-
-    // Units are numbered from upstream to downstream, the order in which a fair round visits them.
-    void form_units(const std::vector<std::size_t> &components)
-    {
-        const Placement &placement = run_.settings.placement;
-        run_.crews.push_back(
-            std::make_unique<Crew>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
-
-        std::vector<Kernel *> ordered(run_.kernels.size());
-        std::ranges::transform(run_.kernels, ordered.begin(), &std::unique_ptr<Kernel>::get);
-        std::ranges::stable_sort(ordered, std::greater(),
-                                 [&](const Kernel *kernel) { return components[kernel->index]; });
-
-        std::vector<bool> follows(ordered.size());
-        for (const Kernel *kernel : ordered)
-            if (const Kernel *reader = fusible_reader(*kernel))
-                follows[reader->index] = true;
-        for (const bool heads : {true, false}) // what is left over are the later parts of long chains
-            for (Kernel *kernel : ordered)
-                if (!kernel->unit && (!heads || !follows[kernel->index]))
-                    form_unit(*kernel);
-    }
-
-    static BlockKernel *fusible_reader(const Kernel &kernel)
-    {
-        const auto *block = dynamic_cast<const BlockKernel *>(&kernel);
-        return block ? block->fusible_reader() : nullptr;
-    }
-
-    void form_unit(Kernel &head)
-    {
-        const bool has_own_threads = head.spec.blocking && (!head.is_remote() || head.spreads);
-        if (has_own_threads)
-            run_.crews.push_back(
-                std::make_unique<Crew>(run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
-        Unit &unit = (has_own_threads ? run_.crews.back() : run_.crews.front())->add_unit();
-        for (Kernel *kernel = &head;;) {
-            kernel->unit = &unit;
-            unit.kernels.push_back(kernel);
-            BlockKernel *reader = fusible_reader(*kernel);
-            if (!reader || reader->unit || unit.kernels.size() == BlockKernel::longest_chain)
-                return;
-            static_cast<BlockKernel *>(kernel)->chain_to(*reader);
-            kernel = reader;
-        }
     }
 
     Run &run_;
     Description &description_;
-    Ends<InputPort> inputs_;
-    Ends<OutputPort> outputs_;
+    const Netlist netlist_;
     std::unordered_set<const Ring *> cut_rings_;
 };
 

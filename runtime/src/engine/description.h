@@ -8,6 +8,7 @@
 
 #include <danbi/program.h>
 
+#include <bit>
 #include <deque>
 
 namespace danbi::runtime {
@@ -29,7 +30,18 @@ struct KernelDescription {
     bool spreads = false; // other ranks may make its firings
 };
 
+// Most rates are powers of two, and a division takes as long as the rest of planning a call.
+inline std::uint64_t divided(std::uint64_t count, std::uint64_t rate)
+{
+    return (rate & (rate - 1)) == 0 ? count >> std::countr_zero(rate) : count / rate;
+}
+
 struct InputRate {
+    std::uint64_t firings_in(std::uint64_t items) const
+    {
+        return items < peek ? 0 : divided(items - peek, pop) + 1;
+    }
+
     std::size_t pop = 1, peek = 1;
 };
 
@@ -73,6 +85,7 @@ struct Tuning {
     Nanos slice = 100 * microsecond; // how long a worker stays with a kernel before it asks again
     std::uint64_t batch_bytes = second_level_cache() / 2; // of one window of a block call
     double fuse_below = 4;                                // nanoseconds of work for each byte moved
+    double seam_share = 0.125;                            // of a region's slab, at most
     std::uint64_t tile_bytes = first_level_cache() / 3;   // two of them, and what streams past, fit
     double tile_below = 0.5; // nanoseconds for each byte; a slower kernel hides the second-level cache
     std::uint64_t queue_bytes = 24 * second_level_cache(); // for each worker, of all unsized queues

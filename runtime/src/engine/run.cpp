@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "kernels/kernel.h"
+#include "regions/region.h"
 #include "scheduling/crew.h"
 #include "scheduling/pokes.h"
 

@@ -16,6 +16,7 @@ namespace danbi::runtime {
 class Crew;
 class Kernel;
 class Pokes;
+class Region;
 struct Scheduler;
 
 // What workers do for the other ranks besides firing. Each returns at once if another thread is at it.
@@ -98,6 +99,7 @@ public:
     std::vector<std::unique_ptr<Kernel>> kernels;
     std::deque<Queue> queues;
     std::deque<Cycle> cycles;
+    std::vector<std::unique_ptr<Region>> regions;
     std::vector<std::unique_ptr<Crew>> crews; // the ordinary one first
 
 private:

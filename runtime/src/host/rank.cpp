@@ -122,12 +122,18 @@ private:
         settings_.rank = rank_;
     }
 
-    Workload workload() const
+    std::vector<Home> decide_homes(const std::vector<std::size_t> &workers) const
+    {
+        const Netlist netlist(graph_.description);
+        return distribute(netlist, workload(netlist), workers, settings_);
+    }
+
+    Workload workload(const Netlist &netlist) const
     {
         if (options_.profile_path.empty())
-            return estimate_workload(graph_.description);
+            return estimate_workload(netlist);
         const MappedFile file(options_.profile_path, "the profile");
-        return measured_workload(graph_.description, {static_cast<const char *>(file.data()), file.size()},
+        return measured_workload(netlist, {static_cast<const char *>(file.data()), file.size()},
                                  options_.profile_path);
     }
 
@@ -136,11 +142,8 @@ private:
         std::vector<std::size_t> workers;
         for (const std::string &told : together([&] { return Letter()(settings_.placement.workers); }))
             workers.push_back(LetterReader(told).next<std::size_t>());
-        const std::vector<std::string> homes = together([&] {
-            return rank_ == 0
-                       ? Letter()(distribute(graph_.description, workload(), workers, settings_.tuning))
-                       : Letter();
-        });
+        const std::vector<std::string> homes =
+            together([&] { return rank_ == 0 ? Letter()(decide_homes(workers)) : Letter(); });
         settle_in(graph_.description, LetterReader(homes[0]).next<std::vector<Home>>());
         std::setvbuf(stdout, nullptr, _IOLBF, 0); // so that what several ranks print is mixed by whole lines
         try {

@@ -1,6 +1,7 @@
 #include "kernels/batch.h"
 
 #include "kernels/block_kernel.h"
+#include "regions/region.h"
 #include "scheduling/worker.h"
 #include "stepping/halt.h"
 
@@ -59,13 +60,14 @@ Batch &Batch::reserve(BlockKernel &first, std::span<const std::uint64_t> firings
     spare_batches.pop_back();
 
     // Reservations must not move once they stand in line, so make room for all of them now.
-    const std::size_t windows =
-        first.inputs.size() + 2 * firings.size() + first.unit->kernels.back()->outputs.size();
+    const std::size_t windows = first.inputs.size() + 2 * firings.size() + first.chain_end_->outputs.size();
     if (batch.windows_.size() < windows)
         batch.windows_.resize(windows);
     batch.stages_.clear();
     batch.windows_used_ = batch.next_ = 0;
     batch.gated_ = gated;
+    if (first.region_)
+        first.region_->batch_begins();
     first.fetch_reservations(firings.size());
     BlockKernel *kernel = &first;
     for (std::size_t i = 0; i < firings.size(); ++i, kernel = kernel->next_)
@@ -77,13 +79,12 @@ void Batch::reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_la
 {
     const bool is_first = stages_.empty();
     stages_.push_back({.kernel = &kernel,
-                       .context = &kernel.take_context(worker),
+                       .context = &kernel.begin_call(worker),
                        .first = kernel.claimed_,
                        .reserved = firings,
                        .windows = windows_used_,
                        .is_light = kernel.takes_less_than(kernel.run.settings.tuning.tile_below)});
     kernel.claimed_ += firings;
-    ++kernel.in_flight_;
 
     for (std::size_t i = 0; i < kernel.inputs.size(); ++i) {
         Window &window = windows_[windows_used_++];
@@ -124,12 +125,14 @@ Kernel &Batch::retire(Worker &worker)
         first.halted_.push_back(this);
         return first;
     }
-    recycle();
+    recycle(worker.pokes);
     return first;
 }
 
-void Batch::recycle()
+void Batch::recycle(Pokes &pokes)
 {
+    if (const BlockKernel &first = *stages_.front().kernel; first.region_)
+        first.region_->batch_ends(first, pokes);
     std::unique_ptr<Batch> self(this);
     if (spare_batches.size() < most_spare_batches)
         spare_batches.push_back(std::move(self));
@@ -154,18 +157,11 @@ void Batch::commit(Stage &stage, Pokes &pokes)
         const std::uint64_t items = stage.made * kernel.pops_[i].pop;
         kernel.inputs[i].commit(window->reservation, items, pokes);
         if (&stage != stages_.data())
-            kernel.inputs[i].queue->fused_items.fetch_add(items, std::memory_order_relaxed); // a statistic
+            kernel.inputs[i].queue->count_fused(items);
     }
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i, ++window)
         kernel.outputs[i].commit(window->reservation, stage.made * kernel.pushes_[i], pokes);
-
-    if (stage.made > 0) {
-        kernel.cost.record(stage.duration, stage.made);
-        kernel.size_batches();
-    }
-    if (kernel.spec.parallel)
-        kernel.idle_contexts_.push_back(stage.context);
-    --kernel.in_flight_;
+    kernel.end_call(*stage.context, stage.duration, stage.made);
 }
 
 } // namespace danbi::runtime

@@ -5,8 +5,9 @@
 // waits its turn at sequential kernels, and parks if that takes long.
 #pragma once
 
-#include "kernels/context.h"
-#include "queues/port.h"
+#include "base/workspace.h"
+#include "kernels/kernel.h"
+#include "kernels/script.h"
 #include "scheduling/unit.h"
 
 #include <array>
@@ -27,6 +28,15 @@ public:
         bool is_done;
     };
 
+    // `next` gives the inputs' windows one by one, and then the outputs'.
+    void set_windows(auto next)
+    {
+        for (const danbi_port_info &port : std::span(kernel.function.inputs, kernel.function.input_count))
+            set_field(port.field, next());
+        for (const danbi_port_info &port : std::span(kernel.function.outputs, kernel.function.output_count))
+            set_field(port.field, next());
+    }
+
     // Calls the kernel, whose windows have been set.
     Fired fire(std::uint64_t first, std::uint64_t firings);
 
@@ -35,13 +45,7 @@ private:
     std::uint64_t made_ = never; // what danbi_done_after said
 };
 
-// One stage of a batch, as it travels to another rank and back.
-struct StageCall {
-    std::uint64_t kernel, first, firings;
-    Nanos duration = 0;
-};
-
-class Batch final : public Task {
+class Batch final : public Task, public Outing {
 public:
     // Under the unit's lock. `firings` are those of `first` and of the kernels chained after it.
     static Batch &reserve(BlockKernel &first, std::span<const std::uint64_t> firings, bool gated,
@@ -54,9 +58,7 @@ public:
 
     // In batch_spreading.cpp: another rank runs it. Leaving and coming home are under the unit's lock.
     void leave_home();
-    std::vector<StageCall> calls() const;
-    std::vector<std::span<char>> outer_windows(bool outputs) const;
-    void come_home(std::span<const StageCall> made, Pokes &pokes);
+    void come_home(std::span<const StageCall> made, Pokes &pokes) override;
 
     // Of a gated batch, which has one stage.
     std::uint64_t first_firing() const { return stages_[0].first; }
@@ -87,7 +89,7 @@ private:
 
     void reserve_stage(BlockKernel &kernel, std::uint64_t firings, bool is_last, const Worker *worker);
     void commit(Stage &stage, Pokes &pokes);
-    void recycle();
+    void recycle(Pokes &pokes);
 
     // In batch_running.cpp. A row is one stage, or several that take turns on tiles.
     static bool has_turn(const Stage &stage, Worker &worker);
@@ -106,8 +108,8 @@ private:
     std::size_t windows_used_ = 0;
     std::size_t next_ = 0;
     bool gated_ = false;
-    std::array<AlignedBytes, 2> between_;
-    AlignedBytes tiles_;
+    std::array<Workspace, 2> between_;
+    Workspace tiles_;
 };
 
 } // namespace danbi::runtime

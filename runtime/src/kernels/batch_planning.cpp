@@ -3,18 +3,11 @@
 #include "scheduling/crew.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 namespace danbi::runtime {
 
 namespace {
-
-// Most rates are powers of two, and a division takes as long as the rest of planning a stage.
-std::uint64_t divided(std::uint64_t count, std::uint64_t rate)
-{
-    return (rate & (rate - 1)) == 0 ? count >> std::countr_zero(rate) : count / rate;
-}
 
 // Requests that fit a queue side by side: for each worker one in hand and one ready.
 std::uint64_t windows_for(const Kernel &kernel)
@@ -110,16 +103,23 @@ bool BlockKernel::is_worth_fusing() const
     return takes_less_than(threshold) && next_->takes_less_than(threshold);
 }
 
+std::uint64_t BlockKernel::firings_in_inputs() const
+{
+    std::uint64_t firings = never;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        firings = std::min(firings, pops_[i].firings_in(inputs[i].supply().items));
+    return firings;
+}
+
 std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
 {
     std::uint64_t supplied = never;
     std::uint64_t ever = limit_ - claimed_;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         const InputPort::Supply supply = inputs[i].supply();
-        const auto [pop, peek] = pops_[i];
-        const std::uint64_t firings = supply.items < peek ? 0 : divided(supply.items - peek, pop) + 1;
+        const std::uint64_t firings = pops_[i].firings_in(supply.items);
         if (firings == 0)
-            waits.push_back(inputs[i].wait_for(peek));
+            waits.push_back(inputs[i].wait_for(pops_[i].peek));
         supplied = std::min(supplied, firings);
         if (supply.ended)
             ever = std::min(ever, firings);
@@ -146,7 +146,7 @@ void BlockKernel::size_batches()
     const Tuning &tuning = run.settings.tuning;
     // However long a chain is, its worker must come back to the scheduler soon.
     constexpr Nanos slices_of_a_chain = 16;
-    const auto length = static_cast<Nanos>(unit->kernels.size());
+    const auto length = static_cast<Nanos>(chain_length_);
     const Nanos slice = tuning.slice * slices_of_a_chain / std::max(length, slices_of_a_chain);
     // Light kernels in a chain work in place, so their batch needs the cache only once.
     const bool is_tiled = length > 1 && takes_less_than(tuning.tile_below);

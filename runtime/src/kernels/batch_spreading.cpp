@@ -1,6 +1,7 @@
 // Batches of heavy parallel kernels that another rank runs. They are reserved and committed here like any
 // other, so their order, the end of the stream and back-pressure need nothing further.
 #include "kernels/block_kernel.h"
+#include "regions/region.h"
 #include "scheduling/crew.h"
 #include "scheduling/pokes.h"
 
@@ -47,6 +48,8 @@ bool BlockKernel::is_heavy(const Plan &plan, const BlockKernel &last) const
 // enough.
 bool BlockKernel::is_worth_spreading() const
 {
+    if (region_ && region_->is_worth_spreading())
+        return this == &region_->leader();
     const Nanos evidence = 2 * run.settings.tuning.spread_slice;
     const bool is_known = cost.total() >= evidence ||
                           (cost.total() == 0 && in_flight_ > 0 && run.elapsed_at(now()) >= evidence);
@@ -59,9 +62,11 @@ bool BlockKernel::is_worth_spreading() const
     return nanos_per_byte >= run.settings.tuning.spread_above;
 }
 
-Batch *BlockKernel::batch_for_other_rank(std::uint64_t places, Pokes &pokes)
+Outing *BlockKernel::outing(std::uint64_t places, Pokes &pokes)
 {
-    if (due_job(has_stopped_itself() || has_run_out(), false) != Job::fire || run.gate.engaged())
+    if (region_ && region_->is_worth_spreading())
+        return region_->slab_for_other_rank(places, pokes);
+    if (!may_fire() || run.gate.engaged())
         return nullptr;
     Waits unheeded;
     std::uint64_t units = firings_supplied(unheeded);
@@ -115,30 +120,27 @@ Batch *BlockKernel::batch_for_other_rank(std::uint64_t places, Pokes &pokes)
 
 void Batch::leave_home()
 {
-    for (const Stage &stage : stages_)
+    script.clear();
+    inputs.clear();
+    outputs.clear();
+    const auto lend = [this](const Window &window, const Port &port, Script::Side side, Areas &areas) {
+        script.windows.push_back({side, static_cast<std::uint32_t>(areas.size())});
+        areas.emplace_back(window.items, window.reservation.shown * port.item_size);
+    };
+    const Window *window = windows_.data();
+    for (const InputPort &input : stages_.front().kernel->inputs)
+        lend(*window++, input, Script::Side::input, inputs);
+    for (const Stage &stage : stages_) {
         ++stage.kernel->away_;
-}
-
-std::vector<StageCall> Batch::calls() const
-{
-    std::vector<StageCall> calls;
-    calls.reserve(stages_.size());
-    for (const Stage &stage : stages_)
-        calls.push_back({stage.kernel->index, stage.first, stage.reserved});
-    return calls;
-}
-
-std::vector<std::span<char>> Batch::outer_windows(bool outputs) const
-{
-    const Stage &stage = outputs ? stages_.back() : stages_.front();
-    const BlockKernel &kernel = *stage.kernel;
-    std::vector<std::span<char>> spans;
-    for (std::size_t i = 0; i < (outputs ? kernel.outputs.size() : kernel.inputs.size()); ++i) {
-        const Window &window = windows_[stage.windows + (outputs ? kernel.inputs.size() : 0) + i];
-        const std::size_t item_size = outputs ? kernel.outputs[i].item_size : kernel.inputs[i].item_size;
-        spans.emplace_back(window.items, window.reservation.shown * item_size);
+        script.calls.push_back({stage.kernel->index, stage.first, stage.reserved});
+        if (&stage == &stages_.back())
+            break;
+        script.windows.insert(script.windows.end(), 2, {Script::Side::scratch, 0, script.scratch_bytes});
+        script.scratch_bytes += whole_lines(stage.reserved * window->firing_bytes);
+        window += 2;
     }
-    return spans;
+    for (const OutputPort &output : stages_.back().kernel->outputs)
+        lend(*window++, output, Script::Side::output, outputs);
 }
 
 void Batch::come_home(std::span<const StageCall> made, Pokes &pokes)
@@ -151,7 +153,7 @@ void Batch::come_home(std::span<const StageCall> made, Pokes &pokes)
         --stage.kernel->away_;
     }
     pokes.add(*stages_.front().kernel);
-    recycle();
+    recycle(pokes);
 }
 
 } // namespace danbi::runtime

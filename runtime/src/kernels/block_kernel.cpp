@@ -1,5 +1,6 @@
 #include "kernels/block_kernel.h"
 
+#include "regions/region.h"
 #include "scheduling/crew.h"
 #include "scheduling/worker.h"
 #include "stepping/halt.h"
@@ -72,21 +73,19 @@ bool BlockKernel::has_unread_firing(const InputPort &input) const
     return input.supply().items >= items_per_firing(input);
 }
 
-BlockKernel *BlockKernel::fusible_reader() const
+void BlockKernel::form_chain(std::span<BlockKernel *const> kernels)
 {
-    if (spec.blocking || outputs.size() != 1 || outputs[0].ring.queues.size() != 1)
-        return nullptr;
-    const Queue &queue = *outputs[0].ring.queues[0];
-    auto *reader = dynamic_cast<BlockKernel *>(queue.reader);
-    const bool simple = reader && !reader->spec.blocking && reader->inputs.size() == 1 &&
-                        reader->inputs[0].overlap == 0 && !queue.feedback && queue.initial.empty();
-    return simple && (!run.scheduler.plans || (spec.parallel && reader->spec.parallel)) ? reader : nullptr;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        kernels[i]->next_ = i + 1 < kernels.size() ? kernels[i + 1] : nullptr;
+        kernels[i]->chain_end_ = kernels.back();
+        kernels[i]->chain_length_ = kernels.size();
+    }
 }
 
 bool BlockKernel::can_run(Waits &waits)
 {
     Plan plan;
-    return resumable(waits) || next_job(plan, waits) != Job::none;
+    return (is_head_ && region_->resumable()) || resumable(waits) || next_job(plan, waits) != Job::none;
 }
 
 Task *BlockKernel::claim(Worker &worker)
@@ -98,7 +97,7 @@ Task *BlockKernel::claim(Worker &worker)
     }
     Plan plan(worker.allotment());
     const Job job = next_job(plan, worker.waits);
-    if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
+    if (job == Job::none || plan.is_regions || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
         return nullptr;
     if (job == Job::fire) {
         run.gate.note({Deed::Kind::reserve, this, nullptr, claimed_});
@@ -131,6 +130,10 @@ Job BlockKernel::next_job(Plan &plan, Waits &waits)
     const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
     if (job == Job::none || job == Job::init)
         return job;
+    if (const auto items = job == Job::fire && is_head_ ? region_->judge(waits) : std::nullopt) {
+        plan.is_regions = true;
+        return *items > 0 ? job : Job::none;
+    }
     if (job == Job::fire && !make_plan(plan, waits))
         return Job::none;
     // The gate comes last, so that a paused kernel still says what else it lacks.
@@ -156,12 +159,16 @@ bool BlockKernel::has_run_out() const
 
 void BlockKernel::tick()
 {
+    if (region_ && &region_->leader() == this)
+        region_->tick();
     next_stands_still_ = next_ && std::exchange(next_claimed_at_tick_, next_->claimed_) == next_->claimed_ &&
                          !next_->is_busy();
 }
 
 bool BlockKernel::stop_holding_back(bool all_workers_rest)
 {
+    if (Waits unheeded; is_head_ && region_->judge(unheeded))
+        return region_->stop_holding_back(all_workers_rest);
     if (!all_workers_rest && !std::exchange(next_stands_still_, false))
         return false;
     // For longer each time: a graph that needs the room in this queue soon keeps it.
@@ -181,13 +188,25 @@ void BlockKernel::fetch_reservations(std::size_t stages) const
     }
 }
 
-BlockContext &BlockKernel::take_context(const Worker *worker)
+BlockContext &BlockKernel::begin_call(const Worker *worker)
 {
+    ++in_flight_;
     if (!spec.parallel)
         return contexts_.front();
     if (idle_contexts_.empty())
         idle_contexts_.push_back(&contexts_.emplace_back(*this));
     return *take_idle(idle_contexts_, worker);
+}
+
+void BlockKernel::end_call(BlockContext &context, Nanos duration, std::uint64_t firings)
+{
+    if (firings > 0) {
+        cost.record(duration, firings);
+        size_batches();
+    }
+    if (spec.parallel)
+        idle_contexts_.push_back(&context);
+    --in_flight_;
 }
 
 void BlockKernel::HookTask::run(Worker &worker)

@@ -9,6 +9,8 @@
 
 namespace danbi::runtime {
 
+class Region;
+
 class BlockKernel final : public Kernel {
 public:
     static constexpr std::size_t longest_chain = 256;
@@ -26,18 +28,19 @@ public:
 
     void list_firings(std::vector<FiringState> &firings) override;
 
-    // The kernel after this one, if the queue between them is simple enough to bypass.
-    BlockKernel *fusible_reader() const;
-    void chain_to(BlockKernel &next) { next_ = &next; }
+    // Each reads the one before it, through a queue that can be bypassed.
+    static void form_chain(std::span<BlockKernel *const> kernels);
 
     void limit_firings(std::uint64_t count);
 
     // In batch_spreading.cpp, under the unit's lock. `places` is how many batches all ranks can hold.
     bool is_worth_spreading() const;
-    Batch *batch_for_other_rank(std::uint64_t places, Pokes &pokes);
+    Outing *outing(std::uint64_t places, Pokes &pokes);
 
 private:
     friend class Batch;
+    friend class Region;
+    friend class Slab;
 
     // A batch: how many firings of this kernel and of each one after it.
     struct Plan {
@@ -46,7 +49,8 @@ private:
         std::size_t length = 1;
         std::array<std::uint64_t, longest_chain> firings; // only `length` of them are set
         std::uint64_t allotment;                          // of this kernel
-        bool gated = false; // it is a single firing, whose commit must pass the gate
+        bool gated = false;      // it is a single firing, whose commit must pass the gate
+        bool is_regions = false; // there is no batch: the firings are left to a slab
     };
 
     class HookTask final : public Task {
@@ -66,10 +70,12 @@ private:
     Batch *resumable(Waits &waits);
     bool has_stopped_itself() const { return claimed_ >= limit_ || done_.load(); }
     bool has_run_out() const;
+    bool may_fire() const { return due_job(has_stopped_itself() || has_run_out(), false) == Job::fire; }
 
     // In batch_planning.cpp.
     bool make_plan(Plan &plan, Waits &waits);
     static bool extend(Plan &plan, std::uint64_t &units, BlockKernel *&last, std::uint64_t most_of_next);
+    std::uint64_t firings_in_inputs() const;
     std::uint64_t firings_supplied(Waits &waits) const;
     std::uint64_t firings_with_room(Waits *waits) const;
     std::uint64_t firings_wanted() const { return std::min(ideal_firings_, limit_ - claimed_); }
@@ -94,12 +100,17 @@ private:
     bool is_heavy(const Plan &plan, const BlockKernel &last) const;
 
     void fetch_reservations(std::size_t stages) const; // of this kernel and those after it
-    BlockContext &take_context(const Worker *worker);
+    BlockContext &begin_call(const Worker *worker);
+    void end_call(BlockContext &context, Nanos duration, std::uint64_t firings);
 
     std::vector<InputRate> pops_;
     std::vector<std::size_t> pushes_;
     std::uint64_t widest_firing_ = 1; // bytes, on any one port
     BlockKernel *next_ = nullptr;
+    const BlockKernel *chain_end_ = this;
+    std::size_t chain_length_ = 1;
+    Region *region_ = nullptr;
+    bool is_head_ = false;              // of that region
     std::deque<BlockContext> contexts_; // a sequential kernel has just one
     HookTask hook_task_{*this};
 

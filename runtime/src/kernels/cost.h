@@ -47,11 +47,14 @@ public:
     Nanos total() const { return total_; }
     double per_firing() const { return per_firing_; } // nanoseconds; very many until it is known
 
-    // At least 1. It rises step by step, since the first firings say little about the rest.
+    // Calls grow step by step, since the first firings say little about the rest.
+    std::uint64_t most_trusted() const { return 4 * most_at_once_; }
+
+    // At least 1.
     std::uint64_t firings_in(Nanos time) const
     {
         const double fitting =
-            std::min(static_cast<double>(time) / per_firing_, 4 * static_cast<double>(most_at_once_));
+            std::min(static_cast<double>(time) / per_firing_, static_cast<double>(most_trusted()));
         return std::max<std::uint64_t>(static_cast<std::uint64_t>(fitting), 1);
     }
 

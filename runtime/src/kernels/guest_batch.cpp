@@ -3,78 +3,46 @@
 #include "kernels/remote_kernel.h"
 #include "scheduling/worker.h"
 
+#include <numeric>
+
 namespace danbi::runtime {
 
-RemoteKernel &GuestBatch::kernel_of(const StageCall &call) const
+RemoteKernel &GuestBatch::kernel_of(std::size_t call) const
 {
-    return static_cast<RemoteKernel &>(*run_.kernels[call.kernel]);
+    return static_cast<RemoteKernel &>(*run_.kernels[script.calls[call].kernel]);
 }
 
-RemoteKernel &GuestBatch::prepare(std::vector<StageCall> wanted)
+RemoteKernel &GuestBatch::prepare(std::span<const std::uint64_t> input_bytes,
+                                  std::span<const std::uint64_t> output_bytes)
 {
-    calls = std::move(wanted);
-    RemoteKernel &first = kernel_of(calls.front());
-    std::vector<std::size_t> sizes;
-    for (std::size_t i = 0; i < first.inputs.size(); ++i) {
-        const auto [pop, peek] = input_rate(first.description, i);
-        sizes.push_back(((calls.front().firings - 1) * pop + peek) * first.inputs[i].item_size);
-    }
-    for (const StageCall &call : calls) {
-        const RemoteKernel &kernel = kernel_of(call);
-        for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
-            sizes.push_back(call.firings * output_rate(kernel.description, i) * kernel.outputs[i].item_size);
-    }
-
-    const auto aligned = [](std::size_t size) { return (size + cache_line - 1) / cache_line * cache_line; };
-    std::size_t total = 0;
-    for (const std::size_t size : sizes)
-        total += aligned(size);
-    char *place = memory_.at_least(total);
-    inputs.clear();
-    between_.clear();
-    outputs.clear();
-    for (const std::size_t size : sizes) {
-        (inputs.size() < first.inputs.size()  ? inputs
-         : between_.size() + 1 < calls.size() ? between_
-                                              : outputs)
-            .emplace_back(place, size);
-        place += aligned(size);
-    }
-    return first;
-}
-
-bool GuestBatch::make(StageCall &call, std::span<const std::span<char>> read,
-                      std::span<const std::span<char>> written, Worker &worker) const
-{
-    RemoteKernel &kernel = kernel_of(call);
-    if (run_.cancelled())
-        return false;
-    BlockContext &context = kernel.take_context(worker);
-    for (std::size_t i = 0; i < read.size(); ++i)
-        context.set_field(kernel.function.inputs[i].field, read[i].data());
-    for (std::size_t i = 0; i < written.size(); ++i)
-        context.set_field(kernel.function.outputs[i].field, written[i].data());
-    worker.enter(kernel);
-    const std::uint64_t made = kernel.has_failed() ? 0 : context.fire(call.first, call.firings).firings;
-    call.duration = worker.leave();
-    worker.count(kernel, made, worker.entered_at(), call.duration);
-    kernel.give_back(context);
-    return made == call.firings;
+    const auto total = [](std::span<const std::uint64_t> sizes) {
+        return std::transform_reduce(sizes.begin(), sizes.end(), std::uint64_t{0}, std::plus(), whole_lines);
+    };
+    char *place = memory_.at_least(total(input_bytes) + total(output_bytes));
+    const auto lay_out = [&place](std::span<const std::uint64_t> sizes, Areas &areas) {
+        areas.clear();
+        for (const std::uint64_t size : sizes)
+            areas.emplace_back(std::exchange(place, place + whole_lines(size)), size);
+    };
+    lay_out(input_bytes, inputs);
+    lay_out(output_bytes, outputs);
+    return kernel_of(0);
 }
 
 void GuestBatch::run(Worker &worker)
 {
-    bool is_whole = true;
-    for (std::size_t i = 0; is_whole && i < calls.size(); ++i)
-        is_whole = make(calls[i], i == 0 ? inputs : std::span(&between_[i - 1], 1),
-                        i == between_.size() ? outputs : std::span(&between_[i], 1), worker);
-    for (StageCall &call : calls)
-        call.firings = is_whole ? call.firings : 0;
+    contexts_.clear();
+    const auto context_for = [&](std::size_t call) -> BlockContext & {
+        return *contexts_.emplace_back(&kernel_of(call).take_context(worker));
+    };
+    script.perform(inputs, outputs, context_for, worker);
+    for (std::size_t call = 0; call < contexts_.size(); ++call)
+        kernel_of(call).give_back(*contexts_[call]);
 }
 
 Kernel &GuestBatch::retire(Worker &)
 {
-    RemoteKernel &first = kernel_of(calls.front());
+    RemoteKernel &first = kernel_of(0);
     --first.in_flight_;
     when_done();
     return first;

@@ -1,9 +1,10 @@
-// A batch that another rank has sent here to be run. It owns copies of its windows.
+// A script that another rank has sent here to be performed. It owns copies of its inputs and outputs.
 #pragma once
 
-#include "kernels/batch.h"
-
-#include <functional>
+#include "base/aligned_bytes.h"
+#include "base/workspace.h"
+#include "kernels/script.h"
+#include "scheduling/unit.h"
 
 namespace danbi::runtime {
 
@@ -14,24 +15,23 @@ class GuestBatch final : public Task {
 public:
     explicit GuestBatch(Run &run) : run_(run) {}
 
-    // Gives the first kernel, and makes the windows.
-    RemoteKernel &prepare(std::vector<StageCall> wanted);
+    // Once the script is there. Makes areas of these sizes, and gives the first kernel.
+    RemoteKernel &prepare(std::span<const std::uint64_t> input_bytes,
+                          std::span<const std::uint64_t> output_bytes);
 
     void run(Worker &worker) override;
     Kernel &retire(Worker &worker) override;
 
-    std::vector<StageCall> calls; // afterwards as they were made: all their firings, or none
-    std::vector<std::span<char>> inputs, outputs;
+    Script script;
+    Areas inputs, outputs;
     std::function<void()> when_done; // under the unit's lock
 
 private:
-    RemoteKernel &kernel_of(const StageCall &call) const;
-    bool make(StageCall &call, std::span<const std::span<char>> read,
-              std::span<const std::span<char>> written, Worker &worker) const;
+    RemoteKernel &kernel_of(std::size_t call) const;
 
     Run &run_;
-    std::vector<std::span<char>> between_; // after each stage but the last
-    AlignedBytes memory_;
+    Workspace memory_;
+    std::vector<BlockContext *> contexts_; // of the calls so far
 };
 
 } // namespace danbi::runtime

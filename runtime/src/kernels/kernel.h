@@ -38,8 +38,8 @@ public:
     // Once the queues are connected.
     virtual void prepare() = 0;
 
-    // These two agree: claim gives a task exactly when can_run is true. When it is false, can_run adds
-    // what the kernel waits for; any one of those may let it go on.
+    // These two agree: claim, or its region's, gives a task exactly when can_run is true. When it is false,
+    // can_run adds what the kernel waits for; any one of those may let it go on.
     virtual bool can_run(Waits &waits) = 0;
     virtual Task *claim(Worker &worker) = 0;
 

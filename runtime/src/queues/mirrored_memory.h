@@ -19,12 +19,16 @@ public:
     std::size_t size() const { return size_; }
 
     // size() bytes from here on are valid. The offset may be of any size.
-    char *at(std::uint64_t offset) const { return base_ + offset % size_; }
+    char *at(std::uint64_t offset) const { return base_ + (offset - first_) % size_; }
+
+    // Loses the contents. Offsets below this one are no longer valid.
+    void start_over_at(std::uint64_t offset) { first_ = offset; }
 
     void unmap();
 
 private:
     std::size_t size_;
+    std::uint64_t first_ = 0;
     char *base_ = nullptr;
     bool mapped_ = false;
 };

@@ -62,6 +62,7 @@ void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
 char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)
 {
     claim(reservation, count);
+    stored_until_ = reserved_;
     return ring.writable(reservation.start);
 }
 
@@ -93,6 +94,14 @@ void OutputPort::bypass(Reservation &reservation, std::uint64_t count)
 {
     claim(reservation, count);
     bypassed_until_ = reserved_;
+}
+
+char *OutputPort::store_late(std::uint64_t position)
+{
+    // A few items now and then would otherwise touch every page of the ring in the end.
+    if (stored_until_ <= position)
+        ring.start_over_at(position);
+    return ring.readable(position);
 }
 
 void OutputPort::add(Tap &tap)

@@ -131,6 +131,8 @@ public:
 
     // Takes positions for items that go to the reader without entering the ring.
     void bypass(Reservation &reservation, std::uint64_t count);
+    // A window on those of them that the readers have left for later. The caller holds their lock too.
+    char *store_late(std::uint64_t position);
     std::uint64_t first_stored() const { return std::max(ring.origin(), bypassed_until_); }
 
     // Of a stand-in whose readers have all ended: so that their queues count what never had to be sent.
@@ -164,7 +166,7 @@ private:
     void show_taps(std::uint64_t frontier);
 
     std::vector<Hole> holes_; // withdrawn from the middle; ordered by start
-    std::uint64_t bypassed_until_ = 0;
+    std::uint64_t bypassed_until_ = 0, stored_until_ = 0;
     std::vector<Tap *> taps_;
     std::uint64_t tapped_until_ = 0;
 };

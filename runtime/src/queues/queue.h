@@ -51,7 +51,8 @@ struct Queue {
     std::uint64_t fill() const;
     double fill_ratio() const; // from 0 to 1
     std::uint64_t initial_count() const;
-    std::uint64_t most_capacity() const; // that the memory limit allows, on both ends' ranks
+    std::uint64_t most_capacity() const;   // that the memory limit allows, on both ends' ranks
+    void count_fused(std::uint64_t items); // by the reader
     std::string name() const { return from + " -> " + to; }
 
     // Fixed before the run.

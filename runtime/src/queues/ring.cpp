@@ -28,6 +28,12 @@ std::uint64_t Queue::most_capacity() const
     return std::min(ring->most_slots(), most_at_reader.load());
 }
 
+void Queue::count_fused(std::uint64_t items)
+{
+    fused_items.store(fused_items.load(std::memory_order_relaxed) + items,
+                      std::memory_order_relaxed); // a statistic
+}
+
 bool MemoryBudget::take(std::uint64_t bytes)
 {
     std::uint64_t used = used_.load();
@@ -97,6 +103,12 @@ void Ring::publish(std::uint64_t position)
     if (!outgrown_.empty())
         carry_over(position);
     written.store(position);
+}
+
+void Ring::start_over_at(std::uint64_t position)
+{
+    if (outgrown_.empty() && oldest_needed() >= position)
+        current_.load()->start_over_at(position * item_size);
 }
 
 std::uint64_t Ring::oldest_needed() const

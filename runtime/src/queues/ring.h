@@ -49,6 +49,10 @@ public:
 
     void publish(std::uint64_t position);
 
+    // Nothing from `position` on has been written to memory. If nothing before it is needed, it goes to the
+    // start.
+    void start_over_at(std::uint64_t position);
+
     const std::size_t item_size;
     std::vector<Queue *> queues;
     alignas(cache_line) Position written;

@@ -1,6 +1,7 @@
 #include "scheduling/unit.h"
 
 #include "kernels/kernel.h"
+#include "regions/region.h"
 #include "scheduling/crew.h"
 #include "scheduling/worker.h"
 
@@ -49,7 +50,9 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
     crew.withdraw(*this);
 
     worker.waits.clear();
-    Task *task = preferred ? preferred->claim(worker) : nullptr;
+    Task *task = region ? region->claim(worker) : nullptr;
+    if (!task && preferred)
+        task = preferred->claim(worker);
     // Downstream first: that empties the queues inside a chain, which lets it fuse.
     for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
         if (*kernel != preferred)

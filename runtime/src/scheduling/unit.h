@@ -1,4 +1,4 @@
-// What workers take work from: one dynamic kernel, or a chain of block kernels that may be fused. Its lock
+// What workers take work from: one dynamic kernel, or a chain or region of block kernels. Its lock
 // guards those kernels and their ends of their queues. No worker holds two such locks, or one while
 // kernel code runs.
 #pragma once
@@ -9,6 +9,7 @@
 namespace danbi::runtime {
 
 class Crew;
+class Region;
 class Worker;
 
 // A stretch of work that a kernel has handed to a worker.
@@ -44,6 +45,7 @@ public:
     Crew &crew;
     const std::size_t index;       // in its crew
     std::vector<Kernel *> kernels; // from upstream to downstream
+    Region *region = nullptr;
     alignas(cache_line) Lock lock;
 
 private:

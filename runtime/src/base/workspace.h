@@ -1,0 +1,42 @@
+// Memory for one task at a time, whose contents need not last. It starts on a cache line and shares none.
+#pragma once
+
+#include "base/waiting.h"
+
+#include <algorithm>
+#include <memory>
+#include <new>
+
+namespace danbi::runtime {
+
+class Workspace {
+public:
+    char *data() const { return data_.get(); }
+
+    // Growing loses the contents. It takes plenty, since a page costs nothing until it is touched, and then
+    // as much as a batch's work on it.
+    char *at_least(std::size_t size)
+    {
+        if (data_ && size <= size_)
+            return data();
+        constexpr std::size_t most_spare = std::size_t{4} << 20;
+        data_.reset();
+        const std::size_t ample =
+            (size + std::min(3 * size, most_spare)) / cache_line * cache_line + cache_line;
+        data_.reset(static_cast<char *>(operator new(ample, alignment)));
+        size_ = ample;
+        return data();
+    }
+
+private:
+    static constexpr std::align_val_t alignment{cache_line};
+
+    struct Release {
+        void operator()(char *memory) const { operator delete(memory, alignment); }
+    };
+
+    std::unique_ptr<char, Release> data_;
+    std::size_t size_ = 0;
+};
+
+} // namespace danbi::runtime
