@@ -132,6 +132,7 @@ std::span<const std::string_view> kernel_flags()
     static constexpr auto flags = std::to_array<std::string_view>({
         "-std=gnu11",
         "-ffp-contract=off",
+        "-falign-loops=32",         // a short loop that straddles two cache lines runs slower
         "-fstack-clash-protection", // a large frame must not jump over its stack's guard page
         "-Wall",
         "-Werror=implicit-function-declaration",
