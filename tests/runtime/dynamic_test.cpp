@@ -81,6 +81,23 @@ TEST_P(Dynamics, DoneGivesBackAnOpenPopAndDropsAnOpenPush)
     EXPECT_EQ(items, sequence(1500));
 }
 
+TEST_P(Dynamics, ALastFiringCountsIfItCommittedBeforeItsOpenReserve)
+{
+    for (const std::uint64_t earlier_pops : {0, 1}) {
+        const auto fire = [=](const Dynamic *k) {
+            if ((earlier_pops > 0 && !pop(k->in[0])) || !danbi_reserve_pop(k->in[0], 1) || !pop(k->in[1]))
+                return DANBI_DONE;
+            return danbi_commit_pop(k->in[0]), DANBI_OK;
+        };
+        TestGraph pair;
+        pair.count("long", 5000)
+            .count("short", 1000)
+            .add("both", DynamicKernel{.inputs = 2, .outputs = 0, .fire = fire});
+        pair.queue("long", "both.in0").queue("short", "both.in1");
+        EXPECT_EQ(pair.run(settings).kernel("both").firings, 1000 + earlier_pops);
+    }
+}
+
 TEST_P(Dynamics, AnUnorderedKernelThatReservesRoomFirstLosesNothing)
 {
     graph.count("count", 3000).collect("sink", items);

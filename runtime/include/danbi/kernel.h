@@ -77,7 +77,7 @@ typedef struct danbi_firing danbi_firing;
 
 // Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
 // cancelled, and in a source once the run is stopping.
-#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve, DANBI_OUTPUT, n)
+#define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve_room, DANBI_OUTPUT, n)
 
 // Waits for room for one item, and gives whatever else there is, up to `max`. It never makes a queue grow.
 #define danbi_reserve_push_available(out, max, got)                                                          \

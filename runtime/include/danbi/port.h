@@ -11,12 +11,13 @@
 extern "C" {
 #endif
 
-// What the present firing has done on a port. It is one word, so that a short firing stores little.
+// What the present firing has done on a port. It is one word, so that a short firing stores little: these
+// flags, or the position at which a reservation ends while one that was made here is open.
 enum {
     DANBI_PORT_MOVED = 1, // items were committed
     DANBI_PORT_TRIED = 2, // the runtime was asked for a reserve
     DANBI_PORT_SPENT = 4, // the ticket allows no further reserve
-    DANBI_PORT_OPEN = 8,  // times the items of the open reservation, if it was made here
+    DANBI_PORT_OPEN = 8,  // the least such position
 };
 
 // One firing's view of a port. While a firing has the port to itself, the runtime lends it a span of the
@@ -29,6 +30,7 @@ typedef struct danbi_port {
     uintptr_t base;             // where the item at position 0 would be
     uint64_t *published;        // where the other side of the queue reads `position`
     const uint64_t *issuer_use; // of the port whose ticket this one serves
+    uint64_t moved_before;      // equals `use` if the open reservation follows a commit of the same firing
 } danbi_port;
 
 // Firings that follow each other without the runtime.
@@ -84,11 +86,14 @@ static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
     const uint64_t limit = __atomic_load_n(&port->limit, __ATOMIC_RELAXED);
     if (__builtin_expect(taken - 1 >= shown || shown > INT64_MAX || port->position + shown > limit, 0))
         return false;
-    if (__builtin_expect(port->use >= DANBI_PORT_SPENT, 0))
-        return false;
     if (__builtin_expect((*port->issuer_use & ~(uint64_t)DANBI_PORT_SPENT) == 0, 0))
         return false;
-    port->use |= taken * DANBI_PORT_OPEN;
+    if (__builtin_expect(port->use != 0, 0)) {
+        if (port->use >= DANBI_PORT_SPENT)
+            return false;
+        port->moved_before = port->use & DANBI_PORT_MOVED ? port->position + taken : 0;
+    }
+    port->use = port->position + taken;
     return true;
 }
 
@@ -111,6 +116,17 @@ static inline void *danbi_port_reserve(danbi_port *port, size_t item_size, size_
     return danbi_port_reserve_peeking(port, item_size, n, n);
 }
 
+// A store to a line that another core has read holds up all stores after it, and a firing makes many.
+static inline void *danbi_port_reserve_room(danbi_port *port, size_t item_size, size_t n)
+{
+    enum { bytes_ahead = 2048 };
+    if (!danbi_port_take(port, n, n))
+        return danbi_runtime_reserve(port, n, n);
+    char *const window = (char *)danbi_port_window(port, item_size);
+    __builtin_prefetch(window + bytes_ahead, 1);
+    return window;
+}
+
 static inline void *danbi_port_reserve_some(danbi_port *port, size_t item_size, size_t most,
                                             bool wait_for_all, size_t *got)
 {
@@ -122,15 +138,15 @@ static inline void *danbi_port_reserve_some(danbi_port *port, size_t item_size, 
 
 static inline void danbi_port_commit(danbi_port *port)
 {
-    const uint64_t n = port->use / DANBI_PORT_OPEN;
-    if (__builtin_expect(n == 0, 0)) {
+    const uint64_t end = port->use;
+    if (__builtin_expect(end < DANBI_PORT_OPEN, 0)) {
         danbi_runtime_commit(port);
         return;
     }
     port->use = port->use_after_commit;
-    port->position += n;
+    port->position = end;
     // Release: whoever sees the position may use the items, or the room, before it.
-    __atomic_store_n(port->published, port->position, __ATOMIC_RELEASE);
+    __atomic_store_n(port->published, end, __ATOMIC_RELEASE);
 }
 
 // After a firing has returned DANBI_OK: starts the next one, unless the runtime has to see this one.

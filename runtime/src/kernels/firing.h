@@ -29,10 +29,10 @@ namespace danbi::runtime {
 struct Access : danbi_port, InLine<Access> {
     static Access &of(danbi_port *handle) { return *static_cast<Access *>(handle); }
 
-    std::uint64_t open_inline() const { return use / DANBI_PORT_OPEN; }
+    std::uint64_t open_inline() const { return use < DANBI_PORT_OPEN ? 0 : use - position; }
     bool is_open() const { return open_inline() > 0 || reservation.in_line(); }
-    bool has_moved() const { return (use & DANBI_PORT_MOVED) != 0; }
-    bool is_spent() const { return (use & DANBI_PORT_SPENT) != 0; }
+    bool has_moved() const { return open_inline() > 0 ? moved_before == use : (use & DANBI_PORT_MOVED) != 0; }
+    bool is_spent() const { return open_inline() == 0 && (use & DANBI_PORT_SPENT) != 0; }
     static bool is_tried(std::uint64_t use) { return (use & ~std::uint64_t{DANBI_PORT_SPENT}) != 0; }
 
     Firing *firing = nullptr;

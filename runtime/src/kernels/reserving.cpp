@@ -243,7 +243,7 @@ void Firing::lend(Access &access, std::uint64_t just_moved, Nanos own_clock)
     else if (took > slice / 2)
         span /= 4;
     if (span == 0 || kernel.spec.blocking || access.refused || access.order->exhausted || job != Job::fire ||
-        kernel.run.gate.engaged())
+        kernel.run.gate.engaged() || access.order->port->reserved() < DANBI_PORT_OPEN)
         return;
 
     const Span lent = access.order->port->lend(span);
@@ -267,8 +267,9 @@ void Firing::settle(Access &access, Pokes &pokes)
     if (access.open_inline() == 0)
         return;
     port.claim(access.reservation, access.open_inline());
-    access.use =
-        access.use % DANBI_PORT_OPEN | DANBI_PORT_TRIED | (access.use_after_commit & DANBI_PORT_SPENT);
+    access.use = (access.has_moved() ? DANBI_PORT_MOVED : 0) | DANBI_PORT_TRIED |
+                 (access.use_after_commit & DANBI_PORT_SPENT);
+    access.moved_before = 0;
     mark_unusual();
 }
 
@@ -293,7 +294,8 @@ void Firing::consume_ticket(Access &access)
     if (!access.ticketed)
         return;
     access.consumed = true;
-    access.use |= DANBI_PORT_SPENT;
+    if (access.open_inline() == 0)
+        access.use |= DANBI_PORT_SPENT;
     access.use_after_commit |= DANBI_PORT_SPENT;
     mark_unusual();
     access.kept = false;
