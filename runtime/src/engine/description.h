@@ -82,7 +82,7 @@ struct Description {
 
 // None of these changes what a graph computes. Tests vary them to force the rare paths.
 struct Tuning {
-    Nanos slice = 100 * microsecond; // how long a worker stays with a kernel before it asks again
+    Nanos slice = 250 * microsecond; // how long a worker stays with a kernel before it asks again
     std::uint64_t batch_bytes = second_level_cache() / 2; // of one window of a block call
     double fuse_below = 4;                                // nanoseconds of work for each byte moved
     double seam_share = 0.125;                            // of a region's slab, at most

@@ -55,7 +55,7 @@ Settings settings_for(const Options &options, Roommates roommates, std::size_t r
     settings.paused = options.paused;
     if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // a race shows only if firings overlap
         settings.tuning.share_above = 0;
-        settings.tuning.slice /= 10;
+        settings.tuning.slice = 10 * microsecond;
         settings.tuning.shuffles = settings.placement.workers > 1;
     }
     return settings;

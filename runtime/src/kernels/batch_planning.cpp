@@ -145,7 +145,7 @@ void BlockKernel::size_batches()
 {
     const Tuning &tuning = run.settings.tuning;
     // However long a chain is, its worker must come back to the scheduler soon.
-    constexpr Nanos slices_of_a_chain = 16;
+    constexpr Nanos slices_of_a_chain = 8;
     const auto length = static_cast<Nanos>(chain_length_);
     const Nanos slice = tuning.slice * slices_of_a_chain / std::max(length, slices_of_a_chain);
     // Light kernels in a chain work in place, so their batch needs the cache only once.

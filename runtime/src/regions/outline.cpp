@@ -178,7 +178,7 @@ private:
 std::uint64_t RegionOutline::slab_items(double nanos, const Tuning &tuning) const
 {
     // A slab is longer than usual if it must be for its seam to be a small part of it.
-    constexpr double usual_slices = 16, most_slices = 128;
+    constexpr double usual_slices = 6, most_slices = 50;
     const double in_slice = static_cast<double>(tuning.slice) / nanos;
     const double least = std::max(reach / tuning.seam_share, 1.0);
     if (nanos >= tuning.fuse_below * moved_bytes || least > most_slices * in_slice)
