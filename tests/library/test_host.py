@@ -49,12 +49,12 @@ def test_the_library_shows_only_its_own_calls_and_its_header_is_also_cpp(site):
 
 
 def test_two_instances_run_at_once_and_leave_signals_alone(site):
-    assert told(site, "two") == "0 300000\n0 300000\nsignals unchanged\n"
+    assert told(site, "two") == "0 1000000\n0 1000000\nsignals unchanged\n"
 
 
 def test_a_host_that_pushes_everything_first_does_not_hang(site):
     first, *warnings = told(site, "all first").splitlines()
-    assert first == "0 300000"
+    assert first == "0 1000000"
     assert len(warnings) >= 1
     assert all("had to grow" in line for line in warnings)
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { many = 300000 };
+enum { many = 1000000 }; // more than the queues hold, however large the cache that sizes them
 
 static int64_t numbers[many];
 
