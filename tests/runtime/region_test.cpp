@@ -1,6 +1,7 @@
 // Kernels that are fused across fan-out, peeks and joins.
 #include "kernels/kernel.h"
 #include "regions/outline.h"
+#include "scheduling/crew.h"
 #include "tests/runtime/every_way.h"
 
 namespace danbi::test {
@@ -160,6 +161,66 @@ TEST_P(Regions, AQueueInsideCanBeProbedAndIsThereInAPause)
     });
     EXPECT_TRUE(has_paused);
     EXPECT_EQ(outcome.status, runtime::exit_stopped) << outcome.messages(Event::Kind::failure);
+}
+
+// With room for the whole stream in every queue, so that none holds the slabs back.
+class RoomyRegion : public testing::Test {
+protected:
+    static constexpr std::int64_t length = 200'000;
+
+    Outcome run(std::size_t workers, const std::function<void(Engine &)> &meanwhile = {})
+    {
+        runtime::Settings settings = with_workers(workers);
+        Diamond::tune(settings);
+        graph.collect("sink", items).queue("join", "sink");
+        for (runtime::QueueDescription &queue : graph.description().queues)
+            queue.capacity = 2 * length;
+        return graph.run(settings, meanwhile);
+    }
+
+    TestGraph graph;
+    Items items;
+    Diamond diamond{graph, length + 9};
+};
+
+TEST_F(RoomyRegion, OnlyAFewSlabsPassOneThatIsSlow)
+{
+    std::atomic<std::uint64_t> firings_at_stall{0};
+    std::atomic<bool> may_go_on{false};
+    diamond.before_call = [&](const Block *k, const std::string &name) {
+        if (std::uint64_t none = 0; name == "join" && k->first > length / 4 &&
+                                    firings_at_stall.compare_exchange_strong(none, diamond.firings))
+            may_go_on.wait(false);
+        return DANBI_OK;
+    };
+    std::uint64_t firings_meanwhile = 0;
+    run(2, [&](Engine &engine) {
+        if (firings_at_stall == 0 || may_go_on || !engine.run().crews[0]->has_idle_worker())
+            return;
+        firings_meanwhile = diamond.firings - firings_at_stall;
+        may_go_on = true;
+        may_go_on.notify_all();
+    });
+    EXPECT_EQ(items, sequence(length));
+    EXPECT_LT(firings_meanwhile, length / 4);
+}
+
+TEST_F(RoomyRegion, AMemberThatStopsFinishesBeforeTheNextSlab)
+{
+    std::uint64_t at_last_call = 0, at_finish = 0;
+    const auto fire = [&](const Block *, std::size_t) { return at_last_call = diamond.firings, DANBI_OK; };
+    const auto finish = [&](Block *) { return at_finish = diamond.firings, DANBI_OK; };
+    graph.add("early", BlockKernel{.inputs = {{1}},
+                                   .outputs = {1},
+                                   .parallel = true,
+                                   .firings = length / 4,
+                                   .fire = fire,
+                                   .finish = finish});
+    graph.add("drop", BlockKernel{.inputs = {{1}}}).chain({"smooth", "early", "drop"});
+    run(1);
+    EXPECT_EQ(items, sequence(length));
+    constexpr std::uint64_t firings_of_a_slab = 3 * 512;
+    EXPECT_LE(at_finish - at_last_call, firings_of_a_slab);
 }
 
 class SpreadRegion : public testing::Test {

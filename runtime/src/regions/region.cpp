@@ -86,10 +86,15 @@ std::uint64_t Region::Stream::room(bool is_stored) const
     return limit - std::min(limit, port->reserved());
 }
 
+bool Region::makes_slabs() const
+{
+    return wanted_ > 0 && leader().claimed_ >= resumes_at_ && !run_.gate.engaged() && leader().may_fire();
+}
+
 std::optional<std::uint64_t> Region::judge(Waits &waits) const
 {
     const BlockKernel &head = leader();
-    if (wanted_ == 0 || head.claimed_ < resumes_at_ || run_.gate.engaged() || !head.may_fire())
+    if (!makes_slabs())
         return std::nullopt;
     const InputPort &input = head.inputs[0];
     const auto [pop, peek] = head.pops_[0];
@@ -102,6 +107,8 @@ std::optional<std::uint64_t> Region::judge(Waits &waits) const
         waits.push_back({Wait::Kind::fusion, input.queue});
         return 0;
     }
+    if (has_too_many_slabs())
+        return 0;
 
     // Beside other slabs, a short one would be mostly seam. Their end is time enough for it.
     const bool has_ended = input.queue->end.load() != never;
@@ -132,6 +139,13 @@ std::optional<std::uint64_t> Region::judge(Waits &waits) const
     return std::max<std::uint64_t>(items, pop);
 }
 
+// Behind one that is slow. Each holds scratch memory for every member.
+bool Region::has_too_many_slabs() const
+{
+    constexpr std::uint64_t spare = 16;
+    return slabs_.size() - idle_slabs_.size() >= 2 * (leader().unit->crew.size + places_) + spare;
+}
+
 Slab *Region::resumable() const
 {
     Slab *oldest = in_flight_.front();
@@ -144,6 +158,10 @@ Task *Region::claim(Worker &worker)
         slab->is_parked = false;
         return slab;
     }
+    for (const Member &member : members_) // slabs may never leave a gap for its finish
+        if (member.kernel->is_firing() && !member.kernel->may_fire())
+            if (Task *task = member.kernel->claim(worker))
+                return task;
     const std::optional<std::uint64_t> items = judge(worker.waits);
     worker.waits.clear();
     constexpr std::uint64_t calls_to_know_a_cost = 10;
@@ -251,7 +269,7 @@ bool Region::stop_holding_back(bool all_workers_rest)
 
 bool Region::is_worth_spreading() const
 {
-    return wanted_ > 0 && nanos_ >= run_.settings.tuning.spread_above * outline_.border_bytes;
+    return makes_slabs() && nanos_ >= run_.settings.tuning.spread_above * outline_.border_bytes;
 }
 
 Outing *Region::slab_for_other_rank(std::uint64_t places, Pokes &pokes)

@@ -63,6 +63,8 @@ private:
 
     void assign_buffers();
 
+    bool makes_slabs() const;
+    bool has_too_many_slabs() const;
     Task *claim_from_laggard(Worker &worker);
     Slab &reserve(std::uint64_t items, const Worker *worker);
     void slab_ends(Slab &slab, Pokes &pokes);

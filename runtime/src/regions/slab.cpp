@@ -138,9 +138,12 @@ void Slab::commit(Pokes &pokes)
         Reservation *reservation = &reservations_[member.first_port];
         for (std::size_t i = 0; stage.firings > 0 && i < kernel.inputs.size(); ++i) {
             const std::uint64_t items = made * kernel.pops_[i].pop;
+            if (const std::size_t source = member.sources[i];
+                source != Region::entry && !stretches_[source].is_stored) {
+                const std::uint64_t from_ring = stretches_[source].start - reservation->start;
+                kernel.inputs[i].queue->count_fused(items - std::min(items, from_ring));
+            }
             kernel.inputs[i].commit(*reservation++, items, pokes);
-            if (member.sources[i] != Region::entry && !stretches_[member.sources[i]].window)
-                kernel.inputs[i].queue->count_fused(items);
         }
         for (std::size_t i = 0; stage.firings > 0 && i < kernel.outputs.size(); ++i)
             kernel.outputs[i].commit(*reservation++, made * kernel.pushes_[i], pokes);
