@@ -2,9 +2,16 @@
 #include "app/launch/protocol.h"
 #include "tests/end_to_end/graphs.h"
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <array>
 #include <csignal>
 #include <iterator>
 #include <sstream>
+#include <thread>
 
 namespace danbi::test {
 namespace {
@@ -47,6 +54,18 @@ std::vector<pid_t> children_of(pid_t parent)
     return children;
 }
 
+// As some containers do. It holds for this thread and the processes that it starts.
+bool forbid_reading_other_processes()
+{
+    std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_process_vm_readv, 0, 1),
+                                      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+                                      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+    const sock_fprog filter{rules.size(), rules.data()};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
 TEST_F(Ranks, StandardInputAndOutputPassWholeThroughAllRanks)
 {
     const Items items = sequence(1, 600'000);
@@ -73,6 +92,24 @@ TEST_F(Ranks, StandardInputAndOutputPassWholeThroughAllRanks)
     EXPECT_THAT(folder.read("trace.json"),
                 testing::AllOf(HasSubstr("rank 2 worker 1"), HasSubstr(R"("ph":"X","name":"double")")));
     EXPECT_EQ(items_in(output_of(graph, {"--ranks", "1"}, input)), sequence(6, items.size(), 6));
+}
+
+TEST_F(Ranks, ItemsCrossQuietlyWhereRanksMayNotReadEachOther)
+{
+    const Items items = sequence(1, 600'000);
+    const GraphText graph = GraphText()
+                                .io("read", "-", "i64")
+                                .kernel("double", smoothing("2") + "\nrank = 2")
+                                .io("write", "-", "i64")
+                                .queues("read > double > write");
+    const std::string input(reinterpret_cast<const char *>(items.data()), items.size() * sizeof items[0]);
+    std::jthread([&] {
+        ASSERT_TRUE(forbid_reading_other_processes());
+        const CommandResult result = run(graph, three_ranks, input);
+        EXPECT_THAT(result, exits(0));
+        EXPECT_THAT(result.err, Not(HasSubstr("errno")));
+        EXPECT_EQ(items_in(result.out), sequence(2, items.size(), 2));
+    }).join();
 }
 
 TEST_F(Ranks, AFaultOnAnyRankEndsTheRunAndNamesItsKernel)

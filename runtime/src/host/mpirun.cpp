@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 
 namespace danbi::runtime {
 
@@ -25,13 +27,25 @@ bool has_allocation()
                                [](const char *variable) { return std::getenv(variable) != nullptr; });
 }
 
+// A container may filter the call out, and Yama may keep it for administrators.
+bool may_read_other_processes()
+{
+    constexpr int administrators_only = 2;
+    int yama_scope = 0;
+    std::ifstream("/proc/sys/kernel/yama/ptrace_scope") >> yama_scope;
+    char original = 0, copy = 0;
+    const iovec from{&original, 1}, to{&copy, 1};
+    return yama_scope < administrators_only && process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
 // Looking for network cards would take longer than the rest of starting. The user's own choice goes first.
 void keep_to_this_machine()
 {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self,vader", 0);
-    // Two copies through shared memory, one by each rank, cost less than pinning the pages for a single one.
-    setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
+    // Open MPI would try all the same, and complain of each message.
+    if (!may_read_other_processes())
+        setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
     if (!std::getenv("OMPI_MCA_oob_tcp_if_exclude"))
         setenv("OMPI_MCA_oob_tcp_if_include", "lo", 0);
 }
