@@ -69,13 +69,13 @@ private:
             if (fed.inputs == netlist_.entering[reader].size())
                 ready.push_back(reader);
         };
-        for (auto queue = netlist_.leaving[writer].rbegin(); queue != netlist_.leaving[writer].rend();
-             ++queue) {
-            if (netlist_.links[*queue].output == output) {
-                outline_.entry = *queue;
-                feed(*queue);
-            }
-        }
+        std::for_each(netlist_.leaving[writer].rbegin(), netlist_.leaving[writer].rend(),
+                      [&](std::size_t queue) {
+                          if (netlist_.links[queue].output == output) {
+                              outline_.entry = queue;
+                              feed(queue);
+                          }
+                      });
         while (!ready.empty() && outline_.members.size() < most_members) {
             const std::size_t next = ready.back();
             ready.pop_back();

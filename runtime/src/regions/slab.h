@@ -55,16 +55,16 @@ private:
 
     enum class Due { body, seam, commit };
 
-    void reserve_stage(std::size_t member, std::uint64_t entry_end, std::uint64_t most, const Worker *worker);
-    std::uint64_t position(std::size_t member, std::size_t input, std::uint64_t firing) const;
+    void reserve_stage(std::size_t index, std::uint64_t entry_end, std::uint64_t most, const Worker *worker);
+    std::uint64_t position(std::size_t index, std::size_t input, std::uint64_t firing) const;
     void commit(Pokes &pokes);
     void store_unread(const Stretch &stretch, OutputPort &port) const;
 
     // In slab_running.cpp.
-    void place_body(std::size_t stream, std::size_t stride, std::size_t &edge_bytes);
+    void place_body(std::size_t index, std::size_t stride, std::size_t &edge_bytes);
     void note_body(std::span<const StageCall> made);
     void gather_seams();
-    bool make_seam(std::size_t member, Worker &worker);
+    bool make_seam(std::size_t index, Worker &worker);
 
     Region &region_;
     std::uint64_t number_ = 0;
