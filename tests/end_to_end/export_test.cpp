@@ -119,7 +119,7 @@ void AwkwardExport::expect_it_works(const Words &build) const
     ASSERT_THAT(build_with(build), exits(0));
     const std::string program = place + "/build/" + name;
     const Items input = sequence(0, 4);
-    folder.write("ramp.i64", {reinterpret_cast<const char *>(input.data()), input.size() * sizeof input[0]});
+    folder.write("ramp.i64", bytes_of(input));
     EXPECT_EQ(items_in(run_command({program}, here()).out), (Items{1012, 1032, 1052}));
     EXPECT_EQ(items_in(run_command({program, "--param", "gain=1", "--workers", "3"}, here()).out),
               (Items{103, 105, 107}));

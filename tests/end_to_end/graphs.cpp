@@ -63,6 +63,11 @@ Items items_in(std::string_view bytes)
     return items;
 }
 
+std::string bytes_of(const Items &items)
+{
+    return {reinterpret_cast<const char *>(items.data()), items.size() * sizeof items[0]};
+}
+
 void EndToEnd::expect_items(std::string_view graph, const Items &expected, const Words &flags) const
 {
     for (const char *workers : {"1", "2", "7"}) {

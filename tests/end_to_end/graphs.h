@@ -23,6 +23,7 @@ GraphText ramp_graph(const std::string &firings, std::string_view top = {});
 Items sequence(std::int64_t first, std::size_t count, std::int64_t step = 1);
 
 Items items_in(std::string_view bytes);
+std::string bytes_of(const Items &items);
 
 class EndToEnd : public DanbiTest {
 protected:

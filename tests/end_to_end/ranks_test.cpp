@@ -75,7 +75,7 @@ TEST_F(Ranks, StandardInputAndOutputPassWholeThroughAllRanks)
                                 .kernel("triple", smoothing("3") + "\nrank = 1")
                                 .io("write", "-", "i64")
                                 .queues("read > double > triple > write");
-    const std::string input(reinterpret_cast<const char *>(items.data()), items.size() * sizeof items[0]);
+    const std::string input = bytes_of(items);
     EXPECT_EQ(items_in(output_of(graph, with(three_ranks, {"--trace", "trace.json"}), input)),
               sequence(6, items.size(), 6));
 
@@ -102,7 +102,7 @@ TEST_F(Ranks, ItemsCrossQuietlyWhereRanksMayNotReadEachOther)
                                 .kernel("double", smoothing("2") + "\nrank = 2")
                                 .io("write", "-", "i64")
                                 .queues("read > double > write");
-    const std::string input(reinterpret_cast<const char *>(items.data()), items.size() * sizeof items[0]);
+    const std::string input = bytes_of(items);
     std::jthread([&] {
         ASSERT_TRUE(forbid_reading_other_processes());
         const CommandResult result = run(graph, three_ranks, input);

@@ -93,8 +93,7 @@ TEST_F(Streams, BuffersAreTypedOutOrMapped)
         listed += std::to_string(item) + ',';
     expect_items(graph("values = [" + listed + "]"), many);
 
-    folder.write("data/words.i64",
-                 {reinterpret_cast<const char *>(many.data()), many.size() * sizeof many[0]});
+    folder.write("data/words.i64", bytes_of(many));
     expect_items(graph("file = 'data/words.i64'"), many);
     folder.write("data/words.i64", "seven b");
     EXPECT_THAT(run(graph("file = 'data/words.i64'")), exits(2, "words.i64"));
