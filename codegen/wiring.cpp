@@ -183,7 +183,10 @@ private:
                 code_.add("    k->params.{0} = danbi_param_array(graph, {1}, \"{2}\", &k->params.{0}_count);",
                           name, c_string(value.name), type);
             else if (type == "string" && graphs::is_path_param(name))
-                code_.add("    k->params.{} = danbi_param_path(graph, {});", name, c_string(value.name));
+                code_.add("    k->params.{0} = danbi_param_path(graph, {1});\n"
+                          "    danbi_use_file(graph, k->params.{0}, {2}{3});",
+                          name, c_string(value.name), function.writes(name) ? "DANBI_WRITES" : "DANBI_READS",
+                          function.pack == "io" && name == "path" ? " | DANBI_STREAMS" : "");
             else
                 code_.add("    k->params.{} = {};", name, expressions_.value(value));
         }

@@ -7,7 +7,10 @@ find_library(DANBI_HWLOC_LIBRARY hwloc REQUIRED)
 
 set(sources
     src/base/components.cpp
+    src/base/file_guard.cpp
+    src/base/file_location.cpp
     src/base/output_file.cpp
+    src/base/staged_file.cpp
     src/base/text.cpp
     src/base/waiting.cpp
     src/cluster/cluster.cpp
@@ -25,6 +28,7 @@ set(sources
     src/engine/live_view.cpp
     src/engine/netlist.cpp
     src/engine/run.cpp
+    src/engine/run_files.cpp
     src/engine/units.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
@@ -40,7 +44,6 @@ set(sources
     src/host/progress_line.cpp
     src/host/rank.cpp
     src/host/recorder.cpp
-    src/host/report_files.cpp
     src/host/setup.cpp
     src/host/signals.cpp
     src/host/standard_error.cpp

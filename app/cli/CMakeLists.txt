@@ -17,7 +17,6 @@ add_executable(danbi
     main.cpp
     messages.cpp
     new.cpp
-    overwriting.cpp
     program.cpp
     rank_flags.cpp
     record_run.cpp
@@ -27,9 +26,8 @@ add_executable(danbi
     stubs.cpp
     table.cpp
     verify.cpp)
-target_link_libraries(danbi PRIVATE danbi_advice danbi_contest danbi_debug danbi_history danbi_launch danbi_verify
+target_link_libraries(danbi PRIVATE danbi_advice danbi_contest danbi_debug danbi_history danbi_launch danbi_runtime danbi_verify
     CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-add_dependencies(danbi danbi_runtime)
 # Optimising CLI11 takes the compiler long, and gains nothing that could be measured.
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS DANBI_VERSION="${PROJECT_VERSION}"

@@ -2,10 +2,10 @@
 
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/cli/overwriting.h"
 #include "app/launch/cache.h"
 #include "app/verify/recording.h"
 #include "codegen/graph_files.h"
+#include "runtime/src/base/stop_signals.h"
 
 #include <csignal>
 
@@ -23,10 +23,6 @@ Runnable load_runnable(const std::string &file, const std::vector<std::string> &
         return {bad_input};
     if (const int status = refuse_incomplete(*checked.plan, file, is_library))
         return {status};
-    if (const std::string fault = overwriting_fault(file, checked, params); !fault.empty()) {
-        say_error(fault);
-        return {bad_input};
-    }
     return {success, std::move(*checked.plan), codegen::graph_files(*graph, file, checked.files)};
 }
 
@@ -57,7 +53,7 @@ int status_of_trials(const std::function<int()> &trials)
 
 void end_when_interrupted()
 {
-    for (const int number : {SIGINT, SIGTERM})
+    for (const int number : runtime::stop_signals())
         std::signal(number, [](int) { _exit(interrupted); });
 }
 

@@ -8,8 +8,6 @@
 #include "app/launch/resources.h"
 #include "app/launch/toolchain.h"
 
-#include <algorithm>
-
 namespace danbi::cli {
 namespace {
 
@@ -29,27 +27,6 @@ std::vector<std::string> notable_flags(const RunArguments &arguments)
     if (!arguments.sanitizer.empty())
         flags.push_back("--sanitize " + arguments.sanitizer);
     return flags;
-}
-
-// As after a slip of the shell's completion. The program checks the files that it opens itself.
-bool would_overwrite_its_source(const RunArguments &arguments, const graphs::Plan &plan)
-{
-    std::vector<std::filesystem::path> sources{arguments.graph};
-    for (const graphs::PlanFunction &function : plan.functions)
-        sources.push_back(function.source);
-    const auto overwrites = [&](const std::string &flag, const std::filesystem::path &file) {
-        std::error_code ignored;
-        const auto is_file = [&](const auto &source) {
-            return std::filesystem::equivalent(file, source, ignored);
-        };
-        const bool is_a_graph = file.extension() == ".danbi" && std::filesystem::exists(file, ignored);
-        return (flag == "--stats" || flag == "--trace") &&
-               (is_a_graph || std::ranges::any_of(sources, is_file));
-    };
-    const auto flag = std::ranges::adjacent_find(arguments.passed_on, overwrites);
-    if (flag != arguments.passed_on.end())
-        say_error(*flag + " would overwrite the source file " + flag[1] + "; name another file");
-    return flag != arguments.passed_on.end();
 }
 
 launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &arguments)
@@ -74,8 +51,6 @@ int run(const RunArguments &arguments)
     const Runnable graph = load_runnable(arguments.graph, arguments.params);
     if (graph.refusal)
         return graph.refusal;
-    if (would_overwrite_its_source(arguments, graph.plan))
-        return bad_input;
     if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty()) {
         say_error("--ranks needs " + lacking);
         return bad_input;

@@ -2,9 +2,13 @@
 
 #include "app/launch/toolchain.h"
 #include "codegen/graph_files.h"
+#include "codegen/includes.h"
+#include "runtime/src/base/stop_signals.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <set>
 
 namespace danbi::launch {
 
@@ -18,12 +22,23 @@ int inherited_file(std::string_view contents)
 
 sigset_t hold_interrupts()
 {
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTERM);
+    const sigset_t held = runtime::signal_set(runtime::stop_signals());
     sigprocmask(SIG_BLOCK, &held, nullptr);
     return held;
+}
+
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan)
+{
+    std::set<std::filesystem::path> compiled, files(plan.files.begin(), plan.files.end());
+    for (const graphs::PlanFunction &function : plan.functions)
+        if (compiled.insert(function.source).second)
+            for (const std::filesystem::path &file : codegen::with_included_files(function.source))
+                files.insert(file);
+    std::vector<runtime::FileUse> sources;
+    for (const std::filesystem::path &file : files)
+        sources.push_back({runtime::FileUse::Kind::source, file,
+                           file == plan.files.front() ? "the graph itself" : "a source of the graph"});
+    return sources;
 }
 
 CommandLine invocation(const std::filesystem::path &program, const graphs::Plan &plan,
@@ -34,6 +49,8 @@ CommandLine invocation(const std::filesystem::path &program, const graphs::Plan 
         defaults += assignment + '\0';
     for (const codegen::GeneratedFile &file : files)
         defaults += codegen::file_default(file) + '\0';
+    for (const runtime::FileUse &source : sources_of(plan))
+        defaults += '<' + source.user + '=' + source.path + '\0';
 
     CommandLine command{program, "--base", plan.folder, "--defaults-fd",
                         std::to_string(inherited_file(defaults))};

@@ -3,6 +3,7 @@
 
 #include "app/launch/children.h"
 #include "codegen/program.h"
+#include "runtime/src/base/file_guard.h"
 
 #include <csignal>
 
@@ -11,11 +12,14 @@ namespace danbi::launch {
 // A file in memory that programs started later inherit. Its position is at its end.
 int inherited_file(std::string_view contents);
 
-// Keeps SIGINT and SIGTERM waiting, here and in a program that is started, and returns the two.
+// Keeps the signals that stop a run waiting, here and in a program that is started, and returns them.
 sigset_t hold_interrupts();
 
-// Gives the program its defaults, the `files` of its graph, and `params`, the values of --param. The command
-// may be started any number of times, one after the other.
+// The files that the graph is made of, which no command may overwrite.
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan);
+
+// Gives the program its defaults, its sources, the `files` of its graph, and `params`, the values of --param.
+// The command may be started any number of times, one after the other.
 CommandLine invocation(const std::filesystem::path &program, const graphs::Plan &plan,
                        std::span<const codegen::GeneratedFile> files, std::span<const std::string> params);
 

@@ -21,7 +21,7 @@ struct Outcome {
     int exit_status = 0; // 0, 1 for a difference, or that of a first run that failed
 };
 
-// Takes over standard input. Throws Interrupted on SIGINT or SIGTERM, and std::runtime_error if the program
+// Takes over standard input. Throws Interrupted on a signal to stop, and std::runtime_error if the program
 // cannot be built or started. Either way it leaves no file behind.
 Outcome verify(graphs::Plan plan, const Options &options);
 

@@ -131,6 +131,8 @@ CheckResult check(const Graph &graph, CheckContext &context)
         run.plan.name = graph.name.empty() ? context.path.stem().string() : graph.name;
         run.plan.note = graph.note;
         run.plan.folder = top.source.folder;
+        run.plan.files = run.result.files;
+        run.plan.files.insert(run.plan.files.begin(), context.path);
         run.plan.is_subgraph = !graph.inputs.empty() || !graph.outputs.empty();
         run.result.plan = std::move(run.plan);
     }

@@ -52,6 +52,12 @@ struct PortGroup {
 
 // One FUNCTION.gen.h. Kernels that share it agree on all of this.
 struct PlanFunction {
+    // Whether the file in this path parameter is taken to be written, and not read.
+    bool writes(std::string_view param) const
+    {
+        return param == "output_path" || (param == "path" && outputs.empty() && !inputs.empty());
+    }
+
     std::string name; // the prefix in its C file: "average", "io_read"
     // Unique in the plan, and equal to `name` where it can be. It differs for a generic library kernel,
     // which is one function per item type ("io_read_f32"), and when files in different graphs use one name.
@@ -126,8 +132,9 @@ struct PlanBuffer {
 struct Plan {
     std::string name; // the graph's, or the file's stem: any text
     std::string note;
-    std::filesystem::path folder; // the graph's, absolute
-    bool is_subgraph = false;     // it has ports of its own, so only a host program can run it
+    std::filesystem::path folder;             // the graph's, absolute
+    std::vector<std::filesystem::path> files; // the graph's own, then its subgraphs and manifests
+    bool is_subgraph = false;                 // it has ports of its own, so only a host program can run it
     std::vector<PlanPort> inputs, outputs;
     std::vector<std::string> libraries; // of the graph, its subgraphs and its library kernels, each once
     std::vector<Record> records;        // each after those that it contains

@@ -1,7 +1,7 @@
 // Opens and reads a kernel's input. The kernel's file first names its struct `kernel`.
 #pragma once
 
-#include "same_file.h"
+#include "stream.h"
 
 #include <poll.h>
 
@@ -19,8 +19,6 @@ static inline danbi_status io_open_input(const kernel *k, io_stream *stream, con
         return io_fail_to_read(k, stream, errno);
     if (S_ISDIR(stream->status.st_mode))
         return io_fail_to_read(k, stream, EISDIR);
-    if (io_is_also_open(stream, O_WRONLY))
-        return danbi_fail(k, "%s is both an input and an output", stream->name);
     return DANBI_OK;
 }
 

@@ -5,8 +5,6 @@
 #include "../common/streams.h"
 #include "bytes.h"
 #include "c_locale.h"
-#include "listed.h"
-#include "same_file.h"
 #include "state.h"
 
 #include <dirent.h>
@@ -19,7 +17,6 @@ typedef io_list_kernel kernel;
 typedef struct listing {
     io_bytes paths; // an array of char *
     size_t pushed;
-    io_listing shown;
 } listing;
 
 static char **paths_of(const listing *self)
@@ -47,15 +44,14 @@ static danbi_status add_entry(const kernel *k, listing *self, const char *folder
     } else if (fnmatch(k->params.pattern, name, FNM_PERIOD | FNM_CASEFOLD) == 0) {
         if (stat(path, &status) != 0)
             danbi_warn(k, "%s is left out: %s", path, strerror(errno));
-        else if (status.st_size > 0 && io_is_also_open(&(io_stream){.fd = -1, .status = status}, O_WRONLY))
-            result = danbi_fail(k, "%s is both an input and an output", path);
-        else if (S_ISREG(status.st_mode) && io_append(&self->paths, (const void *)&path, sizeof path))
-            return DANBI_OK;
-        else if (S_ISREG(status.st_mode))
+        else if (S_ISREG(status.st_mode) && (result = danbi_claim_input(k, path)) == DANBI_OK) {
+            if (io_append(&self->paths, (const void *)&path, sizeof path))
+                return DANBI_OK;
             result = danbi_fail(k, "out of memory");
+        }
     }
     free(path);
-    return result;
+    return result == DANBI_FAILED ? DANBI_FAILED : DANBI_OK;
 }
 
 static danbi_status add_folder(const kernel *k, listing *self, const char *folder)
@@ -86,15 +82,12 @@ static danbi_status make_listing(const kernel *k, listing *self)
     io_leave_c_locale(earlier);
     if (count_of(self) > 0)
         qsort(self->paths.data, count_of(self), sizeof(char *), compare_paths);
-    self->shown = (io_listing){paths_of(self), count_of(self), danbi_io_listings};
-    danbi_io_listings = &self->shown;
     return status;
 }
 
 static danbi_status free_listing(const kernel *k, listing *self)
 {
     (void)k;
-    danbi_io_listings = NULL;
     for (size_t i = 0; i < count_of(self); ++i)
         free(paths_of(self)[i]);
     free(self->paths.data);

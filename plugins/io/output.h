@@ -1,10 +1,8 @@
-// Opens and writes a kernel's output. The file is opened in `init`, so that a bad path fails early, but
-// emptied only at the first firing, so that a run that cannot start harms nothing. The kernel's file first
-// names its struct `kernel`.
+// Opens and writes a kernel's output. The file is opened in `init`, so that a bad path fails early, and the
+// runtime replaces an old one only at the end of the run. The kernel's file first names its struct `kernel`.
 #pragma once
 
-#include "listed.h"
-#include "same_file.h"
+#include "stream.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -16,20 +14,12 @@ enum { io_output_flags = O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
 
 typedef struct io_output {
     io_stream stream; // for a FIFO that nobody reads yet, not open
-    bool is_standard;
-    bool created;
-    bool started;
+    bool started;     // or else the file is left as it was
 } io_output;
 
 static inline danbi_status io_fail_to_write(const kernel *k, const io_output *self, int cause)
 {
     return danbi_fail(k, "cannot write %s: %s", self->stream.name, strerror(cause));
-}
-
-static inline bool io_is_fifo(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
 static inline bool io_has_ending(const char *path, const char *ending)
@@ -41,31 +31,27 @@ static inline bool io_has_ending(const char *path, const char *ending)
 static inline danbi_status io_open_output(const kernel *k, io_output *self, const char *path)
 {
     io_stream *stream = &self->stream;
-    *self = (io_output){.is_standard = strcmp(path, "-") == 0};
-    stream->name = self->is_standard ? "standard output" : path;
-    if (self->is_standard) {
-        if (!io_adopt_standard(stream, STDOUT_FILENO))
-            return io_fail_to_write(k, self, errno);
-        io_reopen_for_writing(stream);
-    } else {
-        self->created = io_adopt(stream, open(path, io_output_flags | O_CREAT | O_EXCL, 0666));
-        if (!self->created && !io_adopt(stream, open(path, io_output_flags | O_CREAT, 0666))) {
-            const int cause = errno;
-            return cause == ENXIO && io_is_fifo(path) ? DANBI_OK : io_fail_to_write(k, self, cause);
-        }
+    const bool is_standard = strcmp(path, "-") == 0;
+    *self = (io_output){.stream.name = is_standard ? "standard output" : path};
+    // Opening a FIFO or a terminal must not wait, and neither holds anything to lose.
+    struct stat status;
+    if (!is_standard && stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode))) {
+        const bool is_open = io_adopt(stream, open(path, io_output_flags));
+        return is_open || (errno == ENXIO && S_ISFIFO(status.st_mode)) ? DANBI_OK
+                                                                       : io_fail_to_write(k, self, errno);
     }
-    if (io_is_also_open(stream, O_RDONLY) || io_is_mapped(stream) ||
-        (stream->status.st_size > 0 && io_is_listed(&stream->status)))
-        return danbi_fail(k, "%s is both an input and an output", stream->name);
-    if (!self->is_standard && io_is_also_open(stream, O_WRONLY))
-        return danbi_fail(k, "%s is the output of another kernel too", stream->name);
+    if (!io_adopt(stream, danbi_open_output(k, path)))
+        return DANBI_FAILED;
+    io_reopen_for_writing(stream);
     return DANBI_OK;
 }
 
 static inline danbi_status io_close_output(const kernel *k, io_output *self)
 {
-    if (self->created && !self->started)
-        unlink(self->stream.name);
+    // A writer that a failure kept from firing still leaves its partial file, so that every failure looks
+    // alike.
+    if (self->stream.fd >= 0 && !self->started && danbi_run_state(k) != DANBI_CANCELLED)
+        danbi_discard_output(k, self->stream.name);
     const bool is_closed = self->stream.fd < 0 || close(self->stream.fd) == 0 || errno == EINTR;
     self->stream.fd = -1;
     return is_closed ? DANBI_OK : io_fail_to_write(k, self, errno);
@@ -95,12 +81,7 @@ static inline danbi_status io_start_output(const kernel *k, io_output *self)
     if (!self || self->started)
         return DANBI_OK;
     self->started = true;
-    if (self->stream.fd < 0)
-        return io_wait_for_reader(k, self);
-    if (!self->is_standard && S_ISREG(self->stream.status.st_mode) && self->stream.status.st_size > 0 &&
-        ftruncate(self->stream.fd, 0) != 0)
-        return io_fail_to_write(k, self, errno);
-    return DANBI_OK;
+    return self->stream.fd < 0 ? io_wait_for_reader(k, self) : DANBI_OK;
 }
 
 static inline ssize_t io_write_some(const io_stream *stream, const char *bytes, size_t size)

@@ -7,24 +7,37 @@ typedef io_write_png_in_item item;
 #include "../common/number.h"
 #include "output.h"
 #include "png_errors.h"
+#include "series.h"
 #include "state.h"
 
 typedef struct writer {
     io_output output;
     bool is_raw;
     long long images; // that were written
+    bool is_series;
     char numbered_path[PATH_MAX];
     io_bytes samples, encoded;
 } writer;
 
 enum { is_deep = sizeof(item) == 2 };
 
+static danbi_status open_next_file(const kernel *k, writer *self)
+{
+    if (!self->is_series)
+        return io_open_output(k, &self->output, k->params.path);
+    if (!io_name_in_series(self->numbered_path, k->params.path, self->images + 1))
+        return danbi_fail(k, "cannot write %s: %s", k->params.path, strerror(ENAMETOOLONG));
+    return io_open_output(k, &self->output, self->numbered_path);
+}
+
 static danbi_status open_writer(const kernel *k, writer *self)
 {
     const char *format = k->params.format;
     self->is_raw =
         strcmp(format, "auto") == 0 ? !io_has_ending(k->params.path, ".png") : strcmp(format, "raw") == 0;
-    return io_open_output(k, &self->output, k->params.path);
+    self->is_series = io_find_series_field(k->params.path) != NULL;
+    self->output.stream.fd = -1;
+    return open_next_file(k, self);
 }
 
 static danbi_status close_writer(const kernel *k, writer *self)
@@ -78,17 +91,21 @@ static bool encode(png_structp png, png_infop info, writer *self, io_shape shape
     return true;
 }
 
-// After out.png come out-2.png, out-3.png...
-static danbi_status open_next_file(const kernel *k, writer *self)
+// Viewers show only the first image of a PNG file, so a named file takes one. A stream takes any number.
+static danbi_status start_image(const kernel *k, writer *self)
 {
     const char *path = k->params.path;
-    const size_t stem = strlen(path) - (io_has_ending(path, ".png") ? 4 : 0);
-    if (io_close_output(k, &self->output) != DANBI_OK)
-        return DANBI_FAILED;
-    if (snprintf(self->numbered_path, PATH_MAX, "%.*s-%lld%s", (int)stem, path, self->images + 1,
-                 path + stem) >= PATH_MAX)
-        return io_fail_to_write(k, &self->output, ENAMETOOLONG);
-    return io_open_output(k, &self->output, self->numbered_path);
+    if (self->images > 0 && self->is_series) {
+        if (io_close_output(k, &self->output) != DANBI_OK || open_next_file(k, self) != DANBI_OK)
+            return DANBI_FAILED;
+    } else if (self->images > 0 && !self->is_raw && io_has_ending(path, ".png") &&
+               S_ISREG(self->output.stream.status.st_mode)) {
+        return danbi_fail(k,
+                          "%s holds one image, and a second has arrived; name a series, such as %.*s-%%d.png",
+                          path, (int)(strlen(path) - strlen(".png")), path);
+    }
+    ++self->images;
+    return io_start_output(k, &self->output);
 }
 
 static danbi_status write_image(const kernel *k, writer *self, io_shape shape)
@@ -104,13 +121,7 @@ static danbi_status write_image(const kernel *k, writer *self, io_shape shape)
     if (!is_encoded)
         return danbi_fail(k, "cannot write %s, of %u by %u pixels: %s", self->output.stream.name, shape.width,
                           shape.height, fault.text);
-
-    const bool needs_new_file =
-        self->images > 0 && !self->output.is_standard && S_ISREG(self->output.stream.status.st_mode);
-    danbi_status status = needs_new_file ? open_next_file(k, self) : DANBI_OK;
-    if (status == DANBI_OK)
-        status = io_start_output(k, &self->output);
-    ++self->images;
+    const danbi_status status = start_image(k, self);
     return status == DANBI_OK ? io_write_all(k, &self->output, self->encoded.data, self->encoded.size)
                               : status;
 }
@@ -118,7 +129,8 @@ static danbi_status write_image(const kernel *k, writer *self, io_shape shape)
 danbi_status io_write_png_fire(const kernel *k)
 {
     writer *self = k->state;
-    danbi_status status = self && self->is_raw ? io_start_output(k, &self->output) : DANBI_OK;
+    danbi_status status =
+        self && self->is_raw && !self->is_series ? io_start_output(k, &self->output) : DANBI_OK;
     if (status != DANBI_OK)
         return status;
     const io_shape *next = danbi_reserve_pop(k->shape, 1);
@@ -129,6 +141,8 @@ danbi_status io_write_png_fire(const kernel *k)
     }
     const io_shape shape = *next;
     danbi_commit_pop(k->shape);
+    if (self && self->is_raw && (status = start_image(k, self)) != DANBI_OK)
+        return status;
 
     size_t count = 0;
     for (size_t left = (size_t)shape.width * shape.height * k->params.channels; left > 0; left -= count) {

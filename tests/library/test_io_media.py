@@ -116,12 +116,12 @@ def test_every_kind_of_image_is_read_and_written(danbi, item_type):
 def test_sixteen_bits_and_raw_frames(danbi):
     graph = copying_images(danbi, "u16", raw_width=5, raw_height=3)
     frames = random_items("u16", 2 * 15).reshape(2, 3, 5)
-    result = graph.attempt(input="-", output="out.png", channels=1, stdin=frames.tobytes() + b"...")
+    result = graph.attempt(input="-", output="out-%d.png", channels=1, stdin=frames.tobytes() + b"...")
     assert result.returncode == 0 and "partial frame (3 of 30 bytes)" in result.stderr
     assert np.array_equal(
-        [np.array(Image.open(danbi.folder / name)) for name in ("out.png", "out-2.png")], frames
+        [np.array(Image.open(danbi.folder / name)) for name in ("out-1.png", "out-2.png")], frames
     )
-    assert graph.run(input="out.png", output="-", channels=1) == frames[0].tobytes()
+    assert graph.run(input="out-1.png", output="-", channels=1) == frames[0].tobytes()
 
 
 def test_a_bad_image_is_named(danbi):

@@ -47,11 +47,3 @@ def test_read_at_reads_a_part_of_a_file(danbi):
     assert "no regular file" in graph.attempt(input="-").stderr
     assert "both an input and an output" in graph.attempt(input="data", output="./data").stderr
     assert (danbi.folder / "data").read_bytes()[3:] == items.tobytes()
-
-
-@pytest.mark.parametrize("flag", ["--stats", "--trace"])
-def test_a_report_overwrites_no_input(danbi, flag):
-    (danbi.folder / "input.raw").write_text("precious")
-    result = danbi.graph(COPY).attempt(flag, "./input.raw", input="input.raw")
-    assert result.returncode == 2 and "would overwrite" in result.stderr
-    assert (danbi.folder / "input.raw").read_text() == "precious"

@@ -205,7 +205,7 @@ TEST_F(Io, AnOutputThatIsAlsoAnInputIsRefused)
     ASSERT_THAT(danbi({"stubs", "graph.danbi"}), exits(0));
     EXPECT_THAT(run(mapped), refused);
     EXPECT_THAT(run(copy("-", "data").io("write", "alias", "u8", "again").queues("read > again")),
-                exits(1, "another kernel"));
+                exits(1, "already written by"));
     EXPECT_EQ(folder.read("data"), "precious");
 }
 

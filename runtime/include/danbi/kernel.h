@@ -48,6 +48,18 @@ typedef struct danbi_firing danbi_firing;
 // Lets `finish` tell a whole stream from a cut one.
 #define danbi_run_state(k) danbi_firing_run_state((k)->danbi_self)
 
+// Opens a file for writing, or standard output for "-", and gives a descriptor that the kernel closes. A
+// regular file that exists stays whole until the run finishes or is stopped, and is replaced only then. Gives
+// -1 once it has failed the run, as it does for a file that the run also reads: then return DANBI_FAILED.
+#define danbi_open_output(k, path) danbi_firing_open_output((k)->danbi_self, path)
+
+// Takes back danbi_open_output: an old file stays as it is, and a new one is removed.
+#define danbi_discard_output(k, path) danbi_firing_discard_output((k)->danbi_self, path)
+
+// Keeps the run from writing a file that the kernel reads and that no parameter names. DANBI_FAILED if it is
+// one of the run's outputs, but DANBI_DONE if that output is still empty, so that a listing can pass it over.
+#define danbi_claim_input(k, path) danbi_firing_claim_input((k)->danbi_self, path)
+
 // ---- Block kernels ----
 
 // In `init`: the kernel ends after `count` firings, or sooner if the graph says so.
@@ -119,6 +131,9 @@ danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...)
 void danbi_firing_warn(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(void *));
 danbi_state danbi_firing_run_state(const danbi_firing *firing);
+int danbi_firing_open_output(danbi_firing *firing, const char *path);
+void danbi_firing_discard_output(danbi_firing *firing, const char *path);
+danbi_status danbi_firing_claim_input(danbi_firing *firing, const char *path);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);

@@ -116,6 +116,15 @@ const char *danbi_param_string(danbi_graph *graph, const char *name);
 // Unless it is empty, the kernel that was added last stays with the files, on rank 0.
 const char *danbi_param_path(danbi_graph *graph, const char *name);
 
+typedef enum danbi_file_use {
+    DANBI_READS = 0,
+    DANBI_WRITES = 1,
+    DANBI_STREAMS = 2, // added to either: the file holds the items of a kernel of the io pack
+} danbi_file_use;
+
+// Says how the kernel that was added last uses a path, so that no run overwrites a file that it needs.
+void danbi_use_file(danbi_graph *graph, const char *path, int use);
+
 // The array as items of `type`, such as "f32[]", which need not be the type that it was declared with.
 const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count);
 

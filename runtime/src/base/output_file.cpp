@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
+#include <system_error>
 #include <utility>
 
 namespace danbi::runtime {
@@ -20,15 +20,15 @@ bool write_all(int descriptor, std::string_view text)
     return true;
 }
 
-OutputFile::OutputFile(std::string path, const char *contents)
-    : path_(std::move(path)),
-      contents_(contents),
-      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666))
+OutputFile::OutputFile(std::string path, const char *contents, const FileGuard &guard)
+    : path_(std::move(path)), contents_(contents)
 {
-    if (descriptor_ >= 0)
-        return;
-    note_fault();
-    throw Error(exit_invalid, fault_);
+    try {
+        descriptor_ = file_.emplace(path_, guard).take_descriptor();
+    } catch (const std::system_error &error) {
+        note_fault(error.what());
+        throw Error(exit_invalid, fault_);
+    }
 }
 
 OutputFile::~OutputFile()
@@ -48,7 +48,7 @@ void OutputFile::write(std::string_view text)
 void OutputFile::flush()
 {
     if (fault_.empty() && !write_all(descriptor_, buffer_))
-        note_fault();
+        note_fault(last_system_error());
     buffer_.clear();
 }
 
@@ -56,14 +56,20 @@ void OutputFile::close()
 {
     flush();
     if (::close(std::exchange(descriptor_, -1)) != 0 && fault_.empty())
-        note_fault();
+        note_fault(last_system_error());
+    try {
+        if (fault_.empty())
+            file_->commit();
+    } catch (const std::system_error &error) {
+        note_fault(error.what());
+    }
     if (!fault_.empty())
         throw Error(exit_failed, fault_);
 }
 
-void OutputFile::note_fault()
+void OutputFile::note_fault(std::string_view cause)
 {
-    fault_ = concat("cannot write ", contents_, " to ", path_, ": ", last_system_error());
+    fault_ = concat("cannot write ", contents_, " to ", path_, ": ", cause);
 }
 
 } // namespace danbi::runtime

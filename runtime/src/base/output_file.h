@@ -1,6 +1,10 @@
 // A buffered file that the runtime writes. It avoids stdio, whose locks a stuck kernel may hold.
 #pragma once
 
+#include "base/file_guard.h"
+#include "base/staged_file.h"
+
+#include <optional>
 #include <string>
 
 namespace danbi::runtime {
@@ -10,23 +14,24 @@ bool write_all(int descriptor, std::string_view text); // if false, errno says w
 class OutputFile {
 public:
     // `contents`, such as "the trace", is for messages. Throws Error.
-    OutputFile(std::string path, const char *contents);
+    OutputFile(std::string path, const char *contents, const FileGuard &guard = {});
     ~OutputFile();
     OutputFile(const OutputFile &) = delete;
     OutputFile &operator=(const OutputFile &) = delete;
 
     void write(std::string_view text);
 
-    // Throws Error if anything was not written.
+    // Only now is an old file replaced. Throws Error if anything was not written.
     void close();
 
 private:
     void flush();
-    void note_fault();
+    void note_fault(std::string_view cause);
 
     const std::string path_;
     const char *contents_;
-    int descriptor_;
+    std::optional<StagedFile> file_;
+    int descriptor_ = -1;
     std::string buffer_, fault_;
 };
 

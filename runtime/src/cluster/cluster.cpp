@@ -8,6 +8,7 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
     : engine_(engine),
       run_(engine.run()),
       rank_(transport.rank()),
+      transport_(transport),
       courier_(run_, transport),
       wants_calls_(wants_calls)
 {
@@ -144,6 +145,17 @@ void Cluster::finish()
     }
     is_finishing_ = true;
     courier_.say_farewell();
+}
+
+void Cluster::share_last_events()
+{
+    const std::vector<Event> mine = rank_ == 0 ? std::vector<Event>() : run_.journal.take();
+    for (const std::string &bytes : transport_.exchange(Letter()(run_.fault(), mine).bytes)) {
+        LetterReader letter(bytes);
+        run_.follow(DANBI_RUNNING, letter.next<ExitStatus>());
+        for (Event &event : letter.next<std::vector<Event>>())
+            run_.journal.add(std::move(event));
+    }
 }
 
 void Cluster::abandon(const Abandonment &abandonment)

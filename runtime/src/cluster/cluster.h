@@ -25,6 +25,10 @@ public:
     void finish();
     bool has_finished() const { return courier_.is_finished(); }
 
+    // All ranks call it once they have finished. Rank 0 learns what the others have noted since, and fails if
+    // they did.
+    void share_last_events();
+
     // A rank that must end with threads still in kernel code has all others do the same. What it has printed
     // of a crash may be lost on the way from another machine.
     struct Abandonment {
@@ -54,6 +58,7 @@ private:
     Engine &engine_;
     Run &run_;
     const std::size_t rank_;
+    Transport &transport_;
     Courier courier_;
     bool wants_calls_;
     bool is_finishing_ = false;

@@ -4,6 +4,7 @@
 #include "base/aligned_bytes.h"
 #include "base/caches.h"
 #include "base/clock.h"
+#include "base/file_guard.h"
 #include "scheduling/machine.h"
 
 #include <danbi/program.h>
@@ -78,6 +79,7 @@ struct Description {
     std::deque<KernelDescription> kernels;
     std::vector<QueueDescription> queues;
     std::vector<TicketDescription> tickets;
+    FileGuard files;
 };
 
 // None of these changes what a graph computes. Tests vary them to force the rare paths.

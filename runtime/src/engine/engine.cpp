@@ -53,6 +53,7 @@ Engine::Engine(Description description, Settings settings)
       run_(std::move(settings)),
       view_(assembled(run_, description_), workers_)
 {
+    run_.files.guard = std::move(description_.files);
     run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
     for (const auto &crew : run_.crews) {
         // A blocking kernel's threads have nothing to choose.

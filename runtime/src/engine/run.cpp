@@ -56,6 +56,19 @@ ExitStatus Run::status() const
     return status == exit_finished && state() != DANBI_RUNNING ? exit_stopped : status;
 }
 
+void Run::settle_files(bool is_abandoned)
+{
+    using enum RunFiles::Outcome;
+    for (Event &event : files.settle(!has_fired_.load()            ? not_started
+                                     : cancelled() || is_abandoned ? broken_off
+                                                                   : complete)) {
+        if (event.kind == Event::Kind::failure)
+            end_with(exit_failed, std::move(event));
+        else
+            journal.add(std::move(event));
+    }
+}
+
 void Run::follow(danbi_state state, ExitStatus fault)
 {
     ExitStatus none = exit_finished;
@@ -96,8 +109,10 @@ Nanos Run::elapsed_at(Nanos time) const
 void Run::kernel_initialised(Pokes &pokes)
 {
     const std::size_t next = kernels_initialised_.load() + 1;
-    if (next == kernels.size())
+    if (next == kernels.size()) {
+        has_fired_.store(!cancelled());
         started_at_.store(now());
+    }
     kernels_initialised_.store(next);
     if (next == kernels.size())
         announce_all();

@@ -5,6 +5,7 @@
 #include "engine/description.h"
 #include "engine/descriptor_watch.h"
 #include "engine/journal.h"
+#include "engine/run_files.h"
 #include "queues/ring.h"
 #include "stepping/gate.h"
 
@@ -54,6 +55,9 @@ public:
     void fail(const std::string &kernel, const std::string &message);
     ExitStatus status() const;
 
+    // Once no kernel writes any more: replaces the old files if the run is complete, and else keeps them.
+    void settle_files(bool is_abandoned = false);
+
     // For ranks, which tell each other how they stand. The fault is the status that end_with has given.
     ExitStatus fault() const { return status_.load(); }
     void follow(danbi_state state, ExitStatus fault);
@@ -90,6 +94,7 @@ public:
     Doorbell doorbell; // wakes the supervisor
     Journal journal{doorbell};
     DescriptorWatch descriptors{doorbell};
+    RunFiles files;
     std::function<void()> when_all_workers_rest;
     Errands *errands = nullptr;
 
@@ -107,6 +112,7 @@ private:
     alignas(cache_line) std::atomic<danbi_state> state_{DANBI_RUNNING};
     std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
     std::atomic<ExitStatus> status_{exit_finished};
+    std::atomic<bool> has_fired_{false}; // every init hook succeeded
     std::atomic<Nanos> started_at_{0};
     std::atomic<Nanos> held_at_{0};
     Nanos elapsed_when_held_ = 0; // the supervisor's

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/output_file.h"
+#include "base/stop_signals.h"
 #include "cluster/transport.h"
 #include "host/launch_link.h"
 #include "host/mpirun.h"
@@ -74,10 +75,9 @@ std::vector<HandedDescriptor> inherited_descriptors(bool may_read_input)
 
 int open_signals()
 {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGCHLD, SIGPIPE})
-        sigaddset(&signals, signal);
+    sigset_t signals = signal_set(stop_signals());
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGPIPE);
     sigprocmask(SIG_BLOCK, &signals, nullptr);
     std::signal(SIGCHLD, SIG_DFL);
     return signalfd(-1, &signals, SFD_CLOEXEC);
@@ -163,7 +163,7 @@ private:
                 kill_ranks();
             }
         } else if (has_begun_ && !verdict_ && !ranks_.empty() && ranks_.front().rank == 0) {
-            kill(ranks_.front().process, SIGINT);
+            kill(ranks_.front().process, signal.ssi_signo == SIGHUP ? SIGHUP : SIGINT);
         } else if (!is_lost_) {
             is_called_off_ = !verdict_ || verdict_->status == exit_finished;
             end_mpirun();

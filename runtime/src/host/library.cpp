@@ -93,6 +93,7 @@ struct danbi_instance {
             take_events();
         }
         engine->conclude();
+        engine->run().settle_files();
     }
 
     void say(const std::string &line)

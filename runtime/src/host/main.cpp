@@ -2,7 +2,6 @@
 #include "fibers/sanitizers.h"
 #include "host/launcher.h"
 #include "host/rank.h"
-#include "host/report_files.h"
 #include "host/setup.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
@@ -56,9 +55,8 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
         return exit_finished;
     }
 
-    danbi_graph graph{Parameters(program, defaults, options.params, options.base)};
-    graph.wire(program);
-    check_report_files(options, graph);
+    danbi_graph graph;
+    wire(graph, program, std::move(defaults), options);
     if (launches)
         return launch_ranks(options, arguments, may_read_standard_input(graph));
     const Settings settings = settings_for(options);

@@ -30,7 +30,6 @@ public:
     const void *array(const std::string &name, std::string_view type, std::size_t &count);
 
     bool names_standard_stream() const { return names_standard_stream_; } // a path that was read is "-"
-    const std::deque<std::string> &paths() const { return paths_; }       // that have been read
     std::string from_base(const std::string &path) const;
 
 private:

@@ -1,7 +1,7 @@
 #include "host/rank.h"
 
+#include "base/stop_signals.h"
 #include "cluster/distribution.h"
-#include "host/report_files.h"
 #include "host/setup.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
@@ -106,9 +106,7 @@ private:
         auto defaults = LetterReader(told[0]).next<std::vector<std::string>>();
         files_ = take_graph_files(defaults);
         const std::vector<std::string> cpus = together([&] {
-            graph_.parameters = Parameters(program_, defaults, options_.params, options_.base);
-            graph_.wire(program_);
-            check_report_files(options_, graph_);
+            runtime::wire(graph_, program_, defaults, options_);
             return Letter{name_of_these_cpus()};
         });
         const std::string &mine = cpus[rank_];
@@ -194,9 +192,7 @@ bool is_rank(const Options &options)
 ExitStatus run_rank(const danbi_program &program, const char *const *built_in_defaults, Options options)
 {
     // Until the supervisor can act on them. MPI's own threads keep them blocked for good.
-    sigset_t interrupts;
-    sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
+    const sigset_t interrupts = signal_set({SIGINT, SIGHUP});
     sigprocmask(SIG_BLOCK, &interrupts, nullptr);
 
     const std::optional<LaunchLink> launcher =

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -39,6 +40,38 @@ std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults)
             files.push_back({entry.substr(1, equals - 1), entry.substr(equals + 1)});
     std::erase_if(defaults, is_file);
     return files;
+}
+
+static std::vector<FileUse> take_sources(std::vector<std::string> &defaults)
+{
+    const auto is_source = [](const std::string &entry) { return entry.starts_with('<'); };
+    std::vector<FileUse> sources;
+    for (const std::string &entry : defaults)
+        if (const std::size_t equals = entry.find('='); is_source(entry))
+            sources.push_back({FileUse::Kind::source, entry.substr(equals + 1), entry.substr(1, equals - 1)});
+    std::erase_if(defaults, is_source);
+    return sources;
+}
+
+void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::string> defaults,
+          const Options &options)
+{
+    using enum FileUse::Kind;
+    for (const auto &[flag, path] :
+         {std::pair{"--stats", options.stats_path}, {"--trace", options.trace_path}}) {
+        if (path == "-")
+            throw Error(exit_invalid, flag,
+                        " takes a file's name, since standard output belongs to the graph");
+        graph.file_uses.push_back({report, path, flag});
+    }
+    std::ranges::move(take_sources(defaults), std::back_inserter(graph.file_uses));
+    graph.file_uses.push_back({source, options.hostfile, "the hostfile"});
+    if (options.profile_path != options.stats_path) // a run may bring its own profile up to date
+        graph.file_uses.push_back({source, options.profile_path, "the profile"});
+    graph.file_uses.push_back({input, "-", "standard input", true});
+    graph.file_uses.push_back({output, "-", "standard output", true});
+    graph.parameters = Parameters(program, defaults, options.params, options.base);
+    graph.wire(program);
 }
 
 Settings settings_for(const Options &options, Roommates roommates, std::size_t ranks_on_machine)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/description.h"
 #include "host/options.h"
+#include "host/wiring.h"
 #include "monitor/messages.h"
 
 namespace danbi::runtime {
@@ -13,6 +14,11 @@ std::vector<std::string> read_defaults(const char *const *built_in, int descript
 
 // Takes out the entries @NAME=TEXT, which are not parameters.
 std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults);
+
+// Runs the program's wiring, and guards all files that it and the options name. Among the defaults, an entry
+// <WHAT=PATH names a source of the program. Throws Error.
+void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::string> defaults,
+          const Options &options);
 
 // `ranks_on_machine` share its memory.
 Settings settings_for(const Options &options, Roommates roommates = {}, std::size_t ranks_on_machine = 1);

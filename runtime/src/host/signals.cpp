@@ -1,5 +1,6 @@
 #include "host/signals.h"
 
+#include "base/stop_signals.h"
 #include "fibers/fiber.h"
 #include "kernels/kernel.h"
 #include "scheduling/worker.h"
@@ -33,8 +34,9 @@ void on_interrupt(int signal, siginfo_t *info, void *)
     const int saved = errno;
     if (signal == SIGTERM && info->si_pid == getppid())
         notice_given.store(true);
-    // Tools such as timeout signal the process and then its group: that is one request, not two.
-    if (now() - interrupted_at.exchange(now()) > 10 * millisecond)
+    // Tools such as timeout signal the process and then its group, and a closed terminal sends SIGHUP both
+    // directly and through its shell. Either is one request, not two.
+    if (now() - interrupted_at.exchange(now()) > (signal == SIGHUP ? second : 10 * millisecond))
         ++interrupt_count;
     ring_supervisor();
     errno = saved;
@@ -136,7 +138,10 @@ Signals::Signals(const Doorbell &doorbell, bool is_rank)
     struct sigaction interrupt{};
     interrupt.sa_sigaction = on_interrupt;
     interrupt.sa_flags = SA_SIGINFO | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM, is_rank ? SIGUSR1 : SIGINT})
+    std::vector<int> obeyed = stop_signals();
+    if (is_rank)
+        obeyed.push_back(SIGUSR1);
+    for (const int signal : obeyed)
         sigaction(signal, &interrupt, nullptr);
     // The write fails with an error instead. Unlike SIG_IGN, a handler is not passed on to child processes.
     handle(SIGPIPE, do_nothing, SA_RESTART);
@@ -150,10 +155,8 @@ Signals::Signals(const Doorbell &doorbell, bool is_rank)
         sigaction(signal, &fault, nullptr);
 
     // The process that started this one may have had them blocked.
-    sigset_t wanted;
-    sigemptyset(&wanted);
-    for (const int signal : {SIGINT, SIGTERM, Worker::interrupt_signal()})
-        sigaddset(&wanted, signal);
+    obeyed.push_back(Worker::interrupt_signal());
+    const sigset_t wanted = signal_set(obeyed);
     pthread_sigmask(SIG_UNBLOCK, &wanted, nullptr);
 }
 

@@ -28,7 +28,7 @@ public:
     Signals(const Signals &) = delete;
     Signals &operator=(const Signals &) = delete;
 
-    // How often Ctrl-C or SIGTERM has come.
+    // How often Ctrl-C, SIGTERM or SIGHUP has come.
     int interrupts() const;
 
     // The parent has sent SIGTERM, as mpirun does shortly before it kills a rank.

@@ -37,7 +37,7 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
     if (!options.listen_path.empty())
         audience_.listen(options.listen_path);
     if (!options.stats_path.empty())
-        stats_file_.emplace(options.stats_path, "the statistics");
+        stats_file_.emplace(options.stats_path, "the statistics", run_.files.guard);
     if (!options.trace_path.empty())
         audience_.trace(options.trace_path);
     if (!options.record_folder.empty())
@@ -63,6 +63,9 @@ ExitStatus Supervisor::run()
     check_standard_output(finish_standard_output([this] { give_up_on_stalled_output(); }));
     if (cluster_)
         await_other_ranks();
+    run_.settle_files();
+    if (cluster_)
+        cluster_->share_last_events();
     return close(engine_.stats(true), run_.status());
 }
 
@@ -98,6 +101,7 @@ void Supervisor::tend_cluster()
             say(line_for(*abandonment->crash));
         if (speaks_)
             leave_kernels_behind(abandonment->crash);
+        run_.settle_files(true);
         tend_standard_output();
         _exit(exit_finished);
     }
@@ -105,6 +109,7 @@ void Supervisor::tend_cluster()
         if (!speaks_)
             _exit(exit_failed);
         run_.fail("", "a rank was killed or cannot be reached, so mpirun ends them all");
+        run_.settle_files();
         launcher_->report({RankNews::Kind::ends, close(engine_.stats(true), exit_failed)});
         _exit(exit_failed);
     }
@@ -203,6 +208,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
                 {Event::Kind::warning, kernel,
                  "it did not return when the run was cancelled, so some finish hooks have not run"});
     tend_standard_output();
+    run_.settle_files(true);
     if (!speaks_)
         leave_to_rank_0(crash);
     Stats stats = engine_.stats(true);
@@ -240,11 +246,14 @@ bool Supervisor::close_files(const Stats &stats)
             whole = false;
         }
     };
-    if (stats_file_) {
+    // A kernel may have found a report's file among its inputs, as io.list does.
+    const auto is_input = [this](const std::string &path) { return run_.files.is_read(path); };
+    if (stats_file_ && !is_input(options_.stats_path)) {
         stats_file_->write(stats_json(stats, ""));
         attempt([&] { stats_file_->close(); });
     }
-    attempt([&] { audience_.close_trace(); });
+    if (!is_input(options_.trace_path))
+        attempt([&] { audience_.close_trace(); });
     if (recording_ && engine_.done()) // or kernels may still be writing to it
         attempt([&] { recording_->close(); });
     return whole;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 using namespace danbi::runtime;
 
@@ -69,6 +70,10 @@ void danbi_graph::wire(const danbi_program &program)
     program.wire(this);
     if (fault)
         throw Error(*fault);
+    // Readers come first, so that a clash is described by what the file holds.
+    std::ranges::stable_sort(file_uses, {}, &FileUse::kind);
+    for (const FileUse &use : std::exchange(file_uses, {}))
+        description.files.add(use);
 }
 
 extern "C" {
@@ -112,6 +117,7 @@ const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_s
     *count = 0;
     return guarded<const void *>(graph, "", [&] {
         const std::string found = locate_data(*graph, path);
+        graph->file_uses.push_back({FileUse::Kind::input, found, "a buffer", true});
         const MappedFile &file = graph->files.try_emplace(found, found).first->second;
         if (file.size() % item_size != 0)
             throw Error(exit_invalid, "the buffer file ", found, " has ", counted(file.size(), "byte"),
@@ -160,6 +166,13 @@ const char *danbi_param_path(danbi_graph *graph, const char *name)
         kernel.uses_files = kernel.uses_files || *path != '\0';
     }
     return path;
+}
+
+void danbi_use_file(danbi_graph *graph, const char *path, int use)
+{
+    graph->file_uses.push_back({use & DANBI_WRITES ? FileUse::Kind::output : FileUse::Kind::input, path,
+                                concat("'", graph->description.kernels.back().spec.name, "'"),
+                                (use & DANBI_STREAMS) != 0});
 }
 
 const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count)

@@ -9,13 +9,14 @@
 #include <map>
 
 struct danbi_graph {
-    // Runs the program's wiring, and throws its first fault.
+    // Runs the program's wiring, and throws its first fault, or the first clash among its files.
     void wire(const danbi_program &program);
 
     danbi::runtime::Parameters parameters;
     danbi::runtime::Description description;
     std::map<std::string, danbi::runtime::MappedFile> files;
     std::deque<std::pair<danbi_port_info, danbi_function>> edges;
+    std::vector<danbi::runtime::FileUse> file_uses; // until wire() has given them to the description
     std::string computing;
     std::optional<danbi::runtime::Error> fault;
 };

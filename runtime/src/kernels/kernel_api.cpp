@@ -88,6 +88,33 @@ danbi_state danbi_firing_run_state(const danbi_firing *firing)
     return static_cast<const Context *>(firing)->kernel.run.state();
 }
 
+int danbi_firing_open_output(danbi_firing *firing, const char *path)
+{
+    Context &context = Context::of(firing);
+    try {
+        return context.kernel.run.files.open_output(context.kernel.name, path);
+    } catch (const Error &error) {
+        context.fail(error.what());
+        return -1;
+    }
+}
+
+void danbi_firing_discard_output(danbi_firing *firing, const char *path)
+{
+    const Kernel &kernel = Context::of(firing).kernel;
+    kernel.run.files.discard_output(kernel.name, path);
+}
+
+danbi_status danbi_firing_claim_input(danbi_firing *firing, const char *path)
+{
+    Context &context = Context::of(firing);
+    try {
+        return context.kernel.run.files.claim_input(context.kernel.name, path) ? DANBI_OK : DANBI_DONE;
+    } catch (const Error &error) {
+        return context.fail(error.what());
+    }
+}
+
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count)
 {
     Context &context = Context::of(firing);

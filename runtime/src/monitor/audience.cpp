@@ -40,7 +40,8 @@ void Audience::listen(const std::string &path)
 
 void Audience::trace(const std::string &path)
 {
-    trace_.emplace(path, engine_.partners ? engine_.partners->whole_graph() : engine_.run(), program_,
+    trace_.emplace(path, engine_.run().files.guard,
+                   engine_.partners ? engine_.partners->whole_graph() : engine_.run(), program_,
                    engine_.thread_names());
     collect_calls();
 }

@@ -30,9 +30,9 @@ std::string metadata(const char *kind, std::size_t thread, std::string_view name
 
 } // namespace
 
-TraceFile::TraceFile(const std::string &path, const Run &run, std::string_view program,
-                     const std::vector<std::string> &threads)
-    : file_(path, "the trace"), run_(run), fills_(run.queues.size(), never)
+TraceFile::TraceFile(const std::string &path, const FileGuard &guard, const Run &run,
+                     std::string_view program, const std::vector<std::string> &threads)
+    : file_(path, "the trace", guard), run_(run), fills_(run.queues.size(), never)
 {
     file_.write("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n" + metadata("process_name", 1, program));
     for (std::size_t i = 0; i < threads.size(); ++i) {

@@ -13,7 +13,7 @@ class Run;
 class TraceFile {
 public:
     // Throws Error.
-    TraceFile(const std::string &path, const Run &run, std::string_view program,
+    TraceFile(const std::string &path, const FileGuard &guard, const Run &run, std::string_view program,
               const std::vector<std::string> &threads);
 
     void add(std::size_t thread, const Call &call); // timed from the first firing

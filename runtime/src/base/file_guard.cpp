@@ -1,0 +1,120 @@
+#include "base/file_guard.h"
+
+#include "base/error.h"
+#include "base/file_location.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+using Kind = FileUse::Kind;
+
+std::string role_of(const FileUse &use)
+{
+    if (use.kind == Kind::source)
+        return use.user;
+    return use.writes() ? concat("already written by ", use.user)
+                        : concat("both an input and an output: ", use.user, " reads it");
+}
+
+[[noreturn]] void refuse(const FileUse &writer, const FileUse &other)
+{
+    const std::string &path = writer.path != "-" ? writer.path : other.path;
+    throw Error(writer.is_data && other.is_data ? exit_failed : exit_invalid,
+                path != "-" ? path : "the file of standard output", " is ", role_of(other), ", and ",
+                writer.user, " would overwrite it; name another output");
+}
+
+} // namespace
+
+std::vector<FileGuard::Key> FileGuard::keys_of(const std::string &path)
+{
+    std::vector<Key> keys;
+    struct stat status{};
+    if (stat(path.c_str(), &status) == 0) {
+        if (!S_ISREG(status.st_mode))
+            return keys;
+        keys.emplace_back(status.st_dev, status.st_ino, "");
+    }
+    const FileLocation location = FileLocation::of(path);
+    if (!location.is_descriptor && !location.name.empty() &&
+        stat((location.folder + '.').c_str(), &status) == 0)
+        keys.emplace_back(status.st_dev, status.st_ino, location.name);
+    return keys;
+}
+
+bool FileGuard::clash(const Entry &one, const Entry &other)
+{
+    // Kernels that write to an inherited descriptor share its position, so none overwrites another.
+    const auto appends = [](const Entry &entry) {
+        return entry.is_descriptor && entry.use.kind == Kind::output;
+    };
+    return (one.use.writes() || other.use.writes()) && !(appends(one) && appends(other));
+}
+
+void FileGuard::add(const FileUse &use)
+{
+    const std::string path =
+        use.path == "-" ? concat("/proc/self/fd/", use.writes() ? STDOUT_FILENO : STDIN_FILENO) : use.path;
+    const FileLocation location = FileLocation::of(path);
+    const Entry entry{use, location.is_descriptor};
+
+    // Naming any graph as an output is a slip, as of the shell's completion.
+    if (use.writes() && location.name.ends_with(".danbi") && access(path.c_str(), F_OK) == 0 &&
+        !is_used(path))
+        refuse(use, {Kind::source, path, "a graph"});
+
+    std::vector<Entry> clashing;
+    for (const Key &key : keys_of(path)) {
+        std::vector<Entry> &others = entries_[key];
+        if (std::ranges::any_of(others, [&](const Entry &each) { return use.repeats(each.use); }))
+            continue;
+        const auto other =
+            std::ranges::find_if(others, [&](const Entry &each) { return clash(entry, each); });
+        if (other != others.end())
+            clashing.push_back(*other);
+        // A file that is read is noted even when it clashes, so that no report replaces it afterwards.
+        if (other == others.end() || !use.writes())
+            others.push_back(entry);
+    }
+    if (!clashing.empty())
+        refuse(use.writes() ? use : clashing[0].use, use.writes() ? clashing[0].use : use);
+}
+
+void FileGuard::remove(const FileUse &use)
+{
+    for (const Key &key : keys_of(use.path))
+        std::erase_if(entries_[key], [&](const Entry &each) { return use.repeats(each.use); });
+}
+
+bool FileGuard::has(const std::string &path, bool writes) const
+{
+    return std::ranges::any_of(keys_of(path), [&](const Key &key) {
+        const auto found = entries_.find(key);
+        return found != entries_.end() && std::ranges::any_of(found->second, [&](const Entry &each) {
+                   return each.use.writes() == writes;
+               });
+    });
+}
+
+bool FileGuard::is_used(const std::string &path) const
+{
+    return is_read(path) || is_written(path);
+}
+
+bool FileGuard::is_read(const std::string &path) const
+{
+    return has(path, false);
+}
+
+bool FileGuard::is_written(const std::string &path) const
+{
+    return has(path, true);
+}
+
+} // namespace danbi::runtime

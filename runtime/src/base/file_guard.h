@@ -1,0 +1,64 @@
+// Decides what a command may write: no file that it also reads, is built from, or writes for another purpose.
+// Files are compared by identity, so no link or other spelling of a path gets past. Devices and pipes have
+// nothing to lose, and may be named any number of times.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace danbi::runtime {
+
+struct FileUse {
+    enum class Kind {
+        source, // what the command is made of or set up by, such as a header or the hostfile
+        input,
+        output,
+        report, // --stats, --trace or a drawing
+    };
+
+    bool writes() const { return kind == Kind::output || kind == Kind::report; }
+    bool repeats(const FileUse &other) const
+    {
+        return kind == other.kind && path == other.path && user == other.user;
+    }
+
+    Kind kind;
+    std::string path; // "" is no file, and "-" standard input or output
+    std::string user; // such as "'read'" or "--stats"; of a source, what it is, such as "the hostfile"
+
+    // Whether the file holds items that the runtime or the io pack moves. A clash between two such files is a
+    // failed run, and any other is a bad argument.
+    bool is_data = false;
+};
+
+class FileGuard {
+public:
+    // Notes the use. Throws Error if it clashes with an earlier one; a use that is repeated does not.
+    void add(const FileUse &use);
+    void remove(const FileUse &use);
+
+    bool is_used(const std::string &path) const;
+    bool is_read(const std::string &path) const;
+    bool is_written(const std::string &path) const;
+
+private:
+    // A file's device and inode with no name, or those of its folder with its name there. Only the second
+    // exists for a file that is yet to be made.
+    using Key = std::tuple<std::uint64_t, std::uint64_t, std::string>;
+
+    struct Entry {
+        FileUse use;
+        bool is_descriptor;
+    };
+
+    static std::vector<Key> keys_of(const std::string &path);
+    static bool clash(const Entry &one, const Entry &other);
+    bool has(const std::string &path, bool writes) const;
+
+    std::map<Key, std::vector<Entry>> entries_;
+};
+
+} // namespace danbi::runtime
