@@ -1,117 +1,170 @@
-// io.write_audio: rounds the samples itself, so that reading and writing a file gives its samples back.
+// io.write_audio: chooses the format, and hands whole frames of clipped samples to its encoder.
 #include "io_write_audio.gen.h"
 
 typedef io_write_audio_kernel kernel;
 typedef io_write_audio_in_item item;
 
-#include "../common/number.h"
-#include "sound_file.h"
+#include "sound/encode_flac.h"
+#include "sound/encode_mp3.h"
+#include "sound/encode_ogg.h"
+#include "sound/encode_pcm.h"
+#include "sound/reader.h"
 #include "state.h"
 
-enum { samples_per_call = 16384 };
+typedef struct sound_format {
+    const char *name;
+    const char *endings[3];
+    const sound_encoder *encoder;
+} sound_format;
+
+static const sound_format formats[] = {
+    {"wav", {".wav", ".wave"}, &sound_pcm_encoder}, {"rf64", {".rf64"}, &sound_pcm_encoder},
+    {"w64", {".w64"}, &sound_pcm_encoder},          {"aiff", {".aiff", ".aif"}, &sound_pcm_encoder},
+    {"aifc", {".aifc"}, &sound_pcm_encoder},        {"caf", {".caf"}, &sound_pcm_encoder},
+    {"au", {".au", ".snd"}, &sound_pcm_encoder},    {"raw", {".raw", ".pcm"}, &sound_pcm_encoder},
+    {"flac", {".flac"}, &sound_flac_encoder},       {"ogg", {".ogg", ".oga"}, &sound_vorbis_encoder},
+    {"opus", {".opus"}, &sound_opus_encoder},       {"mp3", {".mp3"}, &sound_mp3_encoder},
+};
 
 typedef struct writer {
-    io_sound_file file;
-    SNDFILE *sound;
-    SF_INFO info;
-    int bits;
-    size_t held; // samples of a frame that is not whole yet
-    union {
-        int integers[samples_per_call];
-        float reals[samples_per_call];
-    };
+    sound_sink out;
+    const sound_encoder *encoder;
+    void *state; // of the encoder, from the first firing
+    uint64_t clipped, not_numbers;
+    size_t held; // samples that the encoder has not got yet
+    double samples[sound_samples_per_call];
 } writer;
 
-static bool is_float(const writer *self)
+// A number or the random letters of mktemp after a dot name no format, and neither does a FIFO's name.
+static bool has_extension(const char *path)
 {
-    return (self->info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_FLOAT;
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') && strlen(dot) <= 6 && dot[1 + strspn(dot + 1, "0123456789")] &&
+           !io_is_fifo(path);
+}
+
+static danbi_status choose_format(const kernel *k, writer *self)
+{
+    const char *path = k->params.path;
+    const sound_format *chosen = NULL, *named = NULL;
+    for (const sound_format *format = formats; format < formats + sizeof formats / sizeof *formats;
+         ++format) {
+        chosen = strcmp(k->params.format, format->name) == 0 ? format : chosen;
+        for (const char *const *ending = format->endings; *ending; ++ending)
+            named = io_has_ending(path, *ending) ? format : named;
+    }
+    if (!chosen && !named && has_extension(path))
+        return danbi_fail(
+            k,
+            "cannot write %s: its extension is none of .wav, .rf64, .w64, .aiff, .aifc, .caf, .au, "
+            ".raw, .flac, .ogg, .opus and .mp3. Rename it, or set `format`",
+            path);
+    // RF64 is also named .wav, Opus also .ogg, and people name anything .raw.
+    if (chosen && named && chosen != named && strcmp(named->name, "raw") != 0 &&
+        !(strcmp(chosen->name, "rf64") == 0 && named == formats) &&
+        !(chosen->encoder == &sound_opus_encoder && named->encoder == &sound_vorbis_encoder))
+        return danbi_fail(k, "cannot write %s: its extension says %s, but `format` is %s", path, named->name,
+                          chosen->name);
+    chosen = chosen ? chosen : named ? named : formats;
+    self->out.format = chosen->name;
+    self->encoder = chosen->encoder;
+    return DANBI_OK;
 }
 
 // Only a regular file can be read here and by the graph's reader too.
-static danbi_status copy_layout(const kernel *k, SF_INFO *info)
+static danbi_status copy_layout(const kernel *k, sound_sink *out)
 {
     const char *path = k->params.like_path;
-    struct stat status;
-    if (!*path || strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    struct stat file;
+    if (!*path || strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
         return DANBI_OK;
-    SF_INFO model = {0};
-    SNDFILE *sound = sf_open(path, SFM_READ, &model);
-    if (!sound)
-        return danbi_fail(k, "cannot read %s as sound: %s", path, sf_strerror(NULL));
-    sf_close(sound);
-    info->samplerate = model.samplerate;
-    info->channels = model.channels;
-    return DANBI_OK;
+    sound_reader model = {.in.stream.name = path};
+    const danbi_status status = io_adopt(&model.in.stream, open(path, O_RDONLY | O_CLOEXEC))
+                                    ? sound_open(k, &model)
+                                    : io_fail_to_read(k, &model.in.stream, errno);
+    out->rate = model.in.rate;
+    out->channels = model.in.channels;
+    sound_close(k, &model);
+    return status;
 }
 
 static danbi_status open_writer(const kernel *k, writer *self)
 {
-    const char *encoding = k->params.encoding, *format = k->params.format;
-    const bool is_flac =
-        strcmp(format, "auto") == 0 ? io_has_ending(k->params.path, ".flac") : strcmp(format, "flac") == 0;
-    const bool wants_float = strcmp(encoding, "float") == 0;
-    self->bits = strcmp(encoding, "pcm16") == 0 ? 16 : strcmp(encoding, "pcm24") == 0 ? 24 : 32;
-    self->info = (SF_INFO){
-        .samplerate = (int)k->params.rate,
-        .channels = (int)k->params.channels,
-        .format = (is_flac ? SF_FORMAT_FLAC : SF_FORMAT_WAV) | (wants_float        ? SF_FORMAT_FLOAT
-                                                                : self->bits == 16 ? SF_FORMAT_PCM_16
-                                                                : self->bits == 24 ? SF_FORMAT_PCM_24
-                                                                                   : SF_FORMAT_PCM_32),
-    };
-    danbi_status status = io_open_output(k, &self->file.output, k->params.path);
+    sound_sink *out = &self->out;
+    const char *encoding = k->params.encoding;
+    out->rate = (int)k->params.rate;
+    out->channels = (int)k->params.channels;
+    out->bits = strcmp(encoding, "pcm16") == 0 ? 16 : strcmp(encoding, "pcm24") == 0 ? 24 : 32;
+    out->is_float = strcmp(encoding, "float") == 0;
+    danbi_status status = io_open_output(k, &out->output, k->params.path);
     if (status == DANBI_OK)
-        status = copy_layout(k, &self->info);
-    if (status == DANBI_OK && !sf_format_check(&self->info))
-        return danbi_fail(k, "cannot write %s: FLAC holds at most 8 channels, as pcm16 or pcm24",
-                          self->file.output.stream.name);
-    return status;
+        status = choose_format(k, self);
+    if (status == DANBI_OK)
+        status = copy_layout(k, out);
+    const char *refusal = status == DANBI_OK ? self->encoder->refusal(out) : NULL;
+    return refusal ? danbi_fail(k, "cannot write %s: %s", out->output.stream.name, refusal) : status;
+}
+
+static void encode_held(writer *self, size_t count)
+{
+    if (count > 0 && self->out.status == DANBI_OK)
+        self->encoder->encode(&self->out, self->state, self->samples, count / self->out.channels);
+    self->held -= count;
+    memmove(self->samples, self->samples + count, self->held * sizeof *self->samples);
 }
 
 static danbi_status close_writer(const kernel *k, writer *self)
 {
-    const bool had_failed = self->file.status == DANBI_FAILED;
-    self->file.k = k;
-    if (self->sound)
-        sf_close(self->sound);
-    const danbi_status status = io_close_output(k, &self->file.output);
-    return !had_failed && self->file.status == DANBI_FAILED ? DANBI_FAILED : status;
+    sound_sink *out = &self->out;
+    const char *name = out->output.stream.name;
+    const bool had_failed = out->status == DANBI_FAILED;
+    out->k = k;
+    if (self->state) {
+        encode_held(self, self->held - self->held % out->channels);
+        self->encoder->close(out, self->state);
+        free(self->state);
+    }
+    if (self->clipped > 0)
+        danbi_warn(k, "clipped %llu sample%s of %s to the range from -1 to 1",
+                   (unsigned long long)self->clipped, self->clipped == 1 ? "" : "s", name);
+    if (self->not_numbers > 0)
+        danbi_warn(k, "wrote 0 for NaN in %llu of the samples of %s", (unsigned long long)self->not_numbers,
+                   name);
+    const danbi_status status = io_close_output(k, &out->output);
+    return !had_failed && out->status == DANBI_FAILED ? DANBI_FAILED : status;
 }
 
 IO_DEFINE_HOOKS(io_write_audio, writer, open_writer, close_writer)
 
-static danbi_status fail_to_encode(const kernel *k, const writer *self)
+static danbi_status start_encoder(const kernel *k, writer *self)
 {
-    return danbi_fail(k, "cannot write %s: %s", self->file.output.stream.name, sf_strerror(self->sound));
+    sound_sink *out = &self->out;
+    const danbi_status status = io_start_output(k, &out->output);
+    if (status != DANBI_OK)
+        return status;
+    const io_stream *stream = &out->output.stream;
+    out->can_seek = S_ISREG(stream->status.st_mode) && lseek(stream->fd, 0, SEEK_CUR) == 0 &&
+                    !(fcntl(stream->fd, F_GETFL) & O_APPEND);
+    self->state = calloc(1, self->encoder->state_size);
+    if (!self->state)
+        return io_fail_to_write(k, &out->output, ENOMEM);
+    self->encoder->open(out, self->state);
+    return out->status;
 }
 
 static void hold(writer *self, const item *items, size_t count)
 {
     const double to_unit = IS_INTEGER(item) ? ldexp(1, 1 - 8 * (int)sizeof(item)) : 1;
-    const double steps = ldexp(1, self->bits - 1), to_top = ldexp(1, 32 - self->bits);
-    for (size_t i = 0; i < count; ++i, ++self->held) {
-        const double sample = items[i] * to_unit;
-        if (is_float(self))
-            self->reals[self->held] = (float)sample;
-        else
-            self->integers[self->held] = i32_from_real(LESSER(rint(sample * steps), steps - 1) * to_top);
+    const bool clips = !IS_INTEGER(item) && (!self->out.is_float || self->encoder->is_lossy);
+    double *samples = self->samples + self->held;
+    for (size_t i = 0; i < count; ++i) {
+        samples[i] = items[i] * to_unit;
+        if (clips && !(fabs(samples[i]) <= 1)) {
+            ++*(isnan(samples[i]) ? &self->not_numbers : &self->clipped);
+            samples[i] = isnan(samples[i]) ? 0 : copysign(1, samples[i]);
+        }
     }
-}
-
-static danbi_status write_whole_frames(const kernel *k, writer *self)
-{
-    const size_t rest = self->held % self->info.channels;
-    const sf_count_t count = (sf_count_t)(self->held - rest);
-    if (self->file.can_seek && (self->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV &&
-        self->file.length + count * 4 > UINT32_MAX)
-        return danbi_fail(k, "cannot write %s: a WAV file ends at 4 GiB; FLAC has no such limit",
-                          self->file.output.stream.name);
-    if ((is_float(self) ? sf_write_float(self->sound, self->reals, count)
-                        : sf_write_int(self->sound, self->integers, count)) != count)
-        return fail_to_encode(k, self);
-    memmove(self->integers, self->integers + count, rest * sizeof *self->integers);
-    self->held = rest;
-    return self->file.status;
+    self->held += count;
 }
 
 danbi_status io_write_audio_fire(const kernel *k)
@@ -119,23 +172,23 @@ danbi_status io_write_audio_fire(const kernel *k)
     writer *self = k->state;
     if (!self)
         return IO_DISCARD(k->in);
-    self->file.k = k;
-    if (!self->sound) {
-        const danbi_status status = io_start_output(k, &self->file.output);
-        if (status != DANBI_OK)
-            return status;
-        self->sound = io_open_sound(&self->file, self->info, self->bits / 8);
-        return self->sound ? self->file.status : fail_to_encode(k, self);
-    }
+    sound_sink *out = &self->out;
+    out->k = k;
+    if (!self->state)
+        return start_encoder(k, self);
+    const bool is_lossy = self->encoder->is_lossy;
+    const size_t unit = (size_t)out->channels * (is_lossy ? out->rate / sound_lossy_calls_per_second : 1);
     size_t count;
-    const item *items = danbi_reserve_pop_available(k->in, samples_per_call - self->held, &count);
+    const item *items =
+        danbi_reserve_pop_available(k->in, (is_lossy ? unit : sound_samples_per_call) - self->held, &count);
     if (!items) {
-        if (self->held > 0)
+        if (self->held % out->channels > 0)
             danbi_warn(k, "the last frame of %s has %zu of %d samples, and is left out",
-                       self->file.output.stream.name, self->held, self->info.channels);
+                       out->output.stream.name, self->held % out->channels, out->channels);
         return DANBI_DONE;
     }
     hold(self, items, count);
     danbi_commit_pop(k->in);
-    return write_whole_frames(k, self);
+    encode_held(self, self->held - self->held % unit);
+    return out->status;
 }

@@ -16,7 +16,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps finds what the two programs link. But every run compiles and links a graph, so the tools and
 # the headers of the runtime and of the built-in packs are needed as well.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
-    zlib1g-dev libpng-dev libsndfile1-dev libssl-dev libxxhash-dev graphviz)
+    zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libvorbis-dev libopus-dev
+    libssl-dev libxxhash-dev graphviz)
 set(recommends cmake)
 set(suggests bash-completion clangd gdb)
 if(DANBI_STUDIO)
