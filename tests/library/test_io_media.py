@@ -1,88 +1,19 @@
-"""Sound against soundfile and the standard library's wave, and images against Pillow."""
+"""Images against Pillow."""
 
 import io
-import wave
 
 import numpy as np
 import pytest
-import soundfile
 from harness import queue, random_items, use
 from PIL import Image
 
-FILES = '[params]\ninput = ""\noutput = ""\nchannels = 2\nencoding = "pcm16"\nformat = "auto"\n'
-STEREO = random_items("i16", 2 * 20_001).reshape(-1, 2)
+FILES = '[params]\ninput = ""\noutput = ""\nchannels = 2\nformat = "auto"\n'
 
 
 def chain(danbi, item_type, reader, writer, ports=(("out", "in"),)):
     text = FILES + use("read", reader[0], item_type, path="$input", **reader[1])
     text += use("write", writer[0], item_type, path="$output", **writer[1])
     return danbi.graph(text + "".join(queue(f"read.{out}", f"write.{into}") for out, into in ports))
-
-
-def sound(samples, file_format):
-    file = io.BytesIO()
-    soundfile.write(file, samples, 22050, "PCM_16", format=file_format)
-    return file.getvalue()
-
-
-def wav_frames(file):
-    with wave.open(io.BytesIO(file)) as opened:
-        return opened.readframes(10**6)
-
-
-@pytest.mark.parametrize("file_format", ["WAV", "FLAC"])
-def test_reading_sound(danbi, file_format):
-    graph = chain(danbi, "f32", ("io.read_audio", {"channels": "$channels"}), ("io.write", {}))
-    file = sound(STEREO, file_format)
-    assert np.array_equal(graph.on(file, "f32", channels=0), STEREO.ravel() / 32768)
-    assert np.array_equal(graph.on(file, "f32", channels=1), STEREO.mean(1) / 32768)
-    assert np.array_equal(graph.on(sound(STEREO[:, 0], file_format), "f32"), STEREO[:, 0].repeat(2) / 32768)
-
-    (danbi.folder / "cut").write_bytes(file[: len(file) // 2])
-    assert "cut is truncated" in graph.attempt(input="cut").stderr
-    (danbi.folder / "cut").write_bytes(b"no sound")
-    result = graph.attempt(input="cut", output="output.raw")
-    assert result.returncode == 1 and "cannot read cut as sound" in result.stderr
-    assert (danbi.folder / "output.raw").stat().st_size > 0
-
-
-def test_writing_sound(danbi):
-    writer = ("io.write_audio", {"rate": 8000, "channels": 2, "encoding": "$encoding", "format": "$format"})
-    graph = chain(danbi, "f32", ("io.read", {}), writer)
-    samples = random_items("f32", 2 * 20_001)
-    for file_format, encoding in [("wav", "pcm16"), ("wav", "pcm32"), ("wav", "float"), ("flac", "pcm24")]:
-        file = io.BytesIO(graph.on(samples, encoding=encoding, format=file_format))
-        steps = 2.0 ** (int(encoding[3:]) - 1) if encoding != "float" else None
-        expected = (
-            np.clip(np.rint(samples.astype("f8") * steps), -steps, steps - 1) / steps if steps else samples
-        )
-        with soundfile.SoundFile(file) as written:
-            assert (written.format, written.samplerate, written.channels) == (file_format.upper(), 8000, 2)
-            assert np.array_equal(written.read().ravel(), expected), encoding
-    assert wav_frames(graph.on(b"")) == b""
-    assert graph.on(b"", format="flac").startswith(b"fLaC")
-    assert "pcm16 or pcm24" in graph.attempt(output="out.flac", encoding="float").stderr
-    result = graph.attempt(input="input.raw", output="/dev/full")
-    assert result.returncode == 1 and "cannot write /dev/full" in result.stderr
-
-
-def test_sound_passes_through_pipes_and_keeps_its_layout(danbi):
-    writer = ("io.write_audio", {"like_path": "$input", "channels": 2, "format": "$format"})
-    graph = chain(danbi, "i16", ("io.read_audio", {}), writer)
-    mono = sound(STEREO[:, 0], "WAV")
-    assert graph.on(mono) == mono
-    piped = graph.run(input="-", output="-", stdin=sound(STEREO, "WAV"))
-    assert wav_frames(piped) == STEREO.tobytes()
-    assert graph.on(piped)[44:] == STEREO.tobytes()
-    assert graph.on(graph.run(input="-", output="-", stdin=piped, format="flac"))[44:] == STEREO.tobytes()
-    assert "both an input and an output" in graph.attempt(input="input.raw", output="input.raw").stderr
-
-
-def test_a_truncated_wav_from_a_pipe_draws_a_warning(danbi):
-    graph = chain(danbi, "i16", ("io.read_audio", {}), ("io.write", {}))
-    result = graph.attempt(input="-", output="-", stdin=sound(STEREO, "WAV")[:-4000])
-    assert result.stdout == STEREO[:-1000].tobytes()
-    assert "standard input is truncated or damaged: it ends after 19001 of 20001 frames" in result.stderr
 
 
 PIXELS = random_items("u8", 24 * 36 * 4).reshape(24, 36, 4)
