@@ -35,6 +35,8 @@ static const char *unpack(compressor *self, const uint8_t *piece, size_t size, s
         return "it holds more bytes than `most` allows";
     if (status == Z_STREAM_END)
         return stream->avail_in == 0 ? NULL : "bytes follow its end";
+    if (status == Z_NEED_DICT)
+        return "it needs a preset dictionary";
     return stream->msg ? stream->msg : "it is truncated";
 }
 

@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 import pytest
-from harness import random_items
+from harness import queue, random_items, use
 
 NOISE = random_items("u8", 300_000).tobytes()
 PIECES = [b"", b"a", NOISE[:70_001], b"abc" * 30_000, b""] + [NOISE[i : 3 * i] for i in range(200)]
@@ -69,6 +69,26 @@ def test_damage_fails_the_run(danbi, kernel, inputs, params, cause):
 def test_gunzip_reads_members_in_a_row(danbi):
     file = b"".join(map(gzip.compress, PIECES))
     assert danbi.kernel("codec.gunzip", None, as_bytes(file), "u8").tobytes() == b"".join(PIECES)
+
+
+def test_gunzip_passes_what_gzip_passes(danbi):
+    text = use("read", "io.read", "u8") + use("unpack", "codec.gunzip") + use("write", "io.write", "u8")
+    graph = danbi.graph(text + queue("read.out", "unpack.in") + queue("unpack.out", "write.in"))
+    member = gzip.compress(b"line\n")
+    for file, cause in {
+        member + bytes(1): None,
+        member + member + bytes(600_000): None,
+        gzip.compress(b"") + bytes(4): None,
+        b"": "is empty",
+        bytes(512): "no whole gzip stream",
+        member + b"garbage": "trailing garbage",
+        member + bytes(600_000) + b"x": "trailing garbage",
+        member + bytes(2) + member: "trailing garbage",
+        member + member[:1]: "truncated",
+    }.items():
+        expected, result = danbi.execute(["gzip", "-d"], file), graph.attempt(stdin=file)
+        assert (result.returncode == 0) == (expected.returncode == 0) == (cause is None), file[:40]
+        assert cause in result.stderr if cause else result.stdout == expected.stdout
 
 
 def test_cut(danbi):
