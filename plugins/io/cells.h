@@ -114,6 +114,8 @@ static inline bool io_respell(char plain[static io_longest_number], const char *
     } else if (*cell == '-' || *cell == '+') {
         plain[size++] = *cell++;
     }
+    if (strcmp(cell, "\xe2\x88\x9e") == 0) // the sign of infinity, for a sample that is out of range
+        cell = "inf";
     bool may_group = *cell != '0' && io_is_digit(*cell) && io_after_digits(cell) <= cell + 3;
     for (; *cell && size < io_longest_number - 1; ++cell) {
         if (!io_is_digit(*cell)) {
@@ -129,11 +131,33 @@ static inline bool io_respell(char plain[static io_longest_number], const char *
     return !*cell && io_is_plain_number(plain);
 }
 
-// With either decimal mark.
+// Cuts a complex number such as 1+2j, -3i or (1.0-2.0j) into two plain numbers.
+static inline bool io_split_complex(const char *cell, char real[static io_longest_number],
+                                    char imaginary[static io_longest_number])
+{
+    size_t size = strlen(cell);
+    if (*cell == '(' && cell[size - 1] == ')') {
+        ++cell;
+        size -= 2;
+    }
+    if (size < 2 || size >= io_longest_number || (cell[size - 1] != 'j' && cell[size - 1] != 'i'))
+        return false;
+    size_t cut = --size - 1;
+    while (cut > 0 && !((cell[cut] == '+' || cell[cut] == '-') && (cell[cut - 1] | 0x20) != 'e'))
+        --cut;
+    snprintf(imaginary, io_longest_number, "%.*s", (int)(size - cut), cell + cut);
+    if (!io_is_plain_number(imaginary))
+        return false;
+    snprintf(real, io_longest_number, "%.*s", cut > 0 ? (int)cut : 1, cut > 0 ? cell : "0");
+    return io_is_plain_number(real);
+}
+
+// With either decimal mark, or complex.
 static inline bool io_looks_like_number(const char *cell)
 {
     char plain[io_longest_number];
-    return io_respell(plain, cell, '.') || io_respell(plain, cell, ',');
+    return io_respell(plain, cell, '.') || io_respell(plain, cell, ',') ||
+           io_split_complex(cell, plain, plain);
 }
 
 static inline size_t io_count_numbers(const io_cells *cells)

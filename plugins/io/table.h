@@ -1,8 +1,9 @@
 // What io.read_numbers and io.read_csv share: rows, their separator, and their decimal mark. The kernel's
-// file defines io_take_row, which gets each row that is not blank.
+// file defines io_take_row, which gets each row that is not blank. It first names its item type
+// `whole_item`, and the type of that item's real part `item`.
 #pragma once
 
-#include "cells.h"
+#include "row_kinds.h"
 #include "text.h"
 #include "words.h"
 
@@ -10,7 +11,7 @@ typedef struct io_table {
     io_text text;
     io_bytes row;          // may span lines
     long long lines, line; // that were read, and where the row starts
-    bool is_in_quotes;
+    bool is_in_quotes, follows_blank;
     io_cells cells;
     char separator, mark;                     // 0 until known
     long long mark_line;                      // that decided it, or 0 if the graph did
@@ -54,7 +55,7 @@ static inline char io_split_anyhow(io_table *self, const char *row)
     char best = self->separator;
     for (const char *each = "\t;|"; !best && *each; ++each)
         if (strchr(row, *each) && io_split(&self->cells, row, *each) && self->cells.all > 1 &&
-            io_count_numbers(&self->cells) > 0)
+            (io_count_numbers(&self->cells) > 0 || io_count_text(&self->cells) == 0))
             best = *each;
     // "1,5 2,5" is two numbers, and "1, 5" and "New York,5" have commas between their cells.
     if (!best && io_split(&self->cells, row, ' ') && self->cells.count > 1 &&
@@ -143,7 +144,11 @@ static inline danbi_status io_add_number(const kernel *k, io_table *self, const 
         if (fault)
             return IO_FAIL_IN_ROW(k, self, "%s %s", IO_QUOTE(cell), fault);
     } else if (!io_looks_like_number(cell)) {
-        return IO_FAIL_IN_ROW(k, self, "\"%s\" is no number; correct it, or start the line with #",
+        return IO_FAIL_IN_ROW(
+            k, self, "\"%s\" is no number; correct it, start the line with \"# \", or `skip` past it",
+            IO_QUOTE(cell));
+    } else if (io_split_complex(cell, plain, plain)) {
+        return IO_FAIL_IN_ROW(k, self, "\"%s\" is complex, which only cf32 and cf64 can hold",
                               IO_QUOTE(cell));
     } else if (self->mark_line > 0) {
         return IO_FAIL_IN_ROW(k, self,
@@ -156,13 +161,26 @@ static inline danbi_status io_add_number(const kernel *k, io_table *self, const 
     return io_append(&self->items, &value, sizeof value) ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
-// A spreadsheet's #N/A, #DIV/0! or #NAME? is none. `line` ends in "\n".
-static inline bool io_is_comment(const char *line)
+// Adds one of a row's `count` numbers. For a complex type, a row of one number is a real item, and a row of
+// two is the parts of one item, unless the cells are complex themselves.
+static inline danbi_status io_add_cell(const kernel *k, io_table *self, const char *cell, size_t count)
 {
-    if (*line != '#')
-        return false;
-    const size_t end = 1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return end == 1 || (line[end] != '!' && line[end] != '?' && strncmp(line, "#N/A", 4) != 0);
+    char real[io_longest_number], imaginary[io_longest_number];
+    if (!IS_COMPLEX(whole_item))
+        return io_add_number(k, self, cell);
+    bool has_complex_cell = false;
+    for (size_t i = 0; i < self->cells.count && !has_complex_cell; ++i)
+        has_complex_cell = io_split_complex(io_cell(&self->cells, i), real, imaginary);
+    if (!has_complex_cell && count > 2)
+        return IO_FAIL_IN_ROW(k, self,
+                              "it is open how %zu real numbers make complex items; give a row one number, "
+                              "the two parts of one, or cells such as 1+2j",
+                              count);
+    const bool is_complex = io_split_complex(cell, real, imaginary);
+    const danbi_status status = io_add_number(k, self, is_complex ? real : cell);
+    return status != DANBI_OK || (!has_complex_cell && count == 2)
+               ? status
+               : io_add_number(k, self, is_complex ? imaginary : "0");
 }
 
 static inline danbi_status io_take_table_line(const kernel *k, io_table *self, const char *line, size_t size)
@@ -176,20 +194,24 @@ static inline danbi_status io_take_table_line(const kernel *k, io_table *self, c
     if (memchr(line, '\0', size))
         return IO_FAIL_IN_ROW(k, self,
                               "this is no text, since it holds a zero byte; save it as CSV in UTF-8");
-    const bool is_comment = !self->is_in_quotes && io_is_comment(line);
+    const bool is_comment = !self->is_in_quotes && io_is_marked_comment(line);
     self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
     if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))
         return IO_FAIL_IN_ROW(k, self, "the row is too long; a quote may be missing");
     const char *row = self->row.data;
-    return is_comment || self->is_in_quotes || !row[strspn(row, " \t,;|\x1a")] ? DANBI_OK
-                                                                               : io_take_row(k, row);
+    if (self->is_in_quotes)
+        return DANBI_OK;
+    const bool is_blank = !row[strspn(row, " \t,;|\x1a")];
+    const danbi_status status = is_blank ? DANBI_OK : io_take_row(k, row);
+    self->follows_blank = is_blank;
+    return status;
 }
 
 static inline bool io_push_items(const kernel *k, io_table *self)
 {
-    const size_t count = self->items.size / sizeof(item);
+    const size_t count = self->items.size / sizeof(whole_item);
     self->items.size = 0;
-    return PUSH_ALL(k->out, (const item *)self->items.data, count);
+    return PUSH_ALL(k->out, (const whole_item *)self->items.data, count);
 }
 
 // One firing. DANBI_DONE with `text.has_ended` means that every row has been taken.

@@ -146,7 +146,8 @@ def test_gaps_near_the_top_lose_no_row(danbi):
         b"Title,,\n,a,b\n0,1,2\n": [0, 1, 2],
     }.items():
         assert np.array_equal(graph.on(text, "f64", workers=[2], warns=True), expected, equal_nan=True), text
-    assert 'line 2: "5" is taken for a title' in graph.attempt(input="-", stdin=b"v\n5\noops\n7\n").stderr
+    result = graph.attempt(input="-", stdin=b"v\n5\noops\n7\n")
+    assert result.returncode == 1 and 'line 3: "oops" is no number' in result.stderr
     assert "taken for one number" in graph.attempt(input="-", stdin=b"points\n10 200\n").stderr
 
 

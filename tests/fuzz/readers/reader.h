@@ -12,6 +12,8 @@ extern "C" {
 typedef struct reader_params {
     const char *path, *columns, *separator, *decimal;
     int64_t skip;
+    const char *header;
+    bool index;
 } reader_params;
 
 // Each is one whole run of a kernel.

@@ -96,6 +96,7 @@ void read_table(reader_run *of_floats, reader_run *of_integers, std::string_view
     constexpr std::array columns{"", "", "x", "y, größe", "2", "1, x", "\"\", 18446744073709551615", "0"};
     constexpr std::array separators{"auto", "auto", "auto", ",", ";", "|", "tab", "space"};
     constexpr std::array marks{"auto", "auto", ".", ","};
+    constexpr std::array headers{"auto", "auto", "yes", "no"};
     if (bytes.size() < 2)
         return;
     const auto first = static_cast<unsigned char>(bytes[0]), second = static_cast<unsigned char>(bytes[1]);
@@ -103,7 +104,9 @@ void read_table(reader_run *of_floats, reader_run *of_integers, std::string_view
                    {.columns = columns[first % 8],
                     .separator = separators[first / 8 % 8],
                     .decimal = marks[second % 4],
-                    .skip = second / 4 % 2});
+                    .skip = second / 4 % 2,
+                    .header = headers[second / 16 % 4],
+                    .index = second < 128});
 }
 
 } // namespace danbi::fuzz
