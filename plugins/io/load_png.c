@@ -8,6 +8,17 @@ typedef io_load_png_out_item item;
 
 #include <limits.h>
 
+// Each piece gives one image, so a second one in the file would be lost.
+static danbi_status check_rest(const kernel *k, io_stream *stream)
+{
+    io_image next = {0};
+    const danbi_status status = io_decode_next_png(k, stream, &next);
+    io_free_image(&next);
+    if (status == DANBI_OK)
+        return danbi_fail(k, "%s holds several images; io.read_png reads them all", stream->name);
+    return status == DANBI_DONE ? DANBI_OK : status;
+}
+
 danbi_status io_load_png_fire(const kernel *k)
 {
     size_t size;
@@ -26,6 +37,8 @@ danbi_status io_load_png_fire(const kernel *k)
     danbi_status status = io_open_input(k, &stream, path);
     if (status == DANBI_OK)
         status = io_decode_png(k, &stream, &image);
+    if (status == DANBI_OK)
+        status = check_rest(k, &stream);
     io_close_input(k, &stream);
     if (status == DANBI_OK)
         status = io_push_image(k, &image);

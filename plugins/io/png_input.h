@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../common/number.h"
-#include "input.h"
 #include "png_errors.h"
+#include "raw_input.h"
 
 enum { io_most_pixels = 1 << 28 };
 
@@ -61,14 +61,35 @@ static inline bool io_run_png_reader(png_structp png, png_infop info, io_image *
     return true;
 }
 
-// Reads the rest of the stream too.
+// Reads chunks up to the last one of this image, and no further, since the next image may be slow to come.
+// libpng reports whatever is wrong with them.
+static inline danbi_status io_read_png_chunks(const kernel *k, io_stream *stream, io_bytes *file)
+{
+    enum { length_and_type = 8, checksum = 4 };
+    for (size_t end = 8;;) {
+        danbi_status status = io_read_up_to(k, stream, file, end + length_and_type);
+        if (status != DANBI_OK || file->size < end + length_and_type)
+            return status;
+        const png_uint_32 length = png_get_uint_32((png_const_bytep)file->data + end);
+        const bool is_last = memcmp(file->data + end + 4, "IEND", 4) == 0;
+        end += length_and_type + (size_t)length + checksum;
+        status = io_read_up_to(k, stream, file, end);
+        if (status != DANBI_OK || is_last)
+            return status;
+    }
+}
+
+// Decodes the stream's next image, whose first bytes `image` may hold. No PNG file is as short as the bytes
+// that tell its format.
 static inline danbi_status io_decode_png(const kernel *k, io_stream *stream, io_image *image)
 {
-    danbi_status status = io_read_up_to(k, stream, &image->file, 8);
-    if (status == DANBI_OK && !io_has_png_signature(&image->file))
-        return danbi_fail(k, "%s is no PNG file", stream->name);
+    danbi_status status = io_read_up_to(k, stream, &image->file, DANBI_SIGNATURE_SIZE);
+    if (status == DANBI_OK && !io_has_png_signature(&image->file)) {
+        const char *format = danbi_known_format(image->file.data, image->file.size);
+        return danbi_fail(k, "%s is no PNG file%s%s", stream->name, *format ? ": it is " : "", format);
+    }
     if (status == DANBI_OK)
-        status = io_read_up_to(k, stream, &image->file, SIZE_MAX);
+        status = io_read_png_chunks(k, stream, &image->file);
     if (status != DANBI_OK)
         return status;
     io_png_fault fault = {"out of memory"};
@@ -78,6 +99,35 @@ static inline danbi_status io_decode_png(const kernel *k, io_stream *stream, io_
     const bool is_decoded = info && io_run_png_reader(png, info, image);
     png_destroy_read_struct(&png, &info, NULL);
     return is_decoded ? DANBI_OK : danbi_fail(k, "cannot read %s: %s", stream->name, fault.text);
+}
+
+// Frees the image, and decodes the next one of its stream. DANBI_DONE if there is none. Other bytes after an
+// image, such as padding, are common and harmless, but those may also be an image whose start is damaged.
+static inline danbi_status io_decode_next_png(const kernel *k, io_stream *stream, io_image *image)
+{
+    io_free_image(image);
+    io_bytes *file = &image->file;
+    danbi_status status = io_read_up_to(k, stream, file, 8);
+    if (status != DANBI_OK || file->size == 0)
+        return status == DANBI_OK ? DANBI_DONE : status;
+    if (io_has_png_signature(file))
+        return io_decode_png(k, stream, image);
+    status = io_read_up_to(k, stream, file, DANBI_SIGNATURE_SIZE);
+    const char *format = danbi_known_format(file->data, file->size);
+    if (*format)
+        return danbi_fail(k, "%s goes on with %s", stream->name, format);
+    bool has_lost_image = png_sig_cmp((png_const_bytep)file->data, 0, smaller(file->size, 8)) == 0;
+    for (size_t kept = 0; status == DANBI_OK && !has_lost_image && file->size > kept;) {
+        for (size_t i = 0; i + 8 <= file->size; ++i)
+            has_lost_image = has_lost_image || memcmp(file->data + i, "\0\0\0\rIHDR", 8) == 0;
+        kept = smaller(file->size, 7);
+        io_drop_front(file, file->size - kept);
+        status = has_lost_image ? DANBI_OK : io_read_up_to(k, stream, file, items_per_call(1));
+    }
+    if (has_lost_image)
+        return danbi_fail(k, "cannot read %s: an image after the first is damaged or truncated",
+                          stream->name);
+    return status == DANBI_OK ? DANBI_DONE : status;
 }
 
 // The mean of the file's pixels that pixel (x, y) of an image of this shape covers, from 0 to 65535.

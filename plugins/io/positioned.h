@@ -1,7 +1,7 @@
 // Reads at a given place in a regular file, which many workers may do at once.
 #pragma once
 
-#include "input.h"
+#include "raw_input.h"
 
 static inline danbi_status io_read_from(const kernel *k, const io_stream *stream, off_t start, void *bytes,
                                         size_t size)

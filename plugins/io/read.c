@@ -4,11 +4,12 @@
 typedef io_read_kernel kernel;
 typedef io_read_out_item item;
 
-#include "input.h"
+#include "raw_input.h"
 #include "state.h"
 
 typedef struct reader {
     io_stream stream;
+    io_raw_start start;
     uint64_t expected;   // items, until the runtime has been told
     size_t partial_size; // a pipe may cut an item anywhere, and its start waits here
     unsigned char partial[sizeof(item)];
@@ -18,7 +19,10 @@ static danbi_status open_reader(const kernel *k, reader *self)
 {
     const danbi_status status = io_open_input(k, &self->stream, k->params.path);
     self->expected = io_bytes_left(&self->stream) / sizeof(item);
-    return status;
+    // A regular file fails here, before anything is written.
+    return status == DANBI_OK && !IO_IS_BYTE(item) && S_ISREG(self->stream.status.st_mode)
+               ? io_check_raw_file(k, &self->stream, lseek(self->stream.fd, 0, SEEK_CUR))
+               : status;
 }
 
 static danbi_status close_reader(const kernel *k, reader *self)
@@ -45,6 +49,9 @@ danbi_status io_read_fire(const kernel *k)
     const ssize_t got =
         read(self->stream.fd, window + self->partial_size, room * sizeof(item) - self->partial_size);
     if (got > 0) {
+        if (!IO_IS_BYTE(item) &&
+            io_check_raw_bytes(k, &self->stream, &self->start, window + self->partial_size, got) != DANBI_OK)
+            return DANBI_FAILED;
         const size_t bytes = self->partial_size + (size_t)got;
         memcpy(window, self->partial, self->partial_size);
         self->partial_size = bytes % sizeof(item);

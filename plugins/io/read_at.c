@@ -13,6 +13,8 @@ static danbi_status open_file(const kernel *k, io_stream *stream)
         return status;
     if (!S_ISREG(stream->status.st_mode))
         return danbi_fail(k, "%s is no regular file; io.read takes pipes and devices", stream->name);
+    if (!IO_IS_BYTE(item) && io_check_raw_file(k, stream, k->params.offset) != DANBI_OK)
+        return DANBI_FAILED;
     const int64_t size = stream->status.st_size - k->params.offset;
     if (size < 0)
         return danbi_fail(k, "%s ends before the offset of %lld bytes", stream->name,

@@ -53,6 +53,8 @@ static danbi_status open_source(const kernel *k, source *self)
         self->start = self->stream.status.st_size - (off_t)io_bytes_left(&self->stream);
     else if (status == DANBI_OK)
         status = replace_by_copy(k, &self->stream);
+    if (status == DANBI_OK)
+        status = io_check_raw_file(k, &self->stream, self->start);
     if (status != DANBI_OK)
         return status;
     const size_t size = self->stream.status.st_size - self->start;
