@@ -36,6 +36,19 @@ ExpressionWriter::ExpressionWriter(const graphs::Plan &plan, std::string count_f
         param_types_.emplace(param.name, param.type);
 }
 
+void ExpressionWriter::name_reader(const graphs::PlanBuffer &buffer, std::string name)
+{
+    readers_.emplace(buffer.name, std::move(name));
+}
+
+std::string ExpressionWriter::buffer_items(const graphs::PlanBuffer &buffer, const std::string &count) const
+{
+    const std::string rest =
+        fmt::format("{}, sizeof({}), {}", c_string(buffer.file.string()), c_item_type(buffer.type), count);
+    return buffer.reader ? fmt::format("danbi_read_buffer(graph, &{}, {})", readers_.at(buffer.name), rest)
+                         : fmt::format("danbi_map_buffer(graph, {})", rest);
+}
+
 std::string ExpressionWriter::value(const Expression &expression)
 {
     const std::vector<Expression> &operands = expression.operands;
@@ -48,7 +61,7 @@ std::string ExpressionWriter::value(const Expression &expression)
     case Kind::count:
         return array_length(expression.name);
     case Kind::buffer_count:
-        return buffer_length(plan_.buffers[buffer_index(expression.name)]);
+        return buffer_length(buffer_index(expression.name));
     case Kind::compare:
         return fmt::format("({} {} {})", value(operands[0]), expression.name, value(operands[1]));
     case Kind::choose:
@@ -74,25 +87,17 @@ std::string ExpressionWriter::count(const Expression &expression, int least)
 std::string ExpressionWriter::helpers() const
 {
     std::string text;
-    if (counts_files_)
-        text +=
-            fmt::format(R"(static int64_t {}_in_file(danbi_graph *graph, const char *path, size_t item_size)
-{{
-    size_t count = 0;
-    danbi_map_buffer(graph, path, item_size, &count);
-    return (int64_t)count;
-}}
-)",
-                        count_function_);
+    const auto add = [&](const std::string &signature, const std::string &call) {
+        text += fmt::format(
+            "static int64_t {}\n{{\n    size_t count = 0;\n    {};\n    return (int64_t)count;\n}}\n",
+            signature, call);
+    };
+    for (const std::size_t index : counted_files_)
+        add(fmt::format("{}_in_file_{}(danbi_graph *graph)", count_function_, index + 1),
+            buffer_items(plan_.buffers[index], "&count"));
     if (counts_)
-        text += fmt::format(R"(static int64_t {}(danbi_graph *graph, const char *name, const char *type)
-{{
-    size_t count = 0;
-    danbi_param_array(graph, name, type, &count);
-    return (int64_t)count;
-}}
-)",
-                            count_function_);
+        add(count_function_ + "(danbi_graph *graph, const char *name, const char *type)",
+            "danbi_param_array(graph, name, type, &count)");
     return text;
 }
 
@@ -115,13 +120,13 @@ std::string ExpressionWriter::array_length(const std::string &param)
                        c_string(param_types_.at(param)));
 }
 
-std::string ExpressionWriter::buffer_length(const graphs::PlanBuffer &buffer)
+std::string ExpressionWriter::buffer_length(std::size_t index)
 {
+    const graphs::PlanBuffer &buffer = plan_.buffers[index];
     if (buffer.file.empty())
         return std::to_string(buffer.values.items().size());
-    counts_files_ = true;
-    return fmt::format("{}_in_file(graph, {}, sizeof({}))", count_function_, c_string(buffer.file.string()),
-                       c_item_type(buffer.type));
+    counted_files_.insert(index);
+    return fmt::format("{}_in_file_{}(graph)", count_function_, index + 1);
 }
 
 } // namespace danbi::codegen

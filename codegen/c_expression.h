@@ -3,6 +3,7 @@
 
 #include "graphs/analysis/plan.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace danbi::codegen {
@@ -16,6 +17,12 @@ public:
     // Its place in Plan::buffers.
     std::size_t buffer_index(const std::string &name) const { return buffer_indices_.at(name); }
 
+    // Gives the name of the danbi_program that reads this buffer's file.
+    void name_reader(const graphs::PlanBuffer &buffer, std::string name);
+
+    // The first item of a buffer that has a file. It sets the size_t that `count` points to.
+    std::string buffer_items(const graphs::PlanBuffer &buffer, const std::string &count) const;
+
     // A number, a bool or a string.
     std::string value(const graphs::Expression &expression);
 
@@ -28,14 +35,15 @@ public:
 private:
     std::string real_arithmetic(const graphs::Expression &expression);
     std::string array_length(const std::string &param);
-    std::string buffer_length(const graphs::PlanBuffer &buffer);
+    std::string buffer_length(std::size_t index);
 
     const graphs::Plan &plan_;
     std::string count_function_;
     std::unordered_map<std::string_view, std::size_t> buffer_indices_;
     std::unordered_map<std::string_view, std::string_view> param_types_;
+    std::unordered_map<std::string_view, std::string> readers_; // by the name of the buffer
+    std::set<std::size_t> counted_files_;                       // indices into Plan::buffers
     bool counts_ = false;
-    bool counts_files_ = false;
 };
 
 } // namespace danbi::codegen

@@ -12,14 +12,6 @@ namespace {
 using graphs::PlanConstant;
 using graphs::Value;
 
-std::string c_scalar(const Value &value)
-{
-    return value.is_bool()      ? std::to_string(static_cast<int>(value.boolean()))
-           : value.is_integer() ? c_integer(value.integer())
-           : value.is_real()    ? c_double(value.real())
-                                : c_string(value.string());
-}
-
 // The compiler then reports a fault at the expression's own line and column of the graph.
 void add_expression(Lines &out, const std::string &macro, const PlanConstant &constant)
 {
@@ -33,6 +25,14 @@ void add_expression(Lines &out, const std::string &macro, const PlanConstant &co
 }
 
 } // namespace
+
+std::string c_scalar(const Value &value)
+{
+    return value.is_bool()      ? std::to_string(static_cast<int>(value.boolean()))
+           : value.is_integer() ? c_integer(value.integer())
+           : value.is_real()    ? c_double(value.real())
+                                : c_string(value.string());
+}
 
 std::string library_macros(const graphs::PlanFunction &function)
 {

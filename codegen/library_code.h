@@ -5,6 +5,9 @@
 
 namespace danbi::codegen {
 
+// A bool, a number or a string.
+std::string c_scalar(const graphs::Value &value);
+
 // The end of the function's header. It may leave the line numbers those of the graph.
 std::string library_macros(const graphs::PlanFunction &function);
 

@@ -9,6 +9,7 @@
 #include "graphs/model/types.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace danbi::codegen {
 namespace {
@@ -47,6 +48,12 @@ public:
             buffers_.push_back(buffer.file.empty()
                                    ? define_array(buffer.name + "_items", buffer.values, buffer.type)
                                    : Array{});
+        for (const graphs::PlanBuffer &buffer : plan_.buffers)
+            if (buffer.reader)
+                add_reader(buffer, *buffer.reader);
+        // The readers stand above the helpers of the expressions, which name them.
+        data_.gap();
+        data_.append(std::exchange(code_, {}).text());
         std::vector<std::string> adders;
         adders.reserve(plan_.kernels.size());
         for (const PlanKernel &kernel : plan_.kernels)
@@ -68,7 +75,9 @@ private:
         Lines out;
         out.add("// The wiring of {}. It is generated from the graph, so change it there.",
                 c_string(plan_.name));
-        out.add("#define DANBI_WIRING\n#include <danbi/program.h>\n");
+        const bool runs_readers = std::ranges::any_of(
+            plan_.buffers, [](const graphs::PlanBuffer &buffer) { return buffer.reader.has_value(); });
+        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n", runs_readers ? "library" : "program");
         std::vector<std::string> undeclared_types;
         for (std::size_t i = 0; i < plan_.functions.size(); ++i) {
             if (plan_.functions[i].form == Form::paper)
@@ -137,6 +146,31 @@ private:
         return adder;
     }
 
+    // A graph of one kernel, whose output is the buffer's items.
+    void add_reader(const graphs::PlanBuffer &buffer, const graphs::PlanReader &reader)
+    {
+        const graphs::PlanFunction &function = plan_.functions[reader.kernel.function];
+        const std::string &prefix = prefixes_[reader.kernel.function];
+        const std::string wire = scope_.claim("wire_reader_of_" + buffer.name);
+        const std::string program = scope_.claim("reader_of_" + buffer.name);
+        code_.gap();
+        code_.add("static void {}(danbi_graph *graph)\n{{", wire);
+        add_spec(reader.kernel, prefix);
+        code_.add("    {}_kernel *k = danbi_add_kernel(graph, &spec);", prefix);
+        for (std::size_t i = 0; i < function.params.size(); ++i)
+            code_.add("    k->params.{} = {};", function.params[i].name,
+                      function.params[i].name == "path" ? "danbi_param_string(graph, \"path\")"
+                                                        : c_scalar(reader.params[i]));
+        code_.add("    danbi_add_output(graph, \"items\", sizeof({}));", c_item_type(buffer.type));
+        add_queue({.from = {reader.kernel.name, "out"}, .to = {"(host)", "items"}});
+        code_.add("}}");
+        begin_program("static const danbi_program " + program, buffer.name, "");
+        code_.add(
+            "    .params = &(const danbi_param_info){{\"path\", \"string\", NULL}},\n    .param_count = 1,");
+        code_.add("    .wire = {},\n}};", wire);
+        expressions_.name_reader(buffer, program);
+    }
+
     void add_spec(const PlanKernel &kernel, const std::string &prefix)
     {
         code_.add("    danbi_kernel_spec spec = {{.name = {}, .function = &{}_function}};",
@@ -197,8 +231,7 @@ private:
             code_.add("    {} = {};\n    {} = {};", items, buffers_[index].items, count,
                       buffers_[index].count);
         else
-            code_.add("    {} = danbi_map_buffer(graph, {}, sizeof({}), &{});", items,
-                      c_string(buffer.file.string()), c_item_type(buffer.type), count);
+            code_.add("    {} = {};", items, expressions_.buffer_items(buffer, '&' + count));
     }
 
     void add_fields(const PlanKernel &kernel, const graphs::PlanFunction &function)
@@ -287,11 +320,16 @@ private:
         return wire;
     }
 
+    void begin_program(const std::string &declaration, const std::string &name, const std::string &note)
+    {
+        code_.add("\n{} = {{", declaration);
+        code_.add("    .version = DANBI_PROGRAM_VERSION,\n    .size = sizeof(danbi_program),");
+        code_.add("    .name = {},\n    .note = {},", c_string(name), c_note(note));
+    }
+
     void add_program(const std::string &wire)
     {
-        code_.add("\nconst danbi_program {} = {{", program_symbol);
-        code_.add("    .version = DANBI_PROGRAM_VERSION,\n    .size = sizeof(danbi_program),");
-        code_.add("    .name = {},\n    .note = {},", c_string(plan_.name), c_note(plan_.note));
+        begin_program(fmt::format("const danbi_program {}", program_symbol), plan_.name, plan_.note);
         if (!plan_.params.empty()) {
             code_.add("    .params = (const danbi_param_info[]){{");
             for (const graphs::PlanParam &param : plan_.params)

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_library(danbi_graphs STATIC
+    analysis/buffer_formats.cpp
     analysis/buffers.cpp
     analysis/check.cpp
     analysis/check_cache.cpp

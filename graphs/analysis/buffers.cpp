@@ -1,6 +1,7 @@
 // Read-only buffers, and the kernels' uses of them.
-#include "graphs/analysis/sheet.h"
+#include "graphs/analysis/draft.h"
 
+#include "graphs/analysis/buffer_formats.h"
 #include "graphs/analysis/check_cache.h"
 #include "graphs/analysis/records.h"
 #include "graphs/model/names.h"
@@ -11,11 +12,26 @@ namespace danbi::graphs {
 
 namespace {
 
+std::string reader_fault(const Scope &scope, const Buffer &buffer, const std::string &reader)
+{
+    const Use &use = scope.source.uses.at(reader);
+    if (!use.kernel)
+        return fmt::format("cannot read '{}': {}", buffer.file, use.fault);
+    const std::vector<std::string> &types = use.kernel->types;
+    if (std::ranges::count(types, buffer.type) > 0)
+        return {};
+    return fmt::format(
+        "{} reads '{}' as one of {}, and not as {}; if it holds raw items, end its name in .raw", reader,
+        buffer.file, listed({types.begin(), types.end()}), buffer.type);
+}
+
 std::string file_fault(const Scope &scope, const Buffer &buffer, std::size_t item_size)
 {
     const auto stamp = stamp_of(scope.source.folder / buffer.file);
     if (!stamp)
         return fmt::format("cannot find the file '{}' of the buffer '{}'", buffer.file, buffer.name);
+    if (const std::string reader = reader_of_buffer_file(buffer.file); !reader.empty())
+        return item_size ? reader_fault(scope, buffer, reader) : "";
     if (item_size && stamp->size % item_size)
         return fmt::format("'{}' has {} bytes, which is no whole number of {} items of {} bytes", buffer.file,
                            stamp->size, buffer.type, item_size);
@@ -37,6 +53,32 @@ void check_contents(const Scope &scope, const Buffer &buffer)
         if (!fault.empty())
             scope.error(site.at("values"), fmt::format("values of '{}': {}", buffer.name, fault));
     }
+}
+
+// Adds the reader's function to the plan. Its parameters keep their defaults, so they are none of the plan's.
+std::optional<PlanReader> plan_reader(const Scope &scope, const Buffer &buffer)
+{
+    Kernel kernel;
+    kernel.use = reader_of_buffer_file(buffer.file);
+    if (kernel.use.empty() || !reader_fault(scope, buffer, kernel.use).empty())
+        return {};
+    kernel.name = buffer.name;
+    kernel.type = buffer.type;
+    const Use &use = scope.source.uses.at(kernel.use);
+    Sheet sheet{scope};
+    Draft draft{sheet, kernel, use.kernel};
+    draft.planned.name = scope.flat_name(buffer.name);
+    const std::size_t known_params = scope.run.plan.params.size();
+    draft_library(draft, use);
+    scope.run.plan.params.resize(known_params);
+    share_function(draft);
+
+    draft.planned.params.clear();
+    PlanReader reader{std::move(draft.planned)};
+    // The row numbers that pandas writes are no items of a buffer.
+    for (const PackParam &param : use.kernel->params)
+        reader.params.push_back(param.name == "index" ? Value(false) : param.value);
+    return reader;
 }
 
 } // namespace
@@ -74,7 +116,8 @@ std::optional<std::size_t> bind_buffer(const Sheet &sheet, const Kernel &kernel,
     if (is_new)
         planned.push_back(
             {scope.flat_name(buffer.name), buffer.type, buffer.values,
-             buffer.file.empty() ? std::filesystem::path() : scope.source.relative_folder / buffer.file});
+             buffer.file.empty() ? std::filesystem::path() : scope.source.relative_folder / buffer.file,
+             plan_reader(scope, buffer)});
     return index->second;
 }
 

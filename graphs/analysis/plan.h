@@ -116,11 +116,18 @@ struct PlanPort {
     std::vector<PortRef> ends; // with flat kernel names. An output has one
 };
 
+// The library kernel that reads a buffer's file, before the graph starts.
+struct PlanReader {
+    PlanKernel kernel;         // without its params
+    std::vector<Value> params; // these follow the function's list; the wiring supplies the path
+};
+
 struct PlanBuffer {
     std::string name; // "taps", or "band/taps"
     std::string type;
-    Value values;               // an array (see items.h), or none with a file
-    std::filesystem::path file; // absolute as written, or relative to Plan::folder
+    Value values;                     // an array (see items.h), or none with a file
+    std::filesystem::path file;       // absolute as written, or relative to Plan::folder
+    std::optional<PlanReader> reader; // unless the file holds raw items
 };
 
 struct Plan {

@@ -1,6 +1,7 @@
 // Loads each file once, and measures the unfolded graph before anything unfolds it.
 #include "graphs/analysis/sources.h"
 
+#include "graphs/analysis/buffer_formats.h"
 #include "graphs/analysis/check_cache.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/lookup.h"
@@ -81,6 +82,10 @@ void Sources::follow_uses(Source &source, std::size_t depth)
         }
         measure(source, kernel, &use);
     }
+    for (const Buffer &buffer : graph.buffers)
+        if (const std::string use = reader_of_buffer_file(buffer.file);
+            !use.empty() && !source.uses.contains(use))
+            source.uses.emplace(use, find_library_kernel(source, use));
     source.is_open = false;
 }
 

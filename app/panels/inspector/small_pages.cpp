@@ -99,7 +99,8 @@ void describe_buffer(Sheet &sheet, const Buffer &buffer)
                sheet.with_browse({.label = Sheet::tr("File"),
                                   .value = qt(buffer.file),
                                   .set = sheet.editor(buffer, Sheet::tr("Change file"), set_file, "file")}));
-    sheet.form.hint(Sheet::tr("Type the values with commas between them, or name a file of raw items."));
+    sheet.form.hint(Sheet::tr(
+        "Type the values with commas between them, or name a file: text, .npy, sound or raw items."));
 }
 
 void describe_sticky(Sheet &sheet, const Sticky &sticky)

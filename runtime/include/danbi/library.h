@@ -45,6 +45,11 @@ size_t danbi_messages(danbi_instance *instance, char *text, size_t size);
 
 void danbi_free(danbi_instance *instance);
 
+// For wiring code: like danbi_map_buffer, for a file that is not raw. `reader` is a graph with the parameter
+// `path` and one output, which gives the items. It runs to its end, once, however often it is named.
+const void *danbi_read_buffer(danbi_graph *graph, const danbi_program *reader, const char *path,
+                              size_t item_size, size_t *count);
+
 #ifdef __cplusplus
 }
 #endif
