@@ -32,6 +32,7 @@ set(sources
     src/engine/units.cpp
     src/fibers/fiber.cpp
     src/host/backtrace.cpp
+    src/host/buffer_file.cpp
     src/host/hostfile.cpp
     src/host/launch_link.cpp
     src/host/launcher.cpp

@@ -58,6 +58,7 @@ struct danbi_instance {
         graph.parameters = Parameters(program, listed_texts(defaults), listed_texts(options.params),
                                       options.folder ? options.folder : "");
         graph.wire(program);
+        say(graph.warnings);
         constexpr std::size_t most_workers = 4096;
         if (options.workers > most_workers)
             throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ",

@@ -57,6 +57,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
 
     danbi_graph graph;
     wire(graph, program, std::move(defaults), options);
+    std::fputs(graph.warnings.c_str(), stderr);
     if (launches)
         return launch_ranks(options, arguments, may_read_standard_input(graph));
     const Settings settings = settings_for(options);

@@ -1,6 +1,9 @@
 // The C functions behind <danbi/program.h>. No exception may cross the C code that calls them.
 #include "host/wiring.h"
 
+#include <danbi/library.h>
+#include <danbi/signatures.h>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -119,11 +122,34 @@ const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_s
         const std::string found = locate_data(*graph, path);
         graph->file_uses.push_back({FileUse::Kind::input, found, "a buffer", true});
         const MappedFile &file = graph->files.try_emplace(found, found).first->second;
+        if (const char *format = danbi_known_format(file.data(), file.size()); *format && item_size > 1)
+            throw Error(exit_invalid, "the buffer file ", found, " holds no raw items: it is ", format,
+                        "; a buffer reads .npy and sound by the file's extension, and any bytes as u8");
         if (file.size() % item_size != 0)
             throw Error(exit_invalid, "the buffer file ", found, " has ", counted(file.size(), "byte"),
                         ", which is no whole number of ", item_size, "-byte items");
         *count = file.size() / item_size;
         return file.data();
+    });
+}
+
+const void *danbi_read_buffer(danbi_graph *graph, const danbi_program *reader, const char *path,
+                              size_t item_size, size_t *count)
+{
+    // Mapping the file makes it one that the run reads, and finds out whether it is a regular one.
+    danbi_map_buffer(graph, path, 1, count);
+    *count = 0;
+    if (graph->fault)
+        return "";
+    return guarded<const void *>(graph, "", [&] {
+        if (!graph->read_buffers.contains(reader)) {
+            BufferItems items = read_buffer_file(*reader, locate_data(*graph, path), item_size);
+            graph->warnings += items.warnings;
+            graph->read_buffers.emplace(reader, std::move(items));
+        }
+        const BufferItems &items = graph->read_buffers.at(reader);
+        *count = items.count;
+        return items.bytes.data();
     });
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "engine/description.h"
+#include "host/buffer_file.h"
 #include "host/mapped_file.h"
 #include "host/parameters.h"
 
@@ -18,5 +19,7 @@ struct danbi_graph {
     std::deque<std::pair<danbi_port_info, danbi_function>> edges;
     std::vector<danbi::runtime::FileUse> file_uses; // until wire() has given them to the description
     std::string computing;
+    std::map<const danbi_program *, danbi::runtime::BufferItems> read_buffers;
+    std::string warnings; // of their readers, as whole lines
     std::optional<danbi::runtime::Error> fault;
 };
