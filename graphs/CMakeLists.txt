@@ -31,6 +31,7 @@ add_library(danbi_graphs STATIC
     analysis/unfolding.cpp
     analysis/values.cpp
     file/comments.cpp
+    file/confined_folder.cpp
     file/decode.cpp
     file/disk.cpp
     file/encoding.cpp
@@ -41,6 +42,7 @@ add_library(danbi_graphs STATIC
     file/pack_faults.cpp
     file/pack_library.cpp
     file/pack_types.cpp
+    file/private_folder.cpp
     file/reader.cpp
     file/restyle.cpp
     file/toml_in.cpp
