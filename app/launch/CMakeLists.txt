@@ -11,6 +11,7 @@ add_library(danbi_launch STATIC
     invocation.cpp
     protocol.cpp
     resources.cpp
+    search_paths.cpp
     sizes.cpp
     socket.cpp
     toolchain.cpp)

@@ -1,17 +1,18 @@
-// The cache holds, for each command, the list of the files that it read last time (KEY.inputs), and for
-// each command and contents of those files, the object (HASH.o). A program is named after its objects,
-// so after a failed compilation there is no name under which an older one could be found.
+// For each command, the cache holds the lists of inputs that it has had (KEY.inputs). For each state of such
+// a list it holds the hash of what the command made (STATE.result), and under that hash the object or
+// program. A program's command names its objects, so after a failed compilation no older program can be
+// found.
 #include "app/launch/build.h"
 
 #include "app/launch/cache.h"
 #include "app/launch/inputs.h"
+#include "app/launch/search_paths.h"
 #include "app/launch/toolchain.h"
 #include "codegen/content_hash.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace danbi::launch {
 namespace {
@@ -19,33 +20,25 @@ namespace {
 namespace fs = std::filesystem;
 using codegen::hash_bytes;
 
-struct Job {
+// One run of the compiler or the linker.
+struct Step {
     CommandLine command;
-    fs::path source;
+    std::string key;  // of the command
+    fs::path place;   // of its product in the cache, after the product's hash: ".object/code.o"
+    fs::path product; // once it is known
+    fs::path source;  // of a compilation
     bool is_users = false;
-    std::string key;    // of the command
-    std::string object; // the cache's entry, once it is known
 };
 
-std::string joined(const std::vector<std::string> &words)
+// Two null characters in a row end a list, since no input is empty.
+std::vector<std::string_view> lists_in(std::string_view note)
 {
-    return fmt::to_string(fmt::join(words, "\n"));
-}
-
-void write_file(const fs::path &file, std::string_view text)
-{
-    fs::create_directories(file.parent_path());
-    if (!(std::ofstream(file, std::ios::binary) << text << std::flush))
-        throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-}
-
-std::vector<std::string> read_lines(const fs::path &file)
-{
-    std::vector<std::string> lines;
-    std::ifstream stream(file);
-    for (std::string line; std::getline(stream, line);)
-        lines.push_back(line);
-    return lines;
+    constexpr std::string_view ending("\0\0", 2);
+    std::vector<std::string_view> lists;
+    for (std::size_t end = 0; (end = note.find(ending)) != std::string_view::npos;
+         note.remove_prefix(end + 2))
+        lists.push_back(note.substr(0, end + 1));
+    return lists;
 }
 
 std::string generated_entry(const codegen::Program &program)
@@ -72,40 +65,91 @@ public:
           program_(codegen::generate_program(plan)),
           libraries_(library_flags(plan.libraries)),
           cache_(options.cache),
-          generated_(cache_.entry(generated_entry(program_))),
-          hasher_(program_.files)
+          generated_(cache_.folder() / generated_entry(program_)),
+          hasher_(cache_, program_.files)
     {}
 
     fs::path run()
     {
         for (const codegen::KernelUnit &unit : program_.units)
-            add_job(kernel_command(unit, generated_, libraries_), unit.source, unit.pack.empty());
+            add_job(kernel_command(unit, generated_, libraries_), unit.source, unit.pack.empty(), {});
         for (const codegen::GeneratedFile &file : program_.files)
             if (file.name.ends_with(".c"))
-                add_job(wiring_command(), generated_ / file.name, false);
+                add_job(wiring_command(), generated_ / file.name, false, file.text);
         if (!missing_.empty())
             compile_missing();
         return link();
     }
 
 private:
-    void add_job(CommandLine command, const fs::path &source, bool is_users)
+    // A generated source's `text` is part of its key, so that each graph's wiring has its own lists.
+    void add_job(CommandLine command, const fs::path &source, bool is_users, std::string_view text)
     {
         append(command, sanitizer_flags(options_.sanitizer));
         append(command, {"-c", source});
+        Step job{command, key_of(command, text), ".object/code.o", {}, source, is_users};
+        if (!find_product(job))
+            missing_.push_back(jobs_.size());
+        jobs_.push_back(std::move(job));
+    }
+
+    std::string key_of(const CommandLine &command, std::string_view more) const
+    {
         std::string key = identity_;
         for (const std::string &word : command)
             key += (word.starts_with(generated_.native()) ? word.substr(generated_.native().size()) : word) +
                    '\0';
-        Job job{std::move(command), source, is_users, hash_bytes(key)};
+        return hash_bytes(key.append(more));
+    }
 
-        const std::string list = job.key + ".inputs";
-        if (const auto inputs =
-                cache_.use(list) ? hasher_.hash(read_lines(cache_.entry(list))) : std::nullopt)
-            job.object = hash_bytes(job.key + *inputs) + ".o";
-        if (job.object.empty() || !cache_.use(job.object))
-            missing_.push_back(jobs_.size());
-        jobs_.push_back(std::move(job));
+    static std::string result_name(const Step &step, const std::string &state)
+    {
+        return hash_bytes(step.key + state) + ".result";
+    }
+
+    bool find_product(Step &step)
+    {
+        const std::string note = cache_.read_note(step.key + ".inputs").value_or("");
+        for (const std::string_view list : lists_in(note)) {
+            const auto hash = cache_.read_note(result_name(step, hasher_.hash(list)));
+            if (hash && cache_.holds(*hash + step.place.native(), *hash)) {
+                step.product = cache_.folder() / (*hash + step.place.native());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // If the inputs are unknown, or one of them was saved meanwhile, the product serves this run alone.
+    void keep_product(Step &step, const fs::path &made, std::optional<std::set<Input>> inputs,
+                      const CommandLine &library_flags)
+    {
+        const auto hash = codegen::hash_file(made);
+        if (!hash)
+            throw std::runtime_error(step.command.front() + " succeeded, but made no file");
+        cache_.publish(made, *hash + step.place.native(), *hash);
+        step.product = cache_.folder() / (*hash + step.place.native());
+        if (!inputs)
+            return;
+        add_named_files(*inputs, c_compiler());
+        add_named_files(*inputs, library_flags);
+        if (const auto state = hasher_.hash_if_unchanged(*inputs)) {
+            cache_.write_note(result_name(step, *state), *hash);
+            add_list(step.key + ".inputs", input_list(*inputs));
+        }
+    }
+
+    // One file may include other headers in each graph that uses it, so the newest few lists are kept.
+    void add_list(const std::string &name, const std::string &newest)
+    {
+        constexpr int most_lists = 32;
+        const std::string earlier = cache_.read_note(name).value_or("");
+        std::string note = newest + '\0';
+        int count = 1;
+        for (const std::string_view list : lists_in(earlier))
+            if (list != newest && count++ < most_lists)
+                note.append(list) += '\0';
+        cache_.write_note(name, note);
     }
 
     // Messages are in English, for the editor to read, and temporary files go with the workshop.
@@ -116,19 +160,10 @@ private:
         return cache_.workshop() / (std::to_string(job) + ending);
     }
 
-    void write_generated_files()
-    {
-        if (cache_.use(generated_.filename()))
-            return;
-        const fs::path folder = cache_.workshop() / "generated";
-        for (const codegen::GeneratedFile &file : program_.files)
-            write_file(folder / file.name, file.text);
-        cache_.publish(folder, generated_.filename());
-    }
-
     void compile_missing()
     {
-        write_generated_files();
+        for (const codegen::GeneratedFile &file : program_.files)
+            cache_.publish_text(file.text, generated_.filename() / file.name);
         Children compilers(environment());
         std::vector<std::string> failed;
         const std::size_t cores = usable_cores();
@@ -137,12 +172,16 @@ private:
                 start(compilers, *next++);
                 continue;
             }
-            const Finished compiler = compilers.wait_for_one();
+            Finished compiler = compilers.wait_for_one();
+            const std::vector<std::string> include_path = take_include_path(compiler.output);
             report(compiler);
+            Step &job = jobs_[compiler.tag];
             if (compiler.succeeded)
-                keep_object(compiler.tag);
+                keep_product(job, work_file(compiler.tag, ".o"),
+                             compiler_inputs(work_file(compiler.tag, ".d"), include_path, generated_),
+                             libraries_.compile);
             else
-                failed.push_back(jobs_[compiler.tag].source.filename());
+                failed.push_back(job.source.filename());
         }
         if (!failed.empty())
             throw std::runtime_error(fmt::format("{} did not compile", fmt::join(failed, ", ")));
@@ -150,11 +189,11 @@ private:
 
     void start(Children &compilers, std::size_t index)
     {
-        const Job &job = jobs_[index];
+        const Step &job = jobs_[index];
         if (job.is_users && options_.on_compile)
             options_.on_compile(job.source);
         CommandLine command = job.command;
-        append(command, {"-pipe", "-o", work_file(index, ".o"), "-MD", "-MT", "object", "-MF",
+        append(command, {"-pipe", "-Wp,-v", "-o", work_file(index, ".o"), "-MD", "-MT", "object", "-MF",
                          work_file(index, ".d")});
         if (options_.colour)
             command.emplace_back("-fdiagnostics-color=always");
@@ -167,27 +206,12 @@ private:
             options_.on_output(tool.output);
     }
 
-    void keep_object(std::size_t index)
-    {
-        Job &job = jobs_[index];
-        const InputNames names = parse_depfile(joined(read_lines(work_file(index, ".d"))), generated_);
-        auto inputs = hasher_.hash(names);
-        // If a file was saved meanwhile, nobody knows which version was compiled. The object then serves
-        // this run alone.
-        if (!inputs || names.empty() || any_changed_since(names, started_))
-            inputs = cache_.workshop();
-        job.object = hash_bytes(job.key + *inputs) + ".o";
-        cache_.publish(work_file(index, ".o"), job.object);
-        write_file(work_file(index, ".inputs"), joined(names));
-        cache_.publish(work_file(index, ".inputs"), job.key + ".inputs");
-    }
-
     fs::path link()
     {
         CommandLine command = c_compiler();
         append(command, sanitizer_flags(options_.sanitizer));
-        for (const Job &job : jobs_)
-            command.push_back(cache_.entry(job.object));
+        for (const Step &job : jobs_)
+            command.push_back(job.product);
         const fs::path library = runtime_library(options_.sanitizer);
         const fs::path first_library = options_.with_mpi ? mpi_library() : options_.first_library;
         if (!first_library.empty())
@@ -196,32 +220,37 @@ private:
         if (options_.with_mpi)
             append(command, mpi_link_arguments());
         append(command, link_arguments(libraries_));
-        const auto runtime = codegen::hash_file(library);
-        const std::string first = codegen::hash_file(first_library).value_or("");
-        if (!runtime)
+        if (!fs::exists(library))
             throw std::runtime_error("the runtime library is missing: " + library.string());
 
-        // A folder, so that the process can bear the graph's name.
-        const std::string entry =
-            hash_bytes(identity_ + joined(command) + *runtime + first + name_) + ".program";
-        if (!cache_.use(entry)) {
-            const fs::path folder = cache_.workshop() / "program";
-            fs::create_directory(folder);
-            append(command, {"-o", folder / name_});
-            Children linker(environment());
-            linker.start(command);
-            const Finished linked = linker.wait_for_one();
-            report(linked);
-            if (!linked.succeeded)
-                throw std::runtime_error(link_fault(linked.output));
-            cache_.publish(folder, entry);
+        // The program lies in a folder, so that the process can bear the graph's name.
+        const char *run_path = std::getenv("LD_RUN_PATH");
+        Step step{command, key_of(command, name_ + '/' + (run_path ? run_path : "")), ".program/" + name_};
+        if (!find_product(step)) {
+            run_linker(step);
             cache_.prune();
         }
-        return cache_.entry(entry) / name_;
+        return step.product;
+    }
+
+    void run_linker(Step &step)
+    {
+        const fs::path made = cache_.workshop() / "program", depfile = cache_.workshop() / "program.d";
+        CommandLine command = step.command, dry_run = step.command;
+        append(command, {"-o", made, "-Xlinker", "--dependency-file=" + depfile.string()});
+        dry_run.emplace_back("-###");
+        Children linker(environment()), driver(environment());
+        linker.start(command);
+        driver.start(dry_run);
+        const Finished linked = linker.wait_for_one();
+        report(linked);
+        if (!linked.succeeded)
+            throw std::runtime_error(link_fault(linked.output));
+        keep_product(step, made, linker_inputs(depfile, driver.wait_for_one().output, cache_.folder()),
+                     libraries_.link);
     }
 
     const BuildOptions &options_;
-    const std::chrono::system_clock::time_point started_ = std::chrono::system_clock::now();
     const std::string identity_ = toolchain_identity();
     const std::string name_;
     const codegen::Program program_;
@@ -229,7 +258,7 @@ private:
     Cache cache_;
     const fs::path generated_;
     InputHasher hasher_;
-    std::vector<Job> jobs_;
+    std::vector<Step> jobs_;
     std::vector<std::size_t> missing_;
 };
 

@@ -1,6 +1,10 @@
 #include "app/launch/cache.h"
 
+#include "codegen/content_hash.h"
+#include "graphs/file/private_folder.h"
+
 #include <algorithm>
+#include <fstream>
 #include <vector>
 
 #include <fcntl.h>
@@ -14,24 +18,31 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view workshop_prefix = "unfinished-";
 
-bool can_write_to(const fs::path &folder)
+bool can_serve(const fs::path &folder)
 {
-    std::error_code ignored;
-    fs::create_directories(folder, ignored);
-    return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0;
+    try {
+        graphs::make_private_folder(folder);
+    } catch (const std::runtime_error &) {
+        return false;
+    }
+    return access(folder.c_str(), R_OK | W_OK | X_OK) == 0;
 }
 
-// Programs are run from it, so it must be one that no other user can have filled.
-fs::path private_temporary_folder()
+// A folder that was once open to others may hold their files, which are never trusted.
+bool is_ours(const fs::path &path, mode_t type, struct stat &status)
 {
-    fs::path folder = fs::temp_directory_path() / ("danbi-cache-" + std::to_string(geteuid()));
-    mkdir(folder.c_str(), S_IRWXU);
-    struct stat status{};
-    if (lstat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-        (status.st_mode & (S_IWGRP | S_IWOTH)) != 0)
-        throw std::runtime_error(
-            "there is no folder to compile in; set XDG_CACHE_HOME to one that you can write");
-    return folder;
+    return lstat(path.c_str(), &status) == 0 && (status.st_mode & S_IFMT) == type &&
+           status.st_uid == geteuid();
+}
+
+mode_t mode_of(const fs::path &name)
+{
+    return name.parent_path().extension() == ".program" ? S_IRWXU : S_IRUSR | S_IWUSR;
+}
+
+void mark_used(const fs::path &entry)
+{
+    utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);
 }
 
 // Other processes remove entries at any time, so errors count as nothing.
@@ -54,10 +65,14 @@ std::uintmax_t bytes_in(const fs::directory_entry &entry)
 fs::path Cache::default_folder()
 {
     for (const auto &[name, below] : {std::pair{"XDG_CACHE_HOME", "danbi"}, {"HOME", ".cache/danbi"}})
-        if (const char *base = std::getenv(name);
-            base && *base == '/' && can_write_to(fs::path(base) / below))
+        if (const char *base = std::getenv(name); base && *base == '/' && can_serve(fs::path(base) / below))
             return fs::canonical(fs::path(base) / below);
-    return fs::canonical(private_temporary_folder());
+    // Any user could have put a link at this name.
+    const fs::path temporary = fs::temp_directory_path() / ("danbi-cache-" + std::to_string(geteuid()));
+    if (fs::is_symlink(temporary) || !can_serve(temporary))
+        throw std::runtime_error(
+            "there is no folder to compile in; set XDG_CACHE_HOME to one that you can write");
+    return fs::canonical(temporary);
 }
 
 Cache::~Cache()
@@ -67,30 +82,93 @@ Cache::~Cache()
         fs::remove_all(workshop_, ignored);
 }
 
-bool Cache::use(const std::string &name) const
+bool Cache::holds(const fs::path &name, const std::string &hash) const
 {
-    std::error_code error;
-    if (fs::is_empty(entry(name), error) || error)
+    struct stat status{};
+    if (!is_ours(folder_ / name, S_IFREG, status) || codegen::hash_file(folder_ / name) != hash)
         return false;
-    utimensat(AT_FDCWD, entry(name).c_str(), nullptr, 0);
+    if (status.st_mode != (S_IFREG | mode_of(name)))
+        chmod((folder_ / name).c_str(), mode_of(name));
+    mark_used(folder_ / *name.begin());
     return true;
+}
+
+void Cache::publish(const fs::path &made, const fs::path &name, const std::string &hash)
+{
+    if (!holds(name, hash))
+        move_in(made, name);
+}
+
+void Cache::publish_text(std::string_view text, const fs::path &name)
+{
+    if (!holds(name, codegen::hash_bytes(text)))
+        move_in(draft(text), name);
+}
+
+void Cache::write_note(const std::string &name, std::string_view text)
+{
+    try {
+        move_in(draft(codegen::hash_bytes(name + std::string(text)).append(text)), name);
+    } catch (const std::runtime_error &) {
+        return;
+    }
+}
+
+std::optional<std::string> Cache::read_note(const std::string &name) const
+{
+    constexpr off_t hash_digits = 32, largest = 64 << 20;
+    struct stat status{};
+    if (!is_ours(folder_ / name, S_IFREG, status) || status.st_size < hash_digits || status.st_size > largest)
+        return std::nullopt;
+    std::string note(status.st_size, '\0');
+    std::ifstream(folder_ / name, std::ios::binary).read(note.data(), status.st_size);
+    std::string text = note.substr(hash_digits);
+    if (!note.starts_with(codegen::hash_bytes(name + text)))
+        return std::nullopt;
+    mark_used(folder_ / name);
+    return text;
 }
 
 const fs::path &Cache::workshop()
 {
     if (workshop_.empty()) {
-        std::string name = entry(std::string(workshop_prefix) + "XXXXXX");
+        std::string name = folder_ / (std::string(workshop_prefix) + "XXXXXX");
         if (!mkdtemp(name.data()))
             throw std::system_error(errno, std::generic_category(), "cannot write to " + folder_.string());
         workshop_ = name;
+        chmod(name.c_str(), S_IRWXU); // The umask may have taken some of the owner's own rights.
     }
     return workshop_;
 }
 
-void Cache::publish(const fs::path &made, const std::string &name) const
+fs::path Cache::draft(std::string_view text)
 {
-    if (rename(made.c_str(), entry(name).c_str()) != 0 && errno != ENOTEMPTY && errno != EEXIST)
-        throw std::system_error(errno, std::generic_category(), "cannot write " + entry(name).string());
+    fs::path file = workshop() / "draft";
+    if (!(std::ofstream(file, std::ios::binary) << text << std::flush))
+        throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+    return file;
+}
+
+// Damage may have left anything at `name` or in place of its folders.
+void Cache::move_in(const fs::path &made, const fs::path &name)
+{
+    std::error_code ignored;
+    struct stat status{};
+    fs::path path = folder_;
+    for (const fs::path &part : name.parent_path()) {
+        path /= part;
+        if (lstat(path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode))
+            unlink(path.c_str());
+        if (!graphs::make_private_folder(path) && access(path.c_str(), R_OK | W_OK | X_OK) != 0)
+            chmod(path.c_str(), S_IRWXU);
+    }
+    path = folder_ / name;
+    if (fs::is_directory(fs::symlink_status(path, ignored)))
+        fs::remove_all(path, ignored);
+    chmod(made.c_str(), mode_of(name));
+    if (rename(made.c_str(), path.c_str()) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    mark_used(folder_ / *name.begin());
 }
 
 void Cache::prune(std::uintmax_t bytes) const
@@ -115,7 +193,7 @@ void Cache::prune(std::uintmax_t bytes) const
         if (!abandoned && (total <= bytes || each.used > now - grace))
             continue;
         // Nobody may find a folder that is half gone.
-        const fs::path doomed = entry(std::string(workshop_prefix) + std::to_string(getpid()));
+        const fs::path doomed = folder_ / (std::string(workshop_prefix) + std::to_string(getpid()));
         fs::rename(each.path, doomed, error);
         fs::remove_all(doomed, error);
     }

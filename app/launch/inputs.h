@@ -1,32 +1,53 @@
-// The files that a compilation read, and one hash over their present contents.
+// All that decides what a compiler or linker makes, besides its command, and one hash over its present state.
 #pragma once
 
 #include "codegen/program.h"
 
 #include <chrono>
+#include <set>
 #include <unordered_map>
 
 namespace danbi::launch {
 
-// A generated file goes by its relative name, so that it is the same input in any folder. Every other
-// name is an absolute path.
-using InputNames = std::vector<std::string>;
+class Cache;
 
-// The prerequisites of the one rule in a compiler's dependency file.
-InputNames parse_depfile(std::string_view text, const std::filesystem::path &generated);
+struct Input {
+    enum class Kind : char {
+        read = 'r',   // The file's contents count.
+        sought = 's', // Only whether it exists counts, since it would then be found in place of another.
+        generated =
+            'g', // The name is relative, so that it is the same input in any folder of generated files.
+    };
 
-// Reads each file once.
-class InputHasher {
-public:
-    explicit InputHasher(const std::vector<codegen::GeneratedFile> &generated);
+    Kind kind;
+    std::string name; // A relative name is resolved anew in each run, as the tool would resolve it.
 
-    // Nothing if one of them is gone.
-    std::optional<std::string> hash(const InputNames &names);
-
-private:
-    std::unordered_map<std::string, std::optional<std::string>> hashes_;
+    auto operator<=>(const Input &) const = default;
 };
 
-bool any_changed_since(const InputNames &names, std::chrono::system_clock::time_point time);
+// Inputs as the cache keeps them: each is its kind's letter, its name and a null character.
+std::string input_list(const std::set<Input> &inputs);
+
+// Looks at each input once.
+class InputHasher {
+public:
+    InputHasher(Cache &cache, const std::vector<codegen::GeneratedFile> &generated);
+
+    // `list` is from input_list.
+    std::string hash(std::string_view list);
+
+    // The same after a tool has read the inputs. Nothing if one of them has changed since this object was
+    // made, because nobody knows which version the tool saw.
+    std::optional<std::string> hash_if_unchanged(const std::set<Input> &inputs);
+
+private:
+    const std::string &state_of(std::string_view entry);
+    std::string look_at(std::string_view entry);
+    bool is_replaced(const std::filesystem::path &path, std::set<std::string> &folders_seen) const;
+
+    Cache &cache_;
+    const std::chrono::system_clock::time_point started_ = std::chrono::system_clock::now();
+    std::unordered_map<std::string, std::string> states_; // by entry of a list
+};
 
 } // namespace danbi::launch

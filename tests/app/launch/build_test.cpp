@@ -2,6 +2,7 @@
 #include "tests/support/danbi_test.h"
 
 #include <csignal>
+#include <functional>
 #include <list>
 
 namespace danbi::test {
@@ -118,6 +119,82 @@ TEST_F(Build, AFileSavedDuringItsCompilationIsCompiledAgain)
     use_compiler(R"(case "$*" in *speak.c*) echo '#define WORD "saved"' > lib/word.h; esac)");
     EXPECT_EQ(output_of(graph()), "one 1 a");
     EXPECT_EQ(output_of(graph()), "saved 1 a");
+}
+
+TEST_F(Build, AFileThatIsSavedDuringItsCompilationAndThenRestoredIsCompiledAgain)
+{
+    output_of(graph());
+    const fs::path script = folder.write("cc.sh", R"(case "$*" in *speak.c*) test -e once && rm once &&
+        echo '#define WORD "two"' > lib/word.h && cc "$@" && echo '#define WORD "one"' > lib/word.h && exit; esac
+        exec cc "$@")");
+    environment.push_back("CC=sh " + script.string());
+    folder.write("once", "");
+    EXPECT_EQ(output_of(graph()), "two 1 a");
+    EXPECT_EQ(output_of(graph()), "one 1 a");
+}
+
+TEST_F(Build, GraphsThatAreRunInTurnCompileNothing)
+{
+    use_compiler();
+    folder.write("other.c", "#include \"other.gen.h\"\n"
+                            "danbi_status other_fire(const other_kernel *k) { return DANBI_DONE; }\n");
+    folder.write("quiet.c",
+                 "#include \"quiet.gen.h\"\n#if __has_include(\"other.gen.h\")\n#include <fenv.h>\n"
+                 "#endif\ndanbi_status quiet_fire(const quiet_kernel *k) { return DANBI_DONE; }\n");
+    const std::vector graphs{graph(), graph().kernel("other"), graph("1", "a", "params.added = 1")};
+    for (const GraphText &each : graphs)
+        output_of(each);
+    take_calls();
+    for (const GraphText &each : graphs)
+        EXPECT_EQ(output_of(each), "one 1 a");
+    EXPECT_EQ(take_calls(), "");
+}
+
+TEST_F(Build, ADamagedCacheHealsItself)
+{
+    use_compiler();
+    using Damage = std::function<void(const fs::path &)>;
+    const Damage flip = [&](const fs::path &file) {
+        std::string bytes = read_file(file);
+        bytes[bytes.size() / 2] ^= 1;
+        folder.write(file, bytes);
+    };
+    const std::vector<Damage> damages{
+        flip, [](const fs::path &file) { fs::resize_file(file, fs::file_size(file) / 2); },
+        [](const fs::path &file) { fs::permissions(file, fs::perms::owner_read); },
+        [](const fs::path &file) { fs::remove(file), fs::create_directories(file / "below"); }};
+    const auto damage_and_run = [&](const Damage &damage, const Words &endings) {
+        const std::vector<fs::path> paths(fs::recursive_directory_iterator(folder / "cache"), {});
+        for (const fs::path &path : paths)
+            for (const std::string &ending : endings)
+                if (fs::is_regular_file(path) && path.parent_path().native().ends_with(ending))
+                    damage(path);
+        EXPECT_EQ(output_of(graph()), "one 1 a");
+        take_calls();
+        EXPECT_EQ(output_of(graph()), "one 1 a");
+        EXPECT_EQ(take_calls(), "");
+    };
+    output_of(graph());
+    for (const Damage &damage : damages) {
+        damage_and_run(damage, {".program"});
+        damage_and_run(damage, {".program", ".object", ".generated"});
+        damage_and_run(damage, {""});
+    }
+}
+
+TEST_F(Build, TheCacheAndTheHistoryAreForTheirOwnerAlone)
+{
+    environment.push_back("XDG_DATA_HOME=" + (folder / "cache").string() + "/data");
+    const auto expect_private = [&] {
+        EXPECT_THAT(run_in_shell("umask 0; exec \"$@\"", graph()), exits(0));
+        EXPECT_TRUE(folder.has("cache/data/danbi/runs.db"));
+        for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder / "cache"))
+            EXPECT_EQ(entry.status().permissions() & ~fs::perms::owner_all, fs::perms::none) << entry;
+    };
+    expect_private();
+    for (const char *name : {"cache/danbi", "cache/data/danbi", "cache/data/danbi/runs.db"})
+        fs::permissions(folder / name, fs::perms::group_read | fs::perms::others_all, fs::perm_options::add);
+    expect_private();
 }
 
 TEST_F(Build, RunsAtOnceShareAnEmptyCache)

@@ -1,5 +1,6 @@
 // The cache folder: what it finds, and what it throws away.
 #include "app/launch/cache.h"
+#include "codegen/content_hash.h"
 #include "tests/support/temp_folder.h"
 
 #include <gtest/gtest.h>
@@ -24,11 +25,11 @@ protected:
 
 TEST_F(CacheFolder, PruningRemovesWhatWasUsedLongestAgo)
 {
-    add("old but used", hours(9));
+    add("old but used/program", hours(9));
     add("old/program", hours(8));
     add("middle", hours(7));
     add("recent/program", hours(6));
-    EXPECT_TRUE(cache.use("old but used"));
+    EXPECT_TRUE(cache.holds("old but used/program", codegen::hash_bytes(std::string(100'000, 'x'))));
     cache.prune(250'000);
     EXPECT_TRUE(folder.has("old but used") && folder.has("recent/program"));
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
@@ -50,11 +51,18 @@ TEST_F(CacheFolder, WorkThatWasAbandonedIsRemoved)
     EXPECT_FALSE(folder.has(name));
 }
 
-TEST_F(CacheFolder, AnEntryThatACrashLeftEmptyIsNotUsed)
+TEST_F(CacheFolder, ANoteIsReadOnlyIfItIsWholeAndUnderItsOwnName)
 {
-    folder.write("empty.o", "");
-    EXPECT_FALSE(cache.use("empty.o"));
-    EXPECT_FALSE(cache.use("absent.o"));
+    cache.write_note("note", "text");
+    EXPECT_EQ(cache.read_note("note"), "text");
+    const std::string bytes = folder.read("note");
+    folder.write("other", bytes);
+    EXPECT_FALSE(cache.read_note("other"));
+    EXPECT_FALSE(cache.read_note("absent"));
+    for (std::size_t size = 0; size < bytes.size(); ++size) {
+        folder.write("note", bytes.substr(0, size));
+        EXPECT_FALSE(cache.read_note("note")) << size;
+    }
 }
 
 } // namespace

@@ -1,7 +1,8 @@
 // Reading what other programs say: the run protocol, statistics, diagnostics and dependency files.
 #include "app/launch/diagnostics.h"
-#include "app/launch/inputs.h"
 #include "app/launch/protocol.h"
+#include "app/launch/search_paths.h"
+#include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
 
@@ -93,8 +94,21 @@ TEST(Diagnostics, OnlyLocatedMessagesAreKept)
 
 TEST(Depfiles, EscapesAreUndoneAndGeneratedFilesLoseTheirFolder)
 {
-    EXPECT_THAT(parse_depfile("object: /a\\ b/k.c \\\n /cache/g/k.gen.h /x/\\#$$:.h\n", "/cache/g"),
-                ElementsAre("/a b/k.c", "k.gen.h", "/x/#$:.h"));
+    const test::TempFolder folder;
+    const auto depfile = folder.write("k.d", "object: /a\\ b/k.c \\\n /cache/g/k.gen.h /x/\\#$$:.h\n");
+    EXPECT_EQ(compiler_inputs(depfile, {"/cache/g"}, "/cache/g"),
+              (std::set<Input>{{Input::Kind::read, "/a b/k.c"},
+                               {Input::Kind::generated, "k.gen.h"},
+                               {Input::Kind::read, "/x/#$:.h"}}));
+}
+
+TEST(IncludePath, IsTakenOutOfTheMessages)
+{
+    std::string messages = "cc1: warning: first\nignoring nonexistent directory \"not yet\"\n"
+                           "#include \"...\" search starts here:\n .\n#include <...> search starts here:\n"
+                           " /a b\nEnd of search list.\nk.c:1:1: warning: second\n    1 | int x;\n";
+    EXPECT_THAT(take_include_path(messages), ::testing::ElementsAre("not yet", ".", "/a b"));
+    EXPECT_EQ(messages, "cc1: warning: first\nk.c:1:1: warning: second\n    1 | int x;\n");
 }
 
 } // namespace
