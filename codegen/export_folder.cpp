@@ -1,12 +1,13 @@
 #include "codegen/export_folder.h"
 
 #include "codegen/content_hash.h"
-#include "graphs/file/disk.h"
+#include "graphs/file/confined_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 namespace danbi::codegen {
 namespace {
@@ -30,18 +31,12 @@ Hashes read_record(const fs::path &folder)
     return hashes;
 }
 
-void save(const fs::path &file, std::string_view text)
-{
-    if (const auto fault = graphs::save_file(file, text))
-        throw std::runtime_error(*fault);
-}
-
 void write_record(const fs::path &folder, const Hashes &hashes)
 {
     std::string text;
     for (const auto &[name, hash] : hashes)
         text += fmt::format("{} {}\n", hash, name);
-    save(folder / record_name, text);
+    graphs::ConfinedFolder(folder).write(record_name, text);
 }
 
 std::string hash_of(const ExportFiles::mapped_type &contents)
@@ -53,24 +48,21 @@ std::string hash_of(const ExportFiles::mapped_type &contents)
     throw std::runtime_error(fmt::format("cannot read {}", std::get<fs::path>(contents).string()));
 }
 
-void write(const fs::path &file, const ExportFiles::mapped_type &contents)
+void write(const graphs::ConfinedFolder &folder, const fs::path &name,
+           const ExportFiles::mapped_type &contents)
 {
-    fs::create_directories(file.parent_path());
-    if (const auto *text = std::get_if<std::string>(&contents)) {
-        save(file, *text);
-        return;
-    }
-    const fs::path unfinished = file.string() + ".part";
-    fs::copy_file(std::get<fs::path>(contents), unfinished, fs::copy_options::overwrite_existing);
-    fs::permissions(unfinished, fs::perms::owner_write, fs::perm_options::add);
-    fs::rename(unfinished, file);
+    if (const auto *text = std::get_if<std::string>(&contents))
+        folder.write(name, *text);
+    else
+        folder.copy(name, std::get<fs::path>(contents));
 }
 
 void refuse_foreign_folder(const fs::path &folder)
 {
     if (fs::exists(folder) && !fs::is_directory(folder))
         throw std::runtime_error(fmt::format("{} is not a folder", folder.string()));
-    if (fs::exists(folder) && !fs::is_empty(folder) && !fs::exists(folder / record_name))
+    if (fs::exists(folder) && !fs::is_empty(folder) &&
+        !fs::is_regular_file(fs::symlink_status(folder / record_name)))
         throw std::runtime_error(fmt::format(
             "{} holds other files and is not an export; choose a new or empty folder", folder.string()));
 }
@@ -78,36 +70,39 @@ void refuse_foreign_folder(const fs::path &folder)
 std::vector<std::string> update(const fs::path &folder, const ExportFiles &files)
 {
     refuse_foreign_folder(folder);
+    const graphs::ConfinedFolder confined(folder);
     Hashes before = read_record(folder);
     Hashes after;
     std::vector<std::string> to_write, kept;
-    std::string conflicts;
+    std::set<std::string> conflicts;
     for (const auto &[name, contents] : files) {
         const std::string &wanted = after[name] = hash_of(contents);
         const auto present = hash_file(folder / name);
         if (present == wanted)
             continue;
-        if (present ? present == before[name] : !fs::exists(fs::symlink_status(folder / name)))
+        // No export makes a link, so a link is the user's edit, and what it leads to is not the export's.
+        const fs::path link = confined.link_at(name);
+        if (link.empty() && (present ? present == before[name] : !fs::exists(folder / name)))
             to_write.push_back(name);
-        else if (wanted == before[name])
+        else if (wanted == before[name] && (present || link.empty() || link == folder / name))
             kept.push_back(name);
         else
-            conflicts += "\n  " + (folder / name).string();
+            conflicts.insert(link.empty() ? (folder / name).string() : link.string() + " (a link)");
     }
     if (!conflicts.empty())
         throw std::runtime_error(
-            "exporting again would overwrite your edits, so nothing was written. Move these "
-            "files away, or choose another folder:" +
-            conflicts);
+            fmt::format("exporting again would overwrite your edits, so nothing was written. Move these "
+                        "files away, or choose another folder:\n  {}",
+                        fmt::join(conflicts, "\n  ")));
 
     fs::create_directories(folder);
     if (!fs::exists(folder / record_name))
         write_record(folder, {}); // so that an interrupted export can be repeated
     for (const std::string &name : to_write)
-        write(folder / name, files.at(name));
+        write(confined, name, files.at(name));
     for (const auto &[name, hash] : before)
-        if (!files.contains(name) && hash_file(folder / name) == hash)
-            fs::remove(folder / name);
+        if (!files.contains(name) && confined.link_at(name).empty() && hash_file(folder / name) == hash)
+            confined.remove(name);
     write_record(folder, after);
     return kept;
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -14,11 +15,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void create_if_missing(const fs::path &file, const std::string &text, StubResult &result)
+bool leads_inside(const fs::path &link, const fs::path &folder)
+{
+    std::error_code error;
+    const fs::path target = fs::canonical(link, error);
+    return !error && !folder.empty() && std::ranges::mismatch(folder, target).in1 == folder.end();
+}
+
+// A graph's folder is known by its real path, so any link on the way to a stub came with the graph's files.
+fs::path link_that_leads_out(const fs::path &file, const fs::path &graph_folder)
+{
+    fs::path path;
+    for (const fs::path &part : file.parent_path())
+        if (std::error_code ignored; fs::is_symlink(path /= part, ignored) &&
+                                     !leads_inside(path, path.parent_path()) &&
+                                     !leads_inside(path, graph_folder))
+            return path;
+    return {};
+}
+
+void create_if_missing(const fs::path &file, const fs::path &graph_folder, const std::string &text,
+                       StubResult &result)
 {
     std::error_code ignored; // opening the file reports it
     if (fs::exists(fs::symlink_status(file, ignored)))
         return;
+    if (const fs::path link = link_that_leads_out(file, graph_folder); !link.empty()) {
+        result.errors.push_back(
+            fmt::format("cannot write {}: {} is a link that leads out of its folder. Name the "
+                        "real folder in the kernel's `source`, or make the file yourself",
+                        file.string(), link.string()));
+        return;
+    }
     fs::create_directories(file.parent_path(), ignored);
     if (std::FILE *stream = std::fopen(file.c_str(), "wxe")) {
         const bool complete = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
@@ -84,7 +112,7 @@ StubResult write_stubs(const graphs::Plan &plan)
     }
     StubResult result;
     for (const auto &[file, shapes] : files)
-        create_if_missing(file, stub_text(shapes), result);
+        create_if_missing(file, plan.folder, stub_text(shapes), result);
     return result;
 }
 

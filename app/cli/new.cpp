@@ -120,6 +120,10 @@ int new_pack(const fs::path &folder)
         say_error("a pack named '" + name + "' would hide the built-in one; choose another name");
         return bad_input;
     }
+    if (std::error_code ignored; fs::is_symlink(folder, ignored)) {
+        say_error(shown(folder) + " exists already, and is a link; name the real folder");
+        return bad_input;
+    }
     return write_all({{folder / "pack.toml", manifest_text},
                       {folder / "square.c", fmt::format(square_text, name + "_square")}},
                      fmt::format("A graph beside it can now say use = \"{}.square\".", name));

@@ -1,11 +1,11 @@
 #include "app/launch/clangd.h"
 
 #include "app/launch/toolchain.h"
+#include "graphs/file/confined_folder.h"
 #include "graphs/file/disk.h"
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <set>
 
 namespace danbi::launch {
@@ -16,27 +16,35 @@ using Json = nlohmann::json;
 
 constexpr const char *database_name = "compile_commands.json";
 
-// Editors watch these files, so an unchanged one is left alone.
-void save(const fs::path &file, const std::string &text)
+// Nothing unless `file` is a regular file with no link on the way from the graph's folder.
+std::optional<std::string> read(const fs::path &root, const fs::path &file)
 {
-    if (std::string cause; graphs::read_file(file, cause) == text)
-        return;
-    fs::create_directories(file.parent_path());
-    if (const auto fault = graphs::save_file(file, text))
-        throw std::runtime_error(*fault);
+    std::string cause;
+    if (!graphs::ConfinedFolder(root).link_at(file.lexically_relative(root)).empty() ||
+        !fs::is_regular_file(file))
+        return std::nullopt;
+    return graphs::read_file(file, cause);
 }
 
-void write_generated_files(const codegen::Program &program, const fs::path &folder)
+// Editors watch these files, so an unchanged one is left alone.
+void save(const fs::path &root, const fs::path &file, const std::string &text)
+{
+    if (read(root, file) != text)
+        graphs::ConfinedFolder(root).write(file.lexically_relative(root), text);
+}
+
+void write_generated_files(const codegen::Program &program, const fs::path &root, const fs::path &folder)
 {
     std::set<fs::path> wanted;
     for (const codegen::GeneratedFile &file : program.files)
-        save(*wanted.insert(folder / file.name).first, file.text);
+        save(root, *wanted.insert(folder / file.name).first, file.text);
     std::vector<fs::path> stale;
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(folder))
-        if (entry.path().string().ends_with(".gen.h") && !wanted.contains(entry))
+        if (entry.path().string().ends_with(".gen.h") && !wanted.contains(entry) &&
+            !fs::is_directory(entry.symlink_status()))
             stale.push_back(entry);
     for (const fs::path &header : stale)
-        fs::remove(header);
+        graphs::ConfinedFolder(root).remove(header.lexically_relative(root));
 }
 
 // A missing library is for `danbi run` to report. The rest of a kernel can be understood without it.
@@ -50,10 +58,9 @@ LibraryFlags installed_library_flags(const graphs::Plan &plan)
 }
 
 // Graphs in one folder share the database. Each entry's directory tells whose it is.
-void add_other_graphs(Json &commands, const fs::path &database, const fs::path &generated)
+void add_other_graphs(Json &commands, const std::string &database, const fs::path &generated)
 {
-    std::ifstream stream(database);
-    const Json earlier = Json::parse(stream, nullptr, false);
+    const Json earlier = Json::parse(database, nullptr, false);
     for (const Json &entry : earlier.is_array() ? earlier : Json::array()) {
         if (!entry.contains("directory") || !entry["directory"].is_string())
             continue;
@@ -68,8 +75,8 @@ void write_files(const graphs::Plan &plan, const fs::path &graph_file)
     const fs::path hidden = plan.folder / ".danbi";
     const fs::path generated = hidden / (graph_file.stem().string() + ".generated");
     const codegen::Program program = codegen::generate_program(plan);
-    write_generated_files(program, generated);
-    save(hidden / ".gitignore", "*\n");
+    write_generated_files(program, plan.folder, generated);
+    save(plan.folder, hidden / ".gitignore", "*\n");
 
     Json commands = Json::array();
     const LibraryFlags libraries = installed_library_flags(plan);
@@ -79,8 +86,9 @@ void write_files(const graphs::Plan &plan, const fs::path &graph_file)
         commands.push_back(
             {{"directory", generated.string()}, {"file", unit.source.string()}, {"arguments", command}});
     }
-    add_other_graphs(commands, hidden / database_name, generated);
-    save(hidden / database_name, commands.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+    add_other_graphs(commands, read(plan.folder, hidden / database_name).value_or(""), generated);
+    save(plan.folder, hidden / database_name,
+         commands.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 
     const auto is_there = [&](const char *name) {
         return fs::exists(fs::symlink_status(plan.folder / name));
@@ -98,8 +106,6 @@ std::optional<std::string> write_clangd_files(const graphs::Plan &plan, const fs
         return std::nullopt;
     } catch (const fs::filesystem_error &fault) {
         return "cannot write under " + (plan.folder / ".danbi").string() + ": " + fault.code().message();
-    } catch (const std::runtime_error &fault) {
-        return fault.what();
     }
 }
 
