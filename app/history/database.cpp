@@ -1,37 +1,82 @@
 #include "app/history/database.h"
 
+#include "graphs/file/private_folder.h"
+
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+#include <random>
 #include <utility>
+
+#include <sys/stat.h>
 
 namespace danbi::history {
 namespace {
 
-std::string uri_of(const std::filesystem::path &file, Database::Mode mode)
+namespace fs = std::filesystem;
+
+std::string uri_of(const fs::path &file)
 {
     std::string uri = "file://";
-    for (const char each : std::filesystem::absolute(file).string())
+    for (const char each : fs::absolute(file).string())
         uri += each == '%' || each == '?' || each == '#' ? fmt::format("%{:02X}", int{each})
                                                          : std::string(1, each);
-    // Even a reader would create the log and its index, as read-only as the database, and later writers fail.
-    std::error_code ignored;
-    const bool has_log = std::filesystem::exists(file.native() + "-wal", ignored);
-    return mode == Database::Mode::read_only && !has_log ? uri + "?immutable=1" : uri;
+    return uri;
+}
+
+bool has_journal(const fs::path &file)
+{
+    return std::ranges::any_of(journal_endings, [&](const char *ending) {
+        std::error_code ignored;
+        return fs::exists(file.native() + ending, ignored);
+    });
+}
+
+// SQLite must write to make use of a journal, so a database that may only be read is copied with it.
+std::shared_ptr<const fs::path> temporary_copy(const fs::path &file)
+{
+    try {
+        const fs::path folder =
+            fs::temp_directory_path() / fmt::format("danbi-history-{:x}", std::random_device()());
+        if (!graphs::make_private_folder(folder))
+            throw std::runtime_error(folder.string() + " exists already");
+        std::shared_ptr<const fs::path> copy(new fs::path(folder / "copy.db"), [](const fs::path *path) {
+            std::error_code ignored;
+            fs::remove_all(path->parent_path(), ignored);
+            delete path;
+        });
+        for (const char *ending : {"", journal_endings[0], journal_endings[1]}) {
+            if (fs::exists(file.native() + ending)) {
+                fs::copy_file(file.native() + ending, copy->native() + ending);
+                fs::permissions(copy->native() + ending, fs::perms::owner_read | fs::perms::owner_write);
+            }
+        }
+        return copy;
+    } catch (const std::runtime_error &fault) {
+        throw Error(fmt::format("{} cannot be read without a copy: {}", file.string(), fault.what()));
+    }
 }
 
 } // namespace
 
-Database::Database(std::filesystem::path file, Mode mode)
-    : file_(std::move(file)), handle_(nullptr, sqlite3_close)
+Database::Database(fs::path file, Mode mode) : file_(std::move(file)), handle_(nullptr, sqlite3_close)
 {
-    const int access =
-        mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    std::error_code ignored;
+    const bool is_new = !fs::exists(file_, ignored);
+    if (mode == Mode::read_only && has_journal(file_))
+        copy_ = temporary_copy(file_);
+    // Unless it is immutable, even a reader would make a write-ahead log and its index, and later writers
+    // fail.
+    const bool is_immutable = mode == Mode::read_only && !copy_;
+    const std::string uri = uri_of(copy_ ? *copy_ : file_) + (is_immutable ? "?immutable=1" : "");
+    const int access = is_immutable ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     sqlite3 *opened = nullptr;
-    const int result =
-        sqlite3_open_v2(uri_of(file_, mode).c_str(), &opened, access | SQLITE_OPEN_URI, nullptr);
+    const int result = sqlite3_open_v2(uri.c_str(), &opened, access | SQLITE_OPEN_URI, nullptr);
     handle_.reset(opened);
     check(result);
+    if (is_new)
+        chmod(file_.c_str(), S_IRUSR | S_IWUSR); // SQLite gives the journal the same mode.
     sqlite3_busy_timeout(opened, std::chrono::milliseconds(patience).count());
 }
 
@@ -66,11 +111,19 @@ void Database::refuse_newer_than(std::size_t known)
 
 void Database::migrate(std::span<const std::string_view> steps)
 {
+    // A write-ahead log is indexed in shared memory, which the machines of a network file system do not
+    // share. Under an exclusive lock SQLite reads the log without that index, and then moves its runs into
+    // the file.
+    execute("PRAGMA locking_mode = EXCLUSIVE");
     refuse_newer_than(steps.size());
+    execute("PRAGMA journal_mode = DELETE");
+    std::error_code ignored;
+    fs::remove(file_.native() + "-shm", ignored);
+    execute("PRAGMA locking_mode = NORMAL");
     if (std::cmp_equal(version(), steps.size()))
         return;
     // The first makes the file shrink when runs go, and must come before any table.
-    execute("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
+    execute("PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE");
     try {
         for (std::size_t i = version(); i < steps.size(); ++i)
             execute(fmt::format("{}; PRAGMA user_version = {}", steps[i], i + 1));

@@ -3,6 +3,7 @@
 
 #include "app/history/error.h"
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -18,9 +19,12 @@ namespace danbi::history {
 // How long anything waits for another process. A run gives its recorder five seconds.
 inline constexpr std::chrono::seconds patience{4};
 
+// What SQLite adds to a database's name for the files that hold its unfinished work.
+inline constexpr std::array journal_endings{"-journal", "-wal"};
+
 class Database {
 public:
-    // Reading alone leaves no file behind, and works in a folder that cannot be written.
+    // Reading alone changes nothing, leaves no file behind, and works in a folder that cannot be written.
     enum class Mode { read_only, read_write };
 
     Database(std::filesystem::path file, Mode mode);
@@ -31,7 +35,8 @@ public:
     int version();
 
     // Step `i` takes version `i` to `i + 1`. All the missing steps happen, or none. A newer database is
-    // refused.
+    // refused. One with a write-ahead log gets a rollback journal instead. No other call may come before
+    // this.
     void migrate(std::span<const std::string_view> steps);
     void refuse_newer_than(std::size_t known);
 
@@ -44,6 +49,7 @@ private:
     void check(int result) const;
 
     std::filesystem::path file_;
+    std::shared_ptr<const std::filesystem::path> copy_; // of a read-only database, removed with this object
     std::unique_ptr<sqlite3, int (*)(sqlite3 *)> handle_;
 };
 

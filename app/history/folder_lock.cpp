@@ -6,16 +6,19 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace danbi::history {
 
-FolderLock::FolderLock(const std::filesystem::path &folder, Kind kind)
-    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))
+// NFS shows other machines the lock of a file that is open for writing, but not that of a folder.
+FolderLock::FolderLock(const std::filesystem::path &folder)
+    : descriptor_(
+          open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR))
 {
+    fchmod(descriptor_, S_IRUSR | S_IWUSR); // The umask may have taken some of the owner's own rights.
     const auto deadline = std::chrono::steady_clock::now() + patience;
-    const int operation = (kind == Kind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB;
-    while (flock(descriptor_, operation) != 0 && errno == EWOULDBLOCK) {
+    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         if (std::chrono::steady_clock::now() > deadline) {
             close(descriptor_);
             throw Error(folder.string() + " is locked by another process");

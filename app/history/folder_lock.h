@@ -1,5 +1,5 @@
-// SQLite's own locks do not cover making a database or replacing it. Whoever does that holds this lock alone,
-// and everybody else shares it. It ends with its process, however that ends.
+// SQLite's own locks do not cover replacing a database or changing its kind of journal, so whoever may write
+// the history holds this lock. It ends with its process, however that ends.
 #pragma once
 
 #include <filesystem>
@@ -8,10 +8,8 @@ namespace danbi::history {
 
 class FolderLock {
 public:
-    enum class Kind { shared, exclusive };
-
-    // Throws Error if others keep it for too long. Where folders cannot be locked, it does nothing.
-    FolderLock(const std::filesystem::path &folder, Kind kind);
+    // Throws Error if others keep it for too long. Where files cannot be locked, it does nothing.
+    explicit FolderLock(const std::filesystem::path &folder);
     ~FolderLock();
     FolderLock(const FolderLock &) = delete;
     FolderLock &operator=(const FolderLock &) = delete;

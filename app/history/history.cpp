@@ -5,12 +5,12 @@
 #include "app/history/run_json.h"
 #include "app/history/salvage.h"
 #include "app/history/schema.h"
+#include "graphs/file/private_folder.h"
 
 #include <fmt/core.h>
 
-#include <utility>
+#include <algorithm>
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace danbi::history {
@@ -57,15 +57,15 @@ void prune(Database &database, RunId newest, std::uint64_t kept_bytes)
 }
 
 // Parameters and paths are nobody else's business.
-void make_private_folder(const fs::path &folder)
+void make_folder(const fs::path &folder)
 {
     if (folder.empty())
         throw Error("there is no folder for the history: neither XDG_DATA_HOME nor HOME is set");
-    std::error_code ignored;
-    fs::create_directories(folder.parent_path(), ignored);
-    if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST)
-        throw Error(
-            fmt::format("cannot make {}: {}", folder.string(), std::generic_category().message(errno)));
+    try {
+        graphs::make_private_folder(folder);
+    } catch (const std::runtime_error &fault) {
+        throw Error(fault.what());
+    }
 }
 
 bool may_write(const fs::path &path)
@@ -87,32 +87,31 @@ fs::path History::default_folder()
 void History::use(Access access, const std::function<void(Database &)> &action) const
 {
     if (access == Access::create)
-        make_private_folder(folder_);
-    else if (std::error_code ignored; folder_.empty() || !fs::exists(file(), ignored))
+        make_folder(folder_);
+    graphs::close_to_others(folder_);
+    if (std::error_code ignored;
+        access != Access::create && (folder_.empty() || !fs::exists(file(), ignored)))
         return;
-    const bool writable = may_write(folder_) && may_write(file());
-    if (!writable && access != Access::read)
-        throw Error((may_write(folder_) ? file() : folder_).string() + " is read-only");
+    graphs::close_to_others(file());
 
-    try {
-        const FolderLock lock(folder_, FolderLock::Kind::shared);
-        Database database(file(), writable ? Database::Mode::read_write : Database::Mode::read_only);
+    const std::vector<fs::path> written{folder_, file(), file() += journal_endings[0],
+                                        file() += journal_endings[1]};
+    if (const auto read_only = std::ranges::find_if_not(written, may_write); read_only != written.end()) {
+        if (access != Access::read)
+            throw Error(read_only->string() + " is read-only");
+        Database database(file(), Database::Mode::read_only);
         database.refuse_newer_than(schema_steps.size());
-        if (!writable || std::cmp_equal(database.version(), schema_steps.size()))
-            return action(database);
-    } catch (const Damage &) {
-        if (!writable)
-            throw;
+        return action(database);
     }
 
-    const FolderLock lock(folder_, FolderLock::Kind::exclusive);
+    const FolderLock lock(folder_);
     const auto migrate_and_act = [&] {
         Database database(file(), Database::Mode::read_write);
         database.migrate(schema_steps);
         action(database);
     };
     try {
-        return migrate_and_act(); // another process may have mended it meanwhile
+        return migrate_and_act();
     } catch (const Damage &) {
         try {
             if (const std::string warning = salvage(file()); on_warning)
@@ -191,7 +190,7 @@ RunId History::add(const RunSetup &setup, const Machine &machine, std::string_vi
 
     RunId id = 0;
     use(Access::create, [&](Database &database) {
-        database.execute("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE"); // closing it early rolls back
+        database.execute("BEGIN IMMEDIATE"); // closing it early rolls back
         Statement(database,
                   "INSERT INTO runs (started, name, graph, status, workers, scheduler, seconds, given, bytes,"
                   " setup, statistics) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -89,7 +89,8 @@ fs::path free_name_beside(const fs::path &file)
 std::string salvage(const fs::path &file)
 {
     const fs::path fresh = file.native() + ".new";
-    for (const char *ending : {"", "-wal", "-shm"})
+    fs::remove(fresh);
+    for (const char *ending : journal_endings)
         fs::remove(fresh.native() + ending);
     int copied = 0;
     {
@@ -100,8 +101,9 @@ std::string salvage(const fs::path &file)
 
     const fs::path aside = free_name_beside(file);
     fs::copy_file(file, aside); // so that there is a database at `file` whenever this process is killed
-    if (fs::exists(file.native() + "-wal"))
-        fs::rename(file.native() + "-wal", aside.native() + "-wal");
+    for (const char *ending : journal_endings)
+        if (fs::exists(file.native() + ending))
+            fs::rename(file.native() + ending, aside.native() + ending);
     fs::remove(file.native() + "-shm");
     fs::rename(fresh, file);
     return fmt::format(

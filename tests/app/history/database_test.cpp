@@ -30,7 +30,7 @@ TEST_F(Migration, OnlyTheMissingStepsAreTaken)
     open().migrate(steps);
     EXPECT_EQ(answer("SELECT a || ' ' || b || ' ' || count(*) FROM t"), "40 21 1");
     EXPECT_EQ(open().version(), 3);
-    EXPECT_EQ(answer("PRAGMA journal_mode"), "wal");
+    EXPECT_EQ(answer("PRAGMA journal_mode"), "delete");
     EXPECT_TRUE(folder.has("what? 100% #1.db"));
 }
 
@@ -45,10 +45,10 @@ TEST_F(Migration, AStepThatFailsUndoesThoseBeforeIt)
 
 TEST_F(Migration, ANewerDatabaseIsRefused)
 {
-    open().execute("PRAGMA user_version = 2");
+    open().execute("PRAGMA journal_mode = WAL; PRAGMA user_version = 2");
     EXPECT_THAT([&] { open().migrate(steps); },
                 ::testing::ThrowsMessage<Error>(::testing::HasSubstr("newer")));
-    EXPECT_EQ(answer("PRAGMA journal_mode"), "delete");
+    EXPECT_EQ(answer("PRAGMA journal_mode"), "wal");
 }
 
 } // namespace

@@ -138,13 +138,13 @@ TEST_F(Recorded, ProcessesThatMakeAndFillItAtOnceLoseNothing)
     EXPECT_EQ(std::set(found.begin(), found.end()).size(), writers * runs);
 }
 
-// A limit on the size of files kills the writer at a chosen byte: first in the log, then while the log is
-// copied.
+// A limit on the size of files kills the writer at a chosen byte: first in the journal, then in the database.
 TEST_F(Recorded, AKillDuringAWriteLosesNoOtherRun)
 {
     add("before", 200'000);
-    std::set<bool> outcomes;
-    for (rlim_t limit = 40'000; limit < 400'000; limit += 30'011) {
+    const std::uintmax_t whole = fs::file_size(history.file());
+    std::set<bool> was_torn;
+    for (rlim_t limit = 10'000; limit < 400'000; limit += 30'011) {
         const int status = end_of(in_a_process([&] {
             std::signal(SIGXFSZ, [](int) { raise(SIGKILL); });
             const rlimit size{limit, limit};
@@ -152,14 +152,48 @@ TEST_F(Recorded, AKillDuringAWriteLosesNoOtherRun)
             add("killed", 200'000);
         }));
         ASSERT_TRUE(WIFSIGNALED(status)) << limit;
-        const std::vector<std::string> found = names();
-        ASSERT_EQ(found.at(0), "before");
-        if (*outcomes.insert(found.size() == 2).first)
-            history.remove(history.list().at(0).id);
+        was_torn.insert(fs::file_size(history.file()) != whole);
+        {
+            Database reader(history.file(), Database::Mode::read_only);
+            Statement runs(reader, "SELECT group_concat(name) FROM runs");
+            ASSERT_TRUE(runs.step());
+            EXPECT_EQ(runs.text(0), "before");
+        }
+        ASSERT_THAT(names(), ElementsAre("before"));
     }
     add("after");
     EXPECT_THAT(names(), ElementsAre("before", "after"));
-    EXPECT_THAT(outcomes, ElementsAre(false, true));
+    EXPECT_THAT(was_torn, ElementsAre(false, true));
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Recorded, AWriteAheadLogIsReadWholeAndThenGivenUp)
+{
+    add("in the file");
+    const int status = end_of(in_a_process([&] {
+        Database earlier(history.file(), Database::Mode::read_write);
+        earlier.execute("PRAGMA journal_mode = WAL; CREATE TEMP TABLE copy AS SELECT * FROM runs; "
+                        "UPDATE copy SET id = 2, name = 'in the log'; INSERT INTO runs SELECT * FROM copy");
+        raise(SIGKILL);
+    }));
+    ASSERT_TRUE(WIFSIGNALED(status));
+    const std::string log = folder.read("data/danbi/runs.db-wal");
+    ASSERT_THAT(log, HasSubstr("in the log"));
+    {
+        Database reader(history.file(), Database::Mode::read_only);
+        Statement count(reader, "SELECT count(*) FROM runs");
+        ASSERT_TRUE(count.step());
+        EXPECT_EQ(count.integer(0), 2);
+    }
+    EXPECT_EQ(folder.read("data/danbi/runs.db-wal"), log);
+
+    EXPECT_EQ(history.list().at(0).name, "in the log");
+    EXPECT_EQ(add("next"), 3);
+    EXPECT_FALSE(folder.has("data/danbi/runs.db-wal") || folder.has("data/danbi/runs.db-shm"));
+    Database database(history.file(), Database::Mode::read_write);
+    Statement mode(database, "PRAGMA journal_mode");
+    ASSERT_TRUE(mode.step());
+    EXPECT_EQ(mode.text(0), "delete");
     EXPECT_EQ(warnings, "");
 }
 
