@@ -2,6 +2,7 @@
 #include "app/shell/main_window.h"
 
 #include "app/panels/start_page.h"
+#include "app/panels/strings.h"
 #include "app/shell/appearance.h"
 #include "app/shell/controllers.h"
 #include "app/shell/docks.h"
@@ -9,6 +10,7 @@
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/status_bar.h"
 #include "app/shell/tool_bar.h"
+#include "graphs/file/private_folder.h"
 
 #include <QCloseEvent>
 #include <QMimeData>
@@ -22,10 +24,21 @@ constexpr auto geometry_key = "window/geometry";
 constexpr auto docks_key = "window/docks";
 constexpr QSize usual_size(1440, 900);
 
+// The settings name the files that the user has opened.
+void make_settings_private()
+{
+    try {
+        graphs::make_private_folder(std_path(QSettings().fileName()).parent_path());
+    } catch (const std::runtime_error &) {
+        return; // The editor works without settings.
+    }
+}
+
 } // namespace
 
 MainWindow::MainWindow()
 {
+    make_settings_private();
     Appearance::instance();
     auto *workspace = new Workspace;
     setCentralWidget(workspace);

@@ -1,6 +1,7 @@
 #include "app/verify/workplace.h"
 
 #include "app/launch/invocation.h"
+#include "graphs/file/private_folder.h"
 
 #include <fmt/core.h>
 
@@ -25,9 +26,8 @@ int hold_interrupts()
 
 Workplace::Workplace(fs::path folder) : folder_(std::move(folder)), interrupts_(hold_interrupts())
 {
-    if (!fs::create_directory(folder_))
+    if (!graphs::make_private_folder(folder_))
         throw std::runtime_error(folder_.string() + " exists already");
-    fs::permissions(folder_, fs::perms::owner_all);
 }
 
 Workplace::~Workplace()

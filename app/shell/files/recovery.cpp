@@ -6,6 +6,7 @@
 #include "app/shell/pages/graph_page.h"
 #include "app/shell/workspace.h"
 #include "graphs/file/disk.h"
+#include "graphs/file/private_folder.h"
 
 #include <QCborArray>
 #include <QCborMap>
@@ -26,6 +27,26 @@ constexpr auto work_file = "/unsaved.cbor";
 QDir all_folders()
 {
     return QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery";
+}
+
+// The folders above each window's own, from the top. The first holds the history too.
+std::vector<std::filesystem::path> shared_folders()
+{
+    const std::filesystem::path recovery = std_path(all_folders().path());
+    return {recovery.parent_path().parent_path(), recovery.parent_path(), recovery};
+}
+
+// Returns the cause of a failure.
+std::optional<std::string> make_private(const QString &folder)
+{
+    try {
+        for (const std::filesystem::path &above : shared_folders())
+            graphs::make_private_folder(above);
+        graphs::make_private_folder(std_path(folder));
+        return std::nullopt;
+    } catch (const std::runtime_error &fault) {
+        return fault.what();
+    }
 }
 
 // Null if a living editor holds it.
@@ -53,7 +74,9 @@ std::optional<std::string> write_pages(const std::vector<UnsavedPage> &pages, co
         entry[QString("contents")] = page.contents();
         entries << entry;
     }
-    return graphs::save_file(std_path(file), entries.toCborValue().toCbor().toStdString());
+    auto failure = graphs::save_file(std_path(file), entries.toCborValue().toCbor().toStdString());
+    graphs::close_to_others(std_path(file));
+    return failure;
 }
 
 } // namespace
@@ -63,6 +86,8 @@ Recovery::Recovery(Workspace &workspace)
       folder_(all_folders().filePath(QUuid::createUuid().toString(QUuid::Id128))),
       timer_(new QTimer(this))
 {
+    for (const std::filesystem::path &folder : shared_folders())
+        graphs::close_to_others(folder);
     timer_->setSingleShot(true);
     connect(timer_, &QTimer::timeout, this, &Recovery::start_writing);
     connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
@@ -95,16 +120,18 @@ void Recovery::start_writing()
                               {"is_graph", qobject_cast<GraphPage *>(page) != nullptr},
                               {"base", page->base_digest()}},
                              page->snapshot()});
-    if (!pages.empty() && !lock_ && QDir().mkpath(folder_))
+    std::optional<std::string> no_folder;
+    if (!pages.empty() && !(no_folder = make_private(folder_)) && !lock_)
         lock_ = take_lock(folder_);
     if (written_.valid())
         written_.wait();
-    written_ = std::async(std::launch::async, [this, pages = std::move(pages), file = folder_ + work_file] {
-        const std::optional<std::string> failure = write_pages(pages, file);
-        if (failure)
-            emit failed(tr("Autosave failed: %1").arg(qt(*failure)));
-        return !failure;
-    });
+    written_ = std::async(
+        std::launch::async, [this, no_folder, pages = std::move(pages), file = folder_ + work_file] {
+            const std::optional<std::string> failure = no_folder ? no_folder : write_pages(pages, file);
+            if (failure)
+                emit failed(tr("Autosave failed: %1").arg(qt(*failure)));
+            return !failure;
+        });
 }
 
 void Recovery::restore()

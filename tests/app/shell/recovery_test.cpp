@@ -70,6 +70,30 @@ TEST_F(Recovering, WorkComesBackAfterAKillAndTheRunDoesNot)
     wait_until([] { return !has_autosaved("unsaved code"); });
 }
 
+TEST_F(Recovering, AutosavesAndSettingsAreForTheirOwnerAlone)
+{
+    namespace fs = std::filesystem;
+    const auto others_rights = [](const fs::path &path) {
+        return fs::status(path).permissions() & ~fs::perms::owner_all;
+    };
+    const fs::path data = editor_home() / "data/danbi";
+    for (const fs::path &path : {data, data / "danbi-studio/recovery", editor_home() / "config/danbi"})
+        EXPECT_EQ(others_rights(path), fs::perms::none) << path;
+
+    kill_editor();
+    fs::permissions(data, fs::perms::all);
+    controllers().recovery.restore();
+    EXPECT_EQ(others_rights(data), fs::perms::none);
+    int autosaves = 0;
+    for (const fs::path path : fs::recursive_directory_iterator(data)) {
+        if (path.extension() == ".cbor") {
+            ++autosaves;
+            EXPECT_EQ(others_rights(path) | others_rights(path.parent_path()), fs::perms::none) << path;
+        }
+    }
+    EXPECT_GT(autosaves, 0);
+}
+
 TEST_F(Recovering, AFileThatChangedMeanwhileIsAConflict)
 {
     kill_editor();
