@@ -26,11 +26,13 @@ bool leads_inside(const fs::path &link, const fs::path &folder)
 fs::path link_that_leads_out(const fs::path &file, const fs::path &graph_folder)
 {
     fs::path path;
-    for (const fs::path &part : file.parent_path())
-        if (std::error_code ignored; fs::is_symlink(path /= part, ignored) &&
+    for (const fs::path &part : file.parent_path()) {
+        path /= part;
+        if (std::error_code ignored; fs::is_symlink(path, ignored) &&
                                      !leads_inside(path, path.parent_path()) &&
                                      !leads_inside(path, graph_folder))
             return path;
+    }
     return {};
 }
 

@@ -54,8 +54,10 @@ std::string hash_contents(Cache &cache, const char *file, const struct stat &sta
                                  "{} {} {} {} {}", status.st_dev, status.st_ino, status.st_size,
                                  changed.time_since_epoch().count(), modified.time_since_epoch().count())) +
                              ".hash";
-    auto hash = cache.read_note(note);
-    if (!hash && (hash = codegen::hash_file(file)))
+    if (const auto noted = cache.read_note(note))
+        return *noted;
+    const auto hash = codegen::hash_file(file);
+    if (hash)
         cache.write_note(note, *hash);
     return hash.value_or("unreadable");
 }

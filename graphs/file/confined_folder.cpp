@@ -74,9 +74,11 @@ void replace(const fs::path &root, const fs::path &name, mode_t mode,
 fs::path ConfinedFolder::link_at(const fs::path &name) const
 {
     fs::path path = root_;
-    for (const fs::path &part : name)
-        if (std::error_code ignored; fs::is_symlink(path /= part, ignored))
+    for (const fs::path &part : name) {
+        path /= part;
+        if (std::error_code ignored; fs::is_symlink(path, ignored))
             return path;
+    }
     return {};
 }
 

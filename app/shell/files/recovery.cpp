@@ -120,8 +120,8 @@ void Recovery::start_writing()
                               {"is_graph", qobject_cast<GraphPage *>(page) != nullptr},
                               {"base", page->base_digest()}},
                              page->snapshot()});
-    std::optional<std::string> no_folder;
-    if (!pages.empty() && !(no_folder = make_private(folder_)) && !lock_)
+    const std::optional<std::string> no_folder = pages.empty() ? std::nullopt : make_private(folder_);
+    if (!pages.empty() && !no_folder && !lock_)
         lock_ = take_lock(folder_);
     if (written_.valid())
         written_.wait();

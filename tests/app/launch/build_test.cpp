@@ -162,7 +162,10 @@ TEST_F(Build, ADamagedCacheHealsItself)
     const std::vector<Damage> damages{
         flip, [](const fs::path &file) { fs::resize_file(file, fs::file_size(file) / 2); },
         [](const fs::path &file) { fs::permissions(file, fs::perms::owner_read); },
-        [](const fs::path &file) { fs::remove(file), fs::create_directories(file / "below"); }};
+        [](const fs::path &file) {
+            fs::remove(file);
+            fs::create_directories(file / "below");
+        }};
     const auto damage_and_run = [&](const Damage &damage, const Words &endings) {
         const std::vector<fs::path> paths(fs::recursive_directory_iterator(folder / "cache"), {});
         for (const fs::path &path : paths)

@@ -85,7 +85,7 @@ TEST_F(Recovering, AutosavesAndSettingsAreForTheirOwnerAlone)
     controllers().recovery.restore();
     EXPECT_EQ(others_rights(data), fs::perms::none);
     int autosaves = 0;
-    for (const fs::path path : fs::recursive_directory_iterator(data)) {
+    for (const fs::path &path : fs::recursive_directory_iterator(data)) {
         if (path.extension() == ".cbor") {
             ++autosaves;
             EXPECT_EQ(others_rights(path) | others_rights(path.parent_path()), fs::perms::none) << path;
