@@ -56,7 +56,7 @@ int run(const RunArguments &arguments)
         return bad_input;
     }
     try {
-        const std::filesystem::path program = launch::build_program(graph.plan, build_options(arguments));
+        const launch::BuiltProgram program = launch::build_program(graph.plan, build_options(arguments));
         launch::CommandLine command = launch::invocation(program, graph.plan, graph.files, arguments.params);
         launch::append(command, recorder_flags(graph, arguments));
         launch::append(command, rank_flags(arguments, graph.plan));

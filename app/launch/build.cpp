@@ -69,7 +69,7 @@ public:
           hasher_(cache_, program_.files)
     {}
 
-    fs::path run()
+    BuiltProgram run()
     {
         for (const codegen::KernelUnit &unit : program_.units)
             add_job(kernel_command(unit, generated_, libraries_), unit.source, unit.pack.empty(), {});
@@ -78,7 +78,8 @@ public:
                 add_job(wiring_command(), generated_ / file.name, false, file.text);
         if (!missing_.empty())
             compile_missing();
-        return link();
+        fs::path program = link();
+        return {std::move(program), std::move(sources_)};
     }
 
 private:
@@ -114,6 +115,7 @@ private:
             const auto hash = cache_.read_note(result_name(step, hasher_.hash(list)));
             if (hash && cache_.holds(*hash + step.place.native(), *hash)) {
                 step.product = cache_.folder() / (*hash + step.place.native());
+                note_sources(list);
                 return true;
             }
         }
@@ -133,10 +135,18 @@ private:
             return;
         add_named_files(*inputs, c_compiler());
         add_named_files(*inputs, library_flags);
+        note_sources(input_list(*inputs));
         if (const auto state = hasher_.hash_if_unchanged(*inputs)) {
             cache_.write_note(result_name(step, *state), *hash);
             add_list(step.key + ".inputs", input_list(*inputs));
         }
+    }
+
+    void note_sources(std::string_view list)
+    {
+        for (const std::string_view file : files_read(list))
+            if (!file.starts_with("/usr/") && !file.starts_with("/lib"))
+                sources_.emplace(file);
     }
 
     // One file may include other headers in each graph that uses it, so the newest few lists are kept.
@@ -258,13 +268,14 @@ private:
     Cache cache_;
     const fs::path generated_;
     InputHasher hasher_;
+    std::set<fs::path> sources_;
     std::vector<Step> jobs_;
     std::vector<std::size_t> missing_;
 };
 
 } // namespace
 
-fs::path build_program(const graphs::Plan &plan, const BuildOptions &options)
+BuiltProgram build_program(const graphs::Plan &plan, const BuildOptions &options)
 {
     return Build(plan, options).run();
 }

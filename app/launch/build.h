@@ -4,6 +4,7 @@
 #include "graphs/analysis/plan.h"
 
 #include <functional>
+#include <set>
 
 namespace danbi::launch {
 
@@ -17,7 +18,12 @@ struct BuildOptions {
     bool with_mpi = false;
 };
 
-// The program's path. Throws std::runtime_error, which says what failed, if there is none.
-std::filesystem::path build_program(const graphs::Plan &plan, const BuildOptions &options);
+struct BuiltProgram {
+    std::filesystem::path path;
+    std::set<std::filesystem::path> sources; // The compiler or the linker read these. The system's are left out.
+};
+
+// Throws std::runtime_error, which says what failed, if there is no program.
+BuiltProgram build_program(const graphs::Plan &plan, const BuildOptions &options);
 
 } // namespace danbi::launch

@@ -77,6 +77,15 @@ std::string input_list(const std::set<Input> &inputs)
     return list;
 }
 
+std::vector<std::string_view> files_read(std::string_view list)
+{
+    std::vector<std::string_view> files;
+    for (std::size_t end; (end = list.find('\0')) != list.npos; list.remove_prefix(end + 1))
+        if (list.starts_with(static_cast<char>(Input::Kind::read)))
+            files.push_back(list.substr(1, end - 1));
+    return files;
+}
+
 InputHasher::InputHasher(Cache &cache, const std::vector<codegen::GeneratedFile> &generated) : cache_(cache)
 {
     for (const codegen::GeneratedFile &file : generated)

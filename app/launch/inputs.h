@@ -27,6 +27,7 @@ struct Input {
 
 // Inputs as the cache keeps them: each is its kind's letter, its name and a null character.
 std::string input_list(const std::set<Input> &inputs);
+std::vector<std::string_view> files_read(std::string_view list);
 
 // Looks at each input once.
 class InputHasher {

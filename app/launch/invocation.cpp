@@ -8,8 +8,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <set>
-
 namespace danbi::launch {
 
 int inherited_file(std::string_view contents)
@@ -27,9 +25,10 @@ sigset_t hold_interrupts()
     return held;
 }
 
-std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan)
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std::filesystem::path> files)
 {
-    std::set<std::filesystem::path> compiled, files(plan.files.begin(), plan.files.end());
+    files.insert(plan.files.begin(), plan.files.end());
+    std::set<std::filesystem::path> compiled;
     for (const graphs::PlanFunction &function : plan.functions)
         if (compiled.insert(function.source).second)
             for (const std::filesystem::path &file : codegen::with_included_files(function.source))
@@ -41,7 +40,7 @@ std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan)
     return sources;
 }
 
-CommandLine invocation(const std::filesystem::path &program, const graphs::Plan &plan,
+CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
                        std::span<const codegen::GeneratedFile> files, std::span<const std::string> params)
 {
     std::string defaults; // a long array would not fit on a command line
@@ -49,10 +48,10 @@ CommandLine invocation(const std::filesystem::path &program, const graphs::Plan 
         defaults += assignment + '\0';
     for (const codegen::GeneratedFile &file : files)
         defaults += codegen::file_default(file) + '\0';
-    for (const runtime::FileUse &source : sources_of(plan))
+    for (const runtime::FileUse &source : sources_of(plan, program.sources))
         defaults += '<' + source.user + '=' + source.path + '\0';
 
-    CommandLine command{program, "--base", plan.folder, "--defaults-fd",
+    CommandLine command{program.path, "--base", plan.folder, "--defaults-fd",
                         std::to_string(inherited_file(defaults))};
     for (const std::string &assignment : params)
         append(command, {"--param", assignment});

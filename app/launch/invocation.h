@@ -1,6 +1,7 @@
 // The command line that starts a program which `build_program` has made.
 #pragma once
 
+#include "app/launch/build.h"
 #include "app/launch/children.h"
 #include "codegen/program.h"
 #include "runtime/src/base/file_guard.h"
@@ -15,12 +16,12 @@ int inherited_file(std::string_view contents);
 // Keeps the signals that stop a run waiting, here and in a program that is started, and returns them.
 sigset_t hold_interrupts();
 
-// The files that the graph is made of, which no command may overwrite.
-std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan);
+// The files that the graph is made of, which no command may overwrite. `files` are further ones.
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std::filesystem::path> files = {});
 
 // Gives the program its defaults, its sources, the `files` of its graph, and `params`, the values of --param.
 // The command may be started any number of times, one after the other.
-CommandLine invocation(const std::filesystem::path &program, const graphs::Plan &plan,
+CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
                        std::span<const codegen::GeneratedFile> files, std::span<const std::string> params);
 
 } // namespace danbi::launch

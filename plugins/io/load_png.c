@@ -32,6 +32,8 @@ danbi_status io_load_png_fire(const kernel *k)
     path[size] = '\0';
     danbi_commit_pop(k->in);
 
+    if (danbi_claim_input(k, path) == DANBI_FAILED)
+        return DANBI_FAILED;
     io_stream stream = {0};
     io_image image = {0};
     danbi_status status = io_open_input(k, &stream, path);

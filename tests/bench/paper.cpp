@@ -45,7 +45,7 @@ public:
 
 private:
     graphs::Plan plan_;
-    fs::path program_;
+    launch::BuiltProgram program_;
 };
 
 // Queues, the scheduler and waiting for a turn, as a share of the workers' time.
