@@ -37,8 +37,10 @@ BlockContext::Fired BlockContext::fire(std::uint64_t first, std::uint64_t firing
     job = Job::fire;
     offered_ = firings;
     made_ = never;
+    kernel.enter_code();
     const danbi_status status =
         call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
+    kernel.leave_code(Job::fire);
     if (status == DANBI_OK)
         return {firings, false};
     if (status == DANBI_DONE && made_ != never)

@@ -16,7 +16,9 @@ danbi_status Context::call_hook(Job hook)
     const danbi_entry entry = hook == Job::init ? kernel.function.init : kernel.function.finish;
     if (!entry)
         return DANBI_OK;
+    kernel.enter_code();
     const danbi_status status = call_kernel<danbi_status(void *)>(entry, fields());
+    kernel.leave_code(hook);
     if (hook == Job::init) // later contexts start from what init has set
         std::memcpy(kernel.fields.data(), fields(), kernel.function.kernel_size);
     return status;
@@ -45,8 +47,11 @@ void *Context::scratch(std::size_t bytes, void (*release)(void *))
 
 void Context::release_scratch()
 {
-    if (release_ && scratch_.data())
-        std::exchange(release_, nullptr)(scratch_.data());
+    if (!release_ || !scratch_.data())
+        return;
+    kernel.enter_code();
+    std::exchange(release_, nullptr)(scratch_.data());
+    kernel.leave_code(Job::finish);
 }
 
 bool Context::wait_for_descriptor(int descriptor, short events, bool draining)

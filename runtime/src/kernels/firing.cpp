@@ -102,9 +102,16 @@ void Firing::body(void *firing)
 
 void Firing::fire_slice()
 {
-    while (conclude_firing(fire_while_plain()) && slice_.fired < most_firings_ &&
-           !recalled_.load(std::memory_order_relaxed))
-        reset_ports();
+    for (;; reset_ports()) {
+        if (kernel.firings_change_mode())
+            mark_unusual();
+        kernel.enter_code();
+        const danbi_status status = fire_while_plain();
+        kernel.leave_code(Job::fire);
+        if (!conclude_firing(status) || slice_.fired >= most_firings_ ||
+            recalled_.load(std::memory_order_relaxed))
+            return;
+    }
 }
 
 // The loop that short firings spend their time in. It leaves its last firing to be concluded.
@@ -153,6 +160,7 @@ bool Firing::conclude_firing(danbi_status status)
 
 void Firing::leave_with(danbi_status status)
 {
+    kernel.leave_code(job);
     conclude_firing(status);
     fiber_.abandon();
 }
@@ -161,6 +169,8 @@ void Firing::park()
 {
     parked_ = true;
     mark_unusual();
+    // Boost.Context switches the mode along with the stack on some processors, but not on all.
+    const DefaultFloatMode while_parked;
     fiber_.suspend();
 }
 

@@ -91,6 +91,14 @@ void Kernel::end_hook(bool succeeded, Pokes &pokes)
     run.kernel_ended();
 }
 
+void Kernel::note_float_mode(Job job, FloatMode left)
+{
+    if (job != Job::fire || !spec.parallel)
+        float_mode_ = left;
+    else if (!firings_change_mode())
+        firings_change_mode_.store(true, std::memory_order_relaxed);
+}
+
 void Kernel::close_queues(Pokes &pokes)
 {
     for (OutputPort &output : outputs) {

@@ -2,6 +2,7 @@
 // Whatever is not atomic here is guarded by the unit's lock.
 #pragma once
 
+#include "base/float_mode.h"
 #include "engine/run.h"
 #include "kernels/context.h"
 #include "kernels/cost.h"
@@ -75,6 +76,21 @@ public:
     bool has_failed() const { return failed_.load(); }
     bool note_failure() { return !failed_.exchange(true); } // true the first time
 
+    // Kernel code runs between these two, and all other code in the default floating-point mode. The mode
+    // that `job` leaves is state, so later calls start in it, unless firings run side by side.
+    void enter_code() const { enter_float_mode(float_mode_); }
+    void leave_code(Job job)
+    {
+        if (const FloatMode left = leave_float_mode(); left != float_mode_) [[unlikely]]
+            note_float_mode(job, left);
+    }
+
+    // A parallel firing has left a mode of its own, which the next one must not start in.
+    bool firings_change_mode() const
+    {
+        return firings_change_mode_.load(std::memory_order_relaxed);
+    } // a hint
+
     // After the end. If not, it ended because its input did.
     bool chose_to_end() const { return chose_to_end_; }
 
@@ -112,11 +128,14 @@ private:
     enum class Phase { unborn, initialising, live, finishing, ended };
 
     void close_queues(Pokes &pokes);
+    void note_float_mode(Job job, FloatMode left);
 
     std::atomic<Phase> phase_{Phase::unborn};
     std::atomic<bool> called_off_{false};
     std::atomic<bool> failed_{false};
     bool initialised_ = false;
+    std::atomic<bool> firings_change_mode_{false};
+    FloatMode float_mode_; // written without the lock, by a call that runs alone
 };
 
 // Takes an idle context, by preference the one that this worker used last. Null if there is none.

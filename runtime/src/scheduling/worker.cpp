@@ -1,6 +1,7 @@
 #include "scheduling/worker.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "fibers/fiber.h"
 #include "kernels/kernel.h"
 #include "scheduling/crew.h"
@@ -107,6 +108,7 @@ void *Worker::thread_main(void *worker)
     confine_this_thread(self.cpus_);
     self.own_stack_ = bottom_of_this_stack();
     const SignalStack signal_stack;
+    FloatMode().set(); // a library may have changed the mode of the thread that started this one
     self.work();
     return nullptr;
 }
