@@ -40,7 +40,7 @@ void apply_override(const Scope &top, Bindings &bindings, std::string_view assig
     if (fault.empty())
         bound.value = value;
     else
-        top.error({find_name(top.graph().params, name)}, fmt::format("--param {}: {}", name, fault));
+        top.error({find_name(top.graph().params, name)}, fmt::format("--param {} {}", name, fault));
 }
 
 void check_given_names(const Scope &scope, const Kernel &kernel, const std::vector<Setting> &settings)

@@ -1,82 +1,67 @@
-// Numbers are read with from_chars, which no locale changes.
 #include "graphs/analysis/override.h"
 
-#include "graphs/model/characters.h"
-#include "graphs/model/items.h"
 #include "graphs/model/types.h"
-
-#include <fmt/core.h>
-
-#include <charconv>
+#include "runtime/src/base/param_array.h"
 
 namespace danbi::graphs {
 
 namespace {
 
-Value parse_number(std::string_view text, bool is_real, std::string &fault)
+template <typename Part>
+Value part_value(Part part)
 {
-    std::string digits(trimmed(text));
-    std::erase(digits, '_'); // as TOML groups digits
-    if (digits.starts_with('+') && !digits.starts_with("+-"))
-        digits.erase(0, 1);
-    const std::size_t sign = digits.starts_with('-') ? 1 : 0;
-    const bool is_hex = lower_case(digits.substr(sign, 2)) == "0x";
-    if (is_hex)
-        digits.erase(sign, 2);
-
-    const char *end = digits.data() + digits.size();
-    double real = 0;
-    std::int64_t integer = 0;
-    const auto [stop, error] =
-        is_real ? std::from_chars(digits.data(), end, real,
-                                  is_hex ? std::chars_format::hex : std::chars_format::general)
-                : std::from_chars(digits.data(), end, integer, is_hex ? 16 : 10);
-    if (error == std::errc::result_out_of_range)
-        fault = fmt::format("{} is out of range", text);
-    else if (error != std::errc() || stop != end)
-        fault = fmt::format("'{}' is not {}", text, is_real ? "a number" : "an integer");
-    return is_real ? Value(real) : Value(integer);
+    // A Value cannot hold the upper half of u64. It serves only the checks, as the program reads the text
+    // itself.
+    if constexpr (std::is_same_v<Part, std::uint64_t>)
+        return std::min<Part>(part, INT64_MAX);
+    else
+        return +part;
 }
 
-Value parse_array(std::string list, const NumberType &type, std::string &fault)
+Value parse_array(std::string_view text, const std::string &type)
 {
-    using Kind = NumberType::Kind;
-    std::erase_if(list, [](char c) { return c == '[' || c == ']'; }); // as the file would have it
-    std::string_view text = trimmed(list);
-
-    std::vector<Value> numbers;
-    while (!text.empty() && fault.empty()) {
-        const std::string_view word = text.substr(0, text.find(','));
-        numbers.push_back(parse_number(word, type.kind == Kind::real || type.kind == Kind::complex, fault));
-        text.remove_prefix(std::min(word.size() + 1, text.size()));
-    }
-    if (type.kind == Kind::complex) {
-        if (numbers.size() % 2 && fault.empty())
-            fault = "a complex item is two numbers";
-        for (std::size_t i = 0; i < numbers.size() / 2; ++i)
-            numbers[i] = Value::array({numbers[2 * i], numbers[2 * i + 1]});
-        numbers.resize(numbers.size() / 2);
-    }
-    Value items = Value::array(std::move(numbers));
-    if (fault.empty())
-        fault = items_fault(items, type.name, {});
-    return items;
+    const bool is_complex = type.starts_with('c');
+    std::vector<Value> items;
+    param_value::with_array(text, type, is_complex, [&](const auto &parts) {
+        for (std::size_t i = 0; i < parts.size(); i += is_complex ? 2 : 1)
+            items.push_back(is_complex ? Value::array({part_value(parts[i]), part_value(parts[i + 1])})
+                                       : part_value(parts[i]));
+    });
+    return Value::array(std::move(items));
 }
 
 } // namespace
 
 Value parse_override(std::string_view text, const std::string &type, std::string &fault)
 {
-    if (type == "string")
-        return std::string(text);
-    if (const NumberType *item = find_number_type(element_type(type)))
-        return parse_array(std::string(text), *item, fault);
-    if (type != "bool")
-        return parse_number(text, type == "f64", fault);
-    const std::string word = lower_case(trimmed(text));
-    if (word != "true" && word != "false" && word != "1" && word != "0")
-        fault = fmt::format("'{}' is neither true nor false", text);
-    return word == "true" || word == "1";
+    try {
+        if (type == "string")
+            return std::string(text);
+        if (type == "bool")
+            return param_value::boolean(text);
+        if (!element_type(type).empty())
+            return parse_array(text, type);
+        return type == "f64" ? Value(param_value::number<double>(text))
+                             : param_value::number<std::int64_t>(text);
+    } catch (const param_value::Fault &error) {
+        fault = error.what();
+        return {};
+    }
+}
+
+Value parse_pasted_array(std::string_view text, std::string &fault)
+{
+    const auto as = [&](const char *type) {
+        fault.clear();
+        return parse_override(text, type, fault);
+    };
+    // Reals come first, since only there can a comma be a decimal one.
+    const Value reals = as("f64[]");
+    if (reals.is_none())
+        return fault.starts_with("takes real numbers") ? as("cf64[]") : reals;
+    const Value integers = text.find('.') == text.npos ? as("i64[]") : Value();
+    fault.clear();
+    return integers.is_none() ? reals : integers;
 }
 
 } // namespace danbi::graphs

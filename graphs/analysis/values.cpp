@@ -2,6 +2,7 @@
 #include "graphs/analysis/values.h"
 
 #include "graphs/analysis/check_cache.h"
+#include "graphs/analysis/override.h"
 #include "graphs/analysis/references.h"
 #include "graphs/model/reference.h"
 #include "graphs/model/types.h"
@@ -51,6 +52,10 @@ std::string literal_fault(const Scope &scope, const Value &value, const std::str
 {
     if (value.is_none())
         return {};
+    // The editor keeps a field that it cannot read as a string, and this names the cause.
+    if (std::string fault; value.is_string() && !element_type(type).empty() &&
+                           parse_pasted_array(value.string(), fault).is_none())
+        return "expected an array, not a string; as an array, it " + fault;
     if (const std::string_view item = element_type(type); !item.empty())
         return scope.run.context.cache().items_fault(value, std::string(item), {});
     if (value.is_array() || (literal_type(value) != type && !(type == "f64" && value.is_integer())))

@@ -242,11 +242,11 @@ TEST_F(Checking, OverridesAreJudgedAndLeaveTheDefaults)
     EXPECT_EQ(plan_of(text).params[0].value, Value(4));
     EXPECT_EQ(interface_of("square").inputs[0].pop, 9);
     for (const auto &[assignment, message] : {std::pair{"n=0", "at least 1"},
-                                              {"n=1.5", "--param n: '1.5' is not an integer"},
+                                              {"n=1.5", "--param n takes a whole number, not '1.5'"},
                                               {"n=99999999999999999999", "out of range"},
-                                              {"x=abc", "not a number"},
-                                              {"b=2", "neither"},
-                                              {"h=1,,2", "not an integer"},
+                                              {"x=abc", "takes a number"},
+                                              {"b=2", "true or false"},
+                                              {"h=1,,2", "lacks a number"},
                                               {"m=1", "no parameter 'm'"},
                                               {"n", "NAME=VALUE"}}) {
         context.overrides = {assignment};

@@ -92,7 +92,7 @@ TEST(Parameters, BadValuesAreNamed)
         {"n=1.5", "'n' takes a whole number"},
         {"n=99999999999999999999", "out of range"},
         {"gain=0,5", "such as 0.5"},
-        {"taps=1,,2", "'taps' takes a number"},
+        {"taps=1,,2", "'taps' lacks a number"},
         {"fast=2", "true or false"},
         {"n", "NAME=VALUE"},
         {"write.path=x", "this graph has n, gain, taps, input, fast"}};

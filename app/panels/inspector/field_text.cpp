@@ -2,6 +2,7 @@
 #include "app/panels/inspector/field_text.h"
 
 #include "app/panels/inspector/typed_numbers.h"
+#include "graphs/analysis/override.h"
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 
@@ -30,21 +31,28 @@ graphs::Value parse_field(const QString &text, Expect expect)
     if (expect != Expect::text && bare.startsWith("$("))
         return with_decimal_points(text).toStdString();
     const bool is_list = expect == Expect::list || bare.startsWith('[');
-    const std::string typed = (is_list ? as_comma_list(bare) : with_decimal_points(bare)).toStdString();
+    const std::string with_points = with_decimal_points(bare).toStdString();
+    std::string fault;
+    const graphs::Value pasted = is_list ? graphs::parse_pasted_array(with_points, fault) : graphs::Value();
+    // What is no array of numbers gets no commas, which would hide a decimal comma. Records have braces.
+    const bool gets_commas = pasted.is_array() || (is_list && bare.contains('{'));
+    const std::string typed = gets_commas ? as_comma_list(bare).toStdString() : with_points;
     const std::optional<graphs::Value> value = graphs::read_value(typed);
     if (value && value->is_string())
         return *value;
+    // TOML comes first, since it keeps the nesting of records and complex items.
+    const graphs::Value otherwise = pasted.is_array() && expect != Expect::text ? pasted : text.toStdString();
     if (expect == Expect::list && !(value && value->is_array()))
-        return graphs::read_value('[' + typed + ']').value_or(text.toStdString());
+        return graphs::read_value('[' + typed + ']').value_or(otherwise);
     if (value && expect != Expect::text && value->kind() != graphs::Value::Kind::date)
         return *value;
-    return text.toStdString();
+    return otherwise;
 }
 
 QString override_text(const QString &text, const graphs::Param &parameter)
 {
     if (parameter.type.ends_with("[]") || parameter.value.is_array())
-        return as_comma_list(text);
+        return with_decimal_points(text);
     const bool is_text = parameter.type.empty() ? parameter.value.is_string() : parameter.type == "string";
     return is_text ? text : with_decimal_point(text);
 }

@@ -103,7 +103,7 @@ TEST_F(GermanDesktop, TextKeepsItsCommas)
     };
     EXPECT_EQ(overridden("", "1,2"), "1,2");
     EXPECT_EQ(overridden(0.5, "1,2"), "1.2");
-    EXPECT_EQ(overridden(Value::array({0.5}), "1,2; 3"), "1.2, 3");
+    EXPECT_EQ(overridden(Value::array({0.5}), "1,2; 3"), "1.2; 3");
 }
 
 TEST(FieldText, ElsewhereACommaAlwaysPartsItems)
@@ -112,6 +112,19 @@ TEST(FieldText, ElsewhereACommaAlwaysPartsItems)
     EXPECT_EQ(parse_field("0,5", Expect::list), Value::array({0, 5}));
     EXPECT_EQ(parse_field("0,5", Expect::anything), Value("0,5"));
     EXPECT_EQ(parse_field("1; 2 3", Expect::list), Value::array({1, 2, 3}));
+}
+
+TEST(FieldText, TakesAnArrayAsItIsPasted)
+{
+    QLocale::setDefault(QLocale::c());
+    EXPECT_EQ(parse_field("[0.25 0.5  0.25]", Expect::anything), Value::array({0.25, 0.5, 0.25}));
+    EXPECT_EQ(parse_field("array([1., 2.], dtype=float32)", Expect::list), Value::array({1.0, 2.0}));
+    EXPECT_EQ(parse_field("(1, 2)", Expect::list), Value::array({1, 2}));
+    EXPECT_EQ(parse_field("[1. +2.j]", Expect::list), graphs::read_value("[[1.0, 2.0]]"));
+    for (const char *unclear : {"0,5; 0,25", "[1 2 ... 9]"}) {
+        EXPECT_EQ(parse_field(unclear, Expect::list), Value(unclear));
+        EXPECT_EQ(override_text(unclear, {.type = "f32[]"}).toStdString(), unclear);
+    }
 }
 
 TEST(NoteText, IsUnwrappedAndLosesOnlyBackticksThatPair)
