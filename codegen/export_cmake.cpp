@@ -50,7 +50,10 @@ bool must_be_renamed_after_linking(const std::string &name)
 
 void add_settings(Lines &out, const graphs::Plan &plan)
 {
-    out.add("\n# What every kernel is compiled and linked with.\nadd_library(danbi_settings INTERFACE)");
+    out.add("\n# What every kernel is compiled and linked with.");
+    out.add("list(PREPEND CMAKE_C_COMPILER_LAUNCHER sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\")",
+            compile_script);
+    out.add("add_library(danbi_settings INTERFACE)");
     out.add("target_include_directories(danbi_settings INTERFACE generated runtime/include)");
     out.add("target_compile_options(danbi_settings INTERFACE");
     for (const std::string_view flag : kernel_flags())
@@ -94,6 +97,8 @@ void add_own_target(Lines &out, const KernelUnit &unit)
         out.add("target_include_directories({} PRIVATE generated/{})", target, unit.header_folder);
     for (const std::string &header : unit.forced_headers)
         out.add("target_compile_options({} PRIVATE \"SHELL:-include {}\")", target, header);
+    for (const std::string &flag : unit.flags)
+        out.add("target_compile_options({} PRIVATE {})", target, flag);
     out.add("target_link_libraries({} PRIVATE danbi_settings)", target);
     out.add("target_link_libraries(danbi_program PRIVATE {})", target);
 }

@@ -70,7 +70,7 @@ kernels: $(KERNEL_OBJECTS)
 $(KERNEL_OBJECTS): $(OBJECTS)/kernel.settings Makefile
 $(KERNEL_OBJECTS):
 	@mkdir -p $(@D)
-	$(kernel_command) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+	$(KERNEL_LAUNCHER) $(kernel_command) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
 $(RUNTIME_OBJECTS): %.o: %.cpp
 	$(runtime_command) -MMD -MP -c $< -o $@
@@ -149,6 +149,8 @@ void add_objects(Lines &out, const Program &program)
             flags += " -iquote generated/" + unit.header_folder;
         for (const std::string &header : unit.forced_headers)
             flags += " -include generated/" + header;
+        for (const std::string &flag : unit.flags)
+            flags += ' ' + flag;
         const std::string source = unit.source;
         add_object(out, flags.empty() ? source : source + '-' + version_name(unit), source, flags);
     }
@@ -167,6 +169,7 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program)
         add_program(out, exported_program_name(plan));
     out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
+    out.add("KERNEL_LAUNCHER := sh runtime/{}", compile_script);
     add_objects(out, program);
     out.append(rules);
     return out.text();

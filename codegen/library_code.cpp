@@ -1,10 +1,13 @@
 #include "codegen/library_code.h"
 
 #include "codegen/c_text.h"
+#include "codegen/user_expression.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace danbi::codegen {
 namespace {
@@ -21,18 +24,24 @@ std::string c_scalar(const Value &value)
 }
 
 // The compiler then reports a fault at the expression's own line and column of the graph.
-void add_expression(Lines &out, const std::string &macro, const PlanConstant &constant)
+void add_expression(Lines &out, const std::string &macro, const std::string &text,
+                    const PlanConstant &constant)
 {
     if (constant.position.line < 2) {
-        out.add("#define {} ({})", macro, constant.value.string());
+        out.add("#define {} ({})", macro, text);
         return;
     }
     const std::size_t column = constant.position.column + constant.name.size() + std::size(" = \"") - 2;
     out.add("#line {} {}", constant.position.line - 1, c_string(constant.file.string()));
-    out.add("#define {} \\\n{:>{}}{})", macro, '(', column, constant.value.string());
+    out.add("#define {} \\\n{:>{}}{})", macro, '(', column, text);
 }
 
 } // namespace
+
+bool has_expression(const graphs::PlanFunction &function)
+{
+    return std::ranges::count(function.constants, "expression", &PlanConstant::type) > 0;
+}
 
 std::string library_macros(const graphs::PlanFunction &function)
 {
@@ -48,9 +57,16 @@ std::string library_macros(const graphs::PlanFunction &function)
     for (const PlanConstant &constant : function.constants)
         if (constant.type != "type" && constant.type != "expression" && !constant.value.is_array())
             out.add("#define {}_{} {}", function.name, constant.name, c_scalar(constant.value));
-    for (const PlanConstant &constant : function.constants)
-        if (constant.type == "expression")
-            add_expression(out, function.name + '_' + constant.name, constant);
+    if (has_expression(function))
+        out.add("#include <danbi/expression.h>");
+    for (const PlanConstant &constant : function.constants) {
+        if (constant.type != "expression")
+            continue;
+        const std::string macro = function.name + '_' + constant.name, &text = constant.value.string();
+        add_expression(out, macro, defined_expression(text), constant);
+        // The parameter is as short as `x`, so that columns stay right, and unlike `x` it is no field's name.
+        add_expression(out, macro + "_of(_)", defined_expression(text, "_"), constant);
+    }
     return out.text().empty() ? "" : "\n// What this use of the kernel fixes.\n" + out.text();
 }
 

@@ -5,6 +5,9 @@
 
 namespace danbi::codegen {
 
+// Whether the graph gives it a line of C.
+bool has_expression(const graphs::PlanFunction &function);
+
 // The end of the function's header. It may leave the line numbers those of the graph.
 std::string library_macros(const graphs::PlanFunction &function);
 

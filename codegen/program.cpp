@@ -4,6 +4,7 @@
 #include "codegen/graph_files.h"
 #include "codegen/header.h"
 #include "codegen/host_api.h"
+#include "codegen/library_code.h"
 #include "codegen/wiring.h"
 
 #include <algorithm>
@@ -45,6 +46,8 @@ void add_headers(std::vector<GeneratedFile> &files, KernelUnit &unit, const Plan
         const PlanFunction &function = plan.functions[index];
         const std::string &prefix = symbols.prefixes[index];
         const std::string name = prefix + ".gen.h";
+        if (has_expression(function))
+            unit.flags = {"-fwrapv", "-Werror=absolute-value"};
         std::string own = kernel_header(plan, function, prefix);
         if (function.form == graphs::Form::paper) {
             files.push_back({name, std::move(own)});
@@ -131,10 +134,9 @@ std::span<const std::string_view> kernel_flags()
 {
     static constexpr auto flags = std::to_array<std::string_view>({
         "-std=gnu11",
-        "-ffp-contract=off",
-        "-falign-loops=32",         // a short loop that straddles two cache lines runs slower
-        "-fstack-clash-protection", // a large frame must not jump over its stack's guard page
+        DANBI_KERNEL_FLAGS,
         "-Wall",
+        "-Wabsolute-value", // abs() of a float truncates it
         "-Werror=implicit-function-declaration",
         "-Werror=return-type",
         // A port whose type has changed must not compile.

@@ -23,6 +23,8 @@ struct KernelUnit {
     // Generated, and relative to the folder of generated files.
     std::string header_folder;               // its own versions of its headers; empty if it needs none
     std::vector<std::string> forced_headers; // included before its first line
+
+    std::vector<std::string> flags; // after kernel_flags()
 };
 
 struct Program {
@@ -44,6 +46,9 @@ std::vector<std::string> default_values(const graphs::Plan &plan);
 
 // The dialect, warnings and safety of every kernel, whoever compiles it. Optimisation is the builder's.
 std::span<const std::string_view> kernel_flags();
+
+// The script in the runtime's folder through which `sh` runs the compiler on a kernel.
+constexpr std::string_view compile_script = "compile_kernel.sh";
 
 // The plan's name, made fit to be a file's name.
 std::string program_name(const graphs::Plan &plan);

@@ -20,6 +20,7 @@ foreach(runtime IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_threa
 endforeach()
 install(DIRECTORY ${root}/runtime/include/ DESTINATION include FILES_MATCHING PATTERN *.h)
 
+list(JOIN DANBI_KERNEL_FLAGS " " kernel_flags)
 set(modules danbi)
 if(TARGET danbi_runtime_mpi)
     list(APPEND modules danbi-mpi)
@@ -31,12 +32,14 @@ endforeach()
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(DanbiConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES package/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINATION lib/cmake/Danbi)
+configure_file(package/DanbiConfig.cmake.in DanbiConfig.cmake @ONLY)
+install(FILES ${made}/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINATION lib/cmake/Danbi)
 
 # Sources only: a checkout also holds what its examples have written, and what clangd needs.
 set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake)$" PATTERN CMakeLists.txt
     PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN *-export EXCLUDE)
 install(DIRECTORY ${root}/runtime/ DESTINATION share/danbi/runtime ${sources})
+install(PROGRAMS ${root}/runtime/compile_kernel.sh DESTINATION share/danbi/runtime)
 install(DIRECTORY ${root}/plugins/ DESTINATION share/danbi/packs ${sources})
 install(DIRECTORY ${root}/graphs/examples/ DESTINATION share/danbi/examples ${sources})
 install(FILES ${root}/LICENSE DESTINATION share/danbi)

@@ -80,6 +80,7 @@ std::string toolchain_identity()
     std::string identity = cpu_identity();
     for (const std::string &word : c_compiler())
         identity += program_identity(word) + '\n';
+    identity += program_identity(kernel_launcher().back()) + '\n';
     for (const char *name : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"})
         identity += variable(name) + '\n';
     return identity;
@@ -116,8 +117,14 @@ CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &gene
     append(command, {"-I", generated});
     for (const std::string &header : unit.forced_headers)
         append(command, {"-include", generated / header});
+    append(command, unit.flags);
     append(command, libraries.compile);
     return command;
+}
+
+CommandLine kernel_launcher()
+{
+    return {"/bin/sh", resources().runtime_source / codegen::compile_script};
 }
 
 CommandLine sanitizer_flags(const std::string &sanitizer)

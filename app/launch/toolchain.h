@@ -30,6 +30,9 @@ CommandLine kernel_command(const codegen::KernelUnit &unit, const std::filesyste
                            const LibraryFlags &libraries);
 CommandLine wiring_command();
 
+// What a kernel's command is run through, when it is to make an object.
+CommandLine kernel_launcher();
+
 // `sanitizer` is "address", "thread" or empty.
 CommandLine sanitizer_flags(const std::string &sanitizer);
 std::filesystem::path runtime_library(const std::string &sanitizer);

@@ -7,7 +7,8 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `T` is a type
 
-#define IS_COMPLEX(T) _Generic((T)0, float _Complex: true, double _Complex: true, default: false)
+#define IS_COMPLEX(T)                                                                                        \
+    _Generic((T)0, float _Complex: true, double _Complex: true, long double _Complex: true, default: false)
 #define IS_INTEGER(T) _Generic((T)0, float: false, double: false, default: !IS_COMPLEX(T))
 
 // The type in which sums and products of T wrap around.
@@ -26,6 +27,11 @@
     {                                                                                                        \
         x = rint(x);                                                                                         \
         return x >= (double)(high) ? (high) : x <= (double)(low) ? (low) : isnan(x) ? 0 : (T)x;              \
+    }                                                                                                        \
+    static inline T name##_from_long_double(long double x)                                                   \
+    {                                                                                                        \
+        x = rintl(x);                                                                                        \
+        return x >= (high) ? (high) : x <= (low) ? (low) : isnan(x) ? 0 : (T)x;                              \
     }                                                                                                        \
     static inline T name##_from_unsigned(uint64_t x)                                                         \
     {                                                                                                        \
@@ -53,6 +59,7 @@ DEFINE_SATURATION(u64, uint64_t, 0, UINT64_MAX)
         unsigned: name##_from_unsigned,                                                                      \
         unsigned long: name##_from_unsigned,                                                                 \
         unsigned long long: name##_from_unsigned,                                                            \
+        long double: name##_from_long_double,                                                                \
         default: name##_from_real)(x)
 
 // The T nearest to `x`. Ties go to the even integer, and NaN becomes the integer 0.

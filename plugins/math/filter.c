@@ -4,21 +4,23 @@
 #include "../common/streams.h"
 #include "expression.h"
 
-typedef math_filter_out_item item;
+typedef math_filter_out_item result;
 
 danbi_status math_filter_fire(const math_filter_kernel *k)
 {
     COEFFICIENTS(k);
-    const size_t most = items_per_call(sizeof(item)) / 4 + 1;
+    const size_t most = items_per_call(sizeof(result)) / 4 + 1;
     size_t count, kept_count = 0;
-    const item *items = danbi_reserve_pop_available(k->in, most, &count);
+    const result *items = danbi_reserve_pop_available(k->in, most, &count);
     if (!items)
         return DANBI_DONE;
-    item *kept = danbi_scratch(k, most * sizeof(item), NULL);
+    result *kept = danbi_scratch(k, most * sizeof(result), NULL);
     for (size_t next = 0; next < count; ++next) {
-        const item x = items[next];
-        kept[kept_count] = x;
-        kept_count += math_filter_expression ? 1 : 0;
+        // The item is read in place, since a record may be larger than the stack.
+        const bool is_kept = math_filter_expression_of(items[next]);
+        if (is_kept || sizeof(result) <= 64) // a small item is cheaper to copy than to branch on
+            kept[kept_count] = items[next];
+        kept_count += is_kept;
     }
     danbi_commit_pop(k->in);
     danbi_keep_ticket(k->out);

@@ -3,6 +3,8 @@
 
 #include "expression.h"
 
+typedef math_map_out_item result;
+
 danbi_status math_map_fire(const math_map_kernel *k, size_t n)
 {
     COEFFICIENTS(k);
@@ -10,8 +12,7 @@ danbi_status math_map_fire(const math_map_kernel *k, size_t n)
         VARIABLE math_map_in_item *w = k->in + firing;
         VARIABLE math_map_in_item x = *w;
         VARIABLE int64_t i = (int64_t)(k->first + firing);
-        const __auto_type value = +math_map_expression;
-        k->out[firing] = NEAREST(math_map_out_item, value);
+        k->out[firing] = RESULT(math_map_expression);
     }
     return DANBI_OK;
 }

@@ -1,5 +1,5 @@
-// A compiler may fuse the steps of a complex product in a loop's vector body and not in its tail, which
-// would make the result depend on the batch. These round the same either way.
+// C's complex product checks each result for NaN, which keeps a loop from being vectorised. These do not, and
+// they round less often.
 #pragma once
 
 #include "../common/number.h"

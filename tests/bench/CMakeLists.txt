@@ -16,7 +16,7 @@ endfunction()
 # A peer is a program of its own, compiled with the flags that kernels get.
 function(danbi_add_peer name)
     danbi_add_benchmark_program(${name} peers/${name}.cpp)
-    target_compile_options(${name} PRIVATE -O3 -march=native -ffp-contract=off -falign-loops=32)
+    target_compile_options(${name} PRIVATE -O3 -march=native ${DANBI_KERNEL_FLAGS})
     target_link_libraries(${name} PRIVATE ${ARGN})
     add_dependencies(danbi_bench ${name})
 endfunction()

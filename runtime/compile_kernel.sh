@@ -1,0 +1,34 @@
+#!/bin/sh
+# Usage: sh compile_kernel.sh COMPILER ARGUMENT... -o OBJECT
+#
+# Compiles a kernel so that -ffp-contract=off holds. The vectoriser of GCC 12.2 ignores that flag where sums and
+# differences of products alternate, as in a complex product (GCC bug 107647). It fuses them in a loop's vector
+# body but not in its tail, so a result would depend on where a batch ends. No flag turns off only that: -mno-fma
+# makes fmaf a slow call and refuses intrinsics, and -fno-tree-vectorize slows every loop. So only a file whose
+# code has such an instruction is compiled again.
+
+object=
+previous=
+for word; do
+    [ "$previous" != -o ] || object=$word
+    previous=$word
+done
+
+# With link-time optimisation, the object would hold no code to look at.
+set -- "$@" -fno-lto
+"$@" || exit
+if [ ! -f "$object" ] || grep -q 'clang version' "$object"; then
+    exit 0
+fi
+
+# A cross compiler has an objdump of its own.
+code=$(objdump -d --no-show-raw-insn "$object" 2>/dev/null || "$("$@" -print-prog-name=objdump)" -d "$object") || exit
+has() { printf '%s\n' "$code" | grep -Eq "[[:space:]]($1)"; }
+has 'vfmaddsub|vfmsubadd|fcmla' || exit 0
+
+# A file that asks for no fused operation keeps its vectors. __FMA__ stays defined, so that a file whose
+# intrinsics depend on it fails here instead of taking another branch.
+if ! has 'vfn?m(add|sub)([0-9]|[ps][sd])|fcmla' && "$@" -mno-fma -mno-fma4 -mno-avx512f -D__FMA__ 2>/dev/null; then
+    exit 0
+fi
+exec "$@" -w -fno-tree-vectorize -fno-tree-loop-vectorize -fno-tree-slp-vectorize
