@@ -39,6 +39,7 @@ REFUSED = {
             (text, "decimal comma")
             for text in ("0,5 0,25", "0,5;1", "1,5\n2,5", "0,5, 0,25", "0,05", "1.234,5 2")
         ],
+        ("1, (2.5)", "writes for -2.5"),
         ("1,,2", "lacks a number"),
         ("[1 2", "lacks a ']'"),
         ("1 2)", "closes nothing"),

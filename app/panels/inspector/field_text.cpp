@@ -41,7 +41,7 @@ graphs::Value parse_field(const QString &text, Expect expect)
     if (value && value->is_string())
         return *value;
     // TOML comes first, since it keeps the nesting of records and complex items.
-    const graphs::Value otherwise = pasted.is_array() && expect != Expect::text ? pasted : text.toStdString();
+    graphs::Value otherwise = pasted.is_array() && expect != Expect::text ? pasted : text.toStdString();
     if (expect == Expect::list && !(value && value->is_array()))
         return graphs::read_value('[' + typed + ']').value_or(otherwise);
     if (value && expect != Expect::text && value->kind() != graphs::Value::Kind::date)

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `T` is a type
+// NOLINTBEGIN(bugprone-macro-parentheses): `T` is a type, and `SHIFT` an operator
 
 #define DANBI_IS_INTEGER(x) (__builtin_classify_type(+(x)) == __builtin_classify_type(0))
 #define DANBI_GREATEST(T) ((T)(UINT64_MAX >> (64 - 8 * sizeof(T) + ((T)(-1) < 1))))
@@ -21,8 +21,6 @@
                                                            : (T)danbi_from;                                  \
     })
 
-// NOLINTEND(bugprone-macro-parentheses)
-
 // A count that is negative, or at least the width, shifts every bit out.
 #define DANBI_SHIFT(x, SHIFT, count)                                                                         \
     ({                                                                                                       \
@@ -31,3 +29,5 @@
         danbi_count < danbi_width ? danbi_bits SHIFT danbi_count                                             \
                                   : danbi_bits SHIFT(danbi_width - 1) SHIFT 1;                               \
     })
+
+// NOLINTEND(bugprone-macro-parentheses)

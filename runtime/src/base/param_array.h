@@ -14,7 +14,7 @@ namespace danbi::param_value {
 // One item as it is written. Only a complex one has an imaginary part, without its j.
 struct Written {
     std::string real, imaginary;
-    std::string gap; // the commas, blanks, semicolons and brackets before it
+    std::string gap; // the commas, blanks, semicolons and brackets before it, and = for a name
     std::size_t depth = 0;
 };
 
@@ -95,8 +95,12 @@ private:
     {
         std::string term = word();
         const bool is_called = text_.compare(next_, 1, "(") == 0;
-        if (is_called && (is_wrapper(term) || term.ends_with("complex64") || term.ends_with("complex128")))
+        if (is_called && (is_wrapper(term) || term.ends_with("complex64") || term.ends_with("complex128"))) {
+            gap_ += '=';
             return;
+        }
+        if (is_called && !term.starts_with("shape="))
+            throw Fault("takes numbers, and cannot call '" + term + "'");
         if (term.starts_with("dtype=") || term.starts_with("shape=")) {
             next_ = is_called ? std::min(text_.find(')', next_), text_.size() - 1) + 1 : next_;
             gap_ += '=';
@@ -110,6 +114,9 @@ private:
         }
         if (term.size() > 1 && std::string_view("ijJ").find(term.back()) != term.npos)
             add_complex(term.substr(0, term.size() - 1), is_lone_sign);
+        else if (gap_.ends_with('(') && !gap_.ends_with("=(") && text_.compare(next_, 1, ")") == 0)
+            throw Fault("has '(" + term + ")', which a spreadsheet writes for -" + term +
+                        "; take out the parentheses");
         else
             add(is_lone_sign ? term.insert(1, " ") : term, "");
     }
