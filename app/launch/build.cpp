@@ -202,7 +202,8 @@ private:
         const Step &job = jobs_[index];
         if (job.is_users && options_.on_compile)
             options_.on_compile(job.source);
-        CommandLine command = job.command;
+        CommandLine command = kernel_launcher();
+        append(command, job.command);
         append(command, {"-pipe", "-Wp,-v", "-o", work_file(index, ".o"), "-MD", "-MT", "object", "-MF",
                          work_file(index, ".d")});
         if (options_.colour)

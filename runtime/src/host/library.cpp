@@ -1,4 +1,5 @@
 // The C functions behind <danbi/library.h>. A thread of the instance's own is the supervisor.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "host/wiring.h"
 #include "kernels/edge_kernel.h"
@@ -145,6 +146,7 @@ extern "C" {
 danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
                             const danbi_instance_options *options)
 {
+    const DefaultFloatMode mode; // for the parameters, the wiring and the threads that start here
     auto *instance = new (std::nothrow) danbi_instance;
     if (!instance)
         return nullptr;

@@ -1,4 +1,5 @@
 // danbi_main: from the arguments to the exit status.
+#include "base/float_mode.h"
 #include "fibers/sanitizers.h"
 #include "host/launcher.h"
 #include "host/rank.h"
@@ -80,6 +81,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
 extern "C" int danbi_main(const danbi_program *program, const char *const *defaults, int argc, char **argv)
 {
     using namespace danbi::runtime;
+    const DefaultFloatMode mode; // start-up code, such as that of -ffast-math, may have set another
     try {
         return run_program(
             *program, defaults,
