@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 
@@ -33,6 +34,14 @@ SIZES = {
 
 # All their work is spread, so that no queue is cut unless a kernel names its rank.
 SPREAD_WHOLE = ("filterbank", "fmradio")
+
+
+def two_hosts():
+    """The start of a command that runs on the host 10.77.0.1, which reaches any other name as `second`."""
+    apart = ["unshare", "--map-root-user", "--net"]
+    if subprocess.run([*apart, "true"], check=False).returncode != 0:
+        pytest.skip("this user may not make namespaces")
+    return [*apart, Path(__file__).with_name("two_hosts.sh")]
 
 
 def with_a_cut(danbi, name):
@@ -89,20 +98,68 @@ def test_the_last_run_is_the_profile(danbi):
     ],
 )
 def test_two_hosts_give_the_same_bytes_over_tcp(danbi, name, hosts):
-    apart = ["unshare", "--map-root-user", "--net"]
-    if subprocess.run([*apart, "true"], check=False).returncode != 0:
-        pytest.skip("this user may not make namespaces")
     danbi.environment["DANBI_HISTORY"] = "off"
     expected, _ = written_by(danbi, danbi.example(name), name)
 
     (danbi.folder / "hosts").write_bytes(hosts)
-    on_two_hosts = Program(
-        danbi, [*apart, Path(__file__).with_name("two_hosts.sh"), *with_a_cut(danbi, name).command]
-    )
+    on_two_hosts = Program(danbi, [*two_hosts(), *with_a_cut(danbi, name).command])
     files, stats = written_by(danbi, on_two_hosts, name, "--ranks", 2, "--hostfile", "hosts")
     assert files == expected
     widest = max(queue["pushed"] * queue["item_size"] for queue in stats["queues"] if queue.get("cut"))
     assert int((danbi.folder / "crossed").read_text()) > widest
+
+
+HERE = socket.gethostname()
+SLURM = {"SLURM_JOB_ID": "1", "SLURM_JOBID": "1", "SLURM_TASKS_PER_NODE": "4(x2)", "OMPI_MCA_plm": "rsh"}
+ALLOCATIONS = {
+    "hostfile": {},
+    "sbatch": SLURM | {"SLURM_NODELIST": f"second,{HERE}", "SLURMD_NODENAME": HERE},
+    "salloc on a node": SLURM | {"SLURM_NODELIST": "10.77.0.[1-2]"},
+    "salloc elsewhere": SLURM | {"SLURM_NODELIST": "10.77.0.2", "SLURM_TASKS_PER_NODE": "4"},
+    "PBS": {"PBS_JOBID": "1", "PBS_NODEFILE": "nodes"},
+    "LSF": {"LSB_JOBID": "1", "LSB_DJOB_HOSTFILE": "nodes"},
+}
+WHERE = """#include "where.gen.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+danbi_status where_fire(const where_kernel *k)
+{
+    char host[256];
+    gethostname(host, sizeof host);
+    printf("%s:%s\\n", getenv("OMPI_COMM_WORLD_RANK"), host);
+    return DANBI_DONE;
+}
+"""
+
+
+def kernels_that_say_where(danbi, ranks):
+    (danbi.folder / "where.c").write_text(WHERE)
+    tables = (f'[[kernel]]\nname = "k{rank}"\nfunction = "where"\nrank = {rank}\n' for rank in range(ranks))
+    return danbi.graph("".join(tables))
+
+
+@pytest.mark.parametrize("ranks", [2, 4])
+@pytest.mark.parametrize("allocation", ALLOCATIONS)
+def test_ranks_are_spread_over_the_nodes_from_this_one_on(danbi, allocation, ranks):
+    (danbi.folder / "hosts").write_text("10.77.0.2 slots=4\n10.77.0.1 slots=4\n")
+    (danbi.folder / "nodes").write_text("10.77.0.1\n" * 4 + "10.77.0.2\n" * 4)
+    danbi.environment |= ALLOCATIONS[allocation]
+    program = Program(danbi, [*two_hosts(), *kernels_that_say_where(danbi, ranks).command])
+    output = program.run("--ranks", ranks, *(["--hostfile", "hosts"] if allocation == "hostfile" else []))
+    hosts = [HERE] * (ranks // 2) + ["second"] * (ranks // 2)
+    assert sorted(output.decode().split()) == [f"{rank}:{host}" for rank, host in enumerate(hosts)]
+
+
+def test_slurms_ranges_of_nodes_are_spelled_out(danbi):
+    mpirun = danbi.folder / "mpirun"
+    mpirun.write_text('#!/bin/sh\nuntil [ "$1" = --hostfile ]; do shift; done\ncat "$2" >given\n')
+    mpirun.chmod(0o755)
+    danbi.environment |= SLURM | {"PATH": f"{danbi.folder}:{danbi.environment['PATH']}"}
+    danbi.environment["SLURM_NODELIST"] = "localhost,n[08-10,15],r[1-2]c[9-10]-ib,last"
+    kernels_that_say_where(danbi, 2).attempt("--ranks", 2)
+    nodes = ["localhost", "n08", "n09", "n10", "n15", "r1c9-ib", "r1c10-ib", "r2c9-ib", "r2c10-ib", "last"]
+    assert (danbi.folder / "given").read_text().splitlines() == [f"{node} slots=1" for node in nodes]
 
 
 def test_an_export_with_mpi_runs_under_plain_mpirun(danbi):

@@ -17,6 +17,8 @@ namespace danbi::runtime {
 
 namespace {
 
+constexpr std::size_t most_bytes = 1 << 20;
+
 // A socket can be bound only to an address of this machine.
 bool is_this_machine(const std::string &host)
 {
@@ -36,11 +38,57 @@ bool is_this_machine(const std::string &host)
     return is_bound;
 }
 
+// Adds one slot on this machine, unless a line names it.
+std::string with_this_machine(const std::string &text, const std::string &source)
+{
+    bool names_any = false;
+    std::istringstream lines(text);
+    for (std::string line, host; std::getline(lines, line);) {
+        if (std::istringstream(line.substr(0, line.find('#'))) >> host) {
+            names_any = true;
+            if (is_this_machine(host.substr(host.find('@') + 1)))
+                return text;
+        }
+    }
+    if (!names_any)
+        throw Error(exit_invalid, source, " names no machine; it takes lines such as: node1 slots=1");
+    return text + "\nlocalhost slots=1\n";
+}
+
+std::string inherited_copy(const std::string &text)
+{
+    const int copy = memfd_create("hostfile", 0);
+    if (!write_all(copy, text))
+        throw Error(exit_failed, "cannot copy the hostfile: ", last_system_error());
+    return concat("/proc/self/fd/", copy);
+}
+
+// Adds a line for each name that is `start` followed by a match of `pattern`, such as "[08-11,15]-ib".
+void add_nodes(std::string &text, const std::string &start, std::string_view pattern)
+{
+    const std::size_t open = pattern.find('['), close = pattern.find(']');
+    if (open == pattern.npos) {
+        text += concat(start, pattern, " slots=1\n");
+        return;
+    }
+    std::istringstream ranges(std::string(pattern.substr(open + 1, close - open - 1)));
+    for (std::string range; std::getline(ranges, range, ',');) {
+        const std::size_t dash = range.find('-'), digits = std::min(dash, range.size());
+        unsigned first = 0, last = 0;
+        if (close == pattern.npos || !(std::istringstream(range) >> first) ||
+            !(std::istringstream(range.substr(dash + 1)) >> last))
+            throw Error(exit_invalid, "cannot read the job's nodes ", start, pattern, "; give a --hostfile");
+        for (std::uint64_t node = first; node <= last && text.size() < most_bytes; ++node) {
+            const std::string number = concat(node), zeros(digits - std::min(digits, number.size()), '0');
+            add_nodes(text, concat(start, pattern.substr(0, open), zeros, number), pattern.substr(close + 1));
+        }
+    }
+}
+
 } // namespace
 
 std::string hostfile_for_mpirun(const std::string &path)
 {
-    constexpr std::size_t most_bytes = 1 << 20;
     std::string original(most_bytes, '\0');
     std::ifstream file(path, std::ios::binary);
     file.read(original.data(), most_bytes);
@@ -52,26 +100,23 @@ std::string hostfile_for_mpirun(const std::string &path)
     // Names of hosts are ASCII, so this is all that UTF-16, a byte-order mark and CRLF add.
     std::string text = original;
     std::erase_if(text, [](unsigned char byte) { return byte == '\0' || byte == '\r' || byte > '~'; });
-    bool names_any = false, names_this_machine = false;
-    std::istringstream lines(text);
-    for (std::string line, host; !names_this_machine && std::getline(lines, line);) {
-        if (std::istringstream(line.substr(0, line.find('#'))) >> host) {
-            names_any = true;
-            names_this_machine = is_this_machine(host.substr(host.find('@') + 1));
-        }
-    }
-    if (!names_any)
-        throw Error(exit_invalid, "the hostfile ", path,
-                    " names no machine; it takes lines such as: node1 slots=1");
-    if (!names_this_machine)
-        text += "\nlocalhost slots=1\n";
+    text = with_this_machine(text, "the hostfile " + path);
     if (struct stat status{}; text == original && stat(path.c_str(), &status) == 0 &&
                               S_ISREG(status.st_mode) && !path.starts_with("/dev/"))
         return path;
-    const int copy = memfd_create("hostfile", 0);
-    if (!write_all(copy, text))
-        throw Error(exit_failed, "cannot copy the hostfile: ", last_system_error());
-    return concat("/proc/self/fd/", copy);
+    return inherited_copy(text);
+}
+
+std::string hostfile_for_nodes(std::string_view nodes)
+{
+    std::string text;
+    for (std::size_t start = 0, end = 0; start < nodes.size(); start = ++end) {
+        while ((end = nodes.find_first_of(",[", end)) != nodes.npos && nodes[end] == '[')
+            end = nodes.find(']', end);
+        end = std::min(end, nodes.size());
+        add_nodes(text, "", nodes.substr(start, end - start));
+    }
+    return inherited_copy(with_this_machine(text, "the job's list of nodes"));
 }
 
 } // namespace danbi::runtime

@@ -1,4 +1,4 @@
-// The user's hostfile, as mpirun needs it.
+// The user's hostfile, or a job's list of nodes, as mpirun needs it.
 #pragma once
 
 #include <string>
@@ -8,5 +8,8 @@ namespace danbi::runtime {
 // The path itself, or that of a copy which a child process can open. mpirun gives rank 0 to this machine if
 // the file names it, so the copy adds one slot here where it does not. Throws Error.
 std::string hostfile_for_mpirun(const std::string &path);
+
+// The same for Slurm's list of nodes, such as "gpu1,node[08-11,15]".
+std::string hostfile_for_nodes(std::string_view nodes);
 
 } // namespace danbi::runtime

@@ -27,6 +27,21 @@ bool has_allocation()
                                [](const char *variable) { return std::getenv(variable) != nullptr; });
 }
 
+// Gives a hostfile for an allocation that mpirun cannot be left to find, or else an empty string.
+std::string hostfile_of_allocation()
+{
+    // Open MPI is often built without support for PBS and LSF, as on Debian.
+    for (const char *variable : {"PBS_NODEFILE", "LSB_DJOB_HOSTFILE"})
+        if (const char *path = std::getenv(variable))
+            return hostfile_for_mpirun(path);
+    // The shell of salloc may be on no node of the job, and Open MPI would then start no rank here.
+    const char *nodes = std::getenv("SLURM_NODELIST");
+    if (!nodes || std::getenv("SLURMD_NODENAME"))
+        return "";
+    setenv("OMPI_MCA_ras", "^slurm", 0);
+    return hostfile_for_nodes(nodes);
+}
+
 // A container may filter the call out, and Yama may keep it for administrators.
 bool may_read_other_processes()
 {
@@ -59,10 +74,17 @@ std::vector<std::string> mpirun_command(const Options &options, std::span<const 
     std::vector<std::string> command{"mpirun", "--oversubscribe", "--bind-to", "none", "--stdin", "none"};
     if (geteuid() == 0)
         command.emplace_back("--allow-run-as-root");
+    // Open MPI would fill every slot of one machine before it used the next. Ranks that do share a machine
+    // get consecutive numbers, since most queues across ranks join neighbours.
+    if (!std::getenv("OMPI_MCA_rmaps_base_mapping_policy"))
+        command.insert(command.end(), {"--map-by", "node", "--rank-by", "slot"});
     const std::size_t ranks = options.ranks.value_or(1);
     if (!options.hostfile.empty()) {
         command.insert(command.end(), {"--hostfile", hostfile_for_mpirun(options.hostfile)});
-    } else if (!has_allocation()) {
+    } else if (has_allocation()) {
+        if (const std::string hostfile = hostfile_of_allocation(); !hostfile.empty())
+            command.insert(command.end(), {"--hostfile", hostfile});
+    } else {
         keep_to_this_machine();
         command.insert(command.end(), {"--host", concat("localhost:", ranks)});
     }
