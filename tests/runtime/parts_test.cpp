@@ -52,7 +52,7 @@ TEST(MirroredMemory, ShowsItsStartAgainAfterItsEnd)
     EXPECT_EQ(*static_cast<volatile char *>(memory.at(0)), 'x');
 }
 
-TEST(Ring, CarriesOverWhatWasWrittenIntoOutgrownMemory)
+TEST(Ring, KeepsWhatIsWrittenIntoOutgrownMemory)
 {
     MemoryBudget budget(1 << 20);
     Queue queue;
@@ -71,6 +71,52 @@ TEST(Ring, CarriesOverWhatWasWrittenIntoOutgrownMemory)
     ring.publish(3);
     EXPECT_EQ(std::string(ring.readable(0), 9), "abcdefghi");
     EXPECT_FALSE(ring.grow(400'000, 3));
+}
+
+TEST(Ring, GrowsToItsWholeBudgetWhileFullAtAnyPlace)
+{
+    constexpr std::uint64_t limit = 1 << 20;
+    const std::uint64_t page = MirroredMemory::rounded(1);
+    const auto byte_at = [](std::uint64_t position) { return static_cast<char>(position % 251); };
+    for (const std::uint64_t step : {std::uint64_t{1}, page - 1, page, page + 1, 3 * page / 2}) {
+        MemoryBudget budget(limit);
+        Queue queue;
+        Ring ring(1, budget);
+        ring.queues = {&queue};
+        ASSERT_TRUE(ring.grow(2 * page, 0));
+        while (ring.slots() < ring.most_slots()) {
+            queue.read.store(std::min(queue.read.load() + step, ring.written.load()));
+            const std::uint64_t read = queue.read.load(), written = ring.written.load();
+            const std::uint64_t reserved = read + ring.slots();
+            const char *const readers_window = ring.readable(read);
+            char *const writers_window = ring.writable(written);
+            ASSERT_TRUE(ring.grow(std::min(2 * ring.slots(), ring.most_slots()), reserved));
+
+            const std::uint64_t full = read + ring.slots();
+            for (std::uint64_t position = written; position < full; ++position)
+                (position < reserved ? writers_window[position - written] : *ring.writable(position)) =
+                    byte_at(position);
+            ring.publish(full);
+            for (std::uint64_t position = read; position < full; ++position)
+                ASSERT_EQ((position < reserved ? readers_window : ring.readable(read))[position - read],
+                          byte_at(position));
+        }
+        EXPECT_EQ(ring.slots(), limit - page);
+        EXPECT_EQ(budget.left(), 0U);
+    }
+}
+
+TEST(PagePool, GivesEachRingPagesOfItsOwn)
+{
+    PagePool pool;
+    std::list<MirroredMemory> memories;
+    for (std::size_t i = 0; i < 100; ++i) {
+        const MirroredMemory &memory = memories.emplace_back(i * 1000, pool);
+        ASSERT_TRUE(memory.mapped());
+        std::fill_n(memory.at(memory.size() - 1), memory.size(), static_cast<char>(i));
+    }
+    for (char i = 0; const MirroredMemory &memory : memories)
+        EXPECT_EQ(std::count(memory.at(0), memory.at(0) + memory.size(), i++), memory.size());
 }
 
 TEST(Cgroup, Version2TakesTheTightestOfTheParents)

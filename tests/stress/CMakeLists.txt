@@ -17,3 +17,4 @@ danbi_add_random_graphs(_thread 100)
 add_custom_target(soak COMMAND danbi_random_graphs 100000 USES_TERMINAL)
 
 danbi_add_test(danbi_footprint_tests SOURCES footprint_test.cpp LIBRARIES danbi_test_graph)
+danbi_add_test(danbi_mappings_tests SOURCES mappings_test.cpp LIBRARIES danbi_test_graph)

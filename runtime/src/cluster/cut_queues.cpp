@@ -1,5 +1,6 @@
 #include "cluster/cut_queues.h"
 
+#include "base/system_limits.h"
 #include "scheduling/pokes.h"
 
 #include <algorithm>
@@ -112,12 +113,15 @@ void CutQueues::receive_items(std::size_t from, const Queue &queue, std::uint64_
 void CutQueues::set_capacity(Queue &queue, std::uint64_t capacity)
 {
     const Hold hold(queue.writer->unit->lock);
-    if (!queue.closed.load() && !queue.output->grow(queue, capacity))
-        run_.end_with(exit_stuck, {Event::Kind::deadlock, "",
-                                   concat("the queue ", queue.name(), " cannot have its capacity of ",
-                                          counted(capacity, "item"), " within rank ", run_.settings.rank,
-                                          "'s memory limit of ", byte_size(run_.budget.limit()),
-                                          "; raise --memory-limit")});
+    if (queue.closed.load() || queue.output->grow(queue, capacity))
+        return;
+    const std::string cause = capacity <= queue.ring->most_slots()
+                                  ? concat(" on rank ", run_.settings.rank, ": ", limit_reached())
+                                  : concat(" within rank ", run_.settings.rank, "'s memory limit of ",
+                                           byte_size(run_.budget.limit()), "; raise --memory-limit");
+    run_.end_with(exit_stuck, {Event::Kind::deadlock, "",
+                               concat("the queue ", queue.name(), " cannot have its capacity of ",
+                                      counted(capacity, "item"), cause)});
 }
 
 void CutQueues::take_credit(Queue &queue, std::uint64_t read, std::uint64_t request)

@@ -17,15 +17,16 @@ std::unordered_map<std::string_view, double> numbers_in(std::string_view json, s
                                                         std::string_view key)
 {
     std::unordered_map<std::string_view, double> numbers;
+    const std::string quoted_name_key = concat("\"", name_key, "\""), quoted_key = concat("\"", key, "\"");
     const auto value_in = [](std::string_view object, std::string_view wanted) {
-        const std::size_t found = object.find(concat("\"", wanted, "\""));
-        const std::size_t value = object.find_first_not_of(": \t\r\n\"", found + wanted.size() + 2);
+        const std::size_t found = object.find(wanted);
+        const std::size_t value = object.find_first_not_of(": \t\r\n\"", found + wanted.size());
         return found == object.npos || value == object.npos ? std::string_view() : object.substr(value);
     };
     for (std::size_t start = json.find('{'); start != json.npos;) {
         const std::size_t end = json.find_first_of("{}", start + 1);
         const std::string_view object = json.substr(start, end - start);
-        const std::string_view name = value_in(object, name_key), text = value_in(object, key);
+        const std::string_view name = value_in(object, quoted_name_key), text = value_in(object, quoted_key);
         double number = 0;
         if (!name.empty() && std::from_chars(text.begin(), text.end(), number).ec == std::errc() &&
             number >= 0 && number < 1e30)
@@ -83,6 +84,10 @@ Workload estimate_workload(const Netlist &netlist)
 
 Workload measured_workload(const Netlist &netlist, std::string_view statistics, const std::string &file)
 {
+    constexpr std::size_t most_bytes = std::size_t{64} << 20;
+    if (statistics.size() > most_bytes)
+        throw Error(exit_invalid, "the profile ", file, " is larger than the limit of ",
+                    byte_size(most_bytes));
     const Description &description = netlist.description;
     Workload workload{.is_measured = true};
     const auto number_of = [&](const auto &numbers, std::string_view name, const char *noun) {

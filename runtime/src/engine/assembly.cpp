@@ -1,5 +1,6 @@
 #include "engine/assembly.h"
 
+#include "base/system_limits.h"
 #include "engine/units.h"
 #include "kernels/block_kernel.h"
 #include "kernels/dynamic_kernel.h"
@@ -126,13 +127,22 @@ private:
             queue->start = origin - queue->initial.size() / output.item_size;
             queue->read.store(queue->start);
             queue->input->start_at(queue->start);
-            if (is_here(*queue) && !output.grow(*queue, queue->capacity))
-                throw Error(exit_stuck, "the queue ", queue->name(), " cannot have its capacity of ",
-                            counted(queue->capacity, "item"), " within the memory limit of ",
-                            byte_size(run_.budget.limit()), "; lower it, or raise --memory-limit");
             queue->closed.store(!is_here(*queue));
         }
-        std::erase_if(output.ring.queues, [](const Queue *queue) { return !is_here(*queue); });
+        std::vector<Queue *> &queues = output.ring.queues;
+        std::erase_if(queues, [](const Queue *queue) { return !is_here(*queue); });
+        if (queues.empty())
+            return;
+        Queue &longest =
+            **std::ranges::max_element(queues, {}, [](const Queue *queue) { return queue->capacity.load(); });
+        if (!output.grow(longest, longest.capacity))
+            throw Error(exit_stuck, "the queue ", longest.name(), " cannot have its capacity of ",
+                        counted(longest.capacity, "item"),
+                        longest.capacity <= output.ring.most_slots()
+                            ? ": " + limit_reached()
+                            : concat(" within the memory limit of ", byte_size(run_.budget.limit()),
+                                     "; lower it, or raise --memory-limit"));
+        output.ring.store_initial_items();
     }
 
     void link(const TicketDescription &ticket)

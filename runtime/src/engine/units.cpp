@@ -73,6 +73,22 @@ private:
         unit.region = run_.regions.emplace_back(std::make_unique<Region>(run_, *outline)).get();
     }
 
+    // A fused batch keeps a queue's items in scratch memory. That is as small as the cache unless one firing
+    // is larger, and then it counts towards the memory limit. Fusing only saves time, so it gets a small
+    // share.
+    bool affords_scratch(const Queue &queue) const
+    {
+        constexpr std::uint64_t negligible_bytes = 1 << 20, buffers_per_batch = 2, share = 16;
+        const std::uint64_t items = std::max(queue.writer->items_per_firing(*queue.output),
+                                             queue.reader->items_per_firing(*queue.input));
+        if (items <= negligible_bytes / queue.ring->item_size)
+            return true;
+        const std::uint64_t batches = 2 * run_.settings.placement.workers + 1;
+        const std::uint64_t bytes_per_item = queue.ring->item_size * buffers_per_batch * batches;
+        return items <= run_.budget.left() / share / bytes_per_item &&
+               run_.budget.take(items * bytes_per_item);
+    }
+
     void add_chain(Kernel &head, Unit &unit) const
     {
         const auto add = [&unit](Kernel &kernel) {
@@ -84,7 +100,8 @@ private:
             return;
         std::vector<BlockKernel *> chain{&static_cast<BlockKernel &>(head)};
         for (BlockKernel *reader = chained_reader(head);
-             reader && !reader->unit && chain.size() < BlockKernel::longest_chain;
+             reader && !reader->unit && chain.size() < BlockKernel::longest_chain &&
+             affords_scratch(*reader->inputs[0].queue);
              reader = chained_reader(*reader))
             add(*chain.emplace_back(reader));
         BlockKernel::form_chain(chain);

@@ -1,6 +1,7 @@
 #include "fibers/fiber.h"
 
 #include "base/error.h"
+#include "base/system_limits.h"
 #include "fibers/sanitizers.h"
 
 #include <boost/context/detail/fcontext.hpp>
@@ -21,16 +22,24 @@ namespace context = boost::context::detail;
 
 namespace {
 
+// A guard region lets all stacks share one mapping, where a protected guard costs two for each stack. Linux
+// has them from 6.13 on. Emulators accept any advice, so the guard is tried out.
+bool guard(void *start)
+{
+    constexpr int populate_read = 22, guard_install = 102; // MADV_ constants that older headers lack
+    return (madvise(start, stack_guard_size, guard_install) == 0 && madvise(start, 1, populate_read) != 0) ||
+           mprotect(start, stack_guard_size, PROT_NONE) == 0;
+}
+
 char *map_stack(std::size_t size)
 {
     constexpr int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
     void *mapping = mmap(nullptr, stack_guard_size + size, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (mapping != MAP_FAILED && mprotect(mapping, stack_guard_size, PROT_NONE) == 0)
+    if (mapping != MAP_FAILED && guard(mapping))
         return static_cast<char *>(mapping);
-    const std::string cause = last_system_error();
     if (mapping != MAP_FAILED)
         munmap(mapping, stack_guard_size + size);
-    throw Error(exit_stuck, "no memory for a stack of ", byte_size(size), ": ", cause);
+    throw Error(exit_stuck, "cannot make a stack of ", byte_size(size), ": ", limit_reached());
 }
 
 } // namespace

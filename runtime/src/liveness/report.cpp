@@ -1,5 +1,6 @@
 #include "liveness/report.h"
 
+#include "base/system_limits.h"
 #include "kernels/kernel.h"
 
 namespace danbi::runtime {
@@ -14,7 +15,7 @@ std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capa
         return advice +
                ", and --strict lets no queue grow. A run without --strict reports the size that is enough.";
     if (capacity <= queue.most_capacity())
-        return advice + ", but the system has no memory for that.";
+        return advice + ", but " + limit_reached() + ".";
     return concat(
         advice, ", which the memory limit of ", byte_size(run.budget.limit()),
         " does not allow. Raise --memory-limit, or see whether one branch falls behind without end.");

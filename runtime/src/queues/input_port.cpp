@@ -25,7 +25,7 @@ char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint
     claim(reservation, pop);
     reservation.shown = peek;
     const Ring &ring = *queue->ring;
-    if (reservation.start >= ring.origin())
+    if (reservation.start >= queue->first_in_ring)
         return ring.readable(reservation.start);
 
     char *initial = queue->initial.data() + (reservation.start - queue->start) * item_size;

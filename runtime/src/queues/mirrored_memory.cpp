@@ -10,29 +10,89 @@ namespace danbi::runtime {
 namespace {
 
 constexpr int read_write = PROT_READ | PROT_WRITE;
+constexpr int anonymous = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
 
-// Needs no descriptor, and does not count against the limit on file sizes.
-bool mirror_anonymously(char *base, std::size_t size)
+// Fails unless `spare` bytes of address space are left afterwards.
+char *reserve_addresses(std::size_t size, std::size_t spare = 0)
 {
-    return mmap(base, size, read_write, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) !=
-               MAP_FAILED &&
-           mremap(base, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, base + size) != MAP_FAILED;
+    void *room = mmap(nullptr, size + spare, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        return nullptr;
+    if (spare > 0)
+        munmap(static_cast<char *>(room) + size, spare);
+    return static_cast<char *>(room);
 }
 
-// For Valgrind and emulators, which cannot duplicate a mapping.
-bool mirror_through_file(char *base, std::size_t size)
+// Valgrind and emulators cannot duplicate a mapping.
+bool can_duplicate_mappings()
 {
+    static const bool can = [] {
+        const std::size_t page = MirroredMemory::rounded(1);
+        auto *pages = static_cast<char *>(mmap(nullptr, 2 * page, read_write, anonymous, -1, 0));
+        const bool worked = mremap(pages, 0, page, MREMAP_MAYMOVE | MREMAP_FIXED, pages + page) != MAP_FAILED;
+        munmap(pages, 2 * page);
+        return worked;
+    }();
+    return can;
+}
+
+// Maps at `to` the extent that is mapped at `from`.
+bool map_again(const Extent &extent, char *from, char *to)
+{
+    return (extent.file ? mmap(to, extent.size, read_write, MAP_SHARED | MAP_FIXED, *extent.file,
+                               static_cast<off_t>(extent.offset))
+                        : mremap(from, 0, extent.size, MREMAP_MAYMOVE | MREMAP_FIXED, to)) != MAP_FAILED;
+}
+
+// Anonymous memory is preferred: it needs no descriptor, and the limit on file sizes does not apply to it.
+bool map_new_object(Extent &extent, char *to)
+{
+    if (can_duplicate_mappings())
+        return mmap(to, extent.size, read_write, anonymous | MAP_FIXED, -1, 0) != MAP_FAILED;
     const int file = memfd_create("danbi-queue", MFD_CLOEXEC);
     if (file < 0)
         return false;
-    const bool mapped = ftruncate(file, static_cast<off_t>(size)) == 0 &&
-                        mmap(base, size, read_write, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED &&
-                        mmap(base + size, size, read_write, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
-    close(file);
-    return mapped;
+    extent.file.reset(new int(file), [](const int *descriptor) {
+        close(*descriptor);
+        delete descriptor;
+    });
+    return ftruncate(file, static_cast<off_t>(extent.size)) == 0 && map_again(extent, nullptr, to);
 }
 
 } // namespace
+
+char *PagePool::take(std::size_t size, Extent &taken)
+{
+    if (size > rest_.size) {
+        release_rest();
+        constexpr std::size_t largest_common_object = std::size_t{16} << 20;
+        rest_ = {std::max(size, std::min(taken_, largest_common_object))};
+        next_ = reserve_addresses(2 * rest_.size);
+        if (!next_ || !map_new_object(rest_, next_)) {
+            release_rest();
+            return nullptr;
+        }
+    }
+    // Mapping all the rest again gives this ring its second half, and later rings their first.
+    char *const ring = next_;
+    if (!map_again(rest_, ring, ring + size)) {
+        release_rest();
+        return nullptr;
+    }
+    taken = {size, rest_.file, rest_.offset};
+    rest_.size -= size;
+    rest_.offset += size;
+    next_ += 2 * size;
+    taken_ += size;
+    return ring;
+}
+
+void PagePool::release_rest()
+{
+    if (next_ && rest_.size > 0)
+        munmap(next_, 2 * rest_.size);
+    rest_ = {};
+}
 
 std::size_t MirroredMemory::rounded(std::size_t bytes)
 {
@@ -40,15 +100,50 @@ std::size_t MirroredMemory::rounded(std::size_t bytes)
     return std::max<std::size_t>((bytes + page - 1) / page, 1) * page;
 }
 
-MirroredMemory::MirroredMemory(std::size_t bytes) : size_(rounded(bytes))
+MirroredMemory::MirroredMemory(std::size_t bytes, PagePool &pool) : size_(rounded(bytes)), extents_(1)
 {
-    void *room = mmap(nullptr, 2 * size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (room == MAP_FAILED)
-        return;
-    base_ = static_cast<char *>(room);
-    mapped_ = true;
-    if (!mirror_anonymously(base_, size_) && !mirror_through_file(base_, size_))
+    base_ = pool.take(size_, extents_[0]);
+    mapped_ = base_ != nullptr;
+}
+
+MirroredMemory::MirroredMemory(std::size_t bytes, const MirroredMemory &smaller, std::uint64_t oldest)
+    : size_(rounded(bytes))
+{
+    const auto place = static_cast<std::size_t>(smaller.at(oldest) - smaller.base_);
+    const std::size_t in_page = place % rounded(1);
+    first_ = oldest - in_page;
+    // Under a limit on address space, a growing queue must leave some for the heap.
+    constexpr std::size_t most_spare = std::size_t{64} << 20;
+    base_ = reserve_addresses(2 * size_, std::min(size_, most_spare));
+    mapped_ = base_ != nullptr;
+    if (mapped_ && !map_pages(smaller, place - in_page))
         unmap();
+}
+
+bool MirroredMemory::map_pages(const MirroredMemory &smaller, std::size_t first_byte)
+{
+    // The pages from `first_byte` on continue into the second half of the smaller memory.
+    std::size_t start = 0;
+    for (std::size_t i = 0; i < 2 * smaller.extents_.size(); ++i) {
+        const Extent &old = smaller.extents_[i % smaller.extents_.size()];
+        const std::size_t from = std::max(start, first_byte);
+        const std::size_t to = std::min(start + old.size, first_byte + smaller.size_);
+        if (from < to &&
+            !map_again(extents_.emplace_back(Extent{to - from, old.file, old.offset + from - start}),
+                       smaller.base_ + from, base_ + (from - first_byte)))
+            return false;
+        start += old.size;
+    }
+    if (!map_new_object(extents_.emplace_back(Extent{size_ - smaller.size_}), base_ + smaller.size_))
+        return false;
+
+    char *first_half = base_;
+    for (const Extent &extent : extents_) {
+        if (!map_again(extent, first_half, first_half + size_))
+            return false;
+        first_half += extent.size;
+    }
+    return true;
 }
 
 void MirroredMemory::unmap()
@@ -56,6 +151,7 @@ void MirroredMemory::unmap()
     if (mapped_)
         munmap(base_, 2 * size_);
     mapped_ = false;
+    extents_.clear();
 }
 
 } // namespace danbi::runtime

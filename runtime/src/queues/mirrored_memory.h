@@ -3,14 +3,50 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 namespace danbi::runtime {
 
+// Consecutive pages of one shared memory object.
+struct Extent {
+    std::size_t size = 0;
+    std::shared_ptr<const int> file; // null unless the system needs a descriptor to map the pages again
+    std::size_t offset = 0;          // in the object
+};
+
+// Cuts rings from common objects. The second half of one ring and the first half of the next are then one
+// mapping, which matters because Linux may allow a process only 65,530. One thread uses it at a time.
+class PagePool {
+public:
+    PagePool() = default;
+    ~PagePool() { release_rest(); }
+    PagePool(const PagePool &) = delete;
+    PagePool &operator=(const PagePool &) = delete;
+
+    // Maps `size` new bytes twice in a row, for the caller to unmap. Gives null if the system refuses.
+    char *take(std::size_t size, Extent &taken);
+
+private:
+    void release_rest();
+
+    Extent rest_;          // of the latest object
+    char *next_ = nullptr; // The rest is mapped once here, with free addresses after it for a second time.
+    std::size_t taken_ = 0;
+};
+
+// After each constructor, test mapped().
 class MirroredMemory {
 public:
     static std::size_t rounded(std::size_t bytes); // up to whole pages
 
-    explicit MirroredMemory(std::size_t bytes); // test mapped(); errno says why not
+    MirroredMemory(std::size_t bytes, PagePool &pool);
+    explicit MirroredMemory(std::size_t bytes, PagePool &&pool = {}) : MirroredMemory(bytes, pool) {}
+
+    // Maps the pages of `smaller` again, from the one that holds the offset `oldest`, and adds new ones.
+    // Both then show the same bytes from that offset on, for the smaller one's size less a page.
+    MirroredMemory(std::size_t bytes, const MirroredMemory &smaller, std::uint64_t oldest);
+
     ~MirroredMemory() { unmap(); }
     MirroredMemory(const MirroredMemory &) = delete;
     MirroredMemory &operator=(const MirroredMemory &) = delete;
@@ -27,10 +63,13 @@ public:
     void unmap();
 
 private:
+    bool map_pages(const MirroredMemory &smaller, std::size_t first_byte);
+
     std::size_t size_;
     std::uint64_t first_ = 0;
     char *base_ = nullptr;
     bool mapped_ = false;
+    std::vector<Extent> extents_; // of one half, in order
 };
 
 } // namespace danbi::runtime

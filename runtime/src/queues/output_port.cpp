@@ -158,7 +158,6 @@ void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
     } else if (!holes_.empty()) {
         frontier = std::min(frontier, holes_.front().start);
     }
-    ring.rewind(reserved_);
     ring.publish(frontier);
     if (!taps_.empty())
         show_taps(frontier);
@@ -167,7 +166,7 @@ void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
             pokes.add(*queue->reader);
 }
 
-// Item by item, since they may lie in memory of several ages. It happens only as a kernel ends.
+// It happens only as a kernel ends, so it may go item by item.
 void OutputPort::close_holes()
 {
     std::uint64_t kept = holes_.front().start;

@@ -64,9 +64,10 @@ struct Queue {
     InputPort *input = nullptr;
     Ring *ring = nullptr;
     bool feedback = false;
-    bool sized_by_runtime = false; // the graph gave no capacity
-    std::vector<char> initial;     // kept out of the ring, which other queues may share
-    std::uint64_t start = 0;       // the position of the first initial item
+    bool sized_by_runtime = false;   // the graph gave no capacity
+    std::vector<char> initial;       // kept apart, since queues that share a ring may have different ones
+    std::uint64_t start = 0;         // the position of the first initial item
+    std::uint64_t first_in_ring = 0; // `start` if the ring holds the initial items too, or else its origin
 
     // Written by the reader, often.
     alignas(cache_line) Position read;

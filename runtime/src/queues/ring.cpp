@@ -1,10 +1,18 @@
 #include "queues/ring.h"
 
 #include <algorithm>
-#include <cassert>
-#include <cstring>
 
 namespace danbi::runtime {
+
+namespace {
+
+// The oldest and the newest item must never share a page, because growing puts new pages between them.
+std::size_t spare_bytes()
+{
+    return MirroredMemory::rounded(1);
+}
+
+} // namespace
 
 std::uint64_t Queue::fill() const
 {
@@ -49,21 +57,13 @@ void Ring::start_at(std::uint64_t position)
     written.store(position);
 }
 
-char *Ring::writable(std::uint64_t position) const
-{
-    for (const Outgrown &old : outgrown_)
-        if (position < old.reserved)
-            return old.memory->at(position * item_size);
-    return readable(position);
-}
-
 std::uint64_t Ring::most_slots() const
 {
     const MirroredMemory *memory = current_.load();
     const std::uint64_t page = MirroredMemory::rounded(1);
     const std::uint64_t bytes =
         std::min(budget_.left(), std::uint64_t{1} << 60) + (memory ? memory->size() : 0);
-    return bytes / page * page / item_size;
+    return (std::max(bytes / page * page, spare_bytes()) - spare_bytes()) / item_size;
 }
 
 bool Ring::grow(std::uint64_t slots, std::uint64_t reserved)
@@ -73,36 +73,40 @@ bool Ring::grow(std::uint64_t slots, std::uint64_t reserved)
     if (slots > most_slots())
         return false;
     MirroredMemory *old = current_.load();
-    const std::size_t added = MirroredMemory::rounded(slots * item_size) - (old ? old->size() : 0);
+    const std::size_t size = MirroredMemory::rounded(slots * item_size) + spare_bytes();
+    const std::size_t added = size - (old ? old->size() : 0);
     if (!budget_.take(added))
         return false;
-    MirroredMemory &larger = memories_.emplace_back(slots * item_size);
+    MirroredMemory &larger = old ? memories_.emplace_back(size, *old, oldest_needed() * item_size)
+                                 : memories_.emplace_back(size, budget_.pages);
     if (!larger.mapped()) {
         memories_.pop_back();
         budget_.give_back(added);
         return false;
     }
-    if (old) {
-        copy(*old, larger, oldest_needed(), written.load());
-        outgrown_.push_back({old, reserved, written.load()});
-    }
-    slots_ = larger.size() / item_size;
+    if (old)
+        outgrown_.push_back({old, reserved});
+    slots_ = (size - spare_bytes()) / item_size;
     current_.store(&larger);
-    carry_over(written.load());
+    unmap_unused();
     return true;
 }
 
-void Ring::rewind(std::uint64_t reserved)
+void Ring::store_initial_items()
 {
-    for (Outgrown &old : outgrown_)
-        old.reserved = std::min(old.reserved, reserved);
+    const std::vector<char> &longest = (*std::ranges::min_element(queues, {}, &Queue::start))->initial;
+    std::ranges::copy(longest, writable(origin_ - longest.size() / item_size));
+    for (Queue *queue : queues) {
+        const bool is_stored = std::equal(queue->initial.rbegin(), queue->initial.rend(), longest.rbegin());
+        queue->first_in_ring = is_stored ? queue->start : origin_;
+    }
 }
 
 void Ring::publish(std::uint64_t position)
 {
-    if (!outgrown_.empty())
-        carry_over(position);
     written.store(position);
+    if (!outgrown_.empty())
+        unmap_unused();
 }
 
 void Ring::start_over_at(std::uint64_t position)
@@ -116,31 +120,15 @@ std::uint64_t Ring::oldest_needed() const
     std::uint64_t oldest = written.load();
     for (const Queue *queue : queues)
         if (!queue->closed.load())
-            oldest = std::min(oldest, queue->read.load());
-    return std::max(oldest, origin_);
+            oldest = std::min(oldest, std::max(queue->read.load(), queue->first_in_ring));
+    return oldest;
 }
 
-void Ring::copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin,
-                std::uint64_t end) const
+void Ring::unmap_unused()
 {
-    assert(begin <= end);
-    // Fused batches take positions but no room, so any beyond the memory's size hold no items.
-    const std::size_t bytes = std::min((end - begin) * item_size, from.size());
-    std::memcpy(to.at(begin * item_size), from.at(begin * item_size), bytes);
-}
-
-// Brings the items up to `position` into the current memory, and lets go of what nobody looks at.
-void Ring::carry_over(std::uint64_t position)
-{
-    std::uint64_t begin = written.load();
-    for (const Outgrown &old : outgrown_) {
-        const std::uint64_t end = std::clamp(old.reserved, begin, position);
-        copy(*old.memory, *current_.load(), begin, end);
-        begin = end;
-    }
     const std::uint64_t oldest = oldest_needed();
     std::erase_if(outgrown_, [&](const Outgrown &old) {
-        const bool unused = position >= old.reserved && oldest >= old.written;
+        const bool unused = oldest >= old.reserved;
         if (unused)
             old.memory->unmap();
         return unused;

@@ -1,8 +1,8 @@
 // The items of one output. All queues that the output feeds read the same ring, so fan-out copies nothing.
 //
-// Only the writer's side changes a ring, under its lock. Growing moves it to new memory while windows into
-// the old may still be open on both sides: the old memory stays until they are committed, and what is
-// written there is carried over when it is published.
+// Only the writer's side changes a ring, under its lock. Growing copies nothing: it maps the same pages again
+// among new ones, so a ring never holds more memory than its size. Windows into the old mapping may still be
+// open on both sides, so that mapping stays until the readers have passed them.
 #pragma once
 
 #include "queues/mirrored_memory.h"
@@ -22,6 +22,8 @@ public:
     bool take(std::uint64_t bytes);
     void give_back(std::uint64_t bytes) { used_ -= bytes; }
 
+    PagePool pages; // for each ring's first memory, while the run is assembled
+
 private:
     std::uint64_t limit_;
     std::atomic<std::uint64_t> used_{0};
@@ -34,18 +36,19 @@ public:
     void start_at(std::uint64_t position);
     std::uint64_t origin() const { return origin_; }
 
-    // For readers, after they have loaded `written`: any memory that is current by then has those items.
+    // Readers load `written` first: any memory that is current by then has those items.
     char *readable(std::uint64_t position) const { return current_.load()->at(position * item_size); }
+    char *writable(std::uint64_t position) const { return readable(position); }
 
-    char *writable(std::uint64_t position) const;
     std::uint64_t slots() const { return slots_; }
     std::uint64_t most_slots() const; // that the budget allows
 
     // False if the budget or the system refuses. Windows up to `reserved` stay valid.
     bool grow(std::uint64_t slots, std::uint64_t reserved);
 
-    // The writer has taken back its reservations from here on.
-    void rewind(std::uint64_t reserved);
+    // Puts the longest queue's initial items before the origin, where a window that also holds later items
+    // needs no copy.
+    void store_initial_items();
 
     void publish(std::uint64_t position);
 
@@ -60,14 +63,11 @@ public:
 private:
     struct Outgrown {
         MirroredMemory *memory;
-        std::uint64_t reserved; // the writer's windows below this are in it
-        std::uint64_t written;  // and readers' windows below this may be
+        std::uint64_t reserved; // no window at or after this position is in it
     };
 
     std::uint64_t oldest_needed() const;
-    void copy(const MirroredMemory &from, const MirroredMemory &to, std::uint64_t begin,
-              std::uint64_t end) const;
-    void carry_over(std::uint64_t position);
+    void unmap_unused();
 
     alignas(cache_line) std::atomic<MirroredMemory *> current_{nullptr};
     std::uint64_t origin_ = 0;

@@ -155,7 +155,7 @@ void Slab::commit(Pokes &pokes)
     region_.slab_ends(*this, pokes);
 }
 
-// After the commits, which move a ring's items if it has grown.
+// This follows the commits, since they free the part of the ring that the items go into.
 void Slab::store_unread(const Stretch &stretch, OutputPort &port) const
 {
     const std::uint64_t first = std::max(stretch.unread, stretch.start),

@@ -35,7 +35,7 @@ void read_group(const std::string &folder, CgroupLimits &limits)
         tighten(limits.cpus,
                 static_cast<double>(quota_and_period[0]) / static_cast<double>(quota_and_period[1]));
 
-    for (const char *file : {"/memory.max", "/memory.limit_in_bytes"})
+    for (const char *file : {"/memory.max", "/memory.high", "/memory.limit_in_bytes"})
         for (const std::uint64_t bytes : numbers_in(folder + file))
             tighten(limits.memory, bytes);
 }

@@ -1,6 +1,7 @@
 #include "scheduling/worker.h"
 
 #include "base/error.h"
+#include "base/system_limits.h"
 #include "fibers/fiber.h"
 #include "kernels/kernel.h"
 #include "scheduling/crew.h"
@@ -85,7 +86,7 @@ void Worker::start(std::size_t stack_size, std::vector<unsigned> cpus)
     pthread_attr_destroy(&attributes);
     if (error != 0)
         throw Error(exit_stuck, "cannot start a worker with a stack of ", byte_size(stack_size), ": ",
-                    std::strerror(error));
+                    limit_reached(concat(std::strerror(error), "; see the limit on threads, ulimit -u")));
     started_ = true;
 }
 
