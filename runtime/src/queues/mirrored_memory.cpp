@@ -52,7 +52,7 @@ bool map_new_object(Extent &extent, char *to)
     const int file = memfd_create("danbi-queue", MFD_CLOEXEC);
     if (file < 0)
         return false;
-    extent.file.reset(new int(file), [](const int *descriptor) {
+    extent.file = std::shared_ptr<const int>(new int(file), [](const int *descriptor) {
         close(*descriptor);
         delete descriptor;
     });
