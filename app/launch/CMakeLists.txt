@@ -9,6 +9,7 @@ add_library(danbi_launch STATIC
     diagnostics.cpp
     inputs.cpp
     invocation.cpp
+    json_limits.cpp
     protocol.cpp
     resources.cpp
     sizes.cpp

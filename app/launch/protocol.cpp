@@ -1,6 +1,7 @@
 // Reads the runtime's JSON: protocol messages, and the statistics that they share with --stats files.
 #include "app/launch/protocol.h"
 
+#include "app/launch/json_limits.h"
 #include "graphs/file/disk.h"
 
 #include <fmt/core.h>
@@ -56,14 +57,18 @@ struct CheckedSerializer : nlohmann::adl_serializer<Value> {
 using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
                                   double, std::allocator, CheckedSerializer>;
 
-// Each list or object takes a hundred times the memory of its bracket.
 Json parsed(std::string_view text)
 {
-    constexpr std::ptrdiff_t most_brackets = 4'000'000;
-    if (std::ssize(text) > most_brackets &&
-        std::ranges::count(text, '[') + std::ranges::count(text, '{') > most_brackets)
-        throw std::length_error("it has too many lists and objects");
-    return Json::parse(text);
+    check_json_size(text);
+    // The library's syntax errors quote all the blanks before them, with eight bytes for a line break or a
+    // tab.
+    constexpr std::ptrdiff_t most_quoted = 1 << 20;
+    const auto is_break_or_tab = [](char c) { return c == '\n' || c == '\r' || c == '\t'; };
+    if (std::ssize(text) <= most_quoted || std::ranges::count_if(text, is_break_or_tab) <= most_quoted)
+        return Json::parse(text);
+    std::string one_line(text);
+    std::ranges::replace_if(one_line, is_break_or_tab, ' ');
+    return Json::parse(std::string_view(one_line));
 }
 
 // A field that is missing or null keeps its default.
@@ -326,9 +331,12 @@ std::optional<RunStats> parse_stats(std::string_view text, std::string &error)
             return std::nullopt;
         }
         return stats_from(object);
+    } catch (const std::length_error &excess) {
+        error = excess.what();
+        return std::nullopt;
     } catch (const std::exception &fault) {
         const std::string_view what = fault.what(); // perhaps "[json.exception.KIND] CAUSE"
-        error = fmt::format("not what --stats writes: {}",
+        error = fmt::format("not what --stats writes: {:.300}",
                             what.substr(what.starts_with('[') ? what.find(' ') + 1 : 0));
         return std::nullopt;
     }

@@ -96,6 +96,24 @@ TEST_F(Attach, AViewerThatNeverReadsStallsNothing)
     expect_the_run_to_finish_whole();
 }
 
+TEST_F(Attach, ACommandHasAtMost4096Bytes)
+{
+    start();
+    debug::RunClient viewer(connect());
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    for (const std::size_t bytes : {4096, 4097}) {
+        viewer.send("step firing nobody" + std::string(bytes - 18, ' '));
+        debug::RunClient::Event event;
+        while (!std::holds_alternative<launch::Refused>(event.message)) {
+            event = viewer.next(deadline);
+            ASSERT_EQ(event.kind, debug::RunClient::Event::Kind::message);
+        }
+        EXPECT_THAT(std::get<launch::Refused>(event.message).message,
+                    testing::HasSubstr(bytes == 4096 ? "nobody" : "at most 4096 bytes"));
+    }
+    expect_the_run_to_finish_whole();
+}
+
 TEST_F(Attach, GarbageIsRefusedAndChangesNothing)
 {
     start();

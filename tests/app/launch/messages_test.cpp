@@ -63,6 +63,15 @@ TEST(Protocol, AnOverlongLineIsDroppedAndTheNextIsRead)
     EXPECT_EQ(reader.feed(warning + '\n' + warning + '\n').size(), 1U);
 }
 
+TEST(Protocol, ALineOfExactlyTheLimitIsRead)
+{
+    std::string line = R"({"type":"resumed"})";
+    line.resize(MessageReader::longest_line, ' ');
+    MessageReader reader;
+    EXPECT_EQ(reader.feed(line + '\n').size(), 1U);
+    EXPECT_TRUE(reader.feed(line + " \n").empty());
+}
+
 TEST(Statistics, ARefusalSaysWhy)
 {
     std::string error;
