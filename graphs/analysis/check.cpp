@@ -16,16 +16,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Reports what would be too much to unfold.
-bool is_within_limits(const Scope &top)
+// Refuses what would be too much to unfold.
+void check_size(const Scope &top, const Sources &sources)
 {
+    if (const auto &excess = sources.excess())
+        top.refuse({excess->kernel, nullptr, "use"}, excess->message);
     if (top.source.kernels > limits::kernels)
         top.refuse_as_larger_than(fmt::format("{} kernels", limits::kernels));
-    else if (top.source.bytes > limits::unfolded_bytes)
+    if (top.source.subgraphs > limits::subgraph_uses)
+        top.refuse_as_larger_than(fmt::format("{} uses of subgraphs", limits::subgraph_uses));
+    if (top.source.bytes > limits::unfolded_bytes)
         top.refuse_as_larger_than(fmt::format("{} MiB of text", limits::unfolded_bytes >> 20));
-    else
-        return top.affords(top.source.pins);
-    return false;
+    top.count_pins(top.source.pins + top.source.grouped_ports);
+    top.run.pins = top.source.pins; // each group is counted again as it is made
 }
 
 std::vector<PlanPort> edge_ports(const Plan &plan, const std::vector<ResolvedPort> &ports,
@@ -118,11 +121,13 @@ CheckResult check(const Graph &graph, CheckContext &context)
     const Sources sources(graph, context);
     Unfolding run{context};
     const Scope top{run, sources.top()};
-    if (is_within_limits(top))
+    try {
+        check_size(top, sources);
         judge(top);
-    else
+    } catch (const TooLarge &) {
         for (const Kernel &kernel : graph.kernels)
-            run.result.interfaces[kernel.id].origin = Interface::Origin::missing;
+            run.result.interfaces[kernel.id] = {.origin = Interface::Origin::missing};
+    }
     context.cache().sweep();
 
     sort_problems(run.result.problems, top);

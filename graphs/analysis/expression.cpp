@@ -142,12 +142,14 @@ private:
 
     Expression factor()
     {
+        const bool is_negated = take('-'), is_signed = is_negated || take('+');
+        if (!is_signed && !take('('))
+            return word();
         descend();
-        Expression result = take('-')   ? node(Kind::negate, factor())
-                            : take('+') ? factor()
-                            : take('(') ? group()
-                                        : word();
+        Expression result = is_signed ? factor() : group();
         --depth_;
+        if (is_negated)
+            return node(Kind::negate, std::move(result));
         return result;
     }
 

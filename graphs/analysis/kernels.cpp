@@ -119,8 +119,7 @@ Card check_kernel(Sheet &sheet, const Kernel &kernel)
     }
     // Nothing more would be reported, however long the rest took.
     const Unfolding &run = scope.run;
-    if (run.pins > limits::pins ||
-        (inner && run.has_errors && run.result.problems.size() >= limits::problems))
+    if (inner && run.has_errors && run.result.problems.size() >= limits::problems)
         return placeholder();
     const std::size_t first = scope.run.plan.kernels.size();
     Card card = !use || use->kernel ? plan_kernel(sheet, kernel, use)

@@ -96,8 +96,10 @@ std::size_t size_of_group(const Draft &draft, const PackPort &group, const Bindi
         draft.scope().error(subject.site, subject.name + " may depend only on fixed parameters");
     else if (size > limits::ports)
         draft.scope().error(subject.site, fmt::format("{} is more than {}", subject.name, limits::ports));
-    else if (size > 0 && draft.scope().affords(size - 1))
+    else if (size > 0) {
+        draft.scope().count_pins(size - 1);
         return size;
+    }
     return 0;
 }
 

@@ -34,8 +34,10 @@ public:
         for (const Kernel &kernel : top_.graph().kernels)
             if (!kernel.use.empty())
                 add_used(top_.source.uses.at(kernel.use), kernel);
-        for (const Record &record : records_)
+        for (const Record &record : records_) {
             run_.record_sizes[record.name] = item_size(record.name, records_).value_or(0);
+            named_[record.name] = &record;
+        }
         for (std::size_t i = 0; i < records_.size(); ++i)
             judge(records_[i], origins_[i]);
         if (!run_.has_errors)
@@ -77,8 +79,11 @@ private:
             };
             const Record *known = find_name(records_, record.name);
             const std::string &known_in = known ? origins_[known - records_.data()].file : origin.file;
-            if (records_.size() == limits::records)
-                return refuse(fmt::format("there are more than {} types", limits::records));
+            if (!known && records_.size() == limits::records)
+                within(origin, [&](const Scope &scope) {
+                    scope.refuse({&record, nullptr, "name"},
+                                 fmt::format("there are more than {} types", limits::records));
+                });
             if (!known) {
                 records_.push_back(record);
                 origins_.push_back(origin);
@@ -114,25 +119,26 @@ private:
         });
     }
 
-    // Empty if one of its fields has been blamed.
+    // Empty if one of its fields, or a type inside it, has been blamed.
     std::string size_fault(const Record &record) const
     {
-        std::unordered_set<std::string_view> reached;
+        std::unordered_set<const Record *> reached;
         for (std::vector<const Record *> open{&record}; !open.empty();) {
             const Record *inner = open.back();
             open.pop_back();
-            if (inner->fields.empty())
-                return {};
             for (const Field &field : inner->fields) {
                 if (field.type == record.name)
                     return fmt::format("the type '{}' contains itself", record.name);
-                const Record *next = find_name(records_, field.type);
-                if (field.count.value_or(1) < 1 || (!next && !find_number_type(field.type)))
-                    return {};
-                if (next && reached.insert(next->name).second)
-                    open.push_back(next);
+                if (const auto next = named_.find(field.type);
+                    next != named_.end() && reached.insert(next->second).second)
+                    open.push_back(next->second);
             }
         }
+        const auto is_blamed = [&](const Field &field) {
+            return field.count.value_or(1) < 1 || !size_of_item(run_, field.type);
+        };
+        if (std::ranges::any_of(record.fields, is_blamed))
+            return {};
         return fmt::format("an item of '{}' is larger than {} MiB, or nested more than {} deep", record.name,
                            limits::item_bytes >> 20, limits::value_depth);
     }
@@ -151,6 +157,7 @@ private:
     Unfolding &run_;
     std::vector<Record> &records_;
     std::vector<Origin> origins_;
+    std::unordered_map<std::string_view, const Record *> named_;
     std::unordered_set<const void *> seen_;
 };
 

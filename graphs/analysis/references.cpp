@@ -22,7 +22,7 @@ struct Unresolved {
 
 std::size_t terms_in(const Expression &expression)
 {
-    std::size_t terms = 1;
+    std::size_t terms = expression.kind == Kind::to_real ? 0 : 1; // nobody has written a conversion
     for (const Expression &operand : expression.operands)
         terms += terms_in(operand);
     return terms;
@@ -116,12 +116,11 @@ Bound bind_reference(const Scope &scope, const Bindings &bindings, std::string_v
                      const Subject &subject)
 {
     std::string fault;
-    if (!scope.affords(0))
-        return {};
     try {
         if (const auto parsed = parse_expression(text, fault)) {
             Bound bound = Resolver(scope, bindings).resolve(*parsed);
-            return scope.affords(terms_in(bound.expression) - 1) ? std::move(bound) : Bound{};
+            scope.count_pins(terms_in(bound.expression) - 1);
+            return bound;
         }
     } catch (const Unresolved &unresolved) {
         fault = unresolved.message;

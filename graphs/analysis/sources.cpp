@@ -2,6 +2,7 @@
 #include "graphs/analysis/sources.h"
 
 #include "graphs/analysis/check_cache.h"
+#include "graphs/file/toml_in.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
@@ -22,40 +23,52 @@ fs::path real_path(const fs::path &file)
     return error ? file : folder / file.filename();
 }
 
-// As the reader counts them, less the comments.
-std::size_t values_in(const Value &value)
+// A value that a kernel gives to a parameter of its pack or subgraph is that same parameter.
+std::size_t unfolded_pins(const Kernel &kernel, const Use *use)
 {
-    if (!value.items().empty() && value.items().front().is_number())
-        return 1 + value.items().size();
-    std::size_t count = value.is_table() ? limits::values_in_a_key : 1;
-    for (const Value &item : value.items())
-        count += values_in(item);
-    for (const Entry &entry : value.entries())
-        count += limits::values_in_a_key - 1 + values_in(entry.value);
-    return count;
+    const std::size_t own = pins_of(kernel);
+    if (use && use->subgraph)
+        return use->subgraph->pins + own - std::min(own, use->subgraph->graph->params.size());
+    return use && use->kernel ? std::max(own, pins_of(*use->kernel)) : own;
 }
 
-std::string too_many_values(const std::string &use)
+// Counts the ports that a plain number adds to a group, so that a graph with too many is refused before they
+// are made.
+std::size_t grouped_ports(const Kernel &kernel, const PackKernel &library)
 {
-    return fmt::format("with '{}', the graph and its subgraphs pass the limit of {} values", use,
-                       limits::file_values);
+    std::size_t ports = 0;
+    for (const auto *side : {&library.inputs, &library.outputs}) {
+        for (const PackPort &group : *side) {
+            const std::string_view count = group.count.string();
+            const Param *given = count.starts_with('$') ? find_name(kernel.params, count.substr(1)) : nullptr;
+            const auto size = static_cast<std::size_t>(given ? given->value.integer() : 0);
+            ports += size > 0 && size <= limits::ports ? size - 1 : 0;
+        }
+    }
+    return ports;
 }
 
 void measure(Source &source, const Kernel &kernel, const Use *use)
 {
     const Source *inner = use ? use->subgraph : nullptr;
-    const std::size_t pins = pins_of(kernel) + (inner                ? inner->pins
-                                                : use && use->kernel ? pins_of(*use->kernel)
-                                                                     : 0);
-    source.kernels = std::min(source.kernels + 1 + (inner ? inner->kernels : 0), limits::kernels + 1);
+    const std::size_t pins = unfolded_pins(kernel, use);
+    const std::size_t kernels = std::max<std::size_t>(inner ? inner->kernels : 0, 1);
+    source.kernels = std::min(source.kernels + kernels, limits::kernels + 1);
+    source.subgraphs =
+        std::min(source.subgraphs + (inner ? inner->subgraphs + 1 : 0), limits::subgraph_uses + 1);
     source.pins = std::min(source.pins + pins, limits::pins + 1);
+    const std::size_t grouped = inner                ? inner->grouped_ports
+                                : use && use->kernel ? grouped_ports(kernel, *use->kernel)
+                                                     : 0;
+    source.grouped_ports = std::min(source.grouped_ports + grouped, limits::pins + 1);
     source.bytes = std::min(source.bytes + (inner ? inner->bytes : 0), limits::unfolded_bytes + 1);
     source.height = std::max(source.height, inner ? inner->height + 1 : 0);
 }
 
 } // namespace
 
-Sources::Sources(const Graph &graph, CheckContext &context) : context_(context)
+Sources::Sources(const Graph &graph, CheckContext &context)
+    : context_(context), values_(values_in(graph.written))
 {
     Source &top = sources_.emplace_back(Source{&graph, context.path.string(), context.folder()});
     by_path_[(top.folder / context.path.filename()).string()] = &top;
@@ -79,6 +92,10 @@ void Sources::follow_uses(Source &source, std::size_t depth)
                                          : find_library_kernel(source, kernel.use);
             source.used.push_back(&use);
         }
+        if (excess_) {
+            excess_->kernel = &kernel; // the checked graph's comes last
+            return;
+        }
         measure(source, kernel, &use);
     }
     source.is_open = false;
@@ -90,21 +107,20 @@ Use Sources::find_subgraph(const Source &user, const std::string &use, std::size
     Use result{.file = path.string()};
     Source *&source = by_path_[result.file];
     if (depth + (source ? source->height : 0) >= limits::subgraph_depth) {
-        result.fault = fmt::format("subgraphs are nested more than {} deep", limits::subgraph_depth);
+        excess_ = {fmt::format("subgraphs are nested more than {} deep", limits::subgraph_depth)};
     } else if (source && source->is_open) {
         result.fault = fmt::format("the subgraph '{}' includes itself", use);
     } else if (source) {
         result.subgraph = source;
-    } else if (values_ > limits::file_values) {
-        result.fault = too_many_values(use);
     } else {
         files_.push_back(path);
         const std::string shown = (fs::path(user.shown_path).parent_path() / use).lexically_normal().string();
         const auto read = graphs_.emplace_back(context_.cache().load(result.file));
         if (read && read->graph)
-            values_ += (values_ ? 0 : values_in(top().graph->written)) + values_in(read->graph->written);
+            values_ += values_in(read->graph->written);
         if (values_ > limits::file_values) {
-            result.fault = too_many_values(use);
+            excess_ = {fmt::format("with '{}', the graph and its subgraphs pass the limit of {} values", use,
+                                   limits::file_values)};
         } else if (!read) {
             result.fault = fmt::format("cannot find the subgraph '{}'", use);
         } else if (!read->graph) {

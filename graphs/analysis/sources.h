@@ -39,8 +39,10 @@ struct Source {
 
     // With its subgraphs unfolded.
     std::size_t kernels = 0;
+    std::size_t subgraphs = 0; // once for each use
     std::size_t pins = 0;
-    std::size_t bytes = 0; // none for the checked graph itself
+    std::size_t grouped_ports = 0; // at least so many more pins will come to light in groups of ports
+    std::size_t bytes = 0;         // none for the checked graph itself
     std::size_t height = 0;
 
     bool is_open = true; // its uses are still being followed
@@ -48,10 +50,17 @@ struct Source {
 
 class Sources {
 public:
+    // A limit that the files pass together. No file is read after that.
+    struct Excess {
+        std::string message;
+        const Kernel *kernel = nullptr; // of the checked graph
+    };
+
     Sources(const Graph &graph, CheckContext &context);
 
     const Source &top() const { return sources_.front(); }
     const std::vector<std::filesystem::path> &files() const { return files_; }
+    const std::optional<Excess> &excess() const { return excess_; }
 
 private:
     void follow_uses(Source &source, std::size_t depth);
@@ -65,7 +74,8 @@ private:
     std::vector<std::shared_ptr<const ReadResult>> graphs_;
     std::vector<std::filesystem::path> files_;
     std::unordered_set<const Pack *> packs_; // whose manifests are among the files
-    std::size_t values_ = 0;         // of the checked graph and the subgraphs read so far, once there is one
+    std::optional<Excess> excess_;
+    std::size_t values_;             // of the checked graph and the subgraphs read so far
     std::size_t searches_left_ = 20; // for packs with a similar name
 };
 

@@ -44,8 +44,11 @@ void Scope::report(Problem problem) const
 {
     const bool is_first_error = problem.severity == Severity::error && !run.has_errors;
     run.has_errors |= is_first_error;
-    if (run.result.problems.size() >= limits::problems && !is_first_error)
-        return;
+    if (run.result.problems.size() >= limits::problems) {
+        if (!is_first_error)
+            return;
+        run.result.problems.pop_back(); // a warning, which must not hide why the check fails
+    }
     if (problem.file.empty())
         problem.file = source.shown_path;
     if (problem.element == graph().id)
@@ -59,19 +62,24 @@ void Scope::report(Problem problem) const
     run.result.problems.push_back(std::move(problem));
 }
 
-bool Scope::affords(std::size_t pins) const
+void Scope::refuse(const Site &site, std::string message) const
 {
-    const bool was_within = run.pins <= limits::pins;
-    run.pins += pins;
-    if (was_within && run.pins > limits::pins)
-        refuse_as_larger_than(
-            fmt::format("{} queues, ports, parameters and terms of arithmetic", limits::pins));
-    return run.pins <= limits::pins;
+    run.result.problems.clear();
+    error(site, std::move(message));
+    throw TooLarge{};
 }
 
 void Scope::refuse_as_larger_than(const std::string &limit) const
 {
-    error({&graph()}, "with its subgraphs unfolded, the graph has more than " + limit);
+    refuse({&graph()}, "with its subgraphs unfolded, the graph has more than " + limit);
+}
+
+void Scope::count_pins(std::size_t pins) const
+{
+    run.pins += pins;
+    if (run.pins > limits::pins)
+        refuse_as_larger_than(
+            fmt::format("{} queues, ports, parameters and terms of arithmetic", limits::pins));
 }
 
 std::string Scope::suggest(std::string_view name,

@@ -12,6 +12,8 @@ namespace danbi::graphs {
 
 struct Unfolding;
 
+struct TooLarge {};
+
 // What a problem is about. See Problem for the fields.
 struct Site {
     const Element *element = nullptr;
@@ -37,9 +39,13 @@ struct Scope {
     void warning(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
     void report(Problem problem) const;
 
-    // Counts queues, ports, parameters or terms. False past their limit, which it reports once.
-    bool affords(std::size_t pins) const;
-    void refuse_as_larger_than(const std::string &limit) const;
+    // These end the check of a graph that is past a limit, with that as its one problem: whatever else a
+    // check found in a part of the graph might be false. They throw TooLarge.
+    [[noreturn]] void refuse(const Site &site, std::string message) const;
+    [[noreturn]] void refuse_as_larger_than(const std::string &limit) const;
+
+    // Counts queues, ports, parameters or terms, and refuses the graph past their limit.
+    void count_pins(std::size_t pins) const;
 
     // nearest_name, while the check can afford it. `candidates` makes the list.
     std::string suggest(std::string_view name,

@@ -122,6 +122,7 @@ private:
     {
         begin_item();
         count_table();
+        dots_ = 1; // the last key of a header opens a table too
         levels_.back().keys = 0;
         skip(rest_.starts_with("[[") ? 2 : 1);
     }
@@ -149,7 +150,7 @@ private:
             check_depth(levels_.size() - 1);
             skip(1);
         } else if (c == '"' || c == '\'') {
-            skip_word(string_length());
+            skip_string();
         } else {
             const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\n,]}#"));
             outline_.numbers.push_back({at_, word});
@@ -177,21 +178,29 @@ private:
             count(limits::values_in_a_key);
             check_depth(++dots_);
         }
-        const auto bare = std::ranges::find_if_not(rest_, is_name_character) - rest_.begin();
-        skip_word(c == '"' || c == '\'' ? string_length() : std::max<std::size_t>(bare, 1));
+        if (c == '"' || c == '\'')
+            return skip_string();
+        skip_word(
+            std::max<std::size_t>(std::ranges::find_if_not(rest_, is_name_character) - rest_.begin(), 1));
     }
 
-    void skip_word(std::size_t length)
+    void skip_word(std::size_t length, std::size_t quotes = 0)
     {
-        if (length > limits::string_bytes)
+        if (length > limits::string_bytes + quotes)
             refuse(fmt::format("this text is longer than the limit of {} MiB", limits::string_bytes >> 20));
         skip(length);
     }
 
-    std::size_t string_length() const
+    void skip_string()
     {
         const char quote = rest_.front();
         const std::string fence(rest_.starts_with(std::string(3, quote)) ? 3 : 1, quote);
+        skip_word(string_length(fence), 2 * fence.size());
+    }
+
+    std::size_t string_length(std::string_view fence) const
+    {
+        const char quote = fence.front();
         for (std::size_t i = fence.size(); i < rest_.size(); ++i) {
             if (rest_[i] == '\\' && quote == '"')
                 ++i;
@@ -219,7 +228,7 @@ private:
                                limit, what));
     }
 
-    void count(std::size_t weight) { check_count(values_ += weight, limits::file_values, "values"); }
+    void count(std::size_t weight) { check_count(outline_.values += weight, limits::file_values, "values"); }
 
     void count_table()
     {
@@ -235,7 +244,6 @@ private:
     bool line_has_text_ = false;
     bool under_statement_ = false;
     std::size_t dots_ = 0;
-    std::size_t values_ = 0;
     std::size_t tables_ = 0;
     Outline outline_;
 };

@@ -17,6 +17,7 @@ struct Outline {
     std::vector<Word> numbers; // in order
     std::map<Position, Comments> comments;
     std::vector<std::string> last_comments; // those that stand apart at the end
+    std::size_t values = 0;                 // as limits::file_values counts them
 };
 
 // Takes any text, TOML or not. Throws a Refusal if it is too deep or too full to be handed to a parser.

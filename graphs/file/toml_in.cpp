@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 // Up to 3.4, toml++ declares two things impossible that files do: a letter such as é where a blank may stand,
@@ -53,7 +54,10 @@ public:
     Value root(const toml::table &table)
     {
         const Value value = convert_table(table);
-        return value.spelled({.position = {1, 1}, .comments = {.below = std::move(outline_.last_comments)}});
+        // A table has no spelled text of its own, so that field carries the count for values_in.
+        return value.spelled({.position = {1, 1},
+                              .text = std::to_string(outline_.values),
+                              .comments = {.below = std::move(outline_.last_comments)}});
     }
 
 private:
@@ -171,6 +175,11 @@ Value parse_toml(std::string_view bytes)
     } catch (const toml::parse_error &error) {
         throw refusal_for(error, text);
     }
+}
+
+std::size_t values_in(const Value &document)
+{
+    return std::strtoull(document.spelling().text.c_str(), nullptr, 10);
 }
 
 Value parse_document(std::string_view bytes)

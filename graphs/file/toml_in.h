@@ -11,4 +11,7 @@ Value parse_toml(std::string_view bytes);
 // The same for a graph or a manifest: it also refuses a `format` that this version cannot read.
 Value parse_document(std::string_view bytes);
 
+// How much of limits::file_values the text of a parsed document took. It is 0 for any other value.
+std::size_t values_in(const Value &document);
+
 } // namespace danbi::graphs

@@ -59,6 +59,7 @@ constexpr std::pair<std::string_view, std::string_view> other_spellings[] = {
 struct Shape {
     std::size_t size = 0; // 0 if the type is invalid
     std::size_t alignment = 1;
+    std::size_t height = 0; // of the records nested in it, and itself
 };
 
 std::size_t round_up(std::size_t size, std::size_t alignment)
@@ -92,10 +93,11 @@ private:
                 return {};
             whole.size = round_up(whole.size, part.alignment) + part.size * count;
             whole.alignment = std::max(whole.alignment, part.alignment);
-            if (whole.size > limits::item_bytes)
+            whole.height = std::max(whole.height, part.height + 1);
+            if (whole.size > limits::item_bytes || whole.height > limits::value_depth)
                 return {};
         }
-        return {round_up(whole.size, whole.alignment), whole.alignment};
+        return {round_up(whole.size, whole.alignment), whole.alignment, whole.height};
     }
 
     std::span<const Record> records_;
