@@ -85,6 +85,17 @@ def test_the_fixtures_make_every_call_of_the_c_api():
     assert [call for call in calls if not re.search(rf"\b{call}\(", code)] == []
 
 
+def test_the_calls_on_files_keep_their_meaning(danbi):
+    shutil.copytree(FIXTURE.parent / "file-calls", danbi.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".danbi"))
+    for name in ("note.txt", "spare.txt", "found.txt"):
+        (danbi.folder / name).write_text("old")
+    graph = danbi.graph_file("note.danbi")
+    graph.run()
+    assert [(danbi.folder / name).read_text() for name in ("note.txt", "spare.txt")] == ["new", "old"]
+    assert graph.attempt("--stats", "found.txt").returncode == 1
+    assert (danbi.folder / "found.txt").read_text() == "old"
+
+
 def reversed_keys(text):
     return re.sub(r'\{ (name = "\w+"), (type = "\w+") \}', r"{ \2, \1 }", text)
 
