@@ -2,7 +2,7 @@
 
 #include "app/advice/queueing.h"
 #include "app/advice/virtual_graph.h"
-#include "engine/description.h"
+#include "execution/description.h"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include "app/advice/call_costs.h"
 #include "app/advice/ledger.h"
 #include "base/error.h"
-#include "scheduling/fair_rounds.h"
+#include "policies/fair_rounds.h"
 
 #include <algorithm>
 #include <queue>

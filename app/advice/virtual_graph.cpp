@@ -1,6 +1,6 @@
 #include "app/advice/virtual_graph.h"
 
-#include "queues/default_capacity.h"
+#include "execution/description.h"
 
 #include <algorithm>
 #include <cmath>
@@ -93,7 +93,8 @@ void VirtualGraph::lay_pipes(const Workload &workload)
         const double push = static_cast<double>(link.pushed) / static_cast<double>(chains[writer].firings);
         const double pop = static_cast<double>(link.popped) / static_cast<double>(chains[reader].firings);
         const std::uint64_t usual =
-            runtime::default_capacity(settings, workload.links.size(), link.item_size, whole(push + pop) + 2);
+            runtime::default_capacity(settings.tuning, settings.placement.workers, settings.memory_limit,
+                                      workload.links.size(), link.item_size, whole(push + pop) + 2);
         pipes.push_back(
             {.writer = writer,
              .reader = reader,

@@ -1,6 +1,6 @@
 #include "app/advice/workload.h"
 
-#include "engine/description.h"
+#include "execution/description.h"
 #include "graphs/analysis/plan.h"
 
 #include <algorithm>

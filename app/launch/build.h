@@ -20,7 +20,8 @@ struct BuildOptions {
 
 struct BuiltProgram {
     std::filesystem::path path;
-    std::set<std::filesystem::path> sources; // The compiler or the linker read these. The system's are left out.
+    std::set<std::filesystem::path>
+        sources; // The compiler or the linker read these. The system's are left out.
 };
 
 // Throws std::runtime_error, which says what failed, if there is no program.

@@ -17,7 +17,8 @@ int inherited_file(std::string_view contents);
 sigset_t hold_interrupts();
 
 // The files that the graph is made of, which no command may overwrite. `files` are further ones.
-std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std::filesystem::path> files = {});
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan,
+                                         std::set<std::filesystem::path> files = {});
 
 // Gives the program its defaults, its sources, the `files` of its graph, and `params`, the values of --param.
 // The command may be started any number of times, one after the other.

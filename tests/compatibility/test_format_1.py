@@ -86,7 +86,12 @@ def test_the_fixtures_make_every_call_of_the_c_api():
 
 
 def test_the_calls_on_files_keep_their_meaning(danbi):
-    shutil.copytree(FIXTURE.parent / "file-calls", danbi.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".danbi"))
+    shutil.copytree(
+        FIXTURE.parent / "file-calls",
+        danbi.folder,
+        dirs_exist_ok=True,
+        ignore=shutil.ignore_patterns(".danbi"),
+    )
     for name in ("note.txt", "spare.txt", "found.txt"):
         (danbi.folder / name).write_text("old")
     graph = danbi.graph_file("note.danbi")

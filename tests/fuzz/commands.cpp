@@ -1,6 +1,6 @@
 // The running program's end of the protocol: any bytes from a viewer, through a socket, to a real run.
 #include "app/launch/protocol.h"
-#include "monitor/audience.h"
+#include "observe/server.h"
 #include "tests/fuzz/target.h"
 #include "tests/runtime/test_graph.h"
 
@@ -40,8 +40,8 @@ std::string converse(runtime::Engine &engine, std::string_view bytes)
     std::array<int, 2> ends{};
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends.data()) == 0, "there is a socket");
     const auto [ours, theirs] = ends;
-    runtime::Audience audience(engine, "fuzzed", {{"fuzzed.danbi", "format = 1\n"}});
-    audience.admit(theirs, false);
+    runtime::Server server(engine, "fuzzed", {{"fuzzed.danbi", "format = 1\n"}});
+    server.admit(theirs, false);
 
     std::string answers;
     for (bool is_open = true; is_open && !engine.done();) {
@@ -50,9 +50,9 @@ std::string converse(runtime::Engine &engine, std::string_view bytes)
         if (bytes.empty())
             shutdown(ours, SHUT_WR);
 
-        std::vector<pollfd> interests = audience.interests();
+        std::vector<pollfd> interests = server.interests();
         engine.tend(interests, 0);
-        audience.tend(interests);
+        server.tend(interests);
 
         std::array<char, 1 << 16> block;
         ssize_t count = 0;

@@ -234,14 +234,14 @@ protected:
         for (std::size_t i = 0; i < items.size(); ++i)
             json += concat(R"({"pushed":)", runtime::fixed(items[i], 0), ",\r\n", R"("to":")",
                            graph.description().queues[i].to, R"("})");
-        return runtime::measured_workload(runtime::Netlist(graph.description()), json, "stats.json");
+        return runtime::measured_workload(runtime::Netlist(graph.description(), 1), json, "stats.json");
     }
 
     std::vector<std::size_t> ranks(const std::vector<std::size_t> &workers,
                                    const std::optional<runtime::Workload> &workload = {})
     {
         std::vector<std::size_t> ranks;
-        const runtime::Netlist netlist(graph.description());
+        const runtime::Netlist netlist(graph.description(), 1);
         for (const Home home : runtime::distribute(
                  netlist, workload.value_or(runtime::estimate_workload(netlist)), workers, {}))
             ranks.push_back(home.rank);

@@ -2,7 +2,7 @@
 // kernels running alone on spans or sharing their ports under tickets.
 #pragma once
 
-#include "monitor/probe.h"
+#include "observe/probe.h"
 #include "tests/runtime/test_graph.h"
 
 #include <gmock/gmock.h>

@@ -1,10 +1,10 @@
 // What a built program reads and writes: flags, parameters, arithmetic, JSON and the viewer's socket.
 #include "host/options.h"
+#include "host/summary.h"
 #include "host/wiring.h"
-#include "monitor/json_object.h"
-#include "monitor/messages.h"
-#include "monitor/summary.h"
-#include "monitor/viewer_link.h"
+#include "observe/connection.h"
+#include "observe/json_object.h"
+#include "observe/messages.h"
 
 #include <danbi/paper.h>
 #include <gmock/gmock.h>
@@ -150,11 +150,11 @@ TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
                                       "  left over:  7 in read.out -> sum.in\n");
 }
 
-TEST(ViewerLink, NeverBlocksAndNoticesAVanishedViewer)
+TEST(Connection, NeverBlocksAndNoticesAVanishedViewer)
 {
     std::array<int, 2> ends{};
     ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
-    ViewerLink link(ends[0]);
+    Connection link(ends[0]);
     link.send(std::string(8 << 20, 'x'));
     EXPECT_GT(link.backlog(), 0U);
 

@@ -1,8 +1,8 @@
 // White-box tests of the runtime's small parts.
 #include "base/components.h"
+#include "base/machine.h"
 #include "base/text.h"
 #include "queues/ring.h"
-#include "scheduling/machine.h"
 #include "tests/support/temp_folder.h"
 
 #include <gmock/gmock.h>
@@ -23,7 +23,7 @@ TEST(Lock, ExcludesUnderContention)
         for (std::jthread &thread : threads)
             thread = std::jthread([&] {
                 for (int i = 0; i < 20'000; ++i) {
-                    const Hold hold(lock);
+                    const LockGuard hold(lock);
                     ++total;
                 }
             });

@@ -1,7 +1,7 @@
 // Kernels that are fused across fan-out, peeks and joins.
-#include "kernels/kernel.h"
-#include "regions/outline.h"
-#include "scheduling/crew.h"
+#include "execution/kernel.h"
+#include "execution/worker_pool.h"
+#include "policies/regions.h"
 #include "tests/runtime/every_way.h"
 
 namespace danbi::test {
@@ -195,7 +195,7 @@ TEST_F(RoomyRegion, OnlyAFewSlabsPassOneThatIsSlow)
     };
     std::uint64_t firings_meanwhile = 0;
     run(2, [&](Engine &engine) {
-        if (firings_at_stall == 0 || may_go_on || !engine.run().crews[0]->has_idle_worker())
+        if (firings_at_stall == 0 || may_go_on || !engine.run().pools[0]->has_idle_worker())
             return;
         firings_meanwhile = diamond.firings - firings_at_stall;
         may_go_on = true;
@@ -228,14 +228,14 @@ protected:
     SpreadRegion()
     {
         Diamond::tune(settings);
-        settings.tuning.spread_above = 0;
+        settings.tuning.offload_above = 0;
         graph.collect("sink", items).queue("join", "sink");
     }
 
     // Until another rank has made a firing.
     Outcome run(std::size_t ranks)
     {
-        const runtime::Netlist netlist(graph.description());
+        const runtime::Netlist netlist(graph.description(), settings.placement.workers);
         const std::vector<runtime::Home> homes = runtime::distribute(
             netlist, runtime::estimate_workload(netlist), std::vector<std::size_t>(ranks, 1), settings);
         return graph.run_on_ranks(settings, homes, ranks, [](Engine &engine) {
@@ -267,15 +267,15 @@ TEST_F(SpreadRegion, StaysOnOneRankWhileOthersMakeItsSlabs)
 
 std::vector<std::size_t> region_sizes(TestGraph &graph)
 {
-    const runtime::Netlist netlist(graph.description());
+    const runtime::Netlist netlist(graph.description(), 1);
     const std::vector<int> teams(graph.description().kernels.size(), 1);
     std::vector<std::size_t> sizes;
-    for (const runtime::RegionOutline &region : runtime::find_regions(netlist, teams, with_workers(1)))
+    for (const runtime::RegionShape &region : runtime::find_regions(netlist, teams, with_workers(1).tuning))
         sizes.push_back(region.members.size());
     return sizes;
 }
 
-TEST(RegionOutline, TakesInAWholeDiamond)
+TEST(RegionShape, TakesInAWholeDiamond)
 {
     TestGraph graph;
     const Diamond diamond(graph, 1);
@@ -283,7 +283,7 @@ TEST(RegionOutline, TakesInAWholeDiamond)
     EXPECT_THAT(region_sizes(graph), ElementsAre(Diamond::members));
 }
 
-TEST(RegionOutline, LeavesAPlainChainAndRatesThatDisagree)
+TEST(RegionShape, LeavesAPlainChainAndRatesThatDisagree)
 {
     TestGraph chain, uneven;
     chain.count("count", 1).copy("a").copy("b").add("sink", BlockKernel{.inputs = {{1}}});

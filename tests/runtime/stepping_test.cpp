@@ -1,5 +1,5 @@
 // Pausing, stepping, breakpoints, and looking into queues.
-#include "kernels/kernel.h"
+#include "execution/kernel.h"
 #include "tests/runtime/every_way.h"
 
 namespace danbi::test {
@@ -7,21 +7,21 @@ namespace {
 
 using runtime::Breakpoint;
 using runtime::Engine;
-using runtime::Halt;
+using runtime::PauseState;
 using runtime::Stride;
 using testing::ElementsAre;
 
 DANBI_TEST_EVERY_WAY(Stepping);
 
 // What to do at each pause in turn. After the last, the run goes on to its end.
-using Script = std::vector<std::function<void(Engine &, const Halt &)>>;
+using Script = std::vector<std::function<void(Engine &, const PauseState &)>>;
 
 Outcome follow(TestGraph &graph, runtime::Settings settings, const Script &script)
 {
     settings.paused = true;
     std::size_t next = 0;
     const Outcome outcome = graph.run(settings, [&](Engine &engine) {
-        while (const std::optional<Halt> halt = engine.stepper().tend()) {
+        while (const std::optional<PauseState> halt = engine.stepper().tend()) {
             script.at(next++)(engine, *halt);
             if (next == script.size())
                 engine.stepper().let_go();
@@ -33,7 +33,7 @@ Outcome follow(TestGraph &graph, runtime::Settings settings, const Script &scrip
 
 auto expect_then_step(const std::string &message, Stride stride, std::optional<std::size_t> kernel = {})
 {
-    return [=](Engine &engine, const Halt &halt) {
+    return [=](Engine &engine, const PauseState &halt) {
         EXPECT_EQ(halt.message, message);
         engine.stepper().step(stride, kernel ? engine.run().kernels[*kernel].get() : nullptr);
     };
@@ -60,7 +60,7 @@ TEST_P(Stepping, WhicheverIsNextFollowsAnItemDownstream)
             expect_then_step("'copy' made firing 0", Stride::firing),
             expect_then_step("'sink' made firing 0", Stride::operation),
             expect_then_step("'count' reserved its ports for firing 1", Stride::operation),
-            [&](Engine &engine, const Halt &halt) {
+            [&](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.message, "'count' made firing 1");
                 EXPECT_EQ(engine.stats(false).queues[0].pushed, 2U);
                 EXPECT_THAT(items, ElementsAre(0));
@@ -75,7 +75,7 @@ TEST_P(Stepping, AnOperationShowsItsWindowAndABlockedStepItsCause)
     graph.collect("sink", items).queue("count", "peek", {8, false, {-1}}).queue("peek", "sink");
     follow(graph, settings,
            {expect_then_step(at_start, Stride::firing, 1),
-            [](Engine &engine, const Halt &halt) {
+            [](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.reason, "blocked");
                 EXPECT_EQ(halt.message,
                           "'peek' waits for 2 items in count.out0 -> peek.in0, which holds 1 of 8");
@@ -83,7 +83,7 @@ TEST_P(Stepping, AnOperationShowsItsWindowAndABlockedStepItsCause)
                 engine.stepper().step(Stride::firing, engine.run().kernels[0].get());
             },
             expect_then_step("'count' made firing 0", Stride::operation, 1),
-            [](Engine &engine, const Halt &halt) {
+            [](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.message, "'peek' reserved 2 items on port 'in0'");
                 const runtime::FiringState &firing = halt.firings.at(0);
                 EXPECT_STREQ(firing.wants, "step");
@@ -106,22 +106,22 @@ TEST_P(Stepping, EachKindOfBreakpointPausesWhereItSays)
         engine.stepper().resume();
     };
     follow(graph, settings,
-           {[&](Engine &engine, const Halt &) {
+           {[&](Engine &engine, const PauseState &) {
                 only(engine, {.kernel = engine.run().kernels[2].get(), .firing = 70});
             },
-            [&](Engine &engine, const Halt &halt) {
+            [&](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.message, "'sink' is about to make firing 70");
                 EXPECT_EQ(items, sequence(70));
                 only(engine, {.kind = Breakpoint::Kind::item,
                               .queue = &engine.run().queues[1],
                               .test = runtime::item_test(8, 0, "i64", ">", "299.5")});
             },
-            [&](Engine &engine, const Halt &halt) {
+            [&](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.message, "item 300 of copy.out0 -> sink.in0 meets the condition");
                 EXPECT_THAT(as_items(items_in(engine.run().queues[1], 300, 1)), ElementsAre(300));
                 only(engine, {.kind = Breakpoint::Kind::empty, .queue = &engine.run().queues[1]});
             },
-            [](Engine &engine, const Halt &halt) {
+            [](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.reason, "breakpoint");
                 EXPECT_EQ(engine.stats(false).queues[1].left(), 0U);
             }});
@@ -133,13 +133,13 @@ TEST_P(Stepping, AFullQueueEndsAStep)
     Items items;
     graph.count("count", 9).collect("sink", items).chain({"count", "sink"}, 2);
     follow(graph, settings,
-           {[](Engine &engine, const Halt &) {
+           {[](Engine &engine, const PauseState &) {
                 engine.stepper().set({.kind = Breakpoint::Kind::full, .queue = &engine.run().queues[0]});
                 engine.stepper().step(Stride::firing, engine.run().kernels[0].get());
             },
             expect_then_step("'count' made firing 0", Stride::firing, 0),
             expect_then_step("count.out0 -> sink.in0 is full, with 2 items", Stride::firing, 0),
-            [](Engine &, const Halt &halt) { EXPECT_EQ(halt.reason, "blocked"); }});
+            [](Engine &, const PauseState &halt) { EXPECT_EQ(halt.reason, "blocked"); }});
     EXPECT_EQ(items, sequence(9));
 }
 

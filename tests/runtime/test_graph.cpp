@@ -154,7 +154,7 @@ Outcome TestGraph::run(const runtime::Settings &settings,
             meanwhile(engine);
     }
     const runtime::ExitStatus status = engine.conclude();
-    return {status, engine.stats(true), engine.run().journal.take()};
+    return {status, engine.stats(true), engine.run().log.take()};
 }
 
 std::string Outcome::messages(runtime::Event::Kind kind) const

@@ -21,20 +21,22 @@ runtime::Description copy_of(const runtime::Description &original)
 }
 
 Outcome run_rank(runtime::Description description, runtime::Settings settings, runtime::Transport &transport,
+                 const std::vector<runtime::Home> &homes,
                  const std::function<void(runtime::Engine &)> &meanwhile)
 {
-    settings.rank = transport.rank();
+    const runtime::RankPart part(transport.rank(), homes);
+    settings.part = &part;
     runtime::Engine engine(std::move(description), settings);
     runtime::Cluster cluster(engine, transport);
     const auto tend_until = [&](const std::function<bool()> &is_over) {
         while (!is_over()) {
             engine.tend({}, cluster.patience());
             cluster.tend();
-            if (meanwhile && settings.rank == 0)
+            if (meanwhile && part.rank == 0)
                 meanwhile(engine);
         }
     };
-    cluster.courier().start();
+    cluster.progress().start();
     engine.start();
     tend_until([&] { return engine.done(); });
     engine.conclude();
@@ -42,7 +44,7 @@ Outcome run_rank(runtime::Description description, runtime::Settings settings, r
     tend_until([&] { return cluster.has_finished(); });
     cluster.tend();
     transport.close();
-    return {engine.run().status(), engine.stats(true), engine.run().journal.take()};
+    return {engine.run().status(), engine.stats(true), engine.run().log.take()};
 }
 
 } // namespace
@@ -54,9 +56,8 @@ Outcome TestGraph::run_on_ranks(const runtime::Settings &settings, const std::ve
     std::vector<std::future<Outcome>> outcomes;
     for (const auto &transport : transports) {
         runtime::Description description = copy_of(description_);
-        runtime::settle_in(description, homes);
         outcomes.push_back(std::async(std::launch::async, run_rank, std::move(description), settings,
-                                      std::ref(*transport), meanwhile));
+                                      std::ref(*transport), homes, meanwhile));
     }
     return outcomes.front().get();
 }

@@ -94,11 +94,11 @@ public:
         return message->is_copied && transfers_.erase(transfer) > 0;
     }
 
-    std::optional<Arrival> next_letter() override
+    std::optional<Arrival> next_message() override
     {
         const std::scoped_lock hold(network_->mutex);
         for (std::size_t from = 0; from < ranks(); ++from)
-            if (const Route &route = network_->routes[{from, rank_, Lane::letters}];
+            if (const Route &route = network_->routes[{from, rank_, Lane::messages}];
                 !route.only_sent.empty() && network_->random() % 4 != 0)
                 return Arrival{from, route.only_sent.front()->sent.value_or(std::span<const char>()).size()};
         return std::nullopt;

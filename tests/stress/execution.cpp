@@ -169,7 +169,7 @@ std::vector<runtime::Home> random_homes(const runtime::Description &description,
                                         const runtime::Settings &settings, std::size_t ranks,
                                         std::uint64_t seed)
 {
-    const runtime::Netlist netlist(description);
+    const runtime::Netlist netlist(description, settings.placement.workers);
     const std::vector<std::size_t> &cycles = netlist.components;
     std::vector<runtime::Home> homes = runtime::distribute(netlist, runtime::estimate_workload(netlist),
                                                            std::vector<std::size_t>(ranks, 1), settings);

@@ -1,6 +1,6 @@
 // Memory and fibers stay flat behind a stalled sink, and at ten times the input. So do shared cache
 // lines, with more workers.
-#include "kernels/kernel.h"
+#include "execution/kernel.h"
 #include "tests/runtime/every_way.h"
 
 #include <fstream>

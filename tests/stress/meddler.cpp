@@ -1,6 +1,6 @@
 #include "tests/stress/meddler.h"
 
-#include "kernels/kernel.h"
+#include "execution/kernel.h"
 
 namespace danbi::test {
 
@@ -9,7 +9,7 @@ using namespace runtime;
 void Meddler::meddle(Engine &engine)
 {
     Stepper &stepper = engine.stepper();
-    while (const std::optional<Halt> halt = stepper.tend()) {
+    while (const std::optional<PauseState> halt = stepper.tend()) {
         check(engine, *halt);
         go_on(engine);
     }
@@ -17,7 +17,7 @@ void Meddler::meddle(Engine &engine)
         stepper.pause();
 }
 
-void Meddler::check(Engine &engine, const Halt &halt)
+void Meddler::check(Engine &engine, const PauseState &halt)
 {
     const Stats stats = engine.stats(false);
     for (const QueueStats &queue : stats.queues)

@@ -17,7 +17,7 @@ public:
     std::string fault; // the first
 
 private:
-    void check(runtime::Engine &engine, const runtime::Halt &halt);
+    void check(runtime::Engine &engine, const runtime::PauseState &halt);
     void go_on(runtime::Engine &engine);
     runtime::Breakpoint random_breakpoint(const runtime::Run &run);
 

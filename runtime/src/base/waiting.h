@@ -69,12 +69,12 @@ private:
 };
 
 // Holds a Lock for a scope. <mutex> would double the compile time of every file that needs one.
-class Hold {
+class LockGuard {
 public:
-    explicit Hold(Lock &lock) : lock_(lock) { lock_.lock(); }
-    ~Hold() { lock_.unlock(); }
-    Hold(const Hold &) = delete;
-    Hold &operator=(const Hold &) = delete;
+    explicit LockGuard(Lock &lock) : lock_(lock) { lock_.lock(); }
+    ~LockGuard() { lock_.unlock(); }
+    LockGuard(const LockGuard &) = delete;
+    LockGuard &operator=(const LockGuard &) = delete;
 
 private:
     Lock &lock_;

@@ -9,31 +9,31 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
       run_(engine.run()),
       rank_(transport.rank()),
       transport_(transport),
-      courier_(run_, transport),
+      progress_(run_, transport),
       wants_calls_(wants_calls)
 {
     RankReport first;
     report_waits(engine, first);
     report_figures(engine, wants_calls, first);
     const std::vector<std::string> greetings =
-        transport.exchange(Letter()(engine.thread_names(), first).bytes);
+        transport.exchange(Message()(engine.thread_names(), first).bytes);
     if (rank_ != 0)
         return;
     for (const std::string &bytes : greetings) {
-        LetterReader greeting(bytes);
+        MessageReader greeting(bytes);
         first_threads_.push_back(thread_names_.size());
         for (const std::string &name : greeting.next<std::vector<std::string>>())
             thread_names_.push_back(concat("rank ", reports_.size(), " ", name));
         reports_.push_back(greeting.next<RankReport>());
     }
-    knots_.emplace(engine.description(), run_.settings);
-    engine.partners = this;
+    deadlocks_.emplace(engine.description(), run_);
+    engine.peers = this;
 }
 
 void Cluster::tend()
 {
-    for (const Courier::Memo &memo : courier_.take_memos()) {
-        LetterReader reader(memo.bytes);
+    for (const ProgressEngine::Memo &memo : progress_.take_memos()) {
+        MessageReader reader(memo.bytes);
         read(memo.from, reader);
     }
     if (is_finishing_)
@@ -50,7 +50,7 @@ Nanos Cluster::patience() const
                                                              : second;
 }
 
-void Cluster::read(std::size_t from, LetterReader &memo)
+void Cluster::read(std::size_t from, MessageReader &memo)
 {
     switch (memo.next<Memo>()) {
     case Memo::question:
@@ -62,7 +62,7 @@ void Cluster::read(std::size_t from, LetterReader &memo)
         take_report(from, memo);
         break;
     case Memo::event:
-        run_.journal.add(memo.next<Event>());
+        run_.log.add(memo.next<Event>());
         break;
     case Memo::growth:
         obey(memo.next<GrowthOrder>());
@@ -74,8 +74,8 @@ void Cluster::read(std::size_t from, LetterReader &memo)
 
 void Cluster::send_events()
 {
-    for (const Event &event : run_.journal.take())
-        courier_.send_memo(0, Letter()(Memo::event, event));
+    for (const Event &event : run_.log.take())
+        progress_.send_memo(0, Message()(Memo::event, event));
 }
 
 void Cluster::send_report(bool with_waits)
@@ -84,18 +84,18 @@ void Cluster::send_report(bool with_waits)
     if (with_waits)
         report_waits(engine_, report);
     report_figures(engine_, wants_calls_, report);
-    courier_.send_memo(0, Letter()(Memo::report, with_waits, report));
+    progress_.send_memo(0, Message()(Memo::report, with_waits, report));
 }
 
 void Cluster::ask()
 {
     answers_due_ = reports_.size() - 1;
     for (std::size_t rank = 1; rank < reports_.size(); ++rank)
-        courier_.send_memo(rank, Letter()(Memo::question, wants_calls_));
+        progress_.send_memo(rank, Message()(Memo::question, wants_calls_));
     next_question_ = now() + second;
 }
 
-void Cluster::take_report(std::size_t from, LetterReader &memo)
+void Cluster::take_report(std::size_t from, MessageReader &memo)
 {
     const bool is_answer = memo.next<bool>();
     auto report = memo.next<RankReport>();
@@ -115,22 +115,22 @@ void Cluster::examine()
     reports_[0] = {};
     report_waits(engine_, reports_[0]);
     reports_[0].stats = engine_.stats(false);
-    for (GrowthOrder &order : knots_->examine(reports_)) {
-        knotted_at_ = now();
-        if (const std::size_t writer = run_.queues[order.queue].writer->rank; writer != 0)
-            courier_.send_memo(writer, Letter()(Memo::growth, order));
+    for (GrowthOrder &order : deadlocks_->examine(reports_)) {
+        deadlocked_at_ = now();
+        if (const std::size_t writer = rank_of(*run_.queues[order.queue].writer); writer != 0)
+            progress_.send_memo(writer, Message()(Memo::growth, order));
         else
             obey(std::move(order));
     }
     // A queue that had to grow will often have to again. However large the graph, asking takes a small share.
-    const bool is_growing = now() - knotted_at_ < 200 * millisecond;
+    const bool is_growing = now() - deadlocked_at_ < 200 * millisecond;
     next_question_ = now() + std::max(is_growing ? millisecond : run_.settings.tuning.report_period,
                                       (thread_time() - began) * 20);
 }
 
 void Cluster::obey(GrowthOrder order)
 {
-    engine_.reviewer().treat({.remedy = Knot::Remedy::grow,
+    engine_.detector().treat({.remedy = WaitCycle::Remedy::grow,
                               .queue = &run_.queues[order.queue],
                               .needed = order.needed,
                               .foreseen = order.foreseen},
@@ -144,36 +144,36 @@ void Cluster::finish()
         send_report(false);
     }
     is_finishing_ = true;
-    courier_.say_farewell();
+    progress_.say_farewell();
 }
 
 void Cluster::share_last_events()
 {
-    const std::vector<Event> mine = rank_ == 0 ? std::vector<Event>() : run_.journal.take();
-    for (const std::string &bytes : transport_.exchange(Letter()(run_.fault(), mine).bytes)) {
-        LetterReader letter(bytes);
-        run_.follow(DANBI_RUNNING, letter.next<ExitStatus>());
-        for (Event &event : letter.next<std::vector<Event>>())
-            run_.journal.add(std::move(event));
+    const std::vector<Event> mine = rank_ == 0 ? std::vector<Event>() : run_.log.take();
+    for (const std::string &bytes : transport_.exchange(Message()(run_.fault(), mine).bytes)) {
+        MessageReader message(bytes);
+        run_.follow(DANBI_RUNNING, message.next<ExitStatus>());
+        for (Event &event : message.next<std::vector<Event>>())
+            run_.log.add(std::move(event));
     }
 }
 
 void Cluster::abandon(const Abandonment &abandonment)
 {
-    const Letter memo = Letter()(Memo::abandonment, abandonment.crash, abandonment.is_printed);
+    const Message memo = Message()(Memo::abandonment, abandonment.crash, abandonment.is_printed);
     if (rank_ != 0) {
         send_events();
         send_report(false);
-        courier_.send_memo(0, memo);
+        progress_.send_memo(0, memo);
     }
     for (std::size_t rank = 1; rank < reports_.size(); ++rank)
-        courier_.send_memo(rank, memo);
+        progress_.send_memo(rank, memo);
 }
 
 bool Cluster::hears_abandonment()
 {
-    for (const Courier::Memo &memo : courier_.take_memos())
-        if (LetterReader(memo.bytes).next<Memo>() == Memo::abandonment)
+    for (const ProgressEngine::Memo &memo : progress_.take_memos())
+        if (MessageReader(memo.bytes).next<Memo>() == Memo::abandonment)
             abandonment_ = Abandonment{};
     return abandonment_.has_value();
 }

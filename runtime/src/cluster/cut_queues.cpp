@@ -1,16 +1,16 @@
 #include "cluster/cut_queues.h"
 
 #include "base/system_limits.h"
-#include "scheduling/pokes.h"
+#include "execution/wake_list.h"
 
 #include <algorithm>
 
 namespace danbi::runtime {
 
-CutQueues::CutQueues(Run &run, Post &post, Pokes &pokes)
+CutQueues::CutQueues(Run &run, Messenger &post, WakeList &wakes)
     : run_(run),
-      post_(post),
-      pokes_(pokes),
+      messenger_(post),
+      wakes_(wakes),
       outlet_of_(run.queues.size()),
       told_(run.queues.size()),
       receiving_(run.kernels.size())
@@ -18,13 +18,14 @@ CutQueues::CutQueues(Run &run, Post &post, Pokes &pokes)
     std::map<std::pair<const OutputPort *, std::size_t>, Outlet *> outlets;
     for (Queue &queue : run.queues) {
         told_[queue.index].read = queue.start;
-        if (queue.writer->is_remote() && !queue.reader->is_remote())
+        if (queue.writer->is_proxy() && !queue.reader->is_proxy())
             inlets_.push_back(&queue);
-        if (queue.writer->is_remote() || !queue.reader->is_remote())
+        if (queue.writer->is_proxy() || !queue.reader->is_proxy())
             continue;
-        Outlet *&outlet = outlets[{queue.output, queue.reader->rank}];
+        Outlet *&outlet = outlets[{queue.output, rank_of(*queue.reader)}];
         if (!outlet)
-            outlet = &outlets_.emplace_back(Outlet{queue.output, queue.reader->rank, queue.ring->origin()});
+            outlet =
+                &outlets_.emplace_back(Outlet{queue.output, rank_of(*queue.reader), queue.ring->origin()});
         outlet->queues.push_back(&queue);
         outlet_of_[queue.index] = outlet;
     }
@@ -42,7 +43,7 @@ bool CutQueues::send()
         if (read == told.read && request == told.request && most == told.most)
             continue;
         told = {.read = read, .request = request, .most = most};
-        post_.letter_to(queue->writer->rank)(Note::credit, queue->index, read, request, most);
+        messenger_.message_to(rank_of(*queue->writer))(Note::credit, queue->index, read, request, most);
         any = true;
     }
     return any;
@@ -51,38 +52,39 @@ bool CutQueues::send()
 bool CutQueues::send_items(Outlet &outlet)
 {
     const Ring &ring = outlet.output->ring;
-    Letter &letter = post_.letter_to(outlet.rank);
+    Message &message = messenger_.message_to(outlet.rank);
     // Read first, so that the capacities are enough for these items.
     const std::uint64_t written = ring.written.load();
     for (const Queue *queue : outlet.queues)
         if (const std::uint64_t capacity = queue->capacity.load();
             std::exchange(told_[queue->index].capacity, capacity) != capacity)
-            letter(Note::capacity, queue->index, capacity);
+            message(Note::capacity, queue->index, capacity);
 
     const bool has_items = outlet.sent < written;
-    const std::uint64_t most = std::max<std::uint64_t>(run_.settings.tuning.parcel_bytes / ring.item_size, 1);
+    const std::uint64_t most =
+        std::max<std::uint64_t>(run_.settings.tuning.transfer_bytes / ring.item_size, 1);
     while (outlet.sent < written) {
         const std::uint64_t count = std::min(written - outlet.sent, most);
-        letter(Note::items, outlet.queues.front()->index, count);
+        message(Note::items, outlet.queues.front()->index, count);
         ++outlet.transfers;
-        post_.send_parcel(outlet.rank, {ring.readable(outlet.sent), count * ring.item_size},
-                          [&outlet] { --outlet.transfers; });
+        messenger_.send_payload(outlet.rank, {ring.readable(outlet.sent), count * ring.item_size},
+                                [&outlet] { --outlet.transfers; });
         outlet.sent += count;
     }
     return has_items;
 }
 
-void CutQueues::read(Note note, std::size_t from, LetterReader &letter)
+void CutQueues::read(Note note, std::size_t from, MessageReader &message)
 {
-    Queue &queue = run_.queues[letter.next<std::size_t>()];
-    const auto number = letter.next<std::uint64_t>();
+    Queue &queue = run_.queues[message.next<std::size_t>()];
+    const auto number = message.next<std::uint64_t>();
     if (note == Note::items) {
         receive_items(from, queue, number);
     } else if (note == Note::capacity) {
         set_capacity(queue, number);
     } else {
-        const auto request = letter.next<std::uint64_t>();
-        queue.most_at_reader.store(letter.next<std::uint64_t>());
+        const auto request = message.next<std::uint64_t>();
+        queue.most_at_reader.store(message.next<std::uint64_t>());
         take_credit(queue, number, request);
     }
 }
@@ -95,29 +97,29 @@ void CutQueues::receive_items(std::size_t from, const Queue &queue, std::uint64_
     const auto reservation = std::make_shared<Reservation>();
     char *window = nullptr;
     if (!run_.cancelled()) {
-        const Hold hold(writer.unit->lock);
+        const LockGuard hold(writer.unit->lock);
         if (!output.discards() && output.room() >= count)
             window = output.reserve(*reservation, count);
         assert(window || output.discards() || run_.cancelled());
     }
     ++receiving_[writer.index];
-    post_.receive_parcel(from, {window ? window : reservation->stitched.at_least(bytes), bytes},
-                         [this, &writer, &output, reservation] {
-                             --receiving_[writer.index];
-                             const Hold hold(writer.unit->lock);
-                             if (reservation->in_line())
-                                 output.commit(*reservation, reservation->count, pokes_);
-                         });
+    messenger_.receive_payload(from, {window ? window : reservation->stitched.at_least(bytes), bytes},
+                               [this, &writer, &output, reservation] {
+                                   --receiving_[writer.index];
+                                   const LockGuard hold(writer.unit->lock);
+                                   if (reservation->is_listed())
+                                       output.commit(*reservation, reservation->count, wakes_);
+                               });
 }
 
 void CutQueues::set_capacity(Queue &queue, std::uint64_t capacity)
 {
-    const Hold hold(queue.writer->unit->lock);
+    const LockGuard hold(queue.writer->unit->lock);
     if (queue.closed.load() || queue.output->grow(queue, capacity))
         return;
     const std::string cause = capacity <= queue.ring->most_slots()
-                                  ? concat(" on rank ", run_.settings.rank, ": ", limit_reached())
-                                  : concat(" within rank ", run_.settings.rank, "'s memory limit of ",
+                                  ? concat(" on rank ", RankPart::of(run_).rank, ": ", limit_reached())
+                                  : concat(" within rank ", RankPart::of(run_).rank, "'s memory limit of ",
                                            byte_size(run_.budget.limit()), "; raise --memory-limit");
     run_.end_with(exit_stuck, {Event::Kind::deadlock, "",
                                concat("the queue ", queue.name(), " cannot have its capacity of ",
@@ -126,9 +128,9 @@ void CutQueues::set_capacity(Queue &queue, std::uint64_t capacity)
 
 void CutQueues::take_credit(Queue &queue, std::uint64_t read, std::uint64_t request)
 {
-    const Hold hold(queue.reader->unit->lock);
-    queue.input->mention_request(request, pokes_);
-    queue.input->take_back(read, pokes_);
+    const LockGuard hold(queue.reader->unit->lock);
+    queue.input->mention_request(request, wakes_);
+    queue.input->take_back(read, wakes_);
 }
 
 void CutQueues::tell_of_end(const Kernel &kernel)
@@ -137,20 +139,20 @@ void CutQueues::tell_of_end(const Kernel &kernel)
     written.reserve(kernel.outputs.size());
     for (const OutputPort &output : kernel.outputs)
         written.push_back(output.ring.written.load());
-    post_.tell_all(Note::ended, kernel.index, written);
+    messenger_.tell_all(Note::ended, kernel.index, written);
 }
 
-void CutQueues::hear_of_end(LetterReader &letter)
+void CutQueues::hear_of_end(MessageReader &message)
 {
-    auto &kernel = static_cast<RemoteKernel &>(*run_.kernels[letter.next<std::size_t>()]);
-    endings_.push_back({&kernel, letter.next<std::vector<std::uint64_t>>()});
+    auto &kernel = static_cast<ProxyKernel &>(*run_.kernels[message.next<std::size_t>()]);
+    endings_.push_back({&kernel, message.next<std::vector<std::uint64_t>>()});
     for (const InputPort &input : kernel.inputs)
         if (Outlet *outlet = outlet_of_[input.queue->index])
             std::erase(outlet->queues, input.queue);
 }
 
 // Closing a queue frees its items for the writer, unless another reader there still holds them.
-bool CutQueues::can_end(const RemoteKernel &kernel) const
+bool CutQueues::can_end(const ProxyKernel &kernel) const
 {
     const auto is_being_sent = [this](const InputPort &input) {
         const Outlet *outlet = outlet_of_[input.queue->index];
@@ -162,15 +164,15 @@ bool CutQueues::can_end(const RemoteKernel &kernel) const
 void CutQueues::let_ends_take_effect()
 {
     std::erase_if(endings_, [this](const Ending &ending) {
-        RemoteKernel &kernel = *ending.kernel;
+        ProxyKernel &kernel = *ending.kernel;
         if (!can_end(kernel))
             return false;
         for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
-            const Hold hold(kernel.unit->lock);
+            const LockGuard hold(kernel.unit->lock);
             if (kernel.outputs[i].discards())
                 kernel.outputs[i].skip_to(ending.written[i]);
         }
-        kernel.allow(Job::finish, pokes_);
+        kernel.allow(Job::finish, wakes_);
         return true;
     });
 }

@@ -4,8 +4,8 @@
 // at once. An output that feeds several queues on one rank sends its items there once.
 #pragma once
 
-#include "cluster/post.h"
-#include "kernels/remote_kernel.h"
+#include "cluster/messenger.h"
+#include "cluster/proxy_kernel.h"
 
 #include <map>
 
@@ -13,17 +13,17 @@ namespace danbi::runtime {
 
 class CutQueues {
 public:
-    CutQueues(Run &run, Post &post, Pokes &pokes);
+    CutQueues(Run &run, Messenger &post, WakeList &wakes);
 
     bool send(); // whether there was anything
 
     // Items, capacity or credit.
-    void read(Note note, std::size_t from, LetterReader &letter);
+    void read(Note note, std::size_t from, MessageReader &message);
 
     // The end of a kernel here, after send(); and of one elsewhere, which takes effect once no transfer uses
     // its queues.
     void tell_of_end(const Kernel &kernel);
-    void hear_of_end(LetterReader &letter);
+    void hear_of_end(MessageReader &message);
     void let_ends_take_effect();
 
 private:
@@ -41,7 +41,7 @@ private:
     };
 
     struct Ending {
-        RemoteKernel *kernel;
+        ProxyKernel *kernel;
         std::vector<std::uint64_t> written;
     };
 
@@ -49,11 +49,11 @@ private:
     void receive_items(std::size_t from, const Queue &queue, std::uint64_t count);
     void set_capacity(Queue &queue, std::uint64_t capacity);
     void take_credit(Queue &queue, std::uint64_t read, std::uint64_t request);
-    bool can_end(const RemoteKernel &kernel) const;
+    bool can_end(const ProxyKernel &kernel) const;
 
     Run &run_;
-    Post &post_;
-    Pokes &pokes_;
+    Messenger &messenger_;
+    WakeList &wakes_;
     std::deque<Outlet> outlets_;
     std::vector<Outlet *> outlet_of_; // by queue
     std::vector<Queue *> inlets_;

@@ -3,7 +3,7 @@
 #include "cluster/distribution.h"
 
 #include "base/error.h"
-#include "regions/outline.h"
+#include "policies/regions.h"
 
 #include <algorithm>
 #include <map>
@@ -74,18 +74,18 @@ private:
         std::vector<int> teams(group_of_.size());
         for (std::size_t kernel = 0; kernel < teams.size(); ++kernel)
             teams[kernel] = int{can_spread(kernel)};
-        for (const RegionOutline &region : find_regions(netlist_, teams, settings)) {
+        for (const RegionShape &region : find_regions(netlist_, teams, settings.tuning)) {
             const double items =
-                workload.bytes[region.entry] / static_cast<double>(netlist_.item_size(region.entry));
+                workload.bytes[region.entry] / static_cast<double>(netlist_.queues[region.entry].item_size);
             double nanos = 0;
-            for (const RegionOutline::Member &member : region.members)
+            for (const RegionShape::Member &member : region.members)
                 nanos += items > 0 ? workload.nanos[member.kernel] / items : 0;
-            if (nanos <= 2 * settings.tuning.spread_above * region.border_bytes ||
-                (workload.is_measured && region.slab_items(nanos, settings.tuning) == 0))
+            if (nanos <= 2 * settings.tuning.offload_above * region.border_bytes ||
+                (workload.is_measured && region.batch_items(nanos, settings.tuning) == 0))
                 continue;
             const std::size_t group = group_of_[region.members[0].kernel];
             groups_[group].is_region = true;
-            for (const RegionOutline::Member &member : region.members)
+            for (const RegionShape::Member &member : region.members)
                 group_of_[member.kernel] = group;
         }
     }
@@ -114,8 +114,8 @@ private:
     void find_nets(const Workload &workload)
     {
         std::map<std::pair<std::size_t, std::size_t>, std::size_t> net_of;
-        for (std::size_t queue = 0; queue < netlist_.links.size(); ++queue) {
-            const Netlist::Link &stream = netlist_.links[queue];
+        for (std::size_t queue = 0; queue < netlist_.queues.size(); ++queue) {
+            const GraphShape::Edge &stream = netlist_.queues[queue];
             const std::size_t writer = group_of_[stream.writer], reader = group_of_[stream.reader];
             if (writer == reader)
                 continue;
@@ -142,7 +142,7 @@ private:
         const KernelDescription &kernel = description_.kernels[index];
         const danbi_function &function = *kernel.spec.function;
         return function.form == DANBI_BLOCK && kernel.spec.parallel && function.output_count > 0 &&
-               !kernel.spec.placed && !kernel.uses_files && !netlist_.in_cycle[index];
+               !kernel.spec.placed && !kernel.uses_files && !netlist_.kernels[index].in_cycle;
     }
 
     void weigh(const Workload &workload, const Tuning &tuning)
@@ -155,7 +155,7 @@ private:
             for (const std::size_t net : can_spread(kernel) ? group.nets : std::vector<std::size_t>())
                 bytes += nets_[net].bytes;
             if (group.is_region ||
-                (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.spread_above * bytes)) {
+                (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.offload_above * bytes)) {
                 for (std::size_t rank = 0; rank < loads_.size(); ++rank) // it goes wherever there is room
                     loads_[rank] += nanos * static_cast<double>(workers_[rank]) / all_workers;
             } else if (!description_.kernels[kernel].spec.blocking) { // whose time is mostly sleep
@@ -325,14 +325,6 @@ std::vector<Home> distribute(const Netlist &netlist, const Workload &workload,
                              const std::vector<std::size_t> &workers, const Settings &settings)
 {
     return Distribution(netlist, workload, workers, settings).decide();
-}
-
-void settle_in(Description &description, const std::vector<Home> &homes)
-{
-    for (std::size_t i = 0; i < homes.size(); ++i) {
-        description.kernels[i].rank = homes[i].rank;
-        description.kernels[i].spreads = homes[i].spreads;
-    }
 }
 
 } // namespace danbi::runtime

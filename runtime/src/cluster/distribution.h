@@ -1,19 +1,13 @@
 // Decides which rank each kernel runs on, and which kernels other ranks may help with.
 #pragma once
 
+#include "cluster/rank_part.h"
 #include "cluster/workload.h"
 
 namespace danbi::runtime {
 
-struct Home {
-    std::size_t rank;
-    bool spreads;
-};
-
 // `workers` is by rank. The result is by kernel. Throws Error if a kernel's own `rank` cannot be obeyed.
 std::vector<Home> distribute(const Netlist &netlist, const Workload &workload,
                              const std::vector<std::size_t> &workers, const Settings &settings);
-
-void settle_in(Description &description, const std::vector<Home> &homes);
 
 } // namespace danbi::runtime

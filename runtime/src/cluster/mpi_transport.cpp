@@ -72,12 +72,12 @@ public:
 
     // Open MPI looks first and makes progress afterwards, so a letter that has just come shows on the second
     // try.
-    std::optional<Arrival> next_letter() override
+    std::optional<Arrival> next_message() override
     {
         int found = 0, bytes = 0;
         MPI_Status status;
         for (int tries = 0; tries < 2 && found == 0; ++tries)
-            MPI_Iprobe(MPI_ANY_SOURCE, static_cast<int>(Lane::letters), MPI_COMM_WORLD, &found, &status);
+            MPI_Iprobe(MPI_ANY_SOURCE, static_cast<int>(Lane::messages), MPI_COMM_WORLD, &found, &status);
         if (found == 0)
             return std::nullopt;
         MPI_Get_count(&status, MPI_BYTE, &bytes);

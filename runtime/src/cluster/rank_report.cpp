@@ -1,7 +1,8 @@
 #include "cluster/rank_report.h"
 
+#include "cluster/rank_part.h"
 #include "engine/engine.h"
-#include "kernels/kernel.h"
+#include "execution/kernel.h"
 
 #include <algorithm>
 
@@ -44,9 +45,10 @@ void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
 {
     const QueueStats here = merged;
     const auto side_of = [&](const Kernel &kernel) -> const QueueStats & {
-        return kernel.rank == 0 ? here : reports[kernel.rank].stats.queues[queue.index];
+        return rank_of(kernel) == 0 ? here : reports[rank_of(kernel)].stats.queues[queue.index];
     };
     const QueueStats &written = side_of(*queue.writer);
+    merged.cut = rank_of(*queue.writer) != rank_of(*queue.reader);
     merged.capacity = written.capacity;
     merged.fill_seconds = written.fill_seconds;
     merged.fused_items = written.fused_items;
@@ -61,11 +63,11 @@ void report_waits(Engine &engine, RankReport &report)
     const Run &run = engine.run();
     const std::vector<RankReport::QueueView> before = views_of(run);
     for (const auto &kernel : run.kernels) {
-        if (kernel->is_remote() || kernel->has_ended())
+        if (kernel->is_proxy() || kernel->has_ended())
             continue;
-        const Hold hold(kernel->unit->lock);
-        if (const Standing standing = Standing::of(*kernel); standing.is_blocked())
-            for (const Wait &wait : standing.waits)
+        const LockGuard hold(kernel->unit->lock);
+        if (const KernelState state = KernelState::of(*kernel); state.is_blocked())
+            for (const Wait &wait : state.waits)
                 if (wait.queue)
                     report.blockages.push_back(
                         {kernel->index, wait.queue->index, wait.kind, wait.count, wait.position});
@@ -108,8 +110,10 @@ void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &re
     const double busy = spent.kernel + spent.queue + spent.scheduler + spent.stall;
     spent.idle = std::max(static_cast<double>(stats.workers) * stats.seconds - busy, 0.0);
 
-    for (std::size_t i = 0; i < stats.kernels.size(); ++i)
-        merge_kernel(stats.kernels[i], i, reports);
+    for (const auto &kernel : run.kernels) {
+        stats.kernels[kernel->index].rank = rank_of(*kernel);
+        merge_kernel(stats.kernels[kernel->index], kernel->index, reports);
+    }
     for (const Queue &queue : run.queues)
         merge_queue(stats.queues[queue.index], queue, stats.kernels[queue.reader->index].ended, reports);
 }

@@ -1,9 +1,9 @@
 // How one rank stands, as it tells rank 0 many times a second.
 #pragma once
 
-#include "cluster/letter.h"
-#include "monitor/call_log.h"
-#include "monitor/stats.h"
+#include "cluster/message.h"
+#include "execution/call_log.h"
+#include "observe/stats.h"
 #include "queues/wait.h"
 
 namespace danbi::runtime {
@@ -44,22 +44,22 @@ void report_waits(Engine &engine, RankReport &report);
 void report_figures(Engine &engine, bool with_calls, RankReport &report);
 
 // Rank 0 has the names.
-void fields_of(auto &letter, KernelStats &kernel)
+void fields_of(auto &message, KernelStats &kernel)
 {
-    letter(kernel.ended, kernel.firings, kernel.work_seconds, kernel.active_seconds, kernel.ready_seconds,
-           kernel.empty_seconds, kernel.full_seconds, kernel.ticket_seconds, kernel.histogram);
+    message(kernel.ended, kernel.firings, kernel.work_seconds, kernel.active_seconds, kernel.ready_seconds,
+            kernel.empty_seconds, kernel.full_seconds, kernel.ticket_seconds, kernel.histogram);
 }
 
-void fields_of(auto &letter, QueueStats &queue)
+void fields_of(auto &message, QueueStats &queue)
 {
-    letter(queue.capacity, queue.pushed, queue.popped, queue.fused_items, queue.fill_seconds);
+    message(queue.capacity, queue.pushed, queue.popped, queue.fused_items, queue.fill_seconds);
 }
 
-void fields_of(auto &letter, RankReport &report)
+void fields_of(auto &message, RankReport &report)
 {
     Stats &stats = report.stats;
-    letter(stats.workers, stats.seconds, stats.progress, stats.breakdown, stats.decisions, stats.kernels,
-           stats.queues, report.queues, report.blockages, report.calls, report.calls_dropped);
+    message(stats.workers, stats.seconds, stats.progress, stats.breakdown, stats.decisions, stats.kernels,
+            stats.queues, report.queues, report.blockages, report.calls, report.calls_dropped);
 }
 
 // Adds the figures of the other ranks to rank 0's own. `reports` is by rank.

@@ -12,7 +12,7 @@ namespace danbi::runtime {
 class Transport {
 public:
     // Between two ranks, each lane keeps its order.
-    enum class Lane { letters, parcels };
+    enum class Lane { messages, payloads };
 
     using Transfer = std::size_t;
 
@@ -32,7 +32,7 @@ public:
     virtual Transfer send(std::size_t to, Lane lane, std::span<const char> bytes) = 0;
     virtual Transfer receive(std::size_t from, Lane lane, std::span<char> bytes) = 0;
     virtual bool is_done(Transfer transfer) = 0;
-    virtual std::optional<Arrival> next_letter() = 0; // for which no receive has been started
+    virtual std::optional<Arrival> next_message() = 0; // for which no receive has been started
 
     // All ranks call it, with no transfer left.
     virtual void close() = 0;

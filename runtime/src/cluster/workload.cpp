@@ -42,11 +42,11 @@ Workload estimate_workload(const Netlist &netlist)
 {
     const Description &description = netlist.description;
     Workload workload{std::vector<double>(description.kernels.size()),
-                      std::vector<double>(netlist.links.size())};
+                      std::vector<double>(netlist.queues.size())};
     Edges edges(description.kernels.size());
     std::vector<std::vector<std::size_t>> entering(edges.size());
-    for (std::size_t queue = 0; queue < netlist.links.size(); ++queue) {
-        if (const Netlist::Link &link = netlist.links[queue]; !description.queues[queue].feedback) {
+    for (std::size_t queue = 0; queue < netlist.queues.size(); ++queue) {
+        if (const GraphShape::Edge &link = netlist.queues[queue]; !description.queues[queue].feedback) {
             edges[link.writer].push_back(link.reader);
             entering[link.reader].push_back(queue);
         }
@@ -59,22 +59,22 @@ Workload estimate_workload(const Netlist &netlist)
         const bool has_rates = kernel.spec.function->form == DANBI_BLOCK;
         double firings = 0, popped = 0, peeked = 0, pushed = 0;
         for (const std::size_t queue : entering[index]) {
-            const auto [pop, peek] = input_rate(kernel, netlist.links[queue].input);
-            const std::size_t size = netlist.item_size(queue);
+            const auto [pop, peek] = input_rate(kernel, netlist.queues[queue].input);
+            const std::size_t size = netlist.queues[queue].item_size;
             const double supplied =
                 workload.bytes[queue] / static_cast<double>(std::max<std::size_t>(pop, 1) * size);
             firings = std::max(firings, supplied);
             popped = std::max(popped, workload.bytes[queue]);
             peeked += supplied * static_cast<double>((peek - pop) * size);
         }
-        for (const std::size_t queue : netlist.leaving[index]) {
-            const auto push = static_cast<double>(output_rate(kernel, netlist.links[queue].output) *
-                                                  netlist.item_size(queue));
+        for (const std::size_t queue : netlist.kernels[index].outputs) {
+            const auto push = static_cast<double>(output_rate(kernel, netlist.queues[queue].output) *
+                                                  netlist.queues[queue].item_size);
             workload.bytes[queue] =
                 entering[index].empty() ? 1 : std::min(has_rates ? firings * push : popped, 1e30);
             pushed = std::max(pushed, workload.bytes[queue]);
         }
-        const bool is_at_edge = entering[index].empty() || netlist.leaving[index].empty();
+        const bool is_at_edge = entering[index].empty() || netlist.kernels[index].outputs.empty();
         workload.nanos[index] =
             std::max(popped, pushed) * (is_at_edge ? source_nanos_per_byte : nanos_per_byte) +
             peeked * nanos_per_peeked_byte;
@@ -103,7 +103,7 @@ Workload measured_workload(const Netlist &netlist, std::string_view statistics, 
         workload.nanos.push_back(number_of(seconds, kernel.spec.name, "the kernel") * second);
     for (std::size_t i = 0; i < description.queues.size(); ++i)
         workload.bytes.push_back(number_of(items, description.queues[i].to, "the queue to") *
-                                 static_cast<double>(netlist.item_size(i)));
+                                 static_cast<double>(netlist.queues[i].item_size));
     return workload;
 }
 

@@ -1,12 +1,12 @@
 #include "engine/assembly.h"
 
 #include "base/system_limits.h"
-#include "engine/units.h"
-#include "kernels/block_kernel.h"
-#include "kernels/dynamic_kernel.h"
-#include "kernels/edge_kernel.h"
-#include "kernels/remote_kernel.h"
-#include "queues/default_capacity.h"
+#include "engine/netlist.h"
+#include "execution/block_kernel.h"
+#include "execution/dynamic_kernel.h"
+#include "execution/fused_group.h"
+#include "execution/host_port.h"
+#include "execution/worker_pool.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -17,15 +17,17 @@ namespace {
 
 class Assembly {
 public:
-    Assembly(Run &run, Description &description) : run_(run), description_(description), netlist_(description)
+    Assembly(Run &run, Description &description)
+        : run_(run), description_(description), netlist_(description, run.settings.placement.workers)
     {}
 
     void build()
     {
+        run_.shape = netlist_;
         for (KernelDescription &kernel : description_.kernels)
             add_kernel(kernel);
-        for (std::size_t queue = 0; queue < netlist_.links.size(); ++queue)
-            connect(description_.queues[queue], netlist_.links[queue]);
+        for (std::size_t queue = 0; queue < netlist_.queues.size(); ++queue)
+            connect(description_.queues[queue], netlist_.queues[queue]);
         const auto queues_here = static_cast<std::size_t>(std::ranges::count_if(run_.queues, is_here));
         for (Queue &queue : run_.queues)
             choose_capacity(queue, std::max<std::size_t>(queues_here, 1));
@@ -35,30 +37,27 @@ public:
             link(ticket);
 
         find_cycles();
-        form_units(run_, netlist_);
+        form_units();
         for (const auto &kernel : run_.kernels)
             kernel->prepare();
     }
 
 private:
-    static bool is_here(const Queue &queue)
-    {
-        return !queue.writer->is_remote() || !queue.reader->is_remote();
-    }
+    static bool is_here(const Queue &queue) { return !queue.writer->is_proxy() || !queue.reader->is_proxy(); }
 
     void add_kernel(KernelDescription &description)
     {
-        if (description.rank != run_.settings.rank)
-            run_.kernels.push_back(std::make_unique<RemoteKernel>(run_, description));
-        else if (description.is_edge)
-            run_.kernels.push_back(std::make_unique<EdgeKernel>(run_, description));
+        if (const LocalPart *part = run_.settings.part; part && !part->is_local(run_.kernels.size()))
+            run_.kernels.push_back(part->make_proxy(run_, description));
+        else if (description.is_host_port)
+            run_.kernels.push_back(std::make_unique<HostPort>(run_, description));
         else if (description.spec.function->form == DANBI_BLOCK)
             run_.kernels.push_back(std::make_unique<BlockKernel>(run_, description));
         else
             run_.kernels.push_back(std::make_unique<DynamicKernel>(run_, description));
     }
 
-    void connect(const QueueDescription &description, const Netlist::Link &link)
+    void connect(const QueueDescription &description, const GraphShape::Edge &link)
     {
         Kernel *writer = run_.kernels[link.writer].get(), *reader = run_.kernels[link.reader].get();
         OutputPort *output = &writer->outputs[link.output];
@@ -80,9 +79,10 @@ private:
         queue.capacity = description.capacity;
         queue.initial = description.initial;
         input->queue = &queue;
+        input->overlap = link.peek - link.pop;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;
-        if (writer->rank != reader->rank)
+        if (writer->is_proxy() != reader->is_proxy())
             cut_rings_.insert(queue.ring);
     }
 
@@ -94,13 +94,14 @@ private:
             queue.capacity = std::max(queue.capacity.load(), initial);
             return;
         }
-        const std::uint64_t firing =
-            queue.writer->items_per_firing(*queue.output) + queue.reader->items_per_firing(*queue.input);
+        const Settings &settings = run_.settings;
+        const std::uint64_t firing = netlist_.queues[queue.index].push + netlist_.queues[queue.index].peek;
+        std::uint64_t room = default_capacity(settings.tuning, settings.placement.workers,
+                                              settings.memory_limit, queues, item_size, firing);
         // The queues of one output share their memory, and a short one would keep a cut one from filling.
-        const bool is_cut = cut_rings_.contains(queue.ring);
-        queue.capacity =
-            initial + std::max(default_capacity(run_.settings, queues, item_size, firing),
-                               is_cut ? capacity_across_ranks(run_.settings, queues, item_size, firing) : 0);
+        if (cut_rings_.contains(queue.ring))
+            room = std::max(room, settings.part->least_capacity(run_, queues, item_size, firing));
+        queue.capacity = initial + room;
     }
 
     void open_ports(Kernel &kernel)
@@ -188,6 +189,51 @@ private:
             if (to && from != to)
                 to->entering.push_back(&queue);
         }
+    }
+
+    // Units are numbered from upstream to downstream, the order in which a fair round visits them.
+    void form_units()
+    {
+        const Placement &placement = run_.settings.placement;
+        run_.pools.push_back(
+            std::make_unique<WorkerPool>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
+        // A region is offloaded as a whole, so its members must all allow that or all forbid it.
+        std::vector<int> teams(run_.kernels.size());
+        for (const auto &kernel : run_.kernels)
+            teams[kernel->index] = kernel->is_proxy() ? 0 : 1 + int{kernel->offloads};
+        for (const GroupShape &shape :
+             find_groups(netlist_, teams, run_.settings.tuning, run_.scheduler.plans,
+                         [this](QueueId queue) { return affords_scratch(netlist_.queues[queue]); }))
+            add_unit(shape);
+    }
+
+    // A fused batch keeps a queue's items in scratch memory. That is as small as the cache unless one firing
+    // is larger, and then it counts towards the memory limit. Fusing only saves time, so it gets a small
+    // share.
+    bool affords_scratch(const GraphShape::Edge &queue) const
+    {
+        constexpr std::uint64_t negligible_bytes = 1 << 20, buffers_per_batch = 2, share = 16;
+        const std::uint64_t items = std::max(queue.push, queue.peek);
+        if (items <= negligible_bytes / queue.item_size)
+            return true;
+        const std::uint64_t bytes_per_item = queue.item_size * buffers_per_batch * (2 * netlist_.workers + 1);
+        return items <= run_.budget.left() / share / bytes_per_item &&
+               run_.budget.take(items * bytes_per_item);
+    }
+
+    void add_unit(const GroupShape &shape)
+    {
+        Kernel &head = *run_.kernels[shape.chains[0][0]];
+        const bool has_own_threads = head.spec.blocking && (!head.is_proxy() || head.offloads);
+        if (has_own_threads)
+            run_.pools.push_back(std::make_unique<WorkerPool>(
+                run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
+        Unit &unit = (has_own_threads ? run_.pools.back() : run_.pools.front())->add_unit();
+        for (const std::vector<KernelId> &chain : shape.chains)
+            for (const KernelId kernel : chain)
+                unit.kernels.emplace_back(run_.kernels[kernel].get())->unit = &unit;
+        if (dynamic_cast<BlockKernel *>(&head))
+            unit.group = run_.groups.emplace_back(std::make_unique<FusedGroup>(run_, shape)).get();
     }
 
     Run &run_;

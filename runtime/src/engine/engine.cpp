@@ -1,10 +1,10 @@
 #include "engine/engine.h"
 
 #include "engine/assembly.h"
+#include "execution/kernel.h"
+#include "execution/worker_pool.h"
 #include "fibers/fiber.h"
-#include "kernels/kernel.h"
-#include "liveness/report.h"
-#include "scheduling/crew.h"
+#include "observe/deadlock_report.h"
 
 #include <algorithm>
 
@@ -16,10 +16,10 @@ constexpr Nanos shortest_tick = 5 * millisecond;
 constexpr Nanos longest_tick = 80 * millisecond;
 
 // Block kernels run on their worker's own stack.
-std::size_t stack_size_for(Crew &crew)
+std::size_t stack_size_for(WorkerPool &pool)
 {
     std::size_t size = std::size_t{8} << 20;
-    for (const Unit &unit : crew.units())
+    for (const Unit &unit : pool.units())
         for (const Kernel *kernel : unit.kernels)
             if (kernel->function.form == DANBI_BLOCK)
                 size = std::max(size, MirroredMemory::rounded(kernel->spec.stack + stack_guard_size));
@@ -54,13 +54,13 @@ Engine::Engine(Description description, Settings settings)
       view_(assembled(run_, description_), workers_)
 {
     run_.files.guard = std::move(description_.files);
-    run_.when_all_workers_rest = [this] { reviewer_.review_at_rest(); };
-    for (const auto &crew : run_.crews) {
+    run_.when_all_workers_rest = [this] { detector_.review_at_rest(); };
+    for (const auto &pool : run_.pools) {
         // A blocking kernel's threads have nothing to choose.
-        const Scheduler &scheduler = crew == run_.crews.front() ? run_.scheduler : schedulers().front();
+        const Scheduler &scheduler = pool == run_.pools.front() ? run_.scheduler : schedulers().front();
         Policies policies = scheduler.make_policies(view_);
-        for (std::size_t i = 0; i < crew->size; ++i)
-            workers_.emplace_back(run_, *crew, scheduler, std::move(policies[i]));
+        for (std::size_t i = 0; i < pool->size; ++i)
+            workers_.emplace_back(run_, *pool, scheduler, std::move(policies[i]));
     }
 }
 
@@ -79,7 +79,7 @@ void Engine::start()
     for (std::size_t i = 0; i < workers_.size(); ++i) {
         run_.worker_wakes();
         // The threads of blocking kernels come last, and are not pinned.
-        workers_[i].start(stack_size_for(workers_[i].crew),
+        workers_[i].start(stack_size_for(workers_[i].pool),
                           i < cpus.size() ? cpus[i] : std::vector<unsigned>());
     }
     run_.begin();
@@ -104,8 +104,8 @@ void Engine::tick()
 {
     const Nanos time = now(), began = thread_time();
     state_at_tick_ = run_.state();
-    sampler_.sample(reviewer_.tick());
-    reviewer_.warn_of_growth(second);
+    sampler_.sample(detector_.tick());
+    detector_.warn_of_growth(second);
     interrupt_blocked_kernels();
 
     // An idle graph costs next to nothing, and however large a graph is, watching it takes a small share.
@@ -127,7 +127,7 @@ void Engine::interrupt_blocked_kernels() const
 ExitStatus Engine::conclude()
 {
     dismiss_workers();
-    reviewer_.warn_of_growth(0);
+    detector_.warn_of_growth(0);
     if (!run_.cancelled())
         warn_of_unread_items(run_);
     return run_.status();
@@ -135,10 +135,10 @@ ExitStatus Engine::conclude()
 
 void Engine::dismiss_workers()
 {
-    for (const auto &crew : run_.crews)
-        crew->dismiss();
+    for (const auto &pool : run_.pools)
+        pool->dismiss();
     for (Worker &worker : workers_)
-        worker.notices.post(worker.crew);
+        worker.notifier.post(worker.pool);
     for (Worker &worker : workers_)
         worker.join();
 }
@@ -148,26 +148,26 @@ Stats Engine::stats(bool final)
     Stats stats = sampler_.collect();
     if (final)
         stats.status = status_name(run_);
-    if (partners)
-        partners->add_to(stats);
+    if (peers)
+        peers->add_to(stats);
     return stats;
 }
 
 std::vector<std::string> Engine::thread_names() const
 {
     std::vector<std::string> names;
-    for (const auto &crew : run_.crews) {
-        const bool ordinary = crew == run_.crews.front();
-        const std::string name = ordinary ? "worker" : crew->units().front().kernels.front()->name;
-        for (std::size_t i = 0; i < crew->size; ++i)
-            names.push_back(ordinary || crew->size > 1 ? concat(name, " ", i + 1) : name);
+    for (const auto &pool : run_.pools) {
+        const bool ordinary = pool == run_.pools.front();
+        const std::string name = ordinary ? "worker" : pool->units().front().kernels.front()->name;
+        for (std::size_t i = 0; i < pool->size; ++i)
+            names.push_back(ordinary || pool->size > 1 ? concat(name, " ", i + 1) : name);
     }
-    if (partners)
-        partners->add_to(names);
+    if (peers)
+        peers->add_to(names);
     return names;
 }
 
-std::uint64_t Engine::drain_calls(bool wants_more, const Partners::TakeCall &take)
+std::uint64_t Engine::drain_calls(bool wants_more, const TakeCall &take)
 {
     std::uint64_t dropped = 0;
     for (std::size_t thread = 0; thread < workers_.size(); ++thread) {
@@ -177,7 +177,7 @@ std::uint64_t Engine::drain_calls(bool wants_more, const Partners::TakeCall &tak
             take(thread, call);
         });
     }
-    return dropped + (partners ? partners->drain_calls(wants_more, take) : 0);
+    return dropped + (peers ? peers->drain_calls(wants_more, take) : 0);
 }
 
 std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const

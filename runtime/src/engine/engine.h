@@ -3,29 +3,28 @@
 #pragma once
 
 #include "engine/live_view.h"
-#include "engine/run.h"
-#include "liveness/reviewer.h"
-#include "monitor/sampler.h"
-#include "scheduling/worker.h"
-#include "stepping/stepper.h"
+#include "execution/run.h"
+#include "execution/worker.h"
+#include "observe/deadlock_detector.h"
+#include "observe/observed_run.h"
+#include "observe/sampler.h"
+#include "observe/stepper.h"
 
 namespace danbi::runtime {
 
 // The other ranks, as rank 0 shows them beside its own part.
-class Partners {
+class Peers {
 public:
-    using TakeCall = std::function<void(std::size_t thread, const Call &)>; // timed from the first firing
-
     virtual void add_to(Stats &stats) const = 0;
     virtual void add_to(std::vector<std::string> &thread_names) const = 0;
     virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0; // gives those dropped
     virtual const Run &whole_graph() const = 0; // with every queue's positions as last reported
 
 protected:
-    ~Partners() = default;
+    ~Peers() = default;
 };
 
-class Engine {
+class Engine final : public ObservedRun {
 public:
     // Both throw Error.
     Engine(Description description, Settings settings);
@@ -39,23 +38,23 @@ public:
     void tend(std::span<pollfd> others = {}, Nanos at_most = second);
     bool done() const { return run_.done(); }
 
-    // Ends the sources, a pause and the breakpoints, so that the graph drains.
-    void stop();
-
     // After done(): joins the workers and writes the closing warnings to the journal.
     ExitStatus conclude();
 
-    Stats stats(bool final);
+    Run &run() override { return run_; }
+    Stepper &stepper() override { return stepper_; }
+    const Run &whole_graph() const override { return peers ? peers->whole_graph() : run_; }
+    Stats stats(bool final) override;
+    std::vector<std::string> thread_names() const override;
+    std::uint64_t drain_calls(bool wants_more, const TakeCall &take) override;
+    void stop() override;
+
     std::vector<std::string> kernels_at_work(bool in_firings_only) const;
-    std::vector<std::string> thread_names() const;
-    std::uint64_t drain_calls(bool wants_more, const Partners::TakeCall &take);
     std::deque<Worker> &workers() { return workers_; }
-    Run &run() { return run_; }
-    Stepper &stepper() { return stepper_; }
-    Reviewer &reviewer() { return reviewer_; }
+    DeadlockDetector &detector() { return detector_; }
     Description &description() { return description_; }
 
-    Partners *partners = nullptr;
+    Peers *peers = nullptr;
 
 private:
     static Run &assembled(Run &run, Description &description);
@@ -67,9 +66,9 @@ private:
     Run run_;
     std::deque<Worker> workers_;
     LiveView view_;
-    Reviewer reviewer_{run_};
+    DeadlockDetector detector_{run_};
     Sampler sampler_{run_, workers_};
-    Stepper stepper_{run_, reviewer_, workers_};
+    Stepper stepper_{run_, detector_, workers_};
     Nanos ticked_at_ = 0, tick_period_ = 0, next_tick_ = 0;
     danbi_state state_at_tick_ = DANBI_RUNNING;
 };

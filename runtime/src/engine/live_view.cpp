@@ -1,7 +1,7 @@
 #include "engine/live_view.h"
 
-#include "kernels/kernel.h"
-#include "scheduling/worker.h"
+#include "execution/kernel.h"
+#include "execution/worker.h"
 
 #include <algorithm>
 
@@ -9,23 +9,10 @@ namespace danbi::runtime {
 
 LiveView::LiveView(const Run &run, std::deque<Worker> &threads) : run_(run), threads_(threads)
 {
-    workers = run.settings.placement.workers;
+    static_cast<GraphShape &>(*this) = run.shape;
+    // No policy should send a worker to a proxy.
     for (const auto &kernel : run.kernels)
-        kernels.push_back({.name = kernel->name,
-                           .parallel = kernel->spec.parallel,
-                           .blocking = kernel->spec.blocking || kernel->is_remote(), // not for the workers
-                           .dynamic = kernel->function.form != DANBI_BLOCK});
-    for (const Queue &queue : run.queues) {
-        const std::uint64_t peek = queue.reader->items_per_firing(*queue.input);
-        queues.push_back({.writer = queue.writer->index,
-                          .reader = queue.reader->index,
-                          .push = queue.writer->items_per_firing(*queue.output),
-                          .pop = peek - queue.input->overlap,
-                          .peek = peek,
-                          .initial = queue.initial_count()});
-        kernels[queue.writer->index].outputs.push_back(queue.index);
-        kernels[queue.reader->index].inputs.push_back(queue.index);
-    }
+        kernels[kernel->index].blocking |= kernel->is_proxy();
 }
 
 std::uint64_t LiveView::items(QueueId queue) const
@@ -47,7 +34,7 @@ bool LiveView::has_ended(KernelId kernel) const
 
 void LiveView::notify(WorkerId worker)
 {
-    threads_[worker].notices.post(threads_[worker].crew);
+    threads_[worker].notifier.post(threads_[worker].pool);
 }
 
 // How far up the machine's tree the two first meet.

@@ -1,7 +1,7 @@
 // A running graph as the policies see it.
 #pragma once
 
-#include "engine/run.h"
+#include "execution/run.h"
 #include "policies/policy.h"
 
 namespace danbi::runtime {

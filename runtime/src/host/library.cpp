@@ -1,8 +1,8 @@
 // The C functions behind <danbi/library.h>. A thread of the instance's own is the supervisor.
 #include "base/float_mode.h"
 #include "engine/engine.h"
+#include "execution/host_port.h"
 #include "host/wiring.h"
-#include "kernels/edge_kernel.h"
 
 #include <danbi/library.h>
 
@@ -80,7 +80,7 @@ struct danbi_instance {
         }
         has_started.wait();
         for (const auto &kernel : engine->run().kernels)
-            if (auto *port = dynamic_cast<EdgeKernel *>(kernel.get()))
+            if (auto *port = dynamic_cast<HostPort *>(kernel.get()))
                 ports.push_back(port);
         is_closed_on_purpose = std::vector<std::atomic<bool>>(ports.size());
     }
@@ -108,7 +108,7 @@ struct danbi_instance {
     void take_events()
     {
         const std::scoped_lock hold(mutex);
-        for (const Event &event : engine ? engine->run().journal.take() : std::vector<Event>())
+        for (const Event &event : engine ? engine->run().log.take() : std::vector<Event>())
             if (event.kind != Event::Kind::grew)
                 say(line_for(event));
     }
@@ -119,7 +119,7 @@ struct danbi_instance {
             for (const InputPort &input : ports[i]->inputs)
                 if (const std::uint64_t left = input.queue->fill();
                     left > 0 && !is_closed_on_purpose[i].exchange(true))
-                    engine->run().journal.add(
+                    engine->run().log.add(
                         {Event::Kind::warning, "",
                          concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
     }
@@ -134,7 +134,7 @@ struct danbi_instance {
     danbi_graph graph;
     std::optional<Engine> engine; // unless the run was refused
     ExitStatus refusal = exit_finished;
-    std::vector<EdgeKernel *> ports;
+    std::vector<HostPort *> ports;
     std::vector<std::atomic<bool>> is_closed_on_purpose;
     std::mutex mutex; // of the messages
     std::string messages;
@@ -164,7 +164,7 @@ ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, s
 {
     if (port >= instance->ports.size() || !instance->ports[port]->is_source())
         return -1;
-    EdgeKernel &edge = *instance->ports[port];
+    HostPort &edge = *instance->ports[port];
     const Nanos deadline = deadline_after(timeout_ms);
     std::size_t pushed = 0;
     for (;;) {
@@ -214,7 +214,7 @@ int danbi_instance_status(danbi_instance *instance)
 int danbi_wait(danbi_instance *instance)
 {
     if (instance->engine) {
-        std::ranges::for_each(instance->ports, &EdgeKernel::close);
+        std::ranges::for_each(instance->ports, &HostPort::close);
         std::shared_future<void>(instance->ending).wait();
         instance->warn_of_unpopped_items();
     }

@@ -31,9 +31,9 @@ std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
     double size = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
     std::string unit;
-    for (const char letter : std::string_view(end, text.end()))
-        if (letter != ' ')
-            unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    for (const char message : std::string_view(end, text.end()))
+        if (message != ' ')
+            unit += static_cast<char>(std::toupper(static_cast<unsigned char>(message)));
     if (const std::size_t power = unit.empty() ? unit.npos : std::string_view("KMGT").find(unit[0]);
         power != unit.npos) {
         size *= static_cast<double>(std::uint64_t{1} << (10 * (power + 1)));

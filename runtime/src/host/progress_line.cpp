@@ -1,7 +1,7 @@
 #include "host/progress_line.h"
 
 #include "base/output_file.h"
-#include "monitor/summary.h"
+#include "host/summary.h"
 
 #include <stdio_ext.h>
 #include <sys/ioctl.h>

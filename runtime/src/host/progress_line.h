@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "monitor/stats.h"
+#include "observe/stats.h"
 
 namespace danbi::runtime {
 

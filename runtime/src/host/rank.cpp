@@ -71,17 +71,17 @@ private:
     };
 
     // All ranks take the step, and get each other's results. If it fails on one, all throw Refusal.
-    std::vector<std::string> together(const std::function<Letter()> &step)
+    std::vector<std::string> together(const std::function<Message()> &step)
     {
-        Letter mine;
+        Message mine;
         try {
-            mine = Letter()(exit_finished, step().bytes);
+            mine = Message()(exit_finished, step().bytes);
         } catch (const Error &error) {
-            mine = Letter()(error.status, std::string(error.what()));
+            mine = Message()(error.status, std::string(error.what()));
         }
         std::vector<std::string> results = transport_->exchange(mine.bytes);
         for (std::size_t rank = 0; rank < results.size(); ++rank) {
-            LetterReader result(results[rank]);
+            MessageReader result(results[rank]);
             const auto status = result.next<ExitStatus>();
             results[rank] = result.next<std::string>();
             if (status == exit_finished)
@@ -101,13 +101,13 @@ private:
                 throw Error(exit_invalid,
                             "mpirun has put rank 0 on another machine, away from the files and the "
                             "terminal; start the run on one of its machines");
-            return rank_ == 0 ? Letter()(read_defaults(built_in_defaults, options_.defaults_fd)) : Letter();
+            return rank_ == 0 ? Message()(read_defaults(built_in_defaults, options_.defaults_fd)) : Message();
         });
-        auto defaults = LetterReader(told[0]).next<std::vector<std::string>>();
+        auto defaults = MessageReader(told[0]).next<std::vector<std::string>>();
         files_ = take_graph_files(defaults);
         const std::vector<std::string> cpus = together([&] {
             runtime::wire(graph_, program_, defaults, options_);
-            return Letter{name_of_these_cpus()};
+            return Message{name_of_these_cpus()};
         });
         const std::string &mine = cpus[rank_];
         const std::string machine = mine.substr(0, mine.find(' ') + 1);
@@ -117,12 +117,11 @@ private:
         const auto neighbours =
             std::ranges::count_if(cpus, [&](const std::string &each) { return each.starts_with(machine); });
         settings_ = settings_for(options_, roommates, static_cast<std::size_t>(neighbours));
-        settings_.rank = rank_;
     }
 
     std::vector<Home> decide_homes(const std::vector<std::size_t> &workers) const
     {
-        const Netlist netlist(graph_.description);
+        const Netlist netlist(graph_.description, settings_.placement.workers);
         return distribute(netlist, workload(netlist), workers, settings_);
     }
 
@@ -138,22 +137,22 @@ private:
     void assemble()
     {
         std::vector<std::size_t> workers;
-        for (const std::string &told : together([&] { return Letter()(settings_.placement.workers); }))
-            workers.push_back(LetterReader(told).next<std::size_t>());
+        for (const std::string &told : together([&] { return Message()(settings_.placement.workers); }))
+            workers.push_back(MessageReader(told).next<std::size_t>());
         const std::vector<std::string> homes =
-            together([&] { return rank_ == 0 ? Letter()(decide_homes(workers)) : Letter(); });
-        settle_in(graph_.description, LetterReader(homes[0]).next<std::vector<Home>>());
+            together([&] { return rank_ == 0 ? Message()(decide_homes(workers)) : Message(); });
+        settings_.part = &part_.emplace(rank_, MessageReader(homes[0]).next<std::vector<Home>>());
         std::setvbuf(stdout, nullptr, _IOLBF, 0); // so that what several ranks print is mixed by whole lines
         try {
-            together([&] { return engine_.emplace(std::move(graph_.description), settings_), Letter(); });
+            together([&] { return engine_.emplace(std::move(graph_.description), settings_), Message(); });
         } catch (const Refusal &refusal) {
-            together([&] { return write_stats_of_no_run(refusal.status, options_, settings_), Letter(); });
+            together([&] { return write_stats_of_no_run(refusal.status, options_, settings_), Message(); });
             throw;
         }
         cluster_.emplace(*engine_, *transport_, traces_);
         ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
                            &*cluster_, launcher_};
-        together([&] { return supervisor_.emplace(*engine_, std::move(facts), options_), Letter(); });
+        together([&] { return supervisor_.emplace(*engine_, std::move(facts), options_), Message(); });
     }
 
     const danbi_program &program_;
@@ -164,6 +163,7 @@ private:
     const Options options_;
     std::vector<GraphFile> files_;
     danbi_graph graph_;
+    std::optional<RankPart> part_;
     Settings settings_;
     std::optional<Engine> engine_;
     std::optional<Cluster> cluster_;

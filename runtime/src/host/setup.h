@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/error.h"
-#include "engine/description.h"
+#include "execution/description.h"
 #include "host/options.h"
 #include "host/wiring.h"
-#include "monitor/messages.h"
+#include "observe/messages.h"
 
 namespace danbi::runtime {
 

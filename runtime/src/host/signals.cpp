@@ -1,9 +1,9 @@
 #include "host/signals.h"
 
 #include "base/stop_signals.h"
+#include "execution/kernel.h"
+#include "execution/worker.h"
 #include "fibers/fiber.h"
-#include "kernels/kernel.h"
-#include "scheduling/worker.h"
 
 #include <execinfo.h>
 #include <sys/uio.h>

@@ -1,10 +1,10 @@
 #include "host/supervisor.h"
 
+#include "execution/kernel.h"
 #include "host/backtrace.h"
 #include "host/recorder.h"
 #include "host/standard_output.h"
-#include "kernels/kernel.h"
-#include "monitor/summary.h"
+#include "host/summary.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -29,29 +29,29 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
       cluster_(program.cluster),
       launcher_(program.launcher),
       speaks_(!cluster_ || cluster_->rank() == 0),
-      audience_(engine, program_, std::move(program.files)),
+      server_(engine, program_, std::move(program.files)),
       progress_(!options.quiet && options.monitor_fd < 0, program.uses_standard_streams,
                 launcher_ ? launcher_->job() : getpgrp()),
       signals_(run_.doorbell, cluster_ != nullptr)
 {
     if (!options.listen_path.empty())
-        audience_.listen(options.listen_path);
+        server_.listen(options.listen_path);
     if (!options.stats_path.empty())
         stats_file_.emplace(options.stats_path, "the statistics", run_.files.guard);
     if (!options.trace_path.empty())
-        audience_.trace(options.trace_path);
+        server_.trace(options.trace_path);
     if (!options.record_folder.empty())
         recording_.emplace(run_, options.record_folder, options.record_bytes);
     if (options.recorder_fd >= 0)
         fcntl(options.recorder_fd, F_SETFD, FD_CLOEXEC);
     if (options.monitor_fd >= 0)
-        audience_.admit(options.monitor_fd, true);
+        server_.admit(options.monitor_fd, true);
 }
 
 ExitStatus Supervisor::run()
 {
     if (cluster_)
-        cluster_->courier().start([] { tend_standard_output(); });
+        cluster_->progress().start([] { tend_standard_output(); });
     engine_.start();
     if (launcher_ && speaks_)
         launcher_->report({RankNews::Kind::runs});
@@ -71,22 +71,22 @@ ExitStatus Supervisor::run()
 
 void Supervisor::tend()
 {
-    std::vector<pollfd> viewers = audience_.interests();
-    Nanos patience = audience_.patience();
+    std::vector<pollfd> clients = server_.interests();
+    Nanos patience = server_.patience();
     if (patience <= sample_period)
         patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
-    engine_.tend(viewers, cluster_ ? std::min(patience, cluster_->patience()) : patience);
+    engine_.tend(clients, cluster_ ? std::min(patience, cluster_->patience()) : patience);
     if (const Crash *crash = signals_.crash())
         report_crash(*crash);
     if (cluster_)
         tend_cluster();
     publish_events();
-    audience_.tend(viewers);
+    server_.tend(clients);
     obey_interrupts();
     if (now() >= next_sample_) {
         next_sample_ = now() + sample_period;
         check_standard_output(tend_standard_output());
-        audience_.send_samples();
+        server_.send_samples();
         messages_.send(0);
     }
     if (progress_.is_due() && !messages_.is_behind())
@@ -150,10 +150,10 @@ void Supervisor::obey_interrupts()
 
 void Supervisor::publish_events()
 {
-    for (const Event &event : speaks_ ? run_.journal.take() : std::vector<Event>()) {
+    for (const Event &event : speaks_ ? run_.log.take() : std::vector<Event>()) {
         if (event.kind != Event::Kind::grew)
             say(line_for(event));
-        audience_.tell_all(event_json(event));
+        server_.tell_all(event_json(event));
     }
 }
 
@@ -176,7 +176,7 @@ void Supervisor::give_up_on_hung_kernels()
         leave_kernels_behind();
     // By now each of the others would have given up by itself.
     if (cluster_ && waited > 6 * patience) {
-        run_.journal.add({Event::Kind::warning, "", "another rank does not answer"});
+        run_.log.add({Event::Kind::warning, "", "another rank does not answer"});
         leave_kernels_behind();
     }
 }
@@ -204,9 +204,8 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
 {
     if (!crash)
         for (const std::string &kernel : engine_.kernels_at_work(false))
-            run_.journal.add(
-                {Event::Kind::warning, kernel,
-                 "it did not return when the run was cancelled, so some finish hooks have not run"});
+            run_.log.add({Event::Kind::warning, kernel,
+                          "it did not return when the run was cancelled, so some finish hooks have not run"});
     tend_standard_output();
     run_.settle_files(true);
     if (!speaks_)
@@ -214,7 +213,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
     Stats stats = engine_.stats(true);
     if (crash) {
         publish_events();
-        audience_.tell_all(event_json(*crash));
+        server_.tell_all(event_json(*crash));
         stats.status = "failed";
     }
     const ExitStatus status = close(stats, crash ? exit_failed : run_.status());
@@ -253,7 +252,7 @@ bool Supervisor::close_files(const Stats &stats)
         attempt([&] { stats_file_->close(); });
     }
     if (!is_input(options_.trace_path))
-        attempt([&] { audience_.close_trace(); });
+        attempt([&] { server_.close_trace(); });
     if (recording_ && engine_.done()) // or kernels may still be writing to it
         attempt([&] { recording_->close(); });
     return whole;
@@ -261,7 +260,7 @@ bool Supervisor::close_files(const Stats &stats)
 
 ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
 {
-    audience_.send_last_catches(!engine_.done());
+    server_.send_last_catches(!engine_.done());
     if (!close_files(stats) && status == exit_finished)
         status = exit_failed;
     publish_events();
@@ -270,7 +269,7 @@ ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
     if (!options_.recorder.empty())
         hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
     const auto is_insisted = [this] { return signals_.interrupts() > std::min(interrupts_obeyed_, 1); };
-    audience_.say_goodbye(stats, is_insisted);
+    server_.say_goodbye(stats, is_insisted);
     while (!messages_.send(100) && !is_insisted()) {
     }
     return status;

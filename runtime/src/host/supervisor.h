@@ -9,8 +9,8 @@
 #include "host/progress_line.h"
 #include "host/signals.h"
 #include "host/standard_error.h"
-#include "monitor/audience.h"
-#include "monitor/recording.h"
+#include "observe/recording.h"
+#include "observe/server.h"
 
 namespace danbi::runtime {
 
@@ -55,7 +55,7 @@ private:
     Cluster *const cluster_;
     const LaunchLink *const launcher_;
     const bool speaks_; // other ranks leave that to rank 0
-    Audience audience_;
+    Server server_;
     std::optional<OutputFile> stats_file_;
     std::optional<Recording> recording_;
     StandardError messages_;

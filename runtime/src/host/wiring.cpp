@@ -63,7 +63,8 @@ void add_edge(danbi_graph &graph, const danbi_port_info &info, bool is_input)
     auto &[port, function] = graph.edges.emplace_back(info, danbi_function{.form = DANBI_DYNAMIC});
     (is_input ? function.outputs : function.inputs) = &port;
     (is_input ? function.output_count : function.input_count) = 1;
-    graph.description.kernels.push_back({.spec = {.name = "(host)", .function = &function}, .is_edge = true});
+    graph.description.kernels.push_back(
+        {.spec = {.name = "(host)", .function = &function}, .is_host_port = true});
 }
 
 } // namespace

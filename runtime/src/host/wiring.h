@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "engine/description.h"
+#include "execution/description.h"
 #include "host/buffer_file.h"
 #include "host/mapped_file.h"
 #include "host/parameters.h"

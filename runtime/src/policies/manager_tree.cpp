@@ -13,7 +13,7 @@ bool Holding::is_news_after(const Holding &told) const
 
 void Mailbox::post(const Message &message)
 {
-    const Hold hold(lock_);
+    const LockGuard hold(lock_);
     messages_.push_back(message);
     has_mail_.store(true);
 }
@@ -21,7 +21,7 @@ void Mailbox::post(const Message &message)
 void Mailbox::take_all(std::vector<Message> &messages)
 {
     messages.clear();
-    const Hold hold(lock_);
+    const LockGuard hold(lock_);
     messages.swap(messages_);
     has_mail_.store(false);
 }
@@ -49,7 +49,7 @@ void ManagerTree::tell_worker(WorkerId to, const Message &message)
 void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
 {
     std::vector<std::pair<std::size_t, Message>> steals;
-    std::deque<Hold> holds;
+    std::deque<LockGuard> holds;
     bool phase_is_over = false;
     for (; level < levels_.size(); ++level, from /= radix) {
         graph_.charge(GraphView::Traffic::message);
@@ -100,7 +100,7 @@ void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const Messa
     while (level-- > 0) {
         graph_.charge(GraphView::Traffic::message);
         Manager &manager = levels_[level][to];
-        const Hold hold(manager.lock);
+        const LockGuard hold(manager.lock);
         const auto richest = std::ranges::max_element(manager.children, {},
                                                       [](const Child &child) { return child.holding.tasks; });
         to = to * radix + static_cast<std::size_t>(richest - manager.children.begin());

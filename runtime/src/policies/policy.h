@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "policies/graph_shape.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -15,26 +16,12 @@
 
 namespace danbi::runtime {
 
-using KernelId = std::size_t;
-using QueueId = std::size_t;
 using WorkerId = std::size_t;
 
 constexpr KernelId nobody = SIZE_MAX;
 
-class GraphView {
+class GraphView : public GraphShape {
 public:
-    struct Node {
-        std::vector<QueueId> inputs, outputs;
-        std::string name;
-        bool parallel = false;
-        bool blocking = false; // it has threads of its own, which no policy steers
-        bool dynamic = false;
-    };
-    struct Edge {
-        KernelId writer, reader;
-        std::uint64_t push = 1, pop = 1, peek = 1; // taken to be 1 for a dynamic kernel
-        std::uint64_t initial = 0;
-    };
     enum class Traffic { cache_line, message };
 
     virtual ~GraphView() = default;
@@ -51,10 +38,6 @@ public:
 
     // Any measure in which workers that share more of their caches are closer.
     virtual std::size_t distance(WorkerId from, WorkerId to) const;
-
-    std::vector<Node> kernels;
-    std::vector<Edge> queues;
-    std::size_t workers = 1;
 };
 
 // Why a worker asks.

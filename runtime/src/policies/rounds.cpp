@@ -42,7 +42,7 @@ public:
     void arrive(WorkerId worker, std::span<const Effort> efforts, bool has_worked)
     {
         graph_.charge(GraphView::Traffic::cache_line);
-        const Hold hold(lock_);
+        const LockGuard hold(lock_);
         for (std::size_t i = 0; i < efforts.size(); ++i) {
             Effort &sum = efforts_[stints_[worker][i].kernel];
             sum = {sum.firings + efforts[i].firings, sum.work + efforts[i].work};
@@ -57,7 +57,7 @@ public:
 
     void revive()
     {
-        const Hold hold(lock_);
+        const LockGuard hold(lock_);
         if (is_dormant_.exchange(false))
             begin_next();
     }

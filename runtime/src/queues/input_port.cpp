@@ -1,6 +1,4 @@
 #include "queues/port.h"
-#include "scheduling/pokes.h"
-#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -38,12 +36,12 @@ char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint
     return window;
 }
 
-void InputPort::withdraw(Reservation &reservation, Pokes &pokes)
+void InputPort::withdraw(Reservation &reservation, Waker &wakes)
 {
     if (is_last(reservation))
-        return commit(reservation, 0, pokes);
+        return commit(reservation, 0, wakes);
     queue->given_back += reservation.count;
-    commit(reservation, reservation.count, pokes);
+    commit(reservation, reservation.count, wakes);
 }
 
 Span InputPort::lend(std::uint64_t most)
@@ -60,19 +58,19 @@ void InputPort::list_windows(const Reservation &reservation, std::vector<OpenWin
     windows.push_back({queue, true, reservation.start - queue->start, reservation.count, reservation.shown});
 }
 
-void InputPort::mention_request(std::uint64_t count, Pokes &pokes) const
+void InputPort::mention_request(std::uint64_t count, Waker &wakes) const
 {
     if (!queue->sized_by_runtime || count <= queue->largest_request.load())
         return;
     queue->largest_request.store(count);
-    pokes.add(*queue->writer);
+    wakes.add(*queue->writer);
 }
 
-void InputPort::publish(std::uint64_t frontier, Pokes &pokes)
+void InputPort::publish(std::uint64_t frontier, Waker &wakes)
 {
     queue->read.store(frontier);
     if (queue->room_alarm.rings_at(frontier))
-        pokes.add(*queue->writer);
+        wakes.add(*queue->writer);
 }
 
 } // namespace danbi::runtime

@@ -1,7 +1,5 @@
 #include "queues/port.h"
 #include "queues/tap.h"
-#include "scheduling/pokes.h"
-#include "stepping/halt.h"
 
 #include <algorithm>
 
@@ -66,14 +64,14 @@ char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)
     return ring.writable(reservation.start);
 }
 
-void OutputPort::withdraw(Reservation &reservation, Pokes &pokes)
+void OutputPort::withdraw(Reservation &reservation, Waker &wakes)
 {
     if (is_last(reservation))
-        return commit(reservation, 0, pokes);
+        return commit(reservation, 0, wakes);
     const auto place = std::ranges::lower_bound(holes_, reservation.start, {}, &Hole::start);
     if (reservation.count > 0)
         holes_.insert(place, {reservation.start, reservation.count});
-    commit(reservation, reservation.count, pokes);
+    commit(reservation, reservation.count, wakes);
 }
 
 Span OutputPort::lend(std::uint64_t most)
@@ -150,7 +148,7 @@ void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
     }
 }
 
-void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
+void OutputPort::publish(std::uint64_t frontier, Waker &wakes)
 {
     if (!holes_.empty() && open_.empty()) {
         close_holes();
@@ -163,7 +161,7 @@ void OutputPort::publish(std::uint64_t frontier, Pokes &pokes)
         show_taps(frontier);
     for (Queue *queue : ring.queues)
         if (queue->items_alarm.rings_at(frontier))
-            pokes.add(*queue->reader);
+            wakes.add(*queue->reader);
 }
 
 // It happens only as a kernel ends, so it may go item by item.

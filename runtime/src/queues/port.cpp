@@ -29,29 +29,29 @@ void Port::claim(Reservation &reservation, std::uint64_t count)
     reservation.start = reserved_;
     reservation.count = reservation.shown = count;
     reserved_ += count;
-    open_.join(reservation);
+    open_.push_back(reservation);
 }
 
-void Port::commit(Reservation &reservation, std::uint64_t used, Pokes &pokes)
+void Port::commit(Reservation &reservation, std::uint64_t used, Waker &wakes)
 {
     if (is_last(reservation))
         reserved_ = reservation.start + used;
     else if (used < reservation.count)
         void_from_ = std::min(void_from_, reservation.start + used);
-    open_.leave(reservation);
+    open_.remove(reservation);
 
     if (open_.empty())
         reserved_ = std::min(reserved_, std::exchange(void_from_, never));
-    publish(open_.empty() ? reserved_ : std::min(open_.front()->start, void_from_), pokes);
+    publish(open_.empty() ? reserved_ : std::min(open_.front()->start, void_from_), wakes);
 }
 
-void Port::take_back(std::uint64_t position, Pokes &pokes)
+void Port::take_back(std::uint64_t position, Waker &wakes)
 {
     assert(open_.empty());
     if (position == reserved_)
         return;
     reserved_ = position;
-    publish(position, pokes);
+    publish(position, wakes);
 }
 
 bool Port::is_last(const Reservation &reservation) const

@@ -7,17 +7,22 @@
 
 #include "base/aligned_bytes.h"
 #include "base/caches.h"
-#include "base/line.h"
+#include "base/intrusive_list.h"
 #include "queues/ring.h"
 #include "queues/wait.h"
+#include "queues/waker.h"
 
 namespace danbi::runtime {
 
-class Pokes;
 class Tap;
-struct OpenWindow;
 
-struct Reservation : InLine<Reservation> {
+struct OpenWindow {
+    const Queue *queue;
+    bool pops;
+    std::uint64_t first, count, shown; // items are numbered from the start of the run
+};
+
+struct Reservation : ListNode<Reservation> {
     std::uint64_t start = 0;
     std::uint64_t count = 0; // items that a whole commit moves
     std::uint64_t shown = 0; // with those that are only peeked at
@@ -44,16 +49,16 @@ public:
     void claim(Reservation &reservation, std::uint64_t count);
 
     // Moves the first `used` items. If that is not all, whatever was reserved later is void.
-    void commit(Reservation &reservation, std::uint64_t used, Pokes &pokes);
+    void commit(Reservation &reservation, std::uint64_t used, Waker &wakes);
 
     // Moves nothing, and leaves later reservations as they are.
-    virtual void withdraw(Reservation &reservation, Pokes &pokes) = 0;
+    virtual void withdraw(Reservation &reservation, Waker &wakes) = 0;
 
     virtual void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const = 0;
 
     // With no reservation open: a span from reserved() on, and how far its holder got.
     virtual Span lend(std::uint64_t most) = 0;
-    void take_back(std::uint64_t position, Pokes &pokes);
+    void take_back(std::uint64_t position, Waker &wakes);
 
     template <typename Lister>
     void list_shared(Lister &lister) const
@@ -77,10 +82,10 @@ protected:
     Port(std::string name, std::size_t item_size) : name(std::move(name)), item_size(item_size) {}
 
     bool is_last(const Reservation &reservation) const;
-    virtual void publish(std::uint64_t frontier, Pokes &pokes) = 0;
+    virtual void publish(std::uint64_t frontier, Waker &wakes) = 0;
 
     std::uint64_t reserved_ = 0;
-    Line<Reservation> open_;
+    IntrusiveList<Reservation> open_;
 
 private:
     std::uint64_t void_from_ = never;
@@ -98,19 +103,19 @@ public:
     Supply supply() const;
     Wait wait_for(std::uint64_t count) const;
     char *reserve(Reservation &reservation, std::uint64_t peek, std::uint64_t pop);
-    void withdraw(Reservation &reservation, Pokes &pokes) override;
+    void withdraw(Reservation &reservation, Waker &wakes) override;
     Span lend(std::uint64_t most) override;
 
     void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const override;
 
     // Tells the writer how much this reader asks for at once.
-    void mention_request(std::uint64_t count, Pokes &pokes) const;
+    void mention_request(std::uint64_t count, Waker &wakes) const;
 
     Queue *queue = nullptr;
     std::uint64_t overlap = 0; // items that a peek window leaves behind at the end
 
 private:
-    void publish(std::uint64_t frontier, Pokes &pokes) override;
+    void publish(std::uint64_t frontier, Waker &wakes) override;
 };
 
 class OutputPort final : public Port {
@@ -124,7 +129,7 @@ public:
     bool discards() const; // all its readers have ended
     void wait_for(std::uint64_t count, Waits &waits) const;
     char *reserve(Reservation &reservation, std::uint64_t count);
-    void withdraw(Reservation &reservation, Pokes &pokes) override;
+    void withdraw(Reservation &reservation, Waker &wakes) override;
     Span lend(std::uint64_t most) override;
 
     void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const override;
@@ -161,7 +166,7 @@ private:
         std::uint64_t start, count;
     };
 
-    void publish(std::uint64_t frontier, Pokes &pokes) override;
+    void publish(std::uint64_t frontier, Waker &wakes) override;
     void close_holes();
     void show_taps(std::uint64_t frontier);
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/aligned_bytes.h"
-#include "engine/description.h"
+#include "execution/description.h"
 #include "queues/mirrored_memory.h"
 
 #include <memory>

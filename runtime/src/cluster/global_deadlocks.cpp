@@ -1,0 +1,92 @@
+#include "cluster/global_deadlocks.h"
+
+#include "engine/assembly.h"
+#include "execution/kernel.h"
+#include "observe/deadlock_detector.h"
+#include "observe/deadlock_report.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+Settings with_part(Settings settings, const RankPart &part)
+{
+    settings.part = &part;
+    return settings;
+}
+
+Wait wait_for(const RankReport::Blockage &blockage, Queue &queue)
+{
+    const Position *moving = blockage.kind == Wait::Kind::items ? &queue.ring->written : &queue.read;
+    return {.kind = blockage.kind,
+            .queue = &queue,
+            .count = blockage.count,
+            .watched = blockage.position == never ? nullptr : moving,
+            .position = blockage.position};
+}
+
+KernelStates states_in(Run &graph, const std::vector<RankReport> &reports)
+{
+    KernelStates states(graph.kernels.size());
+    for (const auto &kernel : graph.kernels)
+        states[kernel->index].ended = reports[rank_of(*kernel)].stats.kernels[kernel->index].ended;
+    for (const RankReport &report : reports) {
+        for (const RankReport::Blockage &blockage : report.blockages) {
+            Queue &queue = graph.queues[blockage.queue];
+            KernelState &state = states[blockage.kernel];
+            state.waits.push_back(wait_for(blockage, queue));
+            state.runnable = state.runnable || reports[rank_of(*queue.writer)].queues[queue.index] !=
+                                                   reports[rank_of(*queue.reader)].queues[queue.index];
+        }
+    }
+    return states;
+}
+
+} // namespace
+
+GlobalDeadlocks::GlobalDeadlocks(Description &description, const Run &run)
+    : no_kernels_(SIZE_MAX, RankPart::of(run).homes),
+      graph_(with_part(run.settings, no_kernels_)),
+      ordered_from_(description.queues.size()),
+      ordered_at_(description.queues.size())
+{
+    assemble(graph_, description);
+}
+
+std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> &reports)
+{
+    for (Queue &queue : graph_.queues) {
+        const RankReport::QueueView &view = reports[rank_of(*queue.writer)].queues[queue.index];
+        queue.ring->written.store(view.written);
+        queue.read.store(std::min(view.read, view.written));
+        queue.capacity.store(view.capacity);
+        queue.end.store(view.end);
+        queue.closed.store(view.closed);
+    }
+    const KernelStates states = states_in(graph_, reports);
+    const Diagnosis diagnosis = diagnose(graph_, states);
+
+    // A knot of waits for items alone lies in one cycle, and so on one rank, which sees to it.
+    std::vector<GrowthOrder> orders;
+    for (const WaitCycle &wait_cycle : diagnosis.wait_cycles) {
+        const auto is_elsewhere = [&](const Kernel *kernel) {
+            return rank_of(*kernel) != rank_of(*wait_cycle.kernels[0]);
+        };
+        if (wait_cycle.remedy != WaitCycle::Remedy::grow ||
+            std::ranges::none_of(wait_cycle.kernels, is_elsewhere))
+            continue;
+        const std::size_t queue = wait_cycle.queue->index;
+        GrowthOrder &order = orders.emplace_back(
+            GrowthOrder{queue, wait_cycle.queue->capacity.load(), wait_cycle.needed, wait_cycle.foreseen});
+        if (std::exchange(ordered_from_[queue], order.capacity_seen) != order.capacity_seen)
+            ordered_at_[queue] = now();
+        const bool is_all = !diagnosis.others_go_on && diagnosis.wait_cycles.size() == 1;
+        if (is_all || now() - ordered_at_[queue] > DeadlockDetector::grace)
+            order.report = deadlock_report(wait_cycle, states);
+    }
+    return orders;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,224 @@
+#include "cluster/progress_engine.h"
+
+#include "execution/worker_pool.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr Nanos between_rounds = 200 * microsecond; // of busy workers
+constexpr Nanos lingering = 300 * microsecond;      // of an idle worker, since a wake-up costs about as much
+constexpr Nanos longest_nap = 4 * millisecond;
+
+} // namespace
+
+ProgressEngine::ProgressEngine(Run &run, Transport &transport) : run_(run), messenger_(transport)
+{
+    for (const auto &kernel : run.kernels)
+        if (!kernel->is_proxy())
+            living_.push_back(kernel.get());
+    run.hooks = this;
+}
+
+ProgressEngine::~ProgressEngine()
+{
+    is_dismissed_.store(true);
+    hurry();
+    if (thread_.joinable())
+        thread_.join();
+}
+
+void ProgressEngine::start(std::function<void()> after_hooks)
+{
+    after_hooks_ = std::move(after_hooks);
+    stirred_at_.store(now(), std::memory_order_relaxed);
+    thread_ = std::thread([this] { keep_going(); });
+}
+
+void ProgressEngine::keep_going()
+{
+    while (!is_dismissed_.load() && !is_finished()) {
+        const std::uint32_t hurries = hurries_.load();
+        const Nanos clock = now();
+        Nanos nap = 2 * millisecond;
+        if (clock - worker_round_at_.load(std::memory_order_relaxed) > 2 * between_rounds) {
+            try_round(nullptr, clock);
+            // The longer nothing has happened, the less a delay matters. A round takes a core from a busy
+            // worker.
+            const Nanos shortest = (run_.pools.front()->has_idle_worker() ? 20 : 200) * microsecond;
+            nap =
+                std::clamp((clock - stirred_at_.load(std::memory_order_relaxed)) / 8, shortest, longest_nap);
+        }
+        futex_wait_at_most(nap, hurries_, hurries);
+    }
+}
+
+void ProgressEngine::hurry()
+{
+    worker_round_at_.store(0, std::memory_order_relaxed);
+    ++hurries_;
+    futex_wake(hurries_, 1);
+}
+
+void ProgressEngine::before_task(Nanos clock)
+{
+    if (clock - worker_round_at_.load(std::memory_order_relaxed) >= between_rounds &&
+        try_round(nullptr, clock))
+        worker_round_at_.store(clock, std::memory_order_relaxed);
+}
+
+void ProgressEngine::before_rest(WorkerPool &pool)
+{
+    if (worker_lingers_.exchange(true, std::memory_order_relaxed))
+        return;
+    const auto has_work = [&] {
+        const Nanos clock = now();
+        worker_round_at_.store(clock, std::memory_order_relaxed);
+        try_round(&pool, clock);
+        return pool.first_announced(0) || pool.dismissed();
+    };
+    // Only while things are happening: the supervisor's ticks wake a worker of an idle graph now and then.
+    const bool is_lively = now() - stirred_at_.load(std::memory_order_relaxed) < longest_nap;
+    const bool found = has_work() || (is_lively && pool.patience() > 0 && spin_until(lingering, has_work));
+    worker_lingers_.store(false, std::memory_order_relaxed);
+    if (!found)
+        hurry();
+}
+
+bool ProgressEngine::try_round(const WorkerPool *idle, Nanos clock)
+{
+    if (!lock_.try_lock())
+        return false;
+    if (!is_finished())
+        make_round(idle, clock);
+    lock_.unlock();
+    return true;
+}
+
+void ProgressEngine::make_round(const WorkerPool *idle, Nanos clock)
+{
+    bool stirred =
+        messenger_.read_messages([this](std::size_t from, MessageReader &message) { read(from, message); });
+    if (!has_said_farewell_) {
+        // In the reverse order of what is sent, so that each is preceded by all that happened before it.
+        std::vector<Memo> memos;
+        {
+            const LockGuard hold(memo_lock_);
+            memos.swap(memos_out_);
+            has_said_farewell_ = wants_farewell_;
+        }
+        const std::vector<const Kernel *> ended = newly_ended();
+        stirred = queues_.send() || stirred;
+        stirred = offloader_.send(idle, clock) || stirred;
+        for (const Kernel *kernel : ended)
+            queues_.tell_of_end(*kernel);
+        for (const Memo &memo : memos)
+            messenger_.message_to(memo.from)(Note::memo, memo.bytes);
+        dispatch(!ended.empty());
+    }
+    wakes_.flush();
+    stirred = messenger_.move_payloads(run_.settings.tuning.transfer_bytes * 3 / 2) || stirred;
+    queues_.let_ends_take_effect();
+    wakes_.flush();
+    if (stirred || !run_.started() || has_said_farewell_)
+        stirred_at_.store(clock, std::memory_order_relaxed);
+    if (has_said_farewell_ && has_heard_all_farewells() && !messenger_.has_transfers()) {
+        is_finished_.store(true);
+        run_.doorbell.ring();
+    }
+}
+
+std::vector<const Kernel *> ProgressEngine::newly_ended()
+{
+    std::vector<const Kernel *> ended;
+    if (const std::size_t count = run_.kernels_ended(); std::exchange(ends_seen_, count) != count)
+        std::erase_if(living_, [&](const Kernel *kernel) {
+            return kernel->has_ended() && (ended.push_back(kernel), true);
+        });
+    return ended;
+}
+
+void ProgressEngine::dispatch(bool tells_of_ends)
+{
+    if (has_said_farewell_)
+        messenger_.tell_all(Note::farewell);
+    Head head{.initialised = run_.kernels_initialised() == SIZE_MAX ? 0 : run_.kernels_initialised()};
+    head.state = run_.state();
+    head.fault = run_.fault();
+    const auto initialised = std::span(run_.kernels).first(head.initialised).subspan(told_.initialised);
+    const bool tells_of_inits = !std::ranges::all_of(initialised, &Kernel::is_proxy);
+    if (after_hooks_ && (tells_of_inits || tells_of_ends))
+        after_hooks_();
+    const bool is_news = head.state != told_.state || head.fault != told_.fault || tells_of_inits;
+    told_ = head;
+    messenger_.dispatch(Message()(head).bytes, is_news);
+}
+
+void ProgressEngine::follow(const Head &head)
+{
+    run_.follow(head.state, head.fault);
+    for (; allowed_to_init_ < head.initialised; ++allowed_to_init_)
+        if (Kernel &kernel = *run_.kernels[allowed_to_init_]; kernel.is_proxy())
+            static_cast<ProxyKernel &>(kernel).allow(Job::init, wakes_);
+}
+
+void ProgressEngine::read(std::size_t from, MessageReader &message)
+{
+    follow(message.next<Head>());
+    while (!message.at_end()) {
+        switch (const auto note = message.next<Note>()) {
+        case Note::ended:
+            queues_.hear_of_end(message);
+            break;
+        case Note::items:
+        case Note::capacity:
+        case Note::credit:
+            queues_.read(note, from, message);
+            break;
+        case Note::appetite:
+        case Note::batch:
+        case Note::result:
+            offloader_.read(note, from, message);
+            break;
+        case Note::memo: {
+            const LockGuard hold(memo_lock_);
+            memos_in_.push_back({from, message.next<std::string>()});
+            run_.doorbell.ring();
+            break;
+        }
+        case Note::farewell:
+            ++farewells_;
+            run_.doorbell.ring();
+        }
+    }
+}
+
+void ProgressEngine::send_memo(std::size_t to, const Message &memo)
+{
+    {
+        const LockGuard hold(memo_lock_);
+        memos_out_.push_back({to, memo.bytes});
+    }
+    const LockGuard hold(lock_);
+    if (!is_finished())
+        make_round(nullptr, now());
+}
+
+std::vector<ProgressEngine::Memo> ProgressEngine::take_memos()
+{
+    const LockGuard hold(memo_lock_);
+    return std::exchange(memos_in_, {});
+}
+
+void ProgressEngine::say_farewell()
+{
+    {
+        const LockGuard hold(memo_lock_);
+        wants_farewell_ = true;
+    }
+    hurry();
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,37 @@
+// A script that another rank has sent here to be performed. It owns copies of its inputs and outputs.
+#pragma once
+
+#include "base/aligned_bytes.h"
+#include "base/workspace.h"
+#include "execution/script.h"
+#include "execution/unit.h"
+
+#include <functional>
+
+namespace danbi::runtime {
+
+class ProxyKernel;
+class Run;
+
+class RemoteBatch final : public Task {
+public:
+    explicit RemoteBatch(Run &run) : run_(run) {}
+
+    // Once the script is there. Makes areas of these sizes, and gives the first kernel.
+    ProxyKernel &prepare(std::span<const std::uint64_t> input_bytes,
+                         std::span<const std::uint64_t> output_bytes);
+
+    void run(Worker &worker) override;
+    Kernel &retire(Worker &worker) override;
+
+    ScriptRun calls;
+    std::function<void()> when_done; // under the unit's lock
+
+private:
+    ProxyKernel &kernel_of(std::size_t call) const;
+
+    Run &run_;
+    Workspace memory_;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,277 @@
+#include "execution/block_kernel.h"
+
+#include "execution/batch.h"
+#include "execution/pause_state.h"
+#include "execution/worker.h"
+#include "execution/worker_pool.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+BlockKernel::BlockKernel(Run &run, KernelDescription &description)
+    : Kernel(run, description),
+      pops(inputs.size()),
+      pushes(outputs.size()),
+      limit_(spec.limited ? spec.firings : never)
+{
+    const auto note = [this](const Port &port, std::size_t step, std::size_t window) {
+        if (step == 0 || window < step || window > (std::uint64_t{1} << 48) / port.item_size)
+            throw Error(exit_invalid, name, ".", port.name, " cannot move ", step, " of ", window,
+                        " items a firing: a rate is at least 1, at most its peek, and must fit in memory");
+        widest_firing = std::max<std::uint64_t>(widest_firing, step * port.item_size);
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        pops[i] = input_rate(description, i);
+        note(inputs[i], pops[i].pop, pops[i].peek);
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        pushes[i] = output_rate(description, i);
+        note(outputs[i], pushes[i], pushes[i]);
+    }
+}
+
+void BlockKernel::prepare()
+{
+    idle_contexts_.push_back(&contexts_.emplace_back(*this));
+    limit_firings(limit_);
+
+    unit->add_shared(&idle_contexts_, &in_flight_ + 1);
+    cost.list_shared(*unit);
+    for (const InputPort &input : inputs) {
+        input.list_shared(*unit);
+        unit->add_shared(&input.queue->read, &input.queue->read + 1);
+    }
+    for (const OutputPort &output : outputs) {
+        output.list_shared(*unit);
+        unit->add_shared(&output.ring.written, &output.ring.written + 1);
+    }
+}
+
+void BlockKernel::limit_firings(std::uint64_t count)
+{
+    limit_ = std::min(limit_, count);
+    for (std::size_t i = 0; is_source() && i < outputs.size(); ++i)
+        if (limit_ < never / pushes[i])
+            outputs[i].expected_items.store(limit_ * pushes[i]);
+}
+
+bool BlockKernel::has_unread_firing(const InputPort &input) const
+{
+    return input.supply().items >= run.shape.queues[input.queue->index].peek;
+}
+
+bool BlockKernel::can_run(Waits &waits)
+{
+    ChainPlan plan;
+    bool is_regions = false;
+    return group->has_resumable_batch(*this) || resumable(waits) ||
+           next_job(plan, is_regions, waits) != Job::none;
+}
+
+Task *BlockKernel::claim(Worker &worker)
+{
+    if (Batch *batch = resumable(worker.waits)) {
+        std::erase(parked_, batch);
+        std::erase(at_gate_, batch);
+        return batch;
+    }
+    ChainPlan plan(worker.allotment());
+    bool is_regions = false;
+    const Job job = next_job(plan, is_regions, worker.waits);
+    if (job == Job::none || is_regions || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
+        return nullptr;
+    if (job == Job::fire) {
+        run.gate.note({StepEvent::Kind::reserve, this, nullptr, claimed_});
+        return &group->reserve(*this, plan, &worker);
+    }
+
+    chose_to_end_ = job == Job::finish && has_stopped_itself();
+    begin_hook();
+    ++in_flight_;
+    hook_task_.hook = job;
+    return &hook_task_;
+}
+
+Batch *BlockKernel::resumable(Waits &waits)
+{
+    if (!at_gate_.empty() && !run.gate.holds_task(*this, waits))
+        return *std::ranges::min_element(at_gate_, {}, &Batch::first_firing);
+    if (parked_.empty())
+        return nullptr;
+    Batch *oldest = std::ranges::min(parked_, {}, &Batch::awaited_firing);
+    const Wait turn = wait_for_turn(oldest->awaited_firing());
+    if (turn.is_over())
+        return oldest;
+    waits.push_back(turn);
+    return nullptr;
+}
+
+Job BlockKernel::next_job(ChainPlan &plan, bool &is_regions, Waits &waits)
+{
+    const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
+    if (job == Job::none || job == Job::init)
+        return job;
+    if (job == Job::fire) {
+        const FusedGroup::Next next = group->plan(*this, plan, waits);
+        is_regions = next == FusedGroup::Next::region;
+        if (next != FusedGroup::Next::chain)
+            return is_regions ? job : Job::none;
+    }
+    // The gate is asked last, so that a paused kernel still says what else it lacks.
+    return run.gate.holds_task(*this, waits) ? Job::none : job;
+}
+
+void BlockKernel::list_firings(std::vector<FiringState> &firings)
+{
+    std::ranges::sort(at_gate_, {}, &Batch::first_firing);
+    for (const Batch *batch : at_gate_)
+        firings.push_back({.kernel = this,
+                           .number = batch->first_firing(),
+                           .wants = "step",
+                           .windows = batch->open_windows()});
+    firings.insert(firings.end(), in_flight_ - at_gate_.size(), {.kernel = this});
+}
+
+void BlockKernel::tick()
+{
+    group->tick(*this);
+}
+
+bool BlockKernel::stop_holding_back(bool all_workers_rest)
+{
+    return group->stop_holding_back(*this, all_workers_rest);
+}
+
+bool BlockKernel::has_run_out() const
+{
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        if (inputs[i].queue->end.load() != never && inputs[i].supply().items < pops[i].peek)
+            return true;
+    return false;
+}
+
+std::uint64_t BlockKernel::firings_in_inputs() const
+{
+    std::uint64_t firings = never;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        firings = std::min(firings, pops[i].firings_in(inputs[i].supply().items));
+    return firings;
+}
+
+std::uint64_t BlockKernel::firings_supplied(Waits &waits) const
+{
+    std::uint64_t supplied = never, ever = firings_left();
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const InputPort::Supply supply = inputs[i].supply();
+        const std::uint64_t firings = pops[i].firings_in(supply.items);
+        if (firings == 0)
+            waits.push_back(inputs[i].wait_for(pops[i].peek));
+        supplied = std::min(supplied, firings);
+        if (supply.ended)
+            ever = std::min(ever, firings);
+    }
+    return std::min(supplied, fair_share(ever, spec.parallel ? unit->pool.size + offloaded : 1));
+}
+
+std::uint64_t BlockKernel::firings_with_room(Waits *waits) const
+{
+    std::uint64_t fitting = never;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        const std::uint64_t firings = divided(outputs[i].room(), pushes[i]);
+        if (firings == 0 && waits)
+            outputs[i].wait_for(pushes[i], *waits);
+        fitting = std::min(fitting, firings);
+    }
+    return fitting;
+}
+
+// A run that looks for races keeps its batches small beside what it has done, so that many of them overlap.
+std::uint64_t BlockKernel::most_while_shuffling() const
+{
+    return run.settings.tuning.shuffles ? claimed_ / 16 + 1 : never;
+}
+
+BlockContext &BlockKernel::begin_call(std::uint64_t firings, const Worker *worker)
+{
+    assert(firings <= firings_left());
+    claimed_ += firings;
+    ++in_flight_;
+    if (!spec.parallel)
+        return contexts_.front();
+    if (idle_contexts_.empty())
+        idle_contexts_.push_back(&contexts_.emplace_back(*this));
+    return *take_idle(idle_contexts_, worker);
+}
+
+void BlockKernel::end_call(BlockContext &context, Nanos duration, std::uint64_t made)
+{
+    assert(in_flight_ > 0);
+    if (made > 0) {
+        cost.record(duration, made);
+        batch_firings_ = std::min(ideal_firings(cost, widest_firing, chain_length, run.settings.tuning),
+                                  most_while_shuffling());
+    }
+    if (spec.parallel)
+        idle_contexts_.push_back(&context);
+    --in_flight_;
+}
+
+bool BlockKernel::awaits_own_turn(Waits &waits)
+{
+    if (spec.parallel || fired_.load() == claimed_)
+        return false;
+    waits.push_back(wait_for_turn(claimed_));
+    return true;
+}
+
+// Spinning is worth a while, since another worker that went on with the batch would have to fetch it from
+// this core.
+bool BlockKernel::await_turn(std::uint64_t first, Worker &worker) const
+{
+    const auto has_come = [&] { return fired_.load() == first; };
+    if (spec.parallel || has_come())
+        return true;
+    const bool came =
+        spin_until(run.settings.placement.crowded ? 0 : run.settings.tuning.turn_patience, has_come);
+    worker.book(Account::stall);
+    return came;
+}
+
+void BlockKernel::pass_turn(std::uint64_t next, WakeList *wakes)
+{
+    if (spec.parallel)
+        return;
+    run.jitter();
+    assert(fired_.load() < next);
+    fired_.store(next);
+    if (turn_alarm_.rings_at(next) && wakes) {
+        wakes->add(*this);
+        if (!unit->is_brief())
+            wakes->flush();
+    }
+}
+
+void BlockKernel::HookTask::run(Worker &worker)
+{
+    BlockContext &context = kernel_.contexts_.front();
+    context.job = hook;
+    worker.enter(kernel_);
+    if (kernel_.runs_hook(hook)) {
+        context.check(context.call_hook(hook));
+        succeeded_ = !kernel_.has_failed();
+    }
+    if (hook == Job::finish)
+        for (BlockContext &each : kernel_.contexts_)
+            each.release_scratch();
+    worker.leave();
+}
+
+Kernel &BlockKernel::HookTask::retire(Worker &worker)
+{
+    --kernel_.in_flight_;
+    kernel_.end_hook(succeeded_, worker.wakes);
+    return kernel_;
+}
+
+} // namespace danbi::runtime

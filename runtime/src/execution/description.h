@@ -1,0 +1,76 @@
+// A graph and the settings of a run, as plain values.
+#pragma once
+
+#include "base/aligned_bytes.h"
+#include "base/file_guard.h"
+#include "base/machine.h"
+#include "execution/local_part.h"
+#include "policies/batch_sizing.h"
+
+#include <danbi/program.h>
+
+#include <deque>
+
+namespace danbi::runtime {
+
+struct BufferDescription {
+    const void *items;
+    std::size_t item_size, count;
+};
+
+struct KernelDescription {
+    danbi_kernel_spec spec;
+    AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
+    std::vector<BufferDescription> robs; // in the paper's style
+    bool takes_path = false;
+    bool uses_files = false;   // one of its paths is not empty
+    bool is_host_port = false; // one of the graph's own ports
+};
+
+// Those of a dynamic kernel are not known, and count as 1.
+inline InputRate input_rate(const KernelDescription &kernel, std::size_t input)
+{
+    InputRate rate;
+    if (kernel.spec.function->form == DANBI_BLOCK)
+        std::memcpy(&rate, kernel.fields.data() + kernel.spec.function->inputs[input].rates, sizeof rate);
+    return rate;
+}
+
+inline std::size_t output_rate(const KernelDescription &kernel, std::size_t output)
+{
+    std::size_t push = 1;
+    if (kernel.spec.function->form == DANBI_BLOCK)
+        std::memcpy(&push, kernel.fields.data() + kernel.spec.function->outputs[output].rates, sizeof push);
+    return push;
+}
+
+struct QueueDescription {
+    std::string from, to;
+    std::uint64_t capacity = 0; // 0: the runtime chooses
+    bool feedback = false;
+    std::vector<char> initial;
+};
+
+struct TicketDescription {
+    std::string issuer;
+    std::vector<std::string> servers;
+};
+
+struct Description {
+    std::deque<KernelDescription> kernels;
+    std::vector<QueueDescription> queues;
+    std::vector<TicketDescription> tickets;
+    FileGuard files;
+};
+
+struct Settings {
+    Placement placement;
+    std::string scheduler = "danbi";
+    bool strict = false;
+    std::uint64_t memory_limit = std::uint64_t{1} << 30;
+    Tuning tuning;
+    bool paused = false;             // once the init hooks have run
+    const LocalPart *part = nullptr; // It is null if this process runs the whole graph.
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,115 @@
+#include "execution/kernel.h"
+
+#include "execution/wake_list.h"
+#include "execution/worker_pool.h"
+
+#include <span>
+
+namespace danbi::runtime {
+
+namespace {
+
+void call_off_and_tell(Kernel &kernel, WakeList &wakes)
+{
+    kernel.call_off();
+    wakes.add(kernel);
+}
+
+void close_input(Queue &queue, WakeList &wakes)
+{
+    queue.closed.store(true);
+    Kernel &writer = *queue.writer;
+    if (--writer.open_queues == 0)
+        writer.call_off();
+    wakes.add(writer);
+
+    // Kernels that only read each other would go on for ever.
+    Cycle *cycle = writer.cycle;
+    if (cycle && cycle != queue.reader->cycle && --cycle->open_exits == 0)
+        for (Kernel *member : cycle->kernels)
+            call_off_and_tell(*member, wakes);
+}
+
+} // namespace
+
+Kernel::Kernel(Run &run, KernelDescription &description)
+    : run(run),
+      index(run.kernels.size()),
+      name(description.spec.name),
+      spec(description.spec),
+      offloads(run.settings.part && run.settings.part->offloads(index)),
+      function(*spec.function),
+      fields(description.fields)
+{
+    for (const danbi_port_info &port : std::span(function.inputs, function.input_count))
+        inputs.emplace_back(port.name, port.item_size);
+    for (const danbi_port_info &port : std::span(function.outputs, function.output_count))
+        outputs.emplace_back(port.name, port.item_size, run.budget);
+}
+
+Job Kernel::due_job(bool over, bool idle) const
+{
+    const Phase phase = phase_.load();
+    if (phase == Phase::unborn && run.is_turn_to_init(index))
+        return Job::init;
+    if (phase != Phase::live || !run.started())
+        return Job::none;
+    if (over || is_told_to_end())
+        return idle ? Job::finish : Job::none;
+    return Job::fire;
+}
+
+// A backlog beyond this gains nothing, and at the end of the stream one worker alone may have to clear it.
+void Kernel::note_pace()
+{
+    if (cost.total() == 0)
+        return;
+    const double share =
+        static_cast<double>(run.settings.tuning.ample_backlog) / static_cast<double>(cost.total());
+    for (const InputPort &input : inputs) {
+        const double items = share * static_cast<double>(input.reserved() - input.queue->start);
+        const auto least = static_cast<double>(
+            4 * unit->pool.size *
+            std::max(run.shape.queues[input.queue->index].peek, input.queue->largest_request.load()));
+        input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)),
+                                 std::memory_order_relaxed); // a hint
+    }
+}
+
+void Kernel::end_hook(bool succeeded, WakeList &wakes)
+{
+    if (phase_.load() == Phase::initialising) {
+        initialised_ = succeeded;
+        phase_.store(Phase::live);
+        run.kernel_initialised(wakes);
+        return;
+    }
+    chose_to_end_ = chose_to_end_ || is_called_off();
+    close_queues(wakes);
+    phase_.store(Phase::ended);
+    run.gate.note({StepEvent::Kind::finish, this});
+    run.kernel_ended();
+}
+
+void Kernel::note_float_mode(Job job, FloatMode left)
+{
+    if (job != Job::fire || !spec.parallel)
+        float_mode_ = left;
+    else if (!firings_change_mode())
+        firings_change_mode_.store(true, std::memory_order_relaxed);
+}
+
+void Kernel::close_queues(WakeList &wakes)
+{
+    for (OutputPort &output : outputs) {
+        for (Queue *queue : output.ring.queues) {
+            // A feedback queue may have been ended before, when its cycle ran dry.
+            queue->end.store(std::min(queue->end.load(), output.ring.written.load()));
+            wakes.add(*queue->reader);
+        }
+    }
+    for (InputPort &input : inputs)
+        close_input(*input.queue, wakes);
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,27 @@
+// How a run stands when it has come to rest: the `paused` message of docs/protocol.md.
+#pragma once
+
+#include "queues/port.h"
+
+namespace danbi::runtime {
+
+struct FiringState {
+    const Kernel *kernel = nullptr;
+    std::uint64_t number = never; // none for a hook
+    std::uint64_t ticket = never;
+    const char *wants = "time";
+    const Queue *queue = nullptr; // that it waits at
+    std::uint64_t count = 0;
+    std::vector<OpenWindow> windows;
+};
+
+struct PauseState {
+    std::string reason;
+    std::string message;
+    const Kernel *kernel = nullptr;
+    std::uint64_t breakpoint = never;
+    std::uint64_t item = never; // that met the breakpoint's condition
+    std::vector<FiringState> firings;
+};
+
+} // namespace danbi::runtime

@@ -1,0 +1,146 @@
+#include "execution/run.h"
+
+#include "execution/fused_group.h"
+#include "execution/kernel.h"
+#include "execution/wake_list.h"
+#include "execution/worker_pool.h"
+
+namespace danbi::runtime {
+
+Run::Run(Settings settings)
+    : settings(std::move(settings)),
+      scheduler(scheduler_named(this->settings.scheduler)),
+      budget(this->settings.memory_limit)
+{}
+
+Run::~Run() = default;
+
+void Run::stop()
+{
+    danbi_state running = DANBI_RUNNING;
+    if (!state_.compare_exchange_strong(running, DANBI_STOPPING))
+        return;
+    // Nothing else would ever end a cycle that feeds itself.
+    for (Cycle &cycle : cycles)
+        if (cycle.entering.empty())
+            for (Kernel *kernel : cycle.kernels)
+                kernel->call_off();
+    announce_all();
+}
+
+void Run::cancel()
+{
+    if (state_.exchange(DANBI_CANCELLED) == DANBI_CANCELLED)
+        return;
+    gate.dismantle();
+    announce_all();
+}
+
+void Run::end_with(ExitStatus status, Event reason)
+{
+    ExitStatus none = exit_finished;
+    // Later failures are mostly echoes of the first, but one in a finish hook may be news.
+    if (status_.compare_exchange_strong(none, status) || reason.kind == Event::Kind::failure)
+        log.add(std::move(reason));
+    cancel();
+}
+
+void Run::fail(const std::string &kernel, const std::string &message)
+{
+    end_with(exit_failed, {Event::Kind::failure, kernel, message});
+}
+
+ExitStatus Run::status() const
+{
+    const ExitStatus status = status_.load();
+    return status == exit_finished && state() != DANBI_RUNNING ? exit_stopped : status;
+}
+
+void Run::settle_files(bool is_abandoned)
+{
+    using enum RunFiles::Outcome;
+    for (Event &event : files.settle(!has_fired_.load()            ? not_started
+                                     : cancelled() || is_abandoned ? broken_off
+                                                                   : complete)) {
+        if (event.kind == Event::Kind::failure)
+            end_with(exit_failed, std::move(event));
+        else
+            log.add(std::move(event));
+    }
+}
+
+void Run::follow(danbi_state state, ExitStatus fault)
+{
+    ExitStatus none = exit_finished;
+    if (fault != none)
+        status_.compare_exchange_strong(none, fault);
+    if (state == DANBI_STOPPING)
+        stop();
+    else if (state == DANBI_CANCELLED || fault != exit_finished)
+        cancel();
+}
+
+void Run::begin()
+{
+    started_at_.store(now());
+    kernels_initialised_.store(0);
+    announce_all();
+}
+
+void Run::hold_clock()
+{
+    elapsed_when_held_ = elapsed_at(now());
+    held_at_.store(now());
+}
+
+void Run::start_clock()
+{
+    if (held_at_.load() == 0)
+        return;
+    started_at_.store(now() - elapsed_when_held_);
+    held_at_.store(0);
+}
+
+Nanos Run::elapsed_at(Nanos time) const
+{
+    return std::max(elapsed_when_held_, clock_runs() ? time - started_at() : 0);
+}
+
+void Run::kernel_initialised(WakeList &wakes)
+{
+    const std::size_t next = kernels_initialised_.load() + 1;
+    if (next == kernels.size()) {
+        has_fired_.store(!cancelled());
+        started_at_.store(now());
+    }
+    kernels_initialised_.store(next);
+    if (next == kernels.size())
+        announce_all();
+    else
+        wakes.add(*kernels[next]);
+}
+
+void Run::kernel_ended()
+{
+    if (++kernels_ended_ == kernels.size())
+        doorbell.ring();
+}
+
+void Run::announce_all()
+{
+    for (const auto &pool : pools)
+        for (const Unit &unit : pool->units())
+            pool->announce(unit);
+    doorbell.ring();
+}
+
+void Run::worker_rests()
+{
+    if (--workers_awake_ > 0)
+        return;
+    when_all_workers_rest();
+    if (gate.paused()) // the supervisor waits for this
+        doorbell.ring();
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,48 @@
+// The files that the kernels of one run open for writing. Any thread may call it.
+#pragma once
+
+#include "base/file_guard.h"
+#include "base/staged_file.h"
+#include "execution/event_log.h"
+
+#include <deque>
+#include <mutex>
+
+namespace danbi::runtime {
+
+class RunFiles {
+public:
+    enum class Outcome {
+        not_started, // an init hook failed, so the files hold nothing of worth
+        broken_off,  // by a failure, a crash, a deadlock or a cancel
+        complete,    // the run finished, or was stopped and drained
+    };
+
+    // These throw Error. The caller closes the descriptor.
+    int open_output(const std::string &kernel, const std::string &path);
+    bool claim_input(const std::string &kernel, const std::string &path); // false: an empty output of the run
+
+    void discard_output(const std::string &kernel, const std::string &path);
+    bool is_read(const std::string &path);
+
+    // Commits the files of a complete run, and returns what its user must be told. Later calls do nothing.
+    std::vector<Event> settle(Outcome outcome);
+
+    FileGuard guard; // only for use while no kernel runs
+
+private:
+    struct Output {
+        Output(std::string kernel, std::string path, const FileGuard &guard)
+            : kernel(std::move(kernel)), path(std::move(path)), file(this->path, guard)
+        {}
+
+        std::string kernel, path;
+        StagedFile file;
+        bool is_discarded = false;
+    };
+
+    std::mutex mutex_;
+    std::deque<Output> outputs_;
+};
+
+} // namespace danbi::runtime

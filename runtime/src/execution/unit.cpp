@@ -1,0 +1,104 @@
+#include "execution/unit.h"
+
+#include "execution/fused_group.h"
+#include "execution/kernel.h"
+#include "execution/worker.h"
+#include "execution/worker_pool.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+Pause pause_for(const Kernel &kernel, const Waits &waits)
+{
+    Pause pause{kernel.index};
+    for (const Wait &wait : waits) {
+        if (wait.kind == Wait::Kind::items)
+            return {kernel.index, Pause::Reason::input_empty, wait.queue->index};
+        if (wait.kind == Wait::Kind::room)
+            return {kernel.index, Pause::Reason::output_full, wait.queue->index};
+        if (wait.kind == Wait::Kind::turn)
+            pause.reason = Pause::Reason::waiting_for_turn;
+    }
+    return pause;
+}
+
+} // namespace
+
+void Unit::add_shared(const void *first, const void *end)
+{
+    const char *line = static_cast<const char *>(first);
+    for (line -= reinterpret_cast<std::uintptr_t>(line) % cache_line; line < end; line += cache_line)
+        if (shared_lines_.empty() || shared_lines_.back() != line)
+            shared_lines_.push_back(line);
+}
+
+void Unit::fetch_shared(const Worker &worker)
+{
+    if (std::exchange(last_worker_, &worker) != &worker)
+        for (const void *line : shared_lines_)
+            fetch_for_writing(line);
+}
+
+Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
+{
+    const LockGuard hold(lock);
+    fetch_shared(worker);
+    // Before looking, so that news which this look misses announces the unit again.
+    pool.withdraw(*this);
+
+    worker.waits.clear();
+    Task *task = group ? group->claim(worker) : nullptr;
+    if (!task && preferred)
+        task = preferred->claim(worker);
+    // Downstream first: that empties the queues inside a chain, which lets it fuse.
+    for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
+        if (*kernel != preferred)
+            task = (*kernel)->claim(worker);
+    if (!task || pool.size > 1) // a lone worker looks when it comes back
+        look_ahead(worker, nullptr);
+    return task;
+}
+
+Pause Unit::retire(Task &task, Worker &worker, Nanos duration)
+{
+    const LockGuard hold(lock);
+    fetch_shared(worker);
+    const Nanos typical = typical_duration_.load(std::memory_order_relaxed);
+    typical_duration_.store((3 * typical + std::min(duration, 16 * brief)) / 4, std::memory_order_relaxed);
+
+    Kernel &kernel = task.retire(worker);
+    const bool has_work = has_work_or_set_alarms(kernel, worker.waits);
+    const Pause pause = pause_for(kernel, worker.waits);
+    if (has_work)
+        worker.wakes.add(*this);
+    else
+        look_ahead(worker, &kernel);
+    return pause;
+}
+
+void Unit::look_ahead(Worker &worker, const Kernel *except)
+{
+    for (Kernel *kernel : kernels)
+        if (kernel != except && has_work_or_set_alarms(*kernel, worker.waits))
+            return worker.wakes.add(*this);
+}
+
+bool Unit::has_work_or_set_alarms(Kernel &kernel, Waits &waits)
+{
+    do {
+        waits.clear();
+        if (kernel.can_run(waits))
+            return true;
+        kernel.run.jitter();
+        for (const Wait &wait : waits)
+            if (wait.alarm)
+                wait.alarm->set(wait.position);
+        // The other side may have moved before it could see the alarm.
+    } while (std::ranges::any_of(waits, &Wait::is_over));
+    return false;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,32 @@
+// The kernels that a thread has given something to do, and has not yet told the workers about.
+//
+// Telling costs a shared cache line and perhaps a system call, so it is done outside locks, and not at all
+// when the worker is about to run those kernels itself.
+#pragma once
+
+#include "queues/waker.h"
+
+#include <vector>
+
+namespace danbi::runtime {
+
+class Unit;
+
+class WakeList final : public Waker {
+public:
+    void add(const Kernel &kernel) override;
+    void add(Unit &unit);
+    void flush();
+
+    bool empty() const { return units_.empty(); }
+    bool remove(const Unit &unit); // whether it was there
+    Unit &take_oldest();
+
+    // For a policy that keeps lists of work: if this is set, every unit that is added is noted there too.
+    std::vector<Unit *> *record = nullptr;
+
+private:
+    std::vector<Unit *> units_;
+};
+
+} // namespace danbi::runtime

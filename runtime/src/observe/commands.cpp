@@ -1,0 +1,189 @@
+#include "observe/commands.h"
+
+#include "execution/kernel.h"
+#include "execution/run.h"
+#include "observe/observed_run.h"
+#include "observe/stepper.h"
+
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr std::size_t most_probes = 64;
+
+// Takes a command apart, from left to right. Everything here throws Error.
+class Words {
+public:
+    Words(std::string_view line, const Run &run) : rest_(line), run_(run) {}
+
+    bool at_end() const { return rest_.find_first_not_of(' ') == rest_.npos; }
+
+    std::string_view word(const char *what)
+    {
+        if (at_end())
+            throw Error(exit_invalid, "the command lacks ", what);
+        rest_.remove_prefix(rest_.find_first_not_of(' '));
+        const std::string_view word = rest_.substr(0, rest_.find(' '));
+        rest_.remove_prefix(word.size());
+        return word;
+    }
+
+    std::size_t choice(std::initializer_list<std::string_view> choices)
+    {
+        std::string listed;
+        for (const std::string_view choice : choices)
+            listed += concat(listed.empty() ? "'" : " or '", choice, "'");
+        const std::string_view given = word(listed.c_str());
+        const auto *found = std::ranges::find(choices, given);
+        if (found == choices.end())
+            throw Error(exit_invalid, "the command takes ", listed, ", not '", given, "'");
+        return static_cast<std::size_t>(found - choices.begin());
+    }
+
+    std::uint64_t number(const char *what)
+    {
+        const std::string_view text = word(what);
+        std::uint64_t number = 0;
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+        if (error != std::errc() || end != text.end())
+            throw Error(exit_invalid, what, " is a whole number, not '", text, "'");
+        return number;
+    }
+
+    const Kernel &kernel()
+    {
+        const std::string_view name = word("a kernel");
+        const auto found = std::ranges::find(run_.kernels, name, &Kernel::name);
+        if (found == run_.kernels.end())
+            throw Error(exit_invalid, "there is no kernel '", name, "'");
+        return **found;
+    }
+
+    const Queue &queue()
+    {
+        const std::string_view name = word("a queue");
+        const auto found = std::ranges::find(run_.queues, name, &Queue::to);
+        if (found == run_.queues.end())
+            throw Error(exit_invalid, "no queue leads to '", name, "'");
+        return *found;
+    }
+
+    void end()
+    {
+        if (!at_end())
+            throw Error(exit_invalid, "the command goes on after its end, with '", word(""), "'");
+    }
+
+private:
+    std::string_view rest_;
+    const Run &run_;
+};
+
+Breakpoint read_breakpoint(Words &words)
+{
+    Breakpoint breakpoint{.id = words.number("an ID")};
+    breakpoint.kind = static_cast<Breakpoint::Kind>(words.choice({"firing", "full", "empty", "item"}));
+    if (breakpoint.kind == Breakpoint::Kind::firing) {
+        breakpoint.kernel = &words.kernel();
+        breakpoint.firing = words.number("a firing's number");
+    } else {
+        breakpoint.queue = &words.queue();
+    }
+    if (breakpoint.kind == Breakpoint::Kind::item) {
+        const std::uint64_t offset = words.number("an offset");
+        const std::string_view type = words.word("a type");
+        const std::string_view comparison = words.word("a comparison");
+        breakpoint.test =
+            item_test(breakpoint.queue->ring->item_size, offset, type, comparison, words.word("a value"));
+    }
+    words.end();
+    return breakpoint;
+}
+
+void step(Words &words, Stepper &stepper)
+{
+    const auto stride = static_cast<Stride>(words.choice({"op", "firing"}));
+    const Kernel *kernel = words.at_end() ? nullptr : &words.kernel();
+    words.end();
+    stepper.step(stride, kernel);
+}
+
+void show_items(Words &words, Client &client, const Stepper &stepper)
+{
+    const Queue &queue = words.queue();
+    const std::uint64_t first = words.number("the first item");
+    const std::uint64_t count = words.number("a count");
+    words.end();
+    if (!stepper.is_paused())
+        throw Error(exit_invalid, "the run is not paused; pause it to see a queue's items");
+    client.link.send(items_json(queue.to, items_in(queue, first, count)));
+}
+
+void add_probe(Words &words, Client &client)
+{
+    const std::uint64_t id = words.number("an ID");
+    const Queue &queue = words.queue();
+    const std::uint64_t count = words.number("a count");
+    const std::uint64_t align = words.number("an alignment");
+    words.end();
+    client.probes.erase(id);
+    if (client.probes.size() == most_probes)
+        throw Error(exit_invalid, "a viewer has at most ", most_probes, " probes");
+    client.probes.try_emplace(id, queue, count, align);
+}
+
+void obey_or_throw(std::string_view line, Client &client, ObservedRun &engine,
+                   const std::vector<GraphFile> &files)
+{
+    if (line.size() > Connection::longest_command)
+        throw Error(exit_invalid, "a command has at most ", Connection::longest_command, " bytes");
+    Words words(line, engine.run());
+    Stepper &stepper = engine.stepper();
+    const std::string_view command = words.word("a name");
+    const auto is_just = [&](std::string_view name) { return command == name && (words.end(), true); };
+    client.steers = client.steers || command == "pause" || command == "step" || command == "break";
+    if (is_just("graph")) {
+        client.link.send(graph_json(files));
+    } else if (is_just("pause")) {
+        stepper.pause();
+    } else if (is_just("resume")) {
+        stepper.resume();
+    } else if (is_just("allow-debugger")) {
+        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); // fails where there is no such restriction
+    } else if (command == "calls") {
+        client.wants_calls = words.choice({"off", "on"}) == 1;
+    } else if (command == "step") {
+        step(words, stepper);
+    } else if (command == "break") {
+        stepper.set(read_breakpoint(words));
+    } else if (command == "delete") {
+        if (const std::uint64_t id = words.number("an ID"); !stepper.remove(id))
+            throw Error(exit_invalid, "there is no breakpoint ", id);
+    } else if (command == "items") {
+        show_items(words, client, stepper);
+    } else if (command == "probe") {
+        add_probe(words, client);
+    } else if (command == "unprobe") {
+        client.probes.erase(words.number("an ID"));
+    } else {
+        throw Error(exit_invalid, "there is no command '", command.substr(0, 40), "'");
+    }
+}
+
+} // namespace
+
+void obey(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files)
+{
+    try {
+        obey_or_throw(command, client, engine, files);
+    } catch (const Error &error) {
+        client.link.send(refused_json(error.what()));
+    }
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,85 @@
+#include "observe/connection.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <utility>
+
+namespace danbi::runtime {
+
+namespace {
+
+constexpr std::size_t longest_backlog = std::size_t{64} << 20;
+
+} // namespace
+
+Connection::Connection(int socket) : socket_(socket)
+{
+    fcntl(socket_, F_SETFD, FD_CLOEXEC); // or a process that a kernel starts would keep the viewer waiting
+}
+
+void Connection::close()
+{
+    if (!is_open())
+        return;
+    // Closing with commands unread would reset the connection, and the viewer would see an error.
+    std::array<char, 4096> unread{};
+    shutdown(socket_, SHUT_RD);
+    while (recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
+    }
+    ::close(std::exchange(socket_, -1));
+    unsent_.clear();
+    sent_ = 0;
+}
+
+pollfd Connection::interest() const
+{
+    return {socket_, static_cast<short>((has_said_all_ ? 0 : POLLIN) | (backlog() == 0 ? 0 : POLLOUT)), 0};
+}
+
+void Connection::send(std::string_view line)
+{
+    if (backlog() > longest_backlog)
+        close();
+    if (!is_open())
+        return;
+    unsent_ += line;
+    send_some();
+}
+
+void Connection::send_some()
+{
+    const ssize_t sent = ::send(socket_, unsent_.data() + sent_, backlog(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent >= 0)
+        sent_ += static_cast<std::size_t>(sent);
+    else if (errno != EAGAIN && errno != EINTR)
+        sent_ = unsent_.size(); // its last commands are still to be read
+    if (sent_ >= backlog())
+        unsent_.erase(0, std::exchange(sent_, 0));
+}
+
+std::vector<std::string> Connection::exchange()
+{
+    if (backlog() > 0)
+        send_some();
+
+    std::array<char, 4096> bytes{};
+    const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
+    const bool is_broken = count < 0 && errno != EAGAIN && errno != EINTR;
+    has_said_all_ = has_said_all_ || count == 0;
+    if (pollfd hung_up{socket_, 0, 0}; is_broken || (count == 0 && poll(&hung_up, 1, 0) > 0))
+        close();
+    std::vector<std::string> lines;
+    for (const char byte : std::string_view(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0)) {
+        if (byte == '\n')
+            lines.push_back(std::exchange(received_, {}));
+        else if (byte != '\r' && received_.size() <= longest_command)
+            received_ += byte;
+    }
+    return lines;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,21 @@
+// The words for deadlocks, grown queues and items that nobody read.
+#pragma once
+
+#include "execution/event_log.h"
+#include "observe/wait_cycles.h"
+
+namespace danbi::runtime {
+
+// Of a wait at a queue.
+std::string describe_wait(const Kernel &kernel, const Wait &wait);
+
+// Where growing a queue was the remedy, the second call completes the report.
+Event deadlock_report(const WaitCycle &wait_cycle, const KernelStates &states);
+void add_refused_growth(Event &deadlock, const Run &run, const Queue &queue, std::uint64_t capacity);
+
+Event growth_warning(const Queue &queue, std::uint64_t first_capacity);
+
+// After the run.
+void warn_of_unread_items(Run &run);
+
+} // namespace danbi::runtime

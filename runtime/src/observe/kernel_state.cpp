@@ -1,0 +1,36 @@
+#include "observe/kernel_state.h"
+
+#include "execution/kernel.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+KernelState KernelState::of(Kernel &kernel)
+{
+    KernelState state{.ended = kernel.has_ended(), .busy = kernel.is_busy()};
+    state.runnable = kernel.can_run(state.waits);
+    // A wait that is over already means that it has only just missed its chance.
+    state.runnable = state.runnable || std::ranges::any_of(state.waits, &Wait::is_over);
+    if (kernel.cycle && state.is_blocked()) {
+        state.holds_push = kernel.holds_push();
+        for (const InputPort &input : kernel.inputs)
+            if (input.queue->writer->cycle != kernel.cycle && kernel.has_unread_firing(input))
+                state.unread_entry = input.queue;
+    }
+    return state;
+}
+
+bool KernelState::is_blocked() const
+{
+    using enum Wait::Kind;
+    return !ended && !busy && !runnable && (waits_for(items) || waits_for(room) || waits_for(host)) &&
+           !waits_for(fusion) && !waits_for(readable) && !waits_for(writable) && !waits_for(step);
+}
+
+bool KernelState::waits_for(Wait::Kind kind) const
+{
+    return std::ranges::find(waits, kind, &Wait::kind) != waits.end();
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,34 @@
+// The JSON that the runtime writes: statistics and the messages of docs/protocol.md.
+#pragma once
+
+#include "execution/event_log.h"
+#include "observe/stats.h"
+
+namespace danbi::runtime {
+
+struct Call;
+struct Catch;
+struct PauseState;
+
+constexpr Nanos sample_period = 50 * millisecond;
+
+struct GraphFile {
+    std::string name, text;
+};
+
+constexpr std::size_t packed_call_size = 16;
+void pack_call(std::string &packed, Call call);
+
+// Each is one line, with its newline. An empty `type` leaves that field out.
+std::string stats_json(const Stats &stats, std::string_view type);
+std::string event_json(const Event &event);
+std::string hello_json(std::string_view program, const std::vector<std::string> &threads);
+std::string graph_json(const std::vector<GraphFile> &files);
+std::string paused_json(const PauseState &halt, const Stats &stats);
+std::string resumed_json();
+std::string refused_json(std::string_view message);
+std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped);
+std::string items_json(std::string_view queue, const Catch &items);
+std::string probe_json(std::uint64_t id, const Catch &items);
+
+} // namespace danbi::runtime

@@ -1,0 +1,38 @@
+// What the protocol's server needs of the engine that runs the graph.
+#pragma once
+
+#include "execution/call_log.h"
+#include "observe/stats.h"
+
+#include <functional>
+
+namespace danbi::runtime {
+
+class Run;
+class Stepper;
+
+using TakeCall =
+    std::function<void(std::size_t thread, const Call &)>; // A call is timed from the first firing.
+
+class ObservedRun {
+public:
+    virtual Run &run() = 0;
+    virtual Stepper &stepper() = 0;
+
+    // This also has the queues of other processes, as they last reported them.
+    virtual const Run &whole_graph() const = 0;
+
+    virtual Stats stats(bool final) = 0;
+    virtual std::vector<std::string> thread_names() const = 0;
+
+    // Hands over the calls that were logged since the last time, and returns how many did not fit the log.
+    virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0;
+
+    // Ends the sources, a pause and the breakpoints, so that the graph drains.
+    virtual void stop() = 0;
+
+protected:
+    ~ObservedRun() = default;
+};
+
+} // namespace danbi::runtime

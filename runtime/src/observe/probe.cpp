@@ -1,0 +1,93 @@
+#include "observe/probe.h"
+
+#include "execution/kernel.h"
+#include "execution/worker_pool.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+Catch items_in(const Queue &queue, std::uint64_t first, std::uint64_t count)
+{
+    constexpr std::uint64_t most_bytes = 1 << 20;
+    const Ring &ring = *queue.ring;
+    const LockGuard hold(queue.writer->unit->lock);
+    const std::uint64_t pushed = ring.written.load() - queue.start;
+    // What a reader has left behind may have been overwritten since.
+    const std::uint64_t popped = queue.closed.load() ? pushed : queue.read.load() - queue.start;
+    Catch found{std::clamp(first, popped, pushed)};
+    const std::uint64_t wanted_end = first + std::min(count, never - first);
+    const std::uint64_t end = std::min({pushed, wanted_end, found.first + most_bytes / ring.item_size});
+    for (std::uint64_t item = found.first; item < end; ++item)
+        found.bytes.append(item < queue.initial_count() ? queue.initial.data() + item * ring.item_size
+                                                        : ring.readable(queue.start + item),
+                           ring.item_size);
+    return found;
+}
+
+Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
+    : queue_(queue), item_size_(queue.ring->item_size), bytes_(count * item_size_), align_(align)
+{
+    constexpr std::uint64_t most_bytes = 16 << 20;
+    if (queue.writer->is_proxy() && queue.reader->is_proxy())
+        throw Error(exit_invalid, "the items of ", queue.name(), " ",
+                    queue.writer->run.settings.part->why_not_probed());
+    if (count == 0 || count > most_bytes / item_size_)
+        throw Error(exit_invalid, "a probe on ", queue.name(), " takes from 1 to ", most_bytes / item_size_,
+                    " items");
+    Unit &unit = *queue.writer->unit;
+    {
+        const LockGuard hold(unit.lock);
+        queue.output->add(*this);
+    }
+    unit.pool.announce(unit); // it may be holding back in order to fuse
+}
+
+Probe::~Probe()
+{
+    const LockGuard hold(queue_.writer->unit->lock);
+    queue_.output->remove(*this);
+}
+
+void Probe::see(std::uint64_t position, const char *items, std::uint64_t count)
+{
+    if (!wants_items())
+        return;
+    const std::uint64_t first = position - queue_.start;
+    std::uint64_t skipped = 0;
+    if (align_ == 0)
+        skipped = count - std::min(count, bytes_ / item_size_);
+    if (catch_.bytes.empty() || catch_.first + catch_.bytes.size() / item_size_ != first + skipped) {
+        if (align_ > 0)
+            skipped = std::min(count, (align_ - first % align_) % align_);
+        catch_.first = first + skipped;
+        catch_.bytes.clear();
+    }
+    const std::size_t fresh = (count - skipped) * item_size_;
+    if (align_ == 0 && catch_.bytes.size() >= 2 * bytes_) { // now and then, so that each item moves once
+        catch_.first += (catch_.bytes.size() - bytes_) / item_size_;
+        catch_.bytes.erase(0, catch_.bytes.size() - bytes_);
+    }
+    catch_.bytes.append(items + skipped * item_size_,
+                        align_ == 0 ? fresh : std::min(fresh, bytes_ - catch_.bytes.size()));
+}
+
+std::optional<Catch> Probe::take()
+{
+    Catch taken;
+    Unit &unit = *queue_.writer->unit;
+    {
+        const LockGuard hold(unit.lock);
+        const bool has_ended = queue_.end.load() != never;
+        if (catch_.bytes.empty() || (align_ != 0 && !is_whole() && !has_ended))
+            return std::nullopt;
+        taken = std::exchange(catch_, {});
+    }
+    unit.pool.announce(unit);
+    const std::size_t excess = taken.bytes.size() - std::min(taken.bytes.size(), bytes_);
+    taken.first += excess / item_size_;
+    taken.bytes.erase(0, excess);
+    return taken;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,164 @@
+#include "observe/sampler.h"
+
+#include "execution/kernel.h"
+#include "execution/worker.h"
+#include "execution/worker_pool.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+double &account_while_not_at_work(KernelStats &stats, const KernelState &state)
+{
+    using enum Wait::Kind;
+    if (state.runnable)
+        return stats.ready_seconds;
+    if (state.waits_for(room) || state.waits_for(fusion) || state.waits_for(writable))
+        return stats.full_seconds;
+    if (state.waits_for(items) || state.waits_for(readable))
+        return stats.empty_seconds;
+    return state.waits_for(turn) && stats.parallel ? stats.ticket_seconds : stats.ready_seconds;
+}
+
+} // namespace
+
+Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
+    : run_(run),
+      workers_(workers),
+      stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
+{
+    for (const auto &kernel : run.kernels)
+        stats_.kernels.push_back({.name = kernel->name, .parallel = kernel->spec.parallel});
+    for (const Queue &queue : run.queues)
+        stats_.queues.push_back({.from = queue.from,
+                                 .to = queue.to,
+                                 .item_size = queue.ring->item_size,
+                                 .leaves_source = queue.writer->is_source(),
+                                 .enters_sink = queue.reader->outputs.empty()});
+}
+
+void Sampler::sample(const KernelStates &states)
+{
+    if (!run_.clock_runs())
+        return;
+    // By the run's own clock, which leaves pauses out.
+    const Nanos before = std::exchange(sampled_at_, run_.elapsed_at(now()));
+    const double elapsed = to_seconds(sampled_at_ - before);
+
+    if (run_.gate.paused())
+        return;
+
+    std::vector<unsigned> at_work(states.size());
+    for (const Worker &worker : workers_)
+        if (const Kernel *kernel = worker.kernel())
+            ++at_work[kernel->index];
+
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        KernelStats &stats = stats_.kernels[i];
+        const KernelState &state = states[i];
+        if (state.ended)
+            continue;
+        if (at_work[i] == 0) {
+            account_while_not_at_work(stats, state) += elapsed;
+            continue;
+        }
+        // Tickets stall a kernel at work as far as they keep further workers out of it.
+        const bool stalls = &account_while_not_at_work(stats, state) == &stats.ticket_seconds;
+        const double active = stalls ? at_work[i] / static_cast<double>(run_.kernels[i]->unit->pool.size) : 1;
+        stats.active_seconds += elapsed * active;
+        stats.ticket_seconds += elapsed * (1 - active);
+    }
+    for (const Queue &queue : run_.queues)
+        stats_.queues[queue.index].fill_seconds += elapsed * queue.fill_ratio();
+}
+
+const Stats &Sampler::collect()
+{
+    collect_work();
+    for (const Queue &queue : run_.queues) {
+        QueueStats &stats = stats_.queues[queue.index];
+        // In this order, so that no more is ever popped than pushed.
+        const std::uint64_t given_back = queue.given_back.load();
+        const std::uint64_t passed = queue.read.load() - queue.start;
+        stats.popped = passed - std::min(passed, given_back);
+        stats.pushed = queue.ring->written.load() - queue.start;
+        stats.capacity = queue.capacity.load();
+        stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
+    }
+    collect_breakdown();
+    collect_progress();
+    return stats_;
+}
+
+void Sampler::collect_work()
+{
+    const Nanos time = now();
+    Nanos last_firing = run_.done() ? 0 : time;
+    std::vector<Nanos> work(stats_.kernels.size());
+    for (KernelStats &stats : stats_.kernels)
+        stats.firings = 0;
+    for (const Worker &worker : workers_) {
+        last_firing = std::max(last_firing, worker.last_firing_at());
+        for (std::size_t i = 0; i < work.size(); ++i) {
+            stats_.kernels[i].firings += worker.counters(i).firings.load(std::memory_order_relaxed);
+            work[i] += worker.counters(i).work.load(std::memory_order_relaxed);
+        }
+        // A long call shows while it lasts.
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
+            work[kernel->index] += std::max<Nanos>(time - worker.entered_at(), 0);
+    }
+    for (std::size_t i = 0; i < work.size(); ++i) {
+        KernelStats &stats = stats_.kernels[i];
+        stats.ended = run_.kernels[i]->has_ended();
+        stats.histogram = run_.kernels[i]->cost.histogram();
+        stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
+    }
+    stats_.seconds = to_seconds(run_.elapsed_at(last_firing));
+}
+
+// Of the workers proper: a blocking kernel's thread mostly sleeps, and takes no core from them.
+void Sampler::collect_breakdown()
+{
+    Breakdown sum;
+    stats_.decisions = {};
+    for (const Worker &worker : workers_) {
+        for (std::size_t rule = 0; rule < stats_.decisions.size(); ++rule)
+            stats_.decisions[rule] += worker.decisions(static_cast<Rule>(rule));
+        if (&worker.pool != run_.pools.front().get())
+            continue;
+        const auto spent_on = [&](Account account) {
+            return to_seconds(worker.time_accounts().shown(account));
+        };
+        const double reserving = std::min(spent_on(Account::reserving), spent_on(Account::kernel));
+        sum.kernel += spent_on(Account::kernel) - reserving;
+        sum.queue += spent_on(Account::queue) + reserving;
+        sum.scheduler += spent_on(Account::scheduler);
+        sum.stall += spent_on(Account::stall);
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
+            sum.kernel += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
+    }
+    // The workers go on while they are read, so the sum may be a little ahead of the clock.
+    const double whole = static_cast<double>(stats_.workers) * stats_.seconds;
+    const double booked = sum.kernel + sum.queue + sum.scheduler + sum.stall;
+    const double scale = booked > whole ? whole / booked : 1;
+    stats_.breakdown = {scale * sum.kernel, scale * sum.queue, scale * sum.scheduler, scale * sum.stall,
+                        std::max(whole - booked, 0.0)};
+}
+
+// By what has been read, since a source may be far ahead of the rest.
+void Sampler::collect_progress()
+{
+    stats_.progress.reset();
+    for (const Queue &queue : run_.queues) {
+        const std::uint64_t expected = queue.output->expected_items.load();
+        if (expected == 0)
+            continue;
+        const auto popped = static_cast<double>(stats_.queues[queue.index].popped);
+        const double share = queue.closed.load() ? 1 : popped / static_cast<double>(expected);
+        stats_.progress = std::min(stats_.progress.value_or(1), share);
+    }
+}
+
+} // namespace danbi::runtime

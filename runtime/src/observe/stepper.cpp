@@ -1,0 +1,196 @@
+#include "observe/stepper.h"
+
+#include "execution/kernel.h"
+#include "execution/worker.h"
+#include "execution/worker_pool.h"
+#include "observe/deadlock_detector.h"
+#include "observe/step_messages.h"
+
+#include <algorithm>
+
+namespace danbi::runtime {
+
+namespace {
+
+// Kernel code cannot be stopped, and may sleep for ever. The user gets an answer all the same.
+constexpr Nanos patience_with_step = 5 * second;
+constexpr Nanos patience_with_others = second;
+
+} // namespace
+
+Stepper::Stepper(Run &run, DeadlockDetector &detector, const std::deque<Worker> &workers)
+    : run_(run), gate_(run.gate), detector_(detector), workers_(workers)
+{
+    for (const auto &pool : run.pools)
+        for (const Unit &unit : pool->units())
+            order_.insert(order_.end(), unit.kernels.begin(), unit.kernels.end());
+}
+
+void Stepper::pause(std::string reason)
+{
+    if (run_.cancelled())
+        throw Error(exit_invalid, "a cancelled run cannot be paused");
+    if (reason != "start")
+        refuse_if_shared();
+    gate_.pause();
+    const char *message = reason == "start" ? "paused before the first firing" : "paused";
+    pause_state_ = {std::move(reason), message};
+    settle();
+}
+
+void Stepper::refuse_if_shared() const
+{
+    if (const LocalPart *part = run_.settings.part)
+        throw Error(exit_invalid, part->why_not_stepped());
+}
+
+void Stepper::settle()
+{
+    phase_ = Phase::settling;
+    permitted_ = nullptr;
+    deadline_ = now() + 2 * patience_with_others;
+}
+
+void Stepper::step(Stride stride, const Kernel *kernel)
+{
+    refuse_if_shared();
+    if (!is_paused())
+        throw Error(exit_invalid, "the run is not paused; pause it before you step");
+    run_.start_clock();
+    phase_ = Phase::stepping;
+    deadline_ = now() + patience_with_step;
+    pause_state_ = {"blocked", "", kernel};
+    stride_ = stride;
+    chosen_ = permitted_ = kernel;
+    if (kernel) {
+        gate_.permit(*kernel, stride);
+        kernel->unit->pool.announce(*kernel->unit);
+    }
+}
+
+void Stepper::resume()
+{
+    run_.start_clock();
+    phase_ = Phase::free;
+    gate_.resume();
+    gate_.take_step_event();
+    run_.announce_all();
+}
+
+void Stepper::set(Breakpoint breakpoint)
+{
+    refuse_if_shared();
+    gate_.set(std::move(breakpoint));
+    run_.announce_all(); // none holds back for fusing any more
+}
+
+bool Stepper::remove(std::uint64_t breakpoint)
+{
+    const bool found = gate_.remove(breakpoint);
+    run_.announce_all();
+    return found;
+}
+
+void Stepper::let_go()
+{
+    gate_.remove_all();
+    resume();
+}
+
+std::optional<PauseState> Stepper::tend()
+{
+    if (!gate_.paused())
+        phase_ = Phase::free; // a cancel ends a pause
+    else if (phase_ == Phase::free)
+        settle(); // at a breakpoint
+
+    while (is_settling() && !run_.done()) {
+        const std::optional<KernelStates> states = states_at_rest();
+        if (!states || !gate_.paused() || run_.done())
+            break;
+        if (phase_ == Phase::settling) {
+            explain(*states);
+            phase_ = Phase::paused;
+            run_.hold_clock();
+            return halt();
+        }
+        const bool not_made = gate_.withdraw_permit() || !permitted_;
+        if (!not_made || chosen_ || now() >= deadline_ || !permit_next(*states))
+            settle();
+    }
+    return std::nullopt;
+}
+
+// Two looks, because the first may be torn. One that grows a queue or ends a cycle is out of date at once.
+std::optional<KernelStates> Stepper::states_at_rest()
+{
+    KernelStates states;
+    for (int quiet_looks = 0; quiet_looks < 2;) {
+        const std::uint64_t undone = detector_.cycles_broken();
+        states = detector_.tick();
+        quiet_looks = detector_.cycles_broken() == undone || now() >= deadline_ ? quiet_looks + 1 : 0;
+        const auto moves = [&](const Kernel *kernel) {
+            const KernelState &state = states[kernel->index];
+            const bool excused = state.busy && kernel != permitted_ && is_long_in_code(*kernel);
+            return state.runnable || (state.busy && !excused);
+        };
+        if (now() < deadline_ && std::ranges::any_of(order_, moves))
+            return std::nullopt;
+    }
+    return states;
+}
+
+bool Stepper::is_long_in_code(const Kernel &kernel) const
+{
+    return std::ranges::any_of(workers_, [&](const Worker &worker) {
+        const Kernel *at_work = worker.kernel();
+        return at_work && at_work->unit == kernel.unit && now() - worker.entered_at() > patience_with_others;
+    });
+}
+
+// Round the graph from upstream to downstream, so that the user follows an item through it.
+bool Stepper::permit_next(const KernelStates &states)
+{
+    for (std::size_t tried = 0; tried < order_.size(); ++tried) {
+        const std::size_t place = (next_in_order_ + tried) % order_.size();
+        const KernelState &state = states[order_[place]->index];
+        if (state.busy || !state.waits_for(Wait::Kind::step))
+            continue;
+        next_in_order_ = place + 1;
+        permitted_ = order_[place];
+        gate_.permit(*permitted_, stride_);
+        permitted_->unit->pool.announce(*permitted_->unit);
+        return true;
+    }
+    return false;
+}
+
+void Stepper::explain(const KernelStates &states)
+{
+    const std::optional<StepEvent> event = gate_.take_step_event();
+    if (event) {
+        pause_state_ = {"step", narrate(*event), event->kernel};
+        // An operation at a time, a firing is seen through before the next kernel has its turn.
+        const bool goes_on =
+            event->kind == StepEvent::Kind::reserve || event->kind == StepEvent::Kind::refusal;
+        next_in_order_ = static_cast<std::size_t>(std::ranges::find(order_, event->kernel) - order_.begin()) +
+                         (goes_on ? 0 : 1);
+    }
+    if (std::optional<Hit> hit = gate_.take_hit())
+        pause_state_ = {"breakpoint", std::move(hit->message), hit->kernel, hit->breakpoint, hit->item};
+    if (pause_state_.reason == "blocked")
+        pause_state_.message =
+            chosen_ ? what_blocks(*chosen_, states[chosen_->index]) : what_blocks_all(run_, states);
+}
+
+PauseState Stepper::halt() const
+{
+    PauseState halt = pause_state_;
+    for (const auto &kernel : run_.kernels) {
+        const LockGuard hold(kernel->unit->lock);
+        kernel->list_firings(halt.firings);
+    }
+    return halt;
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,34 @@
+// Finds the kernels that wait only for each other, and says what would get them going. It changes nothing.
+//
+// A blocked kernel points at each kernel that could end one of its waits. Whoever can reach a kernel that
+// is not blocked may still go on. Among the rest, a knot is a set that points only at itself, so it is
+// found even while other parts of the graph are busy.
+#pragma once
+
+#include "observe/kernel_state.h"
+
+namespace danbi::runtime {
+
+class Run;
+struct Cycle;
+
+struct WaitCycle {
+    enum class Remedy { grow, close_feedback, none };
+
+    Remedy remedy = Remedy::none;
+    std::vector<Kernel *> kernels;
+    Queue *queue = nullptr;     // to grow
+    std::uint64_t needed = 0;   // the least capacity that ends the present wait for room
+    std::uint64_t foreseen = 0; // and that also meets the readers' requests
+    Cycle *cycle = nullptr;     // that has run dry
+    std::string cause;          // why there is no remedy
+};
+
+struct Diagnosis {
+    std::vector<WaitCycle> wait_cycles;
+    bool others_go_on = false; // some kernel outside the knots can still move
+};
+
+Diagnosis diagnose(Run &run, const KernelStates &states);
+
+} // namespace danbi::runtime

@@ -1,0 +1,66 @@
+// How many firings a block kernel makes in one call, and how large a queue is if the graph does not say.
+#pragma once
+
+#include "policies/cost.h"
+#include "policies/tuning.h"
+
+namespace danbi::runtime {
+
+// Most rates are powers of two, and a real division takes as long as the rest of planning a call.
+inline std::uint64_t divided(std::uint64_t count, std::uint64_t rate)
+{
+    return (rate & (rate - 1)) == 0 ? count >> std::countr_zero(rate) : count / rate;
+}
+
+struct InputRate {
+    std::uint64_t firings_in(std::uint64_t items) const
+    {
+        return items < peek ? 0 : divided(items - peek, pop) + 1;
+    }
+
+    std::size_t pop = 1, peek = 1;
+};
+
+// The firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest port.
+inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes, std::size_t chain_length,
+                                   const Tuning &tuning)
+{
+    // The kernels of a long chain share a few slices, so that their worker comes back to the scheduler soon.
+    constexpr Nanos slices_of_a_chain = 8;
+    const Nanos slice =
+        tuning.slice * slices_of_a_chain / std::max(static_cast<Nanos>(chain_length), slices_of_a_chain);
+    // Kernels that share tiles work in place, so their batch needs the cache only once.
+    const bool is_tiled = chain_length > 1 && cost.is_below(tuning.tile_below, firing_bytes);
+    const std::uint64_t bytes = is_tiled ? tuning.batch_bytes * 3 / 2 : tuning.batch_bytes;
+    return std::min(cost.firings_in(slice), std::max<std::uint64_t>(divided(bytes, firing_bytes), 1));
+}
+
+// Near the end of a stream, each worker takes only its share of the firings that are left.
+inline std::uint64_t fair_share(std::uint64_t firings_left, std::uint64_t workers)
+{
+    return firings_left == 0 ? 0 : divided(firings_left - 1, workers) + 1;
+}
+
+// A batch that passes through a queue leaves room for each worker to have one in hand and one ready.
+inline std::uint64_t queue_share(std::uint64_t capacity, std::uint64_t rate, std::uint64_t workers)
+{
+    return std::max<std::uint64_t>(divided(divided(capacity, rate), 2 * workers), 1);
+}
+
+// Room for two batches a worker, unless the graph is too large or the memory too small for that. `firing` is
+// the items of one push and one peek.
+inline std::uint64_t default_capacity(const Tuning &tuning, std::size_t workers, std::uint64_t memory_limit,
+                                      std::size_t queues, std::size_t item_size, std::uint64_t firing)
+{
+    const std::uint64_t windows = 2 * workers;
+    const std::uint64_t plenty = memory_limit / 4 / queues;
+    // Past the cache, a longer queue costs more in misses than it saves in calls.
+    constexpr std::uint64_t least_bytes = 32 << 10;
+    const std::uint64_t cached = std::max(tuning.queue_bytes * workers / queues, least_bytes);
+    const std::uint64_t modest = std::min({cached, (std::uint64_t{256} << 20) / queues, plenty});
+    const std::uint64_t batches = tuning.batch_bytes * std::min<std::uint64_t>(windows, 32);
+    const std::uint64_t firings = std::min(firing * windows, plenty / item_size);
+    return std::max({std::min(batches, modest) / item_size, firings, firing - 1});
+}
+
+} // namespace danbi::runtime
