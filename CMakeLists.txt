@@ -4,6 +4,7 @@ project(DanbiStudio VERSION 0.1.0 LANGUAGES C CXX)
 option(DANBI_STUDIO "Build the Qt editor" ON)
 option(DANBI_TESTS "Build the tests" ON)
 option(DANBI_WERROR "Treat compiler warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile several sources as one, which parses their headers once" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,6 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_C_STANDARD 11)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # moc need not wait for libraries, so lint need not build them
@@ -26,8 +28,9 @@ find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # With a base directory, checkouts in different places share their objects.
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
-        CCACHE_NOHASHDIR=1 ${CCACHE})
+        CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
     set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+    add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
 endif()
 
 # mold would return while a child of it still has the program open, which then cannot be started.
@@ -41,13 +44,25 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# danbi_add_library(NAME LIBRARY...) makes one library of the sources in the current folder and its subfolders.
+function(danbi_add_library name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${ARGN} fmt::fmt nlohmann_json::nlohmann_json)
+endfunction()
+
 find_package(MPI COMPONENTS C)
 set(DANBI_MPI_ON_DEMAND ${MPI_C_FOUND})
 set(DANBI_SANITIZED_RUNTIMES ON)
-add_subdirectory(runtime)
-add_subdirectory(graphs)
-add_subdirectory(codegen)
-add_subdirectory(app)
+
+# Bottom to top. Lint reads each list of this name, and fails on an include that points up.
+set(layers runtime graphs codegen app)
+foreach(layer IN LISTS layers)
+    add_subdirectory(${layer})
+endforeach()
 add_subdirectory(resources)
 
 # Everything but the tests.

@@ -5,7 +5,7 @@
 
 namespace danbi::codegen {
 
-// What the product adds to every export. app/launch/resources.h knows where they are.
+// What the product adds to every export. app/services/launch/resources.h knows where they are.
 struct ExportSources {
     std::filesystem::path runtime; // its CMake project
     std::filesystem::path license;

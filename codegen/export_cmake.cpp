@@ -11,7 +11,7 @@
 namespace danbi::codegen {
 namespace {
 
-constexpr std::string_view preamble = R"(cmake_minimum_required(VERSION 3.25)
+constexpr std::string_view cmake_preamble = R"(cmake_minimum_required(VERSION 3.25)
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
     message(FATAL_ERROR "A build here would overwrite the Makefile. Remove CMakeCache.txt, and use -B build.")
 endif()
@@ -149,7 +149,7 @@ void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program
 {
     Lines out;
     out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
-    out.append(preamble);
+    out.append(cmake_preamble);
     if (program.is_library)
         out.add("set(CMAKE_POSITION_INDEPENDENT_CODE ON)");
     out.add("\nadd_subdirectory(runtime CMakeFiles/runtime)");

@@ -10,7 +10,7 @@
 namespace danbi::codegen {
 namespace {
 
-constexpr std::string_view preamble = R"make(#
+constexpr std::string_view make_preamble = R"make(#
 #   make -j4         The program, for any CPU of this family
 #   make NATIVE=1    With the kernels tuned for this machine's CPU, so that others may not run them
 #   make MPI=1       With MPI, for --ranks
@@ -162,7 +162,7 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program)
 {
     Lines out;
     out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
-    out.append(preamble);
+    out.append(make_preamble);
     if (program.is_library)
         add_library(out, plan);
     else

@@ -1,4 +1,4 @@
-# What `cmake --install` puts where. The programs find the rest from their own place (app/launch/resources.h),
+# What `cmake --install` puts where. The programs find the rest from their own place (app/services/launch/resources.h),
 # so the folders below the prefix are fixed, and the prefix may be moved.
 set(root ${PROJECT_SOURCE_DIR})
 set(made ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,10 +1,11 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# danbi_add_test(NAME SOURCES ... LIBRARIES ...) builds a GoogleTest program and registers its cases.
+# danbi_add_test(NAME SOURCES PATTERN... LIBRARIES ...) builds a GoogleTest program and registers its cases.
 function(danbi_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-    add_executable(${name} ${arg_SOURCES})
+    file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+    add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

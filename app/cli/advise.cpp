@@ -1,10 +1,10 @@
 // danbi advise: from one run's statistics, names the bottleneck and predicts other worker counts.
-#include "app/advice/advice.h"
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/cli/table.h"
-#include "app/launch/workers_text.h"
+#include "app/services/advice/advice.h"
+#include "app/services/launch/workers_text.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 // danbi compare: runs a graph under each scheduler, and charts their speeds.
-#include "app/advice/simulation.h"
+#include "app/services/compare/compare.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/cli/table.h"
-#include "app/contest/contest.h"
-#include "app/launch/workers_text.h"
+#include "app/services/advice/simulation.h"
+#include "app/services/launch/workers_text.h"
 
 #include <fmt/core.h>
 
@@ -14,14 +14,14 @@
 namespace danbi::cli {
 namespace {
 
-void print_results(const contest::Results &results)
+void print_results(const compare::Results &results)
 {
     constexpr double longest_bar = 24;
-    const double fastest = std::ranges::max(results.schedulers, {}, &contest::Result::speed).speed;
+    const double fastest = std::ranges::max(results.schedulers, {}, &compare::Result::speed).speed;
     Table table("lrrrrl");
     table.add({"Scheduler", "Time", "Utilisation", "Stall", "Speed", ""});
     std::string failures;
-    for (const contest::Result &each : results.schedulers) {
+    for (const compare::Result &each : results.schedulers) {
         if (!each.failure.empty())
             failures += fmt::format("{} did not run it: {}\n", each.scheduler, each.failure);
         else
@@ -45,7 +45,7 @@ int compare_schedulers(const RunArguments &run, const CompareArguments &argument
     Runnable graph = load_runnable(run.graph, run.params);
     if (graph.refusal)
         return graph.refusal;
-    contest::Options options{.schedulers = arguments.schedulers.empty() ? advice::scheduler_names()
+    compare::Options options{.schedulers = arguments.schedulers.empty() ? advice::scheduler_names()
                                                                         : arguments.schedulers,
                              .rounds = arguments.rounds,
                              .seconds = arguments.seconds,
@@ -55,9 +55,9 @@ int compare_schedulers(const RunArguments &run, const CompareArguments &argument
     if (!run.quiet)
         options.on_first_run = [](const std::string &scheduler) { say("Running under " + scheduler); };
     return status_of_trials([&] {
-        const contest::Outcome outcome = contest::hold_contest(std::move(graph.plan), options);
+        const compare::Outcome outcome = compare::time_schedulers(std::move(graph.plan), options);
         if (arguments.json)
-            fmt::print("{}\n", contest::to_json(outcome.results));
+            fmt::print("{}\n", compare::to_json(outcome.results));
         else if (outcome.exit_status != success)
             say(outcome.results.schedulers.front().failure);
         else

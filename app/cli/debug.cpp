@@ -2,11 +2,11 @@
 #include "app/cli/debug.h"
 
 #include "app/cli/messages.h"
-#include "app/debug/console.h"
-#include "app/debug/received_graph.h"
-#include "app/debug/words.h"
-#include "app/launch/resources.h"
-#include "app/launch/socket.h"
+#include "app/services/debug_client/console.h"
+#include "app/services/debug_client/parsing.h"
+#include "app/services/debug_client/received_graph.h"
+#include "app/services/launch/resources.h"
+#include "app/services/launch/socket.h"
 #include "graphs/analysis/check.h"
 #include "graphs/file/reader.h"
 
@@ -22,7 +22,7 @@
 namespace danbi::cli {
 namespace {
 
-using debug::Console;
+using debug_client::Console;
 using Ending = Console::Ending;
 
 constexpr int run_failed = 1, deadlock = 4;
@@ -32,12 +32,12 @@ graphs::Plan plan_of(const std::filesystem::path &file, const std::vector<std::s
 {
     const graphs::ReadResult read = graphs::load_graph(file);
     if (!read.graph)
-        throw debug::Mistake("cannot read the run's graph: " + read.problem.message);
+        throw debug_client::CommandError("cannot read the run's graph: " + read.problem.message);
     graphs::CheckContext context(file, launch::resources().packs);
     context.overrides = params;
     graphs::CheckResult checked = graphs::check(*read.graph, context);
     if (!checked.plan)
-        throw debug::Mistake("cannot read the run's graph: " + checked.problems.front().message);
+        throw debug_client::CommandError("cannot read the run's graph: " + checked.problems.front().message);
     return std::move(*checked.plan);
 }
 
@@ -69,7 +69,7 @@ int attach(const std::string &socket_path)
     }
     Console console(socket, true);
     const Ending ending = console.converse(
-        [](const launch::GraphFiles &graph) { return plan_of(debug::ReceivedGraph(graph).file()); });
+        [](const launch::GraphFiles &graph) { return plan_of(debug_client::ReceivedGraph(graph).file()); });
     if (ending == Ending::ended)
         return report_end(console.status());
     return ending == Ending::left ? success : ending == Ending::mistake ? bad_input : interrupted;

@@ -2,8 +2,8 @@
 #include "codegen/export.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
-#include "app/launch/resources.h"
-#include "app/launch/toolchain.h"
+#include "app/services/launch/resources.h"
+#include "app/services/launch/toolchain.h"
 
 #include <fmt/core.h>
 

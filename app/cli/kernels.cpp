@@ -2,7 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/library_text.h"
 #include "app/cli/messages.h"
-#include "app/launch/resources.h"
+#include "app/services/launch/resources.h"
 #include "graphs/file/pack_library.h"
 #include "graphs/model/names.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
-#include "app/launch/resources.h"
+#include "app/services/launch/resources.h"
 #include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
 #include "graphs/file/reader.h"

@@ -1,8 +1,8 @@
 // The danbi command: reads the arguments and calls one subcommand.
-#include "app/advice/simulation.h"
 #include "app/cli/commands.h"
 #include "app/cli/debug.h"
 #include "app/cli/messages.h"
+#include "app/services/advice/simulation.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/names.h"
 

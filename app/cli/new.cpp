@@ -1,7 +1,7 @@
 // danbi new: a small graph or pack that runs as it is, to change into one's own.
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
-#include "app/launch/resources.h"
+#include "app/services/launch/resources.h"
 #include "graphs/file/disk.h"
 #include "graphs/model/names.h"
 

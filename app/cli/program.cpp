@@ -2,8 +2,8 @@
 
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/launch/cache.h"
-#include "app/verify/recording.h"
+#include "app/services/launch/cache.h"
+#include "app/services/verify/recording.h"
 #include "codegen/graph_files.h"
 #include "runtime/src/base/stop_signals.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/launch/build.h"
+#include "app/services/launch/build.h"
 #include "codegen/program.h"
 
 namespace danbi::cli {

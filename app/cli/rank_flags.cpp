@@ -1,9 +1,9 @@
 #include "app/cli/rank_flags.h"
 
 #include "app/cli/messages.h"
-#include "app/history/history.h"
-#include "app/history/recording.h"
-#include "app/launch/invocation.h"
+#include "app/services/history/history.h"
+#include "app/services/history/recording.h"
+#include "app/services/launch/invocation.h"
 
 #include <algorithm>
 

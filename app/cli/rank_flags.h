@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/launch/children.h"
+#include "app/services/launch/children.h"
 #include "graphs/analysis/plan.h"
 
 namespace danbi::cli {

@@ -1,7 +1,7 @@
-// danbi record-run: what a program of `danbi run` calls at its end. See app/history/recording.h.
+// danbi record-run: what a program of `danbi run` calls at its end. See app/services/history/recording.h.
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
-#include "app/history/recording.h"
+#include "app/services/history/recording.h"
 
 #include <array>
 

@@ -3,10 +3,10 @@
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/cli/rank_flags.h"
-#include "app/history/recording.h"
-#include "app/launch/invocation.h"
-#include "app/launch/resources.h"
-#include "app/launch/toolchain.h"
+#include "app/services/history/recording.h"
+#include "app/services/launch/invocation.h"
+#include "app/services/launch/resources.h"
+#include "app/services/launch/toolchain.h"
 
 namespace danbi::cli {
 namespace {

@@ -2,8 +2,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
 #include "app/cli/runs_text.h"
-#include "app/history/history.h"
-#include "app/history/run_json.h"
+#include "app/services/history/history.h"
+#include "app/services/history/run_json.h"
 
 #include <fmt/core.h>
 

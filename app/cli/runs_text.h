@@ -1,7 +1,7 @@
 // Recorded runs as text for people.
 #pragma once
 
-#include "app/history/comparison.h"
+#include "app/services/history/comparison.h"
 
 namespace danbi::cli {
 

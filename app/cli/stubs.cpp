@@ -3,7 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/launch/clangd.h"
+#include "app/services/launch/clangd.h"
 
 namespace danbi::cli {
 

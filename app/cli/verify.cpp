@@ -1,9 +1,9 @@
 // danbi verify: runs a graph at several worker counts, and names the first item that differs.
-#include "app/verify/verify.h"
+#include "app/services/verify/verify.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
-#include "app/launch/sizes.h"
-#include "app/launch/workers_text.h"
+#include "app/services/launch/sizes.h"
+#include "app/services/launch/workers_text.h"
 
 #include <fmt/core.h>
 

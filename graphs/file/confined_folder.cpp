@@ -52,8 +52,8 @@ std::unique_ptr<Descriptor> open_folder_of(const fs::path &root, const fs::path 
 }
 
 // `fill` gets the new file and the old one's mode, and leaves the cause of a failure in errno.
-void replace(const fs::path &root, const fs::path &name, mode_t mode,
-             const std::function<bool(const Descriptor &, mode_t)> &fill)
+void replace_below(const fs::path &root, const fs::path &name, mode_t mode,
+                   const std::function<bool(const Descriptor &, mode_t)> &fill)
 {
     static std::atomic<unsigned> drafts;
     const auto folder = open_folder_of(root, name);
@@ -84,7 +84,7 @@ fs::path ConfinedFolder::link_at(const fs::path &name) const
 
 void ConfinedFolder::write(const fs::path &name, std::string_view bytes) const
 {
-    replace(root_, name, DEFFILEMODE, [&](const Descriptor &file, mode_t old_mode) {
+    replace_below(root_, name, DEFFILEMODE, [&](const Descriptor &file, mode_t old_mode) {
         if (S_ISREG(old_mode))
             fchmod(file.get(), old_mode & ACCESSPERMS);
         return file.write_all(bytes) && fsync(file.get()) == 0;
@@ -98,7 +98,7 @@ void ConfinedFolder::copy(const fs::path &name, const fs::path &original) const
     if (from.get() < 0 || fstat(from.get(), &status) != 0)
         fail(original);
     // An installed file is read-only, and its copy is there to be edited.
-    replace(root_, name, (status.st_mode & ACCESSPERMS) | S_IWUSR, [&](const Descriptor &file, mode_t) {
+    replace_below(root_, name, (status.st_mode & ACCESSPERMS) | S_IWUSR, [&](const Descriptor &file, mode_t) {
         constexpr std::size_t piece = std::size_t{1} << 30;
         while (const ssize_t count = sendfile(file.get(), from.get(), nullptr, piece))
             if (count < 0 && errno != EINTR)

@@ -6,12 +6,10 @@ namespace danbi::graphs {
 
 namespace {
 
-using Kind = NumberType::Kind;
-
 std::string derived(const NumberType &base, std::string_view derivation)
 {
-    const bool is_complex = base.kind == Kind::complex;
-    const bool is_integer = !is_complex && base.kind != Kind::real;
+    const bool is_complex = base.kind == NumberType::Kind::complex;
+    const bool is_integer = !is_complex && base.kind != NumberType::Kind::real;
     const std::string name(base.name);
     if (derivation == "real")
         return is_complex ? name.substr(1) : name;

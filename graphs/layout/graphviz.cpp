@@ -27,7 +27,7 @@ std::string request_for(const Boxes &boxes, const LayoutOptions &options)
 }
 
 // "x,y"
-std::optional<Point> point_in(const std::string &text)
+std::optional<Point> parse_point(const std::string &text)
 {
     Point point;
     const char *end = text.data() + text.size();
@@ -43,7 +43,7 @@ std::optional<std::vector<Point>> corners_in(const nlohmann::json &answer, const
 {
     std::vector<Point> corners;
     for (std::size_t i = 0; i < boxes.sizes.size(); ++i) {
-        const auto centre = point_in(answer.at("objects").at(i).at("pos").get<std::string>());
+        const auto centre = parse_point(answer.at("objects").at(i).at("pos").get<std::string>());
         if (!centre)
             return {};
         corners.push_back({centre->x - boxes.sizes[i].width / 2, -centre->y - boxes.sizes[i].height / 2});

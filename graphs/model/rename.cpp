@@ -24,7 +24,7 @@ struct Renaming {
     }
 };
 
-bool share_function(const Kernel &a, const Kernel &b)
+bool have_same_function(const Kernel &a, const Kernel &b)
 {
     return a.id == b.id || (a.use.empty() && b.use.empty() && a.function_name() == b.function_name());
 }
@@ -32,7 +32,7 @@ bool share_function(const Kernel &a, const Kernel &b)
 void rename_kernel(Graph &graph, Kernel &kernel, const Renaming &rename)
 {
     if (kernel.function.empty() && std::ranges::count_if(graph.kernels, [&](const Kernel &other) {
-                                       return share_function(kernel, other);
+                                       return have_same_function(kernel, other);
                                    }) > 1)
         kernel.function = kernel.name;
     // Of two kernels with one name, the first keeps the queues.
@@ -64,7 +64,7 @@ void rename_part(Graph &graph, Kernel &owner, ElementId id, const std::string &n
         const Renaming rename{part->*member, name};
         part->*member = name;
         for (Kernel &kernel : graph.kernels) {
-            if (!share_function(kernel, owner))
+            if (!have_same_function(kernel, owner))
                 continue;
             sharers.insert(kernel.name);
             if (&kernel != &owner)

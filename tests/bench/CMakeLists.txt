@@ -1,5 +1,4 @@
 # None of this is built by default: `./run bench` builds the target `benchmarks`.
-find_package(fmt REQUIRED)
 find_package(TBB QUIET)
 find_package(PkgConfig REQUIRED)
 # GNU Radio's own CMake package wants Python, and its .pc files leave out what its headers use.

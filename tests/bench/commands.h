@@ -1,7 +1,7 @@
 // The command lines that benchmarks run, and a stopwatch around a whole command.
 #pragma once
 
-#include "app/launch/run_stats.h"
+#include "app/services/launch/run_stats.h"
 #include "tests/support/command.h"
 
 #include <array>

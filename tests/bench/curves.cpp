@@ -5,17 +5,17 @@
 namespace danbi::bench {
 namespace {
 
-constexpr int panel_width = 250, left_margin = 36, top = 56, unit = 5, most = curve_workers.back();
-constexpr int bottom = top + unit * most;
+constexpr int panel_width = 250, left_margin = 36, top_margin = 56, unit = 5, most = curve_workers.back();
+constexpr int bottom = top_margin + unit * most;
 constexpr std::array colours{"#1b9e77", "#d95f02", "#7570b3", "#e7298a", "#66a61e", "#c99700", "#2b7bba"};
 
 std::string drawn(const Panel &panel, int left)
 {
-    std::string text = label(left, top - 10, panel.scheduler, R"(font-weight="bold")");
+    std::string text = label(left, top_margin - 10, panel.scheduler, R"(font-weight="bold")");
     for (int tick = 0; tick <= most; tick += 10) {
         const int x = left + unit * tick, y = bottom - unit * tick;
         text += fmt::format("<path d=\"M{} {}h{}M{} {}V{}\" stroke=\"#ddd\"/>\n", left, y, unit * most, x,
-                            top, bottom);
+                            top_margin, bottom);
         text += label(left - 5, y + 4, fmt::format("{}x", tick), R"(text-anchor="end" fill="#666")");
         text += label(x, bottom + 16, std::to_string(tick), R"(text-anchor="middle" fill="#666")");
     }

@@ -1,7 +1,7 @@
 // The example graphs, file to file, beside the best-known programs for their jobs.
 #include "tests/bench/examples.h"
 
-#include "app/launch/resources.h"
+#include "app/services/launch/resources.h"
 #include "graphs/analysis/check.h"
 #include "graphs/file/reader.h"
 #include "tests/bench/benchmarks.h"

@@ -1,6 +1,6 @@
 // `./run bench [OPTION...] [NAME...]` runs the named benchmarks, or all. A missed goal is reported; only a
 // wrong result or a failed command fails the run, since speed also depends on what else the machine is doing.
-#include "app/history/recording.h"
+#include "app/services/history/recording.h"
 #include "graphs/file/disk.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/commands.h"

@@ -1,7 +1,7 @@
 // The seven programs of the DANBI paper, on data that they make, beside a plain loop over the same kernels.
-#include "app/launch/build.h"
-#include "app/launch/invocation.h"
-#include "app/launch/resources.h"
+#include "app/services/launch/build.h"
+#include "app/services/launch/invocation.h"
+#include "app/services/launch/resources.h"
 #include "graphs/file/descriptor.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"

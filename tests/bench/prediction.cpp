@@ -1,5 +1,5 @@
 // How well a one-worker profile predicts other runs, and what it predicts for the paper's forty cores.
-#include "app/advice/simulation.h"
+#include "app/services/advice/simulation.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/curves.h"

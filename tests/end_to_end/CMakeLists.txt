@@ -1,8 +1,7 @@
 danbi_add_test(end_to_end_tests
     SOURCES endings_test.cpp export_test.cpp graphs.cpp streams_test.cpp values_test.cpp
     LIBRARIES danbi_launch danbi_test_support)
-set_source_files_properties(export_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS CCACHE_PROGRAM="$<$<BOOL:${CCACHE}>:${CCACHE}>")
+target_compile_definitions(end_to_end_tests PRIVATE CCACHE_PROGRAM="$<$<BOOL:${CCACHE}>:${CCACHE}>")
 add_dependencies(end_to_end_tests danbi danbi_runtime_address danbi_runtime_thread)
 
 if(TARGET danbi_runtime_mpi)

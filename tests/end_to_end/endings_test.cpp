@@ -1,5 +1,5 @@
 // How a run ends when it cannot finish: deadlocks, faults, signals, and peers that go away.
-#include "app/launch/protocol.h"
+#include "app/services/launch/protocol.h"
 #include "tests/end_to_end/graphs.h"
 
 #include <array>

@@ -1,5 +1,5 @@
 // Runs through mpirun, on this machine's shared memory.
-#include "app/launch/protocol.h"
+#include "app/services/launch/protocol.h"
 #include "tests/end_to_end/graphs.h"
 
 #include <linux/filter.h>

@@ -1,5 +1,5 @@
 // What a run computes: order, windows, tickets, cycles, buffers, subgraphs, and how streams end.
-#include "app/launch/run_stats.h"
+#include "app/services/launch/run_stats.h"
 #include "tests/end_to_end/graphs.h"
 
 #include <algorithm>

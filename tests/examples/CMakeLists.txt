@@ -1,4 +1,2 @@
-danbi_add_test(danbi_examples_test
-    SOURCES example.cpp gzip_test.cpp mergesort_test.cpp
-    LIBRARIES danbi_test_support)
+danbi_add_test(danbi_examples_test SOURCES *.cpp LIBRARIES danbi_test_support)
 add_dependencies(danbi_examples_test danbi)

@@ -13,10 +13,8 @@ function(danbi_add_fuzzer name)
 endfunction()
 
 # A fuzzer that needs one file of danbi_launch should not wait for the rest.
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-add_library(danbi_fuzzed_protocol OBJECT ${PROJECT_SOURCE_DIR}/app/launch/protocol.cpp)
-target_link_libraries(danbi_fuzzed_protocol PUBLIC danbi_graphs fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+add_library(danbi_fuzzed_protocol OBJECT ${PROJECT_SOURCE_DIR}/app/services/launch/protocol.cpp)
+target_link_libraries(danbi_fuzzed_protocol PUBLIC danbi_graphs)
 
 danbi_add_fuzzer(graph SOURCES graph.cpp checking.cpp LIBRARIES danbi_codegen danbi_test_support)
 danbi_add_fuzzer(pack SOURCES pack.cpp checking.cpp LIBRARIES danbi_codegen danbi_test_support)
@@ -24,15 +22,3 @@ danbi_add_fuzzer(expression SOURCES expression.cpp LIBRARIES danbi_graphs)
 danbi_add_fuzzer(messages SOURCES messages.cpp LIBRARIES danbi_fuzzed_protocol)
 danbi_add_fuzzer(commands SOURCES commands.cpp LIBRARIES danbi_fuzzed_protocol danbi_test_graph)
 add_subdirectory(readers)
-
-# Most of the time to build these goes to the headers that all their files share, so each folder is one file.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
-    set_target_properties(danbi_runtime danbi_graphs PROPERTIES UNITY_BUILD ON)
-    set_target_properties(danbi_graphs PROPERTIES UNITY_BUILD_MODE GROUP)
-    get_target_property(sources danbi_graphs SOURCES)
-    foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        set_source_files_properties(${PROJECT_SOURCE_DIR}/graphs/${source} TARGET_DIRECTORY danbi_graphs
-            PROPERTIES UNITY_GROUP in_${folder})
-    endforeach()
-endif()

@@ -1,5 +1,5 @@
 // The running program's end of the protocol: any bytes from a viewer, through a socket, to a real run.
-#include "app/launch/protocol.h"
+#include "app/services/launch/protocol.h"
 #include "observe/server.h"
 #include "tests/fuzz/target.h"
 #include "tests/runtime/test_graph.h"

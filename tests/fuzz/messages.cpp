@@ -1,5 +1,5 @@
 // The viewer's end of the protocol: any bytes from a socket, and as a file of statistics.
-#include "app/launch/protocol.h"
+#include "app/services/launch/protocol.h"
 #include "tests/fuzz/target.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-danbi_add_test(cli_tests SOURCES commands_test.cpp export_test.cpp links_test.cpp LIBRARIES danbi_test_support)
+danbi_add_test(cli_tests SOURCES *.cpp LIBRARIES danbi_test_support)
 add_dependencies(cli_tests danbi)
 if(DANBI_STUDIO)
     target_compile_definitions(cli_tests PRIVATE WITH_STUDIO)

@@ -1,11 +1,11 @@
 // Times the canvas on 1,000 kernels, off screen. Every figure includes painting the whole view.
 // The status is 1 if a target is missed.
-#include "app/canvas/canvas.h"
-#include "app/canvas/view/canvas_view.h"
-#include "app/document/adding.h"
-#include "app/document/arranging.h"
-#include "app/document/copying.h"
-#include "app/document/editing.h"
+#include "app/studio/canvas/canvas.h"
+#include "app/studio/canvas/view/canvas_view.h"
+#include "app/studio/document/adding.h"
+#include "app/studio/document/arranging.h"
+#include "app/studio/document/copying.h"
+#include "app/studio/document/editing.h"
 #include "graphs/file/disk.h"
 #include "graphs/model/lookup.h"
 #include "tests/bench/editor/large_graph.h"

@@ -1,7 +1,7 @@
 // The graph on which the editor is timed, and counters for a run of it.
 #pragma once
 
-#include "app/launch/run_stats.h"
+#include "app/services/launch/run_stats.h"
 
 namespace danbi::graphs {
 struct Graph;

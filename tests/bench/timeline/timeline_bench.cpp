@@ -1,7 +1,7 @@
 // Times the timeline's frames with 10 million calls, at every zoom from the whole run to a few calls.
 // The status is 1 if a target is missed.
-#include "app/profiler/model/profile.h"
-#include "app/profiler/timeline/timeline.h"
+#include "app/studio/profiler/model/profile.h"
+#include "app/studio/profiler/timeline/timeline.h"
 
 #include <QApplication>
 #include <QElapsedTimer>

@@ -1,8 +1,8 @@
 // `danbi_overlay_run GRAPH HOME` runs a graph in the whole window, off screen, with its live overlay. Like a
 // peer, it prints the graph's output, and "seconds N" to standard error.
-#include "tests/app/shell/studio_driver.h"
+#include "tests/app/studio/driver/studio_driver.h"
 
-#include "app/shell/run/run_controller.h"
+#include "app/studio/controllers/run_controller.h"
 
 #include <QApplication>
 #include <QEventLoop>

@@ -1,6 +1,6 @@
 // Times the whole window, panels and autosave included, from a key or a click until it has repainted.
 // The status is 1 if a target is missed.
-#include "tests/app/shell/studio_driver.h"
+#include "tests/app/studio/driver/studio_driver.h"
 #include "tests/bench/editor/large_graph.h"
 #include "tests/support/temp_folder.h"
 

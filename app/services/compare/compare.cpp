@@ -1,0 +1,108 @@
+#include "app/services/compare/compare.h"
+
+#include "app/services/launch/invocation.h"
+#include "app/services/launch/toolchain.h"
+#include "app/services/verify/input_replay.h"
+#include "app/services/verify/outputs.h"
+#include "app/services/verify/recording.h"
+#include "app/services/verify/scratch_folder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace danbi::compare {
+namespace {
+
+namespace fs = std::filesystem;
+using verify::Recording;
+
+constexpr double shortest_seconds = 1e-9;
+
+// Runs that were cut all take the same time, so they are told apart by how far they got.
+double pace_of(const launch::RunStats &stats, bool by_items)
+{
+    double items = 0;
+    for (const launch::QueueStats &queue : stats.queues)
+        items += static_cast<double>(queue.popped);
+    return (by_items ? items : 1) / std::max(stats.seconds, shortest_seconds);
+}
+
+const Recording &median_of(std::vector<Recording> &runs)
+{
+    if (!runs.back().finished())
+        return runs.back();
+    std::ranges::sort(runs, {}, [](const Recording &run) { return run.stats.seconds; });
+    return runs[runs.size() / 2];
+}
+
+Result result_of(const std::string &scheduler, const Recording &run)
+{
+    if (run.failed())
+        return {scheduler, run.errors.empty() ? fmt::format("status {}", run.exit_status) : run.errors};
+    const double whole = std::max(run.stats.workers * run.stats.seconds, shortest_seconds);
+    return {.scheduler = scheduler,
+            .was_cut = run.was_cut,
+            .seconds = run.stats.seconds,
+            .utilisation = run.stats.breakdown.kernel_seconds / whole,
+            .stall = run.stats.breakdown.stall_seconds / whole};
+}
+
+Outcome judge(const Options &options, std::vector<std::vector<Recording>> &runs)
+{
+    const bool any_was_cut = std::ranges::any_of(runs, [](const auto &own) { return own.back().was_cut; });
+    Outcome outcome{.exit_status = runs.front().back().exit_status};
+    Results &results = outcome.results;
+    double first_pace = 0;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const Recording &run = median_of(runs[i]);
+        Result &result = results.schedulers.emplace_back(result_of(options.schedulers[i], run));
+        if (run.failed())
+            continue;
+        const double pace = pace_of(run.stats, any_was_cut);
+        first_pace = first_pace > 0 ? first_pace : pace;
+        result.speed = first_pace > 0 ? pace / first_pace : 0;
+        results.workers = run.stats.workers;
+        outcome.exit_status = 0;
+    }
+    if (any_was_cut)
+        results.notes.push_back(fmt::format(
+            "Runs were cut after {} s, so speed is by the items that moved in that time.", options.seconds));
+    return outcome;
+}
+
+} // namespace
+
+Outcome time_schedulers(graphs::Plan plan, const Options &options)
+{
+    const fs::path folder = verify::ScratchFolder::free_name();
+    const std::vector<std::string> undiverted = verify::divert_outputs(plan, options.params, folder);
+    launch::CommandLine command =
+        launch::invocation(launch::build_program(plan, options.build), plan, {}, options.params);
+    launch::append(command, options.flags);
+
+    const verify::ScratchFolder scratch(folder);
+    verify::InputReplay input(folder / "input");
+    std::vector<std::vector<Recording>> runs(options.schedulers.size());
+    // In turns, so that a change in the machine's load falls on all alike.
+    for (int round = 0; round < options.rounds; ++round) {
+        for (std::size_t i = 0; i < runs.size(); ++i) {
+            if (round > 0 && !runs[i].back().finished())
+                continue;
+            if (round == 0 && options.on_first_run)
+                options.on_first_run(options.schedulers[i]);
+            launch::CommandLine own = command;
+            launch::append(own, {"--scheduler", options.schedulers[i]});
+            fs::remove_all(folder / "run");
+            runs[i].push_back(verify::record(std::move(own), 0, folder / "run",
+                                             {std::chrono::duration<double>(options.seconds)}, input,
+                                             scratch.interrupts()));
+        }
+    }
+    Outcome outcome = judge(options, runs);
+    for (const std::string &kernel : undiverted)
+        outcome.results.notes.push_back(verify::note_on_undiverted(kernel));
+    return outcome;
+}
+
+} // namespace danbi::compare

@@ -1,0 +1,96 @@
+#include "app/services/debug_client/breakpoint.h"
+
+#include "app/services/debug_client/item_layout.h"
+#include "app/services/debug_client/parsing.h"
+#include "app/services/debug_client/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace danbi::debug_client {
+namespace {
+
+using enum graphs::NumberType::Kind;
+
+constexpr std::string_view signs = "<>=!";
+constexpr std::array<std::string_view, 6> comparisons{"<", "<=", "==", "!=", ">=", ">"};
+
+// Rounded as the item's own type rounds it, so that `value == 0.1` can hold for an f32.
+std::string real_operand(std::string_view text, const graphs::NumberType &type)
+{
+    const std::string_view digits = text.substr(text.starts_with('+'));
+    const std::optional<double> value = type.size == sizeof(float)
+                                            ? std::optional<double>(to_number<float>(digits))
+                                            : to_number<double>(digits);
+    if (!value)
+        throw CommandError(fmt::format("expected a number that fits in {}, not '{}'", type.name, text));
+    if (std::isnan(*value))
+        throw CommandError("no number is less than, equal to or greater than nan");
+    return fmt::format("{}", *value);
+}
+
+std::string integer_operand(std::string_view text, const graphs::NumberType &type)
+{
+    const bool is_negative = text.starts_with('-');
+    const std::string_view digits = text.substr(is_negative || text.starts_with('+'));
+    std::optional<std::uint64_t> size = digits.starts_with("0x")
+                                            ? to_number<std::uint64_t>(digits.substr(2), 16)
+                                            : to_number<std::uint64_t>(digits);
+    if (digits.size() == 3 && digits.front() == '\'' && digits.back() == '\'')
+        size = static_cast<unsigned char>(digits[1]);
+
+    const bool is_signed = type.kind == signed_integer;
+    const std::uint64_t highest = UINT64_MAX >> (64 - 8 * type.size + is_signed);
+    const std::uint64_t lowest = is_signed ? highest + 1 : 0;
+    if (!size || *size > (is_negative ? lowest : highest))
+        throw CommandError(fmt::format("expected a whole number from {}{} to {} for {}, not '{}'",
+                                       is_signed ? "-" : "", lowest, highest, type.name, text));
+    return fmt::format("{}{}", is_negative && *size > 0 ? "-" : "", *size);
+}
+
+Breakpoint item_breakpoint(const graphs::Plan &plan, const graphs::PlanQueue &queue,
+                           std::string_view condition)
+{
+    const std::size_t start = std::min(condition.find_first_of(signs), condition.size());
+    const std::size_t end = std::min(condition.find_first_not_of(signs, start), condition.size());
+    const std::string_view field = trimmed(condition.substr(0, start));
+    const std::string_view comparison = condition.substr(start, end - start);
+    const std::string_view operand = trimmed(condition.substr(end));
+    if (field.empty() || operand.empty())
+        throw CommandError(fmt::format("expected a condition such as {} > 3",
+                                       columns_of(queue.type, plan.records, 1).at(0).name));
+    if (std::ranges::count(comparisons, comparison) == 0)
+        throw CommandError(fmt::format("expected <, <=, ==, !=, >= or >, not '{}'", comparison));
+
+    const Column column = find_column(queue.type, plan.records, field);
+    const graphs::NumberType &type = *column.type;
+    return {queue.to.text(), fmt::format("if {} {} {}", column.name, comparison, operand),
+            fmt::format("item {} {} {} {} {}", queue.to.text(), column.offset, type.name, comparison,
+                        type.kind == real ? real_operand(operand, type) : integer_operand(operand, type))};
+}
+
+} // namespace
+
+Breakpoint parse_breakpoint(const graphs::Plan &plan, std::string_view text)
+{
+    const std::string_view target = take_word(text);
+    const std::string_view trigger = text;
+    const std::string_view kind = take_word(text);
+    if (kind == "firing") {
+        const std::string &kernel = find_kernel(plan, target).name;
+        const std::uint64_t number = to_count(text, "a firing's number, counted from 0");
+        return {kernel, fmt::format("firing {}", number), fmt::format("firing {} {}", kernel, number)};
+    }
+    if ((kind == "full" || kind == "empty") && text.empty()) {
+        const std::string input = find_queue(plan, target).to.text();
+        return {input, std::string(kind), fmt::format("{} {}", kind, input)};
+    }
+    if (kind == "if" || trigger.find_first_of(signs) != std::string_view::npos)
+        return item_breakpoint(plan, find_queue(plan, target), kind == "if" ? text : trigger);
+    throw CommandError("expected KERNEL firing N, QUEUE full, QUEUE empty or QUEUE if CONDITION");
+}
+
+} // namespace danbi::debug_client

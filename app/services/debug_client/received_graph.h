@@ -1,0 +1,26 @@
+// The graph of an attached run, as files in a private folder that lives as long as this object.
+#pragma once
+
+#include "app/services/launch/protocol.h"
+
+namespace danbi::debug_client {
+
+class ReceivedGraph {
+public:
+    // Throws a CommandError if there is no graph to write. A file whose name leads elsewhere is left out.
+    explicit ReceivedGraph(const launch::GraphFiles &graph);
+    ~ReceivedGraph();
+    ReceivedGraph(const ReceivedGraph &) = delete;
+    ReceivedGraph &operator=(const ReceivedGraph &) = delete;
+
+    const std::filesystem::path &file() const { return file_; }
+
+private:
+    std::filesystem::path folder_;
+    std::filesystem::path file_;
+};
+
+// Whether a file lies in such a folder. It then came from outside, and nothing is built or written for it.
+bool is_received(const std::filesystem::path &file);
+
+} // namespace danbi::debug_client

@@ -1,0 +1,19 @@
+// The tables that `danbi debug` prints. Each is whole lines, with no line end after the last.
+#pragma once
+
+#include "app/services/debug_client/item_layout.h"
+#include "app/services/launch/protocol.h"
+
+namespace danbi::debug_client {
+
+// Pads the cells so that the columns line up.
+std::string table_text(const std::vector<std::vector<std::string>> &rows);
+
+std::string waits_report(const launch::Paused &pause); // the firings, in short
+std::string firings_report(const launch::Paused &pause);
+std::string kernels_report(const launch::Paused &pause);
+std::string queues_report(const launch::Paused &pause);
+std::string items_report(const launch::Paused &pause, const launch::Items &items, std::string_view type,
+                         Records records);
+
+} // namespace danbi::debug_client

@@ -1,0 +1,46 @@
+// The terminal's end of the protocol. One thread waits here for the run, the user's next line and Ctrl-C.
+#pragma once
+
+#include "app/services/launch/protocol.h"
+
+#include <chrono>
+#include <csignal>
+#include <deque>
+
+namespace danbi::debug_client {
+
+class RunClient {
+public:
+    using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+    struct Event {
+        enum class Kind { message, input, interrupt, timeout, closed };
+
+        Kind kind = Kind::closed;
+        launch::Message message;
+    };
+
+    // Takes the socket over. From now on SIGINT is an event, and no longer ends this process.
+    explicit RunClient(int socket);
+    ~RunClient();
+    RunClient(const RunClient &) = delete;
+    RunClient &operator=(const RunClient &) = delete;
+
+    int socket() const { return socket_; }
+    void send(std::string_view command) const;
+
+    // `also_watched` is the descriptor of the input, or -1.
+    Event next(Deadline deadline = {}, int also_watched = -1);
+
+    void forget_interrupts() const;
+
+private:
+    int socket_;
+    int interrupts_ = -1;
+    sigset_t mask_before_{};
+    bool is_closed_ = false;
+    launch::MessageReader reader_;
+    std::deque<launch::Message> unread_;
+};
+
+} // namespace danbi::debug_client

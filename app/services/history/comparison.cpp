@@ -1,0 +1,81 @@
+#include "app/services/history/comparison.h"
+
+#include "codegen/content_hash.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace danbi::history {
+namespace {
+
+template <typename Value>
+using Named = std::vector<std::pair<std::string, Value>>;
+
+template <typename Value>
+std::vector<Pair<Value>> match(const Named<Value> &before, const Named<Value> &after)
+{
+    std::vector<Pair<Value>> pairs;
+    std::unordered_map<std::string, std::size_t> places;
+    const auto pair_named = [&](const std::string &name) -> Pair<Value> & {
+        const auto [place, is_new] = places.try_emplace(name, pairs.size());
+        return is_new ? pairs.emplace_back(Pair<Value>{name}) : pairs[place->second];
+    };
+    for (const auto &[name, value] : after)
+        pair_named(name).after = value;
+    for (const auto &[name, value] : before)
+        pair_named(name).before = value;
+    return pairs;
+}
+
+Named<std::string> settings_of(const RecordedRun &run)
+{
+    const Machine &machine = run.machine;
+    Named<std::string> settings{{"graph", run.setup.graph},
+                                {"workers", std::to_string(run.stats.workers)},
+                                {"scheduler", run.stats.scheduler},
+                                {"flags", fmt::to_string(fmt::join(run.setup.flags, " "))},
+                                {"host", machine.host},
+                                {"cpu", machine.cpu},
+                                {"cpus", std::to_string(machine.cpus)},
+                                {"memory", std::to_string(machine.memory)},
+                                {"system", machine.system},
+                                {"compiler", machine.compiler},
+                                {"version", machine.version}};
+    for (const Parameter &parameter : run.setup.parameters)
+        settings.emplace_back("param " + parameter.name, parameter.value);
+    for (const launch::GraphFile &file : run.setup.files)
+        settings.emplace_back("file " + file.name, codegen::hash_bytes(file.text).substr(0, 8));
+    for (const Source &source : run.setup.sources)
+        settings.emplace_back("source " + source.name, source.checksum.substr(0, 8));
+    return settings;
+}
+
+Named<launch::KernelStats> kernels_of(const RecordedRun &run)
+{
+    Named<launch::KernelStats> kernels;
+    for (const launch::KernelStats &kernel : run.stats.kernels)
+        kernels.emplace_back(kernel.name, kernel);
+    return kernels;
+}
+
+Named<launch::QueueStats> queues_of(const RecordedRun &run)
+{
+    Named<launch::QueueStats> queues;
+    for (const launch::QueueStats &queue : run.stats.queues)
+        queues.emplace_back(queue.from + " -> " + queue.to, queue);
+    return queues;
+}
+
+} // namespace
+
+Comparison compare(const RecordedRun &before, const RecordedRun &after)
+{
+    Comparison comparison{.settings = match(settings_of(before), settings_of(after)),
+                          .kernels = match(kernels_of(before), kernels_of(after)),
+                          .queues = match(queues_of(before), queues_of(after))};
+    std::erase_if(comparison.settings, [](const auto &setting) { return setting.before == setting.after; });
+    return comparison;
+}
+
+} // namespace danbi::history

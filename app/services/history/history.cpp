@@ -1,0 +1,208 @@
+#include "app/services/history/history.h"
+
+#include "app/services/history/database.h"
+#include "app/services/history/folder_lock.h"
+#include "app/services/history/run_json.h"
+#include "app/services/history/salvage.h"
+#include "app/services/history/schema.h"
+#include "graphs/file/private_folder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <unistd.h>
+
+namespace danbi::history {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string summary_columns =
+    "id, started, name, graph, status, workers, scheduler, seconds, pinned, given";
+
+RunSummary summary_from(const Statement &row)
+{
+    return {.id = row.integer(0),
+            .started = row.integer(1),
+            .name = row.text(2),
+            .graph = row.text(3),
+            .status = status_named(row.text(4)),
+            .workers = static_cast<int>(row.integer(5)),
+            .scheduler = row.text(6),
+            .seconds = row.real(7),
+            .pinned = row.integer(8) != 0,
+            .given = row.text(9)};
+}
+
+std::string given_text(const RunSetup &setup)
+{
+    std::string text;
+    for (const Parameter &parameter : setup.parameters)
+        if (parameter.given)
+            text += (text.empty() ? "" : " ") + parameter.name + '=' + parameter.value;
+    return text;
+}
+
+void prune(Database &database, RunId newest, std::uint64_t kept_bytes)
+{
+    Statement sizes(database, "SELECT id, bytes FROM runs WHERE pinned = 0 ORDER BY id DESC");
+    for (std::uint64_t total = 0; sizes.step();) {
+        total += sizes.integer(1);
+        if (total > kept_bytes && sizes.integer(0) != newest) {
+            Statement(database, "DELETE FROM runs WHERE pinned = 0 AND id <= ?", sizes.integer(0)).step();
+            return;
+        }
+    }
+}
+
+// Parameters and paths are nobody else's business.
+void make_folder(const fs::path &folder)
+{
+    if (folder.empty())
+        throw Error("there is no folder for the history: neither XDG_DATA_HOME nor HOME is set");
+    try {
+        graphs::make_private_folder(folder);
+    } catch (const std::runtime_error &fault) {
+        throw Error(fault.what());
+    }
+}
+
+bool may_write(const fs::path &path)
+{
+    return access(path.c_str(), W_OK) == 0 || errno == ENOENT;
+}
+
+} // namespace
+
+fs::path History::default_folder()
+{
+    for (const auto &[name, below] : {std::pair{"XDG_DATA_HOME", "danbi"}, {"HOME", ".local/share/danbi"}})
+        if (const char *base = std::getenv(name); base && *base == '/')
+            return fs::path(base) / below;
+    return {};
+}
+
+// Skips `action` if there is no database and none is to be made. It may be called again after a fault.
+void History::use(Access access, const std::function<void(Database &)> &action) const
+{
+    if (access == Access::create)
+        make_folder(folder_);
+    graphs::close_to_others(folder_);
+    if (std::error_code ignored;
+        access != Access::create && (folder_.empty() || !fs::exists(file(), ignored)))
+        return;
+    graphs::close_to_others(file());
+
+    const std::vector<fs::path> written{folder_, file(), file() += journal_endings[0],
+                                        file() += journal_endings[1]};
+    if (const auto read_only = std::ranges::find_if_not(written, may_write); read_only != written.end()) {
+        if (access != Access::read)
+            throw Error(read_only->string() + " is read-only");
+        Database database(file(), Database::Mode::read_only);
+        database.refuse_newer_than(schema_steps.size());
+        return action(database);
+    }
+
+    const FolderLock lock(folder_);
+    const auto migrate_and_act = [&] {
+        Database database(file(), Database::Mode::read_write);
+        database.migrate(schema_steps);
+        action(database);
+    };
+    try {
+        return migrate_and_act();
+    } catch (const Damage &) {
+        try {
+            if (const std::string warning = salvage(file()); on_warning)
+                on_warning(warning);
+        } catch (const fs::filesystem_error &fault) {
+            throw Error(fmt::format("{} is damaged and cannot be replaced: {}", file().string(),
+                                    fault.code().message()));
+        }
+    }
+    migrate_and_act();
+}
+
+std::vector<RunSummary> History::list(const Filter &filter) const
+{
+    const std::string graph = filter.graph.empty() ? "" : graph_key(filter.graph);
+    const std::int64_t most = filter.most ? static_cast<std::int64_t>(filter.most) : -1;
+    std::vector<RunSummary> runs;
+    use(Access::read, [&](Database &database) {
+        runs.clear();
+        Statement rows(database,
+                       "SELECT " + summary_columns +
+                           " FROM runs WHERE ? IN ('', graph) ORDER BY id DESC LIMIT ?",
+                       graph, most);
+        while (rows.step())
+            runs.push_back(summary_from(rows));
+    });
+    return runs;
+}
+
+std::optional<RecordedRun> History::find(RunId id) const
+{
+    std::optional<RecordedRun> run;
+    use(Access::read, [&](Database &database) {
+        Statement row(database, "SELECT " + summary_columns + ", setup, statistics FROM runs WHERE id = ?",
+                      id);
+        if (!row.step())
+            return;
+        run = {.summary = summary_from(row), .statistics = row.text(11)};
+        std::string cause;
+        auto stats = launch::parse_stats(run->statistics, cause);
+        if (!stats || !read_setup(row.text(10), run->setup, run->machine))
+            throw Error(fmt::format("{}: run {} is damaged", file().string(), id));
+        run->stats = std::move(*stats);
+    });
+    return run;
+}
+
+bool History::set_pinned(RunId id, bool pinned) const
+{
+    bool found = false;
+    use(Access::change, [&](Database &database) {
+        Statement(database, "UPDATE runs SET pinned = ? WHERE id = ?", std::int64_t{pinned}, id).step();
+        found = database.changed_rows() > 0;
+    });
+    return found;
+}
+
+bool History::remove(RunId id) const
+{
+    bool found = false;
+    use(Access::change, [&](Database &database) {
+        Statement(database, "DELETE FROM runs WHERE id = ?", id).step();
+        found = database.changed_rows() > 0;
+    });
+    return found;
+}
+
+RunId History::add(const RunSetup &setup, const Machine &machine, std::string_view statistics,
+                   std::uint64_t kept_bytes) const
+{
+    std::string cause;
+    const auto stats = launch::parse_stats(statistics, cause);
+    if (!stats)
+        throw Error("the run's statistics are " + cause);
+    const std::string setup_text = setup_json(setup, machine), given = given_text(setup);
+
+    RunId id = 0;
+    use(Access::create, [&](Database &database) {
+        database.execute("BEGIN IMMEDIATE"); // closing it early rolls back
+        Statement(database,
+                  "INSERT INTO runs (started, name, graph, status, workers, scheduler, seconds, given, bytes,"
+                  " setup, statistics) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  setup.started, setup.name, setup.graph, status_name(stats->status),
+                  std::int64_t{stats->workers}, stats->scheduler, stats->seconds, given,
+                  std::ssize(given) + std::ssize(setup_text) + std::ssize(statistics), setup_text, statistics)
+            .step();
+        id = database.last_id();
+        prune(database, id, kept_bytes);
+        database.execute("COMMIT");
+    });
+    return id;
+}
+
+} // namespace danbi::history

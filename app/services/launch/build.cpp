@@ -1,0 +1,284 @@
+// For each command, the cache holds the lists of inputs that it has had (KEY.inputs). For each state of such
+// a list it holds the hash of what the command made (STATE.result), and under that hash the object or
+// program. A program's command names its objects, so after a failed compilation no older program can be
+// found.
+#include "app/services/launch/build.h"
+
+#include "app/services/launch/cache.h"
+#include "app/services/launch/inputs.h"
+#include "app/services/launch/search_paths.h"
+#include "app/services/launch/toolchain.h"
+#include "codegen/content_hash.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace danbi::launch {
+namespace {
+
+namespace fs = std::filesystem;
+using codegen::hash_bytes;
+
+// One run of the compiler or the linker.
+struct Step {
+    CommandLine command;
+    std::string key;  // of the command
+    fs::path place;   // of its product in the cache, after the product's hash: ".object/code.o"
+    fs::path product; // once it is known
+    fs::path source;  // of a compilation
+    bool is_users = false;
+};
+
+// Two null characters in a row end a list, since no input is empty.
+std::vector<std::string_view> lists_in(std::string_view note)
+{
+    constexpr std::string_view ending("\0\0", 2);
+    std::vector<std::string_view> lists;
+    for (std::size_t end = 0; (end = note.find(ending)) != std::string_view::npos;
+         note.remove_prefix(end + 2))
+        lists.push_back(note.substr(0, end + 1));
+    return lists;
+}
+
+std::string generated_entry(const codegen::Program &program)
+{
+    std::string all;
+    for (const codegen::GeneratedFile &file : program.files)
+        all += file.name + hash_bytes(file.text);
+    return hash_bytes(all) + ".generated";
+}
+
+std::string link_fault(const std::string &linker_output)
+{
+    return linker_output.find("libclang_rt.") != std::string::npos &&
+                   linker_output.find("No such file") != std::string::npos
+               ? "clang's sanitizers are not installed; on Debian they are in libclang-rt-dev"
+               : "the kernels did not link";
+}
+
+class Build {
+public:
+    Build(const graphs::Plan &plan, const BuildOptions &options)
+        : options_(options),
+          name_(codegen::program_name(plan)),
+          program_(codegen::generate_program(plan)),
+          libraries_(library_flags(plan.libraries)),
+          cache_(options.cache),
+          generated_(cache_.folder() / generated_entry(program_)),
+          hasher_(cache_, program_.files)
+    {}
+
+    BuiltProgram run()
+    {
+        for (const codegen::KernelUnit &unit : program_.units)
+            add_job(kernel_command(unit, generated_, libraries_), unit.source, unit.pack.empty(), {});
+        for (const codegen::GeneratedFile &file : program_.files)
+            if (file.name.ends_with(".c"))
+                add_job(wiring_command(), generated_ / file.name, false, file.text);
+        if (!missing_.empty())
+            compile_missing();
+        fs::path program = link();
+        return {std::move(program), std::move(sources_)};
+    }
+
+private:
+    // A generated source's `text` is part of its key, so that each graph's wiring has its own lists.
+    void add_job(CommandLine command, const fs::path &source, bool is_users, std::string_view text)
+    {
+        append(command, sanitizer_flags(options_.sanitizer));
+        append(command, {"-c", source});
+        Step job{command, key_of(command, text), ".object/code.o", {}, source, is_users};
+        if (!find_product(job))
+            missing_.push_back(jobs_.size());
+        jobs_.push_back(std::move(job));
+    }
+
+    std::string key_of(const CommandLine &command, std::string_view more) const
+    {
+        std::string key = identity_;
+        for (const std::string &word : command)
+            key += (word.starts_with(generated_.native()) ? word.substr(generated_.native().size()) : word) +
+                   '\0';
+        return hash_bytes(key.append(more));
+    }
+
+    static std::string result_name(const Step &step, const std::string &state)
+    {
+        return hash_bytes(step.key + state) + ".result";
+    }
+
+    bool find_product(Step &step)
+    {
+        const std::string note = cache_.read_note(step.key + ".inputs").value_or("");
+        for (const std::string_view list : lists_in(note)) {
+            const auto hash = cache_.read_note(result_name(step, hasher_.hash(list)));
+            if (hash && cache_.holds(*hash + step.place.native(), *hash)) {
+                step.product = cache_.folder() / (*hash + step.place.native());
+                note_sources(list);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // If the inputs are unknown, or one of them was saved meanwhile, the product serves this run alone.
+    void keep_product(Step &step, const fs::path &made, std::optional<std::set<Input>> inputs,
+                      const CommandLine &library_flags)
+    {
+        const auto hash = codegen::hash_file(made);
+        if (!hash)
+            throw std::runtime_error(step.command.front() + " succeeded, but made no file");
+        cache_.publish(made, *hash + step.place.native(), *hash);
+        step.product = cache_.folder() / (*hash + step.place.native());
+        if (!inputs)
+            return;
+        add_named_files(*inputs, c_compiler());
+        add_named_files(*inputs, library_flags);
+        note_sources(input_list(*inputs));
+        if (const auto state = hasher_.hash_if_unchanged(*inputs)) {
+            cache_.write_note(result_name(step, *state), *hash);
+            add_list(step.key + ".inputs", input_list(*inputs));
+        }
+    }
+
+    void note_sources(std::string_view list)
+    {
+        for (const std::string_view file : files_read(list))
+            if (!file.starts_with("/usr/") && !file.starts_with("/lib"))
+                sources_.emplace(file);
+    }
+
+    // One file may include other headers in each graph that uses it, so the newest few lists are kept.
+    void add_list(const std::string &name, const std::string &newest)
+    {
+        constexpr int most_lists = 32;
+        const std::string earlier = cache_.read_note(name).value_or("");
+        std::string note = newest + '\0';
+        int count = 1;
+        for (const std::string_view list : lists_in(earlier))
+            if (list != newest && count++ < most_lists)
+                note.append(list) += '\0';
+        cache_.write_note(name, note);
+    }
+
+    // Messages are in English, for the editor to read, and temporary files go with the workshop.
+    std::vector<std::string> environment() { return {"LANGUAGE=en", "TMPDIR=" + cache_.workshop().string()}; }
+
+    fs::path work_file(std::size_t job, const char *ending)
+    {
+        return cache_.workshop() / (std::to_string(job) + ending);
+    }
+
+    void compile_missing()
+    {
+        for (const codegen::GeneratedFile &file : program_.files)
+            cache_.publish_text(file.text, generated_.filename() / file.name);
+        Children compilers(environment());
+        std::vector<std::string> failed;
+        const std::size_t cores = usable_cores();
+        for (auto next = missing_.begin(); next != missing_.end() || compilers.running() > 0;) {
+            if (next != missing_.end() && compilers.running() < cores) {
+                start(compilers, *next++);
+                continue;
+            }
+            Finished compiler = compilers.wait_for_one();
+            const std::vector<std::string> include_path = take_include_path(compiler.output);
+            report(compiler);
+            Step &job = jobs_[compiler.tag];
+            if (compiler.succeeded)
+                keep_product(job, work_file(compiler.tag, ".o"),
+                             compiler_inputs(work_file(compiler.tag, ".d"), include_path, generated_),
+                             libraries_.compile);
+            else
+                failed.push_back(job.source.filename());
+        }
+        if (!failed.empty())
+            throw std::runtime_error(fmt::format("{} did not compile", fmt::join(failed, ", ")));
+    }
+
+    void start(Children &compilers, std::size_t index)
+    {
+        const Step &job = jobs_[index];
+        if (job.is_users && options_.on_compile)
+            options_.on_compile(job.source);
+        CommandLine command = kernel_launcher();
+        append(command, job.command);
+        append(command, {"-pipe", "-Wp,-v", "-o", work_file(index, ".o"), "-MD", "-MT", "object", "-MF",
+                         work_file(index, ".d")});
+        if (options_.colour)
+            command.emplace_back("-fdiagnostics-color=always");
+        compilers.start(command, index);
+    }
+
+    void report(const Finished &tool) const
+    {
+        if (!tool.output.empty() && options_.on_output)
+            options_.on_output(tool.output);
+    }
+
+    fs::path link()
+    {
+        CommandLine command = c_compiler();
+        append(command, sanitizer_flags(options_.sanitizer));
+        for (const Step &job : jobs_)
+            command.push_back(job.product);
+        const fs::path library = runtime_library(options_.sanitizer);
+        const fs::path first_library = options_.with_mpi ? mpi_library() : options_.first_library;
+        if (!first_library.empty())
+            command.push_back(first_library);
+        command.push_back(library);
+        if (options_.with_mpi)
+            append(command, mpi_link_arguments());
+        append(command, link_arguments(libraries_));
+        if (!fs::exists(library))
+            throw std::runtime_error("the runtime library is missing: " + library.string());
+
+        // The program lies in a folder, so that the process can bear the graph's name.
+        const char *run_path = std::getenv("LD_RUN_PATH");
+        Step step{command, key_of(command, name_ + '/' + (run_path ? run_path : "")), ".program/" + name_};
+        if (!find_product(step)) {
+            run_linker(step);
+            cache_.prune();
+        }
+        return step.product;
+    }
+
+    void run_linker(Step &step)
+    {
+        const fs::path made = cache_.workshop() / "program", depfile = cache_.workshop() / "program.d";
+        CommandLine command = step.command, dry_run = step.command;
+        append(command, {"-o", made, "-Xlinker", "--dependency-file=" + depfile.string()});
+        dry_run.emplace_back("-###");
+        Children linker(environment()), driver(environment());
+        linker.start(command);
+        driver.start(dry_run);
+        const Finished linked = linker.wait_for_one();
+        report(linked);
+        if (!linked.succeeded)
+            throw std::runtime_error(link_fault(linked.output));
+        keep_product(step, made, linker_inputs(depfile, driver.wait_for_one().output, cache_.folder()),
+                     libraries_.link);
+    }
+
+    const BuildOptions &options_;
+    const std::string identity_ = toolchain_identity();
+    const std::string name_;
+    const codegen::Program program_;
+    const LibraryFlags libraries_;
+    Cache cache_;
+    const fs::path generated_;
+    InputHasher hasher_;
+    std::set<fs::path> sources_;
+    std::vector<Step> jobs_;
+    std::vector<std::size_t> missing_;
+};
+
+} // namespace
+
+BuiltProgram build_program(const graphs::Plan &plan, const BuildOptions &options)
+{
+    return Build(plan, options).run();
+}
+
+} // namespace danbi::launch

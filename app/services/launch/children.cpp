@@ -1,0 +1,164 @@
+#include "app/services/launch/children.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace danbi::launch {
+namespace {
+
+[[noreturn]] void fail(const std::string &what, int cause = errno)
+{
+    throw std::system_error(cause, std::generic_category(), what);
+}
+
+std::vector<char *> c_strings(const std::vector<std::string> &strings)
+{
+    std::vector<char *> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (const std::string &each : strings)
+        pointers.push_back(const_cast<char *>(each.c_str()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+// A compiler starts programs of its own, which a parent-death signal would not reach. So a process
+// waits for the lifeline to close, as it does even after SIGKILL, and then kills their whole group.
+[[noreturn]] void guard(const std::array<int, 2> &lifeline)
+{
+    if (setpgid(0, 0) != 0)
+        _exit(1);
+    close(lifeline[1]);
+    dup2(lifeline[0], STDIN_FILENO);
+    closefrom(STDIN_FILENO + 1);
+    char byte = 0;
+    while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
+    }
+    kill(0, SIGKILL);
+    _exit(0);
+}
+
+std::string take_contents(int file)
+{
+    std::string text(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
+    text.resize(std::max<ssize_t>(pread(file, text.data(), text.size(), 0), 0));
+    close(file);
+    return text;
+}
+
+} // namespace
+
+Children::Children(std::vector<std::string> environment) : environment_(std::move(environment))
+{
+    for (char **each = environ; *each; ++each) {
+        const std::string_view name(*each, std::strcspn(*each, "=") + 1);
+        if (std::ranges::none_of(environment_, [&](const std::string &set) { return set.starts_with(name); }))
+            environment_.emplace_back(*each);
+    }
+    std::array<int, 2> lifeline{};
+    guardian_ = pipe2(lifeline.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (guardian_ < 0)
+        fail("cannot start a process");
+    if (guardian_ == 0)
+        guard(lifeline);
+    setpgid(guardian_, guardian_);
+    close(lifeline[0]);
+    lifeline_ = lifeline[1];
+}
+
+Children::~Children()
+{
+    kill(-guardian_, SIGKILL);
+    close(lifeline_);
+    while (waitpid(-guardian_, nullptr, 0) > 0 || errno == EINTR) {
+    }
+    for (const auto &[pid, child] : running_)
+        close(child.output);
+}
+
+void Children::start(const CommandLine &command, std::size_t tag)
+{
+    const int output = memfd_create("output", MFD_CLOEXEC);
+    if (output < 0)
+        fail("cannot start " + command.front());
+
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_adddup2(&streams, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&streams, output, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&streams, STDERR_FILENO + 1);
+    posix_spawnattr_t group;
+    posix_spawnattr_init(&group);
+    posix_spawnattr_setflags(&group, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setpgroup(&group, guardian_);
+
+    pid_t pid = 0;
+    const int cause = posix_spawnp(&pid, command.front().c_str(), &streams, &group, c_strings(command).data(),
+                                   c_strings(environment_).data());
+    posix_spawnattr_destroy(&group);
+    posix_spawn_file_actions_destroy(&streams);
+    if (cause != 0) {
+        close(output);
+        fail("cannot start " + command.front(), cause);
+    }
+    running_[pid] = {tag, output};
+}
+
+Finished Children::wait_for_one()
+{
+    for (;;) {
+        int status = 0;
+        const pid_t pid = waitpid(-guardian_, &status, 0);
+        if (pid < 0 && errno != EINTR)
+            fail("cannot wait for a tool");
+        if (const auto ended = running_.extract(pid)) {
+            std::string output = take_contents(ended.mapped().output);
+            if (WIFSIGNALED(status))
+                output += std::string(strsignal(WTERMSIG(status))) + '\n';
+            return {ended.mapped().tag, status == 0, std::move(output)};
+        }
+    }
+}
+
+Finished run_tool(const CommandLine &command)
+{
+    Children children;
+    children.start(command);
+    return children.wait_for_one();
+}
+
+void become(const CommandLine &command)
+{
+    execv(command.front().c_str(), c_strings(command).data());
+    fail("cannot start " + command.front());
+}
+
+std::vector<std::string> split_words(std::string_view text)
+{
+    std::vector<std::string> words;
+    std::string word;
+    for (std::size_t i = 0; i <= text.size(); ++i) {
+        const char each = i < text.size() ? text[i] : ' ';
+        if (each == '\\' && i + 1 < text.size()) {
+            if (text[++i] != '\n')
+                word += text[i];
+        } else if (each != ' ' && each != '\t' && each != '\n') {
+            word += each;
+        } else if (!word.empty()) {
+            words.push_back(std::exchange(word, {}));
+        }
+    }
+    return words;
+}
+
+} // namespace danbi::launch

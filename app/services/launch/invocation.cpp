@@ -1,0 +1,61 @@
+#include "app/services/launch/invocation.h"
+
+#include "app/services/launch/toolchain.h"
+#include "codegen/graph_files.h"
+#include "codegen/includes.h"
+#include "runtime/src/base/stop_signals.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace danbi::launch {
+
+int inherited_file(std::string_view contents)
+{
+    const int file = memfd_create("danbi", 0);
+    if (file < 0 || write(file, contents.data(), contents.size()) != std::ssize(contents))
+        throw std::system_error(errno, std::generic_category(), "cannot pass the graph on to its program");
+    return file;
+}
+
+sigset_t hold_interrupts()
+{
+    const sigset_t held = runtime::signal_set(runtime::stop_signals());
+    sigprocmask(SIG_BLOCK, &held, nullptr);
+    return held;
+}
+
+std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std::filesystem::path> files)
+{
+    files.insert(plan.files.begin(), plan.files.end());
+    std::set<std::filesystem::path> compiled;
+    for (const graphs::PlanFunction &function : plan.functions)
+        if (compiled.insert(function.source).second)
+            for (const std::filesystem::path &file : codegen::with_included_files(function.source))
+                files.insert(file);
+    std::vector<runtime::FileUse> sources;
+    for (const std::filesystem::path &file : files)
+        sources.push_back({runtime::FileUse::Kind::source, file,
+                           file == plan.files.front() ? "the graph itself" : "a source of the graph"});
+    return sources;
+}
+
+CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
+                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params)
+{
+    std::string defaults; // a long array would not fit on a command line
+    for (const std::string &assignment : codegen::default_values(plan))
+        defaults += assignment + '\0';
+    for (const codegen::GeneratedFile &file : files)
+        defaults += codegen::file_default(file) + '\0';
+    for (const runtime::FileUse &source : sources_of(plan, program.sources))
+        defaults += '<' + source.user + '=' + source.path + '\0';
+
+    CommandLine command{program.path, "--base", plan.folder, "--defaults-fd",
+                        std::to_string(inherited_file(defaults))};
+    for (const std::string &assignment : params)
+        append(command, {"--param", assignment});
+    return command;
+}
+
+} // namespace danbi::launch

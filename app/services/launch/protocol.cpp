@@ -1,0 +1,387 @@
+// Reads the runtime's JSON: protocol messages, and the statistics that they share with --stats files.
+#include "app/services/launch/protocol.h"
+
+#include "app/services/launch/json_limits.h"
+#include "graphs/file/disk.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+
+namespace danbi::launch {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(RunStatus, {{RunStatus::running, "running"},
+                                         {RunStatus::finished, "finished"},
+                                         {RunStatus::failed, "failed"},
+                                         {RunStatus::deadlock, "deadlock"},
+                                         {RunStatus::stopped, "stopped"},
+                                         {RunStatus::cancelled, "cancelled"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Wants, {{Wants::items, "items"},
+                                     {Wants::room, "room"},
+                                     {Wants::ticket, "ticket"},
+                                     {Wants::descriptor, "descriptor"},
+                                     {Wants::time, "time"},
+                                     {Wants::step, "step"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Window::Side, {{Window::Side::pop, "pop"}, {Window::Side::push, "push"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Paused::Reason, {{Paused::Reason::pause, "pause"},
+                                              {Paused::Reason::start, "start"},
+                                              {Paused::Reason::step, "step"},
+                                              {Paused::Reason::breakpoint, "breakpoint"},
+                                              {Paused::Reason::blocked, "blocked"}})
+
+namespace {
+
+// The library would cast any number to any integer type, whether it fits or not.
+template <typename Value, typename = void>
+struct CheckedSerializer : nlohmann::adl_serializer<Value> {
+    template <typename AnyJson>
+    static auto from_json(const AnyJson &json, Value &value)
+        -> decltype(nlohmann::adl_serializer<Value>::from_json(json, value))
+    {
+        if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
+            using Range = std::numeric_limits<Value>;
+            if (const auto number = json.template get<long double>();
+                number < Range::min() || number > Range::max())
+                throw std::out_of_range("a count is out of range");
+        }
+        nlohmann::adl_serializer<Value>::from_json(json, value);
+    }
+};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
+                                  double, std::allocator, CheckedSerializer>;
+
+Json parsed(std::string_view text)
+{
+    check_json_size(text);
+    // The library's syntax errors quote all the blanks before them, with eight bytes for a line break or a
+    // tab.
+    constexpr std::ptrdiff_t most_quoted = 1 << 20;
+    const auto is_break_or_tab = [](char c) { return c == '\n' || c == '\r' || c == '\t'; };
+    if (std::ssize(text) <= most_quoted || std::ranges::count_if(text, is_break_or_tab) <= most_quoted)
+        return Json::parse(text);
+    std::string one_line(text);
+    std::ranges::replace_if(one_line, is_break_or_tab, ' ');
+    return Json::parse(std::string_view(one_line));
+}
+
+// A field that is missing or null keeps its default.
+template <typename Value>
+void take(const Json &object, const char *key, Value &value)
+{
+    if (const auto found = object.find(key); found != object.end() && !found->is_null())
+        found->get_to(value);
+}
+
+template <typename Value>
+void take(const Json &object, const char *key, std::optional<Value> &value)
+{
+    if (const auto found = object.find(key); found != object.end() && !found->is_null())
+        value = found->get<Value>();
+}
+
+// A list that is missing is empty.
+template <typename Reader>
+auto list(const Json &object, const char *key, Reader read)
+{
+    std::vector<decltype(read(object))> values;
+    if (const auto found = object.find(key); found != object.end())
+        for (const Json &entry : *found)
+            values.push_back(read(entry));
+    return values;
+}
+
+std::string text(const Json &object, const char *key)
+{
+    std::string value;
+    take(object, key, value);
+    return value;
+}
+
+std::string from_base64(const Json &value)
+{
+    static constexpr auto sextets = [] {
+        constexpr std::string_view digits =
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+        std::array<int, 256> table{};
+        table.fill(-1);
+        for (std::size_t i = 0; i < digits.size(); ++i)
+            table[static_cast<unsigned char>(digits[i])] = static_cast<int>(i);
+        return table;
+    }();
+    std::string_view digits = value.get_ref<const std::string &>();
+    digits = digits.substr(0, digits.find('='));
+    std::string bytes;
+    bytes.reserve(digits.size() / 4 * 3 + 2);
+    unsigned bits = 0;
+    int held = 0;
+    for (const char digit : digits) {
+        const int sextet = sextets[static_cast<unsigned char>(digit)];
+        if (sextet < 0)
+            throw std::invalid_argument("not Base64");
+        bits = bits << 6 | static_cast<unsigned>(sextet);
+        held += 6;
+        if (held >= 8) {
+            held -= 8;
+            bytes += static_cast<char>(bits >> held);
+        }
+    }
+    return bytes;
+}
+
+KernelStats kernel_from(const Json &object)
+{
+    KernelStats kernel{.name = object.at("name")};
+    take(object, "parallel", kernel.parallel);
+    take(object, "ended", kernel.ended);
+    take(object, "firings", kernel.firings);
+    take(object, "work_seconds", kernel.work_seconds);
+    take(object, "active_seconds", kernel.active_seconds);
+    take(object, "empty_seconds", kernel.empty_seconds);
+    take(object, "full_seconds", kernel.full_seconds);
+    take(object, "ticket_seconds", kernel.ticket_seconds);
+    take(object, "ready_seconds", kernel.ready_seconds);
+    take(object, "histogram", kernel.histogram);
+    take(object, "rank", kernel.rank);
+    take(object, "spread_firings", kernel.spread_firings);
+    return kernel;
+}
+
+QueueStats queue_from(const Json &object)
+{
+    QueueStats queue{.from = object.at("from"), .to = object.at("to")};
+    take(object, "item_size", queue.item_size);
+    take(object, "capacity", queue.capacity);
+    take(object, "pushed", queue.pushed);
+    take(object, "popped", queue.popped);
+    take(object, "left", queue.left);
+    take(object, "fused_items", queue.fused_items);
+    take(object, "fill_seconds", queue.fill_seconds);
+    take(object, "cut", queue.cut);
+    return queue;
+}
+
+Breakdown breakdown_from(const Json &object)
+{
+    Breakdown breakdown;
+    take(object, "kernel_seconds", breakdown.kernel_seconds);
+    take(object, "queue_seconds", breakdown.queue_seconds);
+    take(object, "scheduler_seconds", breakdown.scheduler_seconds);
+    take(object, "stall_seconds", breakdown.stall_seconds);
+    take(object, "idle_seconds", breakdown.idle_seconds);
+    return breakdown;
+}
+
+Decisions decisions_from(const Json &object)
+{
+    Decisions decisions;
+    take(object, "qes", decisions.qes);
+    take(object, "pss", decisions.pss);
+    take(object, "prs", decisions.prs);
+    take(object, "steals", decisions.steals);
+    take(object, "fallbacks", decisions.fallbacks);
+    return decisions;
+}
+
+RunStats stats_from(const Json &object)
+{
+    RunStats stats;
+    take(object, "status", stats.status);
+    take(object, "workers", stats.workers);
+    take(object, "ranks", stats.ranks);
+    take(object, "scheduler", stats.scheduler);
+    take(object, "seconds", stats.seconds);
+    take(object, "progress", stats.progress);
+    if (stats.progress)
+        stats.progress = std::clamp(*stats.progress, 0.0, 1.0);
+    if (const auto found = object.find("breakdown"); found != object.end())
+        stats.breakdown = breakdown_from(*found);
+    if (const auto found = object.find("decisions"); found != object.end())
+        stats.decisions = decisions_from(*found);
+    for (const Json &kernel : object.at("kernels"))
+        stats.kernels.push_back(kernel_from(kernel));
+    for (const Json &queue : object.at("queues"))
+        stats.queues.push_back(queue_from(queue));
+    return stats;
+}
+
+QueueCapacity capacity_from(const Json &object)
+{
+    return {.from = object.at("from"), .to = object.at("to"), .capacity = object.at("capacity")};
+}
+
+Hello hello_from(const Json &object)
+{
+    Hello hello{.protocol = object.at("protocol"), .name = text(object, "name")};
+    take(object, "pid", hello.pid);
+    take(object, "threads", hello.threads);
+    return hello;
+}
+
+Deadlock deadlock_from(const Json &object)
+{
+    Deadlock deadlock{.message = text(object, "message")};
+    deadlock.waits = list(object, "waits", [](const Json &wait) {
+        return Wait{wait.at("kernel"), text(wait, "from"), text(wait, "to"), wait.at("wants")};
+    });
+    if (const auto fix = object.find("fix"); fix != object.end() && !fix->is_null())
+        deadlock.fix = capacity_from(*fix);
+    return deadlock;
+}
+
+GraphFile file_from(const Json &object)
+{
+    return {.name = object.at("name"), .text = object.at("text")};
+}
+
+Calls calls_from(const Json &object)
+{
+    static_assert(sizeof(Call) == 16 && std::endian::native == std::endian::little);
+    const std::string bytes = from_base64(object.at("calls"));
+    Calls calls{.thread = object.at("thread"), .calls = std::vector<Call>(bytes.size() / sizeof(Call))};
+    if (!calls.calls.empty())
+        std::memcpy(calls.calls.data(), bytes.data(), calls.calls.size() * sizeof(Call));
+    take(object, "dropped", calls.dropped);
+    return calls;
+}
+
+Window window_from(const Json &object)
+{
+    Window window{.to = object.at("to"),
+                  .side = object.at("side"),
+                  .first = object.at("first"),
+                  .count = object.at("count")};
+    take(object, "shown", window.shown);
+    window.shown = std::max(window.shown, window.count);
+    return window;
+}
+
+Firing firing_from(const Json &object)
+{
+    Firing firing{.kernel = object.at("kernel"),
+                  .to = text(object, "to"),
+                  .windows = list(object, "windows", window_from)};
+    take(object, "number", firing.number);
+    take(object, "ticket", firing.ticket);
+    take(object, "wants", firing.wants);
+    take(object, "count", firing.count);
+    return firing;
+}
+
+Paused paused_from(const Json &object)
+{
+    Paused paused{.message = text(object, "message"),
+                  .kernel = text(object, "kernel"),
+                  .firings = list(object, "firings", firing_from),
+                  .stats = stats_from(object)};
+    take(object, "reason", paused.reason);
+    take(object, "breakpoint", paused.breakpoint);
+    take(object, "item", paused.item);
+    return paused;
+}
+
+std::optional<Message> message_from(const Json &object)
+{
+    const std::string type = object.at("type");
+    if (type == "hello")
+        return hello_from(object);
+    if (type == "sample")
+        return Sample{stats_from(object)};
+    if (type == "grew")
+        return Grew{capacity_from(object)};
+    if (type == "warning")
+        return Warning{text(object, "kernel"), text(object, "message")};
+    if (type == "failure")
+        return Failure{text(object, "kernel"), text(object, "message")};
+    if (type == "deadlock")
+        return deadlock_from(object);
+    if (type == "graph")
+        return GraphFiles{list(object, "files", file_from)};
+    if (type == "calls")
+        return calls_from(object);
+    if (type == "paused")
+        return paused_from(object);
+    if (type == "resumed")
+        return Resumed{};
+    if (type == "items")
+        return Items{object.at("to"), object.at("first"), from_base64(object.at("bytes"))};
+    if (type == "probe")
+        return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes"))};
+    if (type == "refused")
+        return Refused{text(object, "message")};
+    if (type == "end")
+        return End{stats_from(object)};
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<RunStats> parse_stats(std::string_view text, std::string &error)
+{
+    try {
+        const Json object = parsed(text);
+        if (const int format = object.at("format"); format != 1) {
+            error = fmt::format("statistics of format {}, but this version reads format 1", format);
+            return std::nullopt;
+        }
+        return stats_from(object);
+    } catch (const std::length_error &excess) {
+        error = excess.what();
+        return std::nullopt;
+    } catch (const std::exception &fault) {
+        const std::string_view what = fault.what(); // perhaps "[json.exception.KIND] CAUSE"
+        error = fmt::format("not what --stats writes: {:.300}",
+                            what.substr(what.starts_with('[') ? what.find(' ') + 1 : 0));
+        return std::nullopt;
+    }
+}
+
+std::optional<RunStats> read_stats_file(const std::filesystem::path &file, std::string &error)
+{
+    const auto text = graphs::read_file(file, error);
+    if (!text) {
+        error = fmt::format("cannot read {}: {}", file.string(), error);
+        return std::nullopt;
+    }
+    auto stats = parse_stats(*text, error);
+    if (!stats)
+        error = fmt::format("{}: {}", file.string(), error);
+    return stats;
+}
+
+std::optional<Message> parse_message(std::string_view line)
+{
+    try {
+        return message_from(parsed(line));
+    } catch (const std::exception &) {
+        return std::nullopt;
+    }
+}
+
+std::vector<Message> MessageReader::feed(std::string_view bytes)
+{
+    std::vector<Message> messages;
+    while (!bytes.empty()) {
+        const std::size_t end = bytes.find('\n');
+        const std::string_view piece = bytes.substr(0, end);
+        skipping_ = skipping_ || line_.size() + piece.size() > longest_line;
+        if (!skipping_)
+            line_ += piece;
+        if (end == std::string_view::npos)
+            break;
+        if (auto message = skipping_ ? std::nullopt : parse_message(line_))
+            messages.push_back(std::move(*message));
+        line_.clear();
+        skipping_ = false;
+        bytes.remove_prefix(end + 1);
+    }
+    return messages;
+}
+
+} // namespace danbi::launch

@@ -1,0 +1,178 @@
+#include "app/services/launch/toolchain.h"
+
+#include "app/services/launch/resources.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <sstream>
+
+#include <sched.h>
+#include <unistd.h>
+
+namespace danbi::launch {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable(const char *name)
+{
+    const char *value = std::getenv(name);
+    return value ? value : "";
+}
+
+// The file that running `word` would start, with its size and age. Empty if there is none.
+std::string program_identity(const std::string &word)
+{
+    std::istringstream folders(word.find('/') == std::string::npos ? variable("PATH") : ".");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        std::error_code error;
+        const fs::path file = fs::canonical(fs::path(folder) / word, error);
+        if (!error && fs::is_regular_file(file, error) && access(file.c_str(), X_OK) == 0)
+            return fmt::format("{} {} {}", file.string(), fs::file_size(file, error),
+                               fs::last_write_time(file, error).time_since_epoch().count());
+    }
+    return {};
+}
+
+std::string cpu_identity()
+{
+    std::string identity;
+    std::ifstream cpus("/proc/cpuinfo");
+    for (std::string line; std::getline(cpus, line) && !line.empty();) // the first one stands for all
+        for (const char *key : {"model", "flags", "Features", "CPU part", "isa"})
+            if (line.starts_with(key))
+                identity += line + '\n';
+    return identity;
+}
+
+CommandLine ask_pkg_config(const char *question, const std::vector<std::string> &libraries)
+{
+    const std::string chosen = variable("PKG_CONFIG");
+    CommandLine command{chosen.empty() ? "pkg-config" : chosen, question, "--short-errors", "--"};
+    append(command, libraries);
+    Finished answer = run_tool(command);
+    if (answer.succeeded)
+        return split_words(answer.output);
+    answer.output.erase(answer.output.find_last_not_of('\n') + 1);
+    throw std::runtime_error("a library that the graph needs is not installed. pkg-config says: " +
+                             answer.output);
+}
+
+} // namespace
+
+void append(CommandLine &command, const CommandLine &words)
+{
+    command.insert(command.end(), words.begin(), words.end());
+}
+
+CommandLine c_compiler()
+{
+    const std::string chosen = variable("CC");
+    if (chosen.find('/') != std::string::npos && access(chosen.c_str(), X_OK) == 0)
+        return {chosen}; // a path, which may hold blanks
+    const CommandLine words = split_words(chosen);
+    return words.empty() ? CommandLine{"cc"} : words;
+}
+
+std::string toolchain_identity()
+{
+    std::string identity = cpu_identity();
+    for (const std::string &word : c_compiler())
+        identity += program_identity(word) + '\n';
+    identity += program_identity(kernel_launcher().back()) + '\n';
+    for (const char *name : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"})
+        identity += variable(name) + '\n';
+    return identity;
+}
+
+std::size_t usable_cores()
+{
+    cpu_set_t mask;
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
+}
+
+LibraryFlags library_flags(const std::vector<std::string> &libraries)
+{
+    if (libraries.empty())
+        return {};
+    return {ask_pkg_config("--cflags", libraries), ask_pkg_config("--libs", libraries)};
+}
+
+CommandLine wiring_command()
+{
+    CommandLine command = c_compiler();
+    command.insert(command.end(), codegen::kernel_flags().begin(), codegen::kernel_flags().end());
+    append(command, {"-I", resources().runtime_include, "-x", "c"});
+    return command;
+}
+
+CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &generated,
+                           const LibraryFlags &libraries)
+{
+    CommandLine command = wiring_command();
+    append(command, {"-O3", "-march=native", "-g"});
+    if (!unit.header_folder.empty())
+        append(command, {"-iquote", generated / unit.header_folder});
+    append(command, {"-I", generated});
+    for (const std::string &header : unit.forced_headers)
+        append(command, {"-include", generated / header});
+    append(command, unit.flags);
+    append(command, libraries.compile);
+    return command;
+}
+
+CommandLine kernel_launcher()
+{
+    return {"/bin/sh", resources().runtime_source / codegen::compile_script};
+}
+
+CommandLine sanitizer_flags(const std::string &sanitizer)
+{
+    if (sanitizer.empty())
+        return {};
+    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread",
+            "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer", "-O1"};
+}
+
+fs::path runtime_library(const std::string &sanitizer)
+{
+    return resources().libraries /
+           fmt::format("libdanbi_runtime{}{}.a", sanitizer.empty() ? "" : "_", sanitizer);
+}
+
+fs::path mpi_library()
+{
+    return resources().libraries / "libdanbi_runtime_mpi.a";
+}
+
+CommandLine mpi_link_arguments()
+{
+    CommandLine arguments = split_words(DANBI_MPI_LIBRARIES);
+    arguments.emplace_back("-Wl,-u,danbi_open_transport");
+    return arguments;
+}
+
+std::string what_ranks_lack()
+{
+    const CommandLine libraries = split_words(DANBI_MPI_LIBRARIES);
+    std::error_code ignored;
+    if (libraries.empty() || !fs::exists(mpi_library(), ignored))
+        return "MPI, and DANBI Studio was built without it. Install Open MPI (on Debian, openmpi-bin and "
+               "libopenmpi-dev), and build again";
+    if (program_identity("mpirun").empty())
+        return "Open MPI's mpirun, which is not on the PATH; on Debian it is in the package openmpi-bin";
+    for (const std::string &library : libraries)
+        if (library.starts_with('/') && !fs::exists(library, ignored))
+            return "the MPI library " + library + "; on Debian it is in the package libopenmpi-dev";
+    return "";
+}
+
+CommandLine link_arguments(const LibraryFlags &libraries)
+{
+    CommandLine arguments = libraries.link;
+    append(arguments, {"-lboost_context", "-lhwloc", "-lstdc++", "-lm", "-pthread"});
+    return arguments;
+}
+
+} // namespace danbi::launch

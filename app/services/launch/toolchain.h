@@ -1,0 +1,50 @@
+// The user's C compiler, and the command lines that build a graph with it.
+#pragma once
+
+#include "app/services/launch/children.h"
+#include "codegen/program.h"
+
+namespace danbi::launch {
+
+// $CC, or else cc.
+CommandLine c_compiler();
+
+// Changes whenever the same command might make different code: with the compiler's files, the CPU that
+// -march=native means, and the variables that compilers read.
+std::string toolchain_identity();
+
+// Those that this process may run on.
+std::size_t usable_cores();
+
+struct LibraryFlags {
+    CommandLine compile;
+    CommandLine link;
+};
+
+// Asks pkg-config. Throws std::runtime_error if one is not installed.
+LibraryFlags library_flags(const std::vector<std::string> &libraries);
+
+// Compile a kernel's or a generated file, given "-c FILE" after them. `generated` is the folder of
+// generated files.
+CommandLine kernel_command(const codegen::KernelUnit &unit, const std::filesystem::path &generated,
+                           const LibraryFlags &libraries);
+CommandLine wiring_command();
+
+// What a kernel's command is run through, when it is to make an object.
+CommandLine kernel_launcher();
+
+// `sanitizer` is "address", "thread" or empty.
+CommandLine sanitizer_flags(const std::string &sanitizer);
+std::filesystem::path runtime_library(const std::string &sanitizer);
+
+// For --ranks: the part of the runtime that is linked before the rest, and what is linked after it.
+std::filesystem::path mpi_library();
+CommandLine mpi_link_arguments();
+std::string what_ranks_lack(); // empty if nothing
+
+// What follows the objects and the runtime when a program is linked.
+CommandLine link_arguments(const LibraryFlags &libraries);
+
+void append(CommandLine &command, const CommandLine &words);
+
+} // namespace danbi::launch

@@ -1,0 +1,188 @@
+#include "app/services/verify/recording.h"
+
+#include "app/services/launch/protocol.h"
+#include "app/services/launch/toolchain.h"
+#include "app/services/verify/input_replay.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <fstream>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace danbi::verify {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+constexpr auto patience_after_cancel = 30s;
+
+[[noreturn]] void become_run(const launch::CommandLine &command, int input, int monitor,
+                             const fs::path &errors)
+{
+    setpgid(0, 0); // Ctrl-C is ours to act on
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::signal(SIGPIPE, SIG_DFL);
+    dup2(input, STDIN_FILENO);
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    dup2(open(errors.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR), STDERR_FILENO);
+    fcntl(monitor, F_SETFD, 0);
+    try {
+        launch::become(command);
+    } catch (const std::system_error &fault) {
+        std::fputs(fault.what(), stderr);
+    }
+    _exit(3);
+}
+
+// A process that ends with this object.
+class Child {
+public:
+    explicit Child(pid_t pid) : pid_(pid) {}
+    Child(const Child &) = delete;
+    Child &operator=(const Child &) = delete;
+    ~Child()
+    {
+        if (!status_) {
+            kill();
+            waitpid(pid_, nullptr, 0);
+        }
+    }
+
+    void kill() const { ::kill(pid_, SIGKILL); }
+
+    // A signal counts as a failure.
+    std::optional<int> exit_status()
+    {
+        if (int status = 0; !status_ && waitpid(pid_, &status, WNOHANG) == pid_)
+            status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+        return status_;
+    }
+
+private:
+    pid_t pid_;
+    std::optional<int> status_;
+};
+
+class Watch {
+public:
+    Watch(Recording &recording, const Limits &limits, int socket)
+        : recording_(recording), limits_(limits), socket_(socket)
+    {}
+
+    int socket() const { return is_open_ ? socket_.get() : -1; }
+    bool is_overdue() const { return recording_.was_cut && Clock::now() > cut_ + patience_after_cancel; }
+
+    void read_messages()
+    {
+        std::array<char, 65536> bytes;
+        ssize_t count = 0;
+        while ((count = recv(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT)) > 0)
+            for (launch::Message &message : reader_.feed({bytes.data(), static_cast<std::size_t>(count)}))
+                take(message);
+        is_open_ = count < 0 && (errno == EAGAIN || errno == EINTR);
+    }
+
+private:
+    void take(launch::Message &message)
+    {
+        if (auto *end = std::get_if<launch::End>(&message)) {
+            recording_.was_cut = recording_.was_cut && end->stats.status == launch::RunStatus::cancelled;
+            if (!recording_.was_cut)
+                recording_.stats = std::move(end->stats);
+        } else if (auto *sample = std::get_if<launch::Sample>(&message); sample && !recording_.was_cut) {
+            recording_.stats = std::move(sample->stats);
+            if (Clock::now() - start_ >= limits_.time || has_passed_what_is_kept())
+                cut();
+        }
+    }
+
+    bool has_passed_what_is_kept() const
+    {
+        const auto &queues = recording_.stats.queues;
+        return limits_.bytes > 0 && !queues.empty() &&
+               std::ranges::all_of(queues, [&](const launch::QueueStats &queue) {
+                   return queue.popped * queue.item_size > limits_.bytes;
+               });
+    }
+
+    void cut()
+    {
+        constexpr std::string_view cancel = "cancel\n";
+        send(socket_.get(), cancel.data(), cancel.size(), MSG_NOSIGNAL);
+        recording_.was_cut = true;
+        cut_ = Clock::now();
+    }
+
+    Recording &recording_;
+    const Limits &limits_;
+    const graphs::Descriptor socket_;
+    const Clock::time_point start_ = Clock::now();
+    Clock::time_point cut_;
+    launch::MessageReader reader_;
+    bool is_open_ = true;
+};
+
+std::string end_of(const fs::path &file)
+{
+    constexpr std::streamoff most = 4000;
+    std::ifstream stream(file, std::ios::binary | std::ios::ate);
+    stream.seekg(std::max<std::streamoff>(stream.tellg() - most, 0));
+    std::string text(std::istreambuf_iterator<char>(stream), {});
+    return text.erase(text.find_last_not_of('\n') + 1);
+}
+
+} // namespace
+
+Recording record(launch::CommandLine command, int workers, const fs::path &folder, const Limits &limits,
+                 InputReplay &input, int interrupts)
+{
+    Recording recording{.folder = folder, .workers = workers};
+    fs::create_directory(folder);
+    std::array<int, 2> sockets{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start a run");
+    Watch watch(recording, limits, sockets[0]);
+    launch::append(command, {"--quiet", "--monitor-fd", std::to_string(sockets[1])});
+    if (workers > 0)
+        launch::append(command, {"--workers", std::to_string(workers)});
+    if (limits.bytes > 0)
+        launch::append(command, {"--record", folder, "--record-bytes", std::to_string(limits.bytes)});
+
+    const int standard_input = input.start();
+    const pid_t pid = fork();
+    if (pid == 0)
+        become_run(command, standard_input, sockets[1], folder / "errors");
+    close(standard_input);
+    close(sockets[1]);
+    if (pid < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start a run");
+
+    Child child(pid);
+    while (!child.exit_status()) {
+        std::array<pollfd, 3> awaited{
+            {{interrupts, POLLIN, 0}, {watch.socket(), POLLIN, 0}, input.awaited()}};
+        poll(awaited.data(), awaited.size(), watch.socket() < 0 ? 2 : 100);
+        if (awaited[0].revents)
+            throw Interrupted();
+        if (awaited[1].revents)
+            watch.read_messages();
+        if (awaited[2].revents)
+            input.serve();
+        if (watch.is_overdue())
+            child.kill();
+    }
+    watch.read_messages();
+    recording.exit_status = *child.exit_status();
+    recording.errors = end_of(folder / "errors");
+    return recording;
+}
+
+} // namespace danbi::verify

@@ -1,0 +1,16 @@
+// Says which kernel holds a run back, and why.
+#pragma once
+
+#include "app/studio/canvas/live/figures.h"
+
+namespace danbi::studio {
+
+struct Bottleneck {
+    std::string kernel;
+    std::string sentence;
+};
+
+// Nothing if the figures show neither work nor a kernel that the others wait for.
+std::optional<Bottleneck> find_bottleneck(const RunFigures &run);
+
+} // namespace danbi::studio

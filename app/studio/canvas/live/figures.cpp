@@ -1,0 +1,111 @@
+// Differences of two samples, divided by the time between them.
+#include "app/studio/canvas/live/figures.h"
+
+#include <algorithm>
+
+namespace danbi::studio {
+namespace {
+
+double ratio(double part, double whole)
+{
+    return part > 0 && whole > 0 ? part / whole : 0;
+}
+
+template <typename Stats>
+const Stats &at_or_zero(const std::vector<Stats> &all, std::size_t index)
+{
+    static const Stats zero;
+    return index < all.size() ? all[index] : zero;
+}
+
+KernelFigures measure_kernel(const launch::KernelStats &before, const launch::KernelStats &after,
+                             double seconds)
+{
+    const double active = after.active_seconds - before.active_seconds;
+    const double empty = after.empty_seconds - before.empty_seconds;
+    const double full = after.full_seconds - before.full_seconds;
+    const double ticket = after.ticket_seconds - before.ticket_seconds;
+    const double ready = after.ready_seconds - before.ready_seconds;
+    const double alive = active + empty + full + ticket + ready;
+    return {
+        .name = after.name,
+        .parallel = after.parallel,
+        .ended = after.ended,
+        .firings = after.firings,
+        .seconds_per_firing = ratio(after.work_seconds, double(after.firings)),
+        .workers = ratio(after.work_seconds - before.work_seconds, seconds),
+        .working = ratio(active, alive),
+        .input_empty = ratio(empty, alive),
+        .output_full = ratio(full, alive),
+        .ticket_wait = ratio(ticket, alive),
+        .worker_wait = ratio(ready, alive),
+        .spread_share = ratio(double(after.spread_firings), double(after.firings)),
+    };
+}
+
+QueueFigures measure_queue(const launch::QueueStats &before, const launch::QueueStats &after, double seconds)
+{
+    const double items = double(after.pushed) - double(before.pushed);
+    const double fused = double(after.fused_items) - double(before.fused_items);
+    return {
+        .from = after.from,
+        .to = after.to,
+        .capacity = after.capacity,
+        .pushed = after.pushed,
+        .left = after.left,
+        .fill = std::min(1.0, ratio(after.fill_seconds - before.fill_seconds, seconds)),
+        .items_per_second = ratio(items, seconds),
+        .bytes_per_second = ratio(items * double(after.item_size), seconds),
+        .fused = ratio(fused, items) > 0.5,
+        .cut = after.cut,
+    };
+}
+
+} // namespace
+
+RunFigures measure(const launch::RunStats &before, const launch::RunStats &after)
+{
+    const double seconds = after.seconds - before.seconds;
+    RunFigures run{.workers = after.workers};
+    double all_work = 0;
+    for (std::size_t i = 0; i < after.kernels.size(); ++i) {
+        run.kernels.push_back(measure_kernel(at_or_zero(before.kernels, i), after.kernels[i], seconds));
+        if (after.ranks > 1)
+            run.kernels.back().ranks = {after.kernels[i].rank};
+        all_work += run.kernels.back().workers;
+    }
+    for (KernelFigures &kernel : run.kernels)
+        kernel.work_share = ratio(kernel.workers, all_work);
+    for (std::size_t i = 0; i < after.queues.size(); ++i)
+        run.queues.push_back(measure_queue(at_or_zero(before.queues, i), after.queues[i], seconds));
+    return run;
+}
+
+KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
+{
+    const KernelFigures *busiest = *std::ranges::max_element(kernels, {}, &KernelFigures::workers);
+    KernelFigures sum = *busiest;
+    double work_seconds = sum.work_seconds();
+    for (const KernelFigures *kernel : kernels) {
+        if (kernel == busiest)
+            continue;
+        sum.parallel |= kernel->parallel;
+        sum.ended &= kernel->ended;
+        sum.firings += kernel->firings;
+        sum.workers += kernel->workers;
+        sum.work_share += kernel->work_share;
+        work_seconds += kernel->work_seconds();
+        std::ranges::copy_if(kernel->ranks, std::back_inserter(sum.ranks),
+                             [&](int rank) { return std::ranges::count(sum.ranks, rank) == 0; });
+    }
+    std::ranges::sort(sum.ranks);
+    sum.seconds_per_firing = ratio(work_seconds, double(sum.firings));
+    return sum;
+}
+
+std::string_view kernel_of(std::string_view port)
+{
+    return port.substr(0, port.rfind('.'));
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,44 @@
+// The few marks that the whole drawing is made of, in a theme's colours.
+#pragma once
+
+#include "app/studio/canvas/theme.h"
+
+#include <QPainter>
+
+namespace danbi::studio {
+
+struct Badge;
+
+// How much is worth drawing at the painter's scale.
+enum class Detail { shapes, titles, full };
+
+class Brush {
+public:
+    Brush(QPainter &painter, const Theme &theme);
+
+    // One line of plain text whose baseline passes through `at`, cut short to fit. Returns its width.
+    double text(const QString &text, const QFont &font, const QColor &colour, QPointF at,
+                Qt::Alignment align = Qt::AlignLeft, double most_width = 600);
+    double text(const std::string &text, const QFont &font, const QColor &colour, QPointF at,
+                Qt::Alignment align = Qt::AlignLeft, double most_width = 600);
+
+    void box(const QRectF &rect, double radius, const QColor &fill, const QPen &outline = Qt::NoPen);
+    void dot(QPointF centre, double radius, const QColor &fill, const QPen &outline = Qt::NoPen);
+    void diamond(QPointF centre, double radius, const QColor &fill, const QPen &outline);
+    void chevron(QPointF tip, double degrees, const QColor &colour); // 0 points right, 90 up
+    void pill(const QString &label, QPointF centre, const QColor &fill);
+    void badge(const Badge &badge, QPointF centre); // a disc for errors, a triangle for warnings
+
+    QPainter &painter;
+    const Theme &theme;
+    const double scale;
+    const Detail detail;
+};
+
+inline constexpr double badge_radius = 9;
+
+// `font` is one of a theme's.
+double text_width(const QString &text, const QFont &font);
+QRectF pill_rect(const QString &label, QPointF centre, const Theme &theme);
+
+} // namespace danbi::studio

@@ -1,0 +1,43 @@
+// A card's place in the scene, and how much of it to draw at the present zoom.
+#include "app/studio/canvas/scene/card_item.h"
+
+#include "app/studio/canvas/scene/brush.h"
+#include "app/studio/canvas/scene/card_painting.h"
+#include "app/studio/canvas/scene/ticket_marks.h"
+
+namespace danbi::studio {
+
+void CardItem::set_card(const Card &card, QPointF offset)
+{
+    if (card.rect.size() != card_.rect.size())
+        prepareGeometryChange();
+    if (card != card_)
+        card_ = card;
+    setPos(card.rect.topLeft() + offset);
+}
+
+QRectF CardItem::footprint() const
+{
+    const double stack = card_.parallel ? card_metrics::stack_offset : 0;
+    return rect().adjusted(0, -stack, stack, 0);
+}
+
+ElementId CardItem::link_at(QPointF point) const
+{
+    return ticket_link_at(card_, point - pos());
+}
+
+QRectF CardItem::boundingRect() const
+{
+    constexpr double margin = 12;
+    return {-margin, -margin, card_.rect.width() + 2 * margin, card_.rect.height() + 2 * margin};
+}
+
+void CardItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *)
+{
+    Brush brush(*painter, *theme_);
+    paint_card(brush, card_, state);
+    brush.badge(card_.badge, badge_point() - pos());
+}
+
+} // namespace danbi::studio

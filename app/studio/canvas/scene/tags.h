@@ -1,0 +1,30 @@
+// Labels that stand by a card or a gauge, and stay readable at any zoom.
+#pragma once
+
+#include "app/studio/document/change.h"
+
+#include <QRectF>
+#include <QString>
+
+#include <functional>
+
+namespace danbi::studio {
+
+class Brush;
+class Document;
+class Drawing;
+
+struct Tag {
+    ElementId element = 0;
+    QString text;
+    std::function<void(Document &)> click; // makes it a button
+};
+
+inline constexpr double room_for_tag = 34; // above a card
+
+// Where each of the drawing's tags stands in the scene at this zoom.
+std::vector<QRectF> place_tags(const Drawing &drawing, double zoom);
+
+void paint_tags(Brush &brush, const Drawing &drawing);
+
+} // namespace danbi::studio

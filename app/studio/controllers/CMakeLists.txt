@@ -1,0 +1,1 @@
+danbi_add_widgets(danbi_controllers danbi_debugger danbi_files danbi_profiler danbi_viewers)

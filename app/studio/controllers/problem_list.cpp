@@ -1,0 +1,151 @@
+// Turns each kind of problem into a row that knows where it leads and how it is fixed.
+#include "app/studio/controllers/problem_list.h"
+
+#include "app/studio/controllers/navigator.h"
+#include "app/studio/controllers/run_controller.h"
+#include "app/studio/document/editing.h"
+#include "app/studio/panels/code/text_pane.h"
+#include "app/studio/panels/strings.h"
+#include "app/studio/workspace/code_page.h"
+#include "app/studio/workspace/graph_page.h"
+#include "app/studio/workspace/workspace.h"
+#include "graphs/model/lookup.h"
+
+#include <QFileInfo>
+#include <QTimer>
+
+namespace danbi::studio {
+namespace {
+
+std::unordered_map<ElementId, std::string> place_names(const graphs::Graph &graph)
+{
+    std::unordered_map<ElementId, std::string> names;
+    graphs::for_each_list(graph, [&]<class Element>(const std::vector<Element> &list) {
+        for (const Element &element : list) {
+            if constexpr (std::is_same_v<Element, graphs::Queue>)
+                names[element.id] = element.from.text() + " → " + element.to.text();
+            else if constexpr (std::is_same_v<Element, graphs::Ticket>)
+                names[element.id] = element.issuer.text();
+            else
+                names[element.id] = element.name;
+        }
+    });
+    return names;
+}
+
+} // namespace
+
+ProblemList::ProblemList(ProblemsPanel &panel, Workspace &workspace, RunController &runs,
+                         Navigator &navigator)
+    : panel_(panel), workspace_(workspace), runs_(runs), navigator_(navigator), timer_(new QTimer(this))
+{
+    const auto schedule = qOverload<>(&QTimer::start);
+    timer_->setSingleShot(true);
+    connect(timer_, &QTimer::timeout, this, &ProblemList::refresh);
+    connect(&workspace, &Workspace::current_changed, timer_, schedule);
+    connect(&workspace, &Workspace::removing, this, [this] { panel_.set_rows({}); });
+    connect(&workspace, &Workspace::page_added, this, [this, schedule](Page *page) {
+        connect(page, &Page::edited, timer_, schedule);
+        mark_code(page);
+    });
+    connect(&runs, &RunController::problems_changed, this, [this] {
+        timer_->start();
+        for (Page *page : workspace_.pages())
+            mark_code(page);
+    });
+}
+
+void ProblemList::set_broken_packs(Packs packs)
+{
+    broken_packs_ = std::move(packs);
+    timer_->start();
+}
+
+void ProblemList::refresh()
+{
+    std::vector<ProblemRow> rows;
+    GraphPage *graph = workspace_.current_graph();
+    if (graph && graph->root() == runs_.graph())
+        add_run_rows(rows);
+    if (graph)
+        add_graph_rows(rows, *graph);
+    add_pack_rows(rows);
+    std::ranges::stable_partition(rows, &ProblemRow::is_error);
+    panel_.set_rows(std::move(rows));
+    emit changed();
+}
+
+void ProblemList::add_graph_rows(std::vector<ProblemRow> &rows, GraphPage &graph) const
+{
+    Document &document = graph.document();
+    if (document.checked().problems.empty())
+        return;
+    const auto names = place_names(document.graph());
+    for (const graphs::Problem &problem : document.checked().problems) {
+        const auto name = names.find(problem.element);
+        ProblemRow &row = rows.emplace_back(ProblemRow{
+            .is_error = problem.severity == graphs::Severity::error,
+            .text = qt(problem.message),
+            .place = name != names.end() ? qt(name->second) : graph.title(),
+            .jump = [this, &graph, problem] { navigator_.jump_to(graph, problem); },
+        });
+        if (problem.fix) {
+            row.fix_title = qt(problem.fix->title);
+            row.fix = [&document, fix = *problem.fix] { apply_fix(document, fix); };
+        }
+    }
+}
+
+void ProblemList::add_run_rows(std::vector<ProblemRow> &rows) const
+{
+    GraphPage *root = runs_.graph();
+    for (const launch::Diagnostic &diagnostic : runs_.diagnostics())
+        rows.push_back({
+            .is_error = diagnostic.severity == launch::Diagnostic::Severity::error,
+            .text = qt(diagnostic.text),
+            .place = QFileInfo(qt(diagnostic.file)).fileName() + ':' + QString::number(diagnostic.line),
+            .jump = [this, root, diagnostic] { navigator_.jump_to(root, diagnostic); },
+        });
+    for (const RunProblem &problem : runs_.problems()) {
+        const std::string name = problem.fix ? problem.fix->to : problem.kernel;
+        ProblemRow &row = rows.emplace_back(ProblemRow{
+            .is_error = problem.is_error,
+            .text = qt(problem.message).trimmed(),
+            .place = name.empty() ? tr("last run") : qt(name),
+            .jump = [this, root, name] { navigator_.jump_to_name(*root, name); },
+        });
+        if (problem.fix) {
+            row.fix_title = tr("Set the capacity to %L1").arg(problem.fix->capacity);
+            row.fix = [this, queue = *problem.fix] { runs_.apply_capacity(queue); };
+        }
+    }
+}
+
+// Only warnings: a graph that uses such a pack has an error of its own.
+void ProblemList::add_pack_rows(std::vector<ProblemRow> &rows) const
+{
+    for (const auto &pack : broken_packs_)
+        for (const graphs::Problem &problem : pack->problems) {
+            const launch::Diagnostic place{problem.file, std::max(problem.position.line, 1),
+                                           problem.position.column};
+            rows.push_back({
+                .is_error = false,
+                .text = tr("The pack %1 cannot be used: %2").arg(qt(pack->name), qt(problem.message)),
+                .place = qt(pack->name) + '/' + qt(graphs::manifest_name) + ':' + QString::number(place.line),
+                .jump = [this, place] { navigator_.jump_to(workspace_.current_graph(), place); },
+            });
+        }
+}
+
+void ProblemList::mark_code(Page *page) const
+{
+    if (!qobject_cast<CodePage *>(page) || page->path().isEmpty())
+        return;
+    std::vector<launch::Diagnostic> own = runs_.diagnostics();
+    std::erase_if(own, [file = QFileInfo(page->path())](const launch::Diagnostic &diagnostic) {
+        return QFileInfo(qt(diagnostic.file)) != file;
+    });
+    page->text_pane()->editor().show_diagnostics(own);
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,69 @@
+// Connects the views to the run. Each is a probe on a queue: that of a kernel of the view pack, or one that
+// the user chose. The user's probes stay for the next run of the same graph.
+#pragma once
+
+#include "app/services/launch/protocol.h"
+#include "app/studio/document/change.h"
+#include "app/studio/viewers/view_spec.h"
+
+#include <QObject>
+#include <QPointer>
+
+#include <map>
+#include <memory>
+
+class QAction;
+class QMenu;
+
+namespace danbi::studio {
+
+class GraphPage;
+class Page;
+class RunController;
+class ViewTile;
+class ViewsPanel;
+class Workspace;
+
+class ViewController : public QObject {
+    Q_OBJECT
+
+public:
+    ViewController(ViewsPanel &panel, Workspace &workspace, RunController &runs);
+    ~ViewController() override;
+
+    // Adds the submenu that probes the selected queue.
+    void add_probe_menu(QMenu &menu) const;
+
+signals:
+    void attention_wanted();
+    void reported(const QString &message);
+
+private:
+    void follow(Page *page);
+    void refresh_actions();
+    std::optional<ViewSpec> probe_of_selection(ViewKind kind, QString &obstacle) const;
+    void probe_selection(ViewKind kind);
+
+    void adopt(Page *graph);
+    void prepare_for_run();
+    ViewTile &add(ViewSpec spec);
+    void remove(ViewTile &tile);
+    void say_why_idle(const QString &text);
+
+    void watch(ViewTile &tile);
+    void unwatch(const ViewTile &tile);
+    void receive(const launch::Message &message);
+
+    ViewsPanel &panel_;
+    Workspace &workspace_;
+    RunController &runs_;
+    QList<QAction *> actions_;
+    QPointer<Page> graph_;                         // whose views the panel holds
+    std::unique_ptr<const graphs::Plan> plan_;     // of the run under way, since the graph may be edited
+    std::map<const ViewTile *, ViewSpec> planned_; // as the graph had them, before the user's changes
+    std::map<std::uint64_t, ViewTile *> probes_;
+    std::uint64_t next_probe_ = 1;
+    bool is_connected_ = false;
+};
+
+} // namespace danbi::studio

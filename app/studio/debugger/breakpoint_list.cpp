@@ -1,0 +1,70 @@
+#include "app/studio/debugger/breakpoint_list.h"
+
+#include "app/services/debug_client/parsing.h"
+#include "app/studio/document/document.h"
+
+namespace danbi::studio {
+
+BreakpointList::BreakpointList(Document &document) : QObject(&document), document_(document)
+{
+    connect(&document, &Document::changed, this, [this] {
+        if (!entries_.empty())
+            emit changed();
+    });
+}
+
+BreakpointList &BreakpointList::of(Document &document)
+{
+    auto *list = document.findChild<BreakpointList *>({}, Qt::FindDirectChildrenOnly);
+    return list ? *list : *new BreakpointList(document);
+}
+
+const graphs::Plan *BreakpointList::plan() const
+{
+    const auto &plan = document_.checked().plan;
+    return plan ? &*plan : nullptr;
+}
+
+std::string BreakpointList::fault_of(const Entry &entry) const
+{
+    try {
+        if (plan())
+            debug_client::parse_breakpoint(*plan(), entry.breakpoint.text());
+        return {};
+    } catch (const debug_client::CommandError &error) {
+        return error.what();
+    }
+}
+
+void BreakpointList::add(const debug_client::Breakpoint &breakpoint)
+{
+    const auto same = std::ranges::find(entries_, breakpoint.text(),
+                                        [](const Entry &entry) { return entry.breakpoint.text(); });
+    if (same == entries_.end())
+        entries_.push_back({++last_id_, breakpoint});
+    else
+        same->enabled = true;
+    emit changed();
+}
+
+void BreakpointList::change(const std::function<void(std::vector<Entry> &)> &edit)
+{
+    edit(entries_);
+    emit changed();
+}
+
+void BreakpointList::change_one(std::uint64_t id, const std::function<void(Entry &)> &edit)
+{
+    if (const auto entry = std::ranges::find(entries_, id, &Entry::id); entry != entries_.end()) {
+        edit(*entry);
+        emit changed();
+    }
+}
+
+void BreakpointList::remove_if(const std::function<bool(const Entry &)> &goes)
+{
+    if (std::erase_if(entries_, goes) > 0)
+        emit changed();
+}
+
+} // namespace danbi::studio

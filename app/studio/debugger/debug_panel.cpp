@@ -1,0 +1,105 @@
+#include "app/studio/debugger/debug_panel.h"
+
+#include "app/services/debug_client/parsing.h"
+#include "app/studio/canvas/theme.h"
+#include "app/studio/debugger/breakpoint_table.h"
+#include "app/studio/debugger/debugger.h"
+#include "app/studio/debugger/items_pane.h"
+#include "app/studio/panels/strings.h"
+#include "app/studio/panels/widgets/labels.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QSplitter>
+#include <QVBoxLayout>
+
+namespace danbi::studio {
+
+DebugPanel::DebugPanel(Debugger &debugger)
+    : debugger_(debugger),
+      message_(elided_label({})),
+      firings_(new QTreeWidget),
+      items_(new ItemsPane(debugger)),
+      breakpoints_(new BreakpointTable)
+{
+    setAccessibleName(tr("Debug"));
+    setFocusProxy(firings_);
+    message_->setAccessibleName(tr("Pause"));
+    message_->setContentsMargins(4, 2, 4, 2);
+    firings_->setAccessibleName(tr("Firings in flight"));
+    firings_->setHeaderLabels({tr("Firing"), tr("Ticket"), tr("State")});
+    firings_->setRootIsDecorated(false);
+    firings_->setUniformRowHeights(true);
+    firings_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    lay_flat(firings_);
+    show_when_empty(firings_, tr("Firings that a pause catches halfway are listed here."));
+
+    auto *panes = new QSplitter;
+    for (QWidget *pane : std::initializer_list<QWidget *>{firings_, items_, breakpoints_})
+        panes->addWidget(pane);
+    panes->setChildrenCollapsible(false);
+    panes->setSizes({3500, 3900, 2600}); // only their ratios count
+    auto *rows = new QVBoxLayout(this);
+    rows->setContentsMargins(8, 2, 8, 0);
+    rows->setSpacing(2);
+    rows->addWidget(message_);
+    rows->addWidget(panes, 1);
+
+    const auto choose = [this](const QTreeWidgetItem *item) {
+        emit firing_chosen(item->data(0, Qt::UserRole).toString().toStdString());
+    };
+    connect(firings_, &QTreeWidget::itemClicked, this, choose);
+    connect(firings_, &QTreeWidget::itemActivated, this, choose);
+    connect(breakpoints_, &BreakpointTable::chosen, this, &DebugPanel::breakpoint_chosen);
+    connect(&debugger, &Debugger::changed, this, &DebugPanel::show_message);
+    connect(&debugger, &Debugger::pause_changed, this, &DebugPanel::show_firings);
+    connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &DebugPanel::show_message);
+    show_message();
+}
+
+void DebugPanel::show_breakpoints(BreakpointList *list)
+{
+    breakpoints_->set_list(list);
+}
+
+void DebugPanel::show_queue(const std::string &input, std::optional<std::uint64_t> item)
+{
+    items_->show_queue(input, item);
+}
+
+void DebugPanel::show_message()
+{
+    const Theme &theme = Theme::current();
+    const launch::Paused *pause = debugger_.pause();
+    if (debugger_.is_waiting())
+        message_->setText(pause ? tr("Stepping…") : tr("Pausing…"));
+    else if (pause)
+        message_->setText(qt(debug_client::capitalised(pause->message)).simplified());
+    else
+        message_->setText(debugger_.is_live() ? tr("Running. F6 pauses.")
+                                              : tr("F6 starts the graph paused. F10 then steps a firing, and "
+                                                   "F11 a queue operation."));
+    message_->setToolTip(plain_tooltip(message_->text()));
+    const bool is_blocked = pause && pause->reason == launch::Paused::Reason::blocked;
+    set_text_color(message_, is_blocked ? theme.warning : pause ? theme.text : theme.muted_text);
+}
+
+void DebugPanel::show_firings()
+{
+    firings_->clear();
+    if (!debugger_.pause())
+        return;
+    for (const launch::Firing &firing : debugger_.pause()->firings) {
+        auto *item =
+            new QTreeWidgetItem(firings_, {qt(firing.kernel + ' ' + debug_client::number_text(firing)),
+                                           firing.ticket ? QString::number(*firing.ticket) : "",
+                                           qt(debug_client::wait_text(firing))});
+        item->setData(0, Qt::UserRole, qt(firing.kernel));
+        const QString details =
+            item->text(2) + '\n' + qt(debug_client::windows_text(firing)).replace("; ", "\n");
+        for (int column = 0; column < firings_->columnCount(); ++column)
+            item->setToolTip(column, plain_tooltip(details.trimmed()));
+    }
+}
+
+} // namespace danbi::studio

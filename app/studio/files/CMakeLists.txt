@@ -1,0 +1,1 @@
+danbi_add_widgets(danbi_files danbi_workspace)

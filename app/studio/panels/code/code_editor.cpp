@@ -1,0 +1,191 @@
+// The editor's behaviour. Its colours are in code_colors.cpp.
+#include "app/studio/panels/code/code_editor.h"
+
+#include "app/studio/canvas/theme.h"
+#include "app/studio/panels/code/code_colors.h"
+#include "app/studio/panels/code/completion.h"
+
+#include <QKeyEvent>
+#include <QRegularExpression>
+#include <Qsci/qscicommand.h>
+#include <Qsci/qscicommandset.h>
+
+namespace danbi::studio {
+namespace {
+
+constexpr int number_margin = 0;
+constexpr int marker_margin = 1;
+
+QsciScintilla::EolMode usual_line_end(const QString &text)
+{
+    const qsizetype pairs = text.count("\r\n");
+    const qsizetype feeds = text.count('\n') - pairs, returns = text.count('\r') - pairs;
+    if (returns > std::max(pairs, feeds))
+        return QsciScintilla::EolMac;
+    return pairs > feeds ? QsciScintilla::EolWindows : QsciScintilla::EolUnix;
+}
+
+} // namespace
+
+CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(parent)
+{
+    setAccessibleName(tr("Code"));
+    setUtf8(true);
+    setFrameShape(QFrame::NoFrame);
+    setLexer(language == Language::c ? make_c_lexer(this) : make_toml_lexer(this));
+    setAutoIndent(true);
+    setIndentationsUseTabs(false);
+    setTabWidth(4);
+    setBackspaceUnindents(true);
+    setBraceMatching(SloppyBraceMatch);
+    setCaretLineVisible(true);
+    setCaretWidth(2);
+    setExtraAscent(2);
+    setExtraDescent(1);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    setMarginLineNumbers(number_margin, true);
+    setMarginWidth(marker_margin, 16);
+    setAnnotationDisplay(AnnotationIndented);
+    for (const int marker : {error_mark, warning_mark})
+        markerDefine(Circle, marker);
+    SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
+    SendScintilla(SCI_AUTOCSETMAXHEIGHT, 10);
+
+    standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T belongs to the View menu
+
+    if (language == Language::c)
+        connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::react_to_typing);
+    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fit_margin);
+    connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &CodeEditor::apply_theme);
+    apply_theme();
+}
+
+void CodeEditor::load(const QByteArray &bytes)
+{
+    if (bytes == this->bytes())
+        return;
+    int line = 0;
+    int index = 0;
+    getCursorPosition(&line, &index);
+    const int first_line = firstVisibleLine();
+
+    const DecodedText decoded = decode_text(bytes);
+    encoding_ = decoded.encoding;
+    setEolMode(usual_line_end(decoded.text));
+    // setText would stop at a NUL.
+    const QByteArray utf8 = decoded.text.toUtf8();
+    const bool read_only = isReadOnly();
+    setReadOnly(false);
+    beginUndoAction();
+    SendScintilla(SCI_CLEARALL);
+    SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(utf8.size()), utf8.constData());
+    endUndoAction();
+    setReadOnly(read_only);
+
+    SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_FINDCOLUMN, line, index));
+    setFirstVisibleLine(first_line);
+}
+
+void CodeEditor::forget_history()
+{
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
+}
+
+QByteArray CodeEditor::bytes() const
+{
+    const auto *start = static_cast<const char *>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER));
+    return encode_text(QString::fromUtf8(start, length()), encoding_);
+}
+
+void CodeEditor::show_diagnostics(const std::vector<launch::Diagnostic> &diagnostics)
+{
+    markerDeleteAll();
+    clearAnnotations();
+    for (const launch::Diagnostic &diagnostic : diagnostics) {
+        const int line = std::clamp(diagnostic.line, 1, lines()) - 1;
+        markerAdd(line,
+                  diagnostic.severity == launch::Diagnostic::Severity::error ? error_mark : warning_mark);
+        const QString earlier = annotation(line);
+        const bool has_error = (markersAtLine(line) & (1U << error_mark)) != 0;
+        annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + QString::fromStdString(diagnostic.text),
+                 has_error ? error_style : warning_style);
+    }
+}
+
+void CodeEditor::go_to(int line, int column)
+{
+    SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_FINDCOLUMN, std::max(line - 1, 0), std::max(column - 1, 0)));
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    setFocus();
+}
+
+void CodeEditor::offer_completions()
+{
+    const Completions found = complete(line_before_cursor(), fields_ ? fields_() : QStringList());
+    if (found.words.isEmpty() || isReadOnly()) {
+        cancelList();
+        return;
+    }
+    SendScintilla(SCI_AUTOCSETSEPARATOR, ' ');
+    SendScintilla(SCI_AUTOCSHOW, static_cast<uintptr_t>(found.typed),
+                  found.words.join(' ').toUtf8().constData());
+}
+
+bool CodeEditor::event(QEvent *event)
+{
+    // QScintilla answers a new palette by painting its margins in the platform's colours.
+    const bool handled = QsciScintilla::event(event);
+    if (event->type() == QEvent::PaletteChange && lexer())
+        apply_theme();
+    return handled;
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Space && event->modifiers() == Qt::ControlModifier)
+        offer_completions();
+    else
+        QsciScintilla::keyPressEvent(event);
+}
+
+void CodeEditor::apply_theme()
+{
+    color_editor(*this, Theme::current());
+    fit_margin();
+}
+
+void CodeEditor::fit_margin()
+{
+    setMarginWidth(number_margin, QString(QString::number(std::max(lines(), 100)).size() + 1, '0'));
+}
+
+void CodeEditor::react_to_typing(int character)
+{
+    if (character == '(')
+        show_call_tip();
+    else if (character == ')')
+        SendScintilla(SCI_CALLTIPCANCEL);
+    else
+        offer_completions();
+}
+
+void CodeEditor::show_call_tip()
+{
+    static const QRegularExpression call(R"((\w+)\($)");
+    const QString name = call.match(line_before_cursor()).captured(1);
+    if (const QString tip = call_tip(name); !tip.isEmpty())
+        SendScintilla(SCI_CALLTIPSHOW,
+                      static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
+                      tip.toUtf8().constData());
+}
+
+QString CodeEditor::line_before_cursor() const
+{
+    int line = 0;
+    int index = 0;
+    getCursorPosition(&line, &index);
+    return text(positionFromLineIndex(line, 0), static_cast<int>(SendScintilla(SCI_GETCURRENTPOS)));
+}
+
+} // namespace danbi::studio

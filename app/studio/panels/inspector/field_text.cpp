@@ -1,0 +1,71 @@
+// Converts between values and the text of a field.
+#include "app/studio/panels/inspector/field_text.h"
+
+#include "app/studio/panels/inspector/typed_numbers.h"
+#include "graphs/analysis/override.h"
+#include "graphs/file/reader.h"
+#include "graphs/file/writer.h"
+
+namespace danbi::studio {
+
+QString with_decimal_point(const QString &text)
+{
+    const QString respelled = with_decimal_points(text);
+    bool is_number = false;
+    respelled.toDouble(&is_number);
+    return is_number ? respelled : text;
+}
+
+Expect expected_for(const std::string &parameter_type)
+{
+    if (parameter_type == "string")
+        return Expect::text;
+    return parameter_type.ends_with("[]") ? Expect::list : Expect::anything;
+}
+
+graphs::Value parse_field(const QString &text, Expect expect)
+{
+    if (text.isEmpty())
+        return {};
+    const QString bare = text.trimmed();
+    if (expect != Expect::text && bare.startsWith("$("))
+        return with_decimal_points(text).toStdString();
+    const bool is_list = expect == Expect::list || bare.startsWith('[');
+    const std::string with_points = with_decimal_points(bare).toStdString();
+    std::string fault;
+    const graphs::Value pasted = is_list ? graphs::parse_pasted_array(with_points, fault) : graphs::Value();
+    // What is no array of numbers gets no commas, which would hide a decimal comma. Records have braces.
+    const bool gets_commas = pasted.is_array() || (is_list && bare.contains('{'));
+    const std::string typed = gets_commas ? as_comma_list(bare).toStdString() : with_points;
+    const std::optional<graphs::Value> value = graphs::read_value(typed);
+    if (value && value->is_string())
+        return *value;
+    // TOML comes first, since it keeps the nesting of records and complex items.
+    graphs::Value otherwise = pasted.is_array() && expect != Expect::text ? pasted : text.toStdString();
+    if (expect == Expect::list && !(value && value->is_array()))
+        return graphs::read_value('[' + typed + ']').value_or(otherwise);
+    if (value && expect != Expect::text && value->kind() != graphs::Value::Kind::date)
+        return *value;
+    return otherwise;
+}
+
+QString override_text(const QString &text, const graphs::Param &parameter)
+{
+    if (parameter.type.ends_with("[]") || parameter.value.is_array())
+        return with_decimal_points(text);
+    const bool is_text = parameter.type.empty() ? parameter.value.is_string() : parameter.type == "string";
+    return is_text ? text : with_decimal_point(text);
+}
+
+QString field_text(const graphs::Value &value, Expect expect)
+{
+    const QString written = QString::fromStdString(graphs::write_value(value));
+    QString bare;
+    if (value.is_string())
+        bare = QString::fromStdString(value.string());
+    else if (value.is_array())
+        bare = written.mid(1, written.size() - 2).trimmed();
+    return !bare.contains('\n') && parse_field(bare, expect) == value ? bare : written;
+}
+
+} // namespace danbi::studio

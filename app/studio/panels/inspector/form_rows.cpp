@@ -1,0 +1,280 @@
+// Lays out each kind of row, and passes on what the user does in it.
+#include "app/studio/panels/inspector/form_rows.h"
+
+#include "app/studio/canvas/theme.h"
+#include "app/studio/panels/look/icons.h"
+#include "app/studio/panels/widgets/labels.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPainter>
+#include <QPlainTextEdit>
+#include <QToolButton>
+
+#include <utility>
+
+namespace danbi::studio {
+namespace {
+
+constexpr int field_width = 142;
+constexpr int longest_tooltip = 400;
+
+// A label with a chevron, as flat as the labels around it.
+class Disclosure : public QAbstractButton {
+public:
+    Disclosure()
+    {
+        setCheckable(true);
+        setCursor(Qt::PointingHandCursor);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        QPainter painter(this);
+        studio::icon(isChecked() ? "down" : "right").paint(&painter, -3, (height() - 14) / 2, 14, 14);
+        const QRect area = rect().adjusted(14, 0, 0, 0);
+        painter.setPen(palette().color(hasFocus() ? QPalette::Link : QPalette::WindowText));
+        painter.drawText(area, Qt::AlignVCenter,
+                         fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
+    }
+};
+
+template <class Layout>
+Layout *flush_layout(QWidget *parent = nullptr)
+{
+    auto *layout = new Layout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    return layout;
+}
+
+// The action may present the row anew, and so replace itself.
+template <class Function, class... Arguments>
+void call_copy(const Function &function, const Arguments &...arguments)
+{
+    if (function)
+        Function{function}(arguments...);
+}
+
+} // namespace
+
+TextRow::TextRow()
+    : label_(elided_label({})),
+      disclosure_(new Disclosure),
+      edit_(new QLineEdit),
+      fault_(paragraph({})),
+      suggest_(new QAction(icon("down"), tr("Suggestions"), edit_)),
+      browse_(new QAction(icon("open"), tr("Choose a file"), edit_))
+{
+    auto *line = flush_layout<QHBoxLayout>();
+    line->addWidget(label_, 1);
+    line->addWidget(disclosure_, 1);
+    line->addWidget(edit_);
+    auto *layout = flush_layout<QVBoxLayout>(this);
+    layout->addLayout(line);
+    layout->addWidget(fault_);
+    fault_->hide();
+    edit_->setFixedWidth(field_width);
+    edit_->setMaxLength(std::numeric_limits<int>::max());
+    suggest_->setShortcut(Qt::ALT | Qt::Key_Down);
+    suggest_->setShortcutContext(Qt::WidgetShortcut);
+    setFocusProxy(edit_);
+
+    connect(edit_, &QLineEdit::textEdited, this, &TextRow::take_keystroke);
+    connect(edit_, &QLineEdit::editingFinished, this, &TextRow::commit);
+    connect(suggest_, &QAction::triggered, this, &TextRow::offer_suggestions);
+    connect(browse_, &QAction::triggered, this, [this] { call_copy(field_.browse); });
+    connect(disclosure_, &QAbstractButton::clicked, this, [this] { call_copy(toggle_); });
+}
+
+void TextRow::present(TextField field, const QString &accessible_name, Action toggle, bool open)
+{
+    field_ = std::move(field);
+    toggle_ = std::move(toggle);
+    label_->setText(field_.label);
+    label_->setHidden(bool(toggle_));
+    disclosure_->setText(field_.label);
+    disclosure_->setAccessibleName(tr("Details of %1").arg(field_.label));
+    disclosure_->setChecked(open);
+    disclosure_->setHidden(!toggle_);
+    setToolTip(plain_tooltip(field_.help));
+    const QString start = field_.value.left(longest_tooltip);
+    const bool is_cut = fontMetrics().horizontalAdvance(start) > field_width - 40;
+    edit_->setToolTip(is_cut ? plain_tooltip(start) : QString());
+    edit_->setAccessibleName(accessible_name);
+    edit_->setAccessibleDescription(field_.help);
+    edit_->setPlaceholderText(field_.placeholder);
+    for (const auto &[action, wanted] :
+         {std::pair{suggest_, !field_.suggestions.isEmpty()}, std::pair{browse_, bool(field_.browse)}}) {
+        if (wanted && !edit_->actions().contains(action))
+            edit_->addAction(action, QLineEdit::TrailingPosition);
+        else if (!wanted)
+            edit_->removeAction(action);
+    }
+
+    // "1." must not turn into "1.0" under the user's fingers.
+    const bool is_being_typed = edit_->hasFocus() && edit_->isModified();
+    if (!is_being_typed && edit_->text() != field_.value) {
+        edit_->setText(field_.value);
+        edit_->setCursorPosition(0);
+    }
+}
+
+void TextRow::take_keystroke(const QString &text)
+{
+    if (field_.fault)
+        show_fault(text == field_.value ? QString() : field_.fault(text));
+    else
+        call_copy(field_.set, text);
+}
+
+void TextRow::commit()
+{
+    const bool was_modified = edit_->isModified();
+    edit_->setModified(false);
+    show_fault({});
+    const QString text = edit_->text();
+    if (!was_modified || text == field_.value)
+        return;
+    if (field_.fault && field_.fault(text).isEmpty())
+        call_copy(field_.set, text);
+    else
+        edit_->setText(field_.value);
+}
+
+void TextRow::show_fault(const QString &fault)
+{
+    set_text_color(fault_, Theme::current().error);
+    fault_->setText(fault);
+    fault_->setHidden(fault.isEmpty());
+}
+
+void TextRow::offer_suggestions()
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setMinimumWidth(edit_->width());
+    for (const QString &suggestion : field_.suggestions)
+        menu->addAction(without_mnemonic(suggestion), this, [this, suggestion] {
+            edit_->setText(suggestion);
+            call_copy(field_.set, suggestion);
+        });
+    menu->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
+}
+
+LongTextRow::LongTextRow() : label_(plain_label({})), edit_(new QPlainTextEdit)
+{
+    auto *layout = flush_layout<QVBoxLayout>(this);
+    layout->addWidget(label_);
+    layout->addWidget(edit_);
+    label_->setContentsMargins(0, 4, 0, 0);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    edit_->setTabChangesFocus(true);
+    setFocusProxy(edit_);
+    connect(edit_, &QPlainTextEdit::textChanged, this, [this] { call_copy(set_, edit_->toPlainText()); });
+}
+
+void LongTextRow::present(const QString &label, const QString &value, TextAction set)
+{
+    set_ = {};
+    edit_->setAccessibleName(label);
+    label_->setText(label);
+    if (edit_->toPlainText() != value)
+        edit_->setPlainText(value);
+    constexpr int characters_per_line = 32;
+    const qsizetype lines =
+        std::clamp<qsizetype>(value.size() / characters_per_line + value.count('\n') + 1, 2, 9);
+    edit_->setFixedHeight(lines * fontMetrics().lineSpacing() + 16);
+    set_ = std::move(set);
+}
+
+ChoiceRow::ChoiceRow() : label_(elided_label({})), box_(new QComboBox)
+{
+    auto *layout = flush_layout<QHBoxLayout>(this);
+    layout->addWidget(label_, 1);
+    layout->addWidget(box_);
+    box_->setFixedWidth(field_width);
+    box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    setFocusProxy(box_);
+    connect(box_, &QComboBox::textActivated, this, [this](const QString &text) { call_copy(set_, text); });
+}
+
+void ChoiceRow::present(const QString &label, const QString &accessible_name, const QStringList &options,
+                        const QString &current, TextAction set)
+{
+    label_->setText(label);
+    box_->setAccessibleName(accessible_name);
+    // What the file says is shown even when it is no legal choice.
+    const QStringList all = options.contains(current) ? options : QStringList{current} + options;
+    if (std::exchange(options_, all) != all) {
+        box_->clear();
+        box_->addItems(all);
+    }
+    box_->setCurrentIndex(all.indexOf(current));
+    set_ = std::move(set);
+}
+
+FigureRow::FigureRow() : label_(plain_label({})), value_(elided_label({}))
+{
+    auto *layout = flush_layout<QHBoxLayout>(this);
+    layout->addWidget(label_);
+    layout->addWidget(value_, 1);
+    value_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    value_->setForegroundRole(QPalette::PlaceholderText);
+    setFixedHeight(fontMetrics().height() + 4);
+}
+
+void FigureRow::present(const QString &label, const QString &value)
+{
+    label_->setText(label);
+    value_->setText(value);
+    value_->setAccessibleName(label);
+    value_->setAccessibleDescription(value);
+}
+
+HeadingRow::HeadingRow() : label_(section_heading({})), layout_(flush_layout<QHBoxLayout>(this))
+{
+    layout_->setContentsMargins(0, 8, 0, 0);
+    layout_->addWidget(label_, 1);
+    label_->setMinimumHeight(20);
+}
+
+void HeadingRow::present(const QString &text, std::vector<Button> buttons)
+{
+    label_->setText(text.toUpper());
+    for (std::size_t i = buttons_.size(); i < buttons.size(); ++i) {
+        QToolButton *button = icon_button("add", buttons[i].name, [this, i] {
+            if (i < buttons_.size())
+                call_copy(buttons_[i].action);
+        });
+        button->setText(buttons[i].caption);
+        button->setToolButtonStyle(buttons[i].caption.isEmpty() ? Qt::ToolButtonIconOnly
+                                                                : Qt::ToolButtonTextBesideIcon);
+        button->setFixedHeight(22);
+        layout_->addWidget(button);
+    }
+    buttons_ = std::move(buttons);
+}
+
+ButtonRow::ButtonRow(QAbstractButton *button) : button_(button)
+{
+    flush_layout<QHBoxLayout>(this)->addWidget(button_);
+    button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setFocusProxy(button_);
+    connect(button_, &QAbstractButton::clicked, this, [this] { call_copy(action_); });
+}
+
+void ButtonRow::present(const QString &text, bool checked, Action action)
+{
+    button_->setText(without_mnemonic(text));
+    button_->setAccessibleName(text);
+    button_->setChecked(checked);
+    action_ = std::move(action);
+}
+
+} // namespace danbi::studio

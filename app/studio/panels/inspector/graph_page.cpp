@@ -1,0 +1,105 @@
+// The page for the graph as a whole, which shows while nothing is selected.
+#include "app/studio/panels/inspector/pages.h"
+
+#include "graphs/model/names.h"
+
+#include <QRegularExpression>
+
+namespace danbi::studio {
+namespace {
+
+using graphs::Field;
+using graphs::Graph;
+using graphs::Record;
+
+void describe_libraries(Sheet &sheet)
+{
+    QStringList names;
+    for (const std::string &library : sheet.graph.libraries)
+        names << qt(library);
+    const auto set = [](Graph &graph, const QString &text) {
+        graph.libraries.clear();
+        for (const QString &name : text.split(QRegularExpression("[,\\s]"), Qt::SkipEmptyParts))
+            graph.libraries.push_back(name.toStdString());
+    };
+    sheet.text(
+        sheet.graph, "libraries",
+        {.label = Sheet::tr("Libraries"),
+         .value = names.join(", "),
+         .placeholder = Sheet::tr("none"),
+         .help = Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."),
+         .set = sheet.editor(sheet.graph, Sheet::tr("Change libraries"), set, "libraries")});
+}
+
+Field new_field(const Record &record)
+{
+    Field field;
+    field.name = graphs::unique_name(record.fields, "x");
+    field.type = "f32";
+    return field;
+}
+
+Record new_record(const Graph &graph)
+{
+    Record record;
+    record.name = graphs::unique_name(graph.records, "record");
+    record.fields.push_back(new_field(record));
+    return record;
+}
+
+void describe_field(Sheet &sheet, const Field &field)
+{
+    const TextField type = sheet.string_field(field, &Field::type, "type",
+                                              {.label = qt(field.name), .suggestions = sheet.item_types()});
+    sheet.item(field, field.name, "type", type, [&] {
+        sheet.text(field, "count",
+                   sheet.count_field(field, &Field::count, "count",
+                                     {.label = Sheet::tr("Count"),
+                                      .placeholder = Sheet::tr("no array"),
+                                      .help = Sheet::tr("A count makes the field a C array.")}));
+    });
+}
+
+void describe_record(Sheet &sheet, const Record &record)
+{
+    const TextField note = sheet.string_field(
+        record, &Record::note, "note", {.label = qt(record.name), .placeholder = Sheet::tr("what it holds")});
+    sheet.item(record, record.name, "note", note, [&] {
+        sheet.form.heading(Sheet::tr("Fields"),
+                           {sheet.adder(record, &Record::fields, Sheet::tr("Add a field"), new_field)});
+        for (const Field &field : record.fields)
+            describe_field(sheet, field);
+    });
+}
+
+} // namespace
+
+void describe_graph(Sheet &sheet)
+{
+    const Graph &graph = sheet.graph;
+    const QString stem = qt_path(sheet.document.path().stem());
+    const QString name = graph.name.empty() ? stem : qt(graph.name);
+    sheet.about(graph);
+    sheet.form.title(name.isEmpty() ? Sheet::tr("Untitled") : name,
+                     Sheet::tr("The whole graph. Select a kernel or a queue to edit it."));
+
+    sheet.form.heading(Sheet::tr("Graph"));
+    sheet.string(graph, &Graph::name, "name",
+                 {.label = Sheet::tr("Program name"),
+                  .placeholder = stem,
+                  .help = Sheet::tr("The name of the exported program.")});
+    describe_libraries(sheet);
+    sheet.long_text(graph, &Graph::note, "note", Sheet::tr("Note"));
+
+    describe_graph_parameters(sheet);
+
+    sheet.about(graph);
+    sheet.form.heading(Sheet::tr("Record types"),
+                       {sheet.adder(graph, &Graph::records, Sheet::tr("Add a record type"), new_record)});
+    if (graph.records.empty())
+        sheet.form.hint(Sheet::tr("Add one to send C structs through queues."));
+    for (const Record &record : graph.records)
+        describe_record(sheet, record);
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,175 @@
+// Parameters and buffers: those that the user declares, and those that a library kernel or a subgraph offers.
+#include "app/studio/panels/inspector/pages.h"
+
+#include "app/studio/document/note_text.h"
+#include "graphs/model/names.h"
+#include "graphs/model/types.h"
+
+namespace danbi::studio {
+namespace {
+
+using graphs::BufferUse;
+using graphs::Interface;
+using graphs::Kernel;
+using graphs::Param;
+using graphs::Setting;
+
+template <class Owner>
+HeadingRow::Button parameter_adder(Sheet &sheet, const Owner &owner)
+{
+    return sheet.adder(owner, &Owner::params, Sheet::tr("Add a parameter"), [](const Owner &edited) {
+        Param parameter;
+        parameter.name = graphs::unique_name(edited.params, "value");
+        parameter.value = 1;
+        return parameter;
+    });
+}
+
+QStringList parameter_types()
+{
+    QStringList types{"i64", "f64", "bool", "string"};
+    for (const graphs::NumberType &type : graphs::number_types())
+        types << qt(type.name) + "[]";
+    return types;
+}
+
+void describe_parameter(Sheet &sheet, const Param &parameter, const QStringList &suggestions)
+{
+    const bool is_path = graphs::is_path_param(parameter.name);
+    TextField value = sheet.value_field(parameter, &Param::value, "value",
+                                        {.label = qt(parameter.name),
+                                         .placeholder = Sheet::tr("required"),
+                                         .help = qt(parameter.note),
+                                         .suggestions = suggestions},
+                                        is_path ? Expect::text : expected_for(parameter.type));
+    sheet.item(parameter, parameter.name, "value", is_path ? sheet.with_browse(value) : value, [&] {
+        sheet.string(parameter, &Param::type, "type",
+                     {.label = Sheet::tr("Type"),
+                      .placeholder = Sheet::tr("as its value"),
+                      .suggestions = parameter_types()});
+        sheet.string(parameter, &Param::note, "note", {.label = Sheet::tr("Note")});
+    });
+}
+
+QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
+{
+    QStringList suggestions = setting.type == "bool" ? QStringList{"true", "false"} : QStringList();
+    for (const std::string &choice : setting.choices)
+        suggestions << qt(choice);
+    return setting.fixed ? suggestions : suggestions + sheet.references();
+}
+
+// An empty field takes the parameter out of the file, so that the default holds.
+void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Setting &setting)
+{
+    const Expect expect = expected_for(setting.type);
+    const Param *given = graphs::find_name(kernel.params, setting.name);
+    const auto set = [name = setting.name, expect](Kernel &edited, const QString &text) {
+        if (text.isEmpty()) {
+            std::erase_if(edited.params, [&](const Param &each) { return each.name == name; });
+            return;
+        }
+        Param *parameter = graphs::find_name(edited.params, name);
+        if (!parameter)
+            parameter = &edited.params.emplace_back();
+        parameter->name = name;
+        parameter->value = parse_field(text, expect);
+    };
+    TextField field{
+        .label = qt(setting.name),
+        .placeholder = setting.default_value.is_none() ? Sheet::tr("required")
+                                                       : field_text(setting.default_value, expect),
+        .help = qt(setting.type) + ". " + plain_note(setting.note),
+        .suggestions = suggestions_for(sheet, setting),
+        .set =
+            sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
+    };
+    if (given)
+        Sheet::show_value(field, given->value, expect);
+    sheet.form.text(graphs::is_path_param(setting.name) ? sheet.with_browse(field) : field);
+    if (given) {
+        sheet.finish_row(*given, "value");
+        sheet.problems([&](const graphs::Problem &problem) { return problem.part == given->id; });
+    }
+    sheet.note(*sheet.document.interface(kernel.id), setting.note);
+}
+
+QStringList buffer_names(const graphs::Graph &graph)
+{
+    QStringList names;
+    for (const graphs::Buffer &buffer : graph.buffers)
+        names << qt(buffer.name);
+    return names;
+}
+
+void describe_offered_buffer(Sheet &sheet, const Kernel &kernel, const Setting &setting)
+{
+    const QString none = Sheet::tr("(none)");
+    const auto is_it = [field = setting.name](const BufferUse &use) { return use.field == field; };
+    const auto set = [is_it, none, field = setting.name](Kernel &edited, const QString &buffer) {
+        std::erase_if(edited.buffers, is_it);
+        if (buffer == none)
+            return;
+        BufferUse &use = edited.buffers.emplace_back();
+        use.field = field;
+        use.buffer = buffer.toStdString();
+    };
+    const auto given = std::ranges::find_if(kernel.buffers, is_it);
+    sheet.form.choice(qt(setting.name), QStringList{none} + buffer_names(sheet.graph),
+                      given == kernel.buffers.end() ? none : qt(given->buffer),
+                      sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set));
+}
+
+} // namespace
+
+void describe_graph_parameters(Sheet &sheet)
+{
+    sheet.form.heading(Sheet::tr("Parameters"), {parameter_adder(sheet, sheet.graph)});
+    if (sheet.graph.params.empty())
+        sheet.form.hint(Sheet::tr("Add one, and use it in a kernel, a rate or a capacity as $name."));
+    for (const Param &parameter : sheet.graph.params)
+        describe_parameter(sheet, parameter, {});
+}
+
+void describe_kernel_parameters(Sheet &sheet, const Kernel &kernel, const Interface &interface)
+{
+    sheet.about(kernel);
+    if (interface.origin == Interface::Origin::own)
+        sheet.form.heading(Sheet::tr("Parameters"), {parameter_adder(sheet, kernel)});
+    else if (!interface.params.empty() || !kernel.params.empty())
+        sheet.form.heading(Sheet::tr("Parameters"));
+    for (const Setting &setting : interface.params)
+        describe_offered_parameter(sheet, kernel, setting);
+    sheet.finish_row(kernel, "params");
+    for (const Param &parameter : kernel.params)
+        if (!graphs::find_name(interface.params, parameter.name))
+            describe_parameter(sheet, parameter, sheet.references());
+}
+
+void describe_kernel_buffers(Sheet &sheet, const Kernel &kernel, const Interface &interface)
+{
+    const QStringList buffers = buffer_names(sheet.graph);
+    const auto new_use = [first = buffers.value(0).toStdString()](const Kernel &edited) {
+        BufferUse use;
+        use.field = graphs::unique_field_name(edited, first);
+        use.buffer = first;
+        return use;
+    };
+    sheet.about(kernel);
+    if (interface.origin == Interface::Origin::own && !buffers.isEmpty())
+        sheet.form.heading(Sheet::tr("Read-only buffers"),
+                           {sheet.adder(kernel, &Kernel::buffers, Sheet::tr("Read a buffer"), new_use)});
+    else if (!interface.buffers.empty() || !kernel.buffers.empty())
+        sheet.form.heading(Sheet::tr("Buffers"));
+    for (const Setting &setting : interface.buffers)
+        describe_offered_buffer(sheet, kernel, setting);
+    for (const BufferUse &use : kernel.buffers) {
+        if (graphs::find_name(interface.buffers, use.field))
+            continue;
+        const TextField buffer = sheet.string_field(use, &BufferUse::buffer, "buffer",
+                                                    {.label = qt(use.field), .suggestions = buffers});
+        sheet.item(use, use.field, "buffer", buffer, [] {});
+    }
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,84 @@
+// What was set comes before what was measured, since it explains it.
+#include "app/studio/profiler/model/run_wording.h"
+
+#include "app/services/history/comparison.h"
+#include "app/studio/canvas/live/units.h"
+#include "app/studio/panels/strings.h"
+
+#include <cmath>
+
+namespace danbi::studio {
+namespace {
+
+using history::RecordedRun;
+
+QString change_of_time(double before, double after)
+{
+    return QString("%1 → %2 (%3)")
+        .arg(format_duration(before), format_duration(after), format_change(before, after));
+}
+
+} // namespace
+
+QString describe_run(const RecordedRun &run)
+{
+    QStringList lines{qt(run.setup.graph), QObject::tr("scheduler %1").arg(qt(run.summary.scheduler))};
+    for (const std::string &flag : run.setup.flags)
+        lines.back() += ' ' + qt(flag);
+    for (const history::Parameter &parameter : run.setup.parameters)
+        if (parameter.given || parameter.name.find('.') == std::string::npos)
+            lines << qt(parameter.name + " = " + parameter.value);
+    const history::Machine &machine = run.machine;
+    lines << QObject::tr("%1: %2 × %3, %4")
+                 .arg(qt(machine.host), QString::number(machine.cpus), qt(machine.cpu), qt(machine.system));
+    return lines.join('\n');
+}
+
+QString describe_changes(const RecordedRun &before, const RecordedRun &after)
+{
+    const history::Comparison comparison = history::compare(before, after);
+    QStringList lines{QObject::tr("time: %1").arg(change_of_time(before.stats.seconds, after.stats.seconds))};
+    for (const auto &setting : comparison.settings)
+        lines << (setting.name.starts_with("file ") ? QObject::tr("%1 differs").arg(qt(setting.name))
+                                                    : qt(setting.name + ": " + setting.before.value_or("–") +
+                                                         " → " + setting.after.value_or("–")));
+    if (comparison.settings.empty())
+        lines << QObject::tr("The graph, its settings and the machine are the same.");
+    for (const auto &kernel : comparison.kernels)
+        if (!kernel.before || !kernel.after)
+            lines << QObject::tr("%1 is only in run %2")
+                         .arg(qt(kernel.name), QString::number((kernel.after ? after : before).summary.id));
+    return lines.join('\n');
+}
+
+QString run_caption(const RecordedRun &run)
+{
+    return QObject::tr("Run %1 of %2 took %3.")
+        .arg(QString::number(run.summary.id), qt(history::time_text(run.summary.started)),
+             format_duration(run.stats.seconds));
+}
+
+QString comparison_caption(const RecordedRun &before, const RecordedRun &after)
+{
+    QString caption = QObject::tr("From run %1 to run %2: %3.")
+                          .arg(before.summary.id)
+                          .arg(after.summary.id)
+                          .arg(change_of_time(before.stats.seconds, after.stats.seconds));
+    const auto kernels = history::compare(before, after).kernels;
+    const auto work = [](const std::optional<launch::KernelStats> &side) {
+        return side ? side->work_seconds : 0;
+    };
+    const auto most = std::ranges::max_element(
+        kernels, {}, [&](const auto &kernel) { return std::abs(work(kernel.after) - work(kernel.before)); });
+    if (most != kernels.end())
+        caption += QObject::tr(" The work of %1 changed most: %2.")
+                       .arg(qt(most->name), change_of_time(work(most->before), work(most->after)));
+    return caption;
+}
+
+QString workers_text(int workers)
+{
+    return workers == 1 ? QObject::tr("1 worker") : QObject::tr("%1 workers").arg(workers);
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,138 @@
+// A histogram of the time per firing for each kernel, on a logarithmic axis.
+#include "app/studio/canvas/live/units.h"
+#include "app/studio/canvas/scene/brush.h"
+#include "app/studio/panels/strings.h"
+#include "app/studio/profiler/colors.h"
+#include "app/studio/profiler/model/profile.h"
+#include "app/studio/profiler/pages/chart_page.h"
+#include "app/studio/profiler/pages/pages.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace danbi::studio {
+namespace {
+
+using Histogram = std::vector<std::uint64_t>;
+
+constexpr std::size_t most_bins = 48; // three days
+
+double start_of_bin(std::size_t bin)
+{
+    return std::ldexp(1e-9, int(bin));
+}
+
+double total_of(const Histogram &histogram)
+{
+    return std::accumulate(histogram.begin(), histogram.end(), 0.0);
+}
+
+class FiringsPage : public ChartPage {
+public:
+    explicit FiringsPage(Profile &profile)
+        : ChartPage(profile, tr("Firings"), {tr("Kernel"), tr("Mean"), tr("Half take"), tr("99% take")})
+    {}
+
+private:
+    // The end of the bin by which this share of the firings is in.
+    static Figure bound(const Histogram &histogram, double share)
+    {
+        double missing = share * total_of(histogram);
+        if (missing == 0)
+            return {};
+        std::size_t bins = 0;
+        while (missing > 0 && bins < histogram.size())
+            missing -= double(histogram[bins++]);
+        return {"< " + format_duration(start_of_bin(bins)), start_of_bin(bins)};
+    }
+
+    QString refresh() override
+    {
+        std::vector<Row> rows;
+        histograms_.clear();
+        first_bin_ = most_bins;
+        end_bin_ = 0;
+        for (const launch::KernelStats &kernel : profile_.totals().kernels) {
+            Histogram &histogram = histograms_.emplace_back(kernel.histogram);
+            histogram.resize(most_bins);
+            for (std::size_t bin = 0; bin < most_bins; ++bin)
+                if (histogram[bin] > 0) {
+                    first_bin_ = std::min(first_bin_, bin);
+                    end_bin_ = std::max(end_bin_, bin + 1);
+                }
+            const double mean = kernel.firings > 0 ? kernel.work_seconds / double(kernel.firings) : 0;
+            rows.push_back({kernel.name,
+                            qt(kernel.name),
+                            {{format_duration(mean), mean}, bound(histogram, 0.5), bound(histogram, 0.99)}});
+        }
+        show_rows(rows);
+        if (end_bin_ == 0)
+            return rows.empty() ? tr("Press F5 to see how long each kernel's firings take.")
+                                : tr("The histograms come when the run ends, if a kernel has fired.");
+        constexpr std::size_t fewest_bins = 12;
+        first_bin_ -= std::min<std::size_t>(first_bin_, 1);
+        end_bin_ = std::min(most_bins, std::max(end_bin_ + 1, first_bin_ + fewest_bins));
+        return {};
+    }
+
+    double x_of(double bin, const QRectF &area) const
+    {
+        return area.left() + area.width() * (bin - double(first_bin_)) / double(end_bin_ - first_bin_);
+    }
+
+    void paint_axis(QPainter &painter, const QRectF &area) const override
+    {
+        const Theme &theme = Theme::current();
+        painter.setFont(theme.label_font);
+        painter.setPen(theme.muted_text);
+        double free_from = area.left();
+        for (int power = 0; std::pow(10, power) < std::ldexp(1, int(end_bin_)); ++power) {
+            const double x = std::floor(x_of(power * std::log2(10), area));
+            const QString label = format_duration(std::pow(10, power - 9)).remove(".0");
+            const double right = x + 4 + text_width(label, theme.label_font);
+            if (x < free_from || right > area.right())
+                continue;
+            painter.fillRect(QRectF(x, area.top(), 1, area.height()), theme.card_border);
+            painter.drawText(QPointF(x + 4, area.top() + 14), label);
+            free_from = right + 8;
+        }
+    }
+
+    void paint_chart(QPainter &painter, const QRectF &area, std::size_t row) const override
+    {
+        const Theme &theme = Theme::current();
+        const Histogram &histogram = histograms_[row];
+        const auto tallest = double(std::ranges::max(histogram));
+        painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme.border);
+        for (std::size_t bin = first_bin_; bin < end_bin_; ++bin) {
+            if (histogram[bin] == 0)
+                continue;
+            const double height = std::max(2.0, area.height() * double(histogram[bin]) / tallest);
+            painter.fillRect(QRectF(QPointF(x_of(double(bin), area), area.bottom() - height),
+                                    QPointF(x_of(double(bin + 1), area) - 1, area.bottom())),
+                             kernel_colour(theme, row));
+        }
+    }
+
+    QString describe(std::size_t row, double across) const override
+    {
+        const std::size_t bin = first_bin_ + std::size_t(across * double(end_bin_ - first_bin_));
+        const std::uint64_t count = histograms_[row][bin];
+        return tr("%1 to %2: %L3 firings (%4)")
+            .arg(format_duration(start_of_bin(bin)), format_duration(start_of_bin(bin + 1)))
+            .arg(count)
+            .arg(format_percent(double(count) / std::max(1.0, total_of(histograms_[row]))));
+    }
+
+    std::vector<Histogram> histograms_;
+    std::size_t first_bin_ = 0, end_bin_ = 0;
+};
+
+} // namespace
+
+QWidget *make_firings_page(Profile &profile)
+{
+    return new FiringsPage(profile);
+}
+
+} // namespace danbi::studio

@@ -1,0 +1,1 @@
+danbi_add_widgets(danbi_shell danbi_controllers)

@@ -1,0 +1,35 @@
+// The views of a run, side by side. Any of them can move into a window of its own.
+#pragma once
+
+#include "app/studio/viewers/view_spec.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+class QScrollArea;
+
+namespace danbi::studio {
+
+class ViewTile;
+
+class ViewsPanel : public QWidget {
+public:
+    ViewsPanel();
+
+    const QList<ViewTile *> &tiles() const { return tiles_; }
+    ViewTile &add(ViewSpec spec);
+    void remove(ViewTile &tile);
+    void reveal(ViewTile &tile);
+
+private:
+    void move(ViewTile &tile);
+    void show_hint_if_empty();
+
+    QList<ViewTile *> tiles_;
+    QScrollArea *scroll_;
+    QBoxLayout *row_;
+    QLabel *hint_;
+};
+
+} // namespace danbi::studio

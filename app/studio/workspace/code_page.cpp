@@ -1,0 +1,138 @@
+// Connects a code editor to its file and its graph.
+#include "app/studio/workspace/code_page.h"
+
+#include "app/studio/document/document.h"
+#include "app/studio/panels/code/text_pane.h"
+#include "app/studio/panels/strings.h"
+#include "app/studio/workspace/graph_page.h"
+
+#include <QLayout>
+
+namespace danbi::studio {
+namespace {
+
+// What follows `k->` in this kernel's functions.
+QStringList fields_of(const graphs::Kernel &kernel, const graphs::Interface &interface,
+                      const graphs::Graph &graph)
+{
+    const bool is_block = interface.form == graphs::Form::block;
+    QStringList fields{"state"};
+    if (is_block)
+        fields << "first";
+    const auto add_port = [&](const graphs::Port &port, std::initializer_list<const char *> rates) {
+        fields << qt(port.name);
+        for (const char *rate : rates)
+            if (is_block)
+                fields << qt("rates." + port.name + '.' + rate);
+    };
+    for (const graphs::Port &port : kernel.inputs)
+        add_port(port, {"pop", "peek"});
+    for (const graphs::Port &port : kernel.outputs)
+        add_port(port, {"push"});
+    for (const graphs::Param &parameter : kernel.params) {
+        fields << qt("params." + parameter.name);
+        const auto is_array_it_names = [&](const graphs::Param &shared) {
+            return parameter.value.string() == '$' + shared.name && shared.value.is_array();
+        };
+        if (parameter.value.is_array() || parameter.type.ends_with("[]") ||
+            std::ranges::any_of(graph.params, is_array_it_names))
+            fields << qt("params." + parameter.name + "_count");
+    }
+    for (const graphs::BufferUse &use : kernel.buffers)
+        fields << qt(use.field) << qt(use.field + "_count");
+    return fields;
+}
+
+} // namespace
+
+CodePage::CodePage(bool is_manifest)
+    : pane_(new TextPane(is_manifest ? CodeEditor::Language::toml : CodeEditor::Language::c))
+{
+    layout()->addWidget(pane_);
+    setFocusProxy(pane_);
+    CodeEditor &editor = pane_->editor();
+    editor.set_field_source([this] { return kernel_fields(); });
+    connect(&editor, &CodeEditor::textChanged, this, &Page::edited);
+    connect(&editor, &CodeEditor::textChanged, this, &Page::state_changed, Qt::QueuedConnection);
+}
+
+GraphPage *CodePage::graph() const
+{
+    return qobject_cast<GraphPage *>(graph_);
+}
+
+void CodePage::set_graph(GraphPage *graph)
+{
+    if (graph == graph_)
+        return;
+    graph_ = graph;
+    connect(graph, &Page::edited, this, &CodePage::regenerate);
+}
+
+void CodePage::show_generated(const QString &title, std::function<std::string()> generate)
+{
+    generated_title_ = title;
+    generate_ = std::move(generate);
+    pane_->editor().setReadOnly(true);
+    emit state_changed();
+    regenerate();
+}
+
+void CodePage::regenerate()
+{
+    if (generate_ && graph_ && isVisible())
+        pane_->editor().load(QByteArray::fromStdString(generate_()));
+}
+
+void CodePage::showEvent(QShowEvent *)
+{
+    regenerate();
+}
+
+bool CodePage::is_read_only() const
+{
+    return pane_->editor().isReadOnly();
+}
+
+QString CodePage::title() const
+{
+    const QString name = generate_ ? generated_title_ : Page::title();
+    return is_read_only() ? tr("%1 (read only)").arg(name) : name;
+}
+
+QByteArray CodePage::contents()
+{
+    return pane_->editor().bytes();
+}
+
+bool CodePage::has_edits() const
+{
+    return !is_read_only() && pane_->editor().isModified();
+}
+
+void CodePage::mark_saved()
+{
+    pane_->editor().setModified(false);
+}
+
+void CodePage::read_first(const QByteArray &bytes)
+{
+    pane_->editor().load(bytes);
+    pane_->editor().forget_history();
+}
+
+void CodePage::replace_contents(const QByteArray &bytes)
+{
+    pane_->editor().load(bytes);
+}
+
+QStringList CodePage::kernel_fields() const
+{
+    QStringList fields;
+    if (const GraphPage *page = graph())
+        for (const graphs::Kernel *kernel : page->kernels_in(path()))
+            fields << fields_of(*kernel, *page->document().interface(kernel->id), page->document().graph());
+    return fields;
+}
+
+} // namespace danbi::studio

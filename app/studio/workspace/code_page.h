@@ -1,0 +1,48 @@
+// A tab of C: a kernel's file, or generated code that can only be read.
+#pragma once
+
+#include "app/studio/workspace/page.h"
+
+#include <QPointer>
+
+namespace danbi::studio {
+
+class GraphPage;
+
+class CodePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit CodePage(bool is_manifest = false); // a pack's, which is TOML
+
+    // The graph that F5 runs from here, and whose kernels' fields are completed. May be null.
+    GraphPage *graph() const;
+    void set_graph(GraphPage *graph);
+
+    // Makes this a read-only view of what `generate` returns, which follows the graph.
+    void show_generated(const QString &title, std::function<std::string()> generate);
+    const QString &generated_title() const { return generated_title_; }
+    bool is_read_only() const override;
+
+    QString title() const override;
+    QByteArray contents() override;
+    TextPane *text_pane() const override { return pane_; }
+
+protected:
+    bool has_edits() const override;
+    void mark_saved() override;
+    void read_first(const QByteArray &bytes) override;
+    void replace_contents(const QByteArray &bytes) override;
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void regenerate();
+    QStringList kernel_fields() const;
+
+    TextPane *pane_;
+    QPointer<Page> graph_;
+    QString generated_title_;
+    std::function<std::string()> generate_;
+};
+
+} // namespace danbi::studio

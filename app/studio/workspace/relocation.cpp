@@ -1,0 +1,183 @@
+// The files keep their places relative to each other, since subgraphs and #include lines name them that way.
+#include "app/studio/workspace/relocation.h"
+
+#include "app/studio/document/document.h"
+#include "codegen/includes.h"
+#include "graphs/file/disk.h"
+#include "graphs/file/reader.h"
+#include "graphs/model/names.h"
+
+#include <set>
+
+namespace danbi::studio {
+namespace {
+
+namespace fs = std::filesystem;
+using graphs::Graph;
+using graphs::Kernel;
+using Paths = std::set<fs::path>;
+
+bool is_there(const fs::path &path)
+{
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool is_inside(const fs::path &path, const fs::path &folder)
+{
+    const fs::path relative = path.lexically_relative(folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+// Every file that the graph names by a relative path, whether it exists or not.
+void collect(const Graph &graph, const fs::path &folder, Paths &files)
+{
+    for (const graphs::Buffer &buffer : graph.buffers)
+        if (!buffer.file.empty() && fs::path(buffer.file).is_relative())
+            files.insert((folder / buffer.file).lexically_normal());
+    for (const Kernel &kernel : graph.kernels) {
+        const fs::path named = kernel.use.empty() ? kernel.source_name() : kernel.use;
+        const fs::path file = (folder / named).lexically_normal();
+        const bool is_library = !kernel.use.empty() && !kernel.uses_subgraph();
+        if (is_library || named.is_absolute() || !files.insert(file).second)
+            continue;
+        if (kernel.use.empty()) {
+            for (const fs::path &included : codegen::with_included_files(file))
+                files.insert(included.lexically_normal());
+        } else if (const graphs::ReadResult read = graphs::load_graph(file); read.graph) {
+            collect(*read.graph, file.parent_path(), files);
+        }
+    }
+}
+
+// A pack is found by the name of its folder beside the graph, so it can only keep that place.
+void add_local_packs(const Document &document, const fs::path &target, Relocation &relocation)
+{
+    for (const fs::path &manifest : document.checked().files) {
+        const fs::path pack = manifest.parent_path();
+        const fs::path holder = pack.parent_path();
+        const bool is_local = holder == document.folder() || holder == document.folder() / "packs";
+        if (manifest.filename() != "pack.toml" || !is_local ||
+            is_there(target / pack.lexically_relative(document.folder())))
+            continue;
+        std::error_code ignored;
+        for (const fs::directory_entry &entry : fs::recursive_directory_iterator(pack, ignored))
+            if (entry.is_regular_file(ignored))
+                relocation.copies[entry.path()] = target / entry.path().lexically_relative(document.folder());
+    }
+}
+
+Paths files_of_other_graphs(const fs::path &new_file)
+{
+    Paths files;
+    std::error_code ignored;
+    for (const fs::directory_entry &entry : fs::directory_iterator(new_file.parent_path(), ignored))
+        if (entry.path().extension() == ".danbi")
+            if (const graphs::ReadResult read = graphs::load_graph(entry.path()); read.graph)
+                collect(*read.graph, new_file.parent_path(), files);
+    return files;
+}
+
+bool have_the_same_bytes(const fs::path &a, const fs::path &b)
+{
+    std::string cause;
+    const std::optional<std::string> bytes = graphs::read_file(a, cause);
+    return bytes && bytes == graphs::read_file(b, cause);
+}
+
+fs::path free_folder(const fs::path &new_file)
+{
+    const fs::path parent = new_file.parent_path();
+    return parent / graphs::unique_name(new_file.stem().string() + "_kernels",
+                                        [&](const std::string &name) { return is_there(parent / name); });
+}
+
+// A graph that never had a folder has no files to bring, so only its kernels' new files need another place.
+void redirect(Graph &graph, const fs::path &prefix, bool only_sources)
+{
+    const auto moved = [&](const std::string &path) {
+        return fs::path(path).is_absolute() ? path : (prefix / path).lexically_normal().string();
+    };
+    for (graphs::Buffer &buffer : graph.buffers)
+        if (!only_sources && !buffer.file.empty())
+            buffer.file = moved(buffer.file);
+    for (Kernel &kernel : graph.kernels)
+        if (kernel.use.empty())
+            kernel.source = moved(kernel.source_name());
+        else if (!only_sources && kernel.uses_subgraph() && fs::path(kernel.use).is_relative())
+            kernel.use = "./" + moved(kernel.use);
+}
+
+// What was pasted into a graph with no folder names its files by absolute paths.
+void anchor(Graph &graph, const fs::path &folder)
+{
+    const auto relative = [&](const fs::path &path) { return path.lexically_relative(folder).string(); };
+    for (graphs::Buffer &buffer : graph.buffers)
+        if (fs::path(buffer.file).is_absolute() && is_inside(buffer.file, folder))
+            buffer.file = relative(buffer.file);
+    for (Kernel &kernel : graph.kernels)
+        if (fs::path(kernel.source).is_absolute())
+            kernel.source = relative(kernel.source);
+        else if (fs::path(kernel.use).is_absolute())
+            kernel.use = (is_inside(kernel.use, folder) ? "./" : "") + relative(kernel.use);
+}
+
+} // namespace
+
+Relocation plan_relocation(const Document &document, const fs::path &new_file)
+{
+    const fs::path target = new_file.parent_path();
+    const bool is_untitled = document.path().empty();
+    const fs::path origin = is_untitled ? target : document.folder();
+    Relocation relocation{.folder = target, .redirect = [](Graph &) {}};
+    std::error_code ignored;
+    if (!is_untitled && fs::equivalent(origin, target, ignored))
+        return relocation;
+
+    Paths files;
+    collect(document.graph(), origin, files);
+    const Paths taken = files_of_other_graphs(new_file);
+    fs::path common = origin;
+    bool clashes = false;
+    for (const fs::path &file : files) {
+        while (!is_inside(file, common) && common.has_relative_path())
+            common = common.parent_path();
+        const fs::path copy = target / file.lexically_relative(origin);
+        const bool is_shared_kernel = taken.contains(copy) && copy.extension() == ".c";
+        clashes = clashes || is_shared_kernel ||
+                  (!is_untitled && is_there(copy) && !have_the_same_bytes(file, copy));
+    }
+    if (clashes || common != origin) {
+        relocation.folder = free_folder(new_file);
+        const fs::path prefix = relocation.folder.filename() / origin.lexically_relative(common);
+        relocation.redirect = [prefix, is_untitled](Graph &graph) { redirect(graph, prefix, is_untitled); };
+    }
+    if (is_untitled) {
+        relocation.redirect = [target, move_sources = relocation.redirect](Graph &graph) {
+            move_sources(graph);
+            anchor(graph, target);
+        };
+        return relocation;
+    }
+    for (const fs::path &file : files)
+        if (is_there(file))
+            relocation.copies[file] = relocation.folder / file.lexically_relative(common);
+    add_local_packs(document, target, relocation);
+    return relocation;
+}
+
+std::string copy_files(const Relocation &relocation)
+{
+    for (const auto &[from, to] : relocation.copies) {
+        std::error_code error;
+        fs::create_directories(to.parent_path(), error);
+        // An installed example's files are read-only, and its copy is there to be edited.
+        if (!error && fs::copy_file(from, to, fs::copy_options::skip_existing, error))
+            fs::permissions(to, fs::perms::owner_write, fs::perm_options::add, error);
+        if (error)
+            return "Cannot copy " + from.string() + " to " + to.string() + ": " + error.message();
+    }
+    return {};
+}
+
+} // namespace danbi::studio

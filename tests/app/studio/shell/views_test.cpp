@@ -1,0 +1,142 @@
+// The view pack's kernels and the user's probes, on real runs.
+#include "tests/app/studio/shell/studio_test.h"
+
+#include "app/studio/document/editing.h"
+#include "app/studio/viewers/plot/plot.h"
+
+#include <QApplication>
+#include <QContextMenuEvent>
+#include <QMenu>
+
+namespace danbi::test {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr auto short_delay = "for (volatile int i = 0; i < 20000; ++i) {}";
+constexpr auto probed = "middle.out → sink.in";
+
+class Viewing : public StudioTest {
+protected:
+    // Adds kernels of the view pack, each fed by `numbers`.
+    void open_with_views(const std::string &source_keys, const std::map<std::string, std::string> &views)
+    {
+        open_chain();
+        press("Ctrl+W");
+        std::string text = chain_graph(source_keys);
+        for (const auto &[kind, params] : views)
+            text += "\n[[kernel]]\nname = '" + kind + "'\nuse = 'view." + kind +
+                    "'\ntype = 'i32'\nparams = {" + params + "}\n[[queue]]\nfrom = 'numbers.out'\nto = '" +
+                    kind + ".in'\n";
+        open(folder.write("chain.danbi", text));
+    }
+
+    void select_queue(const std::string &input) { click_canvas(canvas().point_of(queue_into(input).id)); }
+    QString summary(const QString &title) const { return text_of("Summary of " + title); }
+    const std::vector<double> &values(const QString &name) const
+    {
+        return dynamic_cast<studio::Plot &>(widget(name)).chart().traces.at(0).values;
+    }
+};
+
+TEST_F(Viewing, EveryViewShowsAShortRunAndStaysAfterIt)
+{
+    window.resize(2200, 950);
+    open_with_views("firings = 12\n[params]\nn = 2", {{"scope", "points = '$(2 * n)'"},
+                                                      {"spectrum", "sample_rate = 8000"},
+                                                      {"histogram", ""},
+                                                      {"image", "width = 4, height = 3"},
+                                                      {"text", ""}});
+    page().run_options.parameters["n"] = "3";
+    run_until_it_ends();
+    EXPECT_THAT(values("Scope of scope"), ElementsAre(6, 7, 8, 9, 10, 11));
+    EXPECT_THAT(summary("spectrum"), Says("Peak"));
+    EXPECT_EQ(values("Histogram of histogram"), std::vector<double>(12, 1));
+    EXPECT_EQ(summary("image"), "Frame 0 · 4 × 3 · black 0, white 11");
+    EXPECT_THAT(text_of("Text of text"), Says("10: 10\n11: 11\n"));
+
+    trigger("Clear the Last Run");
+    EXPECT_EQ(find("Scope of scope"), nullptr);
+    press("Ctrl+W");
+    EXPECT_TRUE(shows("right-click it and choose Probe"));
+}
+
+TEST_F(Viewing, AQueueIsProbedDuringARunFrozenAndRemoved)
+{
+    open_chain(short_delay);
+    int catches = 0, samples = 0;
+    QObject listener;
+    QObject::connect(&controllers().runs.session(), &studio::RunSession::received, &listener,
+                     [&](const launch::Message &message) {
+                         catches += std::holds_alternative<launch::Probe>(message);
+                         samples = std::holds_alternative<launch::Probe>(message) ? 0 : samples + 1;
+                     });
+    run_until_it_is_live();
+    EXPECT_EQ(catches, 0);
+    select_queue("sink.in");
+    press("Ctrl+1");
+    const std::vector<double> first = values(QString("Scope of ") + probed);
+    EXPECT_EQ(first.back() - first.front() + 1, first.size());
+    wait_until([&] { return values(QString("Scope of ") + probed).back() > first.back(); });
+    EXPECT_FALSE(page().is_modified());
+
+    click("Freeze");
+    const QString frozen = summary(probed);
+    wait_until([&] { return samples > 5; }); // the run no longer sends any
+    EXPECT_EQ(summary(probed), frozen);
+    click("Freeze");
+    wait_until([&] { return !frozen.endsWith(summary(probed)); });
+
+    click("Remove the probe");
+    wait_until([&] { return samples > 5; });
+    EXPECT_TRUE(shows("right-click it and choose Probe"));
+}
+
+TEST_F(Viewing, AProbeFromTheContextMenuWaitsForTheNextRunAndCanBeShownAnotherWay)
+{
+    open_chain({}, "firings = 3");
+    select_queue("sink.in");
+    QContextMenuEvent menu_key(QContextMenuEvent::Keyboard, {}, {});
+    QCoreApplication::sendEvent(QApplication::focusWidget(), &menu_key);
+    auto &menu = dynamic_cast<QMenu &>(*QApplication::activePopupWidget());
+    ASSERT_EQ(menu.findChild<QMenu *>()->actions().size(), 5);
+    menu.findChild<QMenu *>()->actions().back()->trigger();
+    menu.close();
+    wait_until([&] { return shows("Press F5"); });
+
+    run_until_it_ends();
+    EXPECT_EQ(text_of(QString("Text of ") + probed), "0: 0\n1: 1\n2: 2\n");
+    click("View settings");
+    choose("Show as", "Scope");
+    fill("Points", "2");
+    EXPECT_THAT(values(QString("Scope of ") + probed), ElementsAre(1, 2));
+
+    click("Move to or from its own window");
+    run_until_it_ends();
+    EXPECT_THAT(values(QString("Scope of ") + probed), ElementsAre(1, 2));
+    widget(probed).close();
+    EXPECT_FALSE(widget(probed).isWindow());
+}
+
+TEST_F(Viewing, AQueueIntoASubgraphIsProbedByItsNameInTheRun)
+{
+    open_chain({}, "firings = 2");
+    select("middle");
+    ASSERT_EQ(studio::make_subgraph(document(), "band"), "");
+    select_queue("band.in");
+    trigger("Text");
+    run_until_it_ends();
+    EXPECT_EQ(text_of("Text of numbers.out → band/middle.in"), "0: 0\n1: 1\n");
+}
+
+TEST_F(Viewing, SaysWhatIsInTheWay)
+{
+    open_with_views("firings = 2", {{"scope", "field = 'x'"}});
+    press("Ctrl+2");
+    EXPECT_THAT(text_of("Status"), Says("Select the queue"));
+    run_until_it_ends();
+    EXPECT_TRUE(shows("i32 has no field 'x'"));
+}
+
+} // namespace
+} // namespace danbi::test

@@ -1,2 +1,0 @@
-danbi_add_test(verify_tests SOURCES verify_test.cpp LIBRARIES danbi_verify danbi_test_support)
-add_dependencies(verify_tests danbi)
