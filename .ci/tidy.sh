@@ -1,13 +1,17 @@
 # shellcheck shell=bash
 # Runs clang-tidy on the sources that have not passed it before.
 #
+# Most of its time goes to the headers of Qt, GoogleTest and the standard library, so the sources of one
+# unity build are checked as one file. They are pasted together, since some checks look at no included file.
+#
 # A pass is remembered under a hash of all that decides it: the source, the project's headers that it
 # includes, its flags, the settings and the tool's version. The checkout's place is no part of that, so
 # all clones of a user share their results.
 
 tidy_cache=${XDG_CACHE_HOME:-$HOME/.cache}/danbi-lint
 tidy_dir=${build_dir:?}/lint
-database=$tidy_dir/compile_commands.json
+database=$tidy_dir/sources.json # a command for each source
+units=$tidy_dir/compile_commands.json # a command for each file that clang-tidy reads
 
 # files_with TEXT PATTERN... prints the files that hold the text, which may be none.
 files_with() { git grep --untracked -lF -e "$1" -- "${@:2}" || (($? == 1)); }
@@ -43,6 +47,23 @@ sources_of() {
 # Runs a build, and shows its output only if it fails.
 build_quietly() { build "$@" >"$tidy_dir/build.log" 2>&1 || ! cat "$tidy_dir/build.log" >&2; }
 
+# Prints CMake's commands with one for each member of a unity file, whose "output" names its target. They use
+# no precompiled header, which only the compiler that made it can read.
+cmake_commands() {
+    jq -r '.[].file | select(contains("/Unity/"))' "$build_dir/compile_commands.json" |
+        xargs -r -d '\n' grep -H '^#include' |
+        jq --null-input --raw-input --slurpfile commands "$build_dir/compile_commands.json" '
+            (reduce (inputs | split(":#include ")) as [$unity, $member] ({}; .[$unity] += [$member | fromjson])) as $members
+            | $commands[0] | map(
+                del(.output) | .command |= gsub(" -fpch-preprocess| -Winvalid-pch.*cmake_pch[.]hxx\"?| -o \\S+"; "")
+                | .file as $unity
+                | if $members[$unity] then
+                    $members[$unity][] as $file
+                    | {directory, $file, command: (.command | split($unity) | join($file)),
+                       output: ($unity | capture("(?<target>[^/]+)[.]dir/Unity/").target)}
+                  else . end)'
+}
+
 # commands_for SOURCE... reads compilation databases, and prints one that has a command for each source.
 commands_for() {
     jq --slurp --arg root "${root:?}/" '
@@ -76,7 +97,7 @@ add_host_command() {
 
 # CMake does not know kernels. `danbi stubs` generates their headers and says how they are compiled.
 add_kernel_commands() {
-    local unknown graphs graph databases=("$build_dir/compile_commands.json")
+    local unknown graphs graph databases=("$tidy_dir/cmake.json")
     mapfile -t unknown < <(without_command "$@" | grep '\.c$')
     mapfile -t graphs < <(graphs_using "${unknown[@]}")
     ((${#graphs[@]})) || return 0
@@ -103,17 +124,34 @@ report_unknown_sources() {
     return $status
 }
 
-# Qt tests include what moc writes.
-generate_moc_files() {
-    local targets
-    mapfile -t targets < <(jq -r '.[].command // "" | scan("[^/ ]+_autogen(?=/include)")' "$database" | sort -u)
-    ((${#targets[@]} == 0)) || build_quietly "${targets[@]}"
+# paste_sources UNIT SOURCE... The #undef makes readability-duplicate-include start afresh.
+paste_sources() { awk 'FNR == 1 { print "#undef NEXT_SOURCE // " FILENAME } 1' "${@:2}" >"$1"; }
+
+# Writes one file for each target of which several sources are wanted, and the commands for all files.
+make_units() {
+    local fields
+    jq --arg folder "$tidy_dir" 'group_by(.output // .file) | map(.[0].file as $first
+        | (if length > 1 then "\($folder)/\(.[0].output).cpp" else $first end) as $file
+        | {sources: map(.file), entry: (.[0] | .file = $file | (.command | strings) |= (split($first) | join($file)))})
+        ' "$database" >"$tidy_dir/groups.json"
+    jq 'map(.entry)' "$tidy_dir/groups.json" >"$units"
+    jq -r --arg root "$root/" '.[] | select(.sources[1]) | [.entry.file, (.sources[] | ltrimstr($root))] | @tsv' \
+        "$tidy_dir/groups.json" | while IFS=$'\t' read -ra fields; do paste_sources "${fields[@]}"; done
+}
+
+# with_source_lines UNIT turns the places in a pasted file into those in its sources.
+with_source_lines() {
+    awk -F: -v OFS=: -v unit="$root/$1" '
+        NR == FNR { if (sub(/^#undef NEXT_SOURCE \/\/ /, "")) { source = $0; start = FNR }
+                    if (source) place[FNR] = source ":" (FNR - start); next }
+        $1 == unit && $2 in place { $0 = place[$2] substr($0, length($1 $2) + 2) }
+        !/warnings? generated\.$/' "$1" -
 }
 
 # Prints, for each source, a line with its path, its flags and the files that it reads, between tabs.
 describe_sources() {
-    "$(llvm_tool clang-scan-deps)" -compilation-database "$database" -format experimental-full |
-        jq -r --arg root "$root" --slurpfile database "$database" '
+    "$(llvm_tool clang-scan-deps)" -compilation-database "$units" -format experimental-full |
+        jq -r --arg root "$root" --slurpfile database "$units" '
             ($database[0] | map({key: .file, value: (.command // (.arguments | join(" ")))}) | from_entries) as $commands
             | ."translation-units"[].commands[0]
             | [(."input-file" | ltrimstr($root + "/")),
@@ -142,7 +180,7 @@ tidy_one() {
         touch "$tidy_cache/$1"
         echo "clang-tidy: $2"
     else
-        grep -v 'warnings\? generated\.$' <<<"$findings" >&2
+        with_source_lines "$2" <<<"$findings" >&2
         return 1
     fi
 }
@@ -157,13 +195,14 @@ tidy() {
     sources_of "$@" >"$tidy_dir/wanted" || return
     mapfile -t sources <"$tidy_dir/wanted"
     build_quietly compile_commands || return
-    commands_for "${sources[@]}" <"$build_dir/compile_commands.json" >"$database" || return
+    cmake_commands >"$tidy_dir/cmake.json" || return
+    commands_for "${sources[@]}" <"$tidy_dir/cmake.json" >"$database" || return
     add_kernel_commands "${sources[@]}" || return
-    generate_moc_files || return
+    make_units || return
     describe_sources >"$tidy_dir/sources" || return
 
-    export -f tidy_one
-    export clang_tidy tidy_dir tidy_cache
+    export -f tidy_one with_source_lines
+    export root clang_tidy tidy_dir tidy_cache
     unchecked_sources <"$tidy_dir/sources" | xargs -0 -r -n 2 -P "$(nproc)" bash -c 'tidy_one "$@"' tidy_one ||
         status=1
     report_unknown_sources "${sources[@]}" || status=1
