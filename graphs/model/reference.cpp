@@ -41,11 +41,6 @@ Value literal_in(const Value &value)
     return value.string().starts_with("$$") ? Value(value.string().substr(1)) : value;
 }
 
-Value text_literal(std::string_view text)
-{
-    return (text.starts_with('$') ? "$" : "") + std::string(text);
-}
-
 std::size_t word_length(std::string_view text)
 {
     const bool is_number = !text.empty() && (is_digit(text.front()) || text.front() == '.');

@@ -14,9 +14,6 @@ std::optional<std::string_view> reference_in(const Value &value);
 // What a value that is no reference stands for: a leading "$$" is one "$".
 Value literal_in(const Value &value);
 
-// The value to store so that a kernel gets exactly this text.
-Value text_literal(std::string_view text);
-
 // The length of the name or number that `text` starts with, as C reads it: "1e+5" is one word. Else 0.
 std::size_t word_length(std::string_view text);
 

@@ -84,8 +84,9 @@ TEST(Reference, IsAWholeStringOrPlainText)
     for (const char *text : {"$", "$5", "$$name", "a $name", "$name.wav", "${HOME}", "$(a) $(b)", "$(a"})
         EXPECT_FALSE(reference_in(text)) << text;
     EXPECT_EQ(literal_in("$$a$$"), Value("$a$$"));
-    for (const char *text : {"$name", "$$", "plain"})
-        EXPECT_EQ(literal_in(text_literal(text)), Value(text));
+    EXPECT_EQ(literal_in("$$name"), Value("$name"));
+    EXPECT_EQ(literal_in("$$$"), Value("$$"));
+    EXPECT_EQ(literal_in("plain"), Value("plain"));
 }
 
 TEST(Reference, MapsNamesAndNothingElse)

@@ -135,8 +135,6 @@ Document::Document(QObject *parent)
     source_ = read_source(graphs::write_graph({}));
     graph_ = source_->graph;
     refresh({});
-    connect(undo_stack_, &QUndoStack::cleanChanged, this,
-            [this](bool clean) { emit modified_changed(!clean); });
 }
 
 Document::~Document()
@@ -157,29 +155,7 @@ std::optional<std::string> Document::open(const std::filesystem::path &path)
     change.opened = true;
     undo_stack_->clear();
     refresh(change);
-    emit path_changed();
     return std::nullopt;
-}
-
-std::optional<std::string> Document::reload()
-{
-    std::string cause;
-    std::optional<std::string> bytes = graphs::read_file(path(), cause);
-    if (!bytes)
-        return read_failure(path(), cause);
-    replace_text(tr("Reload"), std::move(*bytes));
-    undo_stack_->setClean();
-    return std::nullopt;
-}
-
-std::optional<std::string> Document::save()
-{
-    if (path().empty())
-        return "the graph has no file name yet";
-    std::optional<std::string> failure = graphs::save_file(path(), text());
-    if (!failure)
-        undo_stack_->setClean();
-    return failure;
 }
 
 void Document::replace_text(const QString &label, std::string bytes)
@@ -204,7 +180,6 @@ void Document::set_path(const std::filesystem::path &path)
 {
     context_.path = path.empty() ? path : std::filesystem::absolute(path).lexically_normal();
     recheck();
-    emit path_changed();
 }
 
 bool Document::is_modified() const

@@ -20,15 +20,13 @@ public:
     explicit Document(QObject *parent = nullptr); // empty, and with no path
     ~Document() override;
 
-    // These three return a message that names the file and the cause, or nothing on success.
+    // Returns a message that names the file and the cause, or nothing on success.
     // Any file that can be read opens: see is_readable().
     std::optional<std::string> open(const std::filesystem::path &path);
-    std::optional<std::string> reload(); // one undo step, which keeps the selection
-    std::optional<std::string> save();   // atomic
 
     // Replaces the whole file, as one undo step. For recovered work, or text mended by hand.
     void replace_text(const QString &label, std::string bytes);
-    // What save() writes: the bytes that were read, for as long as the graph is the one that they gave.
+    // What saving writes: the bytes that were read, for as long as the graph is the one that they gave.
     std::string text() const;
     // False if the text is no TOML or has a newer format. The graph is then empty and refuses edits.
     bool is_readable() const;
@@ -62,8 +60,6 @@ public:
 signals:
     void changed(const danbi::studio::Change &change); // the check result and the diagram are up to date
     void selection_changed();
-    void modified_changed(bool modified);
-    void path_changed();
     void edit_refused(); // since it is locked
 
 private:

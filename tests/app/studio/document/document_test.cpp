@@ -21,14 +21,13 @@ TEST_F(DocumentTest, SavesItsOriginalBytesOnceAnEditIsUndoneEvenAfterASave)
 {
     open(pipeline);
     remove(document, {id("work")});
-    ASSERT_EQ(document.save(), std::nullopt);
-    EXPECT_NE(folder.read("graph.danbi"), pipeline);
+    EXPECT_NE(document.text(), pipeline);
+    document.undo_stack().setClean(); // as a page does when it has saved the text
     EXPECT_FALSE(document.is_modified());
 
     document.undo_stack().undo();
     EXPECT_TRUE(document.is_modified());
-    ASSERT_EQ(document.save(), std::nullopt);
-    EXPECT_EQ(folder.read("graph.danbi"), pipeline);
+    EXPECT_EQ(document.text(), pipeline);
 }
 
 TEST_F(DocumentTest, PlacesWhatHasNoPositionWithoutCountingThatAsAnEdit)
@@ -81,26 +80,20 @@ TEST_F(DocumentTest, LeavesTextThatItCannotReadUntouched)
     EXPECT_EQ(document.text(), "format = 2\n");
 }
 
-TEST_F(DocumentTest, NamesAFileThatItCannotOpenOrSave)
+TEST_F(DocumentTest, NamesAFileThatItCannotOpen)
 {
     EXPECT_THAT(document.open(folder / "absent.danbi").value_or(""), HasSubstr("absent.danbi"));
-    open(pipeline);
-    set_note(document, "kept", {});
-    document.set_path(folder / "no_folder/graph.danbi");
-    EXPECT_THAT(document.save().value_or(""), HasSubstr("no_folder"));
-    EXPECT_TRUE(document.is_modified());
 }
 
-TEST_F(DocumentTest, ReloadsAsOneStepThatKeepsTheSelectionAndTheNewComments)
+TEST_F(DocumentTest, ReplacesItsTextAsOneStepThatKeepsTheSelectionAndTheNewComments)
 {
     open(pipeline);
     document.select({id("read")});
     std::string text(pipeline);
     text.replace(text.find("Reads the samples"), 5, "Loads");
-    folder.write("graph.danbi", text);
 
-    ASSERT_EQ(document.reload(), std::nullopt);
-    EXPECT_FALSE(document.is_modified());
+    document.replace_text("Load", text);
+    EXPECT_EQ(document.undo_stack().count(), 1);
     EXPECT_THAT(document.selection(), ElementsAre(id("read")));
     set_note(document, "edited", {});
     EXPECT_THAT(document.text(), HasSubstr("# Loads the samples."));
