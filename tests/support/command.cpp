@@ -44,7 +44,7 @@ void read_some(int &descriptor, std::string &text)
 {
     for (const int number : {SIGINT, SIGTERM, SIGPIPE})
         std::signal(number, SIG_DFL);
-    setenv("XDG_CACHE_HOME", DANBI_BINARY_DIR "/tests/home/cache", 1);
+    setenv("XDG_CACHE_HOME", shared_cache().c_str(), 1);
     setenv("XDG_CONFIG_HOME", DANBI_BINARY_DIR "/tests/home/config", 1);
     setenv("XDG_DATA_HOME", DANBI_BINARY_DIR "/tests/home/data", 1);
     unsetenv("DANBI_PATH");
@@ -71,6 +71,11 @@ std::filesystem::path source_folder()
 std::filesystem::path danbi_program()
 {
     return DANBI_BINARY_DIR "/bin/danbi";
+}
+
+std::filesystem::path shared_cache()
+{
+    return DANBI_BINARY_DIR "/tests/cache";
 }
 
 Command::Command(const std::vector<std::string> &arguments, CommandOptions options)

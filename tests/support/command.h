@@ -15,6 +15,7 @@ namespace danbi::test {
 
 std::filesystem::path source_folder(); // the checkout
 std::filesystem::path danbi_program(); // the built danbi command
+std::filesystem::path shared_cache();  // every test's XDG_CACHE_HOME, so kernels are compiled once
 
 struct CommandOptions {
     std::filesystem::path folder;         // the working directory; empty for ours

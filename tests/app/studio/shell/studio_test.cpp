@@ -1,6 +1,8 @@
 // The fixture's graphs, and the test program's entry.
 #include "tests/app/studio/shell/studio_test.h"
 
+#include "tests/support/command.h"
+
 #include <QApplication>
 #include <QSettings>
 
@@ -95,6 +97,7 @@ int main(int argc, char **argv)
 {
     testing::InitGoogleMock(&argc, argv);
     danbi::test::isolate_editor(danbi::test::editor_home().path());
+    qputenv("XDG_CACHE_HOME", danbi::test::shared_cache().c_str());
     const QApplication application(argc, argv);
     return RUN_ALL_TESTS();
 }
