@@ -1,5 +1,6 @@
 // danbi advise: from one run's statistics, names the bottleneck and predicts other worker counts.
 #include "app/cli/commands.h"
+#include "app/cli/guarding.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/cli/table.h"
@@ -95,6 +96,7 @@ int advise(const RunArguments &run, const AdviseArguments &arguments)
     const auto plan = load_plan(run.graph, run.params);
     if (!plan)
         return bad_input;
+    guard_output(standard_output, *plan, run.params, arguments.stats);
     std::string fault;
     const auto stats = launch::read_stats_file(arguments.stats, fault);
     if (!stats)

@@ -1,5 +1,6 @@
 // danbi compare: runs a graph under each scheduler, and charts their speeds.
 #include "app/services/compare/compare.h"
+#include "app/cli/guarding.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/cli/table.h"
@@ -45,6 +46,7 @@ int compare_schedulers(const RunArguments &run, const CompareArguments &argument
     Runnable graph = load_runnable(run.graph, run.params);
     if (graph.refusal)
         return graph.refusal;
+    guard_output(standard_output, graph.plan, run.params);
     compare::Options options{.schedulers = arguments.schedulers.empty() ? advice::scheduler_names()
                                                                         : arguments.schedulers,
                              .rounds = arguments.rounds,

@@ -1,14 +1,13 @@
 // danbi draw: writes DOT itself, and leaves pictures to the editor, so that they look like its canvas.
 #include "app/cli/commands.h"
+#include "app/cli/guarding.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
 #include "app/services/launch/run_stats.h"
 #include "app/services/launch/toolchain.h"
 #include "graphs/file/disk.h"
 #include "graphs/layout/dot_text.h"
-#include "graphs/model/types.h"
 
 #include <algorithm>
 
@@ -35,32 +34,6 @@ std::string lower_case_extension(const std::string &file)
     for (char &each : extension)
         each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
     return extension;
-}
-
-// Throws if the drawing would replace a file that the graph is made of or names, such as its input picture.
-void guard_files(const DrawArguments &arguments, const graphs::CheckResult &checked)
-{
-    using enum runtime::FileUse::Kind;
-    runtime::FileGuard guard;
-    guard.add({source, arguments.graph, "the graph itself"});
-    guard.add({source, arguments.stats, "the statistics"});
-    if (const std::optional<graphs::Plan> &plan = checked.plan) {
-        for (const runtime::FileUse &use : launch::sources_of(*plan))
-            guard.add(use);
-        for (const graphs::PlanBuffer &buffer : plan->buffers)
-            guard.add({input, plan->folder / buffer.file, "a buffer"});
-        std::unordered_map<std::string, std::string> values;
-        for (const graphs::PlanParam &param : plan->params)
-            values[param.name] = param.value.string();
-        for (const graphs::PlanKernel &kernel : plan->kernels) {
-            const graphs::PlanFunction &function = plan->functions[kernel.function];
-            for (std::size_t i = 0; i < function.params.size(); ++i)
-                if (const std::string &name = function.params[i].name;
-                    graphs::is_path_param(name) && !function.writes(name))
-                    guard.add({input, plan->folder / values[kernel.params[i].name], "'" + kernel.name + "'"});
-        }
-    }
-    guard.add({report, arguments.output, "the drawing"});
 }
 
 int draw_with_editor(const DrawArguments &arguments)
@@ -102,14 +75,10 @@ int draw(const DrawArguments &arguments)
     if (!graph)
         return bad_input;
     const graphs::CheckResult checked = check_graph(*graph, arguments.graph);
-    if (graphs::has_errors(checked.problems))
+    if (!checked.plan)
         return bad_input;
-    try {
-        guard_files(arguments, checked);
-    } catch (const std::runtime_error &clash) {
-        say_error(clash.what());
-        return bad_input;
-    }
+    guard_output({runtime::FileUse::Kind::report, arguments.output, "the drawing"}, *checked.plan, {},
+                 arguments.stats);
     if (is_picture)
         return draw_with_editor(arguments);
     const auto fault =

@@ -1,5 +1,6 @@
 // danbi run: checks, builds, and then becomes the program. So signals, streams and the exit status are
 // the run's own, and it cannot outlive the command.
+#include "app/cli/guarding.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/cli/rank_flags.h"
@@ -57,7 +58,8 @@ int run(const RunArguments &arguments)
     }
     try {
         const launch::BuiltProgram program = launch::build_program(graph.plan, build_options(arguments));
-        launch::CommandLine command = launch::invocation(program, graph.plan, graph.files, arguments.params);
+        launch::CommandLine command =
+            launch::invocation(program, graph.plan, graph.files, arguments.params, {history_file()});
         launch::append(command, recorder_flags(graph, arguments));
         launch::append(command, rank_flags(arguments, graph.plan));
         launch::append(command, arguments.passed_on);

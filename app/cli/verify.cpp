@@ -1,5 +1,6 @@
 // danbi verify: runs a graph at several worker counts, and names the first item that differs.
 #include "app/services/verify/verify.h"
+#include "app/cli/guarding.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
 #include "app/services/launch/sizes.h"
@@ -34,6 +35,7 @@ int verify_graph(const RunArguments &run, const VerifyArguments &arguments)
     Runnable graph = load_runnable(run.graph, run.params);
     if (graph.refusal)
         return graph.refusal;
+    guard_output(standard_output, graph.plan, run.params);
     return status_of_trials([&] {
         verify::Options options{.workers = arguments.workers,
                                 .params = run.params,

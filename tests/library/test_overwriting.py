@@ -107,6 +107,27 @@ def test_devices_and_descriptors_may_be_shared(graph):
     assert (graph.danbi.folder / "both").read_text().endswith("precious")
 
 
+def test_a_report_may_go_to_a_standard_output_that_carries_no_items(graph):
+    assert in_shell(graph, "--param output=copy --stats /dev/stdout > stats.json").returncode == 0
+    assert '"finished"' in (graph.danbi.folder / "stats.json").read_text()
+    expect_refusal(graph, "--stats /dev/stdout >> stats.json", "stats.json")
+
+
+def test_the_history_is_guarded(graph):
+    graph.run()
+    history = ".data/danbi/runs.db"
+    assert "is the history of runs" in expect_refusal(graph, f"--stats {history}", history)
+
+
+@pytest.mark.parametrize("command", ["verify", "compare", "advise --stats stats.json"])
+def test_other_commands_print_into_no_file_of_the_graph(graph, command):
+    graph.run("--stats", "stats.json")
+    graph.command = [graph.danbi.program, *command.split(), "graph.danbi"]
+    for file in ["own.c", "graph.danbi", "input.png", *command.split()[2:]]:
+        expect_refusal(graph, f">> {file}", file)
+    expect_refusal(graph, "--param input=hosts >> hosts", "hosts")
+
+
 def test_an_export_guards_its_files_too(graph):
     exported = graph.exported()
     expect_refusal(exported, "--stats words", "words")

@@ -48,7 +48,8 @@ def wait_for(process, condition):
 @contextmanager
 def copying(graph, *flags, hangup=signal.SIG_DFL):
     """A run that has written "new" and waits for more."""
-    partial = graph.danbi.folder / "results.partial"
+    is_old = (graph.danbi.folder / "results").exists()
+    partial = graph.danbi.folder / ("results.partial" if is_old else "results")
     with subprocess.Popen(
         [*graph.command, *flags],
         stdin=subprocess.PIPE,
@@ -121,7 +122,10 @@ def test_a_partial_file_that_nobody_was_told_of_is_never_lost(danbi, results):
     assert beside(results) == {"results": "a killed recording", "results.partial": "a killed recording"}
 
 
-def test_a_second_run_does_not_take_the_file_of_the_first(danbi, results):
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_second_run_does_not_take_the_file_of_the_first(danbi, results, is_new):
+    if is_new:
+        results.unlink()
     graph = danbi.graph(COPY)
     with copying(graph) as process:
         second = graph.attempt(stdin=b"other")

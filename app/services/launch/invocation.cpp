@@ -41,14 +41,16 @@ std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std:
 }
 
 CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
-                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params)
+                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params,
+                       std::vector<runtime::FileUse> guarded)
 {
     std::string defaults; // a long array would not fit on a command line
     for (const std::string &assignment : codegen::default_values(plan))
         defaults += assignment + '\0';
     for (const codegen::GeneratedFile &file : files)
         defaults += codegen::file_default(file) + '\0';
-    for (const runtime::FileUse &source : sources_of(plan, program.sources))
+    std::ranges::move(sources_of(plan, program.sources), std::back_inserter(guarded));
+    for (const runtime::FileUse &source : guarded)
         defaults += '<' + source.user + '=' + source.path + '\0';
 
     CommandLine command{program.path, "--base", plan.folder, "--defaults-fd",

@@ -21,8 +21,10 @@ std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan,
                                          std::set<std::filesystem::path> files = {});
 
 // Gives the program its defaults, its sources, the `files` of its graph, and `params`, the values of --param.
-// The command may be started any number of times, one after the other.
+// The command may be started any number of times, one after the other. The program writes none of `guarded`
+// either.
 CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
-                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params);
+                       std::span<const codegen::GeneratedFile> files, std::span<const std::string> params,
+                       std::vector<runtime::FileUse> guarded = {});
 
 } // namespace danbi::launch

@@ -50,11 +50,13 @@ std::vector<FileGuard::Key> FileGuard::keys_of(const std::string &path)
 
 bool FileGuard::clash(const Entry &one, const Entry &other)
 {
-    // Kernels that write to an inherited descriptor share its position, so none overwrites another.
-    const auto appends = [](const Entry &entry) {
-        return entry.is_descriptor && entry.use.kind == Kind::output;
-    };
-    return (one.use.writes() || other.use.writes()) && !(appends(one) && appends(other));
+    if (!one.use.writes() || !other.use.writes())
+        return one.use.writes() || other.use.writes();
+    // Those who write to an inherited descriptor share its position, so none overwrites another. Only a
+    // report must not be mixed into a kernel's items or another report.
+    const bool may_mix = one.use.kind == Kind::printed || other.use.kind == Kind::printed ||
+                         (one.use.kind == Kind::output && other.use.kind == Kind::output);
+    return !(one.is_descriptor && other.is_descriptor && may_mix);
 }
 
 void FileGuard::add(const FileUse &use)

@@ -16,10 +16,11 @@ struct FileUse {
         source, // what the command is made of or set up by, such as a header or the hostfile
         input,
         output,
-        report, // --stats, --trace or a drawing
+        printed, // standard output, whether or not anything is printed there
+        report,  // --stats, --trace or a drawing
     };
 
-    bool writes() const { return kind == Kind::output || kind == Kind::report; }
+    bool writes() const { return kind != Kind::source && kind != Kind::input; }
     bool repeats(const FileUse &other) const
     {
         return kind == other.kind && path == other.path && user == other.user;

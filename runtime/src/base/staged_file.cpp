@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -47,6 +46,19 @@ public:
     int descriptor;
 };
 
+// A run locks one byte, far past the end, of each file that it makes. No lock of another program is in the
+// way there.
+constexpr struct flock run_lock{
+    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = INT64_MAX - 1, .l_len = 1};
+
+void refuse_if_locked(int descriptor)
+{
+    struct flock found = run_lock;
+    if (fcntl(descriptor, F_OFD_GETLK, &found) == 0 && found.l_type != F_UNLCK &&
+        found.l_start == run_lock.l_start)
+        throw std::system_error(EBUSY, std::generic_category(), "another run is writing it");
+}
+
 // An earlier partial file that nobody was told of may be all that is left of a killed recording, so it moves
 // to NAME.partial.1 or the next free number.
 void clear_way_for(const std::string &partial)
@@ -56,8 +68,7 @@ void clear_way_for(const std::string &partial)
         return;
     if (S_ISREG(status.st_mode)) {
         const OpenFile earlier(partial, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-        if (flock(earlier.descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-            throw std::system_error(EBUSY, std::generic_category(), "another run is writing it");
+        refuse_if_locked(earlier.descriptor);
         if (status.st_size == 0 || fgetxattr(earlier.descriptor, reported_mark, nullptr, 0) >= 0) {
             unlink(partial.c_str());
             return;
@@ -117,11 +128,12 @@ StagedFile::StagedFile(const std::string &path, const FileGuard &guard)
         descriptor_ = checked(open(path.c_str(), write_flags | O_TRUNC));
         return;
     } else {
-        checked(OpenFile(path, write_flags).descriptor); // a read-only file is refused now, not at the end
+        // A read-only file is refused now, and not at the end.
+        refuse_if_locked(checked(OpenFile(path, write_flags).descriptor));
         open_partial(location.folder, location.name, guard);
         copy_permissions(old, descriptor_);
     }
-    flock(descriptor_, LOCK_EX | LOCK_NB);
+    fcntl(descriptor_, F_OFD_SETLK, &run_lock);
     struct stat made{};
     fstat(descriptor_, &made);
     inode_ = made.st_ino;

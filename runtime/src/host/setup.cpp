@@ -69,7 +69,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
     if (options.profile_path != options.stats_path) // a run may bring its own profile up to date
         graph.file_uses.push_back({source, options.profile_path, "the profile"});
     graph.file_uses.push_back({input, "-", "standard input", true});
-    graph.file_uses.push_back({output, "-", "standard output", true});
+    graph.file_uses.push_back({printed, "-", "standard output", true});
     graph.parameters = Parameters(program, defaults, options.params, options.base);
     graph.wire(program);
 }
