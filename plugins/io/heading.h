@@ -28,6 +28,7 @@ typedef struct io_heading {
     bool has_labels; // the data's first column holds words
     size_t width;    // cells in the first row of data
     bool has_warned_of_comment;
+    bool is_of_table; // The rows are those of io.read_csv.
 } io_heading;
 
 // The held row `start` is the first of the data, and `above` is the header or NULL.
@@ -158,7 +159,7 @@ static inline danbi_status io_pass_numbered_header(const kernel *k, io_table *ta
     if (is_below_header || (separator == ',' && table->mark == ',') ||
         (io_looks_like_number(io_cell(first, 0)) && *start > 0))
         return DANBI_OK;
-    const io_verdict verdict = io_judge_numbered_header(first, &table->cells, separator);
+    const io_verdict verdict = io_judge_numbered_header(first, &table->cells, separator, self->is_of_table);
     table->line = row->line;
     if (verdict == io_may_be_header)
         return IO_FAIL_IN_ROW(k, table,

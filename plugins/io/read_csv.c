@@ -33,6 +33,7 @@ static size_t column_number(const char *wanted)
 static danbi_status open_reader(const kernel *k, reader *self)
 {
     const danbi_status status = io_open_table(k, &self->table);
+    self->heading.is_of_table = true;
     if (!io_split(&self->wanted, k->params.columns, ','))
         return danbi_fail(k, "out of memory");
     for (size_t i = 0; i < self->wanted.count; ++i)

@@ -95,8 +95,10 @@ static inline bool io_is_unnamed(const char *cell)
     return !*cell || strncmp(cell, "Unnamed: ", 9) == 0;
 }
 
-// pandas numbers unnamed columns from 0, after the columns of its index. `below` is the next row.
-static inline io_verdict io_judge_numbered_header(const io_cells *row, const io_cells *below, char separator)
+// pandas numbers unnamed columns from 0, after the columns of its index. `below` is the next row. A lone 0
+// can be that header only `in_table`: in a plain list of numbers, such as a window's taps, it is data.
+static inline io_verdict io_judge_numbered_header(const io_cells *row, const io_cells *below, char separator,
+                                                  bool in_table)
 {
     size_t lead = 0, unnamed = 0, whole_below = 0;
     for (; lead < row->count && !io_looks_like_number(io_cell(row, lead)); ++lead)
@@ -113,6 +115,8 @@ static inline io_verdict io_judge_numbered_header(const io_cells *row, const io_
         return !is_whole || !*io_cell(below, 0)       ? io_is_no_header
                : counts_up || *io_cell(row, lead - 1) ? io_is_header
                                                       : io_may_be_header;
+    if (counts_up && row->count == 1 && in_table)
+        return strchr(io_cell(below, 0), '.') ? io_may_be_header : io_is_no_header;
     if (!counts_up || row->count - lead < 2)
         return io_is_no_header;
     if (separator == ' ')

@@ -245,3 +245,9 @@ def test_a_live_pipe_delivers_at_once_and_ctrl_c_ends_it(danbi, kind):
         assert process.stdout.read(len(expected)) == expected
         process.send_signal(signal.SIGINT)
         assert process.wait(HANG_SECONDS) == 130
+
+
+def test_a_voc_file_is_read_only_if_it_is_one_block(danbi):
+    whole = sound(STEREO, "VOC")
+    assert_reads(danbi, whole, STEREO)
+    assert_fails(danbi, whole[:-1] + b"\2\x40\0\0" + bytes(64) + b"\0", "several blocks")

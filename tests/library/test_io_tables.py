@@ -203,16 +203,18 @@ def test_the_header_of_unnamed_columns(danbi, kernel):
         "0,1,2\n": [0, 1, 2],
         "a,b,c\n0,1,2\n3,4,5\n": [0, 1, 2, 3, 4, 5],
         "0 1 2\n3 4 5\n": [0, 1, 2, 3, 4, 5],
-        "0\n0.5\n": [0, 0.5],
+        "0\n1\n": [0, 1],
+        "0.0\n0.5\n": [0, 0.5],
     }.items():
         assert read(text)[0] == numbers, text
     assert "taken for the header that pandas writes" in read("0,1,2\n0.5,1.0,2.5\n")[1]
-    for text in ["0,1,2\n3,4,5\n", "0,1\n0.5,1.5\n", ",2020,2021\n0,5,6\n"]:
+    for text in ["0,1,2\n3,4,5\n", "0,1\n0.5,1.5\n", "0\n0.5\n", ",2020,2021\n0,5,6\n"]:
         numbers, messages = read(text)
         assert numbers is None and "line 1" in messages and "pandas" in messages and "`header`" in messages
     assert read("0,1,2\n3,4,5\n", header="yes")[0] == [3, 4, 5]
     assert read("0,1,2\n3,4,5\n", header="no")[0] == [0, 1, 2, 3, 4, 5]
     assert read("0\n0.5\n", header="yes")[0] == [0.5]
+    assert read("0\n0.5\n", header="no")[0] == [0, 0.5]
 
 
 def test_columns_of_pandas_by_name_or_by_place(danbi):

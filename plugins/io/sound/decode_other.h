@@ -67,6 +67,20 @@ static inline uint64_t other_stated_frames(sound_source *in, const SF_INFO *info
     return other_is_streamable(info->format) ? 0 : info->frames;
 }
 
+// libsndfile reads the headers of a VOC file's later blocks as samples. sox states a length that is a little
+// short.
+static inline bool other_has_several_voc_blocks(sound_source *in)
+{
+    enum { header_size = 26, slack = 16 };
+    uint8_t block[4] = {0};
+    sound_copy(in, in->offset + header_size, block, sizeof block, sizeof block);
+    const bool holds_sound = block[0] == 1 || block[0] == 9;
+    const uint64_t end =
+        in->offset + header_size + sizeof block + (block[1] | block[2] << 8 | block[3] << 16);
+    uint8_t next[slack] = {0};
+    return holds_sound && sound_copy(in, end, next, slack, slack) == slack && next[0] == 2;
+}
+
 static inline void other_open_decoder(sound_source *in, void *state)
 {
     other_decoder *self = state;
@@ -86,6 +100,8 @@ static inline void other_open_decoder(sound_source *in, void *state)
         sound_fail(in, sound_has_byte(in, in->offset) ? sf_strerror(NULL) : "it is empty");
         return;
     }
+    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_VOC && other_has_several_voc_blocks(in))
+        sound_fail(in, "it is a VOC file of several blocks; convert it to WAV");
     in->rate = info.samplerate;
     in->channels = info.channels;
     in->stated_frames = other_stated_frames(in, &info);
