@@ -8,7 +8,7 @@
 // The first bytes of a stream.
 typedef struct io_raw_start {
     size_t size;
-    unsigned char bytes[DANBI_SIGNATURE_SIZE];
+    unsigned char bytes[DANBI_SIGNATURE_REACH];
 } io_raw_start;
 
 // Items of u8 are a file's own bytes, whatever it holds.
@@ -35,7 +35,7 @@ static inline danbi_status io_check_raw_bytes(const kernel *k, const io_stream *
 // The same for a regular file, whose items start at `place`. Only the start of a file is a header.
 static inline danbi_status io_check_raw_file(const kernel *k, const io_stream *stream, off_t place)
 {
-    unsigned char bytes[DANBI_SIGNATURE_SIZE];
+    unsigned char bytes[DANBI_SIGNATURE_REACH];
     const ssize_t got = place == 0 ? pread(stream->fd, bytes, sizeof bytes, 0) : 0;
     return io_check_raw_bytes(k, stream, &(io_raw_start){0}, bytes, got > 0 ? got : 0);
 }

@@ -44,11 +44,23 @@ static inline bool io_is_whole_number(const char *cell)
     return io_is_digit(*cell) && *io_after_digits(cell) == '\0';
 }
 
-// A spreadsheet's #N/A, #DIV/0! or #NAME? does not count.
+// A spreadsheet fills a cell with # if its column is too narrow. A rule of # has no number after it.
+static inline bool io_starts_with_overflow(const char *row)
+{
+    const char *end = row + strspn(row, "#");
+    if (end < row + 2 || !*end || !strchr(",;|\t", *end))
+        return false;
+    for (const char *cut = end; cut; cut = strchr(cut + 1, *end))
+        if (io_is_digit(cut[1 + strspn(cut + 1, " \"+-.")]))
+            return true;
+    return false;
+}
+
+// A spreadsheet's ####, #N/A, #DIV/0! or #NAME? does not count.
 static inline bool io_starts_with_hash(const char *row)
 {
     row = io_after_blanks(row, '\t');
-    if (*row != '#')
+    if (*row != '#' || io_starts_with_overflow(row))
         return false;
     const size_t end = 1 + strspn(row + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
     return end == 1 || (row[end] != '!' && row[end] != '?' && strncmp(row, "#N/A", 4) != 0);
@@ -62,8 +74,7 @@ static inline const char *io_after_hash(const char *row)
 // A # that a blank or another # follows always starts a comment.
 static inline bool io_is_marked_comment(const char *row)
 {
-    row = io_after_blanks(row, '\t');
-    return *row == '#' && strchr(" \t#\n", row[1]);
+    return io_starts_with_hash(row) && strchr(" \t#\n", io_after_blanks(row, '\t')[1]);
 }
 
 // Whether the cells of a row that starts with # look like data, such as an order's number and its total.
@@ -87,6 +98,55 @@ static inline io_row_kind io_kind_of_row(const char *row, const io_cells *cells,
     return io_is_label(first) || io_is_missing(first) || (separator == ' ' && !io_is_text(first))
                ? io_labelled_row
                : io_data_row;
+}
+
+// Only their words tell an instrument's settings from a table of labels and numbers.
+static inline bool io_names_setting(const char *cell)
+{
+    static const char *const words[] = {
+        "record length", "memory length", "interval",   "scale",    "offset",   "rate",     "points",
+        "samples",       "sampling",      "trigger",    "firmware", "serial",   "probe",    "segments",
+        "units",         "recordlength",  "resolution", "span",     "timebase", "coupling", "bandwidth"};
+    for (const char *at = cell; *at; ++at) {
+        if (*at == '=' || (*at == ':' && !at[1]))
+            return true;
+        const bool starts_word = at == cell || at[-1] < 'A' || at[-1] == '_' || *at <= 'Z';
+        for (size_t i = 0; starts_word && i < sizeof words / sizeof *words; ++i)
+            if (strncasecmp(at, words[i], strlen(words[i])) == 0 && at[strlen(words[i])] < 'a')
+                return true;
+    }
+    return false;
+}
+
+// The text after the number that `text` starts with and the blanks around it, or NULL.
+static inline const char *io_after_number(const char *text)
+{
+    char number[64];
+    int length = 0;
+    return sscanf(text, " %63[-+.0-9eEijnaf] %n", number, &length) == 1 && io_looks_like_number(number)
+               ? text + length
+               : NULL;
+}
+
+// Whether a row starts an array as a program prints it: "[1 2", "array([1,", "h = 1 2", or MATLAB's common
+// factor "1.0e+03 *".
+static inline bool io_starts_array(const char *row)
+{
+    static const char name[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_. \t";
+    const char *after = io_after_number(row), *end = row + strspn(row, name);
+    if (after && *after == '*' && !*io_after_blanks(after + 1, ' '))
+        return true;
+    if (*end == '=') {
+        row = end + 1;
+        after = io_after_number(row);
+        if (after && io_after_number(after + strspn(after, ",;")))
+            return true;
+        end = row + strspn(row, name);
+    }
+    const size_t openers = strspn(end, "[({ ");
+    if (openers == 0 || (*io_after_blanks(row, ' ') != *end && strncmp(end, "([", 2) != 0))
+        return false;
+    return io_after_number(end + openers) || strncmp(end + openers, "np.", 3) == 0;
 }
 
 // The name that pandas gives to a column that had none.

@@ -26,14 +26,24 @@ def image(kind, pixels=PIXELS):
     )
 
 
-def sound(kind):
-    return written(lambda file: soundfile.write(file, np.zeros(100), 8000, format=kind))
+def sound(kind, rate=8000):
+    return written(lambda file: soundfile.write(file, np.zeros(5000), rate, format=kind))
 
 
 NPY = written(lambda file: np.save(file, np.arange(4)))
 KNOWN = [
     *[(sound(kind), "io.read_audio") for kind in ("WAV", "RF64", "W64", "AIFF", "FLAC", "OGG", "AU", "CAF")],
     *[(image(kind), "io.read_png") for kind in ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM")],
+    *[(sound("MP3", rate), "io.read_audio") for rate in (8000, 22050, 44100)],
+    *[
+        (start + bytes(range(64)), "io.read_png")
+        for start in (
+            b"II*\0\x75\x1d\0\0",
+            b"MM\0*\0\1\0\0",
+            b"P6\n# CREATOR: a paint program, version 1.1\n4 4\n255\n",
+            b"P5 8 8 255 ",
+        )
+    ],
     (NPY, "io.read_npy"),
     (written(lambda file: np.savez(file, [1])), ".npz"),
     (gzip.compress(b"items"), "codec.gunzip"),
@@ -72,6 +82,9 @@ def test_raw_items_pass_that_start_as_a_header_does(danbi):
         b"\x93NUM",
     ]:
         file = start.ljust(64, b"\0")
+        assert graph.run(stdin=file) == file
+    mpeg_header = b"\xff\xfb\x94\0"  # of a frame of 384 bytes
+    for file in mpeg_header * 2000, mpeg_header + bytes(8000), b"II*\0" * 16, b"P6\n#" * 16:
         assert graph.run(stdin=file) == file
 
 

@@ -71,6 +71,10 @@ def test_channels_are_kept_mixed_or_copied(danbi):
         ("AU", "PCM_16 FLOAT ULAW"),
         ("NIST", "PCM_16"),
         ("VOC", "PCM_16"),
+        ("AVR", "PCM_S8 PCM_16"),
+        ("MAT5", "PCM_16 DOUBLE"),
+        ("MPC2K", "PCM_16"),
+        ("SDS", "PCM_S8 PCM_16 PCM_24"),
         ("FLAC", "PCM_16"),
         ("MP3", "MPEG_LAYER_III"),
     ],
@@ -204,6 +208,19 @@ def test_damaged_flac_fails(danbi):
         assert reading(danbi).attempt(stdin=flipped(file, at)).returncode == 1, at
     assert_fails(danbi, file[:second] + file[third:], "damaged")
     assert_reads(danbi, file[:-9], samples[:64] / 32768, warning="is unfinished")
+
+
+def test_mp3_in_a_wav_is_as_long_as_its_chunk_says(danbi):
+    frames = mp3(danbi, "-t", "-b", "64", "--resample", "32")
+    whole = read(danbi, frames)
+    stated, open_ended = (
+        wav_header(size).replace(b"\1\0\2\0", b"\x55\0\2\0", 1) for size in (len(frames), 0)
+    )
+    assert_reads(danbi, stated + frames + LIST, whole)
+    frame_size = 144 * 64 // 32
+    for lost in 1, frame_size - 2, frame_size:
+        assert_fails(danbi, stated + frames[:-lost], "truncated")
+    assert_reads(danbi, open_ended + frames[:-5], whole[: -2 * 1152], warning="is unfinished")
 
 
 def test_mp3_of_a_variable_bit_rate(danbi):

@@ -184,9 +184,82 @@ def test_rows_that_start_with_a_hash(danbi):
 
     numbers, messages = read("a,b\n1,2\n# 3,4\n  # indented\n5,6\n")
     assert numbers == [1, 2, 5, 6] and "warning" not in messages
-    for text in ["a,b\n1,2\n#3,4\n5,6\n", "a,b\n#3,4\n1,2\n5,6\n"]:
+    for columns in "", "b", "2":
+        for text in [
+            "a,b\n1,2\n#3,4\n5,6\n",
+            "a,b\n#3,4\n1,2\n5,6\n",
+            "a,b\n#3,4\n# a note\n1,2\n",
+            "a,b\n2024-01-01,2\n#3,4\n",
+        ]:
+            numbers, messages = read(text, columns=columns)
+            assert numbers is None and '"#3,4" may be data' in messages, text
+    assert read("a b\n1 2\n#run 2\n########\n##\tpart 2\n5 6\n")[0] == [1, 2, 5, 6]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_cell_that_a_spreadsheet_filled_with_hashes(danbi, separator):
+    read = reader(danbi)
+    for text in ["date,v\n2024-01-01,1\n########,2\n2024-01-03,3\n", "date,v\n###,1\n###,2\n7,3\n"]:
+        assert read(text.replace(",", separator), columns="v")[0] == [1, 2, 3], text
+    assert 'line 3: "####" is no number' in read("a,v\n1,1\n####,2\n".replace(",", separator))[1]
+
+
+@pytest.mark.parametrize("columns", ["v", "2"])
+def test_labels_may_mix_with_numbers(danbi, columns):
+    read, nan = reader(danbi), np.nan
+    for text, numbers in {
+        "sku,v\nA1,1\nA2,2\nA3,\n1234,6\n1235,7\n": [1, 2, nan, 6, 7],
+        "sku,v\nA1,\nA2,NA\n1234,6\nA3,\nTotal,6\n": [nan, nan, 6, nan, 6],
+        "sku,v\nA1,1\nA2,\n1234,6\nB,7\n": [1, nan, 6, 7],
+        "sku,v,a,b\nA1,1,2,3\nA2,4,,\nA3,,,\n1234,6,7,8\n9,9,9,9\n": [1, 4, nan, 6, 9],
+        "sku,v,note\nA1,1,x\nA2,,y\n1234,6,z\n1235,7,z\n": [1, nan, 6, 7],
+        "day,v,note\n2024-01-01,6,\n2024-01-02,,lost\n2024-01-03,7,\n": [6, nan, 7],
+    }.items():
+        assert np.array_equal(read(text, columns=columns)[0], numbers, equal_nan=True), text
+    assert np.array_equal(read("2024-01-01,6\n2024-01-02,\n", columns="2")[0], [6, nan], equal_nan=True)
+
+
+@pytest.mark.parametrize("columns", ["", "v", "2"])
+def test_rows_that_may_be_data_are_never_passed_over(danbi, columns):
+    read = reader(danbi)
+    for text in [
+        "name,v\nAl,1\nBob,2\nCy,3\n\nCount,Sum\n3,6\n",
+        "name,v\nAl,1\n\nCount,Sum,Mean\n1,1,1\n",
+        "name,v\nAl,1\nBob,2\nyear,v\n2021,5\n2022,6\n2023,7\n2024,8\n",
+        "model,v\nPirate,1\nBob,\n\ncity,w\nRome,3\nOslo,4\n",
+        "name,v,city\nAl,1,Rome\n\nCount,Sum\n1,1\n",
+        "sku,v\nA1,1\nA2,oops\n1234,6\n1235,7\n",
+        "sku,v\nA1,1\nA2\n1234,6\n1235,7\n",
+        "sku,v\nA1,1\n\n1234,6\n1235,7\n",
+        "time,v\ns,\n0.5,6\n1.5,7\n",
+    ]:
+        numbers, messages = read(text, columns=columns)
+        assert numbers is None and "line 2: " in messages and "`skip`" in messages, text
+
+
+def test_a_label_on_top_of_numbers_needs_header(danbi):
+    read, text = reader(danbi), "A1,1\n1234,6\n1235,7\n"
+    assert 'line 1: "A1,1" may be data' in read(text, columns="2")[1]
+    assert read(text, columns="2", header="no")[0] == [1, 6, 7]
+    assert read(text, columns="2", header="yes")[0] == [6, 7]
+
+
+@pytest.mark.parametrize("kernel", ["io.read_csv", "io.read_numbers"])
+def test_a_printed_array_is_whole_or_refused(danbi, kernel):
+    read, items = reader(danbi, kernel), np.arange(40) / 8
+    for text in [
+        *[show(each) for show in (str, repr) for each in (items, items[:2], items[:1], items.reshape(4, -1))],
+        *[str(each) for each in (items.tolist(), [0.5, 1.5], (0.5, 1.5), list(items[:2]), items[:2] * 1j)],
+        *[f"{name}0.1 0.2\n0.3 0.4\n" for name in ("h = ", "h=", "h: ", "h ", "h = [")],
+        "h = 0.1, 0.2,\n0.3, 0.4\n",
+        "h = [\n0.1 0.2\n0.3 0.4\n];\n",
+        "h =\n\n   1.0e+03 *\n\n   0.1   0.2\n   0.3   0.4\n",
+        "h =\n\n  Columns 1 through 2\n\n   0.1   0.2\n\n  Column 3\n\n   0.3\n",
+    ]:
         numbers, messages = read(text)
-        assert numbers == [1, 2, 5, 6] and '"#3,4" is taken for a comment' in messages
+        assert numbers is None and ", line " in messages, text
+    for heading in "h =\n\n", "fs = 48000\n", "x[0] x[1]\n", "[V] [A]\n":
+        assert read(heading + "   0.1   0.2\n   0.3   0.4\n")[0] == [0.1, 0.2, 0.3, 0.4], heading
 
 
 @pytest.mark.parametrize("kernel", ["io.read_csv", "io.read_numbers"])

@@ -1,4 +1,4 @@
-// Decodes MPEG audio with libmpg123, frame by frame to its end. Only a Xing header's length is believed.
+// Decodes MPEG audio with libmpg123, frame by frame to its end. Only a Xing or WAV header states a length.
 #pragma once
 
 #include "header.h"
@@ -8,6 +8,7 @@
 typedef struct mp3_decoder {
     mpg123_handle *mpeg;
     uint64_t start, fed_offset;
+    uint64_t stated_end;        // of a WAV file's samples, or 0
     uint32_t header;            // of the last MPEG frame
     off_t number, stated_count; // of MPEG frames
     bool is_pending;            // A frame was parsed, and waits to be decoded.
@@ -47,6 +48,7 @@ static inline void mp3_open_decoder(sound_source *in, void *state)
     sound_read_header(in, &header);
     self->is_in_wav = header.container != sound_no_container;
     self->start = self->fed_offset = in->offset = self->is_in_wav ? header.data_start : in->offset;
+    self->stated_end = header.is_open_ended ? 0 : header.data_start + header.data_size;
     mpg123_init();
     self->mpeg = mpg123_new(NULL, NULL);
     if (!self->mpeg ||
@@ -70,6 +72,12 @@ static inline void mp3_open_decoder(sound_source *in, void *state)
     in->stated_frames = self->stated_count ? mpg123_length(self->mpeg) : 0;
 }
 
+// Whether a file that has no more frames should have had some.
+static inline bool mp3_ends_early(sound_source *in, const mp3_decoder *self)
+{
+    return self->stated_count || (in->offset < self->stated_end && !sound_has_byte(in, self->stated_end - 1));
+}
+
 // libmpg123 would skip whatever is no frame, and so hide damage.
 static inline bool mp3_advance(sound_source *in, mp3_decoder *self)
 {
@@ -81,13 +89,13 @@ static inline bool mp3_advance(sound_source *in, mp3_decoder *self)
         if (mp3_parse_frame(in, self) != in->offset)
             return sound_fail_as_damaged(in);
         return self->is_pending ||
-               (self->stated_count ? sound_fail_as_truncated(in) : sound_end_unfinished(in));
+               (mp3_ends_early(in, self) ? sound_fail_as_truncated(in) : sound_end_unfinished(in));
     }
     const uint64_t next = sound_skip_tags(in, in->offset);
     if (next == in->offset && sound_has_byte(in, next) &&
         ((self->number < 2 && !self->is_in_wav) || sound_has_later_frame(in, self->header, constant_bits)))
         return sound_fail_as_damaged(in);
-    return self->stated_count && sound_fail_as_truncated(in);
+    return mp3_ends_early(in, self) && sound_fail_as_truncated(in);
 }
 
 static inline bool mp3_decode(sound_source *in, void *state)

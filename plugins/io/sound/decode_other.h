@@ -55,7 +55,7 @@ static inline bool other_is_truncated(const sound_virtual_file *file, const soun
 }
 
 // libsndfile ignores the length in these headers, and goes by the file's size.
-static inline uint64_t other_stated_frames(sound_source *in, const SF_INFO *info)
+static inline uint64_t other_stated_frames(sound_source *in, SNDFILE *sound, const SF_INFO *info)
 {
     const int container = info->format & SF_FORMAT_TYPEMASK;
     if (container == SF_FORMAT_NIST) {
@@ -64,7 +64,28 @@ static inline uint64_t other_stated_frames(sound_source *in, const SF_INFO *info
         const char *count = strstr(text, "sample_count -i ");
         return count ? strtoull(count + strlen("sample_count -i "), NULL, 10) : 0;
     }
+    if (container == SF_FORMAT_AVR)
+        return sound_number(in, in->offset + 26, 4, true);
+    if (container == SF_FORMAT_MPC2K)
+        return sound_number(in, in->offset + 30, 4, false);
+    if (container == SF_FORMAT_MAT5) {
+        char log[4096] = "";
+        sf_command(sound, SFC_GET_LOG_INFO, log, sizeof log);
+        uint64_t columns = 0; // of the last matrix, which holds the samples
+        for (const char *at = log; (at = strstr(at, "Cols : ")); ++at)
+            columns = strtoull(at + strlen("Cols : "), NULL, 10);
+        return columns;
+    }
     return other_is_streamable(info->format) ? 0 : info->frames;
+}
+
+// libsndfile makes up the samples of an SDS file's missing packets. A packet holds 120 bytes of 7 bits each.
+static inline bool other_lacks_sds_packets(sound_source *in, const SF_INFO *info)
+{
+    enum { header_size = 21, packet_size = 127 };
+    const uint64_t sample_bytes = (sound_number(in, in->offset + 6, 1, true) + 6) / 7;
+    const uint64_t packets = (info->frames * sample_bytes + 119) / 120;
+    return !sound_has_byte(in, in->offset + header_size + packets * packet_size - 1);
 }
 
 // libsndfile reads the headers of a VOC file's later blocks as samples. sox states a length that is a little
@@ -102,9 +123,11 @@ static inline void other_open_decoder(sound_source *in, void *state)
     }
     if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_VOC && other_has_several_voc_blocks(in))
         sound_fail(in, "it is a VOC file of several blocks; convert it to WAV");
+    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_SDS && other_lacks_sds_packets(in, &info))
+        sound_fail_as_truncated(in);
     in->rate = info.samplerate;
     in->channels = info.channels;
-    in->stated_frames = other_stated_frames(in, &info);
+    in->stated_frames = other_stated_frames(in, self->file.sound, &info);
 }
 
 // libsndfile waits for all that it is asked for. So of a pipe it is asked for no more than has arrived, if

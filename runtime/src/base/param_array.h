@@ -192,7 +192,9 @@ inline void refuse_decimal_commas(const std::vector<Written> &items, bool is_rea
         if (gap == "," && is_padded(right) && left.size() != right.size() && could_be_one_number(left, right))
             refuse(i); // as in 0,05 or 1,000
     }
-    const bool is_all_pairs = has_spaced_comma && !is_complex && 2 * suspects == items.size();
+    // In brackets, commas alone make a list of Python, however it is spaced or wrapped.
+    const bool is_all_pairs =
+        has_spaced_comma && !is_complex && 2 * suspects == items.size() && items[0].depth == 0;
     if (is_real && suspects > 0 && !is_parted_by_commas && (is_parted_otherwise || is_all_pairs))
         refuse(first);
 }
