@@ -253,9 +253,10 @@ static inline danbi_status io_end_heading(const kernel *k, io_table *table, io_h
     if (io_check_heading(k, table, self, start, separator) != DANBI_OK)
         return DANBI_FAILED;
     const io_held_row *first = io_held(self, start);
-    // An array's first and last numbers must not pass for labels.
-    if (io_starts_array(first->text) && io_split_anyhow(table, first->text) &&
-        strpbrk(io_cell(&table->cells, 0), "[({") && !strpbrk(io_cell(&table->cells, 0), "])}"))
+    // An array's first and last numbers must not pass for labels, nor its common factor for an item.
+    const char *label = io_split_anyhow(table, first->text) ? io_cell(&table->cells, 0) : "";
+    if (io_starts_array(first->text) &&
+        (strchr(first->text, '*') || (strpbrk(label, "[({") && !strpbrk(label, "])}"))))
         return io_refuse_array(k, table, first);
     table->line = first->line;
     if (first->kind == io_text_row && start + 2 == self->model &&

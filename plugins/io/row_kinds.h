@@ -136,7 +136,7 @@ static inline bool io_starts_array(const char *row)
     const char *after = io_after_number(row), *end = row + strspn(row, name);
     if (after && *after == '*' && !*io_after_blanks(after + 1, ' '))
         return true;
-    if (*end == '=') {
+    if (*end == '=' || (*end == ':' && !strchr(row, ','))) {
         row = end + 1;
         after = io_after_number(row);
         if (after && io_after_number(after + strspn(after, ",;")))

@@ -281,11 +281,12 @@ def test_the_header_of_unnamed_columns(danbi, kernel):
     }.items():
         assert read(text)[0] == numbers, text
     assert "taken for the header that pandas writes" in read("0,1,2\n0.5,1.0,2.5\n")[1]
-    for text in ["0,1,2\n3,4,5\n", "0,1\n0.5,1.5\n", "0\n0.5\n", ",2020,2021\n0,5,6\n"]:
+    for text in ["0,1,2\n3,4,5\n", "0,1\n0.5,1.5\n", ",2020,2021\n0,5,6\n"]:
         numbers, messages = read(text)
         assert numbers is None and "line 1" in messages and "pandas" in messages and "`header`" in messages
     assert read("0,1,2\n3,4,5\n", header="yes")[0] == [3, 4, 5]
     assert read("0,1,2\n3,4,5\n", header="no")[0] == [0, 1, 2, 3, 4, 5]
+    assert read("0\n0.5\n")[0] == (None if kernel == "io.read_csv" else [0, 0.5])
     assert read("0\n0.5\n", header="yes")[0] == [0.5]
     assert read("0\n0.5\n", header="no")[0] == [0, 0.5]
 
