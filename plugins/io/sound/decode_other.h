@@ -32,10 +32,13 @@ static inline bool other_open_as(sound_virtual_file *file, SF_INFO *info, uint64
 static inline void other_open_pipe(sound_source *in, other_decoder *self, SF_INFO *info)
 {
     const uint64_t endless = INT64_MAX / 2;
-    self->is_streaming = other_open_as(&self->file, info, 2048, endless) && other_is_streamable(info->format);
+    // libsndfile would count the packets of an SDS file up to that length.
+    const bool is_sds = sound_has_text(in, in->offset, "\xf0\x7e");
+    self->is_streaming =
+        !is_sds && other_open_as(&self->file, info, 2048, endless) && other_is_streamable(info->format);
     if (self->is_streaming) {
         self->file.end = endless;
-    } else if (self->file.sound || sf_error(NULL) != SF_ERR_UNRECOGNISED_FORMAT) {
+    } else if (is_sds || self->file.sound || sf_error(NULL) != SF_ERR_UNRECOGNISED_FORMAT) {
         const uint8_t *bytes;
         const size_t size = sound_peek(in, in->offset, endless, &bytes);
         other_open_as(&self->file, info, size, size);
