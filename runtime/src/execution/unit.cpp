@@ -11,18 +11,18 @@ namespace danbi::runtime {
 
 namespace {
 
-Pause pause_for(const Kernel &kernel, const Waits &waits)
+Outcome outcome_of(const Kernel &kernel, const Waits &waits)
 {
-    Pause pause{kernel.index};
+    Outcome outcome{kernel.index};
     for (const Wait &wait : waits) {
         if (wait.kind == Wait::Kind::items)
-            return {kernel.index, Pause::Reason::input_empty, wait.queue->index};
+            return {kernel.index, Outcome::Reason::input_empty, wait.queue->index};
         if (wait.kind == Wait::Kind::room)
-            return {kernel.index, Pause::Reason::output_full, wait.queue->index};
+            return {kernel.index, Outcome::Reason::output_full, wait.queue->index};
         if (wait.kind == Wait::Kind::turn)
-            pause.reason = Pause::Reason::waiting_for_turn;
+            outcome.reason = Outcome::Reason::waiting_for_turn;
     }
-    return pause;
+    return outcome;
 }
 
 } // namespace
@@ -62,7 +62,7 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
     return task;
 }
 
-Pause Unit::retire(Task &task, Worker &worker, Nanos duration)
+Outcome Unit::retire(Task &task, Worker &worker, Nanos duration)
 {
     const LockGuard hold(lock);
     fetch_shared(worker);
@@ -71,12 +71,12 @@ Pause Unit::retire(Task &task, Worker &worker, Nanos duration)
 
     Kernel &kernel = task.retire(worker);
     const bool has_work = has_work_or_set_alarms(kernel, worker.waits);
-    const Pause pause = pause_for(kernel, worker.waits);
+    const Outcome outcome = outcome_of(kernel, worker.waits);
     if (has_work)
         worker.wakes.add(*this);
     else
         look_ahead(worker, &kernel);
-    return pause;
+    return outcome;
 }
 
 void Unit::look_ahead(Worker &worker, const Kernel *except)

@@ -31,7 +31,7 @@ public:
     // Null if there is nothing to do. Either way, if work is left the worker's pokes name this unit, and
     // otherwise its alarms are set.
     Task *take(Worker &worker, Kernel *preferred, bool no_other = false);
-    Pause retire(Task &task, Worker &worker, Nanos duration);
+    Outcome retire(Task &task, Worker &worker, Nanos duration);
 
     // What its kernels write under the lock. A worker that comes after another fetches all of it at once,
     // where it would otherwise wait for one cache line after the other.
