@@ -14,7 +14,7 @@ namespace danbi::runtime {
 namespace {
 
 using testing::ElementsAre;
-using Reason = Pause::Reason;
+using Reason = Outcome::Reason;
 
 // Kernels k0 -> k1 -> ..., with queues that hold 100 items.
 struct Pipeline : GraphView {
@@ -99,7 +99,7 @@ TEST(Stealing, TheOwnerTakesTheNewestAndAThiefTheOldest)
     const Choice stolen = policies[1]->next({});
     EXPECT_EQ(stolen.kernel, 0U);
     EXPECT_EQ(stolen.rule, Rule::steal);
-    for (const KernelId own : {KernelId{2}, KernelId{1}, nobody})
+    for (const KernelId own : {KernelId{2}, KernelId{1}, no_kernel})
         EXPECT_EQ(policies[0]->next({}).kernel, own);
 }
 
@@ -119,7 +119,7 @@ TEST(Stealing, EveryTaskIsTakenOnceUnderContention)
     constexpr std::size_t count = 20'000;
     ChaseLevDeque deque(count);
     std::vector<std::atomic<int>> taken(count);
-    const auto take = [&](KernelId kernel) { return kernel != nobody && ++taken[kernel] > 0; };
+    const auto take = [&](KernelId kernel) { return kernel != no_kernel && ++taken[kernel] > 0; };
     {
         const auto steal = [&](const std::stop_token &stop) {
             while (!stop.stop_requested())
@@ -215,12 +215,12 @@ TEST(Partition, ReplicatesTheParallelKernelUntilTheLoadsAreEven)
     const std::vector<MeasuredCost> costs{{100}, {1000}, {200}};
     std::vector<double> loads;
     std::vector<std::uint64_t> firings(3), hosts(3);
-    for (const auto &stints : partition(graph, SteadyState(graph), costs, 10'000)) {
+    for (const auto &quotas : partition(graph, SteadyState(graph), costs, 10'000)) {
         double &load = loads.emplace_back();
-        for (const Stint &stint : stints) {
-            load += costs[stint.kernel].per_firing * static_cast<double>(stint.firings);
-            firings[stint.kernel] += stint.firings;
-            ++hosts[stint.kernel];
+        for (const Quota &quota : quotas) {
+            load += costs[quota.kernel].per_firing * static_cast<double>(quota.firings);
+            firings[quota.kernel] += quota.firings;
+            ++hosts[quota.kernel];
         }
     }
     EXPECT_THAT(hosts, ElementsAre(1, 4, 1));

@@ -23,9 +23,10 @@ bool can_reach_next(const BlockKernel &kernel)
 
 bool is_worth_fusing_with_next(const BlockKernel &kernel)
 {
-    const double threshold = kernel.run.settings.tuning.fuse_below;
-    return can_reach_next(kernel) && kernel.is_cheaper_than(threshold) &&
-           kernel.next_in_chain->is_cheaper_than(threshold);
+    const auto is_cheap = [](const BlockKernel &each) {
+        return is_cheap_enough_to_fuse(each.cost, each.widest_firing, each.run.settings.tuning);
+    };
+    return can_reach_next(kernel) && is_cheap(kernel) && is_cheap(*kernel.next_in_chain);
 }
 
 bool can_offload_with_next(const BlockKernel &kernel)

@@ -74,10 +74,8 @@ std::optional<std::uint64_t> RegionPlanner::next_batch_size(Waits &waits) const
     if (begun_ - committed_.load() >= 2 * (head.unit->pool.size + slots_) + spare_batches)
         return 0;
 
-    // A short batch is mostly boundary, so while others are in flight it is better to wait for more items.
     const bool has_ended = input.queue->end.load() != never;
-    const std::uint64_t least =
-        in_flight_.empty() ? pop : std::max<std::uint64_t>(wanted_ / 2 / pop, 1) * pop;
+    const std::uint64_t least = least_region_batch(wanted_, pop, !in_flight_.empty());
     const std::uint64_t supplied = firings * pop;
     if (supplied < least && !has_ended) {
         if (const Wait more = input.wait_for(least - pop + peek); !more.is_over()) {
@@ -85,9 +83,7 @@ std::optional<std::uint64_t> RegionPlanner::next_batch_size(Waits &waits) const
             return 0;
         }
     }
-    const std::uint64_t share =
-        has_ended ? fair_share(supplied, head.unit->pool.size + head.offloaded) : supplied;
-    std::uint64_t items = std::min({supplied, wanted_, std::max(share, wanted_ / 4)});
+    std::uint64_t items = region_batch(wanted_, supplied, has_ended, head.unit->pool.size + head.offloaded);
     for (const std::size_t exit : exits_) {
         const OutputPort &port = *group_.streams[exit].port;
         const std::uint64_t needed =

@@ -14,8 +14,8 @@ class RegionPlanner {
 public:
     RegionPlanner(FusedGroup &group, RegionShape shape);
 
-    // The items for a batch now, or 0 if the heads should wait for one. Nothing if the members fire on their
-    // own.
+    // Returns the items for a batch now, or 0 if the kernels that read the entry should wait for one. Returns
+    // nothing while the members fire on their own.
     std::optional<std::uint64_t> next_batch_size(Waits &waits) const;
 
     Task *claim(Worker &worker);
@@ -30,7 +30,7 @@ public:
     void batch_begins(Batch &batch);
     void batch_ends(Batch &batch, bool is_void, WakeList &wakes);
 
-    // Whether all earlier batches have been committed. Only then may the batch ask whether one of them was
+    // A batch has its turn once all earlier ones have been committed. Only then may the batch ask whether one of them was
     // void, in which case its boundary lacks items.
     bool is_turn_of(const Batch &batch) const;
     bool is_broken() const { return is_broken_; }
@@ -62,11 +62,10 @@ private:
     std::uint64_t chain_batches_ = 0, chain_batches_ended_ = 0;
 
     double nanos_ = 0; // The members work this long for each item.
-    std::uint64_t wanted_ =
-        0;                    // A batch should have this many items, or 0 while members are better run apart.
+    std::uint64_t wanted_ = 0; // A batch should have this many items. At 0, the members run apart.
     std::uint64_t slots_ = 0; // Other processes can hold this many batches.
-    std::uint64_t fitted_items_ = 0;  // The queues were last widened for batches of this size,
-    std::uint64_t fitting_items_ = 0; // and turned out to hold batches of this one.
+    std::uint64_t fitted_items_ = 0;  // The queues were last widened for batches of this size.
+    std::uint64_t fitting_items_ = 0; // The queues turned out to hold batches of this size.
 
     alignas(cache_line) Position committed_; // This counts batches.
     bool is_broken_ = false;

@@ -10,15 +10,12 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <cstring>
 
 namespace danbi::runtime {
 
 namespace {
-
-constexpr auto relaxed = std::memory_order_relaxed;
 
 thread_local Worker *this_threads_worker = nullptr;
 
@@ -57,7 +54,7 @@ const char *bottom_of_this_stack()
 
 int Worker::interrupt_signal()
 {
-    return SIGURG; // ignored by default, so harmless where nobody has installed the handler
+    return SIGURG; // This signal is ignored by default, so it does no harm without the handler.
 }
 
 Worker *Worker::of_this_thread()
@@ -66,11 +63,12 @@ Worker *Worker::of_this_thread()
 }
 
 Worker::Worker(Run &run, WorkerPool &pool, const Scheduler &scheduler, std::unique_ptr<Policy> policy)
-    : pool(pool),
+    : WorkerActivity(run),
+      pool(pool),
       run_(run),
       scheduler_(scheduler),
-      policy_(std::move(policy)),
-      counters_(run.kernels.size() + cache_line / sizeof(Counters)) // padded against the next worker's
+      finder_(scheduler, std::move(policy)),
+      source_(run, *this)
 {
     if (scheduler.dispatches)
         wakes.record = &woken_;
@@ -107,53 +105,48 @@ void *Worker::thread_main(void *worker)
     Worker &self = *static_cast<Worker *>(worker);
     this_threads_worker = &self;
     confine_this_thread(self.cpus_);
-    self.own_stack_ = bottom_of_this_stack();
+    self.thread_stack_ = bottom_of_this_stack();
     const SignalStack signal_stack;
-    FloatMode().set(); // a library may have changed the mode of the thread that started this one
+    FloatMode().set(); // A library may have changed the mode of the thread that started this one.
     self.work();
     return nullptr;
 }
 
 void Worker::work()
 {
-    Pause pause{.reason = Pause::Reason::idle};
-    bool stalled = false; // the last firing had to wait for its ticket
+    Outcome last{.reason = Outcome::Reason::idle};
     clock_ = now();
     while (!pool.dismissed()) {
-        if (const Assignment next = find(pause)) {
-            pause = carry_out(next);
-            stalled =
-                pause.reason == Pause::Reason::waiting_for_turn && run_.kernels[pause.kernel]->spec.parallel;
-        } else {
-            rest(stalled);
-            pause = {.reason = Pause::Reason::idle};
-        }
+        WorkFinder::Next next = finder_.find(source_, last);
+        while (next == WorkFinder::Next::wait && !pool.dismissed())
+            next = finder_.end_wait(source_, wait_for_notice());
+        if (next == WorkFinder::Next::run)
+            last = run_task();
+        else
+            sleep(std::exchange(last, {.reason = Outcome::Reason::idle}));
     }
 }
 
-Pause Worker::carry_out(const Assignment &assignment)
+Outcome Worker::run_task()
 {
     offer_woken();
-    if (!assignment.unit->is_brief())
+    if (!source_.unit().is_brief())
         wakes.flush();
     pool.recruit();
     if (run_.settings.tuning.shuffles) [[unlikely]]
         let_others_overtake();
     poll();
 
-    worked_ = 0;
-    fired_ = 0;
-    began_at_ = nullptr;
+    task_totals_ = {};
     run_.jitter();
-    assignment.task->run(*this);
+    source_.task().run(*this);
     run_.jitter();
-    Pause pause = assignment.unit->retire(*assignment.task, *this, worked_);
+    Outcome outcome = source_.unit().retire(source_.task(), *this, task_totals_.work);
     book(Account::queue);
     offer_woken();
-    last_unit_ = assignment.unit->index;
-    pause.firings = fired_;
-    pause.work = worked_;
-    return pause;
+    outcome.firings = task_totals_.firings;
+    outcome.work = task_totals_.work;
+    return outcome;
 }
 
 void Worker::poll() const
@@ -162,7 +155,19 @@ void Worker::poll() const
         run_.hooks->before_task(clock_);
 }
 
-// Often at first, so that a short run has its chances too.
+void Worker::offer_woken()
+{
+    if (!scheduler_.dispatches)
+        return;
+    offered_.clear();
+    for (const Unit *unit : woken_)
+        if (&unit->pool == &pool)
+            offered_.push_back(unit->kernels.front()->index);
+    woken_.clear();
+    finder_.policy().offer(offered_);
+}
+
+// The first tasks are delayed most often, so that even a short run is shuffled.
 void Worker::let_others_overtake()
 {
     constexpr std::uint64_t early_tasks = 256, later_one_in = 128;
@@ -172,64 +177,27 @@ void Worker::let_others_overtake()
         usleep(300);
 }
 
-void Worker::rest(bool stalled)
+bool Worker::wait_for_notice()
 {
+    wakes.flush();
     book(Account::scheduler);
-    const Nanos started_at = run_.started_at(); // moved by a pause, which is no stall
+    const bool was_notified = notifier.wait(pool.patience(), scheduler_.patience);
+    book(scheduler_.plans ? Account::stall : Account::idle);
+    return was_notified;
+}
+
+// The sleep counts as a stall if a parallel firing had to wait for its ticket, unless the run was paused
+// meanwhile, which moves its start.
+void Worker::sleep(const Outcome &last)
+{
+    const bool stalled =
+        last.reason == Outcome::Reason::waiting_for_turn && run_.kernels[last.kernel]->spec.parallel;
+    book(Account::scheduler);
+    const Nanos started_at = run_.started_at();
     if (run_.hooks) [[unlikely]]
         run_.hooks->before_rest(pool);
     notifier.sleep_with(pool);
     book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall : Account::idle);
-}
-
-void Worker::enter(const Kernel &kernel, const char *stack_bottom)
-{
-    fiber_stack_ = stack_bottom;
-    book(Account::scheduler);
-    entered_at_.store(clock_, relaxed);
-    kernel_.store(&kernel, relaxed);
-}
-
-Nanos Worker::leave()
-{
-    kernel_.store(nullptr, relaxed);
-    book(Account::kernel);
-    worked_ += clock_ - entered_at();
-    return clock_ - entered_at();
-}
-
-void Worker::count(const Kernel &kernel, std::uint64_t firings, Nanos start, Nanos duration)
-{
-    if (!began_at_)
-        began_at_ = &kernel;
-    fired_ += began_at_ == &kernel ? firings : 0;
-    Counters &counters = counters_[kernel.index];
-    counters.firings.store(counters.firings.load(relaxed) + firings, relaxed);
-    counters.work.store(counters.work.load(relaxed) + duration, relaxed);
-    calls.add({start, duration, static_cast<std::uint32_t>(kernel.index)});
-    if (last_firing_at() == clock_)
-        return;
-    last_firing_at_.store(clock_, relaxed);
-    time_accounts_.show();
-}
-
-void Worker::book(Account account)
-{
-    const Nanos before = std::exchange(clock_, now());
-    if (last_firing_at() == 0 && (before < run_.started_at() || !run_.clock_runs())) {
-        time_accounts_.clear(); // the run is timed from its first firing
-        return;
-    }
-    time_accounts_.add(account, clock_ - before);
-    if (account == Account::stall)
-        calls.add({before, clock_ - before, Call::stall});
-}
-
-void Worker::end_reserving(Nanos began)
-{
-    constexpr Nanos longest = 50 * microsecond; // beyond it, the thread has lost its core
-    if (began != 0)
-        time_accounts_.add(Account::reserving, timed_one_in * std::min(now() - began, longest));
 }
 
 } // namespace danbi::runtime

@@ -21,7 +21,13 @@ struct InputRate {
     std::size_t pop = 1, peek = 1;
 };
 
-// The firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest port.
+// Fusing saves a trip through a queue, which matters only to a kernel that works little on each byte.
+inline bool is_cheap_enough_to_fuse(const Cost &cost, std::uint64_t firing_bytes, const Tuning &tuning)
+{
+    return cost.is_below(tuning.fuse_below, firing_bytes);
+}
+
+// Returns the firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest port.
 inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes, std::size_t chain_length,
                                    const Tuning &tuning)
 {
@@ -47,7 +53,20 @@ inline std::uint64_t queue_share(std::uint64_t capacity, std::uint64_t rate, std
     return std::max<std::uint64_t>(divided(divided(capacity, rate), 2 * workers), 1);
 }
 
-// Room for two batches a worker, unless the graph is too large or the memory too small for that. `firing` is
+// A region's short batch is mostly boundary, so while others are in flight it waits for this many items.
+inline std::uint64_t least_region_batch(std::uint64_t wanted, std::uint64_t pop, bool has_batches_in_flight)
+{
+    return has_batches_in_flight ? std::max<std::uint64_t>(wanted / 2 / pop, 1) * pop : pop;
+}
+
+// Once a region's entry has ended, its last items are shared out, though not in batches that are very short.
+inline std::uint64_t region_batch(std::uint64_t wanted, std::uint64_t supplied, bool has_ended,
+                                  std::uint64_t workers)
+{
+    return std::min({supplied, wanted, has_ended ? std::max(fair_share(supplied, workers), wanted / 4) : wanted});
+}
+
+// A queue has room for two batches a worker, unless the graph is too large or the memory too small for that. `firing` is
 // the items of one push and one peek.
 inline std::uint64_t default_capacity(const Tuning &tuning, std::size_t workers, std::uint64_t memory_limit,
                                       std::size_t queues, std::size_t item_size, std::uint64_t firing)

@@ -24,20 +24,20 @@ public:
         std::int64_t top = top_.load();
         if (top < bottom)
             return slot(bottom).load();
-        // The last one goes to whoever moves the top.
+        // The owner and the thieves race for the last kernel, and whoever moves the top wins it.
         const bool won = top == bottom && top_.compare_exchange_strong(top, top + 1);
         bottom_.store(bottom + 1);
-        return won ? slot(bottom).load() : nobody;
+        return won ? slot(bottom).load() : no_kernel;
     }
 
-    // Nobody also if another thief was faster.
+    // Returns no_kernel if the deque is empty, or if another thief was faster.
     KernelId steal()
     {
         std::int64_t top = top_.load();
         if (top >= bottom_.load())
-            return nobody;
+            return no_kernel;
         const KernelId kernel = slot(top).load();
-        return top_.compare_exchange_strong(top, top + 1) ? kernel : nobody;
+        return top_.compare_exchange_strong(top, top + 1) ? kernel : no_kernel;
     }
 
 private:

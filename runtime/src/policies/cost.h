@@ -29,7 +29,7 @@ public:
         count.store(count.load(std::memory_order_relaxed) + firings, std::memory_order_relaxed);
     }
 
-    // Entry i counts the firings that took from 2^i ns on. The monitor reads it without the lock.
+    // Entry i counts the firings that took from 2^i ns on. The supervisor reads it without the lock.
     std::vector<std::uint64_t> histogram() const
     {
         std::vector<std::uint64_t> counts(histogram_.begin(), histogram_.end());
@@ -38,6 +38,7 @@ public:
         return counts;
     }
 
+    // Names the fields that most calls write, which a worker prefetches.
     template <typename Lister>
     void list_shared(Lister &lister) const
     {
@@ -45,7 +46,7 @@ public:
     }
 
     Nanos total() const { return total_; }
-    double per_firing() const { return per_firing_; } // nanoseconds; very many until it is known
+    double per_firing() const { return per_firing_; } // These nanoseconds are very many until measured.
 
     bool is_below(double nanos_per_byte, std::uint64_t firing_bytes) const
     {
@@ -64,7 +65,7 @@ public:
     // Calls grow step by step, since the first firings say little about the rest.
     std::uint64_t most_trusted() const { return 4 * most_at_once_; }
 
-    // At least 1.
+    // Returns how many firings fit into `time`, and at least 1.
     std::uint64_t firings_in(Nanos time) const
     {
         const double fitting =

@@ -1,5 +1,5 @@
 // The scheduler of the DANBI paper, section 3.1, and its two reduced forms.
-#include "policies/families.h"
+#include "policies/factories.h"
 
 #include <algorithm>
 #include <optional>
@@ -9,37 +9,37 @@ namespace danbi::runtime {
 namespace {
 
 struct Rules {
-    bool speculates; // PSS
-    bool wanders;    // PRS
+    bool speculates; // This turns PSS on.
+    bool moves_at_random;    // This turns PRS on.
 };
 
 class DanbiPolicy final : public Policy {
 public:
     DanbiPolicy(const GraphView &graph, WorkerId self, Rules rules)
-        : rules_(rules), graph_(graph), dice_(self)
+        : rules_(rules), graph_(graph), random_(self)
     {}
 
-    // QES: go to the kernel that can end the wait.
-    Choice next(const Pause &pause) override
+    // Queue event scheduling (QES) moves to the kernel that can end the wait.
+    Choice next(const Outcome &last) override
     {
-        switch (pause.reason) {
-        case Pause::Reason::input_empty:
+        switch (last.reason) {
+        case Outcome::Reason::input_empty:
             stalls_ = 0;
-            return {graph_.queues[pause.queue].writer, Rule::qes};
-        case Pause::Reason::output_full:
+            return {graph_.queues[last.queue].writer, Rule::qes};
+        case Outcome::Reason::output_full:
             stalls_ = 0;
-            return {graph_.queues[pause.queue].reader, Rule::qes};
-        case Pause::Reason::waiting_for_turn:
+            return {graph_.queues[last.queue].reader, Rule::qes};
+        case Outcome::Reason::waiting_for_turn:
             ++stalls_;
-            return {pause.kernel, Rule::qes};
-        case Pause::Reason::refused:
-        case Pause::Reason::idle:
+            return {last.kernel, Rule::qes};
+        case Outcome::Reason::refused:
+        case Outcome::Reason::idle:
             return {};
-        case Pause::Reason::fired:
+        case Outcome::Reason::fired:
             break;
         }
-        const std::optional<KernelId> move = rules_.speculates ? speculate(pause.kernel) : std::nullopt;
-        const Choice chosen = move ? Choice{*move, Rule::pss} : wander(pause.kernel);
+        const std::optional<KernelId> move = rules_.speculates ? speculate(last.kernel) : std::nullopt;
+        const Choice chosen = move ? Choice{*move, Rule::pss} : move_at_random(last.kernel);
         stalls_ = 0;
         return chosen;
     }
@@ -49,12 +49,12 @@ private:
     // parked firings is the longest stall there is.
     static constexpr double stalls_for_certain_move = 64;
 
-    // PSS: move before a queue runs empty or full, so that all tend to half.
+    // Speculative scheduling (PSS) moves before a queue runs empty or full, so that all tend to be half full.
     std::optional<KernelId> speculate(KernelId kernel)
     {
         const auto by_fill = [this](QueueId queue) { return graph_.fill(queue); };
         const GraphView::Node &node = graph_.kernels[kernel];
-        double draw = dice_.uniform();
+        double draw = random_.uniform();
         if (!node.inputs.empty()) {
             const QueueId emptiest = std::ranges::min(node.inputs, {}, by_fill);
             draw -= std::max(1 - 2 * graph_.fill(emptiest), 0.0) / 2;
@@ -70,18 +70,18 @@ private:
         return std::nullopt;
     }
 
-    // PRS: the longer the stall for a turn, the likelier a move to any kernel.
-    Choice wander(KernelId kernel)
+    // Random scheduling (PRS) moves to any kernel, and is the likelier the longer a stall for a turn lasts.
+    Choice move_at_random(KernelId kernel)
     {
-        if (!rules_.wanders || stalls_ == 0 || dice_.uniform() >= stalls_ / stalls_for_certain_move)
+        if (!rules_.moves_at_random || stalls_ == 0 || random_.uniform() >= stalls_ / stalls_for_certain_move)
             return {kernel};
-        return {dice_.below(graph_.kernels.size()), Rule::prs};
+        return {random_.below(graph_.kernels.size()), Rule::prs};
     }
 
     Rules rules_;
     const GraphView &graph_;
-    Dice dice_;
-    unsigned stalls_ = 0; // in a row
+    Random random_;
+    unsigned stalls_ = 0; // This counts the stalls in a row.
 };
 
 } // namespace

@@ -5,17 +5,17 @@
 
 namespace danbi::runtime {
 
-bool Holding::is_news_after(const Holding &told) const
+bool Load::differs_much_from(const Load &reported) const
 {
-    return std::bit_width(tasks) != std::bit_width(told.tasks) || hungry != told.hungry ||
-           all_hungry != told.all_hungry;
+    return std::bit_width(tasks) != std::bit_width(reported.tasks) || idle_worker != reported.idle_worker ||
+           all_idle != reported.all_idle;
 }
 
 void Mailbox::post(const Message &message)
 {
     const LockGuard hold(lock_);
     messages_.push_back(message);
-    has_mail_.store(true);
+    has_messages_.store(true);
 }
 
 void Mailbox::take_all(std::vector<Message> &messages)
@@ -23,7 +23,7 @@ void Mailbox::take_all(std::vector<Message> &messages)
     messages.clear();
     const LockGuard hold(lock_);
     messages.swap(messages_);
-    has_mail_.store(false);
+    has_messages_.store(false);
 }
 
 ManagerTree::ManagerTree(GraphView &graph) : graph_(graph), mailboxes_(graph.workers)
@@ -57,34 +57,34 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
         holds.emplace_back(manager.lock);
         std::vector<Child> &children = manager.children;
         Child &sender = children[from % radix];
-        sender.holding = message.holding;
+        sender.load = message.load;
         const bool ends_steal = message.kind != Message::Kind::update && message.level == level;
         if (ends_steal) {
             (message.kind == Message::Kind::victim_update ? sender.gives : sender.takes) = false;
             message.kind = Message::Kind::update;
         }
 
-        Holding sum{.all_hungry = true};
+        Load sum{.all_idle = true};
         for (Child &child : children) {
             const Child *victim = &*std::ranges::max_element(
-                children, {}, [](const Child &other) { return other.gives ? 0 : other.holding.tasks; });
-            const bool starves = child.holding.hungry != nobody && child.holding.tasks == 0 && !child.takes;
-            if (starves && !victim->gives && victim->holding.tasks > 0) {
+                children, {}, [](const Child &other) { return other.gives ? 0 : other.load.tasks; });
+            const bool needs_task = child.load.idle_worker != no_worker && child.load.tasks == 0 && !child.takes;
+            if (needs_task && !victim->gives && victim->load.tasks > 0) {
                 const auto position = static_cast<std::size_t>(victim - children.data());
                 children[position].gives = child.takes = true;
                 steals.push_back(
                     {from - from % radix + position,
-                     {.kind = Message::Kind::steal, .level = level, .stealer = child.holding.hungry}});
+                     {.kind = Message::Kind::steal, .level = level, .stealer = child.load.idle_worker}});
             }
-            sum.tasks += child.holding.tasks;
-            sum.all_hungry = sum.all_hungry && child.holding.all_hungry;
-            if (sum.hungry == nobody && !child.takes)
-                sum.hungry = child.holding.hungry;
+            sum.tasks += child.load.tasks;
+            sum.all_idle = sum.all_idle && child.load.all_idle;
+            if (sum.idle_worker == no_worker && !child.takes)
+                sum.idle_worker = child.load.idle_worker;
         }
-        if (message.kind == Message::Kind::update && !sum.is_news_after(manager.told))
+        if (message.kind == Message::Kind::update && !sum.differs_much_from(manager.reported))
             break;
-        phase_is_over = level + 1 == levels_.size() && sum.all_hungry && !manager.told.all_hungry;
-        message.holding = manager.told = sum;
+        phase_is_over = level + 1 == levels_.size() && sum.all_idle && !manager.reported.all_idle;
+        message.load = manager.reported = sum;
     }
     holds.clear();
 
@@ -94,7 +94,7 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
         tell_worker(worker, {Message::Kind::unblock});
 }
 
-// Each manager on the way passes it to its child with the most tasks.
+// Each manager on the way passes the steal to its child with the most tasks.
 void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const Message &steal)
 {
     while (level-- > 0) {
@@ -102,7 +102,7 @@ void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const Messa
         Manager &manager = levels_[level][to];
         const LockGuard hold(manager.lock);
         const auto richest = std::ranges::max_element(manager.children, {},
-                                                      [](const Child &child) { return child.holding.tasks; });
+                                                      [](const Child &child) { return child.load.tasks; });
         to = to * radix + static_cast<std::size_t>(richest - manager.children.begin());
     }
     tell_worker(to, steal);

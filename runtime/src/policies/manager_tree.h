@@ -1,4 +1,4 @@
-// The managers of Sanchez, Yoo and Kozyrakis (ASPLOS 2010, section 4.1), and the mail between them and the
+// The managers of Sanchez, Yoo and Kozyrakis (ASPLOS 2010, section 4.1), and the messages between them and the
 // workers. Managers hold no tasks: they know roughly who has how many, and pair those who have none with
 // those who have most.
 #pragma once
@@ -10,37 +10,37 @@
 
 namespace danbi::runtime {
 
-// What a manager is told of a worker, or of all the workers below another manager.
-struct Holding {
+// What a manager is reported of a worker, or of all the workers below another manager.
+struct Load {
     // Counts are reported only when they pass a power of two, which keeps the managers from being flooded.
-    bool is_news_after(const Holding &told) const;
+    bool differs_much_from(const Load &reported) const;
 
     std::size_t tasks = 0;
-    WorkerId hungry = nobody; // one that waits for a task
-    bool all_hungry = false;
+    WorkerId idle_worker = no_worker; // This is one of the workers that wait for a task.
+    bool all_idle = false;
 };
 
 struct Message {
     enum class Kind { update, steal, task, victim_update, stealer_update, unblock };
 
     Kind kind;
-    std::size_t level = 0; // of the manager that began the steal
-    Holding holding;       // in the three updates
-    WorkerId stealer = nobody;
-    KernelId kernel = nobody; // in a task; nobody if the victim had none left
-    bool is_last = false;     // of a steal's tasks
+    std::size_t level = 0; // The manager that began the steal is on this level.
+    Load load;       // Only the three kinds of update carry a load.
+    WorkerId stealer = no_worker;
+    KernelId kernel = no_kernel; // A task has no kernel if the victim had none left.
+    bool is_last = false;     // This task is the last of its steal.
 };
 
 class Mailbox {
 public:
     void post(const Message &message);
-    bool is_empty() const { return !has_mail_.load(); }
+    bool is_empty() const { return !has_messages_.load(); }
     void take_all(std::vector<Message> &messages);
 
 private:
     alignas(cache_line) Lock lock_;
     std::vector<Message> messages_;
-    std::atomic<bool> has_mail_{false};
+    std::atomic<bool> has_messages_{false};
 };
 
 class ManagerTree {
@@ -57,13 +57,13 @@ public:
 
 private:
     struct Child {
-        Holding holding;
-        bool gives = false, takes = false; // in a steal that this manager began
+        Load load;
+        bool gives = false, takes = false; // The child is the victim, or the thief, of an open steal.
     };
     struct Manager {
         Lock lock;
         std::vector<Child> children;
-        Holding told;
+        Load reported;
     };
 
     void handle(std::size_t level, std::size_t from, Message message);
@@ -71,7 +71,7 @@ private:
 
     GraphView &graph_;
     std::deque<Mailbox> mailboxes_;
-    std::deque<std::deque<Manager>> levels_; // the lowest first
+    std::deque<std::deque<Manager>> levels_; // The level next to the workers comes first.
 };
 
 } // namespace danbi::runtime

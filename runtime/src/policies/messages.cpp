@@ -1,6 +1,6 @@
-// Work stealing by messages: the workers' side. Each has a task list that no other touches, and gives half
+// This is the workers' side of work stealing by messages. Each has a task list that no other touches, and gives half
 // of it away when a manager asks.
-#include "policies/families.h"
+#include "policies/factories.h"
 #include "policies/manager_tree.h"
 
 #include <algorithm>
@@ -18,50 +18,50 @@ public:
 
     void offer(std::span<const KernelId> kernels) override
     {
-        is_hungry_ = is_unblocked_ = false;
+        is_idle_ = is_unblocked_ = false;
         for (const KernelId kernel : kernels)
             list(kernel);
-        attend();
+        poll();
     }
 
-    void attend() override
+    void poll() override
     {
         // An update may be answered at once, by a request for the tasks that it reports.
         do {
-            read_mail();
-            if (holding().is_news_after(told_))
+            read_messages();
+            if (load().differs_much_from(reported_))
                 report(Message::Kind::update);
         } while (!tree_->mailbox(self_).is_empty());
     }
 
-    Choice next(const Pause &) override
+    Choice next(const Outcome &) override
     {
-        read_mail();
-        const KernelId kernel = tasks_.empty() ? nobody : unlist(oldest_first_);
-        is_hungry_ = kernel == nobody;
-        if (holding().is_news_after(told_))
+        read_messages();
+        const KernelId kernel = tasks_.empty() ? no_kernel : unlist(oldest_first_);
+        is_idle_ = kernel == no_kernel;
+        if (load().differs_much_from(reported_))
             report(Message::Kind::update);
-        if (is_hungry_)
+        if (is_idle_)
             return {.waits = !is_unblocked_};
         return {kernel, std::exchange(has_stolen_, false) ? Rule::steal : Rule::none};
     }
 
 private:
-    Holding holding() const
+    Load load() const
     {
-        const bool starves = is_hungry_ && tasks_.empty();
-        return {tasks_.size(), starves ? self_ : nobody, starves};
+        const bool needs_task = is_idle_ && tasks_.empty();
+        return {tasks_.size(), needs_task ? self_ : no_worker, needs_task};
     }
 
     void report(Message::Kind kind, std::size_t level = 0)
     {
-        told_ = holding();
-        tree_->tell_manager(self_, {kind, level, told_});
+        reported_ = load();
+        tree_->tell_manager(self_, {kind, level, reported_});
     }
 
     void list(KernelId kernel)
     {
-        if (kernel == nobody || listed_[kernel])
+        if (kernel == no_kernel || listed_[kernel])
             return;
         listed_[kernel] = true;
         tasks_.push_back(kernel);
@@ -75,12 +75,12 @@ private:
         return kernel;
     }
 
-    void read_mail()
+    void read_messages()
     {
         if (tree_->mailbox(self_).is_empty())
             return;
-        tree_->mailbox(self_).take_all(mail_);
-        for (const Message &message : mail_) {
+        tree_->mailbox(self_).take_all(inbox_);
+        for (const Message &message : inbox_) {
             if (message.kind == Message::Kind::steal)
                 give_half(message);
             else if (message.kind == Message::Kind::task)
@@ -94,7 +94,7 @@ private:
     {
         std::size_t left = (tasks_.size() + 1) / 2;
         do {
-            const KernelId kernel = left > 0 ? unlist(true) : nobody;
+            const KernelId kernel = left > 0 ? unlist(true) : no_kernel;
             left -= std::min<std::size_t>(left, 1);
             tree_->tell_worker(
                 steal.stealer,
@@ -106,24 +106,24 @@ private:
     void receive(const Message &task)
     {
         list(task.kernel);
-        has_stolen_ = has_stolen_ || task.kernel != nobody;
+        has_stolen_ = has_stolen_ || task.kernel != no_kernel;
         if (!task.is_last)
             return;
-        // The task that it is about to run is not for a third worker to take.
-        told_ = {tasks_.size() - (is_hungry_ && !tasks_.empty() ? 1 : 0), holding().hungry,
-                 holding().all_hungry};
-        tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, told_});
+        // The task that this worker is about to run is not for a third worker to take.
+        reported_ = {tasks_.size() - (is_idle_ && !tasks_.empty() ? 1 : 0), load().idle_worker,
+                 load().all_idle};
+        tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, reported_});
     }
 
     WorkerId self_;
     std::shared_ptr<ManagerTree> tree_;
     std::deque<KernelId> tasks_;
     std::vector<bool> listed_;
-    std::vector<Message> mail_;
-    Holding told_;
+    std::vector<Message> inbox_;
+    Load reported_;
     bool oldest_first_;
-    bool is_hungry_ = false;
-    bool is_unblocked_ = false; // nobody has a task, so waiting for one is in vain
+    bool is_idle_ = false;
+    bool is_unblocked_ = false; // No worker has a task, so waiting for one is in vain.
     bool has_stolen_ = false;
 };
 

@@ -1,6 +1,6 @@
 // The dynamic scheduler of Zhang, Li, Rabbah and Amarasinghe, section 6.3: the kernel whose queues allow the
 // most firings gets a bounded allotment of them.
-#include "policies/families.h"
+#include "policies/factories.h"
 
 #include <algorithm>
 #include <atomic>
@@ -9,32 +9,32 @@ namespace danbi::runtime {
 
 namespace {
 
-using Attendance =
-    std::shared_ptr<std::vector<std::atomic<unsigned>>>; // workers that have chosen each kernel
+// For each kernel, this counts the workers that have chosen it.
+using WorkerCounts = std::shared_ptr<std::vector<std::atomic<unsigned>>>;
 
 class OccupancyPolicy final : public Policy {
 public:
-    OccupancyPolicy(GraphView &graph, WorkerId, Attendance attendance)
-        : graph_(graph), attendance_(std::move(attendance))
+    OccupancyPolicy(GraphView &graph, WorkerId, WorkerCounts worker_counts)
+        : graph_(graph), worker_counts_(std::move(worker_counts))
     {}
 
-    Choice next(const Pause &pause) override
+    Choice next(const Outcome &last) override
     {
-        if (pause.reason == Pause::Reason::refused)
-            refused_.push_back(pause.kernel);
+        if (last.reason == Outcome::Reason::refused)
+            refused_.push_back(last.kernel);
         else
             refused_.clear();
-        firings_left_ -= std::min(firings_left_, pause.firings);
-        time_left_ -= pause.work;
-        if (pause.reason != Pause::Reason::fired || firings_left_ == 0 || time_left_ <= 0)
-            allot(refused_.size() < most_refusals ? best_kernel() : nobody);
-        return {.kernel = in_hand_, .most_firings = firings_left_};
+        firings_left_ -= std::min(firings_left_, last.firings);
+        time_left_ -= last.work;
+        if (last.reason != Outcome::Reason::fired || firings_left_ == 0 || time_left_ <= 0)
+            allot(refused_.size() < most_refusals ? best_kernel() : no_kernel);
+        return {.kernel = current_, .most_firings = firings_left_};
     }
 
 private:
     static constexpr Nanos longest_allotment = millisecond;
     static constexpr double much_better = 2;
-    static constexpr std::size_t most_refusals = 4; // each costs a look at every queue
+    static constexpr std::size_t most_refusals = 4; // Each refusal costs a look at every queue.
 
     std::uint64_t runnable_firings(KernelId kernel) const
     {
@@ -54,16 +54,16 @@ private:
 
     KernelId best_kernel() const
     {
-        KernelId best = nobody;
+        KernelId best = no_kernel;
         double best_score = 0;
         for (KernelId kernel = 0; kernel < graph_.kernels.size(); ++kernel) {
             const GraphView::Node &node = graph_.kernels[kernel];
-            const unsigned others = (*attendance_)[kernel].load() - (kernel == in_hand_ ? 1 : 0);
+            const unsigned others = (*worker_counts_)[kernel].load() - (kernel == current_ ? 1 : 0);
             if (node.blocking || graph_.has_ended(kernel) || (others > 0 && !node.parallel) ||
                 std::ranges::count(refused_, kernel) > 0)
                 continue;
             graph_.charge(GraphView::Traffic::cache_line);
-            const double favour = (kernel == in_hand_ ? much_better : 1) / (1 + (much_better - 1) * others);
+            const double favour = (kernel == current_ ? much_better : 1) / (1 + (much_better - 1) * others);
             const double score = static_cast<double>(runnable_firings(kernel)) * favour;
             if (score > best_score) {
                 best = kernel;
@@ -75,24 +75,24 @@ private:
 
     void allot(KernelId kernel)
     {
-        if (in_hand_ != nobody)
-            --(*attendance_)[in_hand_];
-        in_hand_ = kernel;
-        if (kernel == nobody) {
+        if (current_ != no_kernel)
+            --(*worker_counts_)[current_];
+        current_ = kernel;
+        if (kernel == no_kernel) {
             firings_left_ = 0;
             return;
         }
-        ++(*attendance_)[kernel];
+        ++(*worker_counts_)[kernel];
         firings_left_ = std::max<std::uint64_t>(runnable_firings(kernel), 1);
         time_left_ = longest_allotment;
     }
 
     GraphView &graph_;
-    Attendance attendance_;
-    KernelId in_hand_ = nobody;
+    WorkerCounts worker_counts_;
+    KernelId current_ = no_kernel;
     std::uint64_t firings_left_ = 0;
     Nanos time_left_ = 0;
-    std::vector<KernelId> refused_; // since the last task
+    std::vector<KernelId> refused_; // These kernels could not fire since the last task.
 };
 
 } // namespace

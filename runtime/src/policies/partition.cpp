@@ -13,7 +13,7 @@ bool is_replicated(const GraphView::Node &node)
     return node.parallel && !node.dynamic;
 }
 
-// Long enough to pay for the barrier and to divide evenly; short enough that two rounds fit every queue.
+// A round is long enough to pay for the barrier and to divide evenly, and so short that two fit every queue.
 std::uint64_t iterations_of_round(const GraphView &graph, const SteadyState &steady,
                                   std::span<const MeasuredCost> costs, std::uint64_t most)
 {
@@ -37,7 +37,7 @@ std::uint64_t iterations_of_round(const GraphView &graph, const SteadyState &ste
     return most > graph.workers ? most - most % graph.workers : std::max<std::uint64_t>(most, 1);
 }
 
-// The shares of `shared` that raise the lowest loads to one level. They add up to 1.
+// Returns the shares of `shared` that raise the lowest loads to one level. They add up to 1.
 std::vector<double> levelling_shares(const std::vector<double> &loads, double shared)
 {
     std::vector<double> sorted = loads;
@@ -85,13 +85,13 @@ Partition partition(const GraphView &graph, const SteadyState &steady, std::span
     }
 
     const std::vector<double> shares = levelling_shares(loads, replicated);
-    Partition stints(graph.workers);
+    Partition quotas(graph.workers);
     for (const KernelId kernel : steady.order) {
         if (graph.kernels[kernel].blocking)
             continue;
         const std::uint64_t firings = firings_of(kernel);
         if (!is_replicated(graph.kernels[kernel])) {
-            stints[owners[kernel]].push_back({kernel, firings});
+            quotas[owners[kernel]].push_back({kernel, firings});
             continue;
         }
         double share_so_far = 0;
@@ -102,10 +102,10 @@ Partition partition(const GraphView &graph, const SteadyState &steady, std::span
                 static_cast<std::uint64_t>(std::llround(share_so_far * static_cast<double>(firings)));
             const std::uint64_t until = worker + 1 == graph.workers ? firings : std::min(due, firings);
             if (until > given)
-                stints[worker].push_back({kernel, until - std::exchange(given, until)});
+                quotas[worker].push_back({kernel, until - std::exchange(given, until)});
         }
     }
-    return stints;
+    return quotas;
 }
 
 } // namespace danbi::runtime

@@ -5,20 +5,22 @@
 
 namespace danbi::runtime {
 
-struct Stint {
+// A worker makes at most these firings in a round. A dynamic kernel goes on until it must wait, or its time is up.
+struct Quota {
     KernelId kernel;
-    std::uint64_t firings; // at most; a dynamic kernel goes on until it must wait, or its time is up
+    std::uint64_t firings;
 };
 
-using Partition = std::vector<std::vector<Stint>>; // for each worker, from upstream to downstream
+// Each worker's quotas are listed from upstream to downstream.
+using Partition = std::vector<std::vector<Quota>>;
 
-// What a kernel has been seen to cost, with the kernels that are fused behind it.
+// These are the nanoseconds that a kernel has taken, with the kernels that are fused behind it.
 struct MeasuredCost {
-    double per_firing = 0; // nanoseconds
+    double per_firing = 0;
     double per_round = 0;
 };
 
-constexpr Nanos shortest_round = millisecond; // beside which a barrier costs little
+constexpr Nanos shortest_round = millisecond; // A barrier costs little beside a round of this length.
 
 // Each sequential kernel goes to one worker. The parallel ones are fused into one stage, which is
 // replicated so that every worker has the same load.

@@ -1,8 +1,7 @@
-// The list of schedulers.
 #include "policies/policy.h"
 
 #include "base/error.h"
-#include "policies/families.h"
+#include "policies/factories.h"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +11,7 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr Nanos answer_time = 200 * microsecond; // a victim reads its mail about once a slice
+constexpr Nanos answer_time = 200 * microsecond; // A victim reads its messages about once a slice.
 
 constexpr std::array all_schedulers{
     Scheduler{"danbi", make_danbi},
@@ -41,7 +40,7 @@ double GraphView::fill(QueueId queue) const
     return std::min(static_cast<double>(items(queue)) / static_cast<double>(capacity(queue)), 1.0);
 }
 
-// As in a machine whose cores share caches in pairs, fours and so on.
+// The default is a machine whose cores share caches in pairs, fours and so on.
 std::size_t GraphView::distance(WorkerId from, WorkerId to) const
 {
     return std::bit_width(from ^ to);

@@ -87,7 +87,7 @@ private:
         }
     }
 
-    // The longest batch that the cache, and the queue's capacity if it has one, allow.
+    // Returns the longest batch that the cache, and the queue's capacity if it has one, allow.
     double most_items_through(const GraphShape::Edge &queue, double items) const
     {
         const std::uint64_t cached = tuning_.batch_bytes / 2 / queue.item_size;
@@ -157,8 +157,8 @@ private:
     const GraphShape &graph_;
     const std::vector<int> &teams_;
     const Tuning &tuning_;
-    std::vector<Place>
-        places_;           // A kernel whose region came to nothing keeps its place, and is not tried again.
+    // A kernel whose region came to nothing keeps its place, and is not tried again.
+    std::vector<Place> places_;
     std::vector<Fed> fed_; // This counts the inputs of each kernel that the region feeds.
     std::size_t attempt_ = 0;
     RegionShape region_;

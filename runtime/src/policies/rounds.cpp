@@ -2,7 +2,7 @@
 // part of a round and waits at a barrier. A kernel whose items are not there yet is left for the next round,
 // which pipelines the graph.
 #include "base/waiting.h"
-#include "policies/families.h"
+#include "policies/factories.h"
 #include "policies/partition.h"
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace danbi::runtime {
 
 namespace {
 
-struct Effort {
+struct Progress {
     std::uint64_t firings = 0;
     Nanos work = 0;
 };
@@ -25,27 +25,27 @@ public:
         : graph_(graph),
           steady_(graph),
           costs_(graph.kernels.size()),
-          efforts_(graph.kernels.size()),
-          stints_(graph.workers)
+          progress_(graph.kernels.size()),
+          quotas_(graph.workers)
     {
         for (const KernelId kernel : steady_.order)
             if (!graph.kernels[kernel].blocking)
-                stints_[0].push_back(
+                quotas_[0].push_back(
                     {kernel, graph.kernels[kernel].dynamic ? UINT64_MAX : steady_.priming[kernel]});
     }
 
     std::uint64_t number() const { return number_.load(); }
     bool is_dormant() const { return is_dormant_.load(); }
-    const std::vector<Stint> &stints(WorkerId worker) const { return stints_[worker]; }
+    const std::vector<Quota> &quotas(WorkerId worker) const { return quotas_[worker]; }
 
-    // `efforts` follow the worker's stints.
-    void arrive(WorkerId worker, std::span<const Effort> efforts, bool has_worked)
+    // `progress` has an entry for each of the worker's quotas.
+    void arrive(WorkerId worker, std::span<const Progress> progress, bool has_worked)
     {
         graph_.charge(GraphView::Traffic::cache_line);
         const LockGuard hold(lock_);
-        for (std::size_t i = 0; i < efforts.size(); ++i) {
-            Effort &sum = efforts_[stints_[worker][i].kernel];
-            sum = {sum.firings + efforts[i].firings, sum.work + efforts[i].work};
+        for (std::size_t i = 0; i < progress.size(); ++i) {
+            Progress &sum = progress_[quotas_[worker][i].kernel];
+            sum = {sum.firings + progress[i].firings, sum.work + progress[i].work};
         }
         anyone_has_worked_ = anyone_has_worked_ || has_worked;
         if (++arrived_ < graph_.workers)
@@ -73,7 +73,7 @@ private:
         if (++rounds_measured_ == rounds_between_plans || number() < rounds_between_plans) {
             take_costs();
             const std::uint64_t most = graph_.workers << std::min<std::uint64_t>(2 * number(), 40);
-            stints_ = partition(graph_, steady_, costs_, most);
+            quotas_ = partition(graph_, steady_, costs_, most);
         }
         ++number_;
         notify_all();
@@ -83,7 +83,7 @@ private:
     {
         const auto rounds = static_cast<double>(std::exchange(rounds_measured_, 0));
         for (KernelId kernel = 0; kernel < costs_.size(); ++kernel) {
-            const auto [firings, work] = std::exchange(efforts_[kernel], {});
+            const auto [firings, work] = std::exchange(progress_[kernel], {});
             const auto time = static_cast<double>(work);
             costs_[kernel] = {firings > 0 ? time / static_cast<double>(firings) : 0, time / rounds};
         }
@@ -99,8 +99,8 @@ private:
     const SteadyState steady_;
     Lock lock_;
     std::vector<MeasuredCost> costs_;
-    std::vector<Effort> efforts_;
-    Partition stints_;
+    std::vector<Progress> progress_;
+    Partition quotas_;
     std::uint64_t rounds_measured_ = 0;
     std::size_t arrived_ = 0;
     bool anyone_has_worked_ = false;
@@ -114,11 +114,11 @@ public:
         : self_(self), rounds_(std::move(rounds))
     {}
 
-    Choice next(const Pause &pause) override
+    Choice next(const Outcome &last) override
     {
         if (round_ != no_round && !has_arrived_)
-            note(pause);
-        else if (pause.follows_task() && rounds_->is_dormant())
+            note(last);
+        else if (last.follows_task() && rounds_->is_dormant())
             rounds_->revive();
 
         if (round_ != rounds_->number())
@@ -126,33 +126,33 @@ public:
         if (has_arrived_)
             return {.waits = !rounds_->is_dormant()};
 
-        const std::vector<Stint> &stints = rounds_->stints(self_);
-        while (position_ < stints.size() && is_done(stints[position_], efforts_[position_]))
+        const std::vector<Quota> &quotas = rounds_->quotas(self_);
+        while (position_ < quotas.size() && is_done(quotas[position_], progress_[position_]))
             ++position_;
-        if (position_ < stints.size())
-            return {.kernel = stints[position_].kernel,
-                    .most_firings = stints[position_].firings - efforts_[position_].firings};
+        if (position_ < quotas.size())
+            return {.kernel = quotas[position_].kernel,
+                    .most_firings = quotas[position_].firings - progress_[position_].firings};
         has_arrived_ = true;
-        rounds_->arrive(self_, efforts_, has_worked_);
-        return {.waits = true}; // the last to arrive notifies itself too
+        rounds_->arrive(self_, progress_, has_worked_);
+        return {.waits = true}; // The last worker to arrive notifies itself too.
     }
 
 private:
     static constexpr std::uint64_t no_round = UINT64_MAX;
 
-    static bool is_done(const Stint &stint, const Effort &effort)
+    static bool is_done(const Quota &quota, const Progress &done)
     {
-        return stint.firings == UINT64_MAX ? effort.work > 2 * shortest_round
-                                           : effort.firings >= stint.firings;
+        return quota.firings == UINT64_MAX ? done.work > 2 * shortest_round
+                                           : done.firings >= quota.firings;
     }
 
-    void note(const Pause &pause)
+    void note(const Outcome &last)
     {
-        if (pause.follows_task()) {
+        if (last.follows_task()) {
             has_worked_ = true;
-            efforts_[position_].firings += pause.firings;
-            efforts_[position_].work += pause.work;
-        } else if (pause.reason == Pause::Reason::refused) {
+            progress_[position_].firings += last.firings;
+            progress_[position_].work += last.work;
+        } else if (last.reason == Outcome::Reason::refused) {
             ++position_;
         }
     }
@@ -160,7 +160,7 @@ private:
     void join_round()
     {
         round_ = rounds_->number();
-        efforts_.assign(rounds_->stints(self_).size(), {});
+        progress_.assign(rounds_->quotas(self_).size(), {});
         position_ = 0;
         has_arrived_ = has_worked_ = false;
     }
@@ -168,8 +168,8 @@ private:
     WorkerId self_;
     std::shared_ptr<Rounds> rounds_;
     std::uint64_t round_ = no_round;
-    std::vector<Effort> efforts_;
-    std::size_t position_ = 0; // among its stints
+    std::vector<Progress> progress_;
+    std::size_t position_ = 0; // This is an index into the worker's quotas.
     bool has_arrived_ = false;
     bool has_worked_ = false;
 };

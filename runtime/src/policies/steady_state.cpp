@@ -62,7 +62,7 @@ std::vector<KernelId> upstream_first(const GraphView &graph)
 {
     Edges edges(graph.kernels.size());
     for (const GraphView::Edge &edge : graph.queues)
-        if (edge.initial < edge.peek) // otherwise its reader need not wait for its writer
+        if (edge.initial < edge.peek) // With more initial items, the reader need not wait for the writer.
             edges[edge.writer].push_back(edge.reader);
     const std::vector<std::size_t> components = strong_components(edges);
     std::vector<KernelId> order(edges.size());

@@ -9,9 +9,9 @@ struct SteadyState {
     // Throws Error, naming a kernel, if the graph has none. Sources and sinks may be dynamic.
     explicit SteadyState(const GraphView &graph);
 
-    std::vector<KernelId> order;        // from upstream to downstream
-    std::vector<std::uint64_t> repeats; // in one iteration; 0 for a dynamic kernel
-    std::vector<std::uint64_t> priming; // once beforehand, so that every peek finds its window full
+    std::vector<KernelId> order;        // The kernels are listed from upstream to downstream.
+    std::vector<std::uint64_t> repeats; // These firings make one iteration. A dynamic kernel has 0.
+    std::vector<std::uint64_t> priming; // These firings come once beforehand, and fill every peek's window.
 };
 
 } // namespace danbi::runtime

@@ -1,7 +1,7 @@
-// Work stealing, blind to the graph. A task is a kernel that may be able to fire. A worker takes its own
+// Work stealing ignores the graph. A task is a kernel that may be able to fire. A worker takes its own
 // newest, or else another's oldest.
 #include "policies/chase_lev_deque.h"
-#include "policies/families.h"
+#include "policies/factories.h"
 
 #include <algorithm>
 #include <deque>
@@ -15,7 +15,7 @@ struct Tasks {
 
     KernelId unlist(KernelId kernel)
     {
-        if (kernel != nobody)
+        if (kernel != no_kernel)
             listed[kernel].store(false);
         return kernel;
     }
@@ -29,7 +29,7 @@ using AllTasks = std::shared_ptr<std::deque<Tasks>>;
 class StealingPolicy final : public Policy {
 public:
     StealingPolicy(GraphView &graph, WorkerId self, AllTasks all, bool nearest_first)
-        : graph_(graph), all_(std::move(all)), own_((*all_)[self]), nearest_first_(nearest_first), dice_(self)
+        : graph_(graph), all_(std::move(all)), own_((*all_)[self]), nearest_first_(nearest_first), random_(self)
     {
         for (WorkerId step = 1; step < graph.workers; ++step)
             victims_.push_back((self + step) % graph.workers);
@@ -45,14 +45,14 @@ public:
                 own_.deque.push(kernel);
     }
 
-    Choice next(const Pause &) override
+    Choice next(const Outcome &) override
     {
-        if (const KernelId kernel = own_.unlist(own_.deque.pop()); kernel != nobody)
+        if (const KernelId kernel = own_.unlist(own_.deque.pop()); kernel != no_kernel)
             return {kernel};
         for (const WorkerId nearest : victims_) {
-            Tasks &victim = (*all_)[nearest_first_ ? nearest : victims_[dice_.below(victims_.size())]];
+            Tasks &victim = (*all_)[nearest_first_ ? nearest : victims_[random_.below(victims_.size())]];
             graph_.charge(GraphView::Traffic::cache_line);
-            if (const KernelId kernel = victim.unlist(victim.deque.steal()); kernel != nobody)
+            if (const KernelId kernel = victim.unlist(victim.deque.steal()); kernel != no_kernel)
                 return {kernel, Rule::steal};
         }
         return {};
@@ -64,7 +64,7 @@ private:
     Tasks &own_;
     std::vector<WorkerId> victims_;
     bool nearest_first_;
-    Dice dice_;
+    Random random_;
 };
 
 Policies make_stealing(GraphView &graph, bool nearest_first)

@@ -1,4 +1,4 @@
-// The schedulers' makers, and what several of them use.
+// Each factory makes the policies of one scheduler, one for each worker.
 #pragma once
 
 #include "policies/policy.h"
@@ -24,11 +24,11 @@ Policies one_for_each_worker(GraphView &graph, const Shared &...shared)
     return policies;
 }
 
-class Dice {
+class Random {
 public:
-    explicit Dice(WorkerId worker) : state_(worker + 1) {}
+    explicit Random(WorkerId worker) : state_(worker + 1) {}
 
-    // In [0, 1), from the high bits of a linear congruential generator with Knuth's constants.
+    // Returns a number in [0, 1), from the high bits of Knuth's linear congruential generator.
     double uniform()
     {
         state_ = state_ * 6364136223846793005U + 1442695040888963407U;

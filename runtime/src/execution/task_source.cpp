@@ -1,0 +1,68 @@
+#include "execution/task_source.h"
+
+#include "execution/kernel.h"
+#include "execution/worker.h"
+#include "execution/worker_pool.h"
+
+namespace danbi::runtime {
+
+Nanos TaskSource::clock() const
+{
+    return worker_.clock();
+}
+
+bool TaskSource::read_notices()
+{
+    const bool has_news = worker_.notifier.has_news();
+    worker_.notifier.mark_as_read();
+    return has_news;
+}
+
+Unit *TaskSource::group_of(KernelId kernel) const
+{
+    Unit *unit = run_.kernels[kernel]->unit;
+    return &unit->pool == &worker_.pool ? unit : nullptr;
+}
+
+bool TaskSource::is_ready(const Unit &unit)
+{
+    return worker_.wakes.remove(unit) || worker_.pool.is_announced(unit);
+}
+
+Unit *TaskSource::first_ready_from(std::size_t index) const
+{
+    return worker_.pool.first_announced(index);
+}
+
+Unit *TaskSource::pop_woken()
+{
+    while (!worker_.wakes.empty()) {
+        Unit &unit = worker_.wakes.take_oldest();
+        if (&unit.pool == &worker_.pool)
+            return &unit;
+        unit.pool.announce(unit);
+    }
+    return nullptr;
+}
+
+void TaskSource::announce_woken()
+{
+    worker_.wakes.flush();
+}
+
+bool TaskSource::take(Unit &unit, const TaskRequest &request)
+{
+    Kernel *preferred = request.preferred == no_kernel ? nullptr : run_.kernels[request.preferred].get();
+    worker_.wakes.remove(unit);
+    most_firings_ = request.most_firings;
+    unit_ = &unit;
+    task_ = unit.take(worker_, preferred, request.only_preferred);
+    return task_ != nullptr;
+}
+
+void TaskSource::count_decision(Rule rule)
+{
+    worker_.count_decision(rule);
+}
+
+} // namespace danbi::runtime

@@ -1,0 +1,91 @@
+// What one worker is doing, and what it has done so far.
+//
+// Only the worker writes here, while the supervisor and the crash handler may read at any time. Every atomic
+// is relaxed, since it has one writer and orders nothing.
+#pragma once
+
+#include "execution/call_log.h"
+#include "execution/time_accounts.h"
+#include "policies/policy.h"
+
+namespace danbi::runtime {
+
+class Kernel;
+class Run;
+
+class WorkerActivity {
+public:
+    struct Counters {
+        std::atomic<std::uint64_t> firings{0};
+        std::atomic<Nanos> work{0};
+    };
+
+    explicit WorkerActivity(const Run &run);
+
+    // ---- The worker's calls ----
+
+    // enter() and leave() bracket kernel code, and leave() returns its time. `fiber_stack` is the lowest
+    // address of the fiber that the code runs on, if there is one.
+    void enter(const Kernel &kernel, const char *fiber_stack = nullptr);
+    void pass_to(const Kernel &kernel) { kernel_.store(&kernel, relaxed); }
+    Nanos leave();
+
+    // This follows leave(), unless the code was an init or a finish hook.
+    void count(const Kernel &kernel, std::uint64_t firings, Nanos start, Nanos duration);
+    void count_decision(Rule rule) { add(decisions_[static_cast<std::size_t>(rule)], std::uint64_t{1}); }
+
+    // Reads the clock, and books the time since it was last read. clock() returns that reading.
+    void book(Account account);
+    Nanos clock() const { return clock_; }
+
+    // The clock is too slow to read around every reserve and commit of a dynamic kernel, so some are sampled.
+    Nanos begin_reserving() { return ++reserves_ % timed_one_in == 0 ? now() : 0; }
+    void end_reserving(Nanos began);
+
+    // ---- Any thread's calls ----
+
+    const Kernel *kernel() const { return kernel_.load(relaxed); }
+    Nanos entered_at() const { return entered_at_.load(relaxed); }
+    Nanos last_firing_at() const { return last_firing_at_.load(relaxed); }
+    const Counters &counters(KernelId kernel) const { return counters_[kernel]; }
+    const TimeAccounts &time_accounts() const { return time_accounts_; }
+    std::uint64_t decisions(Rule rule) const
+    {
+        return decisions_[static_cast<std::size_t>(rule)].load(relaxed);
+    }
+
+    CallLog calls;
+
+protected:
+    // What the present task has done. Only the firings of its first kernel count.
+    struct TaskTotals {
+        const Kernel *first_kernel = nullptr;
+        std::uint64_t firings = 0;
+        Nanos work = 0;
+    };
+
+    TaskTotals task_totals_;
+    const char *fiber_stack_ = nullptr;
+    Nanos clock_ = 0;
+
+private:
+    static constexpr auto relaxed = std::memory_order_relaxed;
+    static constexpr unsigned timed_one_in = 7; // This is odd, since reserves and commits come in pairs.
+
+    template <typename Number>
+    static void add(std::atomic<Number> &counter, Number amount)
+    {
+        counter.store(counter.load(relaxed) + amount, relaxed);
+    }
+
+    const Run &timed_run_;
+    unsigned reserves_ = 0;
+    TimeAccounts time_accounts_;
+    std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Rule::none) + 1> decisions_{};
+    std::vector<Counters> counters_;
+    std::atomic<const Kernel *> kernel_{nullptr};
+    std::atomic<Nanos> entered_at_{0};
+    std::atomic<Nanos> last_firing_at_{0};
+};
+
+} // namespace danbi::runtime
