@@ -4,10 +4,13 @@
 #include "policies/chase_lev_deque.h"
 #include "policies/manager_tree.h"
 #include "policies/partition.h"
+#include "policies/work_finder.h"
 
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <map>
+#include <set>
 #include <thread>
 
 namespace danbi::runtime {
@@ -142,7 +145,7 @@ TEST(Messages, AHungryWorkerGetsHalfAcrossTheTree)
         const Policies policies = graph.policies("messages-fifo");
         offer(*policies[0], {0, 1, 2, 3, 4, 5});
         EXPECT_TRUE(policies[thief]->next({}).waits);
-        policies[0]->attend();
+        policies[0]->poll();
         for (const KernelId kernel : {0, 1, 2}) {
             EXPECT_EQ(policies[thief]->next({}).kernel, kernel);
             EXPECT_EQ(policies[0]->next({}).kernel, kernel + 3);
@@ -226,6 +229,101 @@ TEST(Partition, ReplicatesTheParallelKernelUntilTheLoadsAreEven)
     EXPECT_THAT(hosts, ElementsAre(1, 4, 1));
     EXPECT_THAT(firings, testing::Each(firings[0]));
     EXPECT_LE(std::ranges::max(loads) - std::ranges::min(loads), costs[1].per_firing);
+}
+
+// ---- Finding work, with a policy that follows a script and groups of one kernel each ----
+
+using Next = WorkFinder::Next;
+
+struct ScriptedPolicy : Policy {
+    explicit ScriptedPolicy(std::deque<Choice> choices) : choices(std::move(choices)) {}
+
+    // The last choice repeats.
+    Choice next(const Outcome &) override
+    {
+        const Choice choice = choices.front();
+        if (choices.size() > 1)
+            choices.pop_front();
+        return choice;
+    }
+
+    std::deque<Choice> choices;
+};
+
+struct FakeSource {
+    struct Group {
+        std::size_t index;
+    };
+
+    Nanos clock() const { return time; }
+    bool read_notices() { return std::exchange(has_notice, false); }
+    Group *group_of(KernelId kernel) { return &groups[kernel]; }
+    bool is_ready(const Group &group) const { return ready.contains(group.index); }
+    Group *first_ready_from(std::size_t index)
+    {
+        const auto found = ready.lower_bound(index);
+        return found == ready.end() ? nullptr : &groups[*found];
+    }
+    static Group *pop_woken() { return nullptr; }
+    static void announce_woken() {}
+    bool take(const Group &group, const TaskRequest &)
+    {
+        if (is_ready(group))
+            taken.push_back(group.index);
+        return is_ready(group);
+    }
+    void count_decision(Rule rule) { fallbacks += rule == Rule::fallback ? 1 : 0; }
+
+    std::set<std::size_t> ready;
+    std::vector<Group> groups{{0}, {1}, {2}, {3}};
+    std::vector<std::size_t> taken;
+    Nanos time = 0;
+    bool has_notice = false;
+    int fallbacks = 0;
+};
+
+// A finder whose first fair round is over, since no group was ready for it.
+WorkFinder finder_for(std::string_view scheduler, std::deque<Choice> choices)
+{
+    choices.emplace_front();
+    WorkFinder finder(scheduler_named(scheduler), std::make_unique<ScriptedPolicy>(std::move(choices)));
+    FakeSource nothing_ready;
+    EXPECT_EQ(finder.find(nothing_ready, {}), Next::sleep);
+    return finder;
+}
+
+TEST(WorkFinder, AFairRoundVisitsTheGroupsThatThePolicyNeverChooses)
+{
+    WorkFinder finder = finder_for("danbi", {{1}});
+    FakeSource source{{0, 1, 3}};
+    finder.find(source, {});
+    source.time = 2 * millisecond;
+    for (int i = 0; i < 5; ++i)
+        finder.find(source, {});
+    EXPECT_THAT(source.taken, testing::ElementsAre(1, 0, 1, 3, 1, 1));
+}
+
+TEST(WorkFinder, FallsBackDownstreamUnlessThePolicyListsTasks)
+{
+    for (const bool lists_tasks : {false, true}) {
+        WorkFinder finder = finder_for(lists_tasks ? "steal" : "danbi", {{1}, {2}, {0}});
+        FakeSource source{{0, 1, 3}};
+        finder.find(source, {});
+        finder.find(source, {});
+        EXPECT_THAT(source.taken, testing::ElementsAre(1, lists_tasks ? 0 : 3));
+        EXPECT_EQ(source.fallbacks, lists_tasks ? 0 : 1);
+    }
+}
+
+TEST(WorkFinder, AfterAWaitInVainItWaitsAgainOnlyOnceNotified)
+{
+    WorkFinder finder = finder_for("messages", {{.waits = true}});
+    FakeSource source{{2}};
+    EXPECT_EQ(finder.find(source, {}), Next::wait);
+    EXPECT_EQ(finder.end_wait(source, false), Next::run);
+    EXPECT_EQ(finder.find(source, {}), Next::run);
+    source.has_notice = true;
+    EXPECT_EQ(finder.find(source, {}), Next::wait);
 }
 
 } // namespace

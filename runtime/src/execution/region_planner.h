@@ -30,8 +30,8 @@ public:
     void batch_begins(Batch &batch);
     void batch_ends(Batch &batch, bool is_void, WakeList &wakes);
 
-    // A batch has its turn once all earlier ones have been committed. Only then may the batch ask whether one of them was
-    // void, in which case its boundary lacks items.
+    // A batch has its turn once all earlier ones have been committed. Only then may the batch ask whether one
+    // of them was void, in which case its boundary lacks items.
     bool is_turn_of(const Batch &batch) const;
     bool is_broken() const { return is_broken_; }
 
@@ -61,9 +61,9 @@ private:
     std::uint64_t begun_ = 0;
     std::uint64_t chain_batches_ = 0, chain_batches_ended_ = 0;
 
-    double nanos_ = 0; // The members work this long for each item.
-    std::uint64_t wanted_ = 0; // A batch should have this many items. At 0, the members run apart.
-    std::uint64_t slots_ = 0; // Other processes can hold this many batches.
+    double nanos_ = 0;                // The members work this long for each item.
+    std::uint64_t wanted_ = 0;        // A batch should have this many items. At 0, the members run apart.
+    std::uint64_t slots_ = 0;         // Other processes can hold this many batches.
     std::uint64_t fitted_items_ = 0;  // The queues were last widened for batches of this size.
     std::uint64_t fitting_items_ = 0; // The queues turned out to hold batches of this size.
 

@@ -27,7 +27,8 @@ inline bool is_cheap_enough_to_fuse(const Cost &cost, std::uint64_t firing_bytes
     return cost.is_below(tuning.fuse_below, firing_bytes);
 }
 
-// Returns the firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest port.
+// Returns the firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest
+// port.
 inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes, std::size_t chain_length,
                                    const Tuning &tuning)
 {
@@ -63,11 +64,12 @@ inline std::uint64_t least_region_batch(std::uint64_t wanted, std::uint64_t pop,
 inline std::uint64_t region_batch(std::uint64_t wanted, std::uint64_t supplied, bool has_ended,
                                   std::uint64_t workers)
 {
-    return std::min({supplied, wanted, has_ended ? std::max(fair_share(supplied, workers), wanted / 4) : wanted});
+    return std::min(
+        {supplied, wanted, has_ended ? std::max(fair_share(supplied, workers), wanted / 4) : wanted});
 }
 
-// A queue has room for two batches a worker, unless the graph is too large or the memory too small for that. `firing` is
-// the items of one push and one peek.
+// A queue has room for two batches a worker, unless the graph is too large or the memory too small for that.
+// `firing` is the items of one push and one peek.
 inline std::uint64_t default_capacity(const Tuning &tuning, std::size_t workers, std::uint64_t memory_limit,
                                       std::size_t queues, std::size_t item_size, std::uint64_t firing)
 {

@@ -9,8 +9,8 @@ namespace danbi::runtime {
 namespace {
 
 struct Rules {
-    bool speculates; // This turns PSS on.
-    bool moves_at_random;    // This turns PRS on.
+    bool speculates;      // This turns PSS on.
+    bool moves_at_random; // This turns PRS on.
 };
 
 class DanbiPolicy final : public Policy {

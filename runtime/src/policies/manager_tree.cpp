@@ -68,7 +68,8 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
         for (Child &child : children) {
             const Child *victim = &*std::ranges::max_element(
                 children, {}, [](const Child &other) { return other.gives ? 0 : other.load.tasks; });
-            const bool needs_task = child.load.idle_worker != no_worker && child.load.tasks == 0 && !child.takes;
+            const bool needs_task =
+                child.load.idle_worker != no_worker && child.load.tasks == 0 && !child.takes;
             if (needs_task && !victim->gives && victim->load.tasks > 0) {
                 const auto position = static_cast<std::size_t>(victim - children.data());
                 children[position].gives = child.takes = true;

@@ -1,5 +1,5 @@
-// The managers of Sanchez, Yoo and Kozyrakis (ASPLOS 2010, section 4.1), and the messages between them and the
-// workers. Managers hold no tasks: they know roughly who has how many, and pair those who have none with
+// The managers of Sanchez, Yoo and Kozyrakis (ASPLOS 2010, section 4.1), and the messages between them and
+// the workers. Managers hold no tasks: they know roughly who has how many, and pair those who have none with
 // those who have most.
 #pragma once
 
@@ -25,10 +25,10 @@ struct Message {
 
     Kind kind;
     std::size_t level = 0; // The manager that began the steal is on this level.
-    Load load;       // Only the three kinds of update carry a load.
+    Load load;             // Only the three kinds of update carry a load.
     WorkerId stealer = no_worker;
     KernelId kernel = no_kernel; // A task has no kernel if the victim had none left.
-    bool is_last = false;     // This task is the last of its steal.
+    bool is_last = false;        // This task is the last of its steal.
 };
 
 class Mailbox {

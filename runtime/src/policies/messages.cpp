@@ -1,5 +1,5 @@
-// This is the workers' side of work stealing by messages. Each has a task list that no other touches, and gives half
-// of it away when a manager asks.
+// This is the workers' side of work stealing by messages. Each has a task list that no other touches, and
+// gives half of it away when a manager asks.
 #include "policies/factories.h"
 #include "policies/manager_tree.h"
 
@@ -111,7 +111,7 @@ private:
             return;
         // The task that this worker is about to run is not for a third worker to take.
         reported_ = {tasks_.size() - (is_idle_ && !tasks_.empty() ? 1 : 0), load().idle_worker,
-                 load().all_idle};
+                     load().all_idle};
         tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, reported_});
     }
 

@@ -5,7 +5,8 @@
 
 namespace danbi::runtime {
 
-// A worker makes at most these firings in a round. A dynamic kernel goes on until it must wait, or its time is up.
+// A worker makes at most these firings in a round. A dynamic kernel goes on until it must wait, or its time
+// is up.
 struct Quota {
     KernelId kernel;
     std::uint64_t firings;

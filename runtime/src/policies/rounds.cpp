@@ -142,8 +142,7 @@ private:
 
     static bool is_done(const Quota &quota, const Progress &done)
     {
-        return quota.firings == UINT64_MAX ? done.work > 2 * shortest_round
-                                           : done.firings >= quota.firings;
+        return quota.firings == UINT64_MAX ? done.work > 2 * shortest_round : done.firings >= quota.firings;
     }
 
     void note(const Outcome &last)

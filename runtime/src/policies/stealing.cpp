@@ -29,7 +29,11 @@ using AllTasks = std::shared_ptr<std::deque<Tasks>>;
 class StealingPolicy final : public Policy {
 public:
     StealingPolicy(GraphView &graph, WorkerId self, AllTasks all, bool nearest_first)
-        : graph_(graph), all_(std::move(all)), own_((*all_)[self]), nearest_first_(nearest_first), random_(self)
+        : graph_(graph),
+          all_(std::move(all)),
+          own_((*all_)[self]),
+          nearest_first_(nearest_first),
+          random_(self)
     {
         for (WorkerId step = 1; step < graph.workers; ++step)
             victims_.push_back((self + step) % graph.workers);
