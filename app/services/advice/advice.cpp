@@ -1,5 +1,6 @@
 #include "app/services/advice/advice.h"
 
+#include "app/services/advice/bottleneck.h"
 #include "app/services/advice/queueing.h"
 #include "app/services/launch/workers_text.h"
 
@@ -32,7 +33,7 @@ Forecast forecast(const Workload &workload, const Question &question, int worker
     return result;
 }
 
-void find_bottleneck(const Workload &workload, Advice &advice)
+void name_bottleneck(const Workload &workload, Advice &advice)
 {
     const auto serial_seconds = [](const Stage &stage) { return stage.spreads() ? 0 : stage.seconds; };
     const Stage &busiest = *std::ranges::max_element(workload.stages, {}, &Stage::seconds);
@@ -41,9 +42,17 @@ void find_bottleneck(const Workload &workload, Advice &advice)
     advice.most_speedup = floor > 0 ? std::max(advice.one_worker_seconds / floor, 1.0) : HUGE_VAL;
     advice.serial_kernel = floor > 0 ? serial.name : "";
 
-    // A serial kernel that is reached only beyond the largest machine holds nothing back.
-    const bool is_capped = advice.most_speedup <= most_workers;
-    advice.bottleneck = is_capped ? serial.name : busiest.name;
+    // The bottleneck is that of an ideal run on the largest machine.
+    const double ideal_seconds = std::max(floor, advice.one_worker_seconds / most_workers);
+    std::vector<KernelLoad> loads;
+    loads.reserve(workload.stages.size());
+    for (const Stage &stage : workload.stages)
+        loads.push_back({stage.seconds / ideal_seconds, stage.spreads(), stage.blocking});
+    const Bottleneck found =
+        find_bottleneck(loads, most_workers).value_or(Bottleneck{0, Bottleneck::Cause::work});
+    advice.bottleneck = workload.stages[found.kernel].name;
+    const bool is_capped =
+        found.cause == Bottleneck::Cause::saturation && advice.bottleneck == advice.serial_kernel;
     advice.sentences.push_back(
         is_capped ? fmt::format("{} runs on one worker at a time{}, which caps the speedup at {:.1f}x.",
                                 serial.name, serial.parallel ? ", since its firings are so short" : "",
@@ -90,7 +99,7 @@ Advice advise(const Workload &workload, const Question &question)
         for (Forecast &each : *forecasts)
             each.speedup = advice.one_worker_seconds / each.seconds;
 
-    find_bottleneck(workload, advice);
+    name_bottleneck(workload, advice);
     find_useful_workers(doublings, advice);
     if (workload.outside_seconds > 0)
         advice.sentences.emplace_back(

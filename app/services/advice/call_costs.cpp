@@ -14,11 +14,11 @@ CallCosts::CallCosts(const Workload &workload, const VirtualGraph &graph, const 
       writers_(workload.links.size())
 {
     for (std::size_t stage = 0; stage < workload.stages.size(); ++stage) {
-        const Chain &chain = graph.chains[graph.chain_of[stage]];
+        const Group &group = graph.groups[graph.group_of[stage]];
         const double first_draw = std::fmod(static_cast<double>(stage + 1) * std::numbers::sqrt2, 1);
-        spreads_.push_back(chain.largest_call > 1
+        spreads_.push_back(group.largest_call > 1
                                ? Spread()
-                               : spread_of(workload.stages[stage].histogram, first_draw, chain.firings));
+                               : spread_of(workload.stages[stage].histogram, first_draw, group.firings));
     }
 }
 
@@ -50,9 +50,9 @@ CallCosts::Spread CallCosts::spread_of(const std::vector<std::uint64_t> &histogr
 
 double CallCosts::of_work(std::size_t stage, std::uint64_t firings)
 {
-    const Chain &chain = graph_.chains[graph_.chain_of[stage]];
+    const Group &group = graph_.groups[graph_.group_of[stage]];
     const double mean =
-        1e9 * workload_.stages[stage].seconds * graph_.share / static_cast<double>(chain.firings);
+        1e9 * workload_.stages[stage].seconds * graph_.share / static_cast<double>(group.firings);
     Spread &spread = spreads_[stage];
     if (spread.bins.empty())
         return mean * static_cast<double>(firings);
@@ -70,23 +70,24 @@ double CallCosts::Spread::next_factor()
 double CallCosts::of_moving_items(std::size_t index, std::uint64_t firings, std::size_t thread)
 {
     constexpr double line_bytes = 64, lines_in_flight = 16; // a stream is fetched ahead
-    const Chain &chain = graph_.chains[index];
-    const auto first = static_cast<double>(chain.claimed), end = first + static_cast<double>(firings);
+    const Group &group = graph_.groups[index];
+    const auto first = static_cast<double>(group.claimed), end = first + static_cast<double>(firings);
     double foreign_bytes = 0;
-    for (const std::size_t link : chain.inputs) {
+    for (const std::size_t link : group.inputs) {
         std::deque<Stretch> &stretches = writers_[link];
         const double last_item = end * graph_.pipes[link].pop;
         for (double item = first * graph_.pipes[link].pop; item < last_item && !stretches.empty();) {
             const Stretch stretch = stretches.front();
             const double until = std::clamp(stretch.end, item, last_item);
-            if (stretch.thread != thread)
+            // All inputs of a region hold the same items, which come over only once.
+            if (stretch.thread != thread && (!group.is_region || link == group.inputs.front()))
                 foreign_bytes += (until - item) * static_cast<double>(workload_.links[link].item_size);
             item = until;
             if (stretch.end <= last_item)
                 stretches.pop_front();
         }
     }
-    for (const std::size_t link : chain.outputs)
+    for (const std::size_t link : group.outputs)
         writers_[link].push_back({graph_.pipes[link].initial + end * graph_.pipes[link].push, thread});
     return line_nanoseconds_ * std::ceil(foreign_bytes / line_bytes / lines_in_flight);
 }

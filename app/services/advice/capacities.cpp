@@ -2,7 +2,7 @@
 
 #include "app/services/advice/queueing.h"
 #include "app/services/advice/virtual_graph.h"
-#include "execution/description.h"
+#include "policies/tuning.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,19 +37,19 @@ bool is_plain(const Workload &workload, const Link &link)
 // The model's item is a call. That of a light kernel need carry no more than one of the busiest does.
 Sizes modelled_sizes(const Workload &workload, const VirtualGraph &graph)
 {
-    std::vector<double> seconds(graph.chains.size());
+    std::vector<double> seconds(graph.groups.size());
     for (std::size_t stage = 0; stage < workload.stages.size(); ++stage)
-        seconds[graph.chain_of[stage]] += workload.stages[stage].seconds;
+        seconds[graph.group_of[stage]] += workload.stages[stage].seconds;
     const double calls = std::ranges::max(seconds) / runtime::to_seconds(runtime::Tuning().slice);
     const double throughput =
         stealing_throughput(stations_of(workload), static_cast<int>(graph.workers), tokens_of_a_worker);
     const auto firings_for = [&](std::size_t index) {
-        const Chain &chain = graph.chains[index];
+        const Group &group = graph.groups[index];
         const double servers =
-            std::clamp(std::ceil(seconds[index] * throughput), 1.0, static_cast<double>(chain.most_calls));
+            std::clamp(std::ceil(seconds[index] * throughput), 1.0, static_cast<double>(group.most_calls));
         return smallest_population(1, 1, servers, kept_share) *
-               std::clamp(static_cast<double>(chain.firings) / calls, 1.0,
-                          static_cast<double>(chain.largest_call));
+               std::clamp(static_cast<double>(group.firings) / calls, 1.0,
+                          static_cast<double>(group.largest_call));
     };
 
     Sizes sizes;

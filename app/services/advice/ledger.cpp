@@ -6,7 +6,7 @@
 
 namespace danbi::advice {
 
-using runtime::Pause;
+using runtime::Outcome;
 
 Ledger::Ledger(const Workload &workload, const VirtualGraph &graph, const Trial &trial)
     : workload_(workload),
@@ -79,21 +79,21 @@ void Ledger::sample(double time)
 {
     const double elapsed = (time - std::exchange(sampled_at_, time)) / 1e9;
     stats_.seconds = time / 1e9;
-    for (std::size_t index = 0; index < graph_.chains.size(); ++index) {
-        const Chain &chain = graph_.chains[index];
-        Pause pause;
-        graph_.callable(index, pause);
+    for (std::size_t index = 0; index < graph_.groups.size(); ++index) {
+        const Group &group = graph_.groups[index];
+        Outcome outcome;
+        graph_.callable(index, outcome);
         const auto account =
-            chain.running > 0                            ? &launch::KernelStats::active_seconds
-            : pause.reason == Pause::Reason::input_empty ? &launch::KernelStats::empty_seconds
-            : pause.reason == Pause::Reason::output_full ? &launch::KernelStats::full_seconds
-                                                         : &launch::KernelStats::ready_seconds;
+            group.running > 0                                ? &launch::KernelStats::active_seconds
+            : outcome.reason == Outcome::Reason::input_empty ? &launch::KernelStats::empty_seconds
+            : outcome.reason == Outcome::Reason::output_full ? &launch::KernelStats::full_seconds
+                                                             : &launch::KernelStats::ready_seconds;
         const double done =
-            graph_.share * static_cast<double>(chain.committed) / static_cast<double>(chain.firings);
-        for (const std::size_t stage : chain.stages) {
+            graph_.share * static_cast<double>(group.committed) / static_cast<double>(group.firings);
+        for (const std::size_t stage : group.stages) {
             launch::KernelStats &kernel = stats_.kernels[stage];
             kernel.*account += kernel.ended ? 0 : elapsed;
-            kernel.ended = chain.has_ended();
+            kernel.ended = group.has_ended();
             kernel.firings = static_cast<std::uint64_t>(
                 std::round(done * static_cast<double>(workload_.stages[stage].firings)));
         }

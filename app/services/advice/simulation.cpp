@@ -1,11 +1,10 @@
-// The events of a simulated run. A virtual worker finds its work as runtime/src/scheduling/finding_work.cpp
-// does.
+// The events of a simulated run. Its workers find their work with the runtime's own WorkFinder.
 #include "app/services/advice/simulation.h"
 
 #include "app/services/advice/call_costs.h"
 #include "app/services/advice/ledger.h"
 #include "base/error.h"
-#include "policies/fair_rounds.h"
+#include "policies/work_finder.h"
 
 #include <algorithm>
 #include <queue>
@@ -15,13 +14,12 @@
 namespace danbi::advice {
 namespace {
 
-using runtime::Choice;
-using runtime::nobody;
-using runtime::Pause;
+using runtime::Outcome;
+using Next = runtime::WorkFinder::Next;
 
 constexpr double most_calls = 60'000;
 constexpr double spin_nanoseconds = 30e3, waking_nanoseconds = 20e3;
-constexpr double lines_under_lock = 4; // that a claim and its commit fetch from the chain's last worker
+constexpr double lines_under_lock = 4; // A claim and its commit fetch these from the group's last worker.
 
 class Simulation final : public VirtualGraph {
 public:
@@ -30,16 +28,17 @@ public:
           workload_(workload),
           hardware_(trial.hardware),
           scheduler_(scheduler),
-          policies_(scheduler.make_policies(*this)),
           costs_(workload, *this, hardware_),
           ledger_(workload, *this, trial),
           threads_(workers),
-          sites_(chains.size()),
+          sites_(groups.size()),
           turn_free_at_(kernels.size())
     {
-        for (std::size_t index = 0; index < chains.size(); ++index) {
-            const Node &head = kernels[chains[index].stages.front()];
-            for (std::size_t i = 0; head.blocking && i < chains[index].most_calls; ++i)
+        for (auto &policy : scheduler.make_policies(*this))
+            finders_.emplace_back(scheduler, std::move(policy));
+        for (std::size_t index = 0; index < groups.size(); ++index) {
+            const Node &head = kernels[groups[index].stages.front()];
+            for (std::size_t i = 0; head.blocking && i < groups[index].most_calls; ++i)
                 sites_[index].own_threads.push_back(ledger_.add_thread(head.name));
             threads_.resize(threads_.size() + sites_[index].own_threads.size());
         }
@@ -48,9 +47,9 @@ public:
     Prediction run()
     {
         for (std::size_t worker = 0; worker < workers; ++worker)
-            rouse(worker, 0);
-        while (!std::ranges::all_of(chains, &Chain::has_ended)) {
-            for (std::size_t index = 0; index < chains.size(); ++index)
+            wake(worker, 0);
+        while (!std::ranges::all_of(groups, &Group::has_ended)) {
+            for (std::size_t index = 0; index < groups.size(); ++index)
                 review(index);
             recruit();
             for (; !events_.empty(); recruit())
@@ -66,7 +65,7 @@ public:
         Thread &thread = threads_[worker];
         thread.has_notice = true;
         if (thread.state == State::waiting || thread.state == State::idle)
-            rouse(worker, owed_ + time_to_wake(thread));
+            wake(worker, owed_ + time_to_wake(thread));
         else if (thread.state == State::busy && hardware_.interrupts)
             schedule(now_ + owed_, Event::Kind::interrupt, worker);
     }
@@ -78,21 +77,19 @@ public:
     }
 
 private:
-    enum class State { idle, waiting, roused, busy };
+    enum class State { idle, waiting, waking, busy };
 
     struct Thread {
         State state = State::idle;
         double since = 0;
-        bool has_notice = false, gave_up_waiting = false;
-        std::size_t chain = 0;
+        bool has_notice = false, is_in_wait = false;
+        std::size_t group = 0;
         std::uint64_t call = 0, firings = 0;
         double work = 0;
-        std::size_t round_position = 0;
-        double round_started = 0, round_due = 0;
     };
-    struct Site { // of a chain
-        double lock_free_at = 0;
-        std::size_t last_thread = nobody;
+    struct Site { // of a group
+        double lock_free_at = 0, boundary_free_at = 0;
+        std::size_t last_thread = runtime::no_worker;
         std::vector<std::size_t> own_threads; // those of a blocking kernel that are free
     };
     struct Event {
@@ -106,7 +103,38 @@ private:
         double time;
         std::uint64_t number;
         Kind kind;
-        std::size_t subject; // a thread, or for a turn a chain
+        std::size_t subject; // a thread, or for a turn a group
+    };
+
+    // One worker's WorkSource. Whatever a simulated worker wakes is announced at once.
+    struct Source {
+        using Group = advice::Group;
+
+        runtime::Nanos clock() const { return static_cast<runtime::Nanos>(simulation.now_); }
+        bool read_notices() const { return std::exchange(simulation.threads_[worker].has_notice, false); }
+        Group *group_of(runtime::KernelId kernel) const
+        {
+            return simulation.kernels[kernel].blocking ? nullptr
+                                                       : &simulation.groups[simulation.group_of[kernel]];
+        }
+        bool is_ready(const Group &group) const { return simulation.runnable_.contains(group.index); }
+        Group *first_ready_from(std::size_t index) const
+        {
+            const auto found = simulation.runnable_.lower_bound(index);
+            return found == simulation.runnable_.end() ? nullptr : &simulation.groups[*found];
+        }
+        static Group *pop_woken() { return nullptr; }
+        static void announce_woken() {}
+        bool take(const Group &group, const runtime::TaskRequest &request) const
+        {
+            // A fused kernel other than the first never finds items in its own queue.
+            return (!request.only_preferred || request.preferred == group.stages.front()) &&
+                   simulation.try_call(worker, group.index, request.most_firings);
+        }
+        void count_decision(runtime::Rule rule) const { simulation.ledger_.book_decision(rule); }
+
+        Simulation &simulation;
+        std::size_t worker;
     };
 
     void schedule(double time, Event::Kind kind, std::size_t subject)
@@ -122,22 +150,21 @@ private:
             ledger_.advance_to(event.time);
         now_ = event.time;
         owed_ = 0;
-        poked_.clear();
+        woken_.clear();
         if (event.kind == Event::Kind::turn_passes)
             return review(event.subject);
         Thread &thread = threads_[event.subject];
         if (event.kind == Event::Kind::call_ends) {
             end_call(event.subject);
         } else if (event.kind == Event::Kind::interrupt && thread.state == State::busy) {
-            policies_[event.subject]->attend();
+            finders_[event.subject].policy().poll();
         } else if (event.kind == Event::Kind::looks) {
-            --roused_;
-            look(event.subject, {.reason = Pause::Reason::idle});
+            --waking_;
+            look(event.subject, {.reason = Outcome::Reason::idle});
         } else if (event.kind == Event::Kind::gives_up && thread.state == State::waiting &&
                    now_ >= patience_ends(thread)) {
-            thread.gave_up_waiting = true;
             end_wait(event.subject, now_);
-            look(event.subject, {.reason = Pause::Reason::idle});
+            look(event.subject, {.reason = Outcome::Reason::idle});
         }
     }
 
@@ -158,118 +185,74 @@ private:
             ledger_.book_stall(worker, thread.since, time - thread.since);
     }
 
-    void rouse(std::size_t worker, double delay)
+    void wake(std::size_t worker, double delay)
     {
         end_wait(worker, now_);
         idle_.erase(worker);
-        threads_[worker].state = State::roused;
-        ++roused_;
+        threads_[worker].state = State::waking;
+        ++waking_;
         schedule(now_ + delay, Event::Kind::looks, worker);
     }
 
     // One at a time, as each worker that finds work wakes the next.
     void recruit()
     {
-        if (roused_ == 0 && !runnable_.empty() && !idle_.empty())
-            rouse(*idle_.begin(), time_to_wake(threads_[*idle_.begin()]));
+        if (waking_ == 0 && !runnable_.empty() && !idle_.empty())
+            wake(*idle_.begin(), time_to_wake(threads_[*idle_.begin()]));
     }
 
-    std::uint64_t callable_now(std::size_t index, Pause &pause) const
+    std::uint64_t callable_now(std::size_t index) const
     {
-        const std::uint64_t firings = callable(index, pause);
-        return turn_free_at_[chains[index].stages.front()] <= now_ ? firings : 0;
+        Outcome outcome;
+        const std::uint64_t firings = callable(index, outcome);
+        return turn_free_at_[groups[index].stages.front()] <= now_ ? firings : 0;
     }
 
     void review(std::size_t index)
     {
-        Pause pause;
         Site &site = sites_[index];
-        if (kernels[chains[index].stages.front()].blocking) {
-            for (; !site.own_threads.empty() && callable_now(index, pause) > 0; site.own_threads.pop_back())
-                begin_call(site.own_threads.back(), index, callable_now(index, pause));
-        } else if (callable_now(index, pause) > 0) {
+        if (kernels[groups[index].stages.front()].blocking) {
+            for (; !site.own_threads.empty() && callable_now(index) > 0; site.own_threads.pop_back())
+                begin_call(site.own_threads.back(), index, callable_now(index));
+        } else if (callable_now(index) > 0) {
             runnable_.insert(index);
-            poked_.push_back(chains[index].stages.front());
+            woken_.push_back(groups[index].stages.front());
         } else {
             runnable_.erase(index);
         }
     }
 
-    void look(std::size_t worker, const Pause &pause)
+    void look(std::size_t worker, const Outcome &last)
     {
         Thread &thread = threads_[worker];
-        thread.state = State::roused;
-        if (!scheduler_.plans && now_ >= thread.round_due && continue_round(worker))
+        Source source{*this, worker};
+        runtime::WorkFinder &finder = finders_[worker];
+        thread.state = State::waking;
+        Next next =
+            thread.is_in_wait ? finder.end_wait(source, thread.has_notice) : finder.find(source, last);
+        while (next == Next::wait && thread.has_notice)
+            next = finder.end_wait(source, true);
+        thread.is_in_wait = next == Next::wait;
+        if (next == Next::run)
             return;
-        for (Choice choice = ask(worker, pause);;) {
-            if (choice.kernel != nobody) {
-                const std::size_t index = chain_of[choice.kernel];
-                const bool fits = !scheduler_.plans || chains[index].stages.front() == choice.kernel;
-                if (fits && try_call(worker, index, choice.most_firings))
-                    return;
-                if (!scheduler_.dispatches)
-                    break;
-                choice = ask(worker, {choice.kernel, Pause::Reason::refused});
-            } else if (choice.waits && thread.has_notice) {
-                choice = ask(worker, {.reason = Pause::Reason::idle});
-            } else if (choice.waits && !thread.gave_up_waiting) {
-                return rest(worker, State::waiting);
-            } else {
-                break;
-            }
-        }
-        const auto downstream = runnable_.upper_bound(thread.chain);
-        if (runnable_.empty() ||
-            !try_call(worker, downstream == runnable_.end() ? *runnable_.begin() : *downstream, UINT64_MAX))
-            return rest(worker, State::idle);
-        ledger_.book_decision(runtime::Rule::fallback);
-    }
-
-    bool continue_round(std::size_t worker)
-    {
-        Thread &thread = threads_[worker];
-        if (thread.round_position == 0)
-            thread.round_started = now_;
-        if (const auto next = runnable_.lower_bound(thread.round_position); next != runnable_.end()) {
-            thread.round_position = *next + 1;
-            return try_call(worker, *next, UINT64_MAX);
-        }
-        thread.round_position = 0;
-        const auto length = static_cast<runtime::Nanos>(now_ - thread.round_started);
-        thread.round_due = now_ + static_cast<double>(runtime::time_to_next_round(length));
-        return false;
-    }
-
-    Choice ask(std::size_t worker, const Pause &pause)
-    {
-        Thread &thread = threads_[worker];
-        thread.gave_up_waiting = !std::exchange(thread.has_notice, false) && thread.gave_up_waiting;
-        const Choice choice = policies_[worker]->next(pause);
-        ledger_.book_decision(choice.rule);
-        return choice;
-    }
-
-    void rest(std::size_t worker, State state)
-    {
-        Thread &thread = threads_[worker];
-        thread.state = state;
+        thread.state = thread.is_in_wait ? State::waiting : State::idle;
         thread.since = now_;
-        if (state == State::idle)
-            idle_.insert(worker);
-        else
+        if (thread.is_in_wait)
             schedule(patience_ends(thread), Event::Kind::gives_up, worker);
+        else
+            idle_.insert(worker);
     }
 
     bool try_call(std::size_t worker, std::size_t index, std::uint64_t most_firings)
     {
-        Pause pause;
-        if (!runnable_.contains(index) || callable_now(index, pause) == 0)
-            return false;
-        begin_call(worker, index, std::min(callable_now(index, pause), most_firings));
-        poked_.clear();
+        const std::uint64_t firings = callable_now(index);
+        if (firings > 0)
+            begin_call(worker, index, std::min(firings, most_firings));
+        woken_.clear();
         review(index);
-        policies_[worker]->offer(poked_);
-        return true;
+        if (firings > 0)
+            finders_[worker].policy().offer(woken_);
+        return firings > 0;
     }
 
     void begin_call(std::size_t thread_index, std::size_t index, std::uint64_t firings)
@@ -284,25 +267,37 @@ private:
         ledger_.book_scheduler(asked_at - now_);
         ledger_.book_queues(is_worker ? time - asked_at : 0);
 
-        const std::vector<std::size_t> &stages = chains[index].stages;
+        const std::vector<std::size_t> &stages = groups[index].stages;
         double work = 0;
-        for (const std::size_t stage : stages) {
-            if (turn_free_at_[stage] > time)
-                ledger_.book_stall(thread_index, time, turn_free_at_[stage] - time);
-            time = std::max(time, turn_free_at_[stage]);
-            const double duration = costs_.of_work(stage, firings);
-            ledger_.book_call(thread_index, stage, time, duration);
-            time += duration;
-            work += duration;
-            if (!kernels[stage].parallel && stages.size() > 1)
-                turn_free_at_[stage] = time;
+        const auto wait_until = [&](double turn) {
+            if (turn > time)
+                ledger_.book_stall(thread_index, time, turn - time);
+            time = std::max(time, turn);
+        };
+        const auto run_stages = [&](double part) {
+            for (const std::size_t stage : stages) {
+                wait_until(turn_free_at_[stage]);
+                const double duration = part * costs_.of_work(stage, firings);
+                ledger_.book_call(thread_index, stage, time, duration);
+                time += duration;
+                work += duration;
+                if (!kernels[stage].parallel && stages.size() > 1)
+                    turn_free_at_[stage] = time;
+            }
+        };
+        const double boundary = groups[index].boundary_share;
+        run_stages(1 - boundary);
+        if (boundary > 0) {
+            wait_until(site.boundary_free_at);
+            run_stages(boundary);
+            site.boundary_free_at = time;
         }
         if (turn_free_at_[stages.front()] > now_)
             schedule(turn_free_at_[stages.front()], Event::Kind::turn_passes, index);
 
         Thread &thread = threads_[thread_index];
         thread.state = State::busy;
-        thread.chain = index;
+        thread.group = index;
         thread.call = claim(index, firings);
         thread.firings = firings;
         thread.work = work;
@@ -312,43 +307,43 @@ private:
     void end_call(std::size_t thread_index)
     {
         const Thread thread = threads_[thread_index];
-        commit(thread.chain, thread.call);
+        commit(thread.group, thread.call);
         last_commit_ = now_;
         if (thread_index >= workers)
-            sites_[thread.chain].own_threads.push_back(thread_index);
-        for (const std::size_t link : chains[thread.chain].inputs)
+            sites_[thread.group].own_threads.push_back(thread_index);
+        for (const std::size_t link : groups[thread.group].inputs)
             review(pipes[link].writer);
-        for (const std::size_t link : chains[thread.chain].outputs)
+        for (const std::size_t link : groups[thread.group].outputs)
             review(pipes[link].reader);
-        review(thread.chain);
+        review(thread.group);
         if (thread_index >= workers)
             return;
 
-        Pause pause;
-        callable(thread.chain, pause);
-        pause.firings = thread.firings;
-        pause.work = static_cast<runtime::Nanos>(thread.work);
-        policies_[thread_index]->offer(poked_);
-        look(thread_index, pause);
+        Outcome outcome;
+        callable(thread.group, outcome);
+        outcome.firings = thread.firings;
+        outcome.work = static_cast<runtime::Nanos>(thread.work);
+        finders_[thread_index].policy().offer(woken_);
+        look(thread_index, outcome);
     }
 
     const Workload &workload_;
     const Hardware hardware_;
     const runtime::Scheduler &scheduler_;
-    runtime::Policies policies_;
+    std::vector<runtime::WorkFinder> finders_;
     CallCosts costs_;
     Ledger ledger_;
     std::vector<Thread> threads_; // the workers, then those of blocking kernels
     std::vector<Site> sites_;
-    std::vector<double> turn_free_at_; // for each sequential stage of a fused chain
+    std::vector<double> turn_free_at_; // for each sequential stage of a fused group
 
     std::priority_queue<Event> events_;
     std::uint64_t scheduled_ = 0;
     double now_ = 0, last_commit_ = 0;
     double owed_ = 0; // by the worker of this event, for its policy's traffic
     std::set<std::size_t> runnable_, idle_;
-    std::size_t roused_ = 0;
-    std::vector<runtime::KernelId> poked_;
+    std::size_t waking_ = 0;
+    std::vector<runtime::KernelId> woken_;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "app/services/advice/workload.h"
 
-#include "execution/description.h"
 #include "graphs/analysis/plan.h"
+#include "policies/tuning.h"
 
 #include <algorithm>
 #include <numeric>
@@ -34,22 +34,36 @@ Stage stage_of(const graphs::Plan &plan, const graphs::PlanKernel &kernel, const
             .histogram = measured->histogram};
 }
 
-Link link_of(const std::vector<Stage> &stages, const graphs::PlanQueue &queue, const launch::RunStats &stats)
+bool peeks(const graphs::Plan &plan, const graphs::PlanKernel &kernel, const std::string &port)
+{
+    const std::vector<graphs::PlanField> &inputs = plan.functions[kernel.function].inputs;
+    const auto input = std::ranges::find(inputs, port, &graphs::PlanField::name) - inputs.begin();
+    const graphs::PlanRates &rates = kernel.inputs[static_cast<std::size_t>(input)];
+    return rates.peek != rates.pop;
+}
+
+Link link_of(const graphs::Plan &plan, const std::vector<Stage> &stages, const graphs::PlanQueue &queue,
+             const launch::RunStats &stats)
 {
     const auto measured = std::ranges::find(stats.queues, queue.to.text(), &launch::QueueStats::to);
     if (measured == stats.queues.end() || measured->from != queue.from.text())
         throw Error("the statistics have no queue from " + queue.from.text() + " to " + queue.to.text() +
                     "; run this graph again for them");
     const std::uint64_t initial = queue.initial.is_array() ? queue.initial.items().size() : 0;
+    const std::size_t reader = position_of(stages, queue.to.kernel);
+    // The statistics hold no rates, but a reader that peeks leaves about its overlap unread when a run
+    // finishes.
+    const std::uint64_t unread = measured->pushed - std::min(measured->pushed, measured->popped);
+    const std::uint64_t overlap = stats.status == launch::RunStatus::finished ? unread : 1;
     return {.writer = position_of(stages, queue.from.kernel),
-            .reader = position_of(stages, queue.to.kernel),
+            .reader = reader,
             .from = measured->from,
             .to = measured->to,
             .item_size = std::max<std::uint64_t>(measured->item_size, 1),
             .capacity = std::max<std::uint64_t>(measured->capacity, 1),
             .sized_by_runtime = !queue.capacity,
             .feedback = queue.feedback,
-            .fused = measured->fused_items > measured->popped / 2,
+            .overlap = peeks(plan, plan.kernels[reader], queue.to.port) ? overlap : 0,
             .initial = initial,
             .pushed = measured->pushed - std::min(measured->pushed, initial),
             .popped = std::min(measured->popped, measured->pushed)};
@@ -76,7 +90,7 @@ Workload::Workload(const graphs::Plan &plan, const launch::RunStats &stats)
     for (const graphs::PlanKernel &kernel : plan.kernels)
         stages.push_back(stage_of(plan, kernel, stats));
     for (const graphs::PlanQueue &queue : plan.queues)
-        links.push_back(link_of(stages, queue, stats));
+        links.push_back(link_of(plan, stages, queue, stats));
     if (std::ranges::none_of(stages,
                              [](const Stage &stage) { return stage.firings > 0 && stage.seconds > 0; }))
         throw Error("the run did no work, so there is nothing to predict from");
@@ -147,7 +161,6 @@ void Workload::collapse(const std::vector<std::string> &kernels)
     stages = std::move(kept);
     std::erase_if(links, [&](const Link &link) { return is_part[link.writer] && is_part[link.reader]; });
     for (Link &link : links) {
-        link.fused = link.fused && !is_part[link.writer] && !is_part[link.reader];
         link.writer = moved_to[link.writer];
         link.reader = moved_to[link.reader];
     }

@@ -37,7 +37,7 @@ struct Link {
     std::uint64_t capacity = 1;
     bool sized_by_runtime = false;
     bool feedback = false;
-    bool fused = false;
+    std::uint64_t overlap = 0; // The reader peeks at this many items more than it pops.
     std::uint64_t initial = 0;
     std::uint64_t pushed = 0, popped = 0; // the first without the initial items
 };

@@ -1,6 +1,6 @@
-// Four causes, in order: a blocking kernel that never rests, a sequential one that never does,
-// a wait for the world outside the graph, and plain work.
 #include "app/studio/canvas/live/bottleneck.h"
+
+#include "app/services/advice/bottleneck.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,6 @@
 namespace danbi::studio {
 namespace {
 
-constexpr double saturated = 0.85;   // of the one worker that a sequential kernel can use
-constexpr double mostly_idle = 0.15; // workers, of all kernels together
 constexpr double worth_saying = 0.5; // of a queue's capacity
 constexpr double long_ticket_wait = 0.25;
 
@@ -18,9 +16,6 @@ constexpr double long_ticket_wait = 0.25;
 struct Sides {
     std::optional<double> input;
     std::optional<double> output;
-
-    // Near 1 if items pile up before the kernel and those after it go hungry.
-    double pressure() const { return input.value_or(1) - output.value_or(0); }
 };
 
 using SidesByKernel = std::unordered_map<std::string_view, Sides>;
@@ -49,44 +44,34 @@ Bottleneck blame(const KernelFigures &kernel, const Sides &sides, std::string re
     return {kernel.name, kernel.name + " is the bottleneck: " + reason + "."};
 }
 
-template <typename Measure>
-const KernelFigures &highest(const RunFigures &run, Measure measure)
+std::string reason_for(advice::Bottleneck::Cause cause, const KernelFigures &kernel)
 {
-    return *std::ranges::max_element(run.kernels, {}, measure);
+    if (cause == advice::Bottleneck::Cause::work)
+        return "it does " + percent(kernel.work_share) + " of the work";
+    if (cause == advice::Bottleneck::Cause::outside)
+        return "it waits for something outside the graph";
+    return (kernel.blocking ? "it waits for something outside the graph, or computes, "
+                            : "it is sequential and works ") +
+           percent(kernel.workers) + " of the time";
 }
 
 } // namespace
 
 std::optional<Bottleneck> find_bottleneck(const RunFigures &run)
 {
-    if (run.kernels.empty())
-        return std::nullopt;
     SidesByKernel sides = fullest_queues(run);
-
-    const auto blocked = [](const KernelFigures &kernel) { return kernel.blocking ? kernel.workers : 0; };
-    if (const auto &kernel = highest(run, blocked); blocked(kernel) >= saturated)
-        return blame(kernel, sides[kernel.name],
-                     "it waits for something outside the graph, or computes, " + percent(kernel.workers) +
-                         " of the time");
-
-    const auto serial_load = [](const KernelFigures &kernel) { return kernel.parallel ? 0 : kernel.workers; };
-    if (const auto &kernel = highest(run, serial_load); run.workers > 1 && serial_load(kernel) >= saturated)
-        return blame(kernel, sides[kernel.name],
-                     "it is sequential and works " + percent(kernel.workers) + " of the time");
-
-    const KernelFigures &busiest = highest(run, &KernelFigures::workers);
-    if (busiest.workers <= mostly_idle * busiest.work_share) {
-        const auto holds_back = [&](const KernelFigures &kernel) {
-            const bool is_waiting = kernel.input_empty + kernel.output_full + kernel.ticket_wait > 0;
-            return is_waiting ? sides[kernel.name].pressure() : 0;
-        };
-        if (const auto &kernel = highest(run, holds_back); holds_back(kernel) >= worth_saying)
-            return blame(kernel, sides[kernel.name], "it waits for something outside the graph");
+    std::vector<advice::KernelLoad> loads;
+    for (const KernelFigures &kernel : run.kernels) {
+        const auto [input, output] = sides[kernel.name];
+        const bool is_waiting = kernel.input_empty + kernel.output_full + kernel.ticket_wait > 0;
+        loads.push_back({kernel.workers, kernel.parallel, kernel.blocking,
+                         is_waiting ? input.value_or(1) - output.value_or(0) : 0});
     }
-
-    if (busiest.workers == 0)
+    const std::optional<advice::Bottleneck> found = advice::find_bottleneck(loads, run.workers);
+    if (!found)
         return std::nullopt;
-    return blame(busiest, sides[busiest.name], "it does " + percent(busiest.work_share) + " of the work");
+    const KernelFigures &kernel = run.kernels[found->kernel];
+    return blame(kernel, sides[kernel.name], reason_for(found->cause, kernel));
 }
 
 } // namespace danbi::studio

@@ -1,4 +1,4 @@
-// Says which kernel holds a run back, and why.
+// Puts into words which kernel holds a run back, and why. The rule is that of the advice service.
 #pragma once
 
 #include "app/studio/canvas/live/figures.h"

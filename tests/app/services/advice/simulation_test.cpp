@@ -1,5 +1,6 @@
 // Simulations and advice for workloads whose answers can be worked out by hand.
 #include "app/services/advice/advice.h"
+#include "app/services/advice/bottleneck.h"
 
 #include <gmock/gmock.h>
 
@@ -78,6 +79,65 @@ TEST(Simulation, UnevenFiringsAddUpToTheMeasuredTime)
 {
     const Workload few({{.name = "alone", .firings = 3, .seconds = 1, .histogram = {1, 0, 1, 0, 0, 1}}}, {});
     EXPECT_NEAR(seconds(few, 1), 1, 1e-3);
+}
+
+// source -> left and right -> sum -> sink. The three in the middle take `nanoseconds` an item each.
+Workload diamond(double nanoseconds)
+{
+    constexpr std::uint64_t count = 4'000'000;
+    std::vector<Stage> stages;
+    for (const char *name : {"source", "left", "right", "sum", "sink"})
+        stages.push_back(
+            {.name = name, .parallel = true, .firings = count, .seconds = nanoseconds * count / 1e9});
+    stages.front().seconds = stages.back().seconds = 1e-5;
+    std::vector<Link> links;
+    for (const auto &[writer, reader] : {std::pair(0U, 1U), {0, 2}, {1, 3}, {2, 3}, {3, 4}})
+        links.push_back({.writer = writer,
+                         .reader = reader,
+                         .from = stages[writer].name + ".out",
+                         .item_size = 4,
+                         .capacity = 1 << 17,
+                         .pushed = count,
+                         .popped = count});
+    return {stages, links};
+}
+
+std::vector<bool> fused_queues(const Workload &workload, const std::string &scheduler = "danbi")
+{
+    const Prediction prediction = simulate(workload, {4, scheduler});
+    std::vector<bool> fused;
+    for (const launch::QueueStats &queue : prediction.stats().queues)
+        fused.push_back(queue.fused_items > 0);
+    return fused;
+}
+
+TEST(Simulation, FusesARegionWhereTheRuntimeWould)
+{
+    using testing::ElementsAre;
+    EXPECT_THAT(fused_queues(diamond(5)), ElementsAre(false, false, true, true, false));
+    EXPECT_THAT(fused_queues(diamond(100)), testing::Each(false));
+    // A static plan has no regions, so only the chain from the sum to the sink is left.
+    EXPECT_THAT(fused_queues(diamond(5), "static"), ElementsAre(false, false, false, false, true));
+}
+
+TEST(Simulation, TheBoundariesOfARegionFollowEachOther)
+{
+    const Trial trial{64, "danbi", {.line_nanoseconds = 0}};
+    Workload region = diamond(10);
+    EXPECT_LT(simulate(region, trial).seconds, region.work_seconds() / 32);
+    // At 64 workers the queues allow batches of 1,024 items, so a tenth of each is now its boundary.
+    region.links[2].overlap = 102;
+    EXPECT_NEAR(simulate(region, trial).seconds, region.work_seconds() / 10, region.work_seconds() / 100);
+}
+
+TEST(Bottleneck, IsABlockingKernelOnlyIfItsOwnThreadsAreTheBusiest)
+{
+    const auto beside_a_sequential_kernel = [](const KernelLoad &blocking) {
+        return find_bottleneck(std::vector<KernelLoad>{blocking, {.workers = 0.9}}, 4).value().kernel;
+    };
+    EXPECT_EQ(beside_a_sequential_kernel({.workers = 1, .blocking = true}), 0);
+    EXPECT_EQ(beside_a_sequential_kernel({.workers = 2, .parallel = true, .blocking = true}), 1);
+    EXPECT_EQ(beside_a_sequential_kernel({.workers = 4, .parallel = true, .blocking = true}), 0);
 }
 
 TEST(Advice, NamesTheSerialKernelAndWhereWorkersAreWasted)
