@@ -46,7 +46,7 @@ public:
     }
 
     Nanos total() const { return total_; }
-    double per_firing() const { return per_firing_; } // These nanoseconds are very many until measured.
+    double per_firing() const { return per_firing_; } // This time is huge until it is measured.
 
     bool is_below(double nanos_per_byte, std::uint64_t firing_bytes) const
     {

@@ -10,7 +10,7 @@
 
 namespace danbi::runtime {
 
-// What a manager is reported of a worker, or of all the workers below another manager.
+// What a manager knows of a worker, or of all the workers below another manager.
 struct Load {
     // Counts are reported only when they pass a power of two, which keeps the managers from being flooded.
     bool differs_much_from(const Load &reported) const;

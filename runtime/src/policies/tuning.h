@@ -41,7 +41,7 @@ struct Tuning {
 
     // Queue positions and tickets start here.
     std::uint64_t first_position = 0;
-    // The supervisor wakes workers for ready kernels, whose wake-up a busy worker may be load back.
+    // The supervisor wakes workers for ready kernels, whose wake-up a busy worker may be holding back.
     bool rescues = true;
     // Calls are short and start late at random, so that they overtake each other.
     bool shuffles = false;
