@@ -7,6 +7,18 @@
 
 namespace danbi::runtime {
 
+std::string concat_parts(std::initializer_list<TextPart> parts)
+{
+    std::string text;
+    for (const TextPart &part : parts)
+        if (!part.is_number)
+            text += part.text;
+        else
+            text += part.is_signed ? std::to_string(static_cast<std::int64_t>(part.number))
+                                   : std::to_string(part.number);
+    return text;
+}
+
 std::string fixed(double value, int decimals)
 {
     std::array<char, 400> digits{};

@@ -9,23 +9,26 @@
 
 namespace danbi::runtime {
 
-inline void append(std::string &text, std::string_view part)
-{
-    text += part;
-}
+// One argument of concat: a text, or a whole number. The digits are made out of line, since inlining them
+// into every message would slow the build.
+struct TextPart {
+    explicit TextPart(std::string_view text) : text(text) {}
+    template <std::integral Number>
+    explicit TextPart(Number number)
+        : number(static_cast<std::uint64_t>(number)), is_number(true), is_signed(std::is_signed_v<Number>)
+    {}
 
-template <std::integral Number>
-void append(std::string &text, Number part)
-{
-    text += std::to_string(part);
-}
+    std::string_view text;
+    std::uint64_t number = 0;
+    bool is_number = false, is_signed = false;
+};
+
+std::string concat_parts(std::initializer_list<TextPart> parts);
 
 template <typename... Parts>
 std::string concat(const Parts &...parts)
 {
-    std::string text;
-    (append(text, parts), ...);
-    return text;
+    return concat_parts({TextPart(parts)...});
 }
 
 std::string fixed(double value, int decimals);
