@@ -1,4 +1,4 @@
-// What the generator writes for the casts and shifts of an `expression` parameter. C leaves them undefined
+// The generator writes these for the casts and shifts of an `expression` parameter. C leaves them undefined
 // out of range, and there a loop's vector body and its tail would give different results.
 #pragma once
 
@@ -9,7 +9,7 @@
 #define DANBI_IS_INTEGER(x) (__builtin_classify_type(+(x)) == __builtin_classify_type(0))
 #define DANBI_GREATEST(T) ((T)(UINT64_MAX >> (64 - 8 * sizeof(T) + ((T)(-1) < 1))))
 
-// (T)x for an integer type T. A float beyond T's range gives the nearest T, and NaN gives 0.
+// Gives (T)x for an integer type T. A float beyond T's range gives the nearest T, and NaN gives 0.
 #define DANBI_CAST(T, x)                                                                                     \
     ({                                                                                                       \
         const __auto_type danbi_from = __real__(+(x));                                                       \

@@ -1,7 +1,10 @@
-// What a kernel may call. Kernels get this header through their generated FUNCTION.gen.h.
+// This header lists what a kernel may call. Kernels get this header through their generated FUNCTION.gen.h.
 //
 // `k` is the pointer that the runtime passed to the running init, fire or finish function. It, its
-// port handles and every window are valid only inside that call. A firing may move to another thread
+// port handles and every window are valid only inside that call, and only that call may use them: a
+// thread that a kernel starts may call nothing here. Strings that are passed in are copied.
+//
+// A firing may move to another thread
 // whenever it waits, so keep no pointer to a thread-local variable across a reserve.
 #ifndef DANBI_KERNEL_H
 #define DANBI_KERNEL_H
@@ -18,18 +21,18 @@ extern "C" {
 #endif
 
 typedef enum danbi_status {
-    DANBI_OK,     // call me again
-    DANBI_DONE,   // this kernel has ended
-    DANBI_FAILED, // what danbi_fail returns
+    DANBI_OK,     // The kernel wants to fire again.
+    DANBI_DONE,   // The kernel has ended.
+    DANBI_FAILED, // The run fails. danbi_fail returns this.
 } danbi_status;
 
 typedef enum danbi_state {
     DANBI_RUNNING,
-    DANBI_STOPPING,  // the sources were ended early, and the graph drains
-    DANBI_CANCELLED, // every wait returns at once
+    DANBI_STOPPING,  // The sources were ended early, and the graph drains.
+    DANBI_CANCELLED, // Every wait returns at once.
 } danbi_state;
 
-// The runtime's side of one firing, and the first field of every kernel struct.
+// The first field of every kernel struct points to the runtime's side of the firing.
 typedef struct danbi_firing danbi_firing;
 
 // ---- Any kernel ----
@@ -40,9 +43,9 @@ typedef struct danbi_firing danbi_firing;
 // Prints a warning that names the kernel. The run goes on.
 #define danbi_warn(k, ...) danbi_firing_warn((k)->danbi_self, __VA_ARGS__)
 
-// Memory that this firing alone uses and later firings get again, aligned to 64 bytes and zeroed the
+// Gives memory that this firing alone uses and later firings get again, aligned to 64 bytes and zeroed the
 // first time. Asking for more keeps the contents and zeroes the rest, but may move it. `release`, if
-// not NULL, is called on it after `finish`. Never NULL: without the memory, the run ends.
+// not NULL, is called on it after `finish`. The result is never NULL: without the memory, the run ends.
 #define danbi_scratch(k, bytes, release) danbi_firing_scratch((k)->danbi_self, bytes, release)
 
 // Lets `finish` tell a whole stream from a cut one.
@@ -56,13 +59,13 @@ typedef struct danbi_firing danbi_firing;
 // Takes back danbi_open_output: an old file stays as it is, and a new one is removed.
 #define danbi_discard_output(k, path) danbi_firing_discard_output((k)->danbi_self, path)
 
-// Keeps the run from writing a file that the kernel reads and that no parameter names. DANBI_FAILED if it is
-// one of the run's outputs, but DANBI_DONE if that output is still empty, so that a listing can pass it over.
+// Keeps the run from writing a file that the kernel reads and that no parameter names. For one of the run's
+// outputs it gives DANBI_FAILED, or DANBI_DONE while that is still empty, so that a listing can pass it over.
 #define danbi_claim_input(k, path) danbi_firing_claim_input((k)->danbi_self, path)
 
 // ---- Block kernels ----
 
-// In `init`: the kernel ends after `count` firings, or sooner if the graph says so.
+// Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
 #define danbi_set_firings(k, count) danbi_firing_set_limit((k)->danbi_self, count)
 
 // `return danbi_done_after(k, m)` commits the first m <= n firings and ends a sequential kernel.
@@ -72,14 +75,14 @@ typedef struct danbi_firing danbi_firing;
 // A reserve returns a contiguous window of the port's item type, valid until its commit. A count of 0
 // succeeds. A firing has at most one open reservation on a port. Reserves leave errno as it was.
 
-// Waits for `n` items. NULL if the stream ends first; the shorter tail stays readable.
+// Waits for `n` items. Gives NULL if the stream ends first; the shorter tail stays readable.
 #define danbi_reserve_pop(in, n) DANBI_WINDOW(in, danbi_port_reserve, DANBI_INPUT, n)
 
 // Shows `peek` items, of which the commit removes `pop` <= `peek`.
 #define danbi_reserve_peek_pop(in, peek, pop)                                                                \
     DANBI_WINDOW(in, danbi_port_reserve_peeking, DANBI_INPUT, peek, pop)
 
-// Waits for `max` items, and gives fewer only at the end of the stream. NULL when none is left.
+// Waits for `max` items, and gives fewer only at the end of the stream. Gives NULL when none is left.
 #define danbi_reserve_pop_up_to(in, max, got)                                                                \
     DANBI_WINDOW(in, danbi_port_reserve_some, DANBI_INPUT, max, true, got)
 
@@ -87,7 +90,7 @@ typedef struct danbi_firing danbi_firing;
 #define danbi_reserve_pop_available(in, max, got)                                                            \
     DANBI_WINDOW(in, danbi_port_reserve_some, DANBI_INPUT, max, false, got)
 
-// Waits for room for `n` items. NULL once nothing reads any output of this kernel or the run is
+// Waits for room for `n` items. Gives NULL once nothing reads any output of this kernel or the run is
 // cancelled, and in a source once the run is stopping.
 #define danbi_reserve_push(out, n) DANBI_WINDOW(out, danbi_port_reserve_room, DANBI_OUTPUT, n)
 
@@ -95,33 +98,34 @@ typedef struct danbi_firing danbi_firing;
 #define danbi_reserve_push_available(out, max, got)                                                          \
     DANBI_WINDOW(out, danbi_port_reserve_some, DANBI_OUTPUT, max, false, got)
 
-// End the reservation. They never wait.
+// These end the reservation, after which its window must not be used. They never wait.
 #define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in))
 #define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out))
 
-// Use only the first `n` items. In a sequential kernel, or with the ticket kept.
+// These commit only the first `n` items. The kernel must be sequential, or must have kept the ticket.
 #define danbi_commit_pop_some(in, n) danbi_port_commit_some(DANBI_INPUT(in), n)
 #define danbi_commit_push_some(out, n) danbi_port_commit_some(DANBI_OUTPUT(out), n)
 
-// Before a reserve: this firing keeps its turn on the port, and may reserve there again, until it
-// consumes the ticket or returns.
+// Call this before a reserve. The firing then keeps its turn on the port, and may reserve there again, until
+// it consumes the ticket or returns.
 #define danbi_keep_ticket(port) danbi_port_keep_ticket(DANBI_PORT(port))
 
-// Gives up the turn, used or not. Happens by itself when the firing returns.
+// Gives up the turn, used or not. That happens by itself when the firing returns.
 #define danbi_consume_ticket(port) danbi_port_consume_ticket(DANBI_PORT(port))
 
-// In a source, at any time: it will push `count` items on this port in all. This only lets the run show a
-// percentage. A block source's number of firings does the same.
+// A source may call this at any time, to say that it will push `count` items on this port in all. This only
+// lets the run show a percentage. A block source's number of firings does the same.
 #define danbi_expect_items(out, count) danbi_port_expect_items(DANBI_OUTPUT(out), count)
 
-// Sequential kernels: the position of the first listed input that has an item, or -1 when all have ended.
+// Waits until a listed input has an item, and gives the position of the first such one, or -1 when all have
+// ended. Only a sequential kernel may call this.
 #define danbi_wait_any(...) danbi_port_wait_any(__VA_ARGS__, (void *)0)
 
-// Parks until poll would report `events` on `fd`. False when the run is stopping or cancelled, or nothing
-// reads this kernel any more.
+// Parks until poll would report `events` on `fd`. Gives false when the run is stopping or cancelled, or
+// nothing reads this kernel any more.
 #define danbi_wait_fd(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events, false)
 
-// The same, but it keeps waiting while the run is stopping: for a sink that must write what is left.
+// Does the same, but keeps waiting while the run is stopping, so that a sink can write what is left.
 #define danbi_wait_fd_draining(k, fd, events) danbi_firing_wait_fd((k)->danbi_self, fd, events, true)
 
 // ---- What the macros above call ----

@@ -1,5 +1,6 @@
-// The calling style of the DANBI paper (Min and Eom, 2015, Table 1), for kernels with `style = "paper"`.
-// The build includes this header for them.
+// This is the calling style of the DANBI paper (Min and Eom, 2015, Table 1), for kernels with `style =
+// "paper"`. The build includes this header for them. Only the running firing may make these calls. An
+// accessor and its items are valid until their commit, and a buffer's items until the run ends.
 //
 // The graph's ticket links decide the order; a ticket_desc only tells consume_ticket which port is
 // meant. At the end of the stream a reserve does not return: it leaves the kernel's function.

@@ -1,4 +1,4 @@
-// Typed port handles, and the inline half of reserve and commit. Kernels use the calls of
+// This header has the typed port handles, and the inline half of reserve and commit. Kernels use the calls of
 // <danbi/kernel.h> and touch nothing here.
 #ifndef DANBI_PORT_H
 #define DANBI_PORT_H
@@ -11,32 +11,32 @@
 extern "C" {
 #endif
 
-// What the present firing has done on a port. It is one word, so that a short firing stores little: these
-// flags, or the position at which a reservation ends while one that was made here is open.
+// A port's `use` says what the present firing has done there. It is one word, so that a short firing stores
+// little: these flags, or the position at which a reservation ends while one that was made here is open.
 enum {
-    DANBI_PORT_MOVED = 1, // items were committed
-    DANBI_PORT_TRIED = 2, // the runtime was asked for a reserve
-    DANBI_PORT_SPENT = 4, // the ticket allows no further reserve
-    DANBI_PORT_OPEN = 8,  // the least such position
+    DANBI_PORT_MOVED = 1, // Items were committed.
+    DANBI_PORT_TRIED = 2, // The runtime was asked for a reserve.
+    DANBI_PORT_SPENT = 4, // The ticket allows no further reserve.
+    DANBI_PORT_OPEN = 8,  // No reservation ends at a position below this.
 };
 
-// One firing's view of a port. While a firing has the port to itself, the runtime lends it a span of the
-// queue, and reserves inside that span are served here, with no call and no locked instruction.
+// This is one firing's view of a port. While a firing has the port to itself, the runtime lends it a span of
+// the queue, and reserves inside that span are served here, with no call and no locked instruction.
 typedef struct danbi_port {
     uint64_t use;
     uint64_t use_after_commit;
-    uint64_t position;          // of the first item that is not yet committed
-    uint64_t limit;             // where the span ends; another thread may zero it to get the runtime called
-    uintptr_t base;             // where the item at position 0 would be
-    uint64_t *published;        // where the other side of the queue reads `position`
-    const uint64_t *issuer_use; // of the port whose ticket this one serves
-    uint64_t moved_before;      // equals `use` if the open reservation follows a commit of the same firing
+    uint64_t position;          // The first item that is not yet committed is here.
+    uint64_t limit;             // The span ends here. Another thread may zero it to get the runtime called.
+    uintptr_t base;             // The item at position 0 would be at this address.
+    uint64_t *published;        // The other side of the queue reads `position` here.
+    const uint64_t *issuer_use; // This is the `use` of the port whose ticket this one serves.
+    uint64_t moved_before;      // It equals `use` if the open reservation follows a commit of this firing.
 } danbi_port;
 
-// Firings that follow each other without the runtime.
+// A slice is a series of firings that follow each other without a call of the runtime.
 typedef struct danbi_slice {
-    uint64_t fired; // which is also the number of the present one
-    uint64_t last;  // zeroed to get the runtime called after the present one, also by another thread
+    uint64_t fired; // This count is also the number of the present firing.
+    uint64_t last;  // Any thread may zero this to get the runtime called after the present firing.
 } danbi_slice;
 
 // Declares the handle types danbi_NAME_input and danbi_NAME_output for items of C type `item`.
@@ -80,7 +80,8 @@ void danbi_port_consume_ticket(danbi_port *port);
 void danbi_port_expect_items(danbi_port *port, uint64_t count);
 int danbi_port_wait_any(void *first, ...);
 
-// False leaves the request to the runtime: an empty one, one past the span, and every misuse.
+// Reserves inside the span. Gives false, and so leaves the request to the runtime, if it is empty, past the
+// span, or a misuse.
 static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
 {
     const uint64_t limit = __atomic_load_n(&port->limit, __ATOMIC_RELAXED);
@@ -100,7 +101,7 @@ static inline bool danbi_port_take(danbi_port *port, size_t shown, size_t taken)
 static inline void *danbi_port_window(const danbi_port *port, size_t item_size)
 {
     void *window = (void *)(port->base + port->position * item_size); // NOLINT(performance-no-int-to-ptr)
-    if (!window) // a span is never at NULL, which spares the kernel its own test
+    if (!window) // A span is never at NULL, which spares the kernel its own test.
         __builtin_unreachable();
     return window;
 }
@@ -116,7 +117,7 @@ static inline void *danbi_port_reserve(danbi_port *port, size_t item_size, size_
     return danbi_port_reserve_peeking(port, item_size, n, n);
 }
 
-// A store to a line that another core has read holds up all stores after it, and a firing makes many.
+// Prefetches the room ahead, since a store to a line that another core has read holds up all later stores.
 static inline void *danbi_port_reserve_room(danbi_port *port, size_t item_size, size_t n)
 {
     enum { bytes_ahead = 2048 };
@@ -145,11 +146,11 @@ static inline void danbi_port_commit(danbi_port *port)
     }
     port->use = port->use_after_commit;
     port->position = end;
-    // Release: whoever sees the position may use the items, or the room, before it.
+    // The store releases, since whoever sees the position may use the items, or the room, before it.
     __atomic_store_n(port->published, end, __ATOMIC_RELEASE);
 }
 
-// After a firing has returned DANBI_OK: starts the next one, unless the runtime has to see this one.
+// Starts the next firing after one has returned DANBI_OK. Gives false if the runtime has to see that one.
 static inline bool danbi_slice_goes_on(danbi_slice *slice, danbi_port *const *ports, size_t port_count)
 {
     uint64_t uses = 0;

@@ -1,5 +1,7 @@
-// How generated wiring code describes a graph to the runtime, and starts it.
+// Generated wiring code describes a graph to the runtime through this header, and starts it.
 //
+// Only the program's `wire` function may make the calls that take a danbi_graph, on the thread that called
+// it. Pointers that they return belong to the runtime, and stay valid until the run has ended.
 // Strings and arrays that are passed in must outlive the run, unless a call says that it copies them.
 // Wiring needs no error handling: the first fault is remembered, later calls return harmless values,
 // and danbi_main reports it and returns 2 before any kernel runs.
@@ -31,11 +33,12 @@ typedef enum danbi_form {
 typedef struct danbi_port_info {
     const char *name;
     size_t item_size;
-    size_t field; // offsetof the port's pointer or handle; unused by DANBI_PAPER
-    size_t rates; // DANBI_BLOCK: offsetof its `struct { size_t pop, peek; }` or `struct { size_t push; }`
+    size_t field; // This is the offsetof the port's pointer or handle. DANBI_PAPER has none.
+    // For DANBI_BLOCK, this is the offsetof its `struct { size_t pop, peek; }` or `struct { size_t push; }`.
+    size_t rates;
 } danbi_port_info;
 
-typedef void (*danbi_entry)(void); // cast back to the type that `form` gives
+typedef void (*danbi_entry)(void); // The runtime casts it back to the type that `form` gives.
 
 typedef struct danbi_function {
     danbi_form form;
@@ -48,8 +51,9 @@ typedef struct danbi_function {
     danbi_entry init;   // or NULL
     danbi_entry finish; // or NULL
 
-    // DANBI_DYNAMIC, optional: danbi_status repeat(const FUNCTION_kernel *k, danbi_slice *slice) fires while
-    // the result is DANBI_OK and danbi_slice_goes_on. Beside the kernel's own code, it can have that inlined.
+    // A DANBI_DYNAMIC function may have danbi_status repeat(const FUNCTION_kernel *k, danbi_slice *slice). It
+    // fires while the result is DANBI_OK and danbi_slice_goes_on. It is compiled with the kernel, so that
+    // `fire` can be inlined.
     danbi_entry repeat;
 } danbi_function;
 
@@ -58,15 +62,15 @@ typedef struct danbi_function {
 typedef struct danbi_graph danbi_graph;
 
 typedef struct danbi_kernel_spec {
-    const char *name; // inside a subgraph: "band/low"
+    const char *name; // Inside a subgraph, it is a path such as "band/low".
     const danbi_function *function;
     bool parallel;
-    bool unordered; // `ordered = false`
+    bool unordered; // The graph says `ordered = false`.
     bool blocking;
-    bool limited; // `firings` applies
+    bool limited; // The kernel ends after `firings`.
     uint64_t firings;
-    size_t stack; // bytes, or 0 for the default
-    bool placed;  // `rank` applies
+    size_t stack; // This is in bytes, or 0 for the default.
+    bool placed;  // The kernel must run on `rank`.
     size_t rank;
 } danbi_kernel_spec;
 
@@ -76,7 +80,7 @@ void *danbi_add_kernel(danbi_graph *graph, const danbi_kernel_spec *spec);
 
 typedef struct danbi_queue_spec {
     const char *from, *to; // "KERNEL.PORT"
-    size_t capacity;       // items, or 0 to let the runtime choose
+    size_t capacity;       // This is in items, or 0 to let the runtime choose.
     bool feedback;
     const void *initial;
     size_t initial_count;
@@ -85,10 +89,10 @@ typedef struct danbi_queue_spec {
 // Copies `spec` and the initial items. Queues are listed in statistics in the order of these calls.
 void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec);
 
-// A drawn ticket link between ports "KERNEL.PORT". `servers` ends with NULL and is copied.
+// Adds a drawn ticket link between ports "KERNEL.PORT". `servers` ends with NULL and is copied.
 void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers);
 
-// One of the graph's own ports, which only <danbi/library.h> can run. Queues name it "(host).NAME".
+// Each adds one of the graph's own ports, which only <danbi/library.h> can run. Queues name it "(host).NAME".
 void danbi_add_input(danbi_graph *graph, const char *name, size_t item_size);
 void danbi_add_output(danbi_graph *graph, const char *name, size_t item_size);
 
@@ -102,36 +106,37 @@ void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, si
 // ---- Parameters ----
 
 typedef struct danbi_param_info {
-    const char *name; // with a dot, as in "average.window", it is a kernel's own value: --param cannot set it
+    const char
+        *name; // A name with a dot, such as "average.window", is a kernel's own. --param cannot set it.
     const char *type; // "i64", "f64", "bool", "string", or an array such as "f32[]"
     const char *note; // or NULL
 } danbi_param_info;
 
 int64_t danbi_param_i64(danbi_graph *graph, const char *name);
-double danbi_param_f64(danbi_graph *graph, const char *name); // also reads an i64
+double danbi_param_f64(danbi_graph *graph, const char *name); // It also reads an i64.
 bool danbi_param_bool(danbi_graph *graph, const char *name);
 const char *danbi_param_string(danbi_graph *graph, const char *name);
 
-// A string that names a file. A relative default is resolved against --base; "" and "-" stay as they are.
-// Unless it is empty, the kernel that was added last stays with the files, on rank 0.
+// Gives a string that names a file. A relative default is resolved against --base; "" and "-" stay as they
+// are. Unless it is empty, the kernel that was added last stays with the files, on rank 0.
 const char *danbi_param_path(danbi_graph *graph, const char *name);
 
 typedef enum danbi_file_use {
     DANBI_READS = 0,
     DANBI_WRITES = 1,
-    DANBI_STREAMS = 2, // added to either: the file holds the items of a kernel of the io pack
+    DANBI_STREAMS = 2, // Add this to either if the file holds the items of an io kernel.
 } danbi_file_use;
 
 // Says how the kernel that was added last uses a path, so that no run overwrites a file that it needs.
 void danbi_use_file(danbi_graph *graph, const char *path, int use);
 
-// The array as items of `type`, such as "f32[]", which need not be the type that it was declared with.
+// Gives the array as items of `type`, such as "f32[]", which need not be the type that it was declared with.
 const void *danbi_param_array(danbi_graph *graph, const char *name, const char *type, size_t *count);
 
 // Names what the following arithmetic computes, such as "peek of average.in", for their messages.
 void danbi_computing(danbi_graph *graph, const char *what);
 
-// C's arithmetic, with overflow and division by zero as faults.
+// These do C's arithmetic, with overflow and division by zero as faults.
 int64_t danbi_add(danbi_graph *graph, int64_t a, int64_t b);
 int64_t danbi_subtract(danbi_graph *graph, int64_t a, int64_t b);
 int64_t danbi_multiply(danbi_graph *graph, int64_t a, int64_t b);
@@ -140,10 +145,10 @@ int64_t danbi_remainder(danbi_graph *graph, int64_t a, int64_t b);
 double danbi_divide_f64(danbi_graph *graph, double a, double b);
 double danbi_finite(danbi_graph *graph, double value);
 
-// A rate, a capacity or a number of firings: a fault if `value` is below `least`.
+// Checks a rate, a capacity or a number of firings. It is a fault if `value` is below `least`.
 size_t danbi_count(danbi_graph *graph, int64_t value, int64_t least);
 
-// A fault unless `holds`. `fault` follows what is being computed: "must be at most 9".
+// Records a fault unless `holds`. `fault` follows what is being computed: "must be at most 9".
 void danbi_require(danbi_graph *graph, bool holds, const char *fault);
 
 // ---- The program ----
@@ -158,7 +163,8 @@ typedef struct danbi_program {
     void (*wire)(danbi_graph *graph);
 } danbi_program;
 
-// Takes the flags of `danbi run`, runs the graph and returns the exit status.
+// Takes the flags of `danbi run`, runs the graph and returns the exit status. Call it once, on the main
+// thread. It installs signal handlers, and ends the process itself if a kernel crashes or hangs.
 //
 // `defaults` is NULL or a NULL-ended list of "NAME=VALUE", written as for --param: an array is numbers
 // between commas, and a complex item is its two parts. Values are kept out of the wiring so that changing
