@@ -55,8 +55,6 @@ function(danbi_add_library name)
 endfunction()
 
 find_package(MPI COMPONENTS C)
-set(DANBI_MPI_ON_DEMAND ${MPI_C_FOUND})
-set(DANBI_SANITIZED_RUNTIMES ON)
 
 # Bottom to top. Lint reads each list of this name, and fails on an include that points up.
 set(layers runtime graphs codegen app)
@@ -67,8 +65,7 @@ add_subdirectory(resources)
 
 # Everything but the tests.
 add_custom_target(programs)
-foreach(program IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi_runtime_mpi
-        danbi danbi-studio manual)
+foreach(program IN ITEMS danbi_runtime danbi_runtime_mpi danbi danbi-studio manual)
     if(TARGET ${program})
         add_dependencies(programs ${program})
     endif()

@@ -118,8 +118,8 @@ void add_runtime(ExportFiles &files, const fs::path &runtime)
 ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
                             const fs::path &folder, const ExportSources &sources, Product product)
 {
-    std::error_code ignored;
-    if (!fs::is_directory(sources.runtime, ignored))
+    const RuntimeParts parts = runtime_parts(sources.runtime);
+    if (parts.empty())
         return {.error = fmt::format("the runtime's source is missing from {}", sources.runtime.string())};
     if (plan.is_subgraph && product == Product::program)
         return {.error =
@@ -140,8 +140,10 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
         files["generated/" + file.name] = file.text;
     add_kernels(files, program);
     add_runtime(files, sources.runtime);
+    for (const auto &[name, part] : parts)
+        files["runtime/parts/" + part.file.name] = part.file.text;
     add_cmake_files(files, exported, program);
-    files["Makefile"] = makefile_text(exported, program);
+    files["Makefile"] = makefile_text(exported, program, parts);
     files["README.md"] = readme_text(exported, program);
     files["LICENSE"] = sources.license;
     files[".gitignore"] = std::string("/build/\n");

@@ -37,12 +37,14 @@ ask_mpi = $(call ask,$(PKG_CONFIG) $1 mpi-c 2>/dev/null || mpicc --showme:$2,MPI
 
 LINKED :=
 MPI_FLAGS :=
+RUNTIME_PARTS := hot cold
 ifneq ($(MAKECMDGOALS),clean)
 ifneq ($(LIBRARIES),)
 KERNEL_FLAGS += $(call ask_pkg_config,--cflags)
 LINKED := $(call ask_pkg_config,--libs)
 endif
 ifeq ($(MPI),1)
+RUNTIME_PARTS := hot cluster transport cold ranks
 MPI_FLAGS := $(patsubst -I%,-isystem %,$(call ask_mpi,--cflags,compile))
 LINKED += $(call ask_mpi,--libs,link)
 endif
@@ -52,15 +54,12 @@ KERNEL_FLAGS += -march=native
 endif
 
 kernel_command := $(CC) $(SHARED_FLAGS) -Igenerated -Iruntime/include $(KERNEL_FLAGS) -O3 -DNDEBUG $(CPPFLAGS) $(CFLAGS)
-runtime_command := $(CXX) $(SHARED_FLAGS) -std=c++20 -pthread -iquote . -Iruntime/include -Iruntime/src $(MPI_FLAGS) \
-    -O2 -DNDEBUG $(CPPFLAGS) $(CXXFLAGS) -Wno-missing-field-initializers
+runtime_flags := $(SHARED_FLAGS) -std=c++20 -pthread -Iruntime/include -Iruntime/src $(MPI_FLAGS) -DNDEBUG \
+    $(CPPFLAGS) $(CXXFLAGS) -Wno-missing-field-initializers
 link_libraries := $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
 link_command := $(CXX) $(SHARED_LINK) -pthread $(CXXFLAGS) $(LDFLAGS)
 
-UNUSED_TRANSPORT := runtime/src/cluster/$(if $(filter 1,$(MPI)),no,mpi)_transport.cpp
-RUNTIME_SOURCES := $(filter-out $(UNUSED_TRANSPORT),$(sort $(wildcard runtime/src/*/*.cpp)))
-RUNTIME_PARTS := $(patsubst runtime/src/%/,$(OBJECTS)/runtime/%,$(sort $(dir $(RUNTIME_SOURCES))))
-RUNTIME_OBJECTS := $(RUNTIME_PARTS:=.o)
+RUNTIME_OBJECTS := $(RUNTIME_PARTS:%=$(OBJECTS)/runtime_%.o)
 
 $(PROGRAM): $(RUNTIME_OBJECTS) $(KERNEL_OBJECTS) $(OBJECTS)/link.settings
 	$(link_command) -o $@ $(filter %.o,$^) $(link_libraries)
@@ -72,17 +71,12 @@ $(KERNEL_OBJECTS):
 	@mkdir -p $(@D)
 	$(KERNEL_LAUNCHER) $(kernel_command) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
-$(RUNTIME_OBJECTS): %.o: %.cpp
-	$(runtime_command) -MMD -MP -c $< -o $@
-
-# One file for each folder of the runtime, since parsing the headers is most of the work.
-$(RUNTIME_PARTS:=.cpp): $(OBJECTS)/runtime/%.cpp: $(OBJECTS)/runtime.settings
-	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(filter runtime/src/$*/%,$(RUNTIME_SOURCES)) >$@
+$(RUNTIME_OBJECTS): $(OBJECTS)/runtime_%.o: runtime/parts/runtime_%.cpp $(OBJECTS)/runtime.settings
+	$(CXX) -O2 $($*_FLAGS) $(runtime_flags) -MMD -MP -c $< -o $@
 
 # Each of these files remembers a variable, so that what depends on it is made again when that changes.
 kernel.settings := $(strip $(kernel_command))
-runtime.settings := $(strip $(runtime_command) $(RUNTIME_SOURCES))
+runtime.settings := $(strip $(CXX) $(runtime_flags) $(foreach part,$(RUNTIME_PARTS),$(part) $($(part)_FLAGS)))
 link.settings := $(strip $(link_command) $(KERNEL_OBJECTS) $(link_libraries))
 define remember
 ifneq ($$(strip $$(file <$(OBJECTS)/$1)),$$($1))
@@ -158,7 +152,7 @@ void add_objects(Lines &out, const Program &program)
 
 } // namespace
 
-std::string makefile_text(const graphs::Plan &plan, const Program &program)
+std::string makefile_text(const graphs::Plan &plan, const Program &program, const RuntimeParts &runtime)
 {
     Lines out;
     out.add("# Builds {}, a stream program exported by DANBI Studio.", c_string(plan.name));
@@ -170,6 +164,9 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program)
     out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
     out.add("KERNEL_LAUNCHER := sh runtime/{}", compile_script);
+    for (const auto &[name, part] : runtime)
+        if (!part.flags.empty())
+            out.add("{}_FLAGS := {}", name, fmt::join(part.flags, " "));
     add_objects(out, program);
     out.append(rules);
     return out.text();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/export_folder.h"
-#include "codegen/program.h"
+#include "codegen/runtime_parts.h"
 
 namespace danbi::codegen {
 
@@ -14,7 +14,7 @@ std::string version_name(const KernelUnit &unit);
 
 // The units' sources are plain, and relative to the export.
 void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program &program);
-std::string makefile_text(const graphs::Plan &plan, const Program &program);
+std::string makefile_text(const graphs::Plan &plan, const Program &program, const RuntimeParts &runtime);
 
 std::string readme_text(const graphs::Plan &plan, const Program &program);
 

@@ -13,7 +13,7 @@ endif()
 install(TARGETS ${programs} DESTINATION bin)
 
 # The runtime, for `danbi run` and for other projects.
-foreach(runtime IN ITEMS danbi_runtime danbi_runtime_address danbi_runtime_thread danbi_runtime_mpi)
+foreach(runtime IN ITEMS danbi_runtime danbi_runtime_mpi)
     if(TARGET ${runtime})
         install(TARGETS ${runtime} DESTINATION lib)
     endif()
@@ -36,7 +36,7 @@ configure_file(package/DanbiConfig.cmake.in DanbiConfig.cmake @ONLY)
 install(FILES ${made}/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINATION lib/cmake/Danbi)
 
 # Sources only: a checkout also holds what its examples have written, and what clangd needs.
-set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake)$" PATTERN CMakeLists.txt
+set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake)$" PATTERN CMakeLists.txt PATTERN parts.txt
     PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN *-export EXCLUDE)
 install(DIRECTORY ${root}/runtime/ DESTINATION share/danbi/runtime ${sources})
 install(PROGRAMS ${root}/runtime/compile_kernel.sh DESTINATION share/danbi/runtime)

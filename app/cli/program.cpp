@@ -34,8 +34,12 @@ launch::BuildOptions build_options(const RunArguments &arguments)
                                  .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
                                  .on_output = say,
                                  .with_mpi = arguments.ranks > 1};
-    if (!arguments.quiet)
+    if (!arguments.quiet) {
         options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
+        options.on_compile_runtime = [] {
+            say("Compiling the runtime for this sanitizer, which is needed only once");
+        };
+    }
     return options;
 }
 

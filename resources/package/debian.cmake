@@ -14,7 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # dpkg-shlibdeps finds what the two programs link. But every run compiles and links a graph, so the tools and
-# the headers of the runtime and of the built-in packs are needed as well.
+# the headers of the runtime and of the built-in packs are needed as well. So is g++, with which exports and
+# `--sanitize` compile the runtime.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
     zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libvorbis-dev libopus-dev
     libssl-dev libxxhash-dev graphviz)

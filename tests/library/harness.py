@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DANBI_BUILD_DIR", ROOT / "build"))
 WORKERS = (1, 2, 8)
 HANG_SECONDS = 500
-USERS_SETTINGS = ("DANBI_PATH", "DANBI_HISTORY")
+USERS_SETTINGS = ("DANBI_PATH", "DANBI_HISTORY", "DANBI_SANITIZED_RUNTIMES")
 
 INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]
 REALS = ["f32", "f64"]
@@ -27,7 +27,7 @@ COMPLEXES = ["cf32", "cf64"]
 DTYPES = {name: np.dtype(f"<{name[0]}{int(name[1:]) // 8}") for name in INTEGERS + REALS}
 DTYPES |= {"cf32": np.dtype("<c8"), "cf64": np.dtype("<c16")}
 
-# Takes the place of an export's own runtime, which would take a minute to compile each time.
+# Takes the place of an export's own runtime, which would take long to compile each time.
 BUILT_RUNTIME = f"""
 add_library(danbi_runtime INTERFACE)
 target_include_directories(danbi_runtime INTERFACE include)

@@ -66,6 +66,34 @@ def test_it_runs_and_exports_an_example_from_its_own_files(installed, prefix):
     assert set(prefix.rglob("*")) == before
 
 
+def test_it_compiles_a_sanitized_runtime_once_from_its_own_sources(installed, prefix):
+    assert {path.name for path in prefix.glob("lib/*.a")} <= {"libdanbi_runtime.a", "libdanbi_runtime_mpi.a"}
+    installed.environment["XDG_CACHE_HOME"] = str(installed.folder / "cache")
+    for name in ("racy", "calm"):
+        (installed.folder / f"{name}.c").write_text(
+            f'#include "{name}.gen.h"\n#include <pthread.h>\nstatic volatile int shared;\n'
+            "static void *bump(void *unused) { ++shared; return unused; }\n"
+            f"danbi_status {name}_fire(const {name}_kernel *k) {{ pthread_t thread;\n"
+            f"pthread_create(&thread, NULL, bump, NULL); {'bump(NULL);' if name == 'racy' else ''}\n"
+            "pthread_join(thread, NULL); return DANBI_DONE; }\n"
+        )
+    racy, calm = (installed.graph(f'[[kernel]]\nname = "{name}"\n', name) for name in ("racy", "calm"))
+    compiler = installed.folder / "cc"
+    installed.environment["CC"] = str(compiler)
+
+    compiler.write_text('#!/bin/sh\ncase " $* " in *" c++ "*) exit 1 ;; esac\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    refused = calm.attempt("--sanitize", "thread")
+    assert refused.returncode == 3 and "g++, libboost-context-dev and libhwloc-dev" in refused.stderr
+
+    compiler.write_text('#!/bin/sh\nexec cc "$@" -Og -g0\n')  # These flags only save time.
+    first = calm.attempt("--sanitize", "thread")
+    assert first.returncode == 0 and "Compiling the runtime" in first.stderr, first.stderr
+    second = racy.attempt("--sanitize", "thread")
+    assert second.returncode == 1 and "data race" in second.stderr, second.stderr
+    assert "Compiling the runtime" not in second.stderr
+
+
 @pytest.mark.parametrize(
     ("components", "target", "module", "flags"),
     [("", "runtime", "danbi", []), ("mpi", "runtime_mpi", "danbi-mpi", ["--ranks", 2])],

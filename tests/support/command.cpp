@@ -47,6 +47,7 @@ void read_some(int &descriptor, std::string &text)
     setenv("XDG_CACHE_HOME", shared_cache().c_str(), 1);
     setenv("XDG_CONFIG_HOME", DANBI_BINARY_DIR "/tests/home/config", 1);
     setenv("XDG_DATA_HOME", DANBI_BINARY_DIR "/tests/home/data", 1);
+    setenv("DANBI_SANITIZED_RUNTIMES", DANBI_BINARY_DIR "/lib", 1);
     unsetenv("DANBI_PATH");
     unsetenv("DANBI_HISTORY");
     for (std::string &assignment : options.environment)

@@ -6,9 +6,11 @@
 
 #include "app/services/launch/cache.h"
 #include "app/services/launch/inputs.h"
+#include "app/services/launch/resources.h"
 #include "app/services/launch/search_paths.h"
 #include "app/services/launch/toolchain.h"
 #include "codegen/content_hash.h"
+#include "codegen/runtime_parts.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 using codegen::hash_bytes;
 
+enum class Origin { user, built_in, runtime };
+
 // One run of the compiler or the linker.
 struct Step {
     CommandLine command;
@@ -27,7 +31,7 @@ struct Step {
     fs::path place;   // of its product in the cache, after the product's hash: ".object/code.o"
     fs::path product; // once it is known
     fs::path source;  // of a compilation
-    bool is_users = false;
+    Origin origin = Origin::built_in;
 };
 
 // Two null characters in a row end a list, since no input is empty.
@@ -57,12 +61,35 @@ std::string link_fault(const std::string &linker_output)
                : "the kernels did not link";
 }
 
+// Without a compiled runtime, these parts of it are compiled with the graph. The transport needs no
+// sanitizer.
+std::vector<codegen::RuntimePart> runtime_to_compile(const BuildOptions &options)
+{
+    if (options.sanitizer.empty() || (!options.with_mpi && !runtime_library(options.sanitizer).empty()))
+        return {};
+    codegen::RuntimeParts parts = codegen::runtime_parts(resources().runtime_source);
+    if (parts.empty())
+        throw std::runtime_error("the runtime's source is missing from " +
+                                 resources().runtime_source.string());
+    if (options.with_mpi)
+        return {parts["hot"], parts["cold"], parts["cluster"], parts["ranks"]};
+    return {parts["hot"], parts["cold"]};
+}
+
+codegen::Program with_runtime(codegen::Program program, const std::vector<codegen::RuntimePart> &runtime)
+{
+    for (const codegen::RuntimePart &part : runtime)
+        program.files.push_back(part.file);
+    return program;
+}
+
 class Build {
 public:
     Build(const graphs::Plan &plan, const BuildOptions &options)
         : options_(options),
           name_(codegen::program_name(plan)),
-          program_(codegen::generate_program(plan)),
+          runtime_(runtime_to_compile(options)),
+          program_(with_runtime(codegen::generate_program(plan), runtime_)),
           libraries_(library_flags(plan.libraries)),
           cache_(options.cache),
           generated_(cache_.folder() / generated_entry(program_)),
@@ -71,11 +98,15 @@ public:
 
     BuiltProgram run()
     {
+        for (const codegen::RuntimePart &part : runtime_)
+            add_job(c_compiler(), generated_ / part.file.name, Origin::runtime, part.file.text,
+                    runtime_flags(part.flags));
         for (const codegen::KernelUnit &unit : program_.units)
-            add_job(kernel_command(unit, generated_, libraries_), unit.source, unit.pack.empty(), {});
+            add_job(kernel_command(unit, generated_, libraries_), unit.source,
+                    unit.pack.empty() ? Origin::user : Origin::built_in, {});
         for (const codegen::GeneratedFile &file : program_.files)
             if (file.name.ends_with(".c"))
-                add_job(wiring_command(), generated_ / file.name, false, file.text);
+                add_job(wiring_command(), generated_ / file.name, Origin::built_in, file.text);
         if (!missing_.empty())
             compile_missing();
         fs::path program = link();
@@ -84,11 +115,13 @@ public:
 
 private:
     // A generated source's `text` is part of its key, so that each graph's wiring has its own lists.
-    void add_job(CommandLine command, const fs::path &source, bool is_users, std::string_view text)
+    void add_job(CommandLine command, const fs::path &source, Origin origin, std::string_view text,
+                 const CommandLine &last_flags = {})
     {
         append(command, sanitizer_flags(options_.sanitizer));
+        append(command, last_flags);
         append(command, {"-c", source});
-        Step job{command, key_of(command, text), ".object/code.o", {}, source, is_users};
+        Step job{command, key_of(command, text), ".object/code.o", {}, source, origin};
         if (!find_product(job))
             missing_.push_back(jobs_.size());
         jobs_.push_back(std::move(job));
@@ -174,6 +207,8 @@ private:
     {
         for (const codegen::GeneratedFile &file : program_.files)
             cache_.publish_text(file.text, generated_.filename() / file.name);
+        if (jobs_[missing_.front()].origin == Origin::runtime && options_.on_compile_runtime)
+            options_.on_compile_runtime();
         Children compilers(environment());
         std::vector<std::string> failed;
         const std::size_t cores = usable_cores();
@@ -190,6 +225,11 @@ private:
                 keep_product(job, work_file(compiler.tag, ".o"),
                              compiler_inputs(work_file(compiler.tag, ".d"), include_path, generated_),
                              libraries_.compile);
+            else if (job.origin == Origin::runtime)
+                throw std::runtime_error("the runtime did not compile for --sanitize. That takes a C++20 "
+                                         "compiler and the headers of "
+                                         "Boost.Context and hwloc; on Debian they are in g++, "
+                                         "libboost-context-dev and libhwloc-dev");
             else
                 failed.push_back(job.source.filename());
         }
@@ -200,9 +240,9 @@ private:
     void start(Children &compilers, std::size_t index)
     {
         const Step &job = jobs_[index];
-        if (job.is_users && options_.on_compile)
+        if (job.origin == Origin::user && options_.on_compile)
             options_.on_compile(job.source);
-        CommandLine command = kernel_launcher();
+        CommandLine command = job.origin == Origin::runtime ? CommandLine() : kernel_launcher();
         append(command, job.command);
         append(command, {"-pipe", "-Wp,-v", "-o", work_file(index, ".o"), "-MD", "-MT", "object", "-MF",
                          work_file(index, ".d")});
@@ -223,16 +263,18 @@ private:
         append(command, sanitizer_flags(options_.sanitizer));
         for (const Step &job : jobs_)
             command.push_back(job.product);
-        const fs::path library = runtime_library(options_.sanitizer);
-        const fs::path first_library = options_.with_mpi ? mpi_library() : options_.first_library;
-        if (!first_library.empty())
-            command.push_back(first_library);
-        command.push_back(library);
+        if (!options_.first_library.empty()) // The runtime's objects are too large to be replaced whole.
+            append(command, {options_.first_library, "-Wl,--allow-multiple-definition"});
+        if (options_.with_mpi)
+            command.push_back(mpi_library());
+        if (runtime_.empty()) {
+            command.push_back(runtime_library(options_.sanitizer));
+            if (!fs::exists(command.back()))
+                throw std::runtime_error("the runtime library is missing: " + command.back());
+        }
         if (options_.with_mpi)
             append(command, mpi_link_arguments());
         append(command, link_arguments(libraries_));
-        if (!fs::exists(library))
-            throw std::runtime_error("the runtime library is missing: " + library.string());
 
         // The program lies in a folder, so that the process can bear the graph's name.
         const char *run_path = std::getenv("LD_RUN_PATH");
@@ -264,6 +306,7 @@ private:
     const BuildOptions &options_;
     const std::string identity_ = toolchain_identity();
     const std::string name_;
+    const std::vector<codegen::RuntimePart> runtime_;
     const codegen::Program program_;
     const LibraryFlags libraries_;
     Cache cache_;

@@ -13,6 +13,7 @@ struct BuildOptions {
     std::string sanitizer;                                         // "address", "thread" or empty
     bool colour = false;                                           // in the compiler's messages
     std::function<void(const std::filesystem::path &)> on_compile; // of one of the user's files
+    std::function<void()> on_compile_runtime;                      // for a sanitizer, which takes a while
     std::function<void(std::string_view)> on_output;               // of the compiler or the linker
     std::filesystem::path first_library; // linked before the runtime, so that it may replace parts of it
     bool with_mpi = false;

@@ -9,7 +9,7 @@ namespace danbi::launch {
 struct Resources {
     std::filesystem::path cli;             // the danbi command
     std::filesystem::path studio;          // the editor, which may not have been built
-    std::filesystem::path libraries;       // holds libdanbi_runtime.a, and its sanitized versions
+    std::filesystem::path libraries;       // holds libdanbi_runtime.a and libdanbi_runtime_mpi.a
     std::filesystem::path runtime_source;  // the CMake project that an export copies
     std::filesystem::path runtime_include; // holds danbi/kernel.h
     std::filesystem::path packs;           // one folder for each pack

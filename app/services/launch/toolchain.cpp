@@ -81,7 +81,8 @@ std::string toolchain_identity()
     for (const std::string &word : c_compiler())
         identity += program_identity(word) + '\n';
     identity += program_identity(kernel_launcher().back()) + '\n';
-    for (const char *name : {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"})
+    for (const char *name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
+                             "GCC_EXEC_PREFIX", "COMPILER_PATH"})
         identity += variable(name) + '\n';
     return identity;
 }
@@ -137,8 +138,18 @@ CommandLine sanitizer_flags(const std::string &sanitizer)
 
 fs::path runtime_library(const std::string &sanitizer)
 {
-    return resources().libraries /
-           fmt::format("libdanbi_runtime{}{}.a", sanitizer.empty() ? "" : "_", sanitizer);
+    if (sanitizer.empty())
+        return resources().libraries / "libdanbi_runtime.a";
+    const fs::path folder = variable("DANBI_SANITIZED_RUNTIMES");
+    return folder.empty() ? folder : folder / fmt::format("libdanbi_checked_runtime_{}.a", sanitizer);
+}
+
+CommandLine runtime_flags(CommandLine part_flags)
+{
+    // The vptr check needs a C++ library that clang does not link into a C program.
+    append(part_flags, {"-fno-sanitize=vptr", "-x", "c++", "-std=c++20", "-g1", "-w", "-I",
+                        resources().runtime_include, "-I", resources().runtime_source / "src"});
+    return part_flags;
 }
 
 fs::path mpi_library()
@@ -149,7 +160,7 @@ fs::path mpi_library()
 CommandLine mpi_link_arguments()
 {
     CommandLine arguments = split_words(DANBI_MPI_LIBRARIES);
-    arguments.emplace_back("-Wl,-u,danbi_open_transport");
+    arguments.emplace_back("-Wl,-u,danbi_rank_roles");
     return arguments;
 }
 

@@ -35,7 +35,13 @@ CommandLine kernel_launcher();
 
 // `sanitizer` is "address", "thread" or empty.
 CommandLine sanitizer_flags(const std::string &sanitizer);
+
+// Gives the compiled runtime, or an empty path if it has to be compiled for this sanitizer.
 std::filesystem::path runtime_library(const std::string &sanitizer);
+
+// These flags follow the sanitizer's when a part of the runtime is compiled. The kernels' compiler does that,
+// so that both agree on the sanitizer's library.
+CommandLine runtime_flags(CommandLine part_flags);
 
 // For --ranks: the part of the runtime that is linked before the rest, and what is linked after it.
 std::filesystem::path mpi_library();

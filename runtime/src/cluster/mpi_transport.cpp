@@ -103,13 +103,11 @@ private:
     std::vector<Transfer> vacant_;
 };
 
-Transport *open_mpi_transport()
-{
-    return new MpiTransport;
-}
-
 } // namespace
 
-} // namespace danbi::runtime
+std::unique_ptr<Transport> open_mpi_transport()
+{
+    return std::make_unique<MpiTransport>();
+}
 
-extern "C" danbi::runtime::Transport *(*const danbi_open_transport)() = danbi::runtime::open_mpi_transport;
+} // namespace danbi::runtime

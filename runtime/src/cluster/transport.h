@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -38,7 +39,7 @@ public:
     virtual void close() = 0;
 };
 
-} // namespace danbi::runtime
+// Only a program that links MPI has this function. It throws Error.
+std::unique_ptr<Transport> open_mpi_transport();
 
-// Null in a build without MPI. Its plain name lets a link command ask for it from a library of its own.
-extern "C" danbi::runtime::Transport *(*const danbi_open_transport)();
+} // namespace danbi::runtime

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t most_lines = 12;
 
-// As the program's own file counts it, or nothing for an address in a shared library.
+// Gives the address's offset in the program's file, or nothing if it lies in a shared library.
 std::optional<std::uintptr_t> offset_in_program(void *address)
 {
     Dl_info info;
@@ -47,7 +47,7 @@ std::vector<std::string> offsets_of_calls(std::span<void *const> frames)
         const std::optional<std::uintptr_t> offset = offset_in_program(frame);
         if (!offset)
             ++outside;
-        else if (outside > 0) // a return address is one past its call
+        else if (outside > 0) // A return address is one past its call.
             offsets.push_back(hexadecimal(*offset - (outside == 1 && offsets.empty() ? 0 : 1)));
     }
     return offsets;
@@ -100,7 +100,7 @@ std::string describe_frames(std::span<void *const> frames)
         place = place.substr(0, place.find(" (discriminator"));
         const std::string line = concat(
             "  in ", function, place.ends_with('?') || place.starts_with('?') ? "" : " at " + place, "\n");
-        if (!is_runtime && (lines.empty() || lines.back() != line)) // recursion is shown once
+        if (!is_runtime && (lines.empty() || lines.back() != line)) // Recursion is shown once.
             lines.push_back(line);
     }
     if (output.str().empty())

@@ -6,7 +6,7 @@
 
 namespace danbi::runtime {
 
-// One indented line for each frame. Without addr2line, which comes with the compiler, it gives offsets.
+// Gives one indented line for each frame. Without addr2line, which comes with the compiler, it gives offsets.
 std::string describe_frames(std::span<void *const> frames);
 
 } // namespace danbi::runtime

@@ -35,7 +35,7 @@ std::string messages_of(danbi_instance *run)
     return text;
 }
 
-// The last line, without the word that says how severe it is.
+// Gives the last line, without the word that says how severe it is.
 std::string last_cause(const std::string &messages)
 {
     std::string line = messages.substr(0, messages.size() - 1);

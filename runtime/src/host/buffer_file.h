@@ -1,4 +1,4 @@
-// A buffer's file that is not raw. A library kernel reads it, in a small run of its own.
+// Reads a buffer's file that is not raw, by running a library kernel in a small graph of its own.
 #pragma once
 
 #include "base/aligned_bytes.h"
@@ -12,7 +12,7 @@ namespace danbi::runtime {
 struct BufferItems {
     AlignedBytes bytes;
     std::size_t count = 0;
-    std::string warnings; // whole lines
+    std::string warnings; // These are whole lines.
 };
 
 // `reader` is as for danbi_read_buffer. Throws Error.

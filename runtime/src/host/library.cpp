@@ -1,4 +1,4 @@
-// The C functions behind <danbi/library.h>. A thread of the instance's own is the supervisor.
+// Implements <danbi/library.h>. Each instance has a thread of its own that supervises its engine.
 #include "base/float_mode.h"
 #include "engine/engine.h"
 #include "execution/host_port.h"
@@ -7,9 +7,10 @@
 #include <danbi/library.h>
 
 #include <algorithm>
+#include <climits>
 #include <csignal>
-#include <future>
 #include <mutex>
+#include <thread>
 
 using namespace danbi::runtime;
 
@@ -19,12 +20,13 @@ std::vector<std::string> listed_texts(const char *const *texts)
 {
     std::vector<std::string> list;
     for (; texts && *texts; ++texts)
-        if (**texts != '@') // a graph's text, for viewers
+        if (**texts != '@') // Such an entry is a graph's text, which only the protocol needs.
             list.emplace_back(*texts);
     return list;
 }
 
-// Threads that are started meanwhile get none of the host's signals, and a write to a closed pipe only fails.
+// Threads that start while this guard lives get none of the host's signals, so a write to a closed pipe only
+// fails.
 class SignalsHeld {
 public:
     SignalsHeld()
@@ -53,6 +55,8 @@ Nanos deadline_after(int timeout_ms)
 } // namespace
 
 struct danbi_instance {
+    enum Phase : std::uint8_t { starting, running, ended };
+
     void start(const danbi_program &program, const char *const *defaults,
                const danbi_instance_options &options)
     {
@@ -70,32 +74,46 @@ struct danbi_instance {
                          place_workers(options.workers > 0 ? std::optional(options.workers) : std::nullopt),
                      .strict = options.strict,
                      .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2});
-        std::promise<void> started;
-        const std::future<void> has_started = started.get_future();
         {
             const SignalsHeld held;
             engine->start();
-            ending =
-                std::async(std::launch::async, &danbi_instance::supervise, this, std::move(started)).share();
+            supervisor = std::thread([this] { supervise(); });
         }
-        has_started.wait();
+        await(running);
         for (const auto &kernel : engine->run().kernels)
             if (auto *port = dynamic_cast<HostPort *>(kernel.get()))
                 ports.push_back(port);
         is_closed_on_purpose = std::vector<std::atomic<bool>>(ports.size());
     }
 
-    void supervise(std::promise<void> started)
+    void supervise()
     {
-        while (!engine->run().started())
-            engine->tend({}, 100 * microsecond);
-        started.set_value();
-        while (!engine->done()) {
-            engine->tend();
-            take_events();
+        try {
+            while (!engine->run().started())
+                engine->tend({}, 100 * microsecond);
+            enter(running);
+            while (!engine->done()) {
+                engine->tend();
+                take_events();
+            }
+            engine->conclude();
+            engine->run().settle_files();
+        } catch (const std::exception &error) { // An exception that left this thread would end the host.
+            engine->run().fail("", error.what());
         }
-        engine->conclude();
-        engine->run().settle_files();
+        enter(ended);
+    }
+
+    void enter(Phase next)
+    {
+        phase.store(next);
+        futex_wake(phase, INT_MAX);
+    }
+
+    void await(Phase wanted)
+    {
+        for (std::uint32_t seen = phase.load(); seen < wanted; seen = phase.load())
+            futex_wait(phase, seen);
     }
 
     void say(const std::string &line)
@@ -132,13 +150,14 @@ struct danbi_instance {
     }
 
     danbi_graph graph;
-    std::optional<Engine> engine; // unless the run was refused
+    std::optional<Engine> engine; // A run that was refused has none.
     ExitStatus refusal = exit_finished;
     std::vector<HostPort *> ports;
     std::vector<std::atomic<bool>> is_closed_on_purpose;
-    std::mutex mutex; // of the messages
+    std::mutex mutex; // It guards `messages`.
     std::string messages;
-    std::shared_future<void> ending;
+    std::atomic<std::uint32_t> phase{starting};
+    std::thread supervisor;
 };
 
 extern "C" {
@@ -146,7 +165,7 @@ extern "C" {
 danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
                             const danbi_instance_options *options)
 {
-    const DefaultFloatMode mode; // for the parameters, the wiring and the threads that start here
+    const DefaultFloatMode mode; // The wiring needs this mode, and the threads that start here inherit it.
     auto *instance = new (std::nothrow) danbi_instance;
     if (!instance)
         return nullptr;
@@ -154,7 +173,7 @@ danbi_instance *danbi_start(const danbi_program *program, const char *const *def
         instance->start(*program, defaults, options ? *options : danbi_instance_options{});
     } catch (const Error &error) {
         instance->refuse(error.status, error.what());
-    } catch (const std::exception &error) { // no memory, or no thread
+    } catch (const std::exception &error) { // The system has refused memory or a thread.
         instance->refuse(exit_stuck, error.what());
     }
     return instance;
@@ -164,13 +183,13 @@ ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, s
 {
     if (port >= instance->ports.size() || !instance->ports[port]->is_source())
         return -1;
-    HostPort &edge = *instance->ports[port];
+    HostPort &input = *instance->ports[port];
     const Nanos deadline = deadline_after(timeout_ms);
     std::size_t pushed = 0;
     for (;;) {
         char *rest =
-            const_cast<char *>(static_cast<const char *>(items)) + pushed * edge.outputs[0].item_size;
-        const std::optional<std::size_t> moved = edge.move(rest, count - pushed, deadline);
+            const_cast<char *>(static_cast<const char *>(items)) + pushed * input.outputs[0].item_size;
+        const std::optional<std::size_t> moved = input.move(rest, count - pushed, deadline);
         pushed += moved.value_or(0);
         if (moved.value_or(0) == 0 || pushed == count)
             return moved || pushed > 0 ? static_cast<ptrdiff_t>(pushed) : -1;
@@ -215,7 +234,7 @@ int danbi_wait(danbi_instance *instance)
 {
     if (instance->engine) {
         std::ranges::for_each(instance->ports, &HostPort::close);
-        std::shared_future<void>(instance->ending).wait();
+        instance->await(danbi_instance::ended);
         instance->warn_of_unpopped_items();
     }
     return danbi_instance_status(instance);
@@ -236,6 +255,8 @@ void danbi_free(danbi_instance *instance)
         return;
     danbi_cancel(instance);
     danbi_wait(instance);
+    if (instance->supervisor.joinable())
+        instance->supervisor.join();
     delete instance;
 }
 

@@ -1,8 +1,6 @@
-// danbi_main: from the arguments to the exit status.
+// Implements danbi_main, which leads from the arguments to the exit status.
 #include "base/float_mode.h"
 #include "fibers/sanitizers.h"
-#include "host/launcher.h"
-#include "host/rank.h"
 #include "host/setup.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
@@ -18,8 +16,8 @@ namespace danbi::runtime {
 
 namespace {
 
-// A closed standard descriptor would be the next one opened, and kernels would print into ours. These
-// stand-ins are open the wrong way round, so using them still fails.
+// A closed standard descriptor would be the next one opened, and kernels would print into the runtime's
+// files. The placeholders are open the wrong way round, so using them still fails.
 void occupy_standard_descriptors()
 {
     for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
@@ -27,7 +25,26 @@ void occupy_standard_descriptors()
             open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-// A source with a path reads only that.
+// Says whether mpirun or srun has started this process as a rank, and warns if it cannot act as one.
+bool is_rank(const Options &options)
+{
+    const bool has_mpi = &danbi_rank_roles != nullptr;
+    const char *slurm_task = std::getenv("SLURM_PROCID");
+    if (has_mpi && !rank_in_environment() && slurm_task && std::string_view(slurm_task) == "1")
+        std::fputs("warning: srun has not connected its tasks, so each runs the whole graph by itself; use "
+                   "srun --mpi=pmix\n",
+                   stderr);
+    if (!options.launcher.empty() || options.ranks || !rank_in_environment())
+        return !options.launcher.empty() && has_mpi;
+    if (!has_mpi && rank_in_environment() == 1U)
+        std::fputs(
+            "warning: this program was built without MPI, so each rank runs the whole graph by itself; "
+            "use `danbi run --ranks`, or build the export with -DDANBI_MPI=ON\n",
+            stderr);
+    return has_mpi;
+}
+
+// A source that has a path reads only that file, so it cannot want the terminal.
 bool may_read_standard_input(const danbi_graph &graph)
 {
     return graph.parameters.names_standard_stream() ||
@@ -45,7 +62,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     occupy_standard_descriptors();
     const Options options = parse_options(arguments);
     if (is_rank(options) && !options.help)
-        return run_rank(program, built_in_defaults, options);
+        return danbi_rank_roles.run_rank(program, built_in_defaults, options);
     const bool launches = options.ranks.value_or(1) > 1;
     std::vector<std::string> defaults =
         read_defaults(built_in_defaults,
@@ -59,8 +76,12 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     danbi_graph graph;
     wire(graph, program, std::move(defaults), options);
     std::fputs(graph.warnings.c_str(), stderr);
+    if (launches && &danbi_rank_roles == nullptr)
+        throw Error(exit_invalid,
+                    "--ranks needs MPI, and this program was built without it; build it again with "
+                    "-DDANBI_MPI=ON, or with make MPI=1");
     if (launches)
-        return launch_ranks(options, arguments, may_read_standard_input(graph));
+        return danbi_rank_roles.launch(options, arguments, may_read_standard_input(graph));
     const Settings settings = settings_for(options);
     std::optional<Engine> engine;
     try {
@@ -69,19 +90,29 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
         write_stats_of_no_run(error.status, options, settings);
         throw;
     }
-    return Supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
-                      options)
-        .run();
+    Supervisor supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
+                          options);
+    supervisor.run();
+    engine->run().settle_files();
+    return supervisor.report(engine->stats(true), engine->run().status());
 }
 
 } // namespace
+
+std::optional<std::size_t> rank_in_environment()
+{
+    for (const char *variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
+        if (const char *rank = std::getenv(variable))
+            return std::strtoul(rank, nullptr, 10);
+    return std::nullopt;
+}
 
 } // namespace danbi::runtime
 
 extern "C" int danbi_main(const danbi_program *program, const char *const *defaults, int argc, char **argv)
 {
     using namespace danbi::runtime;
-    const DefaultFloatMode mode; // start-up code, such as that of -ffast-math, may have set another
+    const DefaultFloatMode mode; // Start-up code, such as that of -ffast-math, may have set another mode.
     try {
         return run_program(
             *program, defaults,
@@ -95,7 +126,7 @@ extern "C" int danbi_main(const danbi_program *program, const char *const *defau
     }
 }
 
-// A finding fails the run like any other fault. Leaks are not findings: a kernel's state may last to the end.
+// A sanitizer's finding fails the run. Leaks do not count, since a kernel's state may last to the end.
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look for these names
 #if DANBI_ADDRESS_SANITIZER
 extern "C" const char *__asan_default_options()

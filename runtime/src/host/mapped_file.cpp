@@ -14,7 +14,7 @@ namespace danbi::runtime {
 
 MappedFile::MappedFile(const std::string &path, const char *contents)
 {
-    // Without blocking, in case it is a pipe.
+    // The file is opened without blocking, in case it is a pipe.
     const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status{};
     std::string fault;

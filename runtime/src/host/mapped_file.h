@@ -1,4 +1,4 @@
-// The files behind read-only buffers.
+// Maps the files behind read-only buffers into memory.
 #pragma once
 
 #include <string>
@@ -7,7 +7,8 @@ namespace danbi::runtime {
 
 class MappedFile {
 public:
-    explicit MappedFile(const std::string &path, const char *contents = "the buffer file"); // throws Error
+    // Throws Error, in which `contents` names the file.
+    explicit MappedFile(const std::string &path, const char *contents = "the buffer file");
     ~MappedFile();
     MappedFile(const MappedFile &) = delete;
     MappedFile &operator=(const MappedFile &) = delete;

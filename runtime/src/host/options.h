@@ -1,4 +1,4 @@
-// The flags of `danbi run`, which every built or exported program takes.
+// Parses the flags of `danbi run`, which every built or exported program takes.
 #pragma once
 
 #include <danbi/program.h>
@@ -11,7 +11,7 @@
 namespace danbi::runtime {
 
 struct Options {
-    std::vector<std::string> params; // NAME=VALUE
+    std::vector<std::string> params; // Each is NAME=VALUE.
     std::optional<std::size_t> workers;
     std::string scheduler = "danbi";
     bool strict = false;
@@ -22,9 +22,9 @@ struct Options {
     bool help = false;
     std::optional<std::size_t> ranks;
     std::string hostfile, profile_path;
-    std::string launcher; // the socket of the process that has started this rank
+    std::string launcher; // The process that has started this rank listens on a socket of this name.
 
-    // Passed by `danbi run` and the editor.
+    // Only `danbi run` and the editor pass these.
     std::string base;
     int defaults_fd = -1;
     int monitor_fd = -1;

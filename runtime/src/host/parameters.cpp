@@ -69,7 +69,7 @@ void Parameters::assign(const std::string &assignment, bool overrides, const dan
     value.overridden = overrides;
     if (!overrides)
         return;
-    // Refuse a bad value even if no kernel uses it.
+    // A bad value is refused even if no kernel uses it.
     std::size_t count = 0;
     if (value.type == "i64")
         integer(name);

@@ -1,4 +1,4 @@
-// The values of a program's parameters: their defaults, overridden by --param. All are kept as text and
+// Holds the values of a program's parameters: their defaults, overridden by --param. All are kept as text and
 // read on demand, because one array may be wanted as several item types.
 #pragma once
 
@@ -29,7 +29,8 @@ public:
     const char *path(const std::string &name);
     const void *array(const std::string &name, std::string_view type, std::size_t &count);
 
-    bool names_standard_stream() const { return names_standard_stream_; } // a path that was read is "-"
+    // Says whether path() has returned "-".
+    bool names_standard_stream() const { return names_standard_stream_; }
     std::string from_base(const std::string &path) const;
 
 private:

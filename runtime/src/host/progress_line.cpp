@@ -25,7 +25,8 @@ std::string fitted(std::string text)
     winsize size{};
     const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
     std::size_t length = std::min<std::size_t>(text.size(), (known ? size.ws_col : 80) - 1);
-    while (length > 0 && static_cast<unsigned char>(text[length]) >> 6 == 2) // not inside a UTF-8 character
+    // The cut must not fall inside a UTF-8 character.
+    while (length > 0 && static_cast<unsigned char>(text[length]) >> 6 == 2)
         --length;
     text.resize(length);
     return text;

@@ -1,4 +1,4 @@
-// The line on a terminal that shows how a long run is getting on.
+// Draws the line on a terminal that shows how a long run is getting on.
 #pragma once
 
 #include "base/clock.h"
@@ -8,8 +8,8 @@ namespace danbi::runtime {
 
 class ProgressLine {
 public:
-    // `graph_uses_terminal`: one of its paths is "-".
-    // It draws only while the process group `job` has the terminal.
+    // `graph_uses_terminal` says that one of the graph's paths is "-".
+    // The line is drawn only while the process group `job` has the terminal.
     ProgressLine(bool wanted, bool graph_uses_terminal, int job);
 
     bool is_due() const { return enabled_ && now() >= due_at_; }

@@ -66,7 +66,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
     }
     std::ranges::move(take_sources(defaults), std::back_inserter(graph.file_uses));
     graph.file_uses.push_back({source, options.hostfile, "the hostfile"});
-    if (options.profile_path != options.stats_path) // a run may bring its own profile up to date
+    if (options.profile_path != options.stats_path) // A run may bring its own profile up to date.
         graph.file_uses.push_back({source, options.profile_path, "the profile"});
     graph.file_uses.push_back({input, "-", "standard input", true});
     graph.file_uses.push_back({output, "-", "standard output", true});
@@ -76,7 +76,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
 
 Settings settings_for(const Options &options, Roommates roommates, std::size_t ranks_on_machine)
 {
-    // Its plugins probe for graphics cards, which takes longer than all the rest of starting.
+    // hwloc's plugins probe for graphics cards, which takes longer than all the rest of starting.
     constexpr const char *plugins = "HWLOC_PLUGINS_PATH";
     const bool users_choice = std::getenv(plugins) != nullptr;
     setenv(plugins, "", 0);
@@ -86,7 +86,7 @@ Settings settings_for(const Options &options, Roommates roommates, std::size_t r
         unsetenv(plugins);
 
     settings.paused = options.paused;
-    if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // a race shows only if firings overlap
+    if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // A race shows only if firings overlap.
         settings.tuning.share_above = 0;
         settings.tuning.slice = 10 * microsecond;
         settings.tuning.shuffles = settings.placement.workers > 1;

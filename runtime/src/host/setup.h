@@ -1,4 +1,5 @@
-// What every way of starting a program does first: reading its defaults, and choosing its settings.
+// A single process and a rank both start with these steps: reading the defaults, wiring, and choosing
+// settings.
 #pragma once
 
 #include "base/error.h"
@@ -9,7 +10,7 @@
 
 namespace danbi::runtime {
 
-// NAME=VALUE, first those that are built in and then those of --defaults-fd. Throws Error.
+// Gives the entries NAME=VALUE, first those that are built in and then those of --defaults-fd. Throws Error.
 std::vector<std::string> read_defaults(const char *const *built_in, int descriptor);
 
 // Takes out the entries @NAME=TEXT, which are not parameters.
@@ -20,10 +21,11 @@ std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults);
 void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::string> defaults,
           const Options &options);
 
-// `ranks_on_machine` share its memory.
+// The machine's memory is divided among `ranks_on_machine`.
 Settings settings_for(const Options &options, Roommates roommates = {}, std::size_t ranks_on_machine = 1);
 
-// If the queues do not even fit. Or the file of an earlier run would pass for this one's. Throws Error.
+// Writes --stats for a run whose queues do not even fit, or the file of an earlier run would pass for this
+// one's. Throws Error.
 void write_stats_of_no_run(ExitStatus refusal, const Options &options, const Settings &settings);
 
 } // namespace danbi::runtime

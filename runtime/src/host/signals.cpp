@@ -95,7 +95,7 @@ void print_headline(const Crash &crash)
         crash_recorded.store(true);
         ring_supervisor();
     }
-    if (gettid() != getpid()) // or this is the supervisor
+    if (gettid() != getpid()) // The supervisor cannot wait for itself.
         for (const Nanos deadline = now() + 5 * second; now() < deadline;)
             poll(nullptr, 0, 100);
     _exit(exit_failed);
@@ -103,7 +103,7 @@ void print_headline(const Crash &crash)
 
 void on_fault(int signal, siginfo_t *info, void *)
 {
-    if (getpid() != process) { // a child that a kernel forked dies as usual
+    if (getpid() != process) { // A child that a kernel has forked dies as usual.
         std::signal(signal, SIG_DFL);
         raise(signal);
         return;
@@ -111,7 +111,7 @@ void on_fault(int signal, siginfo_t *info, void *)
     report_crash(cause_of(signal, info->si_addr));
 }
 
-// Otherwise the items in flight would be lost without a word.
+// A kernel's call of exit counts as a crash, or the items in flight would be lost with no message.
 void on_exit_call()
 {
     if (supervisor.load() && getpid() == process && Worker::of_this_thread())
@@ -132,7 +132,8 @@ Signals::Signals(const Doorbell &doorbell, bool is_rank)
 {
     supervisor.store(&doorbell);
     process = getpid();
-    backtrace(crash_record.addresses.data(), 1); // its first call loads a library, which a handler must not
+    // The first call of backtrace loads a library, which a handler must not do.
+    backtrace(crash_record.addresses.data(), 1);
     std::atexit(on_exit_call);
 
     struct sigaction interrupt{};
@@ -143,7 +144,8 @@ Signals::Signals(const Doorbell &doorbell, bool is_rank)
         obeyed.push_back(SIGUSR1);
     for (const int signal : obeyed)
         sigaction(signal, &interrupt, nullptr);
-    // The write fails with an error instead. Unlike SIG_IGN, a handler is not passed on to child processes.
+    // The write that raises these fails with an error instead. Unlike SIG_IGN, a handler is not passed on to
+    // child processes.
     handle(SIGPIPE, do_nothing, SA_RESTART);
     handle(SIGXFSZ, do_nothing, SA_RESTART);
     handle(Worker::interrupt_signal(), do_nothing, 0);
@@ -154,7 +156,7 @@ Signals::Signals(const Doorbell &doorbell, bool is_rank)
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
         sigaction(signal, &fault, nullptr);
 
-    // The process that started this one may have had them blocked.
+    // The process that started this one may have had these signals blocked.
     obeyed.push_back(Worker::interrupt_signal());
     const sigset_t wanted = signal_set(obeyed);
     pthread_sigmask(SIG_UNBLOCK, &wanted, nullptr);

@@ -1,4 +1,4 @@
-// The process's signal handlers. They only take note and ring the supervisor, which does the rest.
+// The process's signal handlers only record what happened and wake the supervisor, which does the rest.
 #pragma once
 
 #include "base/waiting.h"
@@ -13,13 +13,13 @@ class Kernel;
 struct Crash {
     std::span<void *const> frames() const { return std::span(addresses).first(depth); }
 
-    const Kernel *kernel = nullptr; // null outside kernel code
+    const Kernel *kernel = nullptr; // It is null for a crash outside kernel code.
     const char *cause = "";
     std::array<void *, 64> addresses{};
     std::size_t depth = 0;
 };
 
-// One at a time, for as long as kernels may run.
+// Exactly one of these must exist for as long as kernels may run.
 class Signals {
 public:
     // A rank also takes SIGUSR1 for Ctrl-C, since mpirun passes that one on and leaves the ranks alive.
@@ -28,14 +28,14 @@ public:
     Signals(const Signals &) = delete;
     Signals &operator=(const Signals &) = delete;
 
-    // How often Ctrl-C, SIGTERM or SIGHUP has come.
+    // Counts how often Ctrl-C, SIGTERM or SIGHUP has come.
     int interrupts() const;
 
-    // The parent has sent SIGTERM, as mpirun does shortly before it kills a rank.
+    // Says whether the parent has sent SIGTERM, as mpirun does shortly before it kills a rank.
     bool parent_gave_notice() const;
 
-    // The crashed thread has printed its first line and stands still. It ends the process itself if the
-    // supervisor does not within a few seconds, as it cannot if the thread held a lock.
+    // Gives null unless a thread has crashed. That thread has printed one line, and waits. It ends the
+    // process itself if the supervisor does not within a few seconds, as it cannot if the thread held a lock.
     const Crash *crash() const;
 };
 

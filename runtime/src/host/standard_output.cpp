@@ -1,6 +1,7 @@
 #include "host/standard_output.h"
 
 #include "base/text.h"
+#include "base/waiting.h"
 
 #include <poll.h>
 #include <stdio_ext.h>
@@ -9,7 +10,8 @@
 
 #include <climits>
 #include <cstdio>
-#include <future>
+#include <system_error>
+#include <thread>
 
 namespace danbi::runtime {
 
@@ -35,7 +37,7 @@ std::optional<std::string> flush_and_check(bool flush)
     const std::string cause = refused ? last_system_error() : "";
     if (!refused && !ferror_unlocked(stdout))
         return std::nullopt;
-    // stdio keeps that a write failed, but not why.
+    // stdio remembers that a write failed, but not why.
     if (output_events() & (POLLERR | POLLHUP))
         return "cannot write to standard output: its reader has closed it (broken pipe)";
     return "cannot write to standard output: " +
@@ -46,7 +48,7 @@ std::optional<std::string> flush_and_check(bool flush)
 
 std::optional<std::string> tend_standard_output()
 {
-    if (ftrylockfile(stdout) != 0) // a kernel may be stuck inside printf
+    if (ftrylockfile(stdout) != 0) // A kernel may be stuck inside printf.
         return ferror_unlocked(stdout) ? flush_and_check(false) : std::nullopt;
     std::optional<std::string> fault = flush_and_check(__fpending(stdout) > 0 && flushes_at_once());
     funlockfile(stdout);
@@ -57,15 +59,26 @@ std::optional<std::string> finish_standard_output(const std::function<void()> &m
 {
     if (__fpending(stdout) == 0 || flushes_at_once())
         return flush_and_check(true);
-    auto flushed = std::async(std::launch::async | std::launch::deferred, [] {
+    std::optional<std::string> fault;
+    std::atomic<std::uint32_t> is_flushed{0};
+    const auto flush = [&] {
         flockfile(stdout);
-        std::optional<std::string> fault = flush_and_check(true);
+        fault = flush_and_check(true);
         funlockfile(stdout);
+        is_flushed.store(1);
+        futex_wake(is_flushed, 1);
+    };
+    std::thread flusher;
+    try {
+        flusher = std::thread(flush);
+    } catch (const std::system_error &) { // Without a thread, this one has to block.
+        flush();
         return fault;
-    });
-    while (flushed.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout)
+    }
+    while (futex_wait_at_most(100 * millisecond, is_flushed, 0), is_flushed.load() == 0)
         meanwhile();
-    return flushed.get();
+    flusher.join();
+    return fault;
 }
 
 } // namespace danbi::runtime

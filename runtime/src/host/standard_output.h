@@ -7,9 +7,12 @@
 
 namespace danbi::runtime {
 
-// Both flush, and give the reason if any output was lost.
-std::optional<std::string> tend_standard_output(); // never blocks
-// While the reader has stalled, `meanwhile` is called a few times a second. It may end the process.
+// Flushes what it can without blocking, and gives the reason if any output was lost.
+std::optional<std::string> tend_standard_output();
+
+// Flushes everything, and gives the reason if any output was lost.
+// While the reader has stalled, `meanwhile` is called a few times a second. It may end the process, but
+// must not throw.
 std::optional<std::string> finish_standard_output(const std::function<void()> &meanwhile);
 
 } // namespace danbi::runtime

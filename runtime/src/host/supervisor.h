@@ -1,66 +1,47 @@
-// The main thread of a running program. It tends the engine, and stands between it and the world: signals,
-// messages, viewers, the statistics file and the summary.
+// The supervisor is a running program's main thread. It tends the engine, and decides how the run ends when a
+// signal comes, or a kernel crashes or hangs.
 #pragma once
 
-#include "cluster/cluster.h"
-#include "engine/engine.h"
-#include "host/launch_link.h"
-#include "host/options.h"
-#include "host/progress_line.h"
+#include "host/ranks.h"
+#include "host/reporter.h"
 #include "host/signals.h"
-#include "host/standard_error.h"
-#include "observe/recording.h"
-#include "observe/server.h"
 
 namespace danbi::runtime {
 
-struct ProgramFacts {
-    std::string name;
-    std::vector<GraphFile> files;
-    bool uses_standard_streams = false;
-
-    // Of a rank. Not every one has a launcher.
-    Cluster *cluster = nullptr;
-    const LaunchLink *launcher = nullptr;
-};
-
 class Supervisor {
 public:
-    // Throws Error if a file of the options cannot be made, so that no run is made in vain.
-    Supervisor(Engine &engine, ProgramFacts program, const Options &options);
+    // Throws Error. `others` is null unless this process is a rank.
+    Supervisor(Engine &engine, ProgramFacts program, const Options &options, OtherRanks *others = nullptr);
 
-    // Does not return if a kernel crashes, or hangs after the run was cancelled.
-    ExitStatus run();
+    // Starts the engine, and returns when its kernels have ended. If a kernel crashes, or hangs after a
+    // cancel, the process ends here instead.
+    void run();
+
+    // Sleeps until there is news, and acts on it. run() repeats this.
+    void tend();
+
+    // Makes the last report, and returns the exit status.
+    ExitStatus report(const Stats &stats, ExitStatus status);
+
+    // Reports what it can, and ends the process with threads still in kernel code.
+    [[noreturn]] void abandon(const std::optional<Event> &crash = {});
+
+    Reporter &reporter() { return reporter_; }
+    const Signals &signals() const { return signals_; }
 
 private:
-    void say(std::string_view text);
-    void tend();
     void obey_interrupts();
-    void tend_cluster();
-    void await_other_ranks();
-    [[noreturn]] void leave_to_rank_0(const std::optional<Event> &crash);
-    void publish_events();
     void check_standard_output(const std::optional<std::string> &fault);
     void give_up_on_hung_kernels();
     void give_up_on_stalled_output();
     [[noreturn]] void report_crash(const Crash &crash);
-    [[noreturn]] void leave_kernels_behind(const std::optional<Event> &crash = {});
-    bool close_files(const Stats &stats);
-    ExitStatus close(const Stats &stats, ExitStatus status);
 
     Engine &engine_;
     Run &run_;
-    const std::string program_;
-    const Options &options_;
-    Cluster *const cluster_;
-    const LaunchLink *const launcher_;
-    const bool speaks_; // other ranks leave that to rank 0
-    Server server_;
-    std::optional<OutputFile> stats_file_;
-    std::optional<Recording> recording_;
-    StandardError messages_;
-    ProgressLine progress_;
-    Signals signals_;
+    OtherRanks *const others_;
+    const bool quiet_;
+    Signals signals_; // The handlers come first, so that no signal leaves the reporter's files behind.
+    Reporter reporter_;
 
     int interrupts_obeyed_ = 0;
     bool output_lost_ = false;

@@ -1,4 +1,4 @@
-// The C functions behind <danbi/program.h>. No exception may cross the C code that calls them.
+// Implements <danbi/program.h>. No exception may cross the C code that calls them.
 #include "host/wiring.h"
 
 #include <danbi/library.h>
@@ -45,7 +45,7 @@ std::size_t input_item_size(const Description &description, std::string_view por
                  std::span(kernel.spec.function->inputs, kernel.spec.function->input_count))
                 if (port.substr(dot + 1) == input.name)
                     return input.item_size;
-    return 0; // assembling the graph will say that there is no such port
+    return 0; // Assembling the graph will report that there is no such port.
 }
 
 std::string locate_data(const danbi_graph &graph, const std::string &path)

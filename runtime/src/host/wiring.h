@@ -1,4 +1,4 @@
-// What wiring code builds through <danbi/program.h>. It must outlive the run, whose kernels point into it.
+// Wiring code builds this through <danbi/program.h>. It must outlive the run, whose kernels point into it.
 #pragma once
 
 #include "base/error.h"
@@ -17,9 +17,9 @@ struct danbi_graph {
     danbi::runtime::Description description;
     std::map<std::string, danbi::runtime::MappedFile> files;
     std::deque<std::pair<danbi_port_info, danbi_function>> edges;
-    std::vector<danbi::runtime::FileUse> file_uses; // until wire() has given them to the description
+    std::vector<danbi::runtime::FileUse> file_uses; // wire() moves these into the description.
     std::string computing;
     std::map<const danbi_program *, danbi::runtime::BufferItems> read_buffers;
-    std::string warnings; // of their readers, as whole lines
+    std::string warnings; // The buffers' readers have printed these lines.
     std::optional<danbi::runtime::Error> fault;
 };

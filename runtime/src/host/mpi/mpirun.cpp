@@ -1,8 +1,8 @@
-#include "host/mpirun.h"
+#include "host/mpi/mpirun.h"
 
 #include "base/error.h"
-#include "host/hostfile.h"
 #include "host/mapped_file.h"
+#include "host/mpi/hostfile.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>

@@ -1,29 +1,20 @@
-#include "host/rank.h"
-
+// Runs a program as one of several ranks, from joining the others to its exit status.
 #include "base/stop_signals.h"
 #include "cluster/distribution.h"
+#include "host/mpi/launcher.h"
+#include "host/mpi/rank_supervisor.h"
 #include "host/setup.h"
-#include "host/supervisor.h"
 #include "host/wiring.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
 namespace danbi::runtime {
 
 namespace {
 
-std::optional<std::size_t> rank_in_environment()
-{
-    for (const char *variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
-        if (const char *rank = std::getenv(variable))
-            return std::strtoul(rank, nullptr, 10);
-    return std::nullopt;
-}
-
-// Rank 0 alone reads the descriptors, writes the files and has the viewers.
+// Rank 0 alone reads the descriptors, writes the files and serves the clients.
 Options for_other_rank(const Options &options)
 {
     return {.params = options.params,
@@ -41,7 +32,7 @@ public:
     Rank(const danbi_program &program, Options options, const LaunchLink *launcher)
         : program_(program),
           launcher_(launcher),
-          transport_(danbi_open_transport()),
+          transport_(open_mpi_transport()),
           rank_(transport_->rank()),
           traces_(!options.trace_path.empty()),
           options_(rank_ == 0 ? std::move(options) : for_other_rank(options))
@@ -60,8 +51,7 @@ public:
         if (launcher_)
             launcher_->report({RankNews::Kind::ends, status});
         transport_->close();
-        // mpirun takes any other status for a crash, so it should come once, and only where nothing else
-        // tells.
+        // mpirun takes a nonzero status for a crash, so only rank 0 gives one, and only if no launcher can.
         return rank_ == 0 && !launcher_ ? status : exit_finished;
     }
 
@@ -70,7 +60,7 @@ private:
         ExitStatus status;
     };
 
-    // All ranks take the step, and get each other's results. If it fails on one, all throw Refusal.
+    // All ranks take the step, and get each other's results. If the step fails on one, all throw Refusal.
     std::vector<std::string> together(const std::function<Message()> &step)
     {
         Message mine;
@@ -142,7 +132,7 @@ private:
         const std::vector<std::string> homes =
             together([&] { return rank_ == 0 ? Message()(decide_homes(workers)) : Message(); });
         settings_.part = &part_.emplace(rank_, MessageReader(homes[0]).next<std::vector<Home>>());
-        std::setvbuf(stdout, nullptr, _IOLBF, 0); // so that what several ranks print is mixed by whole lines
+        std::setvbuf(stdout, nullptr, _IOLBF, 0); // What several ranks print is then mixed by whole lines.
         try {
             together([&] { return engine_.emplace(std::move(graph_.description), settings_), Message(); });
         } catch (const Refusal &refusal) {
@@ -151,8 +141,10 @@ private:
         }
         cluster_.emplace(*engine_, *transport_, traces_);
         ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
-                           &*cluster_, launcher_};
-        together([&] { return supervisor_.emplace(*engine_, std::move(facts), options_), Message(); });
+                           rank_ == 0, launcher_ ? launcher_->job() : getpgrp()};
+        together([&] {
+            return supervisor_.emplace(*engine_, *cluster_, launcher_, std::move(facts), options_), Message();
+        });
     }
 
     const danbi_program &program_;
@@ -167,31 +159,12 @@ private:
     Settings settings_;
     std::optional<Engine> engine_;
     std::optional<Cluster> cluster_;
-    std::optional<Supervisor> supervisor_;
+    std::optional<RankSupervisor> supervisor_;
 };
-
-} // namespace
-
-bool is_rank(const Options &options)
-{
-    const char *slurm_task = std::getenv("SLURM_PROCID");
-    if (danbi_open_transport && !rank_in_environment() && slurm_task && std::string_view(slurm_task) == "1")
-        std::fputs("warning: srun has not connected its tasks, so each runs the whole graph by itself; use "
-                   "srun --mpi=pmix\n",
-                   stderr);
-    if (!options.launcher.empty() || options.ranks || !rank_in_environment())
-        return !options.launcher.empty() && danbi_open_transport;
-    if (!danbi_open_transport && rank_in_environment() == 1U)
-        std::fputs(
-            "warning: this program was built without MPI, so each rank runs the whole graph by itself; "
-            "use `danbi run --ranks`, or build the export with -DDANBI_MPI=ON\n",
-            stderr);
-    return danbi_open_transport != nullptr;
-}
 
 ExitStatus run_rank(const danbi_program &program, const char *const *built_in_defaults, Options options)
 {
-    // Until the supervisor can act on them. MPI's own threads keep them blocked for good.
+    // Interrupts stay blocked until the supervisor can act on them, and in MPI's own threads for good.
     const sigset_t interrupts = signal_set({SIGINT, SIGHUP});
     sigprocmask(SIG_BLOCK, &interrupts, nullptr);
 
@@ -201,4 +174,8 @@ ExitStatus run_rank(const danbi_program &program, const char *const *built_in_de
     return Rank(program, std::move(options), launcher ? &*launcher : nullptr).run(built_in_defaults);
 }
 
+} // namespace
+
 } // namespace danbi::runtime
+
+const danbi::runtime::RankRoles danbi_rank_roles{danbi::runtime::launch_ranks, danbi::runtime::run_rank};

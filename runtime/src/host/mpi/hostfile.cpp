@@ -1,4 +1,4 @@
-#include "host/hostfile.h"
+#include "host/mpi/hostfile.h"
 
 #include "base/error.h"
 #include "base/output_file.h"

@@ -1,12 +1,12 @@
-#include "host/launcher.h"
+#include "host/mpi/launcher.h"
 
 #include "base/clock.h"
 #include "base/output_file.h"
 #include "base/stop_signals.h"
-#include "cluster/transport.h"
-#include "host/launch_link.h"
-#include "host/mpirun.h"
+#include "host/mpi/launch_link.h"
+#include "host/mpi/mpirun.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -16,7 +16,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <filesystem>
 #include <thread>
 #include <utility>
 
@@ -24,7 +23,8 @@ namespace danbi::runtime {
 
 namespace {
 
-// Once a rank is lost or has given up. After a good end it may still be passing on another machine's output.
+// mpirun gets this long to end once a rank is lost or has given up. After a good end it has no limit, since
+// it may still be passing on another machine's output.
 constexpr Nanos patience_with_mpirun = 3 * second;
 
 std::array<int, 2> open_pipe()
@@ -35,14 +35,14 @@ std::array<int, 2> open_pipe()
     return ends;
 }
 
-// A rank is in a process group of its own, which may not read the terminal.
+// Copies the terminal into a pipe, since a rank is in a process group of its own, which may not read it.
 int relay_terminal()
 {
     const auto [reading, writing] = open_pipe();
     std::thread([writing = writing] {
         std::array<char, 4096> bytes{};
         for (pollfd typed{STDIN_FILENO, POLLIN, 0}; poll(&typed, 1, -1) > 0;) {
-            if (tcgetpgrp(STDIN_FILENO) != getpgrp()) { // what is typed is for the shell
+            if (tcgetpgrp(STDIN_FILENO) != getpgrp()) { // What is typed now is for the shell.
                 poll(nullptr, 0, 200);
                 continue;
             }
@@ -55,19 +55,22 @@ int relay_terminal()
     return reading;
 }
 
-// Those that this process was started with. mpirun has no use for them.
+// Lists the descriptors that this process was started with, and keeps them from mpirun. If no kernel reads
+// the terminal, what is typed ahead is left to the shell.
 std::vector<HandedDescriptor> inherited_descriptors(bool may_read_input)
 {
     std::vector<HandedDescriptor> descriptors;
-    std::error_code ignored;
-    for (const auto &entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
-        if (const int number = std::stoi(entry.path().filename()); fcntl(number, F_GETFD) == 0)
-            descriptors.push_back({number, number});
+    if (DIR *folder = opendir("/proc/self/fd")) {
+        while (const dirent *entry = readdir(folder))
+            if (const auto number = static_cast<int>(std::strtol(entry->d_name, nullptr, 10));
+                entry->d_name[0] != '.' && fcntl(number, F_GETFD) == 0)
+                descriptors.push_back({number, number});
+        closedir(folder);
+    }
     for (HandedDescriptor &descriptor : descriptors) {
         if (descriptor.number > STDERR_FILENO)
             fcntl(descriptor.number, F_SETFD, FD_CLOEXEC);
-        else if (descriptor.number == STDIN_FILENO &&
-                 tcgetpgrp(STDIN_FILENO) >= 0) // what is typed ahead is the shell's
+        else if (descriptor.number == STDIN_FILENO && tcgetpgrp(STDIN_FILENO) >= 0)
             descriptor.source = may_read_input ? relay_terminal() : open("/dev/null", O_RDONLY | O_CLOEXEC);
     }
     return descriptors;
@@ -103,7 +106,7 @@ public:
                 polled.push_back({rank.socket, POLLIN, 0});
             const bool is_quiet =
                 poll(polled.data(), polled.size(), mpirun_status_ || ends_at_ != 0 ? 50 : -1) == 0;
-            // Rank 0 first, whose verdict says whether the others have ended as they should.
+            // Rank 0 is heard first, since its verdict says whether the others have ended as they should.
             for (std::size_t i = 0, entry = 3; entry < polled.size(); ++entry)
                 if (polled[entry].revents == 0 || hear(ranks_[i]))
                     ++i;
@@ -129,7 +132,7 @@ private:
             ranks_.insert(rank->rank == 0 ? ranks_.begin() : ranks_.end(), *rank);
     }
 
-    // False once the rank has gone.
+    // Returns false once the rank has gone.
     bool hear(const LaunchListener::Caller &rank)
     {
         if (const std::optional<RankNews> news = LaunchListener::hear(rank)) {
@@ -180,10 +183,10 @@ private:
             write_all(STDERR_FILENO, {bytes.data(), static_cast<std::size_t>(count)});
     }
 
-    // Then mpirun's own account of the end would only confuse.
+    // After an abandoned run, mpirun's own account of the end would only confuse.
     bool is_abandoned() const { return verdict_ && verdict_->kind == RankNews::Kind::abandons; }
 
-    // Gently first, so that it ends the ranks of other machines too.
+    // mpirun gets SIGTERM before SIGKILL, so that it ends the ranks of other machines too.
     void end_mpirun()
     {
         if (!mpirun_status_)
@@ -208,14 +211,14 @@ private:
         return is_lost_ ? exit_failed : exit_invalid;
     }
 
-    const int signals_ = open_signals(); // first, so that every thread has them blocked
+    const int signals_ = open_signals(); // This comes first, so that every thread has the signals blocked.
     const std::vector<HandedDescriptor> descriptors_;
     const LaunchListener listener_;
     int messages_ = -1;
     pid_t mpirun_ = 0;
     std::optional<int> mpirun_status_;
 
-    std::vector<LaunchListener::Caller> ranks_; // on this machine; rank 0 first
+    std::vector<LaunchListener::Caller> ranks_; // These are on this machine, and rank 0 is first.
     std::vector<std::size_t> well_ended_;
     std::optional<RankNews> verdict_;
     bool has_begun_ = false, is_lost_ = false, is_called_off_ = false, was_told_to_end_ = false;
@@ -226,10 +229,6 @@ private:
 
 ExitStatus launch_ranks(const Options &options, std::span<const char *const> arguments, bool may_read_input)
 {
-    if (!danbi_open_transport)
-        throw Error(exit_invalid,
-                    "--ranks needs MPI, and this program was built without it; build it again with "
-                    "-DDANBI_MPI=ON, or with make MPI=1");
     return Launch(options, arguments, may_read_input).await_end();
 }
 

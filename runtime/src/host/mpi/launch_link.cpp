@@ -1,13 +1,13 @@
-#include "host/launch_link.h"
+#include "host/mpi/launch_link.h"
 
 #include <fcntl.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include <array>
 #include <cstring>
-#include <random>
 
 namespace danbi::runtime {
 
@@ -15,7 +15,8 @@ namespace {
 
 constexpr int no_more = -1;
 
-// In the abstract namespace, so that it leaves no file behind. Anyone can connect there, hence own_process.
+// The socket is in the abstract namespace, so that it leaves no file behind. Anyone can connect there, so
+// both ends check their peer with own_process.
 sockaddr_un address_named(const std::string &name)
 {
     sockaddr_un address{.sun_family = AF_UNIX};
@@ -32,11 +33,11 @@ std::optional<pid_t> own_process(int socket)
     return is_own ? std::optional(peer.pid) : std::nullopt;
 }
 
-// One number, and with it one descriptor or none.
-struct Envelope {
-    Envelope() = default;
-    Envelope(const Envelope &) = delete;
-    Envelope &operator=(const Envelope &) = delete;
+// This message carries one number, and with it one descriptor or none.
+struct DescriptorMessage {
+    DescriptorMessage() = default;
+    DescriptorMessage(const DescriptorMessage &) = delete;
+    DescriptorMessage &operator=(const DescriptorMessage &) = delete;
 
     int number = no_more;
     iovec text{&number, sizeof number};
@@ -47,21 +48,21 @@ struct Envelope {
 
 void hand_over(int socket, HandedDescriptor descriptor)
 {
-    Envelope envelope;
-    envelope.number = descriptor.number;
-    cmsghdr &header = *CMSG_FIRSTHDR(&envelope.message);
+    DescriptorMessage packet;
+    packet.number = descriptor.number;
+    cmsghdr &header = *CMSG_FIRSTHDR(&packet.message);
     header = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     std::memcpy(CMSG_DATA(&header), &descriptor.source, sizeof(int));
-    sendmsg(socket, &envelope.message, MSG_NOSIGNAL);
+    sendmsg(socket, &packet.message, MSG_NOSIGNAL);
 }
 
 std::optional<HandedDescriptor> take_over(int socket)
 {
-    Envelope envelope;
-    if (recvmsg(socket, &envelope.message, 0) != sizeof(int) || !CMSG_FIRSTHDR(&envelope.message))
+    DescriptorMessage packet;
+    if (recvmsg(socket, &packet.message, 0) != sizeof(int) || !CMSG_FIRSTHDR(&packet.message))
         return std::nullopt;
-    HandedDescriptor descriptor{envelope.number, -1};
-    std::memcpy(&descriptor.source, CMSG_DATA(CMSG_FIRSTHDR(&envelope.message)), sizeof(int));
+    HandedDescriptor descriptor{packet.number, -1};
+    std::memcpy(&descriptor.source, CMSG_DATA(CMSG_FIRSTHDR(&packet.message)), sizeof(int));
     return descriptor;
 }
 
@@ -97,8 +98,9 @@ void LaunchLink::report(RankNews news) const
 
 LaunchListener::LaunchListener() : socket_(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0))
 {
-    std::random_device random;
-    name_ = concat("danbi-", getpid(), "-", random(), "-", random());
+    std::uint64_t random = 0;
+    [[maybe_unused]] const ssize_t filled = getrandom(&random, sizeof random, 0);
+    name_ = concat("danbi-", getpid(), "-", random);
     const sockaddr_un address = address_named(name_);
     if (bind(socket_, reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0 ||
         listen(socket_, SOMAXCONN) != 0)

@@ -1,4 +1,4 @@
-// Between the process that runs mpirun for --ranks and the ranks on its machine. mpirun would pass standard
+// A socket joins the launcher to the ranks on its machine. mpirun would pass standard
 // input and output through pipes of its own, without back-pressure, and no other descriptor at all. So the
 // launcher hands the ranks its own, and they use them as a single process would.
 #pragma once
@@ -13,38 +13,38 @@
 namespace danbi::runtime {
 
 struct HandedDescriptor {
-    int number; // that it has for the rank
+    int number; // The rank gets the descriptor under this number.
     int source;
 };
 
 struct RankNews {
     enum class Kind {
-        runs, // and acts on signals from now on
+        runs, // The rank acts on signals from now on.
         ends,
-        abandons, // without closing MPI, and has said why
+        abandons, // The rank ends without closing MPI, and has said why.
     };
 
     Kind kind;
     ExitStatus status = exit_finished;
 };
 
-// The rank's side.
+// A rank holds this end of the link.
 class LaunchLink {
 public:
-    // Nothing on another machine.
+    // Gives nothing to a rank on another machine.
     static std::optional<LaunchLink> connect(const std::string &name, std::size_t rank);
 
-    pid_t job() const { return job_; } // the launcher's process group
+    pid_t job() const { return job_; } // This is the launcher's process group.
     void report(RankNews news) const;
 
 private:
     LaunchLink(int socket, pid_t job) : socket_(socket), job_(job) {}
 
-    int socket_; // stays open until the process ends, which the launcher then sees
+    int socket_; // It stays open until the process ends, which the launcher then sees.
     pid_t job_;
 };
 
-// The launcher's side.
+// The launcher holds this end of the link.
 class LaunchListener {
 public:
     struct Caller {
@@ -53,7 +53,7 @@ public:
         std::size_t rank;
     };
 
-    LaunchListener(); // throws Error
+    LaunchListener(); // Throws Error.
     ~LaunchListener();
     LaunchListener(const LaunchListener &) = delete;
     LaunchListener &operator=(const LaunchListener &) = delete;
@@ -61,10 +61,10 @@ public:
     const std::string &name() const { return name_; }
     int descriptor() const { return socket_; }
 
-    // Nothing for a process of another user.
+    // Gives nothing for a process of another user.
     std::optional<Caller> admit(const std::vector<HandedDescriptor> &descriptors) const;
 
-    // Nothing once the caller has gone.
+    // Gives nothing once the caller has gone.
     static std::optional<RankNews> hear(const Caller &caller);
 
 private:

@@ -1,4 +1,4 @@
-// What a program that is given --ranks becomes: it has mpirun start the ranks, and stands for them all.
+// A program that is given --ranks becomes the launcher: it has mpirun start the ranks, and represents them.
 // Signals, descriptors and the exit status are then as with one process, and no rank outlives it.
 #pragma once
 

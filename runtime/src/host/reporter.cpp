@@ -1,0 +1,93 @@
+#include "host/reporter.h"
+
+#include "host/recorder.h"
+#include "host/summary.h"
+
+#include <fcntl.h>
+
+namespace danbi::runtime {
+
+Reporter::Reporter(Engine &engine, ProgramFacts program, const Options &options)
+    : engine_(engine),
+      options_(options),
+      program_(std::move(program.name)),
+      publishes_events_(program.publishes_events),
+      server_(engine, program_, std::move(program.files)),
+      progress_(!options.quiet && options.monitor_fd < 0, program.uses_standard_streams, program.job)
+{
+    if (!options.listen_path.empty())
+        server_.listen(options.listen_path);
+    if (!options.stats_path.empty())
+        stats_file_.emplace(options.stats_path, "the statistics", engine.run().files.guard);
+    if (!options.trace_path.empty())
+        server_.trace(options.trace_path);
+    if (!options.record_folder.empty())
+        recording_.emplace(engine.run(), options.record_folder, options.record_bytes);
+    if (options.recorder_fd >= 0)
+        fcntl(options.recorder_fd, F_SETFD, FD_CLOEXEC);
+    if (options.monitor_fd >= 0)
+        server_.admit(options.monitor_fd, true);
+}
+
+void Reporter::say(std::string_view text)
+{
+    progress_.erase();
+    messages_.say(text);
+}
+
+void Reporter::publish_events()
+{
+    for (const Event &event : publishes_events_ ? engine_.run().log.take() : std::vector<Event>()) {
+        if (event.kind != Event::Kind::grew)
+            say(line_for(event));
+        server_.tell_all(event_json(event));
+    }
+}
+
+void Reporter::draw_progress()
+{
+    if (progress_.is_due() && !messages_.is_behind())
+        progress_.draw(program_, engine_.stats(false), engine_.run().gate.paused());
+}
+
+bool Reporter::close_files(const Stats &stats)
+{
+    bool whole = true;
+    const auto attempt = [&](auto close) {
+        try {
+            close();
+        } catch (const Error &error) {
+            say(concat("error: ", error.what(), "\n"));
+            whole = false;
+        }
+    };
+    // A kernel may have found a report's file among its inputs, as io.list does.
+    const auto is_input = [this](const std::string &path) { return engine_.run().files.is_read(path); };
+    if (stats_file_ && !is_input(options_.stats_path)) {
+        stats_file_->write(stats_json(stats, ""));
+        attempt([&] { stats_file_->close(); });
+    }
+    if (!is_input(options_.trace_path))
+        attempt([&] { server_.close_trace(); });
+    if (recording_ && engine_.done()) // Otherwise kernels may still be writing to the recording.
+        attempt([&] { recording_->close(); });
+    return whole;
+}
+
+ExitStatus Reporter::close(const Stats &stats, ExitStatus status, const std::function<bool()> &must_hurry)
+{
+    server_.send_last_catches(!engine_.done());
+    if (!close_files(stats) && status == exit_finished)
+        status = exit_failed;
+    publish_events();
+    if (!options_.quiet)
+        say(summary(program_, stats));
+    if (!options_.recorder.empty())
+        hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
+    server_.say_goodbye(stats, must_hurry);
+    while (!messages_.send(100) && !must_hurry()) {
+    }
+    return status;
+}
+
+} // namespace danbi::runtime
