@@ -1,11 +1,10 @@
 #include "host/backtrace.h"
 
+#include "base/child_process.h"
 #include "base/text.h"
 
 #include <fcntl.h>
 #include <link.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -53,21 +52,13 @@ std::vector<std::string> offsets_of_calls(std::span<void *const> frames)
     return offsets;
 }
 
-std::string output_of(std::vector<std::string> command)
+std::string output_of(const std::vector<std::string> &command)
 {
     std::array<int, 2> pipe_ends{};
     if (pipe2(pipe_ends.data(), O_CLOEXEC) != 0)
         return "";
-    std::vector<char *> arguments(command.size() + 1);
-    std::ranges::transform(command, arguments.begin(), [](std::string &word) { return word.data(); });
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child = 0;
-    const bool started =
-        posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
+    const pid_t child = child_process::start(
+        command, {.descriptors = {{pipe_ends[1], STDOUT_FILENO}, {child_process::null_device, STDERR_FILENO}}});
     close(pipe_ends[1]);
 
     std::string output;
@@ -75,8 +66,8 @@ std::string output_of(std::vector<std::string> command)
     for (ssize_t count = 0; (count = read(pipe_ends[0], bytes.data(), bytes.size())) > 0;)
         output.append(bytes.data(), static_cast<std::size_t>(count));
     close(pipe_ends[0]);
-    if (started)
-        waitpid(child, nullptr, 0);
+    if (child > 0)
+        child_process::wait_for(child);
     return output;
 }
 

@@ -1,18 +1,15 @@
 #include "host/mpirun.h"
 
+#include "base/child_process.h"
 #include "base/error.h"
 #include "host/hostfile.h"
 #include "host/mapped_file.h"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/uio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -27,7 +24,7 @@ bool has_allocation()
                                [](const char *variable) { return std::getenv(variable) != nullptr; });
 }
 
-// Gives a hostfile for an allocation that mpirun cannot be left to find, or else an empty string.
+// Returns a hostfile for the batch job's allocation, or an empty string if mpirun can find the nodes itself.
 std::string hostfile_of_allocation()
 {
     // Open MPI is often built without support for PBS and LSF, as on Debian.
@@ -42,7 +39,7 @@ std::string hostfile_of_allocation()
     return hostfile_for_nodes(nodes);
 }
 
-// A container may filter the call out, and Yama may keep it for administrators.
+// A container may filter out process_vm_readv, and Yama may reserve it for administrators.
 bool may_read_other_processes()
 {
     constexpr int administrators_only = 2;
@@ -53,12 +50,13 @@ bool may_read_other_processes()
     return yama_scope < administrators_only && process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
 }
 
-// Looking for network cards would take longer than the rest of starting. The user's own choice goes first.
+// Open MPI's search for network cards would take longer than the rest of the start, so a run on one machine
+// turns it off. A variable that the user has set is kept.
 void keep_to_this_machine()
 {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self,vader", 0);
-    // Open MPI would try all the same, and complain of each message.
+    // Open MPI would try the forbidden call anyway, and print a warning for every message.
     if (!may_read_other_processes())
         setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
     if (!std::getenv("OMPI_MCA_oob_tcp_if_exclude"))
@@ -90,44 +88,24 @@ std::vector<std::string> mpirun_command(const Options &options, std::span<const 
     }
     command.insert(command.end(), {"-n", concat(ranks), program_path(), "--launcher", launcher});
     for (const std::string_view argument : arguments)
-        if (argument == ":") // which mpirun would take for the start of another program
+        if (argument == ":") // mpirun would take a lone colon for the start of another program.
             command.back() += "=:";
         else
             command.emplace_back(argument);
     return command;
 }
 
-pid_t start_mpirun(std::vector<std::string> command, int messages)
+pid_t start_mpirun(const std::vector<std::string> &command, int messages)
 {
-    std::vector<char *> words(command.size() + 1);
-    std::ranges::transform(command, words.begin(), [](std::string &word) { return word.data(); });
-    std::array<int, 2> refusal{};
-    const pid_t parent = getpid();
-    const pid_t child = pipe2(refusal.data(), O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0) {
-        // A group of its own, or Ctrl-C would reach it, and it would kill the ranks before they could drain.
-        setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        sigset_t none;
-        sigemptyset(&none);
-        sigprocmask(SIG_SETMASK, &none, nullptr);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        dup2(messages, STDERR_FILENO);
-        if (getppid() == parent)
-            execvp(words[0], words.data());
-        const int cause = errno;
-        [[maybe_unused]] const ssize_t written = write(refusal[1], &cause, sizeof cause);
-        _exit(exit_failed);
-    }
-    int cause = child < 0 ? errno : 0;
-    close(refusal[1]);
-    const bool is_refused = child < 0 || read(refusal[0], &cause, sizeof cause) > 0;
-    close(refusal[0]);
-    if (!is_refused)
+    // mpirun leads its own process group, or Ctrl-C would make it kill the ranks before they had drained.
+    const pid_t child = child_process::start(
+        command, {.descriptors = {{child_process::null_device, STDIN_FILENO}, {messages, STDERR_FILENO}},
+                  .group = 0,
+                  .unblocks_signals = true,
+                  .parent_death_signal = SIGTERM});
+    if (child > 0)
         return child;
-    waitpid(child, nullptr, 0);
-    errno = cause;
-    if (cause == ENOENT)
+    if (errno == ENOENT)
         throw Error(exit_invalid,
                     "--ranks needs Open MPI's mpirun, which is not on the PATH; on Debian it is in the "
                     "package openmpi-bin");

@@ -1,4 +1,4 @@
-// The command that starts the ranks, and starting it.
+// Builds and runs the mpirun command that starts the ranks.
 #pragma once
 
 #include "host/options.h"
@@ -11,7 +11,7 @@ namespace danbi::runtime {
 std::vector<std::string> mpirun_command(const Options &options, std::span<const char *const> arguments,
                                         const std::string &launcher);
 
-// It writes its messages to `messages`, and is told to end when this process does. Throws Error.
-pid_t start_mpirun(std::vector<std::string> command, int messages);
+// mpirun's standard error goes to `messages`, and it gets SIGTERM when this process ends. Throws Error.
+pid_t start_mpirun(const std::vector<std::string> &command, int messages);
 
 } // namespace danbi::runtime

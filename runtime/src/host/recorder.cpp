@@ -1,15 +1,7 @@
 #include "host/recorder.h"
 
-#include "base/clock.h"
+#include "base/child_process.h"
 #include "base/output_file.h"
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
 
 namespace danbi::runtime {
 
@@ -17,24 +9,12 @@ void hand_to_recorder(const std::string &program, int file, std::string_view sta
 {
     if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, stats) || lseek(file, 0, SEEK_SET) < 0)
         return;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, file, STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    std::string path = program, command = "record-run";
-    const std::array<char *, 3> arguments{path.data(), command.data(), nullptr};
-    pid_t child = 0;
-    const bool started = posix_spawn(&child, path.c_str(), &actions, nullptr, arguments.data(), environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-
-    const Nanos deadline = now() + 5 * second;
-    while (started && waitpid(child, nullptr, WNOHANG) == 0) {
-        if (now() > deadline) {
-            kill(child, SIGKILL);
-            return;
-        }
-        usleep(500);
-    }
+    const pid_t child = child_process::start(
+        {program, "record-run"},
+        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}});
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+    if (child > 0 && !child_process::wait_until(child, deadline))
+        kill(child, SIGKILL);
 }
 
 } // namespace danbi::runtime
