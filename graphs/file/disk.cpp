@@ -1,8 +1,9 @@
-// Reads with a bound, and saves by renaming a finished copy into place.
+// Reads with a bound, and saves by renaming a finished copy into place wherever that would not show.
 #include "graphs/file/disk.h"
 
 #include "graphs/file/descriptor.h"
 #include "graphs/model/limits.h"
+#include "runtime/src/base/file_location.h"
 
 #include <fmt/core.h>
 
@@ -29,22 +30,11 @@ std::string last_error()
     return std::generic_category().message(errno);
 }
 
-// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
-fs::path link_target(fs::path path)
+bool overwrite(const Descriptor &file, std::string_view bytes)
 {
-    constexpr int most_links = 40;
-    std::error_code error;
-    for (int followed = 0; followed < most_links && fs::is_symlink(path, error); ++followed)
-        path = path.parent_path() / fs::read_symlink(path, error);
-    return path;
-}
-
-bool copy_permissions(int fd, const struct stat &old)
-{
-    // Only root may give a file away, and some file systems have no modes. Neither should stop a save.
-    if (fchown(fd, old.st_uid, old.st_gid) != 0)
-        std::ignore = fchown(fd, static_cast<uid_t>(-1), old.st_gid);
-    return fchmod(fd, old.st_mode & ALLPERMS) == 0 || errno == EPERM || errno == ENOTSUP;
+    const off_t size = std::ssize(bytes);
+    return runtime::reserve_room(file.get(), size) && file.write_all(bytes) && ftruncate(file.get(), size) == 0 &&
+           fsync(file.get()) == 0;
 }
 
 // Returns the cause of a failure.
@@ -58,6 +48,9 @@ std::optional<std::string> replace(const fs::path &target, std::string_view byte
         return "it is not a regular file";
     if (exists && (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(target.c_str(), W_OK) != 0))
         return "it is read-only";
+    const Descriptor original = open_file(target, O_WRONLY);
+    if (exists && original.get() < 0)
+        return last_error();
 
     static std::atomic<unsigned> saves;
     const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
@@ -65,16 +58,18 @@ std::optional<std::string> replace(const fs::path &target, std::string_view byte
     unlink(draft.c_str()); // left by a killed process that had this id
     const Descriptor file =
         open_file(draft, O_WRONLY | O_CREAT | O_EXCL, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    if (file.get() < 0)
-        return last_error();
-    if (!file.write_all(bytes) || (exists && !copy_permissions(file.get(), old)) || fsync(file.get()) != 0 ||
-        rename(draft.c_str(), target.c_str()) != 0) {
-        std::string cause = last_error();
-        unlink(draft.c_str());
-        return cause;
+    const bool may_rename = file.get() >= 0 && (!exists || runtime::prepare_to_rename(file.get(), original.get()));
+    const bool is_drafted = may_rename && file.write_all(bytes) && fsync(file.get()) == 0;
+    if (is_drafted && rename(draft.c_str(), target.c_str()) == 0) {
+        fsync(open_file(folder, O_RDONLY | O_DIRECTORY).get());
+        return {};
     }
-    fsync(open_file(folder, O_RDONLY | O_DIRECTORY).get());
-    return {};
+    std::string cause = last_error();
+    unlink(draft.c_str());
+    // Whatever kept the bytes from reaching the draft could ruin the original halfway.
+    if (!exists || (may_rename && !is_drafted))
+        return cause;
+    return overwrite(original, bytes) ? std::nullopt : std::optional(last_error());
 }
 
 } // namespace
@@ -115,7 +110,7 @@ std::optional<std::string> read_file(const fs::path &path, std::string &cause)
 
 std::optional<std::string> save_file(const fs::path &path, std::string_view bytes)
 {
-    if (const auto cause = replace(link_target(path), bytes))
+    if (const auto cause = replace(runtime::FileLocation::of(path).path(), bytes))
         return fmt::format("cannot save {}: {}", path.string(), *cause);
     return {};
 }

@@ -3,6 +3,9 @@
 #include "tests/graphs/fixture.h"
 #include "tests/support/command.h"
 
+#include <fstream>
+#include <sys/fsuid.h>
+
 namespace danbi::graphs {
 namespace {
 
@@ -128,14 +131,38 @@ TEST(Saving, KeepsTheModeAndFollowsLinks)
     const auto mode = fs::perms::owner_all | fs::perms::group_read;
     fs::permissions(folder.write("real/g.danbi", "old"), mode);
     fs::create_symlink("real/g.danbi", folder / "link.danbi");
-    fs::create_hard_link(folder / "real/g.danbi", folder / "before");
+    std::ifstream before(folder / "real/g.danbi");
 
     EXPECT_EQ(save_graph({}, folder / "link.danbi"), std::nullopt);
     EXPECT_EQ(folder.read("real/g.danbi"), "format = 1\n");
-    EXPECT_EQ(folder.read("before"), "old") << "the old file was written over, not replaced";
+    EXPECT_EQ(before.get(), 'o') << "the old file was written over, not replaced";
     EXPECT_TRUE(fs::is_symlink(folder / "link.danbi"));
     EXPECT_EQ(fs::status(folder / "real/g.danbi").permissions(), mode);
     EXPECT_EQ(std::distance(fs::directory_iterator(folder / "real"), {}), 1);
+}
+
+TEST(Saving, KeepsHardLinks)
+{
+    const test::TempFolder folder;
+    fs::create_hard_link(folder.write("one", "old and long"), folder / "other");
+    EXPECT_EQ(save_file(folder / "one", "new"), std::nullopt);
+    EXPECT_EQ(folder.read("other"), "new");
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Saving, WorksInAFolderThatCannotBeWritten)
+{
+    const test::TempFolder folder;
+    fs::permissions(folder.write("closed/file", "old and long"), fs::perms::all);
+    fs::permissions(folder.path(), fs::perms::others_exec, fs::perm_options::add);
+    fs::permissions(folder / "closed", fs::perms::owner_exec | fs::perms::others_exec);
+    constexpr uid_t nobody = 65534;
+    const auto own = static_cast<uid_t>(setfsuid(nobody)); // Root could write the folder anyway.
+    EXPECT_EQ(save_file(folder / "closed/file", "new"), std::nullopt);
+    EXPECT_TRUE(contains(save_file(folder / "closed/other", "new").value_or(""), "Permission denied"));
+    setfsuid(own);
+    fs::permissions(folder / "closed", fs::perms::owner_all);
+    EXPECT_EQ(folder.read("closed/file"), "new");
 }
 
 TEST(Saving, NamesTheFileAndTheCauseOfAFailure)

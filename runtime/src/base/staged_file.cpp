@@ -69,29 +69,11 @@ void clear_way_for(const std::string &partial)
     rename(partial.c_str(), concat(partial, ".", number).c_str());
 }
 
-// Where the owner or group cannot be copied, the mode is not either, since it would open the file to others.
-bool copy_permissions(const struct stat &old, int descriptor)
-{
-    return fchown(descriptor, old.st_uid, old.st_gid) == 0 && fchmod(descriptor, old.st_mode & ALLPERMS) == 0;
-}
-
-// Access control lists are among the extended attributes. SELinux gives every file a label, which is not
-// counted.
-bool has_attributes(int descriptor)
-{
-    constexpr char label[] = "security.selinux";
-    const bool has_label = fgetxattr(descriptor, label, nullptr, 0) >= 0;
-    return flistxattr(descriptor, nullptr, 0) > (has_label ? std::ssize(label) : 0);
-}
-
-// The room is reserved first, so that a full disk leaves the old contents whole.
 void copy_contents(int from, int to)
 {
     struct stat status{};
     checked(fstat(from, &status));
-    if (status.st_size > 0 && fallocate(to, FALLOC_FL_KEEP_SIZE, 0, status.st_size) != 0 &&
-        errno != EOPNOTSUPP)
-        checked(-1);
+    checked(reserve_room(to, status.st_size) ? 0 : -1);
     while (checked(sendfile(to, from, nullptr, std::size_t{1} << 30)) > 0) {
     }
     checked(ftruncate(to, status.st_size));
@@ -172,19 +154,13 @@ void StagedFile::commit()
         replace_target();
 }
 
-// Renaming is atomic, but gives the name to another inode. Where that would show, the bytes are copied.
 void StagedFile::replace_target() const
 {
     checked(is_ours(partial_) ? 0 : (errno = ENOENT, -1));
     const OpenFile partial(partial_, O_RDONLY | O_NOFOLLOW);
     OpenFile target(target_, write_flags | O_NONBLOCK);
-    struct stat old{};
     const bool is_gone = target.descriptor < 0 && errno == ENOENT;
-    if (!is_gone)
-        checked(fstat(checked(target.descriptor), &old));
-    const bool may_rename =
-        is_gone || (old.st_nlink == 1 && !has_attributes(target.descriptor) &&
-                    !has_attributes(partial.descriptor) && copy_permissions(old, partial.descriptor));
+    const bool may_rename = is_gone || prepare_to_rename(partial.descriptor, checked(target.descriptor));
     if (may_rename && rename(partial_.c_str(), target_.c_str()) == 0)
         return;
     copy_contents(checked(partial.descriptor), checked(target.descriptor));
