@@ -28,6 +28,7 @@ export build_packages=(
     "libcli11-dev CLI/CLI.hpp"
     "libfmt-dev fmt/core.h"
     "libxxhash-dev xxhash.h"
+    "libicu-dev unicode/ucnv.h"
     "libsqlite3-dev sqlite3.h"
     "zlib1g-dev zlib.h"
     "libpng-dev png.h"

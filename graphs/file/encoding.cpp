@@ -1,50 +1,31 @@
-// Decodes through iconv, which also finds the first byte that is not text.
 #include "graphs/file/encoding.h"
 
 #include "graphs/file/refusal.h"
 #include "graphs/model/characters.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/unistr.h>
+
 #include <algorithm>
-#include <iconv.h>
-#include <utility>
 
 namespace danbi::graphs {
 
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-// Without a mark, UTF-16 shows in its first character, which TOML makes ASCII.
-const char *encoding_of(std::string_view bytes)
+// An ASCII character starts no mark, which also keeps ICU from taking the text "+/v8" for that of UTF-7.
+bool may_start_with_mark(std::string_view bytes)
 {
-    if (bytes.size() < 2)
-        return "UTF-8";
-    if (bytes.starts_with("\xff\xfe") || (bytes[0] && !bytes[1]))
-        return "UTF-16LE";
-    if (bytes.starts_with("\xfe\xff") || (!bytes[0] && bytes[1]))
-        return "UTF-16BE";
-    return "UTF-8";
+    return bytes.empty() || static_cast<signed char>(bytes.front()) <= 0;
 }
 
-// Leaves in `bytes` what could not be decoded.
-std::string decode(std::string_view &bytes)
+void write_zero_if_invalid(const void *, UConverterToUnicodeArgs *arguments, const char *, int32_t,
+                           UConverterCallbackReason reason, UErrorCode *error)
 {
-    if (std::ranges::all_of(bytes, [](unsigned char c) { return c && c < 0x80; }))
-        return std::string(std::exchange(bytes, {}));
-
-    iconv_t converter = iconv_open("UTF-8", encoding_of(bytes));
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        throw Refusal{"this system cannot decode the file; save it as UTF-8"};
-    std::string text(bytes.size() / 2 * 3 + 1, '\0');
-    char *in = const_cast<char *>(bytes.data());
-    char *out = text.data();
-    std::size_t unread = bytes.size();
-    std::size_t room = text.size();
-    iconv(converter, &in, &unread, &out, &room);
-    iconv_close(converter);
-    bytes.remove_prefix(bytes.size() - unread);
-    text.resize(text.size() - room);
-    return text;
+    if (reason <= UCNV_IRREGULAR) {
+        *error = U_ZERO_ERROR;
+        ucnv_cbToUWriteUChars(arguments, u"", 1, 0, error);
+    }
 }
 
 void unify_line_ends(std::string &text)
@@ -65,17 +46,55 @@ Position end_of(std::string_view text)
 
 } // namespace
 
+const char *marked_encoding(std::string_view bytes)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    const auto size = static_cast<int32_t>(bytes.size());
+    return may_start_with_mark(bytes) ? ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error) : nullptr;
+}
+
+std::string TextDecoder::decode(std::string_view bytes, bool is_last)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    if (!converter_) {
+        constexpr std::size_t longest_mark = 4;
+        bytes = start_ += bytes;
+        if (!is_last && bytes.size() < longest_mark && may_start_with_mark(bytes) && !bytes.ends_with('\n'))
+            return {};
+        const char *marked = marked_encoding(bytes);
+        converter_.reset(ucnv_open(marked ? marked : "UTF-8", &error), ucnv_close);
+        ucnv_setToUCallBack(converter_.get(), write_zero_if_invalid, nullptr, nullptr, nullptr, &error);
+    }
+    // The spare units are for a character that began in the bytes before.
+    std::u16string units(bytes.size() + 8, u'\0');
+    char16_t *end = units.data();
+    const char *next = bytes.data();
+    ucnv_toUnicode(converter_.get(), &end, end + units.size(), &next, next + bytes.size(), nullptr,
+                   static_cast<UBool>(is_last), &error);
+    std::string text;
+    icu::UnicodeString(false, units.data(), static_cast<int32_t>(end - units.data())).toUTF8String(text);
+    return U_SUCCESS(error) ? text : text + '\0';
+}
+
 std::string clean_text(std::string_view bytes)
 {
-    std::string text = decode(bytes);
+    std::string text = TextDecoder().decode(bytes, true);
     std::string_view unmarked = text;
     while (unmarked.starts_with(byte_order_mark))
         unmarked.remove_prefix(byte_order_mark.size());
     text.erase(0, text.size() - unmarked.size());
     unify_line_ends(text);
-    if (!bytes.empty())
-        throw Refusal{"this is neither UTF-8 nor UTF-16 text; save the file as UTF-8", end_of(text)};
+    if (const std::size_t zero = text.find('\0'); zero != std::string::npos)
+        throw Refusal{not_text, end_of(std::string_view(text).substr(0, zero))};
     return text;
+}
+
+std::string with_mark(std::string_view text, const char *encoding)
+{
+    const auto units = icu::UnicodeString::fromUTF8(std::string(byte_order_mark).append(text));
+    std::string bytes(static_cast<std::size_t>(units.extract(0, units.length(), nullptr, 0, encoding)), '\0');
+    units.extract(0, units.length(), bytes.data(), static_cast<uint32_t>(bytes.size()), encoding);
+    return bytes;
 }
 
 } // namespace danbi::graphs

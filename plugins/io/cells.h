@@ -95,9 +95,9 @@ static inline bool io_is_missing(const char *cell)
 // The length of a separator of thousands at `text`, if exactly three digits follow it. Else 0.
 static inline size_t io_grouping_at(const char *text, char mark)
 {
-    // With the no-break spaces and the apostrophe of UTF-8 and of Windows-1252.
+    // With the no-break spaces and the typographer's apostrophe.
     const bool is_wide = strncmp(text, "\xe2\x80\xaf", 3) == 0 || strncmp(text, "\xe2\x80\x99", 3) == 0;
-    const size_t length = *text == (mark == '.' ? ',' : '.') || strchr("' \xa0\x92", *text) ? 1
+    const size_t length = *text == (mark == '.' ? ',' : '.') || strchr("' ", *text) ? 1
                           : strncmp(text, "\xc2\xa0", 2) == 0                               ? 2
                           : is_wide                                                         ? 3
                                                                                             : 0;

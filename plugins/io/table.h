@@ -191,9 +191,6 @@ static inline danbi_status io_take_table_line(const kernel *k, io_table *self, c
         self->row.size = 0;
         self->line = self->lines;
     }
-    if (memchr(line, '\0', size))
-        return IO_FAIL_IN_ROW(k, self,
-                              "this is no text, since it holds a zero byte; save it as CSV in UTF-8");
     const bool is_comment = !self->is_in_quotes && io_is_marked_comment(line);
     self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
     if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))

@@ -1,141 +1,198 @@
-// Text as people save it, read as UTF-8 in which every line ends in one "\n".
+// Turns a file's bytes into UTF-8 in which every line ends in one "\n". ICU reads the byte-order mark, and a
+// file with no mark has the encoding that the parameter `encoding` names: nothing is guessed.
 #pragma once
 
 #include "input.h"
 
-enum { io_longest_line = 64 << 20 };
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/utf8.h>
 
-typedef enum io_encoding { io_undecided, io_utf8, io_utf16_little, io_utf16_big } io_encoding;
+enum { io_longest_line = 64 << 20, io_text_portion = 64 << 10, io_pivot_units = 1024 };
 
 typedef struct io_text {
     io_stream stream;
-    io_encoding encoding;
-    io_bytes raw;     // not yet decoded: between calls, a part of one character
-    io_bytes decoded; // of which `taken` bytes have been used
+    UConverter *from, *to_utf8;
+    UChar pivot[io_pivot_units], *pivot_start, *pivot_end; // ICU's own, between the two converters
+    const char *marked; // the encoding that the byte-order mark names, or NULL
+    io_bytes raw;       // not yet decoded
+    io_bytes decoded;   // of which `taken` bytes have been used
     size_t taken;
-    size_t searched;   // bytes after those, in which no line ends
+    size_t searched; // bytes after those, in which no line ends
+    long long ended_lines;
+    bool has_begun;    // so the encoding is settled
     bool after_return; // so a "\n" belongs to the last line
     bool inside_line;
+    bool is_invalid; // so `decoded` ends where the valid text does
     bool has_ended;
 } io_text;
 
+// An invalid sequence becomes a zero, which no text holds. So one check also finds UTF-16 that has no mark.
+static inline void io_write_zero_if_invalid(const void *unused, UConverterToUnicodeArgs *arguments,
+                                            const char *bytes, int32_t size, UConverterCallbackReason reason,
+                                            UErrorCode *error)
+{
+    (void)unused, (void)bytes, (void)size;
+    if (reason <= UCNV_IRREGULAR) {
+        *error = U_ZERO_ERROR;
+        ucnv_cbToUWriteUChars(arguments, &(UChar){0}, 1, 0, error);
+    }
+}
+
+static inline danbi_status io_use_encoding(const kernel *k, io_text *self, const char *name)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    ucnv_close(self->from);
+    self->from = ucnv_open(name, &error);
+    self->to_utf8 = self->to_utf8 ? self->to_utf8 : ucnv_open("UTF-8", &error);
+    ucnv_setToUCallBack(self->from, io_write_zero_if_invalid, NULL, NULL, NULL, &error);
+    self->pivot_start = self->pivot_end = self->pivot;
+    return U_SUCCESS(error) ? DANBI_OK
+                            : danbi_fail(k, "cannot read %s: there is no `encoding` \"%s\"; try one such as "
+                                            "\"utf-8\", \"windows-1252\" or \"utf-16le\"",
+                                         self->stream.name, name);
+}
+
 static inline danbi_status io_open_text(const kernel *k, io_text *self)
 {
-    return io_open_input(k, &self->stream, k->params.path);
+    const danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    return status == DANBI_OK ? io_use_encoding(k, self, k->params.encoding) : status;
 }
 
 static inline danbi_status io_close_text(const kernel *k, io_text *self)
 {
+    ucnv_close(self->from);
+    ucnv_close(self->to_utf8);
     free(self->raw.data);
     free(self->decoded.data);
     return io_close_input(k, &self->stream);
 }
 
-// From a byte-order mark, or from the zero that UTF-16 has beside a Latin letter. It may need more bytes.
-static inline danbi_status io_decide_encoding(const kernel *k, io_text *self)
+// Leaves `has_begun` false while the bytes so far could be the start of a mark.
+static inline danbi_status io_read_mark(const kernel *k, io_text *self)
 {
-    uint8_t start[4] = {1, 1, 1, 1};
-    memcpy(start, self->raw.data, smaller(self->raw.size, sizeof start));
-    if (!self->has_ended && self->raw.size < (start[0] == 0xff || start[0] == 0 ? 4
-                                              : start[0] == 0xef                ? 3
-                                              : start[0] == '\n'                ? 1
-                                                                                : 2))
-        return DANBI_OK;
-    if (memcmp(start, "\xff\xfe\0\0", 4) == 0 || memcmp(start, "\0\0\xfe\xff", 4) == 0)
-        return danbi_fail(k, "%s is UTF-32; save it as UTF-8", self->stream.name);
-    const bool has_little_mark = start[0] == 0xff && start[1] == 0xfe,
-               has_big_mark = start[0] == 0xfe && start[1] == 0xff;
-    self->encoding = has_little_mark || (start[0] != 0 && start[1] == 0) ? io_utf16_little
-                     : has_big_mark || (start[0] == 0 && start[1] != 0)  ? io_utf16_big
-                                                                         : io_utf8;
-    io_drop_front(&self->raw, has_little_mark || has_big_mark         ? 2
-                              : memcmp(start, "\xef\xbb\xbf", 3) == 0 ? 3
-                                                                      : 0);
-    return DANBI_OK;
+    enum { longest_mark = 4 };
+    const io_bytes *raw = &self->raw;
+    // An ASCII character starts no mark, which also keeps ICU from taking the text "+/v8" for that of UTF-7.
+    const bool may_be_marked = raw->size > 0 && (signed char)raw->data[0] <= 0;
+    self->has_begun =
+        !may_be_marked || raw->size >= longest_mark || self->has_ended || raw->data[raw->size - 1] == '\n';
+    UErrorCode error = U_ZERO_ERROR;
+    int32_t size = 0;
+    if (may_be_marked && self->has_begun)
+        self->marked = ucnv_detectUnicodeSignature(raw->data, (int32_t)raw->size, &size, &error);
+    io_drop_front(&self->raw, size);
+    return self->marked ? io_use_encoding(k, self, self->marked) : DANBI_OK;
 }
 
-static inline void io_put_byte(io_text *self, uint32_t byte)
+// UTF-8 needs only checking, which is several times faster than converting when most of it is ASCII.
+static inline bool io_copy_utf8(io_text *self)
 {
-    if (byte != '\n' || !self->after_return)
-        self->decoded.data[self->decoded.size++] = (char)(byte == '\r' ? '\n' : byte);
-    self->after_return = byte == '\r';
-    self->inside_line = byte != '\r' && byte != '\n';
-}
-
-static inline void io_put_character(io_text *self, uint32_t code)
-{
-    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    io_put_byte(self, more == 0 ? code : (0xff80U >> more & 0xff) | code >> (6 * more));
-    for (int i = more - 1; i >= 0; --i)
-        io_put_byte(self, 0x80 | (code >> (6 * i) & 0x3f));
-}
-
-static inline uint32_t io_unit_at(const io_text *self, size_t place)
-{
-    const uint8_t *bytes = (const uint8_t *)self->raw.data + place;
-    return self->encoding == io_utf16_big ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
-}
-
-static inline void io_decode_utf16(io_text *self)
-{
-    size_t used = 0;
-    for (; used + 2 <= self->raw.size; used += 2) {
-        uint32_t code = io_unit_at(self, used);
-        if (code >> 10 == 0x36) { // the first of a surrogate pair
-            if (used + 4 > self->raw.size)
-                break;
-            if (io_unit_at(self, used + 2) >> 10 == 0x37) {
-                used += 2;
-                code = 0x10000 + ((code & 0x3ff) << 10 | (io_unit_at(self, used) & 0x3ff));
-            }
-        }
-        io_put_character(self, code >> 11 == 0x1b ? 0xfffd : code);
-    }
-    io_drop_front(&self->raw, used);
-}
-
-static inline void io_decode_utf8(io_text *self)
-{
+    const char *bytes = self->raw.data;
     const size_t size = self->raw.size;
-    if (size > 0 && !self->after_return && !memchr(self->raw.data, '\r', size)) {
-        io_append(&self->decoded, self->raw.data, size);
-        self->inside_line = self->raw.data[size - 1] != '\n';
-    } else {
-        for (size_t i = 0; i < size; ++i)
-            io_put_byte(self, (uint8_t)self->raw.data[i]);
+    size_t valid = 0;
+    for (UChar32 code = 0; valid < size && code >= 0;) {
+        uint64_t words[4] = {0x80};
+        if (size - valid >= sizeof words)
+            memcpy(words, bytes + valid, sizeof words);
+        const size_t end = smaller(valid + sizeof words, size);
+        if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080) == 0)
+            valid = end;
+        for (size_t next = valid; valid < end && code >= 0; valid = code >= 0 ? next : valid)
+            U8_NEXT(bytes, next, size, code);
     }
-    self->raw.size = 0;
+    // A short rest may be a character that the next read completes.
+    self->is_invalid = size - valid >= (self->has_ended ? 1 : U8_MAX_LENGTH);
+    const bool has_room = io_append(&self->decoded, bytes, valid);
+    io_drop_front(&self->raw, valid);
+    return has_room;
 }
 
-// Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come.
+// Moves `raw` to the end of `decoded`, and leaves room there for a line end. False if there is no memory.
+static inline bool io_convert(io_text *self)
+{
+    if (ucnv_getType(self->from) == UCNV_UTF8)
+        return io_copy_utf8(self);
+    const char *next = self->raw.data, *last = next + self->raw.size;
+    self->raw.size = 0;
+    UErrorCode error;
+    do {
+        if (!io_make_room(&self->decoded, 2 * (size_t)io_text_portion))
+            return false;
+        char *end = self->decoded.data + self->decoded.size;
+        error = U_ZERO_ERROR;
+        ucnv_convertEx(self->to_utf8, self->from, &end, end + 2 * (size_t)io_text_portion, &next, last, self->pivot,
+                       &self->pivot_start, &self->pivot_end, self->pivot + io_pivot_units, 0,
+                       (UBool)self->has_ended, &error);
+        self->decoded.size = end - self->decoded.data;
+    } while (error == U_BUFFER_OVERFLOW_ERROR);
+    self->is_invalid = U_FAILURE(error);
+    return true;
+}
+
+// Ends the text that was decoded after `start` at its first zero, and gives each of its lines one "\n".
+static inline void io_clean_text(io_text *self, size_t start)
+{
+    char *text = self->decoded.data + start;
+    size_t size = strnlen(text, self->decoded.size - start);
+    self->is_invalid = self->is_invalid || start + size < self->decoded.size;
+    if (self->after_return || memchr(text, '\r', size)) {
+        size_t kept = 0;
+        for (size_t i = 0; i < size; ++i) {
+            const char byte = text[i];
+            if (byte != '\n' || !self->after_return)
+                text[kept++] = (char)(byte == '\r' ? '\n' : byte);
+            self->after_return = byte == '\r';
+        }
+        size = kept;
+    }
+    self->inside_line = size > 0 ? text[size - 1] != '\n' : self->inside_line;
+    if (self->has_ended && self->inside_line && !self->is_invalid)
+        text[size++] = '\n';
+    for (size_t i = 0; i < size;) {
+        uint8_t ends = 0; // A narrow counter lets the compiler count many bytes at once.
+        for (const size_t end = smaller(i + 192, size); i < end; ++i)
+            ends += text[i] == '\n';
+        self->ended_lines += ends;
+    }
+    self->decoded.size = start + size;
+}
+
+static inline danbi_status io_fail_as_invalid(const kernel *k, const io_text *self)
+{
+    return danbi_fail(k, "%s, line %lld: this is not valid %s text%s", self->stream.name, self->ended_lines + 1,
+                      self->marked ? self->marked : k->params.encoding,
+                      self->marked ? ", which the file's byte-order mark says that it is"
+                                   : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
+                                     "to \"utf-16le\" for UTF-16 with no byte-order mark");
+}
+
+// Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come. Invalid
+// text fails the call after the one that met it, so that a mistake in an earlier line is reported first.
 static inline danbi_status io_decode_more(const kernel *k, io_text *self)
 {
-    enum { portion = 64 << 10 };
+    if (self->is_invalid)
+        return io_fail_as_invalid(k, self);
     if (self->has_ended || danbi_run_state(k) != DANBI_RUNNING)
         return DANBI_DONE;
     io_drop_front(&self->decoded, self->taken);
     self->taken = 0;
-    if (self->decoded.size > io_longest_line)
+    const size_t start = self->decoded.size;
+    if (start > io_longest_line)
         return danbi_fail(k, "%s has a line of more than %d MiB", self->stream.name, io_longest_line >> 20);
-    if (!io_make_room(&self->raw, portion) || !io_make_room(&self->decoded, 2 * portion))
+    if (!io_make_room(&self->raw, io_text_portion))
         return io_fail_to_read(k, &self->stream, ENOMEM);
     size_t got = 0;
-    danbi_status status = io_read_some(k, &self->stream, self->raw.data + self->raw.size, portion, &got);
+    danbi_status status = io_read_some(k, &self->stream, self->raw.data + self->raw.size, io_text_portion, &got);
     self->raw.size += got;
     self->has_ended = status == DANBI_OK && got == 0;
-    if (status == DANBI_OK && self->encoding == io_undecided)
-        status = io_decide_encoding(k, self);
-    if (status != DANBI_OK || self->encoding == io_undecided)
+    if (status == DANBI_OK && !self->has_begun)
+        status = io_read_mark(k, self);
+    if (status != DANBI_OK || !self->has_begun)
         return status;
-
-    if (self->encoding == io_utf8)
-        io_decode_utf8(self);
-    else
-        io_decode_utf16(self);
-    if (self->has_ended && self->raw.size > 0)
-        danbi_warn(k, "%s ends inside a character, which is left out", self->stream.name);
-    if (self->has_ended && self->inside_line)
-        io_put_byte(self, '\n');
+    if (!io_convert(self))
+        return io_fail_to_read(k, &self->stream, ENOMEM);
+    io_clean_text(self, start);
     return DANBI_OK;
 }
 

@@ -7,15 +7,16 @@ typedef io_write_csv_in_item item;
 #include "cells.h"
 #include "rows_output.h"
 #include "state.h"
-#include "words.h"
 
 // Also after blanks, which a spreadsheet may trim, and with the full-width signs of East Asian keyboards.
 static bool starts_like_formula(const char *name)
 {
     name += strspn(name, " \n");
-    const uint32_t first = io_take_character(&name);
-    const uint32_t sign = first > 0xff00 && first < 0xff5f ? first - 0xfee0 : first;
-    return sign > 0 && sign < 0x80 && strchr("=+-@\t\r", (int)sign);
+    const char *const signs[] = {"=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; ++i)
+        if (strncmp(name, signs[i], strlen(signs[i])) == 0)
+            return true;
+    return false;
 }
 
 // A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. Without

@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # the headers of the runtime and of the built-in packs are needed as well.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
     zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libvorbis-dev libopus-dev
-    libssl-dev libxxhash-dev graphviz)
+    libicu-dev libssl-dev libxxhash-dev graphviz)
 set(recommends cmake)
 set(suggests bash-completion clangd gdb)
 if(DANBI_STUDIO)

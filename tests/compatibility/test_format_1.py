@@ -114,7 +114,7 @@ SAVED_AS = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "Notepad's Unicode": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16BE with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-16BE": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "no final newline": lambda text: text.rstrip().encode(),
     "other tables": lambda text: long_tables(reversed_keys(text)).encode(),
     "types in capitals": lambda text: re.sub(r'"[iuf]\d\d?(\[\])?"', lambda m: m[0].upper(), text).encode(),
@@ -131,6 +131,13 @@ def test_it_runs_and_formats_however_it_was_saved(danbi, graph, way):
     assert graph.run(warns=True) == OUTPUT
     danbi.succeed([danbi.program, "fmt", "everything.danbi", "stage.danbi"])
     assert graph.run(warns=True) == OUTPUT
+
+
+def test_utf16_with_no_mark_is_refused_with_the_fix(danbi, graph):
+    file = danbi.folder / "everything.danbi"
+    file.write_bytes(file.read_text().encode("utf-16-be"))
+    result = graph.attempt()
+    assert result.returncode == 2 and "with a byte-order mark; save the file as UTF-8" in result.stderr
 
 
 def test_any_text_in_paths_labels_and_strings_stays_text(danbi, graph):

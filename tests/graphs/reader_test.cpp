@@ -1,4 +1,5 @@
 // Reading: files as people save them, and clear refusals of the rest.
+#include "graphs/file/encoding.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/types.h"
 #include "tests/graphs/fixture.h"
@@ -43,8 +44,28 @@ TEST(Reader, TakesAnyEncodingAndLineEnd)
     const std::u16string wide = u"format = 1\r\nnote = \"\"\"\r\n단비\r\n\U0001F600\"\"\" # é";
     for (const std::string &bytes :
          {"\xef\xbb\xbf" + clean, utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true),
-          utf16(wide, false), utf16(wide, true), replaced(clean, "\n", "\r")})
+          replaced(clean, "\n", "\r")})
         EXPECT_EQ(formatted(bytes), clean);
+}
+
+TEST(Reader, GuessesNoEncoding)
+{
+    const std::string message = std::string(": error: ") + not_text;
+    EXPECT_EQ(refusal_of(utf16(u"format = 1", false)), "g.danbi:1:2" + message);
+    EXPECT_EQ(refusal_of(utf16(u"format = 1", true)), "g.danbi:1:1" + message);
+    EXPECT_EQ(refusal_of("format = 1\r\n# caf\xe9"), "g.danbi:2:6" + message);
+}
+
+TEST(TextDecoder, GivesTheSameTextHoweverTheBytesAreCut)
+{
+    const std::string text = "\ufeff\U0001F600\r\né";
+    for (const char *encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"}) {
+        TextDecoder decoder;
+        std::string decoded;
+        for (const char &byte : with_mark(text.substr(byte_order_mark.size()), encoding))
+            decoded += decoder.decode({&byte, 1}, false);
+        EXPECT_EQ(decoded + decoder.decode({}, true), text) << encoding;
+    }
 }
 
 TEST(Reader, TakesEitherSpellingOfATable)

@@ -19,7 +19,8 @@ SAVED = {
     "no end": TEXT[:-1].encode(),
     "notepad": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "big-endian": ("\ufeff" + TEXT).encode("utf-16-be"),
-    "utf-16 with no mark": TEXT.encode("utf-16-le"),
+    "utf-32": TEXT.encode("utf-32"),
+    "big-endian utf-32": ("\ufeff" + TEXT).encode("utf-32-be"),
 }
 
 
@@ -45,10 +46,44 @@ def test_text_and_lines_are_the_same_however_they_were_saved(danbi):
     )
     for name, saved in SAVED.items():
         assert text.on(saved, workers=[2]) == lines.on(saved, workers=[2]) == TEXT.encode(), name
-    for saved, clean in {b"": b"", b"a": b"a\n", b"\n": b"\n", b"\xff\xfe": b""}.items():
+    for saved, clean in {b"": b"", b"a": b"a\n", b"\n": b"\n", b"\xff\xfe": b"", b"+/v8-": b"+/v8-\n"}.items():
         assert text.on(saved, workers=[1]) == lines.on(saved, workers=[1]) == clean
-    for encoding in ("utf-32-le", "utf-32-be"):
-        assert "UTF-32" in text.attempt(input="-", stdin=("\ufeff" + TEXT).encode(encoding)).stderr
+
+
+@pytest.mark.parametrize("kernel", ["io.read_text", "io.read_csv", "io.read_numbers"])
+def test_text_that_is_not_valid_is_refused_with_its_line_and_the_setting(danbi, kernel):
+    graph = reading(danbi, kernel, None if kernel == "io.read_text" else "f64")
+    for saved, line in {
+        "x\n1\n".encode("utf-16-le"): 1,
+        "x\n1\n".encode("utf-16-be"): 1,
+        "x\r\n1\r# Köln\n2\n".encode("latin-1"): 3,
+        b"1\n" * 100_000 + "# café".encode("latin-1"): 100_001,
+    }.items():
+        result = graph.attempt(input="-", stdin=saved)
+        assert result.returncode == 1, result.stderr
+        assert f"standard input, line {line}: this is not valid utf-8 text" in result.stderr
+        assert "set `encoding`" in result.stderr
+    for damage in (b"\x00\xd8a\x00", b"a"):
+        result = graph.attempt(input="-", stdin="1\n".encode("utf-16") + damage)
+        assert result.returncode == 1 and "line 2: this is not valid UTF-16LE text" in result.stderr
+
+
+def test_a_file_with_no_mark_has_the_encoding_that_is_set(danbi):
+    text = FILES + 'encoding = ""\n' + use("read", "io.read_lines", path="$input", encoding="$encoding")
+    text += use("write", "io.write_lines", path="$output") + queue("read.out_sizes", "write.in_sizes")
+    graph = danbi.graph(text + queue("read.out", "write.in"))
+    for encoding, words in {
+        "utf-16le": TEXT,
+        "utf-16be": TEXT,
+        "latin-1": "Köln\n",
+        "windows-1252": "€" * 100_000 + "\n",
+        "shift_jis": "漢字 \n" * 30_000,
+    }.items():
+        for saved in (words.encode(encoding), words.encode("utf-8-sig")):
+            assert graph.on(saved, workers=[2], encoding=encoding) == words.encode(), encoding
+    for name in ("latin-99", ""):
+        result = graph.attempt(input="-", stdin=b"a", encoding=name)
+        assert result.returncode == 1 and f'there is no `encoding` "{name}"' in result.stderr
 
 
 def test_a_pipe_may_cut_a_character_anywhere(danbi):
@@ -167,8 +202,11 @@ def test_columns_are_chosen_by_name_or_number(danbi):
 def test_columns_are_found_in_any_capitals_and_in_a_western_code_page(danbi):
     graph = reading(danbi, "io.read_csv", "f64", columns="höhe in m, -3 dB")
     text = "Ort;HÖHE\xa0IN M;'-3 dB\r\nKöln;1\xa0234,5;2\r\n"
-    for encoding in ("utf-8", "utf-16", "cp1252"):
+    for encoding in ("utf-8", "utf-16"):
         assert list(graph.on(text.encode(encoding), "f64", workers=[2])) == [1234.5, 2], encoding
+    assert "line 1: this is not valid utf-8" in graph.attempt(input="-", stdin=text.encode("cp1252")).stderr
+    graph = reading(danbi, "io.read_csv", "f64", columns="höhe in m, -3 dB", encoding="cp1252")
+    assert list(graph.on(text.encode("cp1252"), "f64", workers=[2])) == [1234.5, 2]
 
 
 def test_a_row_of_units_is_no_data(danbi):

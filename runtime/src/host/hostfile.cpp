@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <fstream>
@@ -97,9 +98,11 @@ std::string hostfile_for_mpirun(const std::string &path)
                     file ? "it is larger than 1 MiB" : last_system_error());
     original.resize(static_cast<std::size_t>(file.gcount()));
 
-    // Names of hosts are ASCII, so this is all that UTF-16, a byte-order mark and CRLF add.
+    // Names of hosts are ASCII, so a hostfile needs no decoding, and the runtime no library for it. Dropping
+    // all other bytes removes what UTF-16 and a byte-order mark add.
     std::string text = original;
-    std::erase_if(text, [](unsigned char byte) { return byte == '\0' || byte == '\r' || byte > '~'; });
+    std::erase_if(text, [](unsigned char byte) { return byte == '\0' || byte > '~'; });
+    std::ranges::replace(text, '\r', '\n');
     text = with_this_machine(text, "the hostfile " + path);
     if (struct stat status{}; text == original && stat(path.c_str(), &status) == 0 &&
                               S_ISREG(status.st_mode) && !path.starts_with("/dev/"))

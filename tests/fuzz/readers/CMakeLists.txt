@@ -11,7 +11,8 @@ endfunction()
 
 add_library(danbi_fuzzed_readers STATIC reading.cpp)
 target_include_directories(danbi_fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/runtime/include)
-target_link_libraries(danbi_fuzzed_readers PUBLIC m)
+find_package(ICU REQUIRED COMPONENTS uc)
+target_link_libraries(danbi_fuzzed_readers PUBLIC m ICU::uc)
 
 danbi_add_fuzzed_reader(read_text u8 uint8_t)
 danbi_add_fuzzed_reader(read_lines u8 uint8_t)

@@ -14,6 +14,7 @@ typedef struct reader_params {
     int64_t skip;
     const char *header;
     bool index;
+    const char *encoding;
 } reader_params;
 
 // Each is one whole run of a kernel.
