@@ -9,14 +9,13 @@
 #include "app/services/launch/socket.h"
 #include "graphs/analysis/check.h"
 #include "graphs/file/reader.h"
+#include "runtime/src/base/child_process.h"
 
 #include <array>
 #include <cstring>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace danbi::cli {
@@ -75,12 +74,9 @@ int attach(const std::string &socket_path)
     return ending == Ending::left ? success : ending == Ending::mistake ? bad_input : interrupted;
 }
 
-[[noreturn]] void become_the_run(RunArguments &arguments, pid_t debugger, int monitor, int input)
+[[noreturn]] void become_the_run(RunArguments &arguments, int monitor, int input)
 {
     setsid(); // Ctrl-C reaches the debugger alone
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != debugger)
-        _exit(interrupted);
     dup2(input, STDIN_FILENO);
     fcntl(monitor, F_SETFD, 0);
     arguments.passed_on.insert(arguments.passed_on.end(),
@@ -90,9 +86,7 @@ int attach(const std::string &socket_path)
 
 int wait_for(pid_t child)
 {
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
+    const int status = child_process::wait_for(child);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
     say_error(std::string("the run was ended by a signal: ") + strsignal(WTERMSIG(status)));
@@ -105,12 +99,13 @@ int start(RunArguments &arguments, const std::string &input_file)
     if (input < 0)
         throw std::system_error(errno, std::generic_category(), "cannot read " + input_file);
     std::array<int, 2> sockets{};
-    const pid_t debugger = getpid();
-    const pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0 ? fork() : -1;
+    const pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0
+                            ? child_process::fork_child(SIGKILL)
+                            : -1;
     if (child < 0)
         throw std::system_error(errno, std::generic_category(), "cannot start the run");
     if (child == 0)
-        become_the_run(arguments, debugger, sockets[1], input);
+        become_the_run(arguments, sockets[1], input);
     close(sockets[1]);
     close(input);
 

@@ -5,23 +5,27 @@
 #include "app/services/launch/resources.h"
 #include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
+#include "graphs/file/encoding.h"
 #include "graphs/file/reader.h"
 
 #include <fmt/core.h>
 
-#include <array>
 #include <fstream>
 #include <set>
 
 namespace danbi::cli {
 namespace {
 
-bool is_utf16(const std::filesystem::path &file)
+// Compilers take any encoding that extends ASCII, so a source need not be valid UTF-8.
+std::string encoding_fault(const std::filesystem::path &file)
 {
-    std::array<char, 2> start{1, 1};
-    std::ifstream(file, std::ios::binary).read(start.data(), start.size());
-    const std::string_view mark(start.data(), start.size());
-    return mark == "\xff\xfe" || mark == "\xfe\xff" || !start[0] != !start[1];
+    std::string start(4, ' ');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    if (const char *marked = graphs::marked_encoding(start); marked && std::string_view(marked) != "UTF-8")
+        return fmt::format("{} is {:.6}, which no C compiler reads; save it as UTF-8", shown(file), marked);
+    return start.find('\0') == std::string::npos
+               ? ""
+               : shown(file) + " holds zero bytes, as UTF-16 does; save it as UTF-8";
 }
 
 std::string file_fault(const graphs::PlanFunction &function, const std::string &graph_file)
@@ -38,8 +42,8 @@ std::string file_fault(const graphs::PlanFunction &function, const std::string &
         return shown(copy) + " hides the header that is generated from the graph; remove it";
     for (const std::filesystem::path &file :
          function.pack.empty() ? codegen::with_included_files(function.source) : std::vector{function.source})
-        if (is_utf16(file))
-            return shown(file) + " is UTF-16, which no C compiler reads; save it as UTF-8";
+        if (std::string fault = encoding_fault(file); !fault.empty())
+            return fault;
     return {};
 }
 

@@ -33,8 +33,8 @@ std::string last_error()
 bool overwrite(const Descriptor &file, std::string_view bytes)
 {
     const off_t size = std::ssize(bytes);
-    return runtime::reserve_room(file.get(), size) && file.write_all(bytes) && ftruncate(file.get(), size) == 0 &&
-           fsync(file.get()) == 0;
+    return runtime::reserve_room(file.get(), size) && file.write_all(bytes) &&
+           ftruncate(file.get(), size) == 0 && fsync(file.get()) == 0;
 }
 
 // Returns the cause of a failure.
@@ -58,7 +58,8 @@ std::optional<std::string> replace(const fs::path &target, std::string_view byte
     unlink(draft.c_str()); // left by a killed process that had this id
     const Descriptor file =
         open_file(draft, O_WRONLY | O_CREAT | O_EXCL, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-    const bool may_rename = file.get() >= 0 && (!exists || runtime::prepare_to_rename(file.get(), original.get()));
+    const bool may_rename =
+        file.get() >= 0 && (!exists || runtime::prepare_to_rename(file.get(), original.get()));
     const bool is_drafted = may_rename && file.write_all(bytes) && fsync(file.get()) == 0;
     if (is_drafted && rename(draft.c_str(), target.c_str()) == 0) {
         fsync(open_file(folder, O_RDONLY | O_DIRECTORY).get());

@@ -50,7 +50,8 @@ const char *marked_encoding(std::string_view bytes)
 {
     UErrorCode error = U_ZERO_ERROR;
     const auto size = static_cast<int32_t>(bytes.size());
-    return may_start_with_mark(bytes) ? ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error) : nullptr;
+    return may_start_with_mark(bytes) ? ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error)
+                                      : nullptr;
 }
 
 std::string TextDecoder::decode(std::string_view bytes, bool is_last)

@@ -20,8 +20,8 @@ const char *marked_encoding(std::string_view bytes);
 // Decodes bytes that may arrive in any cuts.
 class TextDecoder {
 public:
-    // Returns UTF-8 that keeps the mark and the line ends. Each invalid sequence becomes a zero byte, which no
-    // text holds, so the same check also finds UTF-16 that has no mark.
+    // Returns UTF-8 that keeps the mark and the line ends. Each invalid sequence becomes a zero byte, which
+    // no text holds, so the same check also finds UTF-16 that has no mark.
     std::string decode(std::string_view bytes, bool is_last);
 
 private:

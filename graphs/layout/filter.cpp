@@ -41,9 +41,10 @@ std::optional<std::string> run_filter(const std::vector<std::string> &command, c
     if (!source.write_all(input) || lseek(source.get(), 0, SEEK_SET) != 0 || pipe2(ends, O_CLOEXEC) != 0)
         return {};
     const Descriptor output(ends[0]);
-    const pid_t child = child_process::start(command, {.descriptors = {{source.get(), STDIN_FILENO},
-                                                                       {ends[1], STDOUT_FILENO},
-                                                                       {child_process::null_device, STDERR_FILENO}}});
+    const pid_t child =
+        child_process::start(command, {.descriptors = {{source.get(), STDIN_FILENO},
+                                                       {ends[1], STDOUT_FILENO},
+                                                       {child_process::null_device, STDERR_FILENO}}});
     close(ends[1]);
     if (child < 0)
         return {};

@@ -98,9 +98,9 @@ static inline size_t io_grouping_at(const char *text, char mark)
     // With the no-break spaces and the typographer's apostrophe.
     const bool is_wide = strncmp(text, "\xe2\x80\xaf", 3) == 0 || strncmp(text, "\xe2\x80\x99", 3) == 0;
     const size_t length = *text == (mark == '.' ? ',' : '.') || strchr("' ", *text) ? 1
-                          : strncmp(text, "\xc2\xa0", 2) == 0                               ? 2
-                          : is_wide                                                         ? 3
-                                                                                            : 0;
+                          : strncmp(text, "\xc2\xa0", 2) == 0                       ? 2
+                          : is_wide                                                 ? 3
+                                                                                    : 0;
     return length > 0 && io_after_digits(text + length) == text + length + 3 ? length : 0;
 }
 

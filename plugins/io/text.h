@@ -48,8 +48,9 @@ static inline danbi_status io_use_encoding(const kernel *k, io_text *self, const
     ucnv_setToUCallBack(self->from, io_write_zero_if_invalid, NULL, NULL, NULL, &error);
     self->pivot_start = self->pivot_end = self->pivot;
     return U_SUCCESS(error) ? DANBI_OK
-                            : danbi_fail(k, "cannot read %s: there is no `encoding` \"%s\"; try one such as "
-                                            "\"utf-8\", \"windows-1252\" or \"utf-16le\"",
+                            : danbi_fail(k,
+                                         "cannot read %s: there is no `encoding` \"%s\"; try one such as "
+                                         "\"utf-8\", \"windows-1252\" or \"utf-16le\"",
                                          self->stream.name, name);
 }
 
@@ -121,8 +122,8 @@ static inline bool io_convert(io_text *self)
             return false;
         char *end = self->decoded.data + self->decoded.size;
         error = U_ZERO_ERROR;
-        ucnv_convertEx(self->to_utf8, self->from, &end, end + 2 * (size_t)io_text_portion, &next, last, self->pivot,
-                       &self->pivot_start, &self->pivot_end, self->pivot + io_pivot_units, 0,
+        ucnv_convertEx(self->to_utf8, self->from, &end, end + 2 * (size_t)io_text_portion, &next, last,
+                       self->pivot, &self->pivot_start, &self->pivot_end, self->pivot + io_pivot_units, 0,
                        (UBool)self->has_ended, &error);
         self->decoded.size = end - self->decoded.data;
     } while (error == U_BUFFER_OVERFLOW_ERROR);
@@ -160,15 +161,17 @@ static inline void io_clean_text(io_text *self, size_t start)
 
 static inline danbi_status io_fail_as_invalid(const kernel *k, const io_text *self)
 {
-    return danbi_fail(k, "%s, line %lld: this is not valid %s text%s", self->stream.name, self->ended_lines + 1,
-                      self->marked ? self->marked : k->params.encoding,
-                      self->marked ? ", which the file's byte-order mark says that it is"
-                                   : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
-                                     "to \"utf-16le\" for UTF-16 with no byte-order mark");
+    return danbi_fail(k, "%s, line %lld: this is not valid %s text%s", self->stream.name,
+                      self->ended_lines + 1, self->marked ? self->marked : k->params.encoding,
+                      self->marked
+                          ? ", which the file's byte-order mark says that it is"
+                          : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
+                            "to \"utf-16le\" for UTF-16 with no byte-order mark");
 }
 
-// Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come. Invalid
-// text fails the call after the one that met it, so that a mistake in an earlier line is reported first.
+// Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come.
+// Invalid text fails the call after the one that met it, so that a mistake in an earlier line is reported
+// first.
 static inline danbi_status io_decode_more(const kernel *k, io_text *self)
 {
     if (self->is_invalid)
@@ -183,7 +186,8 @@ static inline danbi_status io_decode_more(const kernel *k, io_text *self)
     if (!io_make_room(&self->raw, io_text_portion))
         return io_fail_to_read(k, &self->stream, ENOMEM);
     size_t got = 0;
-    danbi_status status = io_read_some(k, &self->stream, self->raw.data + self->raw.size, io_text_portion, &got);
+    danbi_status status =
+        io_read_some(k, &self->stream, self->raw.data + self->raw.size, io_text_portion, &got);
     self->raw.size += got;
     self->has_ended = status == DANBI_OK && got == 0;
     if (status == DANBI_OK && !self->has_begun)

@@ -42,9 +42,8 @@ TEST(Reader, TakesAnyEncodingAndLineEnd)
 {
     const std::string clean = "format = 1\nnote = \"\"\"\n단비\n\U0001F600\"\"\" # é\n";
     const std::u16string wide = u"format = 1\r\nnote = \"\"\"\r\n단비\r\n\U0001F600\"\"\" # é";
-    for (const std::string &bytes :
-         {"\xef\xbb\xbf" + clean, utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true),
-          replaced(clean, "\n", "\r")})
+    for (const std::string &bytes : {"\xef\xbb\xbf" + clean, utf16(u"\ufeff" + wide, false),
+                                     utf16(u"\ufeff" + wide, true), replaced(clean, "\n", "\r")})
         EXPECT_EQ(formatted(bytes), clean);
 }
 

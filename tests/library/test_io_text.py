@@ -46,7 +46,13 @@ def test_text_and_lines_are_the_same_however_they_were_saved(danbi):
     )
     for name, saved in SAVED.items():
         assert text.on(saved, workers=[2]) == lines.on(saved, workers=[2]) == TEXT.encode(), name
-    for saved, clean in {b"": b"", b"a": b"a\n", b"\n": b"\n", b"\xff\xfe": b"", b"+/v8-": b"+/v8-\n"}.items():
+    for saved, clean in {
+        b"": b"",
+        b"a": b"a\n",
+        b"\n": b"\n",
+        b"\xff\xfe": b"",
+        b"+/v8-": b"+/v8-\n",
+    }.items():
         assert text.on(saved, workers=[1]) == lines.on(saved, workers=[1]) == clean
 
 

@@ -83,3 +83,5 @@ def test_a_kernel_in_utf16_is_refused_with_the_fix(danbi, name):
         result.returncode == 3
         and f"{name} is UTF-16, which no C compiler reads; save it as UTF-8" in result.stderr
     )
+    file.write_text(file.read_text("utf-16"), "utf-16-le")
+    assert f"{name} holds zero bytes, as UTF-16 does; save it as UTF-8" in graph.attempt().stderr

@@ -115,7 +115,7 @@ void Console::obey_all()
 void Console::obey(std::string_view line)
 {
     if (line.size() > LineBuffer::longest_line || line.find('\0') != std::string_view::npos)
-        throw CommandError("this is not a line of commands in UTF-8");
+        throw CommandError("this is not a line of commands in UTF-8, or in UTF-16 with a byte-order mark");
     const std::string_view word = take_word(line);
     if (word.empty() || word.starts_with('#'))
         return;

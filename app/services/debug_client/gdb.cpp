@@ -3,17 +3,12 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
 #include "codegen/symbols.h"
+#include "runtime/src/base/child_process.h"
 
 #include <fmt/core.h>
 
-#include <csignal>
 #include <cstring>
 #include <fstream>
-#include <thread>
-
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace danbi::debug_client {
 namespace {
@@ -48,34 +43,17 @@ bool is_traced(std::int64_t pid)
 void run_gdb_here(const launch::CommandLine &command, std::int64_t pid,
                   const std::function<void()> &when_attached)
 {
-    std::vector<char *> words(command.size() + 1);
-    for (std::size_t i = 0; i < command.size(); ++i)
-        words[i] = const_cast<char *>(command[i].c_str());
-
     // Standard output is the graph's, and Ctrl-C is now gdb's.
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_t signals;
-    posix_spawnattr_init(&signals);
-    posix_spawnattr_setsigmask(&signals, &none);
-    posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGMASK);
-    pid_t gdb = 0;
-    const int cause = posix_spawnp(&gdb, words.front(), &streams, &signals, words.data(), environ);
-    posix_spawnattr_destroy(&signals);
-    posix_spawn_file_actions_destroy(&streams);
-    if (cause != 0)
-        throw CommandError(fmt::format("cannot start gdb: {}", std::strerror(cause)));
+    const pid_t gdb = child_process::start(
+        command, {.descriptors = {{STDERR_FILENO, STDOUT_FILENO}}, .unblocks_signals = true});
+    if (gdb < 0)
+        throw Mistake(fmt::format("cannot start gdb: {}", std::strerror(errno)));
 
-    while (!is_traced(pid)) {
-        if (waitpid(gdb, nullptr, WNOHANG) != 0)
+    while (!is_traced(pid))
+        if (child_process::wait_until(gdb, std::chrono::steady_clock::now() + std::chrono::milliseconds(20)))
             return;
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
     when_attached();
-    waitpid(gdb, nullptr, 0);
+    child_process::wait_for(gdb);
 }
 
 std::string shell_text(const launch::CommandLine &command)

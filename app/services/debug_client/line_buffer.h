@@ -1,6 +1,8 @@
 // The lines of a script or a terminal, from bytes as they arrive, however the script was saved.
 #pragma once
 
+#include "graphs/file/encoding.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,18 +13,14 @@ class LineBuffer {
 public:
     static constexpr std::size_t longest_line = 1 << 16;
 
-    // No `bytes` mark the end. UTF-16 gives its lines only then. Throws a CommandError if that cannot be
-    // decoded.
+    // No `bytes` mark the end. A line that is not valid text comes out with a zero byte in it.
     void add(std::string_view bytes);
 
     // Without its end. A line that is longer than the longest comes before it is complete.
     std::optional<std::string> take();
 
 private:
-    void add_utf8(std::string_view text);
-
-    std::string undecoded_; // until the encoding shows, and for as long as it is UTF-16
-    bool is_utf8_ = false;
+    graphs::TextDecoder decoder_;
     std::string unread_; // with each line end as \n
     char last_byte_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "app/services/launch/children.h"
 
+#include "runtime/src/base/child_process.h"
+
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -8,7 +10,6 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,16 +20,6 @@ namespace {
 [[noreturn]] void fail(const std::string &what, int cause = errno)
 {
     throw std::system_error(cause, std::generic_category(), what);
-}
-
-std::vector<char *> c_strings(const std::vector<std::string> &strings)
-{
-    std::vector<char *> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (const std::string &each : strings)
-        pointers.push_back(const_cast<char *>(each.c_str()));
-    pointers.push_back(nullptr);
-    return pointers;
 }
 
 // A compiler starts programs of its own, which a parent-death signal would not reach. So a process
@@ -65,7 +56,7 @@ Children::Children(std::vector<std::string> environment) : environment_(std::mov
             environment_.emplace_back(*each);
     }
     std::array<int, 2> lifeline{};
-    guardian_ = pipe2(lifeline.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    guardian_ = pipe2(lifeline.data(), O_CLOEXEC) == 0 ? child_process::fork_child(0) : -1;
     if (guardian_ < 0)
         fail("cannot start a process");
     if (guardian_ == 0)
@@ -91,23 +82,14 @@ void Children::start(const CommandLine &command, std::size_t tag)
     if (output < 0)
         fail("cannot start " + command.front());
 
-    posix_spawn_file_actions_t streams;
-    posix_spawn_file_actions_init(&streams);
-    posix_spawn_file_actions_adddup2(&streams, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&streams, output, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&streams, STDERR_FILENO + 1);
-    posix_spawnattr_t group;
-    posix_spawnattr_init(&group);
-    posix_spawnattr_setflags(&group, POSIX_SPAWN_SETPGROUP);
-    posix_spawnattr_setpgroup(&group, guardian_);
-
-    pid_t pid = 0;
-    const int cause = posix_spawnp(&pid, command.front().c_str(), &streams, &group, c_strings(command).data(),
-                                   c_strings(environment_).data());
-    posix_spawnattr_destroy(&group);
-    posix_spawn_file_actions_destroy(&streams);
-    if (cause != 0) {
+    const pid_t pid =
+        child_process::start(command, {.descriptors = {{output, STDOUT_FILENO},
+                                                       {output, STDERR_FILENO},
+                                                       {child_process::null_device, STDIN_FILENO}},
+                                       .closes_others = true,
+                                       .group = guardian_,
+                                       .environment = environment_});
+    if (const int cause = errno; pid < 0) {
         close(output);
         fail("cannot start " + command.front(), cause);
     }
@@ -139,7 +121,7 @@ Finished run_tool(const CommandLine &command)
 
 void become(const CommandLine &command)
 {
-    execv(command.front().c_str(), c_strings(command).data());
+    execv(command.front().c_str(), child_process::c_strings(command).data());
     fail("cannot start " + command.front());
 }
 

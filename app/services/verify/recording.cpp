@@ -3,16 +3,16 @@
 #include "app/services/launch/protocol.h"
 #include "app/services/launch/toolchain.h"
 #include "app/services/verify/input_replay.h"
+#include "runtime/src/base/child_process.h"
 
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <fstream>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace danbi::verify {
@@ -24,22 +24,18 @@ using namespace std::chrono_literals;
 
 constexpr auto patience_after_cancel = 30s;
 
-[[noreturn]] void become_run(const launch::CommandLine &command, int input, int monitor,
-                             const fs::path &errors)
+pid_t start_run(const launch::CommandLine &command, int input, int monitor, const fs::path &errors)
 {
-    setpgid(0, 0); // Ctrl-C is ours to act on
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGPIPE, SIG_DFL);
-    dup2(input, STDIN_FILENO);
-    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-    dup2(open(errors.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR), STDERR_FILENO);
-    fcntl(monitor, F_SETFD, 0);
-    try {
-        launch::become(command);
-    } catch (const std::system_error &fault) {
-        std::fputs(fault.what(), stderr);
-    }
-    _exit(3);
+    const graphs::Descriptor given_input(input), given_monitor(monitor),
+        log(open(errors.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    // The run leads its own process group, so that Ctrl-C reaches only this process.
+    return child_process::start(command, {.descriptors = {{input, STDIN_FILENO},
+                                                          {child_process::null_device, STDOUT_FILENO},
+                                                          {log.get(), STDERR_FILENO},
+                                                          {monitor, monitor}},
+                                          .group = 0,
+                                          .resets_sigpipe = true,
+                                          .parent_death_signal = SIGKILL});
 }
 
 // A process that ends with this object.
@@ -52,7 +48,7 @@ public:
     {
         if (!status_) {
             kill();
-            waitpid(pid_, nullptr, 0);
+            child_process::wait_for(pid_);
         }
     }
 
@@ -61,8 +57,8 @@ public:
     // A signal counts as a failure.
     std::optional<int> exit_status()
     {
-        if (int status = 0; !status_ && waitpid(pid_, &status, WNOHANG) == pid_)
-            status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+        if (const auto status = status_ ? std::nullopt : child_process::wait_until(pid_, {}))
+            status_ = WIFEXITED(*status) ? WEXITSTATUS(*status) : 1;
         return status_;
     }
 
@@ -156,14 +152,12 @@ Recording record(launch::CommandLine command, int workers, const fs::path &folde
     if (limits.bytes > 0)
         launch::append(command, {"--record", folder, "--record-bytes", std::to_string(limits.bytes)});
 
-    const int standard_input = input.start();
-    const pid_t pid = fork();
-    if (pid == 0)
-        become_run(command, standard_input, sockets[1], folder / "errors");
-    close(standard_input);
-    close(sockets[1]);
-    if (pid < 0)
-        throw std::system_error(errno, std::generic_category(), "cannot start a run");
+    const pid_t pid = start_run(command, input.start(), sockets[1], folder / "errors");
+    if (const int cause = errno; pid < 0) {
+        recording.exit_status = 3; // `danbi run` ends so when it cannot build or start the program.
+        recording.errors = "cannot start " + command.front() + ": " + std::strerror(cause);
+        return recording;
+    }
 
     Child child(pid);
     while (!child.exit_status()) {

@@ -30,7 +30,7 @@ struct Options {
     std::vector<Redirection> descriptors;
     bool closes_others = false;           // Closes every descriptor above standard error.
     std::optional<pid_t> group;           // The child joins this process group, or leads a new one for 0.
-    bool unblocks_signals = false; // Empties the signal mask.
+    bool unblocks_signals = false;        // Empties the signal mask.
     bool resets_sigpipe = false;          // Gives SIGPIPE its default action.
     int parent_death_signal = 0;          // The child gets this signal when the thread that started it ends.
     std::vector<std::string> environment; // If it is not empty, it replaces this process's environment.

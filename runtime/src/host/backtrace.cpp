@@ -58,7 +58,8 @@ std::string output_of(const std::vector<std::string> &command)
     if (pipe2(pipe_ends.data(), O_CLOEXEC) != 0)
         return "";
     const pid_t child = child_process::start(
-        command, {.descriptors = {{pipe_ends[1], STDOUT_FILENO}, {child_process::null_device, STDERR_FILENO}}});
+        command,
+        {.descriptors = {{pipe_ends[1], STDOUT_FILENO}, {child_process::null_device, STDERR_FILENO}}});
     close(pipe_ends[1]);
 
     std::string output;

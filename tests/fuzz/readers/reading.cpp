@@ -79,13 +79,15 @@ std::string as_notepad_saves(std::string_view ascii)
 Reading read_every_way(reader_run *reader, std::string_view file, reader_params params)
 {
     params.path = path;
-    constexpr std::array encodings{"utf-8", "utf-8", "utf-8", "utf-8", "windows-1252", "utf-16le", "shift_jis"};
+    constexpr std::array encodings{"utf-8",        "utf-8",    "utf-8",    "utf-8",
+                                   "windows-1252", "utf-16le", "shift_jis"};
     params.encoding = encodings[file.size() % encodings.size()];
     const Reading whole = read_once(reader, file, params, SIZE_MAX);
     const Reading cut = read_once(reader, file, params, 1 + file.size() % 5);
     require(cut == whole || (!whole.failure.empty() && cut.failure == whole.failure),
             "the same, however it is cut", whole.failure + whole.warnings + cut.failure + cut.warnings);
-    if (std::strcmp(params.encoding, "utf-8") == 0 && std::ranges::all_of(file, [](unsigned char each) { return each > 0 && each < 0x80 && each != '\r'; }))
+    if (std::strcmp(params.encoding, "utf-8") == 0 &&
+        std::ranges::all_of(file, [](unsigned char each) { return each > 0 && each < 0x80 && each != '\r'; }))
         require(read_once(reader, as_notepad_saves(file), params, SIZE_MAX) == whole,
                 "the same from Notepad");
     return whole;

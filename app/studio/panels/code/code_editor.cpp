@@ -4,6 +4,8 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/panels/code/code_colors.h"
 #include "app/studio/panels/code/completion.h"
+#include "graphs/file/encoding.h"
+#include "graphs/file/refusal.h"
 
 #include <QKeyEvent>
 #include <QRegularExpression>
@@ -16,7 +18,7 @@ namespace {
 constexpr int number_margin = 0;
 constexpr int marker_margin = 1;
 
-QsciScintilla::EolMode usual_line_end(const QString &text)
+QsciScintilla::EolMode usual_line_end(const QByteArray &text)
 {
     const qsizetype pairs = text.count("\r\n");
     const qsizetype feeds = text.count('\n') - pairs, returns = text.count('\r') - pairs;
@@ -70,11 +72,17 @@ void CodeEditor::load(const QByteArray &bytes)
     getCursorPosition(&line, &index);
     const int first_line = firstVisibleLine();
 
-    const DecodedText decoded = decode_text(bytes);
-    encoding_ = decoded.encoding;
-    setEolMode(usual_line_end(decoded.text));
+    // Only a file that would be saved with the same bytes is converted. Scintilla shows each invalid byte of
+    // any other as its code, and keeps it.
+    const std::string file = bytes.toStdString(), text = graphs::TextDecoder().decode(file, true);
+    const std::string_view unmarked =
+        std::string_view(text).substr(std::min(text.size(), graphs::byte_order_mark.size()));
+    const char *marked = graphs::marked_encoding(file);
+    marked_encoding_ = marked && graphs::with_mark(unmarked, marked) == file ? marked : nullptr;
+    was_invalid_ = text.find('\0') != std::string::npos;
+    const QByteArray utf8 = marked_encoding_ ? QByteArray(unmarked.data(), std::ssize(unmarked)) : bytes;
+    setEolMode(usual_line_end(utf8));
     // setText would stop at a NUL.
-    const QByteArray utf8 = decoded.text.toUtf8();
     const bool read_only = isReadOnly();
     setReadOnly(false);
     beginUndoAction();
@@ -82,6 +90,8 @@ void CodeEditor::load(const QByteArray &bytes)
     SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(utf8.size()), utf8.constData());
     endUndoAction();
     setReadOnly(read_only);
+    if (was_invalid_)
+        show_diagnostics({});
 
     SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_FINDCOLUMN, line, index));
     setFirstVisibleLine(first_line);
@@ -95,11 +105,24 @@ void CodeEditor::forget_history()
 QByteArray CodeEditor::bytes() const
 {
     const auto *start = static_cast<const char *>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER));
-    return encode_text(QString::fromUtf8(start, length()), encoding_);
+    const QByteArray held(start, length());
+    // Undo may have brought back the invalid bytes of an earlier version, which converting would lose.
+    return marked_encoding_ && held.isValidUtf8()
+               ? QByteArray::fromStdString(graphs::with_mark(held.toStdString(), marked_encoding_))
+               : held;
 }
 
-void CodeEditor::show_diagnostics(const std::vector<launch::Diagnostic> &diagnostics)
+void CodeEditor::show_diagnostics(std::vector<launch::Diagnostic> diagnostics)
 {
+    try {
+        if (was_invalid_ && diagnostics.empty())
+            graphs::clean_text(bytes().toStdString());
+    } catch (const graphs::Refusal &refusal) {
+        diagnostics.push_back(
+            {.line = refusal.position.line,
+             .severity = launch::Diagnostic::Severity::warning,
+             .text = tr("This line is not valid UTF-8. Its bytes are saved as they are.").toStdString()});
+    }
     markerDeleteAll();
     clearAnnotations();
     for (const launch::Diagnostic &diagnostic : diagnostics) {

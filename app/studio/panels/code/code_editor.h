@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/services/launch/diagnostics.h"
-#include "app/studio/panels/code/text_encoding.h"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -26,7 +25,7 @@ public:
     // Asked at each completion for what may follow `k->`.
     void set_field_source(std::function<QStringList()> fields) { fields_ = std::move(fields); }
 
-    void show_diagnostics(const std::vector<launch::Diagnostic> &diagnostics);
+    void show_diagnostics(std::vector<launch::Diagnostic> diagnostics);
 
     // Both count from 1.
     void go_to(int line, int column);
@@ -44,7 +43,8 @@ private:
     void show_call_tip();
     QString line_before_cursor() const;
 
-    TextEncoding encoding_ = TextEncoding::utf8;
+    const char *marked_encoding_ = nullptr; // If it is null, the editor holds the file's bytes as they are.
+    bool was_invalid_ = false;              // The bytes that were loaded last were not all text.
     std::function<QStringList()> fields_;
 };
 

@@ -35,7 +35,10 @@ TEST_F(Debug, AScriptMayBeUtf16)
         script += {letter, '\0'};
     EXPECT_THAT(debug(chain("500", copying), script),
                 exits(2, "Set breakpoint 1: middle firing 400", "line 3: there is no command 'stpe'"));
-    EXPECT_THAT(debug(chain("500", copying), script + '!'), exits(2, "neither UTF-8 nor UTF-16"));
+    EXPECT_THAT(debug(chain("500", copying), script + '!'),
+                exits(2, "line 3: this is not a line of commands in UTF-8"));
+    EXPECT_THAT(debug(chain("500", copying), script.substr(2)),
+                exits(2, "line 1", "UTF-16 with a byte-order mark"));
 }
 
 TEST_F(Debug, TheGraphReadsTheFileOfInputAndNeverTheCommands)

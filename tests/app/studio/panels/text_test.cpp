@@ -1,7 +1,6 @@
 // Text in and out: files' encodings, the inspector's fields, and completion.
 #include "app/studio/document/note_text.h"
 #include "app/studio/panels/code/completion.h"
-#include "app/studio/panels/code/text_encoding.h"
 #include "app/studio/panels/inspector/field_text.h"
 #include "graphs/file/reader.h"
 
@@ -12,23 +11,6 @@ namespace danbi::studio {
 namespace {
 
 using graphs::Value;
-
-TEST(TextEncoding, EveryFileComesBackByteForByte)
-{
-    const QList<QByteArray> spellings{"é\r\n", "\xef\xbb\xbfé\r\n", "\xe9\r\n",
-                                      QByteArray("\xff\xfe\xe9\0\r\0\n\0", 8),
-                                      QByteArray("\xfe\xff\0\xe9\0\r\0\n", 8)};
-    for (const QByteArray &bytes : spellings) {
-        const DecodedText decoded = decode_text(bytes);
-        EXPECT_EQ(decoded.text.toStdString(), "é\r\n");
-        EXPECT_EQ(encode_text(decoded.text, decoded.encoding), bytes);
-    }
-}
-
-TEST(TextEncoding, TextThatOutgrowsLatin1LosesNothing)
-{
-    EXPECT_EQ(encode_text("é 단비", TextEncoding::latin1).toStdString(), "é 단비");
-}
 
 TEST(FieldText, ReadsWhatPeopleType)
 {

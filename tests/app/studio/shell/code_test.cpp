@@ -65,12 +65,37 @@ TEST_F(Coding, FindsAndReplaces)
 
 TEST_F(Coding, KeepsLineEndsAndEncoding)
 {
-    open(folder.write("old.c", "// caf\xe9\r\nint x;\r\n"));
-    EXPECT_THAT(editor().text(), Says("café"));
+    using namespace std::string_literals;
+    int count = 0;
+    for (const auto &[saved, typed] : {std::pair{"é\r\n"s, "y\r\n"s},
+                                       {"\xef\xbb\xbfé\r\n"s, "y\r\n"s},
+                                       {"\xff\xfe\xe9\0\r\0\n\0"s, "y\0\r\0\n\0"s},
+                                       {"\xfe\xff\0\xe9\0\r\0\n"s, "\0y\0\r\0\n"s}}) {
+        const std::string name = "saved" + std::to_string(++count) + ".c";
+        open(folder.write(name, saved));
+        EXPECT_EQ(editor().text().toStdString(), "é\r\n");
+        press("Ctrl+End");
+        type("y\n");
+        press("Ctrl+S");
+        EXPECT_EQ(folder.read(name), saved + typed);
+    }
+}
+
+TEST_F(Coding, KeepsBytesThatAreNotTextAndWarnsOfThem)
+{
+    using namespace std::string_literals;
+    open(folder.write("old.c", "int x;\r\n// caf\xe9\r\n"));
+    EXPECT_THAT(editor().annotation(1), Says("not valid UTF-8"));
     press("Ctrl+End");
     type("int y;\n");
+    editor().append("// 단비");
     press("Ctrl+S");
-    EXPECT_EQ(folder.read("old.c"), "// caf\xe9\r\nint x;\r\nint y;\r\n");
+    EXPECT_EQ(folder.read("old.c"), "int x;\r\n// caf\xe9\r\nint y;\r\n// 단비");
+
+    for (const std::string &bytes : {"\xff\xfe\0\xd8x\0"s, "\xef\xbb\xbf\xe9"s, "x\0\xe9\0"s, "\xff\xfex"s}) {
+        editor().load(QByteArray::fromStdString(bytes));
+        EXPECT_EQ(editor().bytes().toStdString(), bytes);
+    }
 }
 
 TEST_F(Coding, ANewLineEndsLikeTheOthers)
