@@ -47,7 +47,7 @@ void run_gdb_here(const launch::CommandLine &command, std::int64_t pid,
     const pid_t gdb = child_process::start(
         command, {.descriptors = {{STDERR_FILENO, STDOUT_FILENO}}, .unblocks_signals = true});
     if (gdb < 0)
-        throw Mistake(fmt::format("cannot start gdb: {}", std::strerror(errno)));
+        throw CommandError(fmt::format("cannot start gdb: {}", std::strerror(errno)));
 
     while (!is_traced(pid))
         if (child_process::wait_until(gdb, std::chrono::steady_clock::now() + std::chrono::milliseconds(20)))
