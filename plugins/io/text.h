@@ -24,6 +24,7 @@ typedef struct io_text {
     bool after_return; // so a "\n" belongs to the last line
     bool inside_line;
     bool is_invalid; // so `decoded` ends where the valid text does
+    bool has_zero;   // where it ends
     bool has_ended;
 } io_text;
 
@@ -136,7 +137,8 @@ static inline void io_clean_text(io_text *self, size_t start)
 {
     char *text = self->decoded.data + start;
     size_t size = strnlen(text, self->decoded.size - start);
-    self->is_invalid = self->is_invalid || start + size < self->decoded.size;
+    self->has_zero = start + size < self->decoded.size;
+    self->is_invalid = self->is_invalid || self->has_zero;
     if (self->after_return || memchr(text, '\r', size)) {
         size_t kept = 0;
         for (size_t i = 0; i < size; ++i) {
@@ -161,12 +163,13 @@ static inline void io_clean_text(io_text *self, size_t start)
 
 static inline danbi_status io_fail_as_invalid(const kernel *k, const io_text *self)
 {
-    return danbi_fail(k, "%s, line %lld: this is not valid %s text%s", self->stream.name,
-                      self->ended_lines + 1, self->marked ? self->marked : k->params.encoding,
-                      self->marked
-                          ? ", which the file's byte-order mark says that it is"
-                          : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
-                            "to \"utf-16le\" for UTF-16 with no byte-order mark");
+    return danbi_fail(
+        k, "%s, line %lld: this is not valid %s text%s%s", self->stream.name, self->ended_lines + 1,
+        self->marked ? self->marked : k->params.encoding,
+        self->has_zero && ucnv_getType(self->from) == UCNV_UTF8 ? ", since it holds a zero byte" : "",
+        self->marked ? "; the file's byte-order mark names that encoding"
+                     : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
+                       "to \"utf-16le\" for UTF-16 with no byte-order mark");
 }
 
 // Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come.

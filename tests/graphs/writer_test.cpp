@@ -154,8 +154,9 @@ TEST(Saving, WorksInAFolderThatCannotBeWritten)
 {
     const test::TempFolder folder;
     fs::permissions(folder.write("closed/file", "old and long"), fs::perms::all);
-    fs::permissions(folder.path(), fs::perms::others_exec, fs::perm_options::add);
-    fs::permissions(folder / "closed", fs::perms::owner_exec | fs::perms::others_exec);
+    constexpr auto may_enter = fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+    fs::permissions(folder.path(), may_enter, fs::perm_options::add);
+    fs::permissions(folder / "closed", may_enter);
     constexpr uid_t nobody = 65534;
     const auto own = static_cast<uid_t>(setfsuid(nobody)); // Root could write the folder anyway.
     EXPECT_EQ(save_file(folder / "closed/file", "new"), std::nullopt);

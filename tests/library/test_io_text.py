@@ -68,7 +68,7 @@ def test_text_that_is_not_valid_is_refused_with_its_line_and_the_setting(danbi, 
         result = graph.attempt(input="-", stdin=saved)
         assert result.returncode == 1, result.stderr
         assert f"standard input, line {line}: this is not valid utf-8 text" in result.stderr
-        assert "set `encoding`" in result.stderr
+        assert "set `encoding`" in result.stderr and ("zero byte" in result.stderr) == (0 in saved)
     for damage in (b"\x00\xd8a\x00", b"a"):
         result = graph.attempt(input="-", stdin="1\n".encode("utf-16") + damage)
         assert result.returncode == 1 and "line 2: this is not valid UTF-16LE text" in result.stderr
