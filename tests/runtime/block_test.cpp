@@ -27,7 +27,7 @@ TEST_P(Blocks, PeekWindowsAreContiguousAcrossTheEndOfTheRing)
         .add("sum", window_sum(5, 2))
         .collect("sink", items)
         .chain({"count", "sum", "sink"}, 7);
-    EXPECT_EQ(finish().queue("sum.in0").left(), 3U);
+    EXPECT_EQ(finish().queue("sum.in0").left, 3U);
     ASSERT_EQ(items.size(), 2499U);
     for (std::size_t i = 0; i < items.size(); ++i)
         ASSERT_EQ(items[i], 10 * i + 10);

@@ -58,7 +58,7 @@ TEST(Ranks, AQueueGrowsForAKnotAcrossRanks)
         EXPECT_THAT(outcome.messages(Event::Kind::warning),
                     AllOf(HasSubstr("count.out0 -> add.in0 had to grow from 8 items"),
                           HasSubstr("200 items left unread in count.out0 -> add.in0")));
-        EXPECT_EQ(outcome.queue("add.in0").left(), 200U);
+        EXPECT_EQ(outcome.queue("add.in0").left, 200U);
     }
 }
 
@@ -111,7 +111,7 @@ TEST(Ranks, TheEndTravelsBackToAnEndlessSource)
     EXPECT_EQ(outcome.messages(Event::Kind::warning), "");
     EXPECT_EQ(outcome.queue("head.in0").popped, 1000U);
     EXPECT_TRUE(outcome.queue("head.in0").cut);
-    EXPECT_EQ(outcome.stats.workers, 3U);
+    EXPECT_EQ(outcome.stats.workers, 3);
 }
 
 TEST(Ranks, HooksRunInTheFilesOrderAndSeeAFailureElsewhere)

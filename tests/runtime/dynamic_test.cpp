@@ -60,7 +60,7 @@ TEST_P(Dynamics, AfterOneRefusalLaterTicketsDoNotReadTheTail)
     const Outcome outcome =
         graph.queue("control", "take").queue("data", "take.in1").queue("take", "sink").run(settings);
     EXPECT_EQ(items, Items(50, 0));
-    EXPECT_EQ(outcome.queue("take.in1").left(), 3U);
+    EXPECT_EQ(outcome.queue("take.in1").left, 3U);
 }
 
 TEST_P(Dynamics, DoneGivesBackAnOpenPopAndDropsAnOpenPush)
@@ -191,7 +191,7 @@ TEST_P(Dynamics, AClosedQueueDiscardsWhileTheOtherOutputIsRead)
                                                    : DANBI_DONE;
                                     }});
     graph.chain({"count", "both", "head", "few"}, 4).queue("both.out1", "sink", {4});
-    EXPECT_EQ(finish().queue("head.in0").left(), 4998U);
+    EXPECT_EQ(finish().queue("head.in0").left, 4998U);
     EXPECT_EQ(items, sequence(5000));
 }
 

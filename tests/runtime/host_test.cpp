@@ -5,6 +5,7 @@
 #include "observe/connection.h"
 #include "observe/json_object.h"
 #include "observe/messages.h"
+#include "observe/messages.h"
 
 #include <danbi/paper.h>
 #include <gmock/gmock.h>
@@ -132,18 +133,32 @@ TEST(Json, PadsBase64)
               R"({"a": "", "b": "/w==", "c": "Zm8=", "d": "Zm9vYg=="})");
 }
 
+TEST(Json, StatisticsLeaveOutWhatDoesNotApply)
+{
+    Stats stats{.kernels = {{.name = "k", .histogram = {0, 2}}}, .queues = {{.from = "k.out", .to = "k.in"}}};
+    const auto keys = [&](std::string_view type) {
+        std::string found;
+        for (const char *key : {"type", "ranks", "progress", "rank", "spread_firings", "histogram", "cut"})
+            if (stats_json(stats, type).find(concat("\"", key, "\": ")) != std::string::npos)
+                found += concat(key, " ");
+        return found;
+    };
+    EXPECT_EQ(keys(""), "histogram ");
+    EXPECT_EQ(keys("sample"), "type ");
+    stats.ranks = 2;
+    stats.progress = 0;
+    stats.queues[0].cut = true;
+    EXPECT_EQ(keys("end"), "type ranks progress rank spread_firings histogram cut ");
+}
+
 TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
 {
     const Stats stats{
-        "finished",
-        2,
-        "danbi",
-        2.0,
-        {},
-        {},
-        {},
-        {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
-        {{"read.out", "sum.in", 4, true, true, 64, 4'000'007, 4'000'000}}};
+        .status = RunStatus::finished,
+        .workers = 2,
+        .seconds = 2.0,
+        .kernels = {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
+        .queues = {{.from = "read.out", .to = "sum.in", .item_size = 4, .popped = 4'000'000, .left = 7}}};
     EXPECT_EQ(summary("demo", stats), "demo: finished in 2.00 s on 2 workers\n"
                                       "  throughput: 4,000,000 items from read.out, 2.0 Mitems/s, 8.0 MB/s\n"
                                       "  busiest:    sum, 75% of the work in 1,000 firings\n"

@@ -225,7 +225,7 @@ TEST_P(Liveness, ALoopWithoutInitialItemsIsADeadlock)
         .collect("sink", items)
         .chain({"count", "add", "sink"});
     const Outcome outcome = graph.queue("add", "add.in1", {.feedback = true}).run(settings);
-    EXPECT_EQ(outcome.stats.status, "deadlock");
+    EXPECT_EQ(outcome.stats.status, runtime::RunStatus::deadlock);
     EXPECT_THAT(outcome.messages(Event::Kind::deadlock), HasSubstr("count.out0 -> add.in0 still has input"));
 }
 

@@ -68,7 +68,7 @@ TEST_P(Misuse, OfADynamicKernelIsNamedOnTheFirstFiringAndOnALateOne)
                                                     DANBI_OK;
                                          }});
             const Outcome outcome = faulty.chain({"count", "faulty", "sink"}).run(settings);
-            EXPECT_EQ(outcome.stats.status, "failed");
+            EXPECT_EQ(outcome.stats.status, runtime::RunStatus::failed);
             EXPECT_THAT(outcome.messages(Event::Kind::failure),
                         testing::AllOf(testing::StartsWith("faulty: "), HasSubstr(fault.words)));
             EXPECT_TRUE(finished);

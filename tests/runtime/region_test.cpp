@@ -80,8 +80,8 @@ TEST_P(Regions, NoFiringIsMadeTwiceAndEveryQueueIsCounted)
     EXPECT_EQ(diamond.firings, 50'002U + 50'000U + 99'999U + 99'999U);
     EXPECT_EQ(outcome.kernel("widen").firings, 50'000U);
     EXPECT_EQ(outcome.queue("widen.in0").pushed, 50'002U);
-    EXPECT_EQ(outcome.queue("widen.in0").left(), 2U);
-    EXPECT_EQ(outcome.queue("join.in0").left(), 1U);
+    EXPECT_EQ(outcome.queue("widen.in0").left, 2U);
+    EXPECT_EQ(outcome.queue("join.in0").left, 1U);
     for (const char *inside : {"widen.in0", "join.in0", "join.in1"})
         EXPECT_GT(outcome.queue(inside).fused_items, 0U) << inside;
 }

@@ -123,7 +123,7 @@ TEST_P(Stepping, EachKindOfBreakpointPausesWhereItSays)
             },
             [](Engine &engine, const PauseState &halt) {
                 EXPECT_EQ(halt.reason, "breakpoint");
-                EXPECT_EQ(engine.stats(false).queues[1].left(), 0U);
+                EXPECT_EQ(engine.stats(false).queues[1].left, 0U);
             }});
     EXPECT_EQ(items, sequence(5000));
 }
@@ -152,7 +152,7 @@ TEST_P(Stepping, ACancelEndsAPause)
         if (engine.stepper().tend())
             engine.run().cancel();
     });
-    EXPECT_EQ(outcome.stats.status, "cancelled");
+    EXPECT_EQ(outcome.stats.status, runtime::RunStatus::cancelled);
     EXPECT_THAT(items, testing::IsEmpty());
     EXPECT_EQ(outcome.stats.seconds, 0);
 }

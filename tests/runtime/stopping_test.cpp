@@ -50,7 +50,7 @@ TEST_P(Stopping, AStopEndsTheSourcesAndLosesNothing)
         .chain({"count", "relay", "sink"}, 64);
     const Outcome outcome = graph.run(settings, once_popped(1, 100, &runtime::Run::stop));
     EXPECT_EQ(outcome.status, runtime::exit_stopped);
-    EXPECT_EQ(outcome.stats.status, "stopped");
+    EXPECT_EQ(outcome.stats.status, runtime::RunStatus::stopped);
     EXPECT_EQ(items, sequence(static_cast<std::int64_t>(outcome.kernel("count").firings)));
     EXPECT_EQ(state, DANBI_STOPPING);
 }
@@ -60,8 +60,8 @@ TEST_P(Stopping, AStopEndsACycleWithNoSource)
     graph.add("spin", DynamicKernel{.fire = relay}).collect("sink", items).queue("spin", "sink");
     graph.queue("spin", "spin", {.feedback = true, .initial = {1}});
     const Outcome outcome = graph.run(settings, once_popped(0, 10, &runtime::Run::stop));
-    EXPECT_EQ(outcome.stats.status, "stopped");
-    EXPECT_EQ(outcome.queue("sink.in0").left(), 0U);
+    EXPECT_EQ(outcome.stats.status, runtime::RunStatus::stopped);
+    EXPECT_EQ(outcome.queue("sink.in0").left, 0U);
 }
 
 TEST_P(Stopping, ACancelEndsEveryWaitAndRunsTheFinishHooks)
@@ -84,7 +84,7 @@ TEST_P(Stopping, ACancelEndsEveryWaitAndRunsTheFinishHooks)
     EXPECT_EQ(graph.chain({"count", "relay", "stalled"}, 8)
                   .run(settings, once_popped(0, 8, &runtime::Run::cancel))
                   .stats.status,
-              "cancelled");
+              runtime::RunStatus::cancelled);
     EXPECT_EQ(finished, 2);
 }
 
@@ -112,7 +112,7 @@ TEST_P(Stopping, ASilentPipeDelaysNoItemAndIsNoDeadlock)
             else
                 engine.run().stop();
         });
-        EXPECT_EQ(outcome.stats.status, "stopped");
+        EXPECT_EQ(outcome.stats.status, runtime::RunStatus::stopped);
         EXPECT_THAT(items, ElementsAre(0, 1, 2));
     }
 }

@@ -211,7 +211,7 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
             : graph.run(settings, [&](runtime::Engine &engine) { meddler.meddle(engine); });
     failure = meddler.fault;
     if (outcome.status != runtime::exit_finished)
-        failure = outcome.stats.status + ": " + outcome.messages(runtime::Event::Kind::failure) +
+        failure = status_name(outcome.stats.status) + ": " + outcome.messages(runtime::Event::Kind::failure) +
                   outcome.messages(runtime::Event::Kind::deadlock);
     for (const runtime::QueueStats &queue : outcome.stats.queues) {
         streams.pushed.push_back(queue.pushed);

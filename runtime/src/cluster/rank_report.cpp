@@ -20,18 +20,30 @@ std::vector<RankReport::QueueView> views_of(const Run &run)
     return views;
 }
 
-void merge_kernel(KernelStats &merged, std::size_t index, const std::vector<RankReport> &reports)
+template <typename Struct>
+void copy_figures(Struct &to, const Struct &from)
+{
+    for_each_figure<Struct>([&](auto member) { to.*member = from.*member; });
+}
+
+template <typename Struct>
+void add_figures(Struct &sum, const Struct &part)
+{
+    for_each_figure<Struct>([&](auto member) { sum.*member += part.*member; });
+}
+
+// A kernel's figures are those of its own rank, plus the firings of the batches that other ranks ran for it.
+void merge_kernel(KernelStats &merged, const Kernel &kernel, const std::vector<RankReport> &reports)
 {
     const KernelStats here = merged;
     const auto of_rank = [&](std::size_t rank) -> const KernelStats & {
-        return rank == 0 ? here : reports[rank].stats.kernels[index];
+        return rank == 0 ? here : reports[rank].stats.kernels[kernel.index];
     };
-    merged = of_rank(here.rank);
-    merged.name = here.name;
+    copy_figures(merged, of_rank(rank_of(kernel)));
     merged.parallel = here.parallel;
-    merged.rank = here.rank;
+    merged.rank = static_cast<int>(rank_of(kernel));
     for (std::size_t rank = 0; rank < reports.size(); ++rank) {
-        if (rank == here.rank)
+        if (rank == rank_of(kernel))
             continue;
         merged.firings += of_rank(rank).firings;
         merged.spread_firings += of_rank(rank).firings;
@@ -47,13 +59,12 @@ void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
     const auto side_of = [&](const Kernel &kernel) -> const QueueStats & {
         return rank_of(kernel) == 0 ? here : reports[rank_of(kernel)].stats.queues[queue.index];
     };
-    const QueueStats &written = side_of(*queue.writer);
+    copy_figures(merged, side_of(*queue.writer));
     merged.cut = rank_of(*queue.writer) != rank_of(*queue.reader);
-    merged.capacity = written.capacity;
-    merged.fill_seconds = written.fill_seconds;
-    merged.fused_items = written.fused_items;
-    merged.popped = reader_has_ended ? side_of(*queue.reader).popped : written.popped;
-    merged.pushed = std::max(written.pushed, merged.popped);
+    if (reader_has_ended)
+        merged.popped = side_of(*queue.reader).popped;
+    merged.pushed = std::max(merged.pushed, merged.popped);
+    merged.left = merged.pushed - merged.popped;
 }
 
 } // namespace
@@ -92,28 +103,20 @@ void report_figures(Engine &engine, bool with_calls, RankReport &report)
 
 void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &reports)
 {
-    stats.ranks = reports.size();
-    Breakdown &spent = stats.breakdown;
+    stats.ranks = static_cast<int>(reports.size());
     for (const RankReport &report : std::span(reports).subspan(1)) {
         const Stats &other = report.stats;
         stats.workers += other.workers;
         stats.seconds = std::max(stats.seconds, other.seconds);
         if (other.progress)
             stats.progress = std::min(stats.progress.value_or(1), *other.progress);
-        spent.kernel += other.breakdown.kernel;
-        spent.queue += other.breakdown.queue;
-        spent.scheduler += other.breakdown.scheduler;
-        spent.stall += other.breakdown.stall;
-        for (std::size_t rule = 0; rule < stats.decisions.size(); ++rule)
-            stats.decisions[rule] += other.decisions[rule];
+        add_figures(stats.breakdown, other.breakdown);
+        add_figures(stats.decisions, other.decisions);
     }
-    const double busy = spent.kernel + spent.queue + spent.scheduler + spent.stall;
-    spent.idle = std::max(static_cast<double>(stats.workers) * stats.seconds - busy, 0.0);
+    stats.breakdown.idle_seconds = std::max(stats.workers * stats.seconds - stats.breakdown.busy_seconds(), 0.0);
 
-    for (const auto &kernel : run.kernels) {
-        stats.kernels[kernel->index].rank = rank_of(*kernel);
-        merge_kernel(stats.kernels[kernel->index], kernel->index, reports);
-    }
+    for (const auto &kernel : run.kernels)
+        merge_kernel(stats.kernels[kernel->index], *kernel, reports);
     for (const Queue &queue : run.queues)
         merge_queue(stats.queues[queue.index], queue, stats.kernels[queue.reader->index].ended, reports);
 }

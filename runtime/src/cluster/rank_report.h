@@ -3,7 +3,7 @@
 
 #include "cluster/message.h"
 #include "execution/call_log.h"
-#include "observe/stats.h"
+#include "base/stats.h"
 #include "queues/wait.h"
 
 namespace danbi::runtime {
@@ -43,23 +43,26 @@ struct RankReport {
 void report_waits(Engine &engine, RankReport &report);
 void report_figures(Engine &engine, bool with_calls, RankReport &report);
 
-// Rank 0 has the names.
-void fields_of(auto &message, KernelStats &kernel)
+// Visits the members of a struct of base/stats.h but for its names, which every rank has already.
+template <typename Struct>
+void for_each_figure(auto visit)
 {
-    message(kernel.ended, kernel.firings, kernel.work_seconds, kernel.active_seconds, kernel.ready_seconds,
-            kernel.empty_seconds, kernel.full_seconds, kernel.ticket_seconds, kernel.histogram);
+    Struct::for_each_field([&](auto, auto member, auto...) {
+        if constexpr (!std::is_same_v<decltype(member), std::string Struct::*>)
+            visit(member);
+    });
 }
 
-void fields_of(auto &message, QueueStats &queue)
+template <typename Struct>
+    requires std::same_as<Struct, Stats> || std::same_as<Struct, KernelStats> || std::same_as<Struct, QueueStats>
+void fields_of(auto &message, Struct &stats)
 {
-    message(queue.capacity, queue.pushed, queue.popped, queue.fused_items, queue.fill_seconds);
+    for_each_figure<Struct>([&](auto member) { message(stats.*member); });
 }
 
 void fields_of(auto &message, RankReport &report)
 {
-    Stats &stats = report.stats;
-    message(stats.workers, stats.seconds, stats.progress, stats.breakdown, stats.decisions, stats.kernels,
-            stats.queues, report.queues, report.blockages, report.calls, report.calls_dropped);
+    message(report.stats, report.queues, report.blockages, report.calls, report.calls_dropped);
 }
 
 // Adds the figures of the other ranks to rank 0's own. `reports` is by rank.

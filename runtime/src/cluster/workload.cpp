@@ -2,6 +2,7 @@
 
 #include "base/components.h"
 #include "base/error.h"
+#include "base/stats.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,13 +12,24 @@ namespace danbi::runtime {
 
 namespace {
 
-// The number under `key` in each object that has a text under `name_key`. The runtime has no JSON reader, and
-// needs no more of one.
+template <typename Struct, typename Value>
+std::string json_key(Value Struct::*wanted)
+{
+    std::string key;
+    Struct::for_each_field([&](const char *name, auto member, auto...) {
+        if constexpr (std::is_same_v<decltype(member), decltype(wanted)>)
+            if (member == wanted)
+                key = concat("\"", name, "\"");
+    });
+    return key;
+}
+
+// Maps the text under `name_key` to the number under `key`, for each JSON object that has both. The runtime
+// has no JSON library, since every export would need it too, and this scan is all the reading that it does.
 std::unordered_map<std::string_view, double> numbers_in(std::string_view json, std::string_view name_key,
                                                         std::string_view key)
 {
     std::unordered_map<std::string_view, double> numbers;
-    const std::string quoted_name_key = concat("\"", name_key, "\""), quoted_key = concat("\"", key, "\"");
     const auto value_in = [](std::string_view object, std::string_view wanted) {
         const std::size_t found = object.find(wanted);
         const std::size_t value = object.find_first_not_of(": \t\r\n\"", found + wanted.size());
@@ -26,7 +38,7 @@ std::unordered_map<std::string_view, double> numbers_in(std::string_view json, s
     for (std::size_t start = json.find('{'); start != json.npos;) {
         const std::size_t end = json.find_first_of("{}", start + 1);
         const std::string_view object = json.substr(start, end - start);
-        const std::string_view name = value_in(object, quoted_name_key), text = value_in(object, quoted_key);
+        const std::string_view name = value_in(object, name_key), text = value_in(object, key);
         double number = 0;
         if (!name.empty() && std::from_chars(text.begin(), text.end(), number).ec == std::errc() &&
             number >= 0 && number < 1e30)
@@ -97,8 +109,8 @@ Workload measured_workload(const Netlist &netlist, std::string_view statistics, 
                         "'; make it with --stats from a run of this graph");
         return found->second;
     };
-    const auto seconds = numbers_in(statistics, "name", "work_seconds");
-    const auto items = numbers_in(statistics, "to", "pushed");
+    const auto seconds = numbers_in(statistics, json_key(&KernelStats::name), json_key(&KernelStats::work_seconds));
+    const auto items = numbers_in(statistics, json_key(&QueueStats::to), json_key(&QueueStats::pushed));
     for (const KernelDescription &kernel : description.kernels)
         workload.nanos.push_back(number_of(seconds, kernel.spec.name, "the kernel") * second);
     for (std::size_t i = 0; i < description.queues.size(); ++i)

@@ -26,17 +26,17 @@ std::size_t stack_size_for(WorkerPool &pool)
     return size;
 }
 
-const char *status_name(const Run &run)
+RunStatus status_of(const Run &run)
 {
     switch (run.status()) {
     case exit_finished:
-        return "finished";
+        return RunStatus::finished;
     case exit_stuck:
-        return "deadlock";
+        return RunStatus::deadlock;
     case exit_stopped:
-        return run.cancelled() ? "cancelled" : "stopped";
+        return run.cancelled() ? RunStatus::cancelled : RunStatus::stopped;
     default:
-        return "failed";
+        return RunStatus::failed;
     }
 }
 
@@ -147,7 +147,7 @@ Stats Engine::stats(bool final)
 {
     Stats stats = sampler_.collect();
     if (final)
-        stats.status = status_name(run_);
+        stats.status = status_of(run_);
     if (peers)
         peers->add_to(stats);
     return stats;

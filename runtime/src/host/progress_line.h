@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "observe/stats.h"
+#include "base/stats.h"
 
 namespace danbi::runtime {
 

@@ -43,9 +43,9 @@ std::string left_over(const Stats &stats)
     std::string listed;
     std::size_t queues = 0;
     for (const QueueStats &queue : stats.queues)
-        if (queue.left() > 0 && ++queues <= most_listed)
+        if (queue.left > 0 && ++queues <= most_listed)
             listed +=
-                concat(queues > 1 ? ", " : "", grouped(queue.left()), " in ", queue.from, " -> ", queue.to);
+                concat(queues > 1 ? ", " : "", grouped(queue.left), " in ", queue.from, " -> ", queue.to);
     if (queues > most_listed)
         listed += concat(", and more in ", counted(queues - most_listed, "other queue"));
     return queues == 0 ? "none" : listed;
@@ -56,9 +56,9 @@ std::string left_over(const Stats &stats)
 std::string summary(std::string_view program, const Stats &stats)
 {
     std::string text =
-        concat(program, ": ", stats.status == "finished" ? "finished in" : stats.status + " after", " ",
+        concat(program, ": ", status_name(stats.status), stats.status == RunStatus::finished ? " in " : " after ",
                duration(stats.seconds), " on ", counted(stats.workers, "worker"),
-               stats.ranks > 1 ? concat(" in ", stats.ranks, " ranks") : "", "\n");
+               stats.is_distributed() ? concat(" in ", stats.ranks, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

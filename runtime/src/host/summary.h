@@ -1,7 +1,7 @@
 // The few lines that close a run: time, throughput, the busiest kernel, and items left over.
 #pragma once
 
-#include "observe/stats.h"
+#include "base/stats.h"
 
 namespace danbi::runtime {
 

@@ -214,7 +214,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
     if (crash) {
         publish_events();
         server_.tell_all(event_json(*crash));
-        stats.status = "failed";
+        stats.status = RunStatus::failed;
     }
     const ExitStatus status = close(stats, crash ? exit_failed : run_.status());
     if (launcher_)

@@ -10,6 +10,17 @@ namespace danbi::runtime {
 // In quotes. Kernels' messages may hold any bytes, and those that are not UTF-8 are replaced.
 std::string json_text(std::string_view text);
 
+// `describe` gives the JSON of one item.
+template <typename Item>
+std::string json_list(const std::vector<Item> &items, auto describe)
+{
+    std::string json = "[";
+    for (const Item &item : items)
+        json.append(&item == items.data() ? "" : ", ").append(describe(item));
+    json += ']';
+    return json;
+}
+
 class JsonObject {
 public:
     JsonObject() = default;
@@ -17,18 +28,11 @@ public:
 
     JsonObject &text(std::string_view key, std::string_view value) { return raw(key, json_text(value)); }
     JsonObject &count(std::string_view key, std::uint64_t value) { return raw(key, std::to_string(value)); }
-    JsonObject &real(std::string_view key, double value) { return raw(key, fixed(value, 9)); }
-    JsonObject &flag(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
     JsonObject &base64(std::string_view key, std::string_view bytes);
 
-    template <typename Item, typename Describe>
-    JsonObject &list(std::string_view key, const std::vector<Item> &items, Describe describe)
+    JsonObject &list(std::string_view key, const auto &items, auto describe)
     {
-        field(key) += '[';
-        for (const Item &item : items)
-            json_ += (&item == items.data() ? "" : ", ") + describe(item);
-        json_ += ']';
-        return *this;
+        return raw(key, json_list(items, describe));
     }
 
     JsonObject &raw(std::string_view key, std::string_view json)

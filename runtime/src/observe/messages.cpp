@@ -15,41 +15,52 @@ namespace danbi::runtime {
 
 namespace {
 
-std::string kernel_json(const KernelStats &kernel, bool with_histogram, bool with_rank)
-{
-    JsonObject object;
-    object.text("name", kernel.name)
-        .flag("parallel", kernel.parallel)
-        .flag("ended", kernel.ended)
-        .count("firings", kernel.firings)
-        .real("work_seconds", kernel.work_seconds)
-        .real("active_seconds", kernel.active_seconds)
-        .real("ready_seconds", kernel.ready_seconds)
-        .real("empty_seconds", kernel.empty_seconds)
-        .real("full_seconds", kernel.full_seconds)
-        .real("ticket_seconds", kernel.ticket_seconds);
-    if (with_rank)
-        object.count("rank", kernel.rank).count("spread_firings", kernel.spread_firings);
-    if (with_histogram)
-        object.list("histogram", kernel.histogram, [](std::uint64_t count) { return std::to_string(count); });
-    return object.close();
-}
+// Writes statistics by following the lists of fields in base/stats.h.
+struct StatsWriter {
+    const bool is_distributed, is_sample;
 
-std::string queue_json(const QueueStats &queue)
+    template <typename Struct>
+    JsonObject &add_fields(JsonObject &&object, const Struct &values) const
+    {
+        Struct::for_each_field([&](const char *name, auto member, Presence presence = Presence::always) {
+            if (is_written(values.*member, presence))
+                object.raw(name, json_of(values.*member));
+        });
+        return object;
+    }
+
+    template <typename Value>
+    bool is_written(const Value &value, Presence presence) const
+    {
+        if constexpr (std::is_constructible_v<bool, Value>)
+            if (presence == Presence::if_set)
+                return static_cast<bool>(value);
+        return presence == Presence::if_distributed ? is_distributed
+                                                    : presence != Presence::not_in_samples || !is_sample;
+    }
+
+    static std::string json_of(bool flag) { return flag ? "true" : "false"; }
+    static std::string json_of(int count) { return std::to_string(count); }
+    static std::string json_of(std::uint64_t count) { return std::to_string(count); }
+    static std::string json_of(double real) { return fixed(real, 9); }
+    static std::string json_of(const std::optional<double> &real) { return json_of(*real); }
+    static std::string json_of(const std::string &text) { return json_text(text); }
+    static std::string json_of(RunStatus status) { return json_text(status_name(status)); }
+    std::string json_of(const auto &values) const { return add_fields({}, values).close(); }
+
+    template <typename Item>
+    std::string json_of(const std::vector<Item> &items) const
+    {
+        return json_list(items, [&](const Item &item) { return json_of(item); });
+    }
+};
+
+JsonObject stats_object(const Stats &stats, std::string_view type)
 {
-    JsonObject object;
-    object.text("from", queue.from)
-        .text("to", queue.to)
-        .count("item_size", queue.item_size)
-        .count("capacity", queue.capacity)
-        .count("pushed", queue.pushed)
-        .count("popped", queue.popped)
-        .count("left", queue.left())
-        .count("fused_items", queue.fused_items)
-        .real("fill_seconds", queue.fill_seconds);
-    if (queue.cut)
-        object.flag("cut", true);
-    return object.close();
+    JsonObject object = type.empty() ? JsonObject() : JsonObject(type);
+    object.count("format", stats_format);
+    const StatsWriter writer{stats.is_distributed(), type == "sample"};
+    return std::move(writer.add_fields(std::move(object), stats));
 }
 
 std::string wait_json(const StuckWait &wait)
@@ -65,41 +76,6 @@ std::string wait_json(const StuckWait &wait)
 JsonObject &with_resize(JsonObject &&object, const Resize &resize)
 {
     return object.text("from", resize.from).text("to", resize.to).count("capacity", resize.capacity);
-}
-
-std::string breakdown_json(const Breakdown &breakdown)
-{
-    return JsonObject()
-        .real("kernel_seconds", breakdown.kernel)
-        .real("queue_seconds", breakdown.queue)
-        .real("scheduler_seconds", breakdown.scheduler)
-        .real("stall_seconds", breakdown.stall)
-        .real("idle_seconds", breakdown.idle)
-        .close();
-}
-
-JsonObject stats_object(const Stats &stats, std::string_view type)
-{
-    JsonObject object = type.empty() ? JsonObject() : JsonObject(type);
-    object.count("format", 1).text("status", stats.status).count("workers", stats.workers);
-    object.text("scheduler", stats.scheduler).real("seconds", stats.seconds);
-    if (stats.ranks > 1)
-        object.count("ranks", stats.ranks);
-    if (stats.progress)
-        object.real("progress", *stats.progress);
-    object.raw("breakdown", breakdown_json(stats.breakdown));
-    const auto [qes, pss, prs, steals, fallbacks] = stats.decisions;
-    object.raw("decisions", JsonObject()
-                                .count("qes", qes)
-                                .count("pss", pss)
-                                .count("prs", prs)
-                                .count("steals", steals)
-                                .count("fallbacks", fallbacks)
-                                .close());
-    const auto describe = [&](const KernelStats &kernel) {
-        return kernel_json(kernel, type != "sample", stats.ranks > 1);
-    };
-    return object.list("kernels", stats.kernels, describe).list("queues", stats.queues, queue_json);
 }
 
 std::string window_json(const OpenWindow &window)

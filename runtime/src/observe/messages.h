@@ -2,7 +2,7 @@
 #pragma once
 
 #include "execution/event_log.h"
-#include "observe/stats.h"
+#include "base/stats.h"
 
 namespace danbi::runtime {
 

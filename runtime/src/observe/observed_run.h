@@ -2,7 +2,7 @@
 #pragma once
 
 #include "execution/call_log.h"
-#include "observe/stats.h"
+#include "base/stats.h"
 
 #include <functional>
 

@@ -27,7 +27,7 @@ double &account_while_not_at_work(KernelStats &stats, const KernelState &state)
 Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
     : run_(run),
       workers_(workers),
-      stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
+      stats_{.workers = static_cast<int>(run.settings.placement.workers), .scheduler = run.settings.scheduler}
 {
     for (const auto &kernel : run.kernels)
         stats_.kernels.push_back({.name = kernel->name, .parallel = kernel->spec.parallel});
@@ -84,10 +84,12 @@ const Stats &Sampler::collect()
         const std::uint64_t passed = queue.read.load() - queue.start;
         stats.popped = passed - std::min(passed, given_back);
         stats.pushed = queue.ring->written.load() - queue.start;
+        stats.left = stats.pushed - stats.popped;
         stats.capacity = queue.capacity.load();
         stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
     }
     collect_breakdown();
+    collect_decisions();
     collect_progress();
     return stats_;
 }
@@ -122,29 +124,39 @@ void Sampler::collect_work()
 void Sampler::collect_breakdown()
 {
     Breakdown sum;
-    stats_.decisions = {};
     for (const Worker &worker : workers_) {
-        for (std::size_t rule = 0; rule < stats_.decisions.size(); ++rule)
-            stats_.decisions[rule] += worker.decisions(static_cast<Rule>(rule));
         if (&worker.pool != run_.pools.front().get())
             continue;
         const auto spent_on = [&](Account account) {
             return to_seconds(worker.time_accounts().shown(account));
         };
         const double reserving = std::min(spent_on(Account::reserving), spent_on(Account::kernel));
-        sum.kernel += spent_on(Account::kernel) - reserving;
-        sum.queue += spent_on(Account::queue) + reserving;
-        sum.scheduler += spent_on(Account::scheduler);
-        sum.stall += spent_on(Account::stall);
+        sum.kernel_seconds += spent_on(Account::kernel) - reserving;
+        sum.queue_seconds += spent_on(Account::queue) + reserving;
+        sum.scheduler_seconds += spent_on(Account::scheduler);
+        sum.stall_seconds += spent_on(Account::stall);
         if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
-            sum.kernel += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
+            sum.kernel_seconds += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
     }
     // The workers go on while they are read, so the sum may be a little ahead of the clock.
     const double whole = static_cast<double>(stats_.workers) * stats_.seconds;
-    const double booked = sum.kernel + sum.queue + sum.scheduler + sum.stall;
-    const double scale = booked > whole ? whole / booked : 1;
-    stats_.breakdown = {scale * sum.kernel, scale * sum.queue, scale * sum.scheduler, scale * sum.stall,
-                        std::max(whole - booked, 0.0)};
+    const double booked = sum.busy_seconds();
+    if (booked > whole)
+        Breakdown::for_each_field([&](auto, auto part) { sum.*part *= whole / booked; });
+    sum.idle_seconds = std::max(whole - booked, 0.0);
+    stats_.breakdown = sum;
+}
+
+void Sampler::collect_decisions()
+{
+    const auto made_by = [&](Rule rule) {
+        std::uint64_t count = 0;
+        for (const Worker &worker : workers_)
+            count += worker.decisions(rule);
+        return count;
+    };
+    stats_.decisions = {made_by(Rule::qes), made_by(Rule::pss), made_by(Rule::prs), made_by(Rule::steal),
+                        made_by(Rule::fallback)};
 }
 
 // By what has been read, since a source may be far ahead of the rest.

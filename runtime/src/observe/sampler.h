@@ -3,7 +3,7 @@
 #pragma once
 
 #include "observe/kernel_state.h"
-#include "observe/stats.h"
+#include "base/stats.h"
 
 #include <deque>
 
@@ -25,6 +25,7 @@ public:
 private:
     void collect_work();
     void collect_breakdown();
+    void collect_decisions();
     void collect_progress();
 
     const Run &run_;

@@ -1,0 +1,146 @@
+// A run's statistics, as docs/protocol.md describes them, for the runtime and for the tools that read them.
+//
+// Each struct's for_each_field() calls visit(JSON name, pointer to member[, Presence]) for each field, in the
+// order of the JSON. The writer, the reader and the messages between ranks all follow these lists.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace danbi::runtime {
+
+inline constexpr int stats_format = 1;
+
+// Says when the JSON has a field. A reader gives a missing field its default, unless it is required.
+enum class Presence { always, required, if_set, if_distributed, not_in_samples };
+
+enum class RunStatus { running, finished, failed, deadlock, stopped, cancelled };
+inline constexpr std::array status_names{"running", "finished", "failed", "deadlock", "stopped", "cancelled"};
+
+inline std::string status_name(RunStatus status)
+{
+    return status_names.at(static_cast<std::size_t>(status));
+}
+
+inline std::optional<RunStatus> status_named(std::string_view name)
+{
+    for (std::size_t i = 0; i < status_names.size(); ++i)
+        if (name == status_names[i])
+            return static_cast<RunStatus>(i);
+    return std::nullopt;
+}
+
+struct KernelStats {
+    std::string name;
+    bool parallel = false, ended = false;
+    std::uint64_t firings = 0;
+    double work_seconds = 0;
+    double active_seconds = 0, empty_seconds = 0, full_seconds = 0, ticket_seconds = 0, ready_seconds = 0;
+    int rank = 0;
+    std::uint64_t spread_firings = 0;
+    std::vector<std::uint64_t> histogram;
+
+    static void for_each_field(auto visit)
+    {
+        visit("name", &KernelStats::name, Presence::required);
+        visit("parallel", &KernelStats::parallel);
+        visit("ended", &KernelStats::ended);
+        visit("firings", &KernelStats::firings);
+        visit("work_seconds", &KernelStats::work_seconds);
+        visit("active_seconds", &KernelStats::active_seconds);
+        visit("ready_seconds", &KernelStats::ready_seconds);
+        visit("empty_seconds", &KernelStats::empty_seconds);
+        visit("full_seconds", &KernelStats::full_seconds);
+        visit("ticket_seconds", &KernelStats::ticket_seconds);
+        visit("rank", &KernelStats::rank, Presence::if_distributed);
+        visit("spread_firings", &KernelStats::spread_firings, Presence::if_distributed);
+        visit("histogram", &KernelStats::histogram, Presence::not_in_samples);
+    }
+};
+
+struct QueueStats {
+    std::string from, to;
+    std::uint64_t item_size = 0, capacity = 0, pushed = 0, popped = 0, left = 0, fused_items = 0;
+    double fill_seconds = 0;
+    bool cut = false;
+    bool leaves_source = false, enters_sink = false; // Only the summary at a run's end uses these two.
+
+    static void for_each_field(auto visit)
+    {
+        visit("from", &QueueStats::from, Presence::required);
+        visit("to", &QueueStats::to, Presence::required);
+        visit("item_size", &QueueStats::item_size);
+        visit("capacity", &QueueStats::capacity);
+        visit("pushed", &QueueStats::pushed);
+        visit("popped", &QueueStats::popped);
+        visit("left", &QueueStats::left);
+        visit("fused_items", &QueueStats::fused_items);
+        visit("fill_seconds", &QueueStats::fill_seconds);
+        visit("cut", &QueueStats::cut, Presence::if_set);
+    }
+};
+
+// The breakdown says where the workers' time went. Its parts add up to workers x seconds.
+struct Breakdown {
+    double kernel_seconds = 0, queue_seconds = 0, scheduler_seconds = 0, stall_seconds = 0, idle_seconds = 0;
+
+    double busy_seconds() const { return kernel_seconds + queue_seconds + scheduler_seconds + stall_seconds; }
+
+    static void for_each_field(auto visit)
+    {
+        visit("kernel_seconds", &Breakdown::kernel_seconds);
+        visit("queue_seconds", &Breakdown::queue_seconds);
+        visit("scheduler_seconds", &Breakdown::scheduler_seconds);
+        visit("stall_seconds", &Breakdown::stall_seconds);
+        visit("idle_seconds", &Breakdown::idle_seconds);
+    }
+};
+
+// These count how often each rule of the scheduler chose the next kernel.
+struct Decisions {
+    std::uint64_t qes = 0, pss = 0, prs = 0, steals = 0, fallbacks = 0;
+
+    static void for_each_field(auto visit)
+    {
+        visit("qes", &Decisions::qes);
+        visit("pss", &Decisions::pss);
+        visit("prs", &Decisions::prs);
+        visit("steals", &Decisions::steals);
+        visit("fallbacks", &Decisions::fallbacks);
+    }
+};
+
+struct Stats {
+    RunStatus status = RunStatus::running;
+    int workers = 0;
+    std::string scheduler;
+    double seconds = 0;
+    std::vector<KernelStats> kernels;
+    std::vector<QueueStats> queues;
+    Breakdown breakdown;
+    Decisions decisions;
+    std::optional<double> progress;
+    int ranks = 1;
+
+    bool is_distributed() const { return ranks > 1; }
+
+    static void for_each_field(auto visit)
+    {
+        visit("status", &Stats::status);
+        visit("workers", &Stats::workers);
+        visit("scheduler", &Stats::scheduler);
+        visit("seconds", &Stats::seconds);
+        visit("ranks", &Stats::ranks, Presence::if_distributed);
+        visit("progress", &Stats::progress, Presence::if_set);
+        visit("breakdown", &Stats::breakdown);
+        visit("decisions", &Stats::decisions);
+        visit("kernels", &Stats::kernels, Presence::required);
+        visit("queues", &Stats::queues, Presence::required);
+    }
+};
+
+} // namespace danbi::runtime
