@@ -41,7 +41,7 @@ std::string converse(runtime::Engine &engine, std::string_view bytes)
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends.data()) == 0, "there is a socket");
     const auto [ours, theirs] = ends;
     runtime::Server server(engine, "fuzzed", {{"fuzzed.danbi", "format = 1\n"}});
-    server.admit(theirs, false);
+    server.add_client(theirs, false);
 
     std::string answers;
     for (bool is_open = true; is_open && !engine.done();) {
@@ -50,9 +50,9 @@ std::string converse(runtime::Engine &engine, std::string_view bytes)
         if (bytes.empty())
             shutdown(ours, SHUT_WR);
 
-        std::vector<pollfd> interests = server.interests();
+        std::vector<pollfd> interests = server.poll_entries();
         engine.tend(interests, 0);
-        server.tend(interests);
+        server.handle_events(interests);
 
         std::array<char, 1 << 16> block;
         ssize_t count = 0;

@@ -51,7 +51,8 @@ void merge_kernel(KernelStats &merged, const Kernel &kernel, const std::vector<R
     }
 }
 
-// The writer's figures agree with each other. Only the reader knows what it gave back at its end.
+// A queue's figures come from its writer's rank, where they are consistent with each other. Only the reader's
+// rank knows how many items the reader gave back unread when it ended.
 void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
                  const std::vector<RankReport> &reports)
 {
@@ -85,7 +86,7 @@ void report_waits(Engine &engine, RankReport &report)
     }
     report.queues = views_of(run);
 
-    // What has changed meanwhile may have ended a wait.
+    // A queue that changed while the kernels were examined may have ended a wait, so that kernel is left out.
     std::vector<bool> may_move(run.kernels.size());
     for (const RankReport::Blockage &blockage : report.blockages)
         if (report.queues[blockage.queue] != before[blockage.queue])

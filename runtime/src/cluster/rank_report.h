@@ -1,4 +1,4 @@
-// How one rank stands, as it tells rank 0 many times a second.
+// The report that each rank sends to rank 0 many times a second: its statistics, calls and blocked kernels.
 #pragma once
 
 #include "cluster/message.h"
@@ -12,7 +12,7 @@ class Engine;
 class Run;
 
 struct RankReport {
-    // One side's idea of a queue. Where the two agree, nothing is on its way between them.
+    // This is a queue as one rank sees it. If the writer's and the reader's views agree, nothing is in transit.
     struct QueueView {
         bool operator==(const QueueView &) const = default;
 
@@ -20,7 +20,7 @@ struct RankReport {
         bool closed = false;
     };
 
-    // One of the waits of a kernel that only another kernel can get going.
+    // A blockage is one wait of a blocked kernel, which only another kernel can end.
     struct Blockage {
         std::size_t kernel, queue;
         Wait::Kind kind;
@@ -39,7 +39,8 @@ struct RankReport {
     std::uint64_t calls_dropped = 0;
 };
 
-// The first fills in `queues` and `blockages` alone, and takes the kernels' locks. The second takes none.
+// report_waits() fills in `queues` and `blockages`, and takes the units' locks. report_figures() fills in the
+// rest, and takes no lock.
 void report_waits(Engine &engine, RankReport &report);
 void report_figures(Engine &engine, bool with_calls, RankReport &report);
 
@@ -65,7 +66,7 @@ void fields_of(auto &message, RankReport &report)
     message(report.stats, report.queues, report.blockages, report.calls, report.calls_dropped);
 }
 
-// Adds the figures of the other ranks to rank 0's own. `reports` is by rank.
+// Adds the figures of the other ranks to rank 0's own. `reports` is indexed by rank.
 void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &reports);
 
 } // namespace danbi::runtime

@@ -1,4 +1,5 @@
-// How much each kernel works and each queue carries, in one whole run or in any equal share of it.
+// A workload says how long each kernel works and how much each queue carries, for placing kernels on ranks.
+// Only the ratios matter, so it may describe a whole run or any share of one.
 #pragma once
 
 #include "engine/netlist.h"
@@ -6,16 +7,16 @@
 namespace danbi::runtime {
 
 struct Workload {
-    std::vector<double> nanos; // by kernel
-    std::vector<double> bytes; // by queue
+    std::vector<double> nanos; // There is one entry for each kernel.
+    std::vector<double> bytes; // There is one entry for each queue.
     bool is_measured = false;
 };
 
-// From the rates alone: a kernel is taken to work in proportion to the bytes of its widest port, and to those
-// that it peeks at.
+// Estimates from the rates alone: a kernel is taken to work in proportion to the bytes of its widest port, and
+// to those that it peeks at.
 Workload estimate_workload(const Netlist &netlist);
 
-// From the text of a --stats file. Throws Error, naming `file`, if it is not of this graph.
+// Reads the text of a --stats file. Throws Error, naming `file`, if it is of another graph.
 Workload measured_workload(const Netlist &netlist, std::string_view statistics, const std::string &file);
 
 } // namespace danbi::runtime

@@ -14,7 +14,8 @@ std::string duration(double seconds)
     return seconds < 1 ? fixed(seconds * 1000, seconds < 0.01 ? 2 : 0) + " ms" : fixed(seconds, 2) + " s";
 }
 
-// Of the queue that brings the most into the graph or, where no source gave anything, takes the most out.
+// The throughput is that of the queue that brings the most bytes into the graph or, if no source gave any, of
+// the one that takes the most out.
 std::string throughput(const Stats &stats)
 {
     const auto weight = [](const QueueStats &queue) {

@@ -1,4 +1,4 @@
-// The few lines that close a run: time, throughput, the busiest kernel, and items left over.
+// Formats the summary that closes a run: time, throughput, the busiest kernel, and items left over.
 #pragma once
 
 #include "base/stats.h"
@@ -7,7 +7,7 @@ namespace danbi::runtime {
 
 std::string summary(std::string_view program, const Stats &stats);
 
-// One line, for while it runs.
+// Returns the one line that is shown while the run goes on.
 std::string progress_text(std::string_view program, const Stats &stats, bool paused);
 
 } // namespace danbi::runtime

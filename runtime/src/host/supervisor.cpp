@@ -45,7 +45,7 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
     if (options.recorder_fd >= 0)
         fcntl(options.recorder_fd, F_SETFD, FD_CLOEXEC);
     if (options.monitor_fd >= 0)
-        server_.admit(options.monitor_fd, true);
+        server_.add_client(options.monitor_fd, true);
 }
 
 ExitStatus Supervisor::run()
@@ -71,8 +71,8 @@ ExitStatus Supervisor::run()
 
 void Supervisor::tend()
 {
-    std::vector<pollfd> clients = server_.interests();
-    Nanos patience = server_.patience();
+    std::vector<pollfd> clients = server_.poll_entries();
+    Nanos patience = server_.poll_timeout();
     if (patience <= sample_period)
         patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
     engine_.tend(clients, cluster_ ? std::min(patience, cluster_->patience()) : patience);
@@ -81,7 +81,7 @@ void Supervisor::tend()
     if (cluster_)
         tend_cluster();
     publish_events();
-    server_.tend(clients);
+    server_.handle_events(clients);
     obey_interrupts();
     if (now() >= next_sample_) {
         next_sample_ = now() + sample_period;
@@ -153,7 +153,7 @@ void Supervisor::publish_events()
     for (const Event &event : speaks_ ? run_.log.take() : std::vector<Event>()) {
         if (event.kind != Event::Kind::grew)
             say(line_for(event));
-        server_.tell_all(event_json(event));
+        server_.broadcast(event_json(event));
     }
 }
 
@@ -213,7 +213,7 @@ void Supervisor::leave_kernels_behind(const std::optional<Event> &crash)
     Stats stats = engine_.stats(true);
     if (crash) {
         publish_events();
-        server_.tell_all(event_json(*crash));
+        server_.broadcast(event_json(*crash));
         stats.status = RunStatus::failed;
     }
     const ExitStatus status = close(stats, crash ? exit_failed : run_.status());
@@ -260,7 +260,7 @@ bool Supervisor::close_files(const Stats &stats)
 
 ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
 {
-    server_.send_last_catches(!engine_.done());
+    server_.flush_calls_and_probes(!engine_.done());
     if (!close_files(stats) && status == exit_finished)
         status = exit_failed;
     publish_events();
@@ -269,7 +269,7 @@ ExitStatus Supervisor::close(const Stats &stats, ExitStatus status)
     if (!options_.recorder.empty())
         hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
     const auto is_insisted = [this] { return signals_.interrupts() > std::min(interrupts_obeyed_, 1); };
-    server_.say_goodbye(stats, is_insisted);
+    server_.send_end(stats, is_insisted);
     while (!messages_.send(100) && !is_insisted()) {
     }
     return status;

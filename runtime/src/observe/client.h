@@ -1,4 +1,4 @@
-// One viewer, and what it has asked to be shown.
+// A client of the protocol, such as the editor or `danbi debug`, with what it has asked for.
 #pragma once
 
 #include "observe/connection.h"
@@ -10,13 +10,13 @@
 namespace danbi::runtime {
 
 struct Client {
-    Client(int socket, bool owns_run) : link(socket), owns_run(owns_run) {}
+    Client(int socket, bool owns_run) : connection(socket), owns_run(owns_run) {}
 
-    Connection link;
-    const bool owns_run;              // it started the run, which must not outlive it
-    std::deque<std::string> commands; // that wait for a pause or a step to be answered
+    Connection connection;
+    const bool owns_run;              // The client that started the run cancels it by leaving.
+    std::deque<std::string> commands; // These wait while a pause or a step is unanswered.
     std::map<std::uint64_t, Probe> probes;
-    bool steers = false; // it has paused, stepped or set a breakpoint
+    bool controls_run = false; // The client has paused, stepped or set a breakpoint.
     bool wants_calls = false;
     std::uint64_t calls_missed = 0;
 };

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t most_probes = 64;
 
-// Takes a command apart, from left to right. Everything here throws Error.
+// Parses a command from left to right. A word that is missing or wrong throws Error.
 class Words {
 public:
     Words(std::string_view line, const Run &run) : rest_(line), run_(run) {}
@@ -121,7 +121,7 @@ void show_items(Words &words, Client &client, const Stepper &stepper)
     words.end();
     if (!stepper.is_paused())
         throw Error(exit_invalid, "the run is not paused; pause it to see a queue's items");
-    client.link.send(items_json(queue.to, items_in(queue, first, count)));
+    client.connection.send(items_json(queue.to, items_in(queue, first, count)));
 }
 
 void add_probe(Words &words, Client &client)
@@ -137,7 +137,7 @@ void add_probe(Words &words, Client &client)
     client.probes.try_emplace(id, queue, count, align);
 }
 
-void obey_or_throw(std::string_view line, Client &client, ObservedRun &engine,
+void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine,
                    const std::vector<GraphFile> &files)
 {
     if (line.size() > Connection::longest_command)
@@ -145,16 +145,16 @@ void obey_or_throw(std::string_view line, Client &client, ObservedRun &engine,
     Words words(line, engine.run());
     Stepper &stepper = engine.stepper();
     const std::string_view command = words.word("a name");
-    const auto is_just = [&](std::string_view name) { return command == name && (words.end(), true); };
-    client.steers = client.steers || command == "pause" || command == "step" || command == "break";
-    if (is_just("graph")) {
-        client.link.send(graph_json(files));
-    } else if (is_just("pause")) {
+    const auto is_bare = [&](std::string_view name) { return command == name && (words.end(), true); };
+    client.controls_run = client.controls_run || command == "pause" || command == "step" || command == "break";
+    if (is_bare("graph")) {
+        client.connection.send(graph_json(files));
+    } else if (is_bare("pause")) {
         stepper.pause();
-    } else if (is_just("resume")) {
+    } else if (is_bare("resume")) {
         stepper.resume();
-    } else if (is_just("allow-debugger")) {
-        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); // fails where there is no such restriction
+    } else if (is_bare("allow-debugger")) {
+        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); // This fails harmlessly where ptrace is unrestricted.
     } else if (command == "calls") {
         client.wants_calls = words.choice({"off", "on"}) == 1;
     } else if (command == "step") {
@@ -177,12 +177,12 @@ void obey_or_throw(std::string_view line, Client &client, ObservedRun &engine,
 
 } // namespace
 
-void obey(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files)
+void execute_command(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files)
 {
     try {
-        obey_or_throw(command, client, engine, files);
+        execute_or_throw(command, client, engine, files);
     } catch (const Error &error) {
-        client.link.send(refused_json(error.what()));
+        client.connection.send(refused_json(error.what()));
     }
 }
 

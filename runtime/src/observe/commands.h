@@ -1,4 +1,4 @@
-// Reads and obeys the commands of docs/protocol.md.
+// Parses and executes the commands of docs/protocol.md.
 #pragma once
 
 #include "observe/client.h"
@@ -8,7 +8,7 @@ namespace danbi::runtime {
 
 class ObservedRun;
 
-// Answers the viewer, unless the answer is the pause that follows.
-void obey(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files);
+// Sends the client the answer or a refusal. The server answers `pause` and `step`, once the run is at rest.
+void execute_command(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files);
 
 } // namespace danbi::runtime

@@ -18,14 +18,15 @@ constexpr std::size_t longest_backlog = std::size_t{64} << 20;
 
 Connection::Connection(int socket) : socket_(socket)
 {
-    fcntl(socket_, F_SETFD, FD_CLOEXEC); // or a process that a kernel starts would keep the viewer waiting
+    // A process that a kernel starts must not inherit the socket, or the client would not see it close.
+    fcntl(socket_, F_SETFD, FD_CLOEXEC);
 }
 
 void Connection::close()
 {
     if (!is_open())
         return;
-    // Closing with commands unread would reset the connection, and the viewer would see an error.
+    // Closing with commands unread would reset the connection, and the client would see an error.
     std::array<char, 4096> unread{};
     shutdown(socket_, SHUT_RD);
     while (recv(socket_, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
@@ -35,9 +36,9 @@ void Connection::close()
     sent_ = 0;
 }
 
-pollfd Connection::interest() const
+pollfd Connection::poll_entry() const
 {
-    return {socket_, static_cast<short>((has_said_all_ ? 0 : POLLIN) | (backlog() == 0 ? 0 : POLLOUT)), 0};
+    return {socket_, static_cast<short>((is_at_eof_ ? 0 : POLLIN) | (backlog() == 0 ? 0 : POLLOUT)), 0};
 }
 
 void Connection::send(std::string_view line)
@@ -56,7 +57,7 @@ void Connection::send_some()
     if (sent >= 0)
         sent_ += static_cast<std::size_t>(sent);
     else if (errno != EAGAIN && errno != EINTR)
-        sent_ = unsent_.size(); // its last commands are still to be read
+        sent_ = unsent_.size(); // The socket stays open, so that the client's last commands are read.
     if (sent_ >= backlog())
         unsent_.erase(0, std::exchange(sent_, 0));
 }
@@ -69,7 +70,7 @@ std::vector<std::string> Connection::exchange()
     std::array<char, 4096> bytes{};
     const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
     const bool is_broken = count < 0 && errno != EAGAIN && errno != EINTR;
-    has_said_all_ = has_said_all_ || count == 0;
+    is_at_eof_ = is_at_eof_ || count == 0;
     if (pollfd hung_up{socket_, 0, 0}; is_broken || (count == 0 && poll(&hung_up, 1, 0) > 0))
         close();
     std::vector<std::string> lines;

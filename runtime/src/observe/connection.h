@@ -1,4 +1,4 @@
-// The socket to a viewer such as the editor. Nothing that the viewer does can block the run.
+// Buffers the socket to a client, so that nothing the client does can block the run.
 #pragma once
 
 #include <poll.h>
@@ -10,7 +10,7 @@ namespace danbi::runtime {
 
 class Connection {
 public:
-    // A longer line is cut one byte after this.
+    // A longer line is cut off one byte past this length, which bounds memory and still shows it as too long.
     static constexpr std::size_t longest_command = 4096;
 
     explicit Connection(int socket);
@@ -19,14 +19,14 @@ public:
     Connection &operator=(const Connection &) = delete;
 
     bool is_open() const { return socket_ >= 0; }
-    bool has_said_all() const { return has_said_all_; } // it may still listen
+    bool is_at_eof() const { return is_at_eof_; } // The client sends no more, but may still read.
     std::size_t backlog() const { return unsent_.size() - sent_; }
-    pollfd interest() const;
+    pollfd poll_entry() const;
 
-    // Closes the link if the viewer is hopelessly behind.
+    // Queues the line, or closes the connection if the client is more than 64 MiB behind.
     void send(std::string_view line);
 
-    // Sends what it can, and gives the lines that have come.
+    // Sends as much of the backlog as the socket takes, and returns the whole lines that have arrived.
     std::vector<std::string> exchange();
 
     void close();
@@ -35,9 +35,9 @@ private:
     void send_some();
 
     int socket_;
-    bool has_said_all_ = false;
+    bool is_at_eof_ = false;
     std::string unsent_, received_;
-    std::size_t sent_ = 0; // of unsent_
+    std::size_t sent_ = 0; // This many bytes at the start of unsent_ have been sent.
 };
 
 } // namespace danbi::runtime

@@ -6,7 +6,7 @@ namespace danbi::runtime {
 
 namespace {
 
-// The length of the UTF-8 sequence that `text` starts with, or 0 if it is not a valid one.
+// Returns the length of the UTF-8 sequence that `text` starts with, or 0 if it is not a valid one.
 std::size_t character_length(std::string_view text)
 {
     const auto lead = static_cast<unsigned char>(text[0]);

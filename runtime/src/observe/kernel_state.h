@@ -1,4 +1,4 @@
-// How one kernel stands at one moment, as deadlock detection and the overlay need to know it.
+// A snapshot of what one kernel is doing and waiting for, for deadlock detection, stepping and statistics.
 #pragma once
 
 #include "queues/wait.h"
@@ -6,10 +6,11 @@
 namespace danbi::runtime {
 
 struct KernelState {
-    // Under the kernel's lock.
+    // The caller holds the lock of the kernel's unit.
     static KernelState of(Kernel &kernel);
 
-    // Only another kernel can get it going. Waiting for a descriptor, or for the start, is not that.
+    // A kernel is blocked if only another kernel can let it go on. One that waits for a file descriptor or for
+    // the run's start is not blocked.
     bool is_blocked() const;
     bool waits_for(Wait::Kind kind) const;
 
@@ -18,11 +19,12 @@ struct KernelState {
     bool runnable = false;
     Waits waits;
 
-    // In a cycle, what would be lost if it were declared dry.
+    // These two say what would be lost if the kernel's cycle were ended for lack of input: items on a queue
+    // into the cycle, or an uncommitted push.
     const Queue *unread_entry = nullptr;
     bool holds_push = false;
 };
 
-using KernelStates = std::vector<KernelState>; // by kernel
+using KernelStates = std::vector<KernelState>; // A kernel's index selects its state.
 
 } // namespace danbi::runtime

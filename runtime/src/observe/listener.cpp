@@ -27,7 +27,8 @@ void remove_if_abandoned(const sockaddr_un &address)
         return;
     if (!S_ISSOCK(status.st_mode))
         throw Error(exit_invalid, "cannot listen on ", path, ": it exists, and is not a socket");
-    // A datagram socket is refused by a live listener for its type, so the other run sees no viewer.
+    // A live listener refuses a datagram socket with another error than an abandoned file does, so this test
+    // does not show up as a client of the other run.
     const int caller = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     const bool abandoned =
         connect(caller, reinterpret_cast<const sockaddr *>(&address), sizeof(address)) != 0 &&

@@ -14,10 +14,10 @@ public:
     Listener &operator=(const Listener &) = delete;
 
     int descriptor() const { return socket_; }
-    int accept() const; // or -1
+    int accept() const; // Returns -1 on failure.
 
 private:
-    std::string path_; // absolute, since a kernel may change the working directory
+    std::string path_; // The path is absolute, since a kernel may change the working directory
     int socket_ = -1;
 };
 

@@ -159,17 +159,17 @@ std::string graph_json(const std::vector<GraphFile> &files)
     return JsonObject("graph").list("files", files, describe).line();
 }
 
-std::string paused_json(const PauseState &halt, const Stats &stats)
+std::string paused_json(const PauseState &pause, const Stats &stats)
 {
     JsonObject object = stats_object(stats, "paused");
-    object.text("reason", halt.reason).text("message", halt.message);
-    if (halt.kernel)
-        object.text("kernel", halt.kernel->name);
-    if (halt.reason == "breakpoint")
-        object.count("breakpoint", halt.breakpoint);
-    if (halt.item != never)
-        object.count("item", halt.item);
-    return object.list("firings", halt.firings, firing_json).line();
+    object.text("reason", pause.reason).text("message", pause.message);
+    if (pause.kernel)
+        object.text("kernel", pause.kernel->name);
+    if (pause.reason == "breakpoint")
+        object.count("breakpoint", pause.breakpoint);
+    if (pause.item != never)
+        object.count("item", pause.item);
+    return object.list("firings", pause.firings, firing_json).line();
 }
 
 std::string resumed_json()

@@ -16,15 +16,16 @@ struct GraphFile {
     std::string name, text;
 };
 
+// Appends a call as the `calls` message holds it: in several records if its duration needs over 32 bits.
 constexpr std::size_t packed_call_size = 16;
 void pack_call(std::string &packed, Call call);
 
-// Each is one line, with its newline. An empty `type` leaves that field out.
+// Each function returns one line, with its newline. An empty `type` leaves that field out.
 std::string stats_json(const Stats &stats, std::string_view type);
 std::string event_json(const Event &event);
 std::string hello_json(std::string_view program, const std::vector<std::string> &threads);
 std::string graph_json(const std::vector<GraphFile> &files);
-std::string paused_json(const PauseState &halt, const Stats &stats);
+std::string paused_json(const PauseState &pause, const Stats &stats);
 std::string resumed_json();
 std::string refused_json(std::string_view message);
 std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped);

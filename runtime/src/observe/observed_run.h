@@ -11,15 +11,15 @@ namespace danbi::runtime {
 class Run;
 class Stepper;
 
-using TakeCall =
-    std::function<void(std::size_t thread, const Call &)>; // A call is timed from the first firing.
+// A call's start is measured from the run's first firing.
+using TakeCall = std::function<void(std::size_t thread, const Call &)>;
 
 class ObservedRun {
 public:
     virtual Run &run() = 0;
     virtual Stepper &stepper() = 0;
 
-    // This also has the queues of other processes, as they last reported them.
+    // The whole graph also has the queues of other processes, as they last reported them.
     virtual const Run &whole_graph() const = 0;
 
     virtual Stats stats(bool final) = 0;

@@ -10,7 +10,8 @@ namespace danbi::runtime {
 
 namespace {
 
-double &account_while_not_at_work(KernelStats &stats, const KernelState &state)
+// Returns the counter for the time of a kernel that is in this state and on no worker.
+double &waiting_time(KernelStats &stats, const KernelState &state)
 {
     using enum Wait::Kind;
     if (state.runnable)
@@ -43,7 +44,7 @@ void Sampler::sample(const KernelStates &states)
 {
     if (!run_.clock_runs())
         return;
-    // By the run's own clock, which leaves pauses out.
+    // Time is read from the run's own clock, which leaves pauses out.
     const Nanos before = std::exchange(sampled_at_, run_.elapsed_at(now()));
     const double elapsed = to_seconds(sampled_at_ - before);
 
@@ -61,11 +62,11 @@ void Sampler::sample(const KernelStates &states)
         if (state.ended)
             continue;
         if (at_work[i] == 0) {
-            account_while_not_at_work(stats, state) += elapsed;
+            waiting_time(stats, state) += elapsed;
             continue;
         }
-        // Tickets stall a kernel at work as far as they keep further workers out of it.
-        const bool stalls = &account_while_not_at_work(stats, state) == &stats.ticket_seconds;
+        // A kernel may run on some workers while tickets keep the others out. Its time is split in that ratio.
+        const bool stalls = &waiting_time(stats, state) == &stats.ticket_seconds;
         const double active = stalls ? at_work[i] / static_cast<double>(run_.kernels[i]->unit->pool.size) : 1;
         stats.active_seconds += elapsed * active;
         stats.ticket_seconds += elapsed * (1 - active);
@@ -79,7 +80,7 @@ const Stats &Sampler::collect()
     collect_work();
     for (const Queue &queue : run_.queues) {
         QueueStats &stats = stats_.queues[queue.index];
-        // In this order, so that no more is ever popped than pushed.
+        // The reader's position is loaded before the writer's, so that popped never exceeds pushed.
         const std::uint64_t given_back = queue.given_back.load();
         const std::uint64_t passed = queue.read.load() - queue.start;
         stats.popped = passed - std::min(passed, given_back);
@@ -107,7 +108,7 @@ void Sampler::collect_work()
             stats_.kernels[i].firings += worker.counters(i).firings.load(std::memory_order_relaxed);
             work[i] += worker.counters(i).work.load(std::memory_order_relaxed);
         }
-        // A long call shows while it lasts.
+        // A call in progress counts too, or a long one would show only once it has returned.
         if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
             work[kernel->index] += std::max<Nanos>(time - worker.entered_at(), 0);
     }
@@ -120,7 +121,7 @@ void Sampler::collect_work()
     stats_.seconds = to_seconds(run_.elapsed_at(last_firing));
 }
 
-// Of the workers proper: a blocking kernel's thread mostly sleeps, and takes no core from them.
+// The breakdown leaves out the threads of blocking kernels, which mostly sleep and take no worker's core.
 void Sampler::collect_breakdown()
 {
     Breakdown sum;
@@ -159,7 +160,7 @@ void Sampler::collect_decisions()
                         made_by(Rule::fallback)};
 }
 
-// By what has been read, since a source may be far ahead of the rest.
+// Progress is measured by the items that have been read, since a source may be far ahead of its readers.
 void Sampler::collect_progress()
 {
     stats_.progress.reset();

@@ -1,5 +1,5 @@
 // Keeps a run's statistics, on the supervisor's thread. Counts are read from the queues and from the workers'
-// own counters; where the time goes while a kernel is not at work is sampled, so kernels pay nothing for it.
+// own counters. The time that a kernel spends waiting is sampled, so kernels pay nothing for measuring it.
 #pragma once
 
 #include "observe/kernel_state.h"
@@ -16,10 +16,10 @@ class Sampler {
 public:
     Sampler(const Run &run, const std::deque<Worker> &workers);
 
-    // Books the time since the last sample to what each kernel is doing now.
+    // Adds the time since the last sample to what each kernel is doing now.
     void sample(const KernelStates &states);
 
-    // Takes no lock, so it works after a crash too.
+    // Collecting takes no lock, so it also works after a kernel has crashed while holding one.
     const Stats &collect();
 
 private:

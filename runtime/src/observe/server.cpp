@@ -11,10 +11,10 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr std::size_t most_viewers = 16;
+constexpr std::size_t most_clients = 16;
 constexpr std::size_t most_waiting_commands = 1 << 16;
 
-// A viewer that is further behind gets no calls and no answers until it has caught up.
+// A client that is further behind than this gets no calls and no answers until it has items up.
 constexpr std::size_t tolerated_backlog = std::size_t{16} << 20;
 
 } // namespace
@@ -27,12 +27,12 @@ Server::Server(ObservedRun &engine, std::string program, std::vector<GraphFile> 
       calls_end_(calls_.size())
 {}
 
-void Server::admit(int socket, bool owns_run)
+void Server::add_client(int socket, bool owns_run)
 {
-    Connection &link = clients_.emplace_back(socket, owns_run).link;
-    link.send(hello_json(program_, engine_.thread_names()));
+    Connection &connection = clients_.emplace_back(socket, owns_run).connection;
+    connection.send(hello_json(program_, engine_.thread_names()));
     if (engine_.stepper().is_paused())
-        link.send(paused_json(engine_.stepper().halt(), engine_.stats(false)));
+        connection.send(paused_json(engine_.stepper().halt(), engine_.stats(false)));
 }
 
 void Server::listen(const std::string &path)
@@ -46,50 +46,50 @@ void Server::trace(const std::string &path)
     collect_calls();
 }
 
-std::vector<pollfd> Server::interests() const
+std::vector<pollfd> Server::poll_entries() const
 {
-    std::vector<pollfd> interests{{listener_ && accepts_ ? listener_->descriptor() : -1, POLLIN, 0}};
+    std::vector<pollfd> poll_entries{{listener_ && accepts_ ? listener_->descriptor() : -1, POLLIN, 0}};
     for (const Client &client : clients_)
-        interests.push_back(client.link.interest());
-    return interests;
+        poll_entries.push_back(client.connection.poll_entry());
+    return poll_entries;
 }
 
-Nanos Server::patience() const
+Nanos Server::poll_timeout() const
 {
-    const auto can_be_obeyed = [](const Client &client) {
-        return !client.commands.empty() && client.link.backlog() < tolerated_backlog;
+    const auto has_runnable_command = [](const Client &client) {
+        return !client.commands.empty() && client.connection.backlog() < tolerated_backlog;
     };
     if (engine_.stepper().is_settling())
         return millisecond;
-    if (std::ranges::any_of(clients_, can_be_obeyed))
+    if (std::ranges::any_of(clients_, has_runnable_command))
         return 0;
     return clients_.empty() && accepts_ ? second : sample_period;
 }
 
-void Server::tend(std::span<const pollfd> polled)
+void Server::handle_events(std::span<const pollfd> polled)
 {
     auto result = polled.begin() + 1;
     for (Client &client : clients_)
         if ((result++)->revents != 0)
-            hear(client);
+            read_commands(client);
     announce_pause();
-    obey_commands();
-    see_off_leavers();
+    execute_commands();
+    remove_closed_clients();
     collect_calls();
 
     if (polled.front().revents == 0)
         return;
     const int socket = listener_->accept();
     accepts_ = socket >= 0;
-    if (accepts_ && clients_.size() < most_viewers)
-        admit(socket, false);
+    if (accepts_ && clients_.size() < most_clients)
+        add_client(socket, false);
     else if (accepts_)
-        Connection(socket).send(refused_json(concat("the run already has ", most_viewers, " viewers")));
+        Connection(socket).send(refused_json(concat("the run already has ", most_clients, " viewers")));
 }
 
-void Server::hear(Client &client)
+void Server::read_commands(Client &client)
 {
-    for (std::string &line : client.link.exchange()) {
+    for (std::string &line : client.connection.exchange()) {
         if (line == "stop")
             engine_.stop();
         else if (line == "cancel")
@@ -98,20 +98,20 @@ void Server::hear(Client &client)
             client.commands.push_back(std::move(line));
     }
     if (client.commands.size() > most_waiting_commands)
-        client.link.close();
+        client.connection.close();
 }
 
-// A few at a time, so that no viewer keeps the supervisor from its other duties.
-void Server::obey_commands()
+// Executes only a few commands of each client at a time, so that none can starve the supervisor's loop.
+void Server::execute_commands()
 {
     constexpr int most_at_once = 64;
     const Stepper &stepper = engine_.stepper();
     for (Client &client : clients_) {
         for (int i = 0; i < most_at_once && !client.commands.empty() && !stepper.is_settling() &&
-                        client.link.backlog() < tolerated_backlog;
+                        client.connection.backlog() < tolerated_backlog;
              ++i) {
             const bool wanted_calls = client.wants_calls;
-            obey(client.commands.front(), client, engine_, files_);
+            execute_command(client.commands.front(), client, engine_, files_);
             client.commands.pop_front();
             if (client.wants_calls != wanted_calls)
                 collect_calls();
@@ -123,40 +123,40 @@ void Server::obey_commands()
 void Server::announce_pause()
 {
     Stepper &stepper = engine_.stepper();
-    if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(told_of_pause_, false))
-        tell_all(resumed_json());
-    const std::optional<PauseState> halt = stepper.tend();
-    if (!halt)
+    if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(pause_announced_, false))
+        broadcast(resumed_json());
+    const std::optional<PauseState> pause = stepper.tend();
+    if (!pause)
         return;
-    told_of_pause_ = true;
+    pause_announced_ = true;
     collect_calls();
     send_calls();
     for (Client &client : clients_)
-        send_catches(client);
-    tell_all(paused_json(*halt, engine_.stats(false)));
+        send_probe_items(client);
+    broadcast(paused_json(*pause, engine_.stats(false)));
 }
 
-void Server::see_off_leavers()
+void Server::remove_closed_clients()
 {
-    const auto has_left = [this](Client &client) {
+    const auto is_closed = [this](Client &client) {
         const bool is_served =
-            client.commands.empty() && client.link.backlog() == 0 && !engine_.stepper().is_settling();
-        if (client.link.has_said_all() && (is_served || client.owns_run))
-            client.link.close();
-        if (!client.link.is_open() && client.owns_run)
+            client.commands.empty() && client.connection.backlog() == 0 && !engine_.stepper().is_settling();
+        if (client.connection.is_at_eof() && (is_served || client.owns_run))
+            client.connection.close();
+        if (!client.connection.is_open() && client.owns_run)
             engine_.run().cancel();
-        return !client.link.is_open();
+        return !client.connection.is_open();
     };
-    const auto is_steered = [this] { return std::ranges::any_of(clients_, &Client::steers); };
-    const bool was_steered = is_steered();
-    if (clients_.remove_if(has_left) > 0 && (clients_.empty() || (was_steered && !is_steered())))
+    const auto is_controlled = [this] { return std::ranges::any_of(clients_, &Client::controls_run); };
+    const bool was_controlled = is_controlled();
+    if (clients_.remove_if(is_closed) > 0 && (clients_.empty() || (was_controlled && !is_controlled())))
         engine_.stepper().let_go();
 }
 
 void Server::collect_calls()
 {
-    const bool for_viewers = std::ranges::any_of(clients_, &Client::wants_calls);
-    if (!std::exchange(collects_calls_, for_viewers || trace_) && !collects_calls_)
+    const bool for_clients = std::ranges::any_of(clients_, &Client::wants_calls);
+    if (!std::exchange(collects_calls_, for_clients || trace_) && !collects_calls_)
         return;
     const Run &run = engine_.run();
     const auto take = [&](std::size_t thread, Call call) {
@@ -165,11 +165,11 @@ void Server::collect_calls()
         calls_end_[thread] = call.start + call.duration;
         if (trace_)
             trace_->add(thread, call);
-        if (for_viewers)
+        if (for_clients)
             pack_call(calls_[thread], call);
     };
     const std::uint64_t dropped = engine_.drain_calls(collects_calls_, take);
-    calls_dropped_ += for_viewers ? dropped : 0;
+    calls_dropped_ += for_clients ? dropped : 0;
     if (trace_)
         trace_->note_dropped(dropped);
     if (trace_ && run.clock_runs() && (run.done() || now() - fills_traced_at_ > millisecond)) {
@@ -185,11 +185,11 @@ void Server::send_calls()
             continue;
         client.calls_missed += calls_dropped_;
         for (std::size_t thread = 0; thread < calls_.size(); ++thread) {
-            // The last ones must go, or nothing would declare what is missing.
-            if (client.link.backlog() >= tolerated_backlog && !engine_.run().done())
+            // At the run's end even a slow client is sent its calls, since only they say how many it missed.
+            if (client.connection.backlog() >= tolerated_backlog && !engine_.run().done())
                 client.calls_missed += calls_[thread].size() / packed_call_size;
             else if (!calls_[thread].empty() || (engine_.run().done() && client.calls_missed > 0))
-                client.link.send(calls_json(thread, calls_[thread], client.calls_missed));
+                client.connection.send(calls_json(thread, calls_[thread], client.calls_missed));
         }
     }
     calls_dropped_ = 0;
@@ -197,12 +197,12 @@ void Server::send_calls()
         packed.clear();
 }
 
-void Server::send_catches(Client &client)
+void Server::send_probe_items(Client &client)
 {
     for (auto &[id, probe] : client.probes)
-        if (client.link.backlog() < tolerated_backlog)
-            if (const std::optional<Catch> caught = probe.take())
-                client.link.send(probe_json(id, *caught));
+        if (client.connection.backlog() < tolerated_backlog)
+            if (const std::optional<Catch> items = probe.take())
+                client.connection.send(probe_json(id, *items));
 }
 
 void Server::send_samples()
@@ -210,28 +210,28 @@ void Server::send_samples()
     accepts_ = true;
     std::string sample;
     for (Client &client : clients_) {
-        if (client.link.backlog() > 0)
+        if (client.connection.backlog() > 0)
             continue;
         if (sample.empty())
             sample = stats_json(engine_.stats(false), "sample");
-        client.link.send(sample);
-        send_catches(client);
+        client.connection.send(sample);
+        send_probe_items(client);
     }
     send_calls();
 }
 
-void Server::tell_all(std::string_view line)
+void Server::broadcast(std::string_view line)
 {
     for (Client &client : clients_)
-        client.link.send(line);
+        client.connection.send(line);
 }
 
-void Server::send_last_catches(bool crashed)
+void Server::flush_calls_and_probes(bool crashed)
 {
     collect_calls();
     send_calls();
     if (!crashed)
-        std::ranges::for_each(clients_, send_catches);
+        std::ranges::for_each(clients_, send_probe_items);
 }
 
 void Server::close_trace()
@@ -242,23 +242,23 @@ void Server::close_trace()
                                       ": it keeps the first 2,000,000 events, if the disk keeps up")});
 }
 
-// It waits for as long as some viewer takes something every second, but not for ever.
-void Server::say_goodbye(const Stats &stats, const std::function<bool()> &must_hurry)
+// Waits up to ten seconds for the clients to read their backlogs, unless none reads anything for a second.
+void Server::send_end(const Stats &stats, const std::function<bool()> &must_hurry)
 {
     listener_.reset();
-    tell_all(stats_json(stats, "end"));
+    broadcast(stats_json(stats, "end"));
     for (const Nanos deadline = now() + 10 * second; now() < deadline && !must_hurry();) {
         std::vector<pollfd> behind;
         for (const Client &client : clients_)
-            if (client.link.backlog() > 0)
-                behind.push_back({client.link.interest().fd, POLLOUT, 0});
+            if (client.connection.backlog() > 0)
+                behind.push_back({client.connection.poll_entry().fd, POLLOUT, 0});
         if (behind.empty() || poll(behind.data(), behind.size(), 1000) == 0)
             break;
         for (Client &client : clients_)
-            client.link.send("");
+            client.connection.send("");
     }
     for (Client &client : clients_)
-        client.link.close();
+        client.connection.close();
 }
 
 } // namespace danbi::runtime

@@ -1,4 +1,5 @@
-// All who watch a run: the viewer that started it, those that have attached, and the trace file.
+// Serves the protocol of docs/protocol.md to the client that started the run and to those that attach, and
+// feeds the trace file. Only the supervisor's thread calls it.
 #pragma once
 
 #include "observe/client.h"
@@ -18,45 +19,46 @@ class Server {
 public:
     Server(ObservedRun &engine, std::string program, std::vector<GraphFile> files);
 
-    // Before the run starts. They throw Error.
-    void admit(int socket, bool owns_run);
+    // These three are called before the run starts, and throw Error.
+    void add_client(int socket, bool owns_run);
     void listen(const std::string &path);
     void trace(const std::string &path);
 
-    // What to sleep on, and for how long at most.
-    std::vector<pollfd> interests() const;
-    Nanos patience() const;
+    // The supervisor polls these entries for at most this long, and then passes them to handle_events().
+    std::vector<pollfd> poll_entries() const;
+    Nanos poll_timeout() const;
 
-    // After each sleep, with what poll has said of the interests.
-    void tend(std::span<const pollfd> polled);
+    void handle_events(std::span<const pollfd> polled);
     void send_samples();
-    void tell_all(std::string_view line);
+    void broadcast(std::string_view line);
 
-    // At the end, in this order. After a crash the kernels' locks may be held, so probes are left alone.
-    void send_last_catches(bool crashed);
-    void close_trace(); // throws Error
-    void say_goodbye(const Stats &stats, const std::function<bool()> &must_hurry);
+    // These three are called at the run's end, in this order. After a crash the kernels' locks may be held,
+    // so probes are not read. close_trace() throws Error.
+    void flush_calls_and_probes(bool crashed);
+    void close_trace();
+    void send_end(const Stats &stats, const std::function<bool()> &must_hurry);
 
 private:
-    void hear(Client &client);
-    void obey_commands();
+    void read_commands(Client &client);
+    void execute_commands();
     void announce_pause();
-    void see_off_leavers();
+    void remove_closed_clients();
     void collect_calls();
     void send_calls();
-    static void send_catches(Client &client);
+    static void send_probe_items(Client &client);
 
     ObservedRun &engine_;
     const std::string program_;
     const std::vector<GraphFile> files_;
     std::list<Client> clients_;
     std::optional<Listener> listener_;
-    bool accepts_ = true; // false for a while if that fails, which poll would only keep reporting
+    // After accept() has failed, the listener is not polled until the next sample, or the loop would spin.
+    bool accepts_ = true;
     std::optional<TraceFile> trace_;
-    bool told_of_pause_ = false;
+    bool pause_announced_ = false;
 
     bool collects_calls_ = false;
-    std::vector<std::string> calls_; // by thread, as the protocol packs them
+    std::vector<std::string> calls_; // Each thread's unsent calls are kept packed.
     std::vector<Nanos> calls_end_;
     std::uint64_t calls_dropped_ = 0;
     Nanos fills_traced_at_ = 0;
