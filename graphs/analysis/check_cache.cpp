@@ -3,7 +3,7 @@
 
 #include "graphs/model/items.h"
 #include "graphs/model/limits.h"
-#include "graphs/model/types.h"
+#include "graphs/model/item_layout.h"
 
 #include <fmt/core.h>
 

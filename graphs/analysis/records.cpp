@@ -3,7 +3,7 @@
 
 #include "graphs/model/limits.h"
 #include "graphs/model/names.h"
-#include "graphs/model/types.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/uses.h"
 
 #include <fmt/core.h>

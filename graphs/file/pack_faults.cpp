@@ -3,7 +3,7 @@
 #include "graphs/file/pack_types.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
-#include "graphs/model/types.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/uses.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 // Matches typed-out items against their type.
 #include "graphs/model/items.h"
 
+#include "graphs/model/item_layout.h"
 #include "graphs/model/lookup.h"
-#include "graphs/model/types.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,6 @@ namespace danbi::graphs {
 
 namespace {
 
-using Records = std::span<const Record>;
 using enum NumberType::Kind;
 
 std::string item_fault(const Value &item, std::string_view type, Records records);

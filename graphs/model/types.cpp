@@ -1,11 +1,9 @@
-// The table of number types, their other spellings, and C's layout of records.
+// The table of number types, and their other spellings.
 #include "graphs/model/types.h"
 
 #include "graphs/model/characters.h"
-#include "graphs/model/limits.h"
-#include "graphs/model/lookup.h"
 
-#include <unordered_map>
+#include <algorithm>
 
 namespace danbi::graphs {
 
@@ -56,54 +54,6 @@ constexpr std::pair<std::string_view, std::string_view> other_spellings[] = {
     {"const char*", "string"},
 };
 
-struct Shape {
-    std::size_t size = 0; // 0 if the type is invalid
-    std::size_t alignment = 1;
-    std::size_t height = 0; // of the records nested in it, and itself
-};
-
-std::size_t round_up(std::size_t size, std::size_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-class Shapes {
-public:
-    explicit Shapes(std::span<const Record> records) : records_(records) {}
-
-    Shape of(std::string_view type, std::size_t depth = 0)
-    {
-        if (const NumberType *number = find_number_type(type))
-            return {number->size, number->kind == complex ? number->size / 2 : number->size};
-        // A record counts as invalid while it is being measured, which catches one that contains itself.
-        if (const auto [known, is_new] = known_.try_emplace(type); !is_new)
-            return known->second;
-        const Record *record = find_name(records_, type);
-        return known_[type] = record && depth < limits::value_depth ? measure(*record, depth) : Shape{};
-    }
-
-private:
-    Shape measure(const Record &record, std::size_t depth)
-    {
-        Shape whole;
-        for (const Field &field : record.fields) {
-            const Shape part = of(field.type, depth + 1);
-            const auto count = static_cast<std::size_t>(field.count.value_or(1));
-            if (!part.size || !count || count > limits::item_bytes)
-                return {};
-            whole.size = round_up(whole.size, part.alignment) + part.size * count;
-            whole.alignment = std::max(whole.alignment, part.alignment);
-            whole.height = std::max(whole.height, part.height + 1);
-            if (whole.size > limits::item_bytes || whole.height > limits::value_depth)
-                return {};
-        }
-        return {round_up(whole.size, whole.alignment), whole.alignment, whole.height};
-    }
-
-    std::span<const Record> records_;
-    std::unordered_map<std::string_view, Shape> known_;
-};
-
 } // namespace
 
 std::span<const NumberType> number_types()
@@ -140,12 +90,6 @@ std::string c_type(std::string_view item_type)
 {
     const NumberType *number = find_number_type(item_type);
     return std::string(number ? number->c_name : item_type);
-}
-
-std::optional<std::size_t> item_size(std::string_view item_type, std::span<const Record> records)
-{
-    const std::size_t size = Shapes(records).of(item_type).size;
-    return size ? std::optional(size) : std::nullopt;
 }
 
 bool is_param_type(std::string_view type)

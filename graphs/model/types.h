@@ -28,9 +28,6 @@ std::string canonical_type(std::string_view name);
 // "float" for "f32". A record's C name is its own.
 std::string c_type(std::string_view item_type);
 
-// sizeof an item. Nothing for an unknown type, or a record that is invalid or too large.
-std::optional<std::size_t> item_size(std::string_view item_type, std::span<const Record> records);
-
 // Whether `type` is "i64", "f64", "bool", "string", or an array of a number type.
 bool is_param_type(std::string_view type);
 

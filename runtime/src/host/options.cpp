@@ -1,12 +1,11 @@
 #include "host/options.h"
 
 #include "base/error.h"
+#include "base/sizes.h"
 #include "policies/policy.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
-#include <cmath>
 
 namespace danbi::runtime {
 
@@ -25,24 +24,11 @@ std::uint64_t whole_number(std::string_view flag, std::string_view text, std::ui
     return number;
 }
 
-// "64M", "1.5G", "64 MiB", or bytes. The units are powers of 1,024.
 std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
 {
-    double size = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), size, std::chars_format::fixed);
-    std::string unit;
-    for (const char message : std::string_view(end, text.end()))
-        if (message != ' ')
-            unit += static_cast<char>(std::toupper(static_cast<unsigned char>(message)));
-    if (const std::size_t power = unit.empty() ? unit.npos : std::string_view("KMGT").find(unit[0]);
-        power != unit.npos) {
-        size *= static_cast<double>(std::uint64_t{1} << (10 * (power + 1)));
-        unit.erase(0, unit.substr(1) == "IB" ? 2 : 1);
-    }
-    if (error != std::errc() || (!unit.empty() && unit != "B") || std::isnan(size) || size < 1 ||
-        size >= 0x1p63)
-        throw Error(exit_invalid, flag, " takes a size such as 64M or 2G, not '", text, "'");
-    return static_cast<std::uint64_t>(size);
+    if (const std::optional<std::uint64_t> size = parse_size(text))
+        return *size;
+    throw Error(exit_invalid, flag, " takes a size such as 64M or 2G, not '", text, "'");
 }
 
 } // namespace
