@@ -1,6 +1,8 @@
 // The subcommands of `danbi`, with their arguments as plain values. Each returns the exit status.
 #pragma once
 
+#include "runtime/src/base/error.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,9 +13,9 @@ namespace danbi::cli {
 enum ExitStatus {
     success = 0,
     difference = 1, // fmt --check, and verify
-    bad_input = 2,
-    build_failed = 3,
-    interrupted = 130,
+    bad_input = runtime::exit_invalid,
+    build_failed = runtime::exit_build_failed,
+    interrupted = runtime::exit_stopped,
 };
 
 struct RunArguments {

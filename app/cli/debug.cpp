@@ -25,8 +25,6 @@ namespace {
 using debug_client::Console;
 using Ending = Console::Ending;
 
-constexpr int run_failed = 1, deadlock = 4;
-
 // Says nothing, since the run has reported the graph's warnings itself.
 graphs::Plan plan_of(const std::filesystem::path &file, const std::vector<std::string> &params = {})
 {
@@ -46,7 +44,7 @@ int report_end(std::optional<launch::RunStatus> status)
     using enum launch::RunStatus;
     if (!status) {
         say_error("the connection closed before the run had ended");
-        return run_failed;
+        return runtime::exit_failed;
     }
     if (status == finished) {
         say("The run has finished.");
@@ -56,7 +54,7 @@ int report_end(std::optional<launch::RunStatus> status)
         say("The run was stopped.");
         return interrupted;
     }
-    return status == launch::RunStatus::deadlock ? cli::deadlock : run_failed;
+    return status == launch::RunStatus::deadlock ? runtime::exit_stuck : runtime::exit_failed;
 }
 
 int attach(const std::string &socket_path)
@@ -96,7 +94,7 @@ int wait_for(pid_t child)
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
     say_error(std::string("the run was ended by a signal: ") + strsignal(WTERMSIG(status)));
-    return run_failed;
+    return runtime::exit_failed;
 }
 
 int start(RunArguments &arguments, const std::string &input_file)

@@ -45,7 +45,7 @@ std::string facts_text(const RecordedRun &run)
     facts.add({"Run", fmt::format("{}{}", run.summary.id, run.summary.pinned ? ", pinned" : "")});
     facts.add({"Graph", run.setup.graph});
     facts.add({"Started", history::time_text(run.setup.started) + " in " + run.setup.folder});
-    facts.add({"Result", fmt::format("{} after {}", history::status_name(run.stats.status),
+    facts.add({"Result", fmt::format("{} after {}", runtime::status_name(run.stats.status),
                                      duration(run.stats.seconds))});
     facts.add({"Flags",
                fmt::format("--workers {} --scheduler {} {}", run.stats.workers / std::max(run.stats.ranks, 1),
@@ -86,8 +86,8 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
     Table table("llll");
     table.add({"", fmt::format("Run {}", before.summary.id), fmt::format("Run {}", after.summary.id)});
     table.add({"started", history::time_text(before.setup.started), history::time_text(after.setup.started)});
-    table.add({"status", std::string(history::status_name(old.status)),
-               std::string(history::status_name(now.status))});
+    table.add({"status", runtime::status_name(old.status),
+               runtime::status_name(now.status)});
     table.add({"time", duration(old.seconds), duration(now.seconds), change(old.seconds, now.seconds)});
     for (const auto &[name, first, second] : comparison.settings)
         table.add({name, first.value_or("-"), second.value_or("-")});
@@ -102,7 +102,7 @@ std::string list_text(const std::vector<history::RunSummary> &runs)
     table.add({"Run", "", "Started", "Graph", "Status", "Workers", "Time", "Parameters"});
     for (const history::RunSummary &run : runs)
         table.add({std::to_string(run.id), run.pinned ? "pinned" : "", history::time_text(run.started),
-                   run.name, std::string(history::status_name(run.status)), std::to_string(run.workers),
+                   run.name, runtime::status_name(run.status), std::to_string(run.workers),
                    duration(run.seconds), run.given});
     return table.text();
 }

@@ -2,7 +2,7 @@
 #include "app/services/verify/verify.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
-#include "app/services/launch/sizes.h"
+#include "runtime/src/base/sizes.h"
 #include "app/services/launch/workers_text.h"
 
 #include <fmt/core.h>
@@ -25,7 +25,7 @@ int verify_graph(const RunArguments &run, const VerifyArguments &arguments)
 {
     end_when_interrupted();
     const auto kept =
-        arguments.keep.empty() ? std::optional<std::uint64_t>(0) : launch::parse_size(arguments.keep);
+        arguments.keep.empty() ? std::optional<std::uint64_t>(0) : runtime::parse_size(arguments.keep);
     if (!kept || arguments.workers.size() < 2) {
         say_error(kept ? "--workers takes at least two counts, such as 1,2,8"
                        : "--keep takes a size such as 64M or 2G, not '" + arguments.keep + "'");

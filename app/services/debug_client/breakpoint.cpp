@@ -1,6 +1,6 @@
 #include "app/services/debug_client/breakpoint.h"
 
-#include "app/services/debug_client/item_layout.h"
+#include "app/services/debug_client/find_column.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
 
@@ -61,11 +61,11 @@ Breakpoint item_breakpoint(const graphs::Plan &plan, const graphs::PlanQueue &qu
     const std::string_view operand = trimmed(condition.substr(end));
     if (field.empty() || operand.empty())
         throw CommandError(fmt::format("expected a condition such as {} > 3",
-                                       columns_of(queue.type, plan.records, 1).at(0).name));
+                                       graphs::columns_of(queue.type, plan.records, 1).at(0).name));
     if (std::ranges::count(comparisons, comparison) == 0)
         throw CommandError(fmt::format("expected <, <=, ==, !=, >= or >, not '{}'", comparison));
 
-    const Column column = find_column(queue.type, plan.records, field);
+    const graphs::Column column = find_column(queue.type, plan.records, field);
     const graphs::NumberType &type = *column.type;
     return {queue.to.text(), fmt::format("if {} {} {}", column.name, comparison, operand),
             fmt::format("item {} {} {} {} {}", queue.to.text(), column.offset, type.name, comparison,

@@ -72,17 +72,17 @@ std::string queues_report(const launch::Paused &pause)
 }
 
 std::string items_report(const launch::Paused &pause, const launch::Items &items, std::string_view type,
-                         Records records)
+                         graphs::Records records)
 {
     const std::size_t size = graphs::item_size(type, records).value();
-    const std::vector<Column> columns = columns_of(type, records);
+    const std::vector<graphs::Column> columns = graphs::columns_of(type, records);
     const std::vector<Claim> claims = claims_on(pause, items.to);
     Rows rows{{"item"}};
-    for (const Column &column : columns)
+    for (const graphs::Column &column : columns)
         rows.front().push_back(column.name);
     for (std::size_t i = 0; i < items.bytes.size() / size; ++i) {
         auto &row = rows.emplace_back(1, to_string(items.first + i));
-        for (const Column &column : columns)
+        for (const graphs::Column &column : columns)
             row.push_back(column.text_in(std::string_view(items.bytes).substr(i * size, size)));
         row.push_back(claims_text(claims, items.first + i));
     }

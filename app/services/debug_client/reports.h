@@ -1,7 +1,7 @@
 // The tables that `danbi debug` prints. Each is whole lines, with no line end after the last.
 #pragma once
 
-#include "app/services/debug_client/item_layout.h"
+#include "graphs/model/item_layout.h"
 #include "app/services/launch/protocol.h"
 
 namespace danbi::debug_client {
@@ -14,6 +14,6 @@ std::string firings_report(const launch::Paused &pause);
 std::string kernels_report(const launch::Paused &pause);
 std::string queues_report(const launch::Paused &pause);
 std::string items_report(const launch::Paused &pause, const launch::Items &items, std::string_view type,
-                         Records records);
+                         graphs::Records records);
 
 } // namespace danbi::debug_client

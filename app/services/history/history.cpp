@@ -27,7 +27,7 @@ RunSummary summary_from(const Statement &row)
             .started = row.integer(1),
             .name = row.text(2),
             .graph = row.text(3),
-            .status = status_named(row.text(4)),
+            .status = runtime::status_named(row.text(4)).value_or(launch::RunStatus::failed),
             .workers = static_cast<int>(row.integer(5)),
             .scheduler = row.text(6),
             .seconds = row.real(7),

@@ -1,29 +1,9 @@
 #include "app/services/history/recorded_run.h"
 
-#include <algorithm>
 #include <array>
 #include <ctime>
 
 namespace danbi::history {
-namespace {
-
-// In the order of launch::RunStatus.
-constexpr auto status_names =
-    std::to_array<std::string_view>({"running", "finished", "failed", "deadlock", "stopped", "cancelled"});
-
-} // namespace
-
-std::string_view status_name(launch::RunStatus status)
-{
-    return status_names.at(static_cast<std::size_t>(status));
-}
-
-launch::RunStatus status_named(std::string_view name)
-{
-    const auto found = std::ranges::find(status_names, name);
-    return found == status_names.end() ? launch::RunStatus::failed
-                                       : static_cast<launch::RunStatus>(found - status_names.begin());
-}
 
 std::string graph_key(const std::filesystem::path &graph)
 {

@@ -67,10 +67,6 @@ struct RecordedRun {
     std::string statistics; // `stats` as --stats wrote them
 };
 
-// "finished" and so on.
-std::string_view status_name(launch::RunStatus status);
-launch::RunStatus status_named(std::string_view name); // `failed` for one that this version does not know
-
 // The one path under which the runs of a graph file are kept, however it was named.
 std::string graph_key(const std::filesystem::path &graph);
 

@@ -1,7 +1,7 @@
 #include "app/services/history/recording.h"
 
 #include "app/services/history/run_json.h"
-#include "app/services/launch/sizes.h"
+#include "runtime/src/base/sizes.h"
 #include "app/services/launch/toolchain.h"
 #include "codegen/content_hash.h"
 
@@ -68,7 +68,7 @@ std::optional<std::uint64_t> size_to_keep()
     if (setting == "off" || setting == "0")
         return std::nullopt;
     // A bare "1" means "on" to some, and must not cost them all their runs.
-    if (const auto size = launch::parse_size(setting); size && *size >= 1024)
+    if (const auto size = runtime::parse_size(setting); size && *size >= 1024)
         return size;
     throw Error(fmt::format("DANBI_HISTORY takes on, off, or a size such as 200M, not '{}'", setting));
 }

@@ -16,12 +16,6 @@
 
 namespace danbi::launch {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(RunStatus, {{RunStatus::running, "running"},
-                                         {RunStatus::finished, "finished"},
-                                         {RunStatus::failed, "failed"},
-                                         {RunStatus::deadlock, "deadlock"},
-                                         {RunStatus::stopped, "stopped"},
-                                         {RunStatus::cancelled, "cancelled"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Wants, {{Wants::items, "items"},
                                      {Wants::room, "room"},
                                      {Wants::ticket, "ticket"},
@@ -135,79 +129,37 @@ std::string from_base64(const Json &value)
     return bytes;
 }
 
-KernelStats kernel_from(const Json &object)
+// Reads statistics by following the runtime's lists of their fields.
+template <typename Value>
+void read_into(const Json &json, Value &value)
 {
-    KernelStats kernel{.name = object.at("name")};
-    take(object, "parallel", kernel.parallel);
-    take(object, "ended", kernel.ended);
-    take(object, "firings", kernel.firings);
-    take(object, "work_seconds", kernel.work_seconds);
-    take(object, "active_seconds", kernel.active_seconds);
-    take(object, "empty_seconds", kernel.empty_seconds);
-    take(object, "full_seconds", kernel.full_seconds);
-    take(object, "ticket_seconds", kernel.ticket_seconds);
-    take(object, "ready_seconds", kernel.ready_seconds);
-    take(object, "histogram", kernel.histogram);
-    take(object, "rank", kernel.rank);
-    take(object, "spread_firings", kernel.spread_firings);
-    return kernel;
-}
-
-QueueStats queue_from(const Json &object)
-{
-    QueueStats queue{.from = object.at("from"), .to = object.at("to")};
-    take(object, "item_size", queue.item_size);
-    take(object, "capacity", queue.capacity);
-    take(object, "pushed", queue.pushed);
-    take(object, "popped", queue.popped);
-    take(object, "left", queue.left);
-    take(object, "fused_items", queue.fused_items);
-    take(object, "fill_seconds", queue.fill_seconds);
-    take(object, "cut", queue.cut);
-    return queue;
-}
-
-Breakdown breakdown_from(const Json &object)
-{
-    Breakdown breakdown;
-    take(object, "kernel_seconds", breakdown.kernel_seconds);
-    take(object, "queue_seconds", breakdown.queue_seconds);
-    take(object, "scheduler_seconds", breakdown.scheduler_seconds);
-    take(object, "stall_seconds", breakdown.stall_seconds);
-    take(object, "idle_seconds", breakdown.idle_seconds);
-    return breakdown;
-}
-
-Decisions decisions_from(const Json &object)
-{
-    Decisions decisions;
-    take(object, "qes", decisions.qes);
-    take(object, "pss", decisions.pss);
-    take(object, "prs", decisions.prs);
-    take(object, "steals", decisions.steals);
-    take(object, "fallbacks", decisions.fallbacks);
-    return decisions;
+    using runtime::HasFields, runtime::Presence;
+    if constexpr (HasFields<Value>) {
+        Value::for_each_field([&](const char *name, auto member, Presence presence = Presence::always) {
+            if (presence == Presence::required)
+                read_into(json.at(name), value.*member);
+            else if (const auto found = json.find(name); found != json.end() && !found->is_null())
+                read_into(*found, value.*member);
+        });
+    } else if constexpr (requires { requires HasFields<typename Value::value_type>; }) {
+        for (const Json &entry : json)
+            read_into(entry, value.emplace_back());
+    } else if constexpr (std::is_same_v<Value, RunStatus>) {
+        if (json.is_string())
+            value = runtime::status_named(json.get_ref<const std::string &>()).value_or(value);
+    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+        value = json.get<double>();
+    } else {
+        json.get_to(value);
+    }
 }
 
 RunStats stats_from(const Json &object)
 {
     RunStats stats;
-    take(object, "status", stats.status);
-    take(object, "workers", stats.workers);
-    take(object, "ranks", stats.ranks);
-    take(object, "scheduler", stats.scheduler);
-    take(object, "seconds", stats.seconds);
-    take(object, "progress", stats.progress);
+    read_into(object, stats);
     if (stats.progress)
         stats.progress = std::clamp(*stats.progress, 0.0, 1.0);
-    if (const auto found = object.find("breakdown"); found != object.end())
-        stats.breakdown = breakdown_from(*found);
-    if (const auto found = object.find("decisions"); found != object.end())
-        stats.decisions = decisions_from(*found);
-    for (const Json &kernel : object.at("kernels"))
-        stats.kernels.push_back(kernel_from(kernel));
-    for (const Json &queue : object.at("queues"))
-        stats.queues.push_back(queue_from(queue));
     return stats;
 }
 
@@ -326,8 +278,8 @@ std::optional<RunStats> parse_stats(std::string_view text, std::string &error)
 {
     try {
         const Json object = parsed(text);
-        if (const int format = object.at("format"); format != 1) {
-            error = fmt::format("statistics of format {}, but this version reads format 1", format);
+        if (const int format = object.at("format"); format != runtime::stats_format) {
+            error = fmt::format("statistics of format {}, but this version reads format {}", format, runtime::stats_format);
             return std::nullopt;
         }
         return stats_from(object);

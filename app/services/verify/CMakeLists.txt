@@ -1,1 +1,1 @@
-danbi_add_library(danbi_verify danbi_debug_client danbi_history)
+danbi_add_library(danbi_verify danbi_history)

@@ -1,6 +1,6 @@
 #include "app/services/verify/first_difference.h"
 
-#include "app/services/debug_client/item_layout.h"
+#include "graphs/model/item_layout.h"
 #include "app/services/verify/streams.h"
 #include "graphs/analysis/digraph.h"
 
@@ -181,7 +181,7 @@ private:
             return std::nullopt;
         const std::string item = stream.item(index);
         return item.empty() ? "an item that was not kept"
-                            : debug_client::item_text(type, plan_.records, item);
+                            : graphs::item_text(type, plan_.records, item);
     }
 
     Difference describe(std::size_t i) const

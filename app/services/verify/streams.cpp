@@ -1,6 +1,6 @@
 #include "app/services/verify/streams.h"
 
-#include "app/services/debug_client/item_layout.h"
+#include "graphs/model/item_layout.h"
 
 #include <fmt/core.h>
 
@@ -11,13 +11,13 @@
 namespace danbi::verify {
 namespace {
 
-std::string_view bytes_of(const debug_client::Column &column, std::string_view item)
+std::string_view bytes_of(const graphs::Column &column, std::string_view item)
 {
     return item.substr(column.offset, column.type->size);
 }
 
 // Most significant first.
-std::string bits_of(const debug_client::Column &column, std::string_view item)
+std::string bits_of(const graphs::Column &column, std::string_view item)
 {
     std::string digits;
     for (const unsigned char byte : bytes_of(column, item))
@@ -34,8 +34,8 @@ public:
         if (expected == found)
             return std::nullopt;
         if (columns_.empty())
-            columns_ = debug_client::columns_of(type_, records_, SIZE_MAX);
-        const auto column = std::ranges::find_if(columns_, [&](const debug_client::Column &each) {
+            columns_ = graphs::columns_of(type_, records_, SIZE_MAX);
+        const auto column = std::ranges::find_if(columns_, [&](const graphs::Column &each) {
             return bytes_of(each, expected) != bytes_of(each, found);
         });
         if (column == columns_.end())
@@ -43,8 +43,8 @@ public:
 
         Mismatch mismatch{.field =
                               graphs::find_number_type(type_) && columns_.size() == 1 ? "" : column->name,
-                          .expected = debug_client::item_text(type_, records_, expected),
-                          .found = debug_client::item_text(type_, records_, found)};
+                          .expected = graphs::item_text(type_, records_, expected),
+                          .found = graphs::item_text(type_, records_, found)};
         if (mismatch.expected == mismatch.found) { // a long record is cut short, and two NaNs read alike
             const bool reads_alike = column->text_in(expected) == column->text_in(found);
             const auto shown = [&](std::string_view item) {
@@ -59,8 +59,8 @@ public:
 
 private:
     const std::string &type_;
-    debug_client::Records records_;
-    std::vector<debug_client::Column> columns_;
+    graphs::Records records_;
+    std::vector<graphs::Column> columns_;
 };
 
 std::string read_bytes(std::ifstream &stream, const std::filesystem::path &file, std::size_t count)

@@ -36,7 +36,7 @@ Trial trial_of(const Recording &recording)
                                      : recording.stats.status == launch::RunStatus::running
                                          ? launch::RunStatus::failed
                                          : recording.stats.status;
-    return {recording.workers, std::string(history::status_name(status)), recording.stats.seconds};
+    return {recording.workers, runtime::status_name(status), recording.stats.seconds};
 }
 
 std::string message_for(const Difference &difference)

@@ -1,6 +1,6 @@
 #include "app/studio/debugger/dialogs.h"
 
-#include "app/services/debug_client/item_layout.h"
+#include "graphs/model/item_layout.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
 #include "app/studio/canvas/theme.h"
@@ -68,7 +68,7 @@ QString help_for(const graphs::Plan &plan, const Subject &subject, const QString
     constexpr std::size_t most = 8;
     const std::string &type = debug_client::find_queue(plan, subject.name).type;
     QStringList names;
-    for (const debug_client::Column &column : debug_client::columns_of(type, plan.records, most + 1))
+    for (const graphs::Column &column : graphs::columns_of(type, plan.records, most + 1))
         names << (std::cmp_less(names.size(), most) ? qt(column.name) : "…");
     return QDialog::tr("Such as %1 > 3. An item of %2 has: %3")
         .arg(names.value(0), qt(type), names.join(", "));

@@ -1,7 +1,7 @@
 // One page of a queue's items: a row for each, a column for each of its numbers, and who has reserved it.
 #pragma once
 
-#include "app/services/debug_client/item_layout.h"
+#include "graphs/model/item_layout.h"
 #include "app/services/debug_client/pause_text.h"
 
 #include <QAbstractTableModel>
@@ -10,7 +10,7 @@
 namespace danbi::studio {
 
 struct ItemPage {
-    std::vector<debug_client::Column> columns;
+    std::vector<graphs::Column> columns;
     std::size_t item_size = 1;
     std::uint64_t first = 0;
     int rows = 0;      // beyond `bytes`, those that a firing is still writing

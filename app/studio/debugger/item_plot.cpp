@@ -18,7 +18,7 @@ constexpr std::size_t most_curves = 4;
 constexpr double label_width = 62, label_height = 16;
 constexpr double least_dot_spacing = 7;
 
-std::span<const debug_client::Column> curves_of(const ItemPage &page)
+std::span<const graphs::Column> curves_of(const ItemPage &page)
 {
     return std::span(page.columns).first(std::min(page.columns.size(), most_curves));
 }
@@ -27,7 +27,7 @@ std::span<const debug_client::Column> curves_of(const ItemPage &page)
 std::pair<double, double> range_of(const ItemPage &page)
 {
     double low = HUGE_VAL, high = -HUGE_VAL;
-    for (const debug_client::Column &column : curves_of(page))
+    for (const graphs::Column &column : curves_of(page))
         for (int row = 0; row < page.rows && !page.item(row).empty(); ++row)
             if (const double value = column.value_in(page.item(row)); std::isfinite(value)) {
                 low = std::min(low, value);
@@ -67,7 +67,7 @@ bool ItemPlot::event(QEvent *event)
         std::clamp(int((help->x() - area().left()) / area().width() * page.rows), 0, page.rows - 1);
     QStringList lines{tr("Item %1").arg(page.first + row)};
     if (!page.item(row).empty())
-        for (const debug_client::Column &column : curves_of(page))
+        for (const graphs::Column &column : curves_of(page))
             lines << qt(column.name + " = " + column.text_in(page.item(row)));
     lines << qt(debug_client::claims_text(page.claims, page.first + row));
     QToolTip::showText(help->globalPos(), plain_tooltip(lines.join('\n').trimmed()), this);
@@ -126,7 +126,7 @@ void ItemPlot::paint_curves(QPainter &painter) const
     painter.setRenderHint(QPainter::Antialiasing);
     double legend_x = area().center().x() - 30.0 * double(curves_of(page).size());
     for (std::size_t i = 0; i < curves_of(page).size(); ++i) {
-        const debug_client::Column &column = page.columns[i];
+        const graphs::Column &column = page.columns[i];
         painter.setPen(QPen(colours.at(i), 1));
         painter.setBrush(colours.at(i));
         painter.drawText(QRectF(legend_x, area().bottom() + 2, width(), label_height), qt(column.name));

@@ -129,7 +129,7 @@ void ItemsPane::turn_to(std::uint64_t skipped)
         return;
     }
 
-    awaited_.columns = debug_client::columns_of(queue->type, plan->records);
+    awaited_.columns = graphs::columns_of(queue->type, plan->records);
     awaited_.item_size = graphs::item_size(queue->type, plan->records).value_or(1);
     awaited_.claims = debug_client::claims_on(*pause, input);
     std::uint64_t length = stats->left;

@@ -4,6 +4,7 @@
 #include "app/services/launch/resources.h"
 #include "app/services/launch/socket.h"
 #include "app/studio/session/run_link.h"
+#include "runtime/src/base/error.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -49,15 +50,15 @@ RunSession::Outcome outcome_of(int status, QProcess::ExitStatus how)
     if (how == QProcess::CrashExit)
         return failed;
     switch (status) {
-    case 0:
+    case runtime::exit_finished:
         return finished;
-    case 2:
+    case runtime::exit_invalid:
         return invalid;
-    case 3:
+    case runtime::exit_build_failed:
         return build_failed;
-    case 4:
+    case runtime::exit_stuck:
         return deadlock;
-    case 130:
+    case runtime::exit_stopped:
         return stopped;
     default:
         return failed;

@@ -1,7 +1,7 @@
 // The exit statuses, and the exception for what goes wrong before any kernel runs.
 #pragma once
 
-#include "base/text.h"
+#include "text.h"
 
 #include <stdexcept>
 
@@ -11,6 +11,7 @@ enum ExitStatus : int {
     exit_finished = 0,
     exit_failed = 1,
     exit_invalid = 2,
+    exit_build_failed = 3, // Only the `danbi` command exits with this one.
     exit_stuck = 4, // deadlock, or the memory limit
     exit_stopped = 130,
 };

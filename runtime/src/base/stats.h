@@ -34,6 +34,9 @@ inline std::optional<RunStatus> status_named(std::string_view name)
     return std::nullopt;
 }
 
+template <typename Struct>
+concept HasFields = requires { Struct::for_each_field(0); };
+
 struct KernelStats {
     std::string name;
     bool parallel = false, ended = false;

@@ -54,8 +54,7 @@ void for_each_figure(auto visit)
     });
 }
 
-template <typename Struct>
-    requires std::same_as<Struct, Stats> || std::same_as<Struct, KernelStats> || std::same_as<Struct, QueueStats>
+template <HasFields Struct>
 void fields_of(auto &message, Struct &stats)
 {
     for_each_figure<Struct>([&](auto member) { message(stats.*member); });

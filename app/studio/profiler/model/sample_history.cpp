@@ -18,8 +18,7 @@ void combine_counters(RunStats &result, const RunStats &other, Combine combine)
         ((into.*fields = combine(into.*fields, from.*fields)), ...);
     };
     each(result, other, &RunStats::seconds);
-    each(result.breakdown, other.breakdown, &Breakdown::kernel_seconds, &Breakdown::queue_seconds,
-         &Breakdown::scheduler_seconds, &Breakdown::stall_seconds, &Breakdown::idle_seconds);
+    Breakdown::for_each_field([&](auto, auto part) { each(result.breakdown, other.breakdown, part); });
     each(result.decisions, other.decisions, &Decisions::qes, &Decisions::pss, &Decisions::prs);
     for (std::size_t i = 0; i < result.kernels.size(); ++i)
         each(result.kernels[i], other.kernels[i], &KernelStats::firings, &KernelStats::work_seconds,

@@ -49,7 +49,7 @@ QTreeWidgetItem *row_of(const history::RunSummary &run)
     row->setData(started_column, Qt::TextAlignmentRole, int{Qt::AlignCenter});
     row->set_number(duration_column, format_duration(run.seconds), run.seconds);
     row->set_number(workers_column, QString::number(run.workers), run.workers);
-    row->setText(status_column, qt(history::status_name(run.status)));
+    row->setText(status_column, qt(runtime::status_name(run.status)));
     row->setText(what_column, qt(run.name + ' ' + run.given).simplified());
     row->setToolTip(what_column, plain_tooltip(row->text(what_column)));
     return row;
