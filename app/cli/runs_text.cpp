@@ -86,8 +86,7 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
     Table table("llll");
     table.add({"", fmt::format("Run {}", before.summary.id), fmt::format("Run {}", after.summary.id)});
     table.add({"started", history::time_text(before.setup.started), history::time_text(after.setup.started)});
-    table.add({"status", runtime::status_name(old.status),
-               runtime::status_name(now.status)});
+    table.add({"status", runtime::status_name(old.status), runtime::status_name(now.status)});
     table.add({"time", duration(old.seconds), duration(now.seconds), change(old.seconds, now.seconds)});
     for (const auto &[name, first, second] : comparison.settings)
         table.add({name, first.value_or("-"), second.value_or("-")});

@@ -2,8 +2,8 @@
 #include "app/services/verify/verify.h"
 #include "app/cli/messages.h"
 #include "app/cli/program.h"
-#include "runtime/src/base/sizes.h"
 #include "app/services/launch/workers_text.h"
+#include "runtime/src/base/sizes.h"
 
 #include <fmt/core.h>
 

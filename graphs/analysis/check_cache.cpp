@@ -1,9 +1,9 @@
 // Files are known by their stamps, and arrays by their addresses.
 #include "graphs/analysis/check_cache.h"
 
+#include "graphs/model/item_layout.h"
 #include "graphs/model/items.h"
 #include "graphs/model/limits.h"
-#include "graphs/model/item_layout.h"
 
 #include <fmt/core.h>
 

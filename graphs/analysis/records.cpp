@@ -1,9 +1,9 @@
 // Collects records from every file, judges them, and orders them for C.
 #include "graphs/analysis/records.h"
 
+#include "graphs/model/item_layout.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/names.h"
-#include "graphs/model/item_layout.h"
 #include "graphs/model/uses.h"
 
 #include <fmt/core.h>

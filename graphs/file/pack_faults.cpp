@@ -1,9 +1,9 @@
 #include "graphs/file/pack_faults.h"
 
 #include "graphs/file/pack_types.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
-#include "graphs/model/item_layout.h"
 #include "graphs/model/uses.h"
 
 #include <fmt/core.h>

@@ -30,7 +30,8 @@ public:
     Shape of(std::string_view type, std::size_t depth = 0)
     {
         if (const NumberType *number = find_number_type(type))
-            return {number->size, number->kind == NumberType::Kind::complex ? number->size / 2 : number->size};
+            return {number->size,
+                    number->kind == NumberType::Kind::complex ? number->size / 2 : number->size};
         // A record counts as invalid while it is being measured, which catches one that contains itself.
         if (const auto [known, is_new] = known_.try_emplace(type); !is_new)
             return known->second;
@@ -92,7 +93,8 @@ struct ColumnFinder {
             const NumberType *element = find_number_type(member.type);
             if (element && count > grain.longest_split_array) {
                 member.count.reset();
-                columns.push_back({member.path_in(path, 0), offset + member.offset, element, std::size_t(count)});
+                columns.push_back(
+                    {member.path_in(path, 0), offset + member.offset, element, std::size_t(count)});
                 continue;
             }
             for (std::int64_t i = 0; i < count && columns.size() < most; ++i)

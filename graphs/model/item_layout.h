@@ -45,7 +45,8 @@ struct Grain {
 };
 
 // The columns in the order of memory. Splitting stops once there are `most`.
-std::vector<Column> columns_of(std::string_view type, Records records, std::size_t most = 256, Grain grain = {});
+std::vector<Column> columns_of(std::string_view type, Records records, std::size_t most = 256,
+                               Grain grain = {});
 
 // "7", or "{bits = 3, rest = 7}". A long record is cut short.
 std::string item_text(std::string_view type, Records records, std::string_view item);

@@ -81,7 +81,8 @@ void try_input(std::string_view bytes)
             engine.stop();
         }
     });
-    require(outcome.status == runtime::exit_stopped, "no command fails the run", status_name(outcome.stats.status));
+    require(outcome.status == runtime::exit_stopped, "no command fails the run",
+            status_name(outcome.stats.status));
     require(answers->starts_with(R"({"type": "hello")"), "the program greets", *answers);
     require(std::ssize(launch::MessageReader().feed(*answers)) == std::ranges::count(*answers, '\n'),
             "a viewer understands every answer", *answers);

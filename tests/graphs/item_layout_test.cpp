@@ -24,7 +24,9 @@ struct Outer {
 std::vector<Record> nested_records()
 {
     return {{.name = "inner",
-             .fields = {{.name = "id", .type = "i16"}, {.name = "z", .type = "cf32"}, {.name = "tail", .type = "i8"}}},
+             .fields = {{.name = "id", .type = "i16"},
+                        {.name = "z", .type = "cf32"},
+                        {.name = "tail", .type = "i8"}}},
             {.name = "outer",
              .fields = {{.name = "flag", .type = "u8"},
                         {.name = "inner", .type = "inner", .count = 2},

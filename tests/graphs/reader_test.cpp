@@ -1,6 +1,6 @@
 // Reading: files as people save them, and clear refusals of the rest.
-#include "graphs/model/limits.h"
 #include "graphs/model/item_layout.h"
+#include "graphs/model/limits.h"
 #include "tests/graphs/fixture.h"
 
 namespace danbi::graphs {

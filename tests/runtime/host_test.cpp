@@ -5,7 +5,6 @@
 #include "observe/connection.h"
 #include "observe/json_object.h"
 #include "observe/messages.h"
-#include "observe/messages.h"
 
 #include <danbi/paper.h>
 #include <gmock/gmock.h>

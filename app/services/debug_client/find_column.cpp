@@ -63,7 +63,8 @@ graphs::Column find_column(std::string_view type, graphs::Records records, std::
     }
     if (!members.empty())
         throw CommandError(fmt::format("a {} is not one number; choose a part of it, such as {}{}{}", inner,
-                                       column.name, column.name.empty() ? "" : ".", graphs::columns_of(inner, records, 1).at(0).name));
+                                       column.name, column.name.empty() ? "" : ".",
+                                       graphs::columns_of(inner, records, 1).at(0).name));
     column.type = graphs::find_number_type(inner);
     if (!column.type)
         throw CommandError(fmt::format("the type '{}' is not known", inner));

@@ -1,8 +1,8 @@
 // The tables that `danbi debug` prints. Each is whole lines, with no line end after the last.
 #pragma once
 
-#include "graphs/model/item_layout.h"
 #include "app/services/launch/protocol.h"
+#include "graphs/model/item_layout.h"
 
 namespace danbi::debug_client {
 

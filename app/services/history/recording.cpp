@@ -1,9 +1,9 @@
 #include "app/services/history/recording.h"
 
 #include "app/services/history/run_json.h"
-#include "runtime/src/base/sizes.h"
 #include "app/services/launch/toolchain.h"
 #include "codegen/content_hash.h"
+#include "runtime/src/base/sizes.h"
 
 #include <fmt/format.h>
 

@@ -279,7 +279,8 @@ std::optional<RunStats> parse_stats(std::string_view text, std::string &error)
     try {
         const Json object = parsed(text);
         if (const int format = object.at("format"); format != runtime::stats_format) {
-            error = fmt::format("statistics of format {}, but this version reads format {}", format, runtime::stats_format);
+            error = fmt::format("statistics of format {}, but this version reads format {}", format,
+                                runtime::stats_format);
             return std::nullopt;
         }
         return stats_from(object);

@@ -1,8 +1,8 @@
 #include "app/services/verify/first_difference.h"
 
-#include "graphs/model/item_layout.h"
 #include "app/services/verify/streams.h"
 #include "graphs/analysis/digraph.h"
+#include "graphs/model/item_layout.h"
 
 #include <fmt/core.h>
 
@@ -180,8 +180,7 @@ private:
         if (index >= stream.pushed)
             return std::nullopt;
         const std::string item = stream.item(index);
-        return item.empty() ? "an item that was not kept"
-                            : graphs::item_text(type, plan_.records, item);
+        return item.empty() ? "an item that was not kept" : graphs::item_text(type, plan_.records, item);
     }
 
     Difference describe(std::size_t i) const

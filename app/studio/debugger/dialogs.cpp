@@ -1,12 +1,12 @@
 #include "app/studio/debugger/dialogs.h"
 
-#include "graphs/model/item_layout.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
 #include "app/studio/canvas/theme.h"
 #include "app/studio/panels/inspector/typed_numbers.h"
 #include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "graphs/model/item_layout.h"
 
 #include <QClipboard>
 #include <QComboBox>

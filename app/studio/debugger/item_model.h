@@ -1,8 +1,8 @@
 // One page of a queue's items: a row for each, a column for each of its numbers, and who has reserved it.
 #pragma once
 
-#include "graphs/model/item_layout.h"
 #include "app/services/debug_client/pause_text.h"
+#include "graphs/model/item_layout.h"
 
 #include <QAbstractTableModel>
 #include <QColor>

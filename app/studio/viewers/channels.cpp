@@ -64,7 +64,8 @@ ItemShape shape_of(const std::string &type, graphs::Records records)
     const graphs::Grain grain{.splits_complex = false, .longest_split_array = longest_vector};
     const bool is_record = !graphs::find_number_type(type);
     for (const graphs::Column &column : graphs::columns_of(type, records, most_channels, grain))
-        shape.channels.push_back({is_record ? qt(column.name) : QString(), column.type, column.offset, column.count});
+        shape.channels.push_back(
+            {is_record ? qt(column.name) : QString(), column.type, column.offset, column.count});
     return shape;
 }
 

@@ -12,7 +12,7 @@ enum ExitStatus : int {
     exit_failed = 1,
     exit_invalid = 2,
     exit_build_failed = 3, // Only the `danbi` command exits with this one.
-    exit_stuck = 4, // deadlock, or the memory limit
+    exit_stuck = 4,        // deadlock, or the memory limit
     exit_stopped = 130,
 };
 

@@ -114,7 +114,8 @@ void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &re
         add_figures(stats.breakdown, other.breakdown);
         add_figures(stats.decisions, other.decisions);
     }
-    stats.breakdown.idle_seconds = std::max(stats.workers * stats.seconds - stats.breakdown.busy_seconds(), 0.0);
+    stats.breakdown.idle_seconds =
+        std::max(stats.workers * stats.seconds - stats.breakdown.busy_seconds(), 0.0);
 
     for (const auto &kernel : run.kernels)
         merge_kernel(stats.kernels[kernel->index], *kernel, reports);

@@ -1,9 +1,9 @@
 // The report that each rank sends to rank 0 many times a second: its statistics, calls and blocked kernels.
 #pragma once
 
+#include "base/stats.h"
 #include "cluster/message.h"
 #include "execution/call_log.h"
-#include "base/stats.h"
 #include "queues/wait.h"
 
 namespace danbi::runtime {
@@ -12,7 +12,8 @@ class Engine;
 class Run;
 
 struct RankReport {
-    // This is a queue as one rank sees it. If the writer's and the reader's views agree, nothing is in transit.
+    // This is a queue as one rank sees it. If the writer's and the reader's views agree, nothing is in
+    // transit.
     struct QueueView {
         bool operator==(const QueueView &) const = default;
 

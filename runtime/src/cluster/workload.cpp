@@ -109,7 +109,8 @@ Workload measured_workload(const Netlist &netlist, std::string_view statistics, 
                         "'; make it with --stats from a run of this graph");
         return found->second;
     };
-    const auto seconds = numbers_in(statistics, json_key(&KernelStats::name), json_key(&KernelStats::work_seconds));
+    const auto seconds =
+        numbers_in(statistics, json_key(&KernelStats::name), json_key(&KernelStats::work_seconds));
     const auto items = numbers_in(statistics, json_key(&QueueStats::to), json_key(&QueueStats::pushed));
     for (const KernelDescription &kernel : description.kernels)
         workload.nanos.push_back(number_of(seconds, kernel.spec.name, "the kernel") * second);

@@ -12,8 +12,8 @@ struct Workload {
     bool is_measured = false;
 };
 
-// Estimates from the rates alone: a kernel is taken to work in proportion to the bytes of its widest port, and
-// to those that it peeks at.
+// Estimates from the rates alone: a kernel is taken to work in proportion to the bytes of its widest port,
+// and to those that it peeks at.
 Workload estimate_workload(const Netlist &netlist);
 
 // Reads the text of a --stats file. Throws Error, naming `file`, if it is of another graph.

@@ -99,7 +99,8 @@ void write_stats_of_no_run(ExitStatus refusal, const Options &options, const Set
     if (refusal != exit_stuck || options.stats_path.empty())
         return;
     OutputFile file(options.stats_path, "the statistics");
-    file.write(stats_json({RunStatus::deadlock, static_cast<int>(settings.placement.workers), settings.scheduler}, ""));
+    file.write(stats_json(
+        {RunStatus::deadlock, static_cast<int>(settings.placement.workers), settings.scheduler}, ""));
     file.close();
 }
 

@@ -56,10 +56,10 @@ std::string left_over(const Stats &stats)
 
 std::string summary(std::string_view program, const Stats &stats)
 {
-    std::string text =
-        concat(program, ": ", status_name(stats.status), stats.status == RunStatus::finished ? " in " : " after ",
-               duration(stats.seconds), " on ", counted(stats.workers, "worker"),
-               stats.is_distributed() ? concat(" in ", stats.ranks, " ranks") : "", "\n");
+    std::string text = concat(program, ": ", status_name(stats.status),
+                              stats.status == RunStatus::finished ? " in " : " after ",
+                              duration(stats.seconds), " on ", counted(stats.workers, "worker"),
+                              stats.is_distributed() ? concat(" in ", stats.ranks, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

@@ -138,7 +138,7 @@ void add_probe(Words &words, Client &client)
 }
 
 void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine,
-                   const std::vector<GraphFile> &files)
+                      const std::vector<GraphFile> &files)
 {
     if (line.size() > Connection::longest_command)
         throw Error(exit_invalid, "a command has at most ", Connection::longest_command, " bytes");
@@ -146,7 +146,8 @@ void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine
     Stepper &stepper = engine.stepper();
     const std::string_view command = words.word("a name");
     const auto is_bare = [&](std::string_view name) { return command == name && (words.end(), true); };
-    client.controls_run = client.controls_run || command == "pause" || command == "step" || command == "break";
+    client.controls_run =
+        client.controls_run || command == "pause" || command == "step" || command == "break";
     if (is_bare("graph")) {
         client.connection.send(graph_json(files));
     } else if (is_bare("pause")) {
@@ -177,7 +178,8 @@ void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine
 
 } // namespace
 
-void execute_command(std::string_view command, Client &client, ObservedRun &engine, const std::vector<GraphFile> &files)
+void execute_command(std::string_view command, Client &client, ObservedRun &engine,
+                     const std::vector<GraphFile> &files)
 {
     try {
         execute_or_throw(command, client, engine, files);

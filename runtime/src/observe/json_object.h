@@ -7,7 +7,8 @@
 
 namespace danbi::runtime {
 
-// Returns the text as a JSON string. Kernels' messages may hold any bytes, and those that are not UTF-8 are replaced.
+// Returns the text as a JSON string. Kernels' messages may hold any bytes, and those that are not UTF-8 are
+// replaced.
 std::string json_text(std::string_view text);
 
 // `describe` gives the JSON of one item.

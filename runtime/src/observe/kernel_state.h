@@ -9,8 +9,8 @@ struct KernelState {
     // The caller holds the lock of the kernel's unit.
     static KernelState of(Kernel &kernel);
 
-    // A kernel is blocked if only another kernel can let it go on. One that waits for a file descriptor or for
-    // the run's start is not blocked.
+    // A kernel is blocked if only another kernel can let it go on. One that waits for a file descriptor or
+    // for the run's start is not blocked.
     bool is_blocked() const;
     bool waits_for(Wait::Kind kind) const;
 

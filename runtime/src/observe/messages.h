@@ -1,8 +1,8 @@
 // The JSON that the runtime writes: statistics and the messages of docs/protocol.md.
 #pragma once
 
-#include "execution/event_log.h"
 #include "base/stats.h"
+#include "execution/event_log.h"
 
 namespace danbi::runtime {
 

@@ -1,8 +1,8 @@
 // What the protocol's server needs of the engine that runs the graph.
 #pragma once
 
-#include "execution/call_log.h"
 #include "base/stats.h"
+#include "execution/call_log.h"
 
 #include <functional>
 

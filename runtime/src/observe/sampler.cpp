@@ -65,7 +65,8 @@ void Sampler::sample(const KernelStates &states)
             waiting_time(stats, state) += elapsed;
             continue;
         }
-        // A kernel may run on some workers while tickets keep the others out. Its time is split in that ratio.
+        // A kernel may run on some workers while tickets keep the others out. Its time is split in that
+        // ratio.
         const bool stalls = &waiting_time(stats, state) == &stats.ticket_seconds;
         const double active = stalls ? at_work[i] / static_cast<double>(run_.kernels[i]->unit->pool.size) : 1;
         stats.active_seconds += elapsed * active;

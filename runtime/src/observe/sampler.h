@@ -2,8 +2,8 @@
 // own counters. The time that a kernel spends waiting is sampled, so kernels pay nothing for measuring it.
 #pragma once
 
-#include "observe/kernel_state.h"
 #include "base/stats.h"
+#include "observe/kernel_state.h"
 
 #include <deque>
 

@@ -1,11 +1,11 @@
 // From users' words to offsets and commands, from bytes to text, and from a peer's names to files.
 #include "app/services/debug_client/breakpoint.h"
-#include "graphs/model/item_layout.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/pause_text.h"
 #include "app/services/debug_client/received_graph.h"
 #include "graphs/analysis/check.h"
 #include "graphs/file/reader.h"
+#include "graphs/model/item_layout.h"
 #include "tests/support/danbi_test.h"
 
 #include <cstddef>
@@ -111,7 +111,7 @@ TEST(Items, ReadAsTheirTypeSays)
 {
     const Track track{200, {{-1, {0.1F, -2}}, {2, {3, 4}}}, {-300, 0, 5}, 1e-300, UINT64_MAX};
     EXPECT_EQ(graphs::item_text("track", plan_carrying("track").records,
-                        {reinterpret_cast<const char *>(&track), sizeof track}),
+                                {reinterpret_cast<const char *>(&track), sizeof track}),
               "{id = 200, at[0].tag = -1, at[0].z.re = 0.1, at[0].z.im = -2, at[1].tag = 2, at[1].z.re = 3, "
               "at[1].z.im = 4, taps[0] = -300, taps[1] = 0, taps[2] = 5, weight = 1e-300, "
               "total = 18446744073709551615}");
