@@ -10,7 +10,7 @@ KernelState KernelState::of(Kernel &kernel)
 {
     KernelState state{.ended = kernel.has_ended(), .busy = kernel.is_busy()};
     state.runnable = kernel.can_run(state.waits);
-    // Another kernel may have satisfied a wait since can_run() looked, which makes this kernel runnable.
+    // A wait that is over already means that it has only just missed its chance.
     state.runnable = state.runnable || std::ranges::any_of(state.waits, &Wait::is_over);
     if (kernel.cycle && state.is_blocked()) {
         state.holds_push = kernel.holds_push();

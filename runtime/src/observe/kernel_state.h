@@ -6,11 +6,10 @@
 namespace danbi::runtime {
 
 struct KernelState {
-    // The caller holds the lock of the kernel's unit.
+    // Under the kernel's lock.
     static KernelState of(Kernel &kernel);
 
-    // A kernel is blocked if only another kernel can let it go on. One that waits for a file descriptor or
-    // for the run's start is not blocked.
+    // Only another kernel can get it going. Waiting for a descriptor, or for the start, is not that.
     bool is_blocked() const;
     bool waits_for(Wait::Kind kind) const;
 
@@ -19,12 +18,11 @@ struct KernelState {
     bool runnable = false;
     Waits waits;
 
-    // These two say what would be lost if the kernel's cycle were ended for lack of input: items on a queue
-    // into the cycle, or an uncommitted push.
+    // In a cycle, what would be lost if it were declared dry.
     const Queue *unread_entry = nullptr;
     bool holds_push = false;
 };
 
-using KernelStates = std::vector<KernelState>; // A kernel's index selects its state.
+using KernelStates = std::vector<KernelState>; // by kernel
 
 } // namespace danbi::runtime
