@@ -17,7 +17,7 @@ std::string json_key(Value Struct::*wanted)
 {
     std::string key;
     Struct::for_each_field([&](const char *name, auto member, auto...) {
-        if constexpr (std::is_same_v<decltype(member), decltype(wanted)>)
+        if constexpr (std::is_same_v<decltype(member), Value Struct::*>)
             if (member == wanted)
                 key = concat("\"", name, "\"");
     });
