@@ -1,7 +1,7 @@
 // Reading: files as people save them, and clear refusals of the rest.
 #include "graphs/file/encoding.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/limits.h"
-#include "graphs/model/types.h"
 #include "tests/graphs/fixture.h"
 
 namespace danbi::graphs {

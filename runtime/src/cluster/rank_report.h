@@ -1,9 +1,9 @@
-// How one rank stands, as it tells rank 0 many times a second.
+// The report that each rank sends to rank 0 many times a second: its statistics, calls and blocked kernels.
 #pragma once
 
+#include "base/stats.h"
 #include "cluster/message.h"
 #include "execution/call_log.h"
-#include "observe/stats.h"
 #include "queues/wait.h"
 
 namespace danbi::runtime {
@@ -12,7 +12,8 @@ class Engine;
 class Run;
 
 struct RankReport {
-    // One side's idea of a queue. Where the two agree, nothing is on its way between them.
+    // This is a queue as one rank sees it. If the writer's and the reader's views agree, nothing is in
+    // transit.
     struct QueueView {
         bool operator==(const QueueView &) const = default;
 
@@ -20,7 +21,7 @@ struct RankReport {
         bool closed = false;
     };
 
-    // One of the waits of a kernel that only another kernel can get going.
+    // A blockage is one wait of a blocked kernel, which only another kernel can end.
     struct Blockage {
         std::size_t kernel, queue;
         Wait::Kind kind;
@@ -39,30 +40,33 @@ struct RankReport {
     std::uint64_t calls_dropped = 0;
 };
 
-// The first fills in `queues` and `blockages` alone, and takes the kernels' locks. The second takes none.
+// report_waits() fills in `queues` and `blockages`, and takes the units' locks. report_figures() fills in the
+// rest, and takes no lock.
 void report_waits(Engine &engine, RankReport &report);
 void report_figures(Engine &engine, bool with_calls, RankReport &report);
 
-// Rank 0 has the names.
-void fields_of(auto &message, KernelStats &kernel)
+// Visits the members of a struct of base/stats.h but for its names, which every rank has already.
+template <typename Struct>
+void for_each_figure(auto visit)
 {
-    message(kernel.ended, kernel.firings, kernel.work_seconds, kernel.active_seconds, kernel.ready_seconds,
-            kernel.empty_seconds, kernel.full_seconds, kernel.ticket_seconds, kernel.histogram);
+    Struct::for_each_field([&](auto, auto member, auto...) {
+        if constexpr (!std::is_same_v<decltype(member), std::string Struct::*>)
+            visit(member);
+    });
 }
 
-void fields_of(auto &message, QueueStats &queue)
+template <HasFields Struct>
+void fields_of(auto &message, Struct &stats)
 {
-    message(queue.capacity, queue.pushed, queue.popped, queue.fused_items, queue.fill_seconds);
+    for_each_figure<Struct>([&](auto member) { message(stats.*member); });
 }
 
 void fields_of(auto &message, RankReport &report)
 {
-    Stats &stats = report.stats;
-    message(stats.workers, stats.seconds, stats.progress, stats.breakdown, stats.decisions, stats.kernels,
-            stats.queues, report.queues, report.blockages, report.calls, report.calls_dropped);
+    message(report.stats, report.queues, report.blockages, report.calls, report.calls_dropped);
 }
 
-// Adds the figures of the other ranks to rank 0's own. `reports` is by rank.
+// Adds the figures of the other ranks to rank 0's own. `reports` is indexed by rank.
 void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &reports);
 
 } // namespace danbi::runtime

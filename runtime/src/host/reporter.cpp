@@ -26,7 +26,7 @@ Reporter::Reporter(Engine &engine, ProgramFacts program, const Options &options)
     if (options.recorder_fd >= 0)
         fcntl(options.recorder_fd, F_SETFD, FD_CLOEXEC);
     if (options.monitor_fd >= 0)
-        server_.admit(options.monitor_fd, true);
+        server_.add_client(options.monitor_fd, true);
 }
 
 void Reporter::say(std::string_view text)
@@ -40,7 +40,7 @@ void Reporter::publish_events()
     for (const Event &event : publishes_events_ ? engine_.run().log.take() : std::vector<Event>()) {
         if (event.kind != Event::Kind::grew)
             say(line_for(event));
-        server_.tell_all(event_json(event));
+        server_.broadcast(event_json(event));
     }
 }
 
@@ -76,7 +76,7 @@ bool Reporter::close_files(const Stats &stats)
 
 ExitStatus Reporter::close(const Stats &stats, ExitStatus status, const std::function<bool()> &must_hurry)
 {
-    server_.send_last_catches(!engine_.done());
+    server_.flush_calls_and_probes(!engine_.done());
     if (!close_files(stats) && status == exit_finished)
         status = exit_failed;
     publish_events();
@@ -84,7 +84,7 @@ ExitStatus Reporter::close(const Stats &stats, ExitStatus status, const std::fun
         say(summary(program_, stats));
     if (!options_.recorder.empty())
         hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
-    server_.say_goodbye(stats, must_hurry);
+    server_.send_end(stats, must_hurry);
     while (!messages_.send(100) && !must_hurry()) {
     }
     return status;

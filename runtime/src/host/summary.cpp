@@ -14,7 +14,8 @@ std::string duration(double seconds)
     return seconds < 1 ? fixed(seconds * 1000, seconds < 0.01 ? 2 : 0) + " ms" : fixed(seconds, 2) + " s";
 }
 
-// Of the queue that brings the most into the graph or, where no source gave anything, takes the most out.
+// The throughput is that of the queue that brings the most bytes into the graph or, if no source gave any, of
+// the one that takes the most out.
 std::string throughput(const Stats &stats)
 {
     const auto weight = [](const QueueStats &queue) {
@@ -43,9 +44,9 @@ std::string left_over(const Stats &stats)
     std::string listed;
     std::size_t queues = 0;
     for (const QueueStats &queue : stats.queues)
-        if (queue.left() > 0 && ++queues <= most_listed)
+        if (queue.left > 0 && ++queues <= most_listed)
             listed +=
-                concat(queues > 1 ? ", " : "", grouped(queue.left()), " in ", queue.from, " -> ", queue.to);
+                concat(queues > 1 ? ", " : "", grouped(queue.left), " in ", queue.from, " -> ", queue.to);
     if (queues > most_listed)
         listed += concat(", and more in ", counted(queues - most_listed, "other queue"));
     return queues == 0 ? "none" : listed;
@@ -55,10 +56,10 @@ std::string left_over(const Stats &stats)
 
 std::string summary(std::string_view program, const Stats &stats)
 {
-    std::string text =
-        concat(program, ": ", stats.status == "finished" ? "finished in" : stats.status + " after", " ",
-               duration(stats.seconds), " on ", counted(stats.workers, "worker"),
-               stats.ranks > 1 ? concat(" in ", stats.ranks, " ranks") : "", "\n");
+    std::string text = concat(program, ": ", status_name(stats.status),
+                              stats.status == RunStatus::finished ? " in " : " after ",
+                              duration(stats.seconds), " on ", counted(stats.workers, "worker"),
+                              stats.is_distributed() ? concat(" in ", stats.ranks, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

@@ -37,8 +37,8 @@ void Supervisor::run()
 void Supervisor::tend()
 {
     Server &server = reporter_.server();
-    std::vector<pollfd> clients = server.interests();
-    Nanos patience = server.patience();
+    std::vector<pollfd> clients = server.poll_entries();
+    Nanos patience = server.poll_timeout();
     if (patience <= sample_period)
         patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
     engine_.tend(clients, others_ ? std::min(patience, others_->patience()) : patience);
@@ -47,7 +47,7 @@ void Supervisor::tend()
     if (others_)
         others_->tend();
     reporter_.publish_events();
-    server.tend(clients);
+    server.handle_events(clients);
     obey_interrupts();
     if (now() >= next_sample_) {
         next_sample_ = now() + sample_period;
@@ -133,8 +133,8 @@ void Supervisor::abandon(const std::optional<Event> &crash)
     Stats stats = engine_.stats(true);
     if (crash) {
         reporter_.publish_events();
-        reporter_.server().tell_all(event_json(*crash));
-        stats.status = "failed";
+        reporter_.server().broadcast(event_json(*crash));
+        stats.status = RunStatus::failed;
     }
     const ExitStatus status = report(stats, crash ? exit_failed : run_.status());
     if (others_)

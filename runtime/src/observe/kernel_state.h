@@ -1,4 +1,4 @@
-// How one kernel stands at one moment, as deadlock detection and the overlay need to know it.
+// A snapshot of what one kernel is doing and waiting for, for deadlock detection, stepping and statistics.
 #pragma once
 
 #include "queues/wait.h"

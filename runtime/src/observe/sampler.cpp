@@ -10,7 +10,8 @@ namespace danbi::runtime {
 
 namespace {
 
-double &account_while_not_at_work(KernelStats &stats, const KernelState &state)
+// Returns the counter for the time of a kernel that is in this state and on no worker.
+double &waiting_time(KernelStats &stats, const KernelState &state)
 {
     using enum Wait::Kind;
     if (state.runnable)
@@ -27,7 +28,7 @@ double &account_while_not_at_work(KernelStats &stats, const KernelState &state)
 Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
     : run_(run),
       workers_(workers),
-      stats_{.workers = run.settings.placement.workers, .scheduler = run.settings.scheduler}
+      stats_{.workers = static_cast<int>(run.settings.placement.workers), .scheduler = run.settings.scheduler}
 {
     for (const auto &kernel : run.kernels)
         stats_.kernels.push_back({.name = kernel->name, .parallel = kernel->spec.parallel});
@@ -43,7 +44,7 @@ void Sampler::sample(const KernelStates &states)
 {
     if (!run_.clock_runs())
         return;
-    // By the run's own clock, which leaves pauses out.
+    // Time is read from the run's own clock, which leaves pauses out.
     const Nanos before = std::exchange(sampled_at_, run_.elapsed_at(now()));
     const double elapsed = to_seconds(sampled_at_ - before);
 
@@ -61,11 +62,12 @@ void Sampler::sample(const KernelStates &states)
         if (state.ended)
             continue;
         if (at_work[i] == 0) {
-            account_while_not_at_work(stats, state) += elapsed;
+            waiting_time(stats, state) += elapsed;
             continue;
         }
-        // Tickets stall a kernel at work as far as they keep further workers out of it.
-        const bool stalls = &account_while_not_at_work(stats, state) == &stats.ticket_seconds;
+        // A kernel may run on some workers while tickets keep the others out. Its time is split in that
+        // ratio.
+        const bool stalls = &waiting_time(stats, state) == &stats.ticket_seconds;
         const double active = stalls ? at_work[i] / static_cast<double>(run_.kernels[i]->unit->pool.size) : 1;
         stats.active_seconds += elapsed * active;
         stats.ticket_seconds += elapsed * (1 - active);
@@ -79,15 +81,17 @@ const Stats &Sampler::collect()
     collect_work();
     for (const Queue &queue : run_.queues) {
         QueueStats &stats = stats_.queues[queue.index];
-        // In this order, so that no more is ever popped than pushed.
+        // The reader's position is loaded before the writer's, so that popped never exceeds pushed.
         const std::uint64_t given_back = queue.given_back.load();
         const std::uint64_t passed = queue.read.load() - queue.start;
         stats.popped = passed - std::min(passed, given_back);
         stats.pushed = queue.ring->written.load() - queue.start;
+        stats.left = stats.pushed - stats.popped;
         stats.capacity = queue.capacity.load();
         stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
     }
     collect_breakdown();
+    collect_decisions();
     collect_progress();
     return stats_;
 }
@@ -105,7 +109,7 @@ void Sampler::collect_work()
             stats_.kernels[i].firings += worker.counters(i).firings.load(std::memory_order_relaxed);
             work[i] += worker.counters(i).work.load(std::memory_order_relaxed);
         }
-        // A long call shows while it lasts.
+        // A call in progress counts too, or a long one would show only once it has returned.
         if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
             work[kernel->index] += std::max<Nanos>(time - worker.entered_at(), 0);
     }
@@ -118,36 +122,46 @@ void Sampler::collect_work()
     stats_.seconds = to_seconds(run_.elapsed_at(last_firing));
 }
 
-// Of the workers proper: a blocking kernel's thread mostly sleeps, and takes no core from them.
+// The breakdown leaves out the threads of blocking kernels, which mostly sleep and take no worker's core.
 void Sampler::collect_breakdown()
 {
     Breakdown sum;
-    stats_.decisions = {};
     for (const Worker &worker : workers_) {
-        for (std::size_t rule = 0; rule < stats_.decisions.size(); ++rule)
-            stats_.decisions[rule] += worker.decisions(static_cast<Rule>(rule));
         if (&worker.pool != run_.pools.front().get())
             continue;
         const auto spent_on = [&](Account account) {
             return to_seconds(worker.time_accounts().shown(account));
         };
         const double reserving = std::min(spent_on(Account::reserving), spent_on(Account::kernel));
-        sum.kernel += spent_on(Account::kernel) - reserving;
-        sum.queue += spent_on(Account::queue) + reserving;
-        sum.scheduler += spent_on(Account::scheduler);
-        sum.stall += spent_on(Account::stall);
+        sum.kernel_seconds += spent_on(Account::kernel) - reserving;
+        sum.queue_seconds += spent_on(Account::queue) + reserving;
+        sum.scheduler_seconds += spent_on(Account::scheduler);
+        sum.stall_seconds += spent_on(Account::stall);
         if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
-            sum.kernel += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
+            sum.kernel_seconds += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
     }
     // The workers go on while they are read, so the sum may be a little ahead of the clock.
     const double whole = static_cast<double>(stats_.workers) * stats_.seconds;
-    const double booked = sum.kernel + sum.queue + sum.scheduler + sum.stall;
-    const double scale = booked > whole ? whole / booked : 1;
-    stats_.breakdown = {scale * sum.kernel, scale * sum.queue, scale * sum.scheduler, scale * sum.stall,
-                        std::max(whole - booked, 0.0)};
+    const double booked = sum.busy_seconds();
+    if (booked > whole)
+        Breakdown::for_each_field([&](auto, auto part) { sum.*part *= whole / booked; });
+    sum.idle_seconds = std::max(whole - booked, 0.0);
+    stats_.breakdown = sum;
 }
 
-// By what has been read, since a source may be far ahead of the rest.
+void Sampler::collect_decisions()
+{
+    const auto made_by = [&](Rule rule) {
+        std::uint64_t count = 0;
+        for (const Worker &worker : workers_)
+            count += worker.decisions(rule);
+        return count;
+    };
+    stats_.decisions = {made_by(Rule::qes), made_by(Rule::pss), made_by(Rule::prs), made_by(Rule::steal),
+                        made_by(Rule::fallback)};
+}
+
+// Progress is measured by the items that have been read, since a source may be far ahead of its readers.
 void Sampler::collect_progress()
 {
     stats_.progress.reset();
