@@ -43,6 +43,8 @@ struct Tuning {
     std::uint64_t first_position = 0;
     // The supervisor wakes workers for ready kernels, whose wake-up a busy worker may be holding back.
     bool rescues = true;
+    // The supervisor calls this for a kernel that is ready, but that nobody has woken or is about to wake.
+    void (*on_lost_wakeup)(const char *kernel) = nullptr;
     // Calls are short and start late at random, so that they overtake each other.
     bool shuffles = false;
     // This is called at the points where timing matters.
