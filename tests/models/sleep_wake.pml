@@ -1,5 +1,5 @@
 /* The way from a published item to a woken worker: the alarm of runtime/src/queues/queue.h, the unit's bit
- * and the sleep of runtime/src/scheduling/crew.cpp.
+ * and the sleep of runtime/src/execution/worker_pool.cpp.
  *
  * Every statement is one sequentially consistent access, as in the code. The producer is not a worker, so
  * only a wake-up can get its items read. When all is quiet, they must all have been.

@@ -1,6 +1,6 @@
-/* The ticket turn of runtime/src/kernels/reserving.cpp.
+/* The ticket turn of runtime/src/execution/reserver.cpp.
  *
- * A firing takes its ticket by joining the line at every linked port. At each it reserves when it stands
+ * A firing takes its ticket by joining the list at every linked port. At each it reserves when it stands
  * at the front, gives up its place early, or leaves it when it returns. A firing that must wait switches
  * off its stack before it is published as parked, and the turn may pass in between. Reserves must come in
  * ticket order, and no firing may stay parked.

@@ -47,7 +47,7 @@ void add_lagging_branch(TestGraph &graph, std::optional<std::uint64_t> firings, 
     graph.chain({"count", "skip", "add.in1"}, 8).queue("count", "add.in0", {8}).queue("add", "sums");
 }
 
-TEST(Ranks, AQueueGrowsForAKnotAcrossRanks)
+TEST(Ranks, AQueueGrowsForAWaitCycleAcrossRanks)
 {
     for (const auto &homes : {on({0, 1, 0, 0}), on({1, 2, 0, 0}), on({2, 2, 1, 0})}) {
         TestGraph graph;
@@ -78,7 +78,7 @@ TEST(Ranks, ACutQueueHoldsNoMoreThanItsCapacity)
               HasSubstr("--strict")));
 }
 
-TEST(Ranks, AKnotIsFoundWhileOtherKernelsAreBusy)
+TEST(Ranks, AWaitCycleIsFoundWhileOtherKernelsAreBusy)
 {
     TestGraph graph;
     Items sums;
@@ -156,7 +156,7 @@ TEST(Ranks, StoppingDrainsEveryRank)
     EXPECT_EQ(items, sequence(static_cast<std::int64_t>(outcome.kernel("count").firings)));
 }
 
-// It sleeps until some firing has been made by another rank, whose stand-in has an init of its own.
+// It sleeps until some firing has been made by another rank, whose proxy has an init of its own.
 struct Spread {
     explicit Spread(TestGraph &graph, bool fails_elsewhere = false)
     {

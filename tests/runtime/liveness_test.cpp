@@ -1,4 +1,5 @@
 // No silent hang: queues grow, cycles run dry, and what cannot go on is reported.
+#include "execution/worker_pool.h"
 #include "tests/runtime/every_way.h"
 
 #include <numeric>
@@ -272,6 +273,26 @@ TEST_P(Liveness, AKernelThatNeverWaitsDoesNotStarveTheOthers)
         .add("sink", BlockKernel{.inputs = {{1}}, .finish = [&](Block *) { return enough = true, DANBI_OK; }})
         .queue("count", "sink");
     EXPECT_EQ(finish().queue("sink.in0").popped, 100U);
+}
+
+// Opening the gate behind the stepper's back makes the kernels ready and wakes nobody.
+void lose_a_wakeup()
+{
+    Items items;
+    TestGraph graph;
+    graph.count("source", 10).collect("sink", items).chain({"source", "sink"});
+    runtime::Settings settings = with_workers(2);
+    settings.paused = true;
+    graph.run(settings, [](runtime::Engine &engine) {
+        runtime::Run &run = engine.run();
+        if (run.started() && !run.pools[0]->first_announced(0) && run.all_workers_rest())
+            run.gate.resume();
+    });
+}
+
+TEST(WakeupDeathTest, ALostOneFailsTheTest)
+{
+    EXPECT_DEATH(lose_a_wakeup(), "lost wake-up: 'source'");
 }
 
 } // namespace

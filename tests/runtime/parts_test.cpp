@@ -31,6 +31,33 @@ TEST(Lock, ExcludesUnderContention)
     EXPECT_EQ(total, 120'000);
 }
 
+void take_both(Lock::Level outer, Lock::Level inner)
+{
+    Lock first(outer), second(inner);
+    const LockGuard hold_first(first);
+    const LockGuard hold_second(second);
+}
+
+TEST(LockDeathTest, MustBeTakenInOrder)
+{
+    using enum Lock::Level;
+    take_both(unit, gate);
+    EXPECT_DEATH(take_both(gate, unit), "may_take");
+    EXPECT_DEATH(take_both(unit, unit), "may_take");
+    Lock detectors(detector);
+    const LockGuard hold(detectors);
+    take_both(unit, unit);
+}
+
+TEST(LockDeathTest, KnowsItsOwner)
+{
+    Lock lock;
+    EXPECT_DEATH(lock.assert_held(), "is_held");
+    const LockGuard hold(lock);
+    EXPECT_TRUE(lock.is_held());
+    std::jthread([&] { EXPECT_FALSE(lock.is_held()); });
+}
+
 TEST(Components, AreNumberedAgainstTheEdges)
 {
     EXPECT_THAT(strong_components({{1}, {2}, {1, 3}, {3}, {0}}), ElementsAre(2, 1, 1, 0, 3));

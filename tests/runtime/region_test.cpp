@@ -163,7 +163,7 @@ TEST_P(Regions, AQueueInsideCanBeProbedAndIsThereInAPause)
     EXPECT_EQ(outcome.status, runtime::exit_stopped) << outcome.messages(Event::Kind::failure);
 }
 
-// With room for the whole stream in every queue, so that none holds the slabs back.
+// With room for the whole stream in every queue, so that none holds the batches back.
 class RoomyRegion : public testing::Test {
 protected:
     static constexpr std::int64_t length = 200'000;
@@ -183,7 +183,7 @@ protected:
     Diamond diamond{graph, length + 9};
 };
 
-TEST_F(RoomyRegion, OnlyAFewSlabsPassOneThatIsSlow)
+TEST_F(RoomyRegion, OnlyAFewBatchesPassOneThatIsSlow)
 {
     std::atomic<std::uint64_t> firings_at_stall{0};
     std::atomic<bool> may_go_on{false};
@@ -205,7 +205,7 @@ TEST_F(RoomyRegion, OnlyAFewSlabsPassOneThatIsSlow)
     EXPECT_LT(firings_meanwhile, length / 4);
 }
 
-TEST_F(RoomyRegion, AMemberThatStopsFinishesBeforeTheNextSlab)
+TEST_F(RoomyRegion, AMemberThatStopsFinishesBeforeTheNextBatch)
 {
     std::uint64_t at_last_call = 0, at_finish = 0;
     const auto fire = [&](const Block *, std::size_t) { return at_last_call = diamond.firings, DANBI_OK; };
@@ -219,8 +219,8 @@ TEST_F(RoomyRegion, AMemberThatStopsFinishesBeforeTheNextSlab)
     graph.add("drop", BlockKernel{.inputs = {{1}}}).chain({"smooth", "early", "drop"});
     run(1);
     EXPECT_EQ(items, sequence(length));
-    constexpr std::uint64_t firings_of_a_slab = 3 * 512;
-    EXPECT_LE(at_finish - at_last_call, firings_of_a_slab);
+    constexpr std::uint64_t firings_of_a_batch = 3 * 512;
+    EXPECT_LE(at_finish - at_last_call, firings_of_a_batch);
 }
 
 class SpreadRegion : public testing::Test {
@@ -250,7 +250,7 @@ protected:
     Diamond diamond{graph, std::nullopt};
 };
 
-TEST_F(SpreadRegion, StaysOnOneRankWhileOthersMakeItsSlabs)
+TEST_F(SpreadRegion, StaysOnOneRankWhileOthersMakeItsBatches)
 {
     const Outcome outcome = run(3);
     EXPECT_EQ(outcome.status, runtime::exit_stopped) << outcome.messages(Event::Kind::failure);

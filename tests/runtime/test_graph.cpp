@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <numeric>
 
 namespace danbi::test {
@@ -32,9 +33,16 @@ std::string with_port(const std::string &end, const char *port)
 
 } // namespace
 
+void abort_for_lost_wakeup(const char *kernel)
+{
+    std::fprintf(stderr, "lost wake-up: '%s' can run, but is not announced and all workers rest\n", kernel);
+    std::abort();
+}
+
 runtime::Settings with_workers(std::size_t workers)
 {
-    return {.placement = {.workers = workers, .crowded = workers > 2}, .tuning = {.rescues = false}};
+    return {.placement = {.workers = workers, .crowded = workers > 2},
+            .tuning = {.rescues = false, .on_lost_wakeup = abort_for_lost_wakeup}};
 }
 
 template <typename FieldsType, typename Kernel>

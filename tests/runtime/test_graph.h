@@ -68,7 +68,10 @@ struct Outcome {
     std::vector<runtime::Event> events;
 };
 
-// The supervisor's rescues are off, so that a lost wake-up hangs the test instead of hiding.
+[[noreturn]] void abort_for_lost_wakeup(const char *kernel);
+
+// A lost wake-up ends the test with a message. The supervisor's rescues are off, since one that came while
+// other workers were busy would hide it.
 runtime::Settings with_workers(std::size_t workers);
 
 class TestGraph {

@@ -69,6 +69,7 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
                        .report_period = runtime::millisecond,
                        .first_position = one_of({0UL, (1UL << 31) - 20, (1UL << 32) - 20}),
                        .rescues = one_of({false, false, false, true}),
+                       .on_lost_wakeup = abort_for_lost_wakeup,
                        .jitter = delay_at_random};
     settings.paused = random() % 8 == 0;
     return settings;

@@ -30,7 +30,7 @@ public:
 
     char *data() const { return data_; }
 
-    // Keeps the contents and zeroes what is new.
+    // Growing keeps the contents, and zeroes what is new.
     char *at_least(std::size_t size)
     {
         if (data_ && size <= size_)

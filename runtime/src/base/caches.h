@@ -8,7 +8,7 @@
 
 namespace danbi::runtime {
 
-// Bounded, since some systems report nothing and some a cache that many cores share.
+// The sizes are clamped, since some systems report nothing and some a cache that many cores share.
 inline std::uint64_t first_level_cache()
 {
     return static_cast<std::uint64_t>(std::clamp(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32L << 10, 64L << 10));
@@ -21,8 +21,9 @@ inline std::uint64_t second_level_cache()
 
 inline void fetch_for_writing(const void *line)
 {
+// The builtin emits this instruction only with a compiler flag, although every CPU accepts it.
 #ifdef __x86_64__
-    asm volatile("prefetchw (%0)" : : "r"(line)); // the builtin would need a flag for what every CPU accepts
+    asm volatile("prefetchw (%0)" : : "r"(line));
 #else
     __builtin_prefetch(line, 1);
 #endif

@@ -8,7 +8,7 @@ namespace danbi::runtime {
 
 namespace {
 
-// The positive numbers that a file starts with. "max" and -1, which mean no limit, give none.
+// Returns the positive numbers that a file starts with. "max" and -1, which mean no limit, give none.
 std::vector<std::uint64_t> numbers_in(const std::string &path)
 {
     std::ifstream file(path);
@@ -53,7 +53,7 @@ CgroupLimits cgroup_limits(const std::string &root)
         if (!controllers.empty() && listed.find(",cpu,") == std::string::npos &&
             listed.find(",memory,") == std::string::npos)
             continue;
-        // Up to the mount itself, which in a container is the container's own group.
+        // The search goes up to the mount itself, which in a container is the container's own group.
         const std::string mount = root + "/sys/fs/cgroup/" + controllers;
         for (std::size_t end = group.size(); end != std::string::npos;
              end = end == 0 ? std::string::npos : group.rfind('/', end - 1))

@@ -24,7 +24,7 @@ inline Nanos now()
     return read_clock(CLOCK_MONOTONIC);
 }
 
-// Stands still while the calling thread has no core.
+// This clock stands still while the calling thread has no core.
 inline Nanos thread_time()
 {
     return read_clock(CLOCK_THREAD_CPUTIME_ID);

@@ -6,7 +6,7 @@
 
 namespace danbi::runtime {
 
-// Tarjan's algorithm, with its own stack: a pipeline may be thousands of kernels deep.
+// This is Tarjan's algorithm, with an explicit stack because a pipeline may be thousands of kernels deep.
 std::vector<std::size_t> strong_components(const Edges &edges)
 {
     constexpr std::size_t none = SIZE_MAX;

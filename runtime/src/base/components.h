@@ -6,12 +6,12 @@
 
 namespace danbi::runtime {
 
-using Edges = std::vector<std::vector<std::size_t>>; // for each node, the nodes that it points at
+using Edges = std::vector<std::vector<std::size_t>>; // Each node lists the nodes that it points at.
 
-// Each node's component, numbered so that no edge leads to a higher number.
+// Returns each node's component, numbered so that no edge leads to a higher number.
 std::vector<std::size_t> strong_components(const Edges &edges);
 
-// The nodes, each after those that point at it from another component.
+// Orders the nodes so that each comes after those that point at it from another component.
 std::vector<std::size_t> upstream_first(const std::vector<std::size_t> &components);
 
 } // namespace danbi::runtime

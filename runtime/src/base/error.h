@@ -11,7 +11,7 @@ enum ExitStatus : int {
     exit_finished = 0,
     exit_failed = 1,
     exit_invalid = 2,
-    exit_stuck = 4, // deadlock, or the memory limit
+    exit_stuck = 4, // The run met a deadlock or its memory limit.
     exit_stopped = 130,
 };
 

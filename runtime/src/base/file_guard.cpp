@@ -64,7 +64,7 @@ void FileGuard::add(const FileUse &use)
     const FileLocation location = FileLocation::of(path);
     const Entry entry{use, location.is_descriptor};
 
-    // Naming any graph as an output is a slip, as of the shell's completion.
+    // A graph file that is named as an output is a mistake, such as the shell's completion makes.
     if (use.writes() && location.name.ends_with(".danbi") && access(path.c_str(), F_OK) == 0 &&
         !is_used(path))
         refuse(use, {Kind::source, path, "a graph"});

@@ -13,10 +13,10 @@ namespace danbi::runtime {
 
 struct FileUse {
     enum class Kind {
-        source, // what the command is made of or set up by, such as a header or the hostfile
+        source, // The command is built from this file or set up by it, as with a header or the hostfile.
         input,
         output,
-        report, // --stats, --trace or a drawing
+        report, // The file is for --stats, --trace or a drawing.
     };
 
     bool writes() const { return kind == Kind::output || kind == Kind::report; }
@@ -26,10 +26,11 @@ struct FileUse {
     }
 
     Kind kind;
-    std::string path; // "" is no file, and "-" standard input or output
-    std::string user; // such as "'read'" or "--stats"; of a source, what it is, such as "the hostfile"
+    std::string path; // "" means no file, and "-" standard input or output.
+    // Messages name the user so, as in "'read'", "--stats" or, for a source, "the hostfile".
+    std::string user;
 
-    // Whether the file holds items that the runtime or the io pack moves. A clash between two such files is a
+    // A data file holds items that the runtime or the io pack moves. A clash between two such files is a
     // failed run, and any other is a bad argument.
     bool is_data = false;
 };
@@ -45,8 +46,8 @@ public:
     bool is_written(const std::string &path) const;
 
 private:
-    // A file's device and inode with no name, or those of its folder with its name there. Only the second
-    // exists for a file that is yet to be made.
+    // A file is known by its own device and inode, or by those of its folder together with its name. A file
+    // that is yet to be made has only the second key.
     using Key = std::tuple<std::uint64_t, std::uint64_t, std::string>;
 
     struct Entry {

@@ -29,7 +29,7 @@ bool lists_own_descriptors(const std::string &folder)
 
 FileLocation FileLocation::of(const std::string &path)
 {
-    constexpr int most_links = 40; // as in Linux, which then refuses to open the path
+    constexpr int most_links = 40; // Linux refuses to open a path with more.
     std::string next = path;
     for (int followed = 0;; ++followed) {
         const std::size_t name_start = next.rfind('/') + 1;

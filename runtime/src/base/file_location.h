@@ -12,10 +12,10 @@ struct FileLocation {
 
     std::string path() const { return folder + name; }
 
-    std::string folder; // empty, or ending in a slash
+    std::string folder; // This is empty, or ends in a slash.
     std::string name;
 
-    // Whether the path names an open descriptor, as /dev/stdout does, and its number if it is this process's.
+    // A path may name an open descriptor, as /dev/stdout does. Its number is known if it is this process's.
     bool is_descriptor = false;
     std::optional<int> own_descriptor;
 };

@@ -8,7 +8,7 @@
 
 namespace danbi::runtime {
 
-// By default, the mode in which a C program starts.
+// A default FloatMode is the mode in which a C program starts.
 class FloatMode {
 public:
     static FloatMode current();

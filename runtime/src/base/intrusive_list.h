@@ -1,5 +1,5 @@
-// A first-come line that anyone may leave at any time. It orders both commits and ticket turns: whoever
-// is at the front is the oldest one still unfinished.
+// A first-in, first-out list that any member may leave at any time. It orders both commits and ticket turns:
+// the member at the front is the oldest one that is unfinished.
 #pragma once
 
 #include <cassert>
@@ -9,7 +9,7 @@ namespace danbi::runtime {
 template <typename Member>
 class IntrusiveList;
 
-// Derive from this to stand in a Line. A member must not move while it does.
+// The members of an IntrusiveList derive from this. A member must not move while it is listed.
 template <typename Member>
 class ListNode {
 public:
@@ -21,8 +21,8 @@ private:
 
     ListNode() = default;
 
-    Member *before_ = nullptr;
-    Member *behind_ = nullptr;
+    Member *previous_ = nullptr;
+    Member *next_ = nullptr;
     bool is_listed_ = false;
 };
 
@@ -37,9 +37,9 @@ public:
     {
         assert(!member.is_listed_);
         member.is_listed_ = true;
-        member.before_ = back_;
-        member.behind_ = nullptr;
-        (back_ ? back_->behind_ : front_) = &member;
+        member.previous_ = back_;
+        member.next_ = nullptr;
+        (back_ ? back_->next_ : front_) = &member;
         back_ = &member;
     }
 
@@ -47,8 +47,8 @@ public:
     {
         assert(member.is_listed_);
         member.is_listed_ = false;
-        (member.before_ ? member.before_->behind_ : front_) = member.behind_;
-        (member.behind_ ? member.behind_->before_ : back_) = member.before_;
+        (member.previous_ ? member.previous_->next_ : front_) = member.next_;
+        (member.next_ ? member.next_->previous_ : back_) = member.previous_;
     }
 
 private:

@@ -14,7 +14,7 @@ namespace danbi::runtime {
 
 namespace {
 
-// The machine as far as the affinity mask shows it.
+// The part of the machine that the affinity mask allows.
 class Topology {
 public:
     Topology()
@@ -24,7 +24,7 @@ public:
         constexpr unsigned long flags =
             HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING;
         loaded_ = hwloc_topology_set_flags(topology_, flags) == 0 && hwloc_topology_load(topology_) == 0;
-        // That flag goes by all threads of the process; new workers inherit this thread's mask.
+        // hwloc's own restriction uses the masks of all threads, but new workers inherit only this thread's.
         hwloc_cpuset_t mask = hwloc_bitmap_alloc();
         if (loaded_ && hwloc_get_cpubind(topology_, mask, HWLOC_CPUBIND_THREAD) == 0)
             hwloc_topology_restrict(topology_, mask, 0);
@@ -118,7 +118,7 @@ void confine_this_thread(const std::vector<unsigned> &cpus)
     const std::size_t bytes = sets.size() * sizeof(cpu_set_t);
     for (const unsigned cpu : cpus)
         CPU_SET_S(cpu, bytes, sets.data());
-    sched_setaffinity(0, bytes, sets.data()); // a refusal only costs locality
+    sched_setaffinity(0, bytes, sets.data()); // A refusal is ignored, since it only costs locality.
 }
 
 std::uint64_t usable_memory()
@@ -128,7 +128,7 @@ std::uint64_t usable_memory()
     usable = std::min(usable, cgroup_limits().memory.value_or(usable));
     rlimit address_space{};
     if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
-        usable = std::min<std::uint64_t>(usable, address_space.rlim_cur / 2); // rings are mapped twice
+        usable = std::min<std::uint64_t>(usable, address_space.rlim_cur / 2); // Rings are mapped twice.
     return usable;
 }
 

@@ -11,29 +11,31 @@ namespace danbi::runtime {
 
 struct Placement {
     std::size_t workers = 1;
-    bool crowded = false;                        // more workers than can run at once, so spinning only wastes
-    std::vector<std::vector<unsigned>> cpus;     // for each worker; empty when they are not pinned
-    std::vector<std::vector<std::size_t>> homes; // the parts of the machine around each, the largest first
+    bool crowded = false; // There are more workers than can run at once, so spinning only wastes time.
+    // Each worker may run on its set of CPUs. There are no sets if the workers are not pinned.
+    std::vector<std::vector<unsigned>> cpus;
+    // Each worker lists the parts of the machine that contain it, the largest first.
+    std::vector<std::vector<std::size_t>> homes;
 };
 
-// With no number given, one worker for each CPU that both the mask and the quota allow.
+// Unless a number is given, there is one worker for each CPU that both the mask and the quota allow.
 //
-// The CPUs are shared out among the workers, each getting a set of neighbours. With fewer workers than
-// CPUs the system can so still move a worker away from another run's.
+// Each worker gets a set of neighbouring CPUs. With fewer workers than CPUs, the system can then still move a
+// worker away from those of another run.
 //
-// Where several ranks have the same CPUs, this one is number `index` of `count`, and gets its part.
+// Where `count` processes share the same CPUs, this one gets the part with number `index`.
 struct Roommates {
     std::size_t index = 0, count = 1;
 };
 Placement place_workers(std::optional<std::size_t> workers, Roommates roommates = {});
 
-// The same for all processes that may use the same CPUs of one machine. It starts with the machine's name
-// and a space.
+// All processes that may use the same CPUs of one machine get the same name. It starts with the machine's
+// name and a space.
 std::string name_of_these_cpus();
 
 void confine_this_thread(const std::vector<unsigned> &cpus);
 
-// The least of the machine's memory, the cgroup's limit and the limit on address space.
+// Returns the least of the machine's memory, the cgroup's limit and the limit on address space.
 std::uint64_t usable_memory();
 
 struct CgroupLimits {
@@ -41,7 +43,8 @@ struct CgroupLimits {
     std::optional<std::uint64_t> memory;
 };
 
-// The tightest limits of this process's cgroups and their parents, in version 1 or 2. `root` stands for "/".
+// Returns the tightest limits of this process's cgroups and their parents, in version 1 or 2. `root` stands
+// for "/".
 CgroupLimits cgroup_limits(const std::string &root = "");
 
 } // namespace danbi::runtime

@@ -9,7 +9,7 @@
 
 namespace danbi::runtime {
 
-bool write_all(int descriptor, std::string_view text); // if false, errno says why
+bool write_all(int descriptor, std::string_view text); // If this fails, errno says why.
 
 class OutputFile {
 public:
@@ -21,7 +21,7 @@ public:
 
     void write(std::string_view text);
 
-    // Only now is an old file replaced. Throws Error if anything was not written.
+    // Closing is what replaces an old file. It throws Error if anything was not written.
     void close();
 
 private:

@@ -14,7 +14,8 @@ namespace danbi::param_value {
 // One item as it is written. Only a complex one has an imaginary part, without its j.
 struct Written {
     std::string real, imaginary;
-    std::string gap; // the commas, blanks, semicolons and brackets before it, and = for a name
+    // This holds the commas, blanks, semicolons and brackets before the item, and = for a name.
+    std::string gap;
     std::size_t depth = 0;
 };
 
@@ -22,7 +23,7 @@ class ArrayScanner {
 public:
     explicit ArrayScanner(std::string_view pasted) : text_(pasted)
     {
-        // These come along from a typeset page: two spaces that do not break, a byte order mark, a minus.
+        // Text from a typeset page brings two kinds of no-break space, a byte order mark and a minus sign.
         for (const auto &[typeset, plain] : {std::pair<std::string_view, std::string_view>{"\u00a0", "  "},
                                              {"\u202f", "   "},
                                              {"\ufeff", "   "},
@@ -51,7 +52,8 @@ public:
 private:
     static constexpr std::string_view separators = " \t\r\n,;[](){}", openers = "[({", closers = "])}";
 
-    // Calls that only hold their items. Others, such as range(3), would mean something else.
+    // Only calls that just hold their items are accepted. Others, such as range(3), would mean something
+    // else.
     static bool is_wrapper(std::string_view name)
     {
         name.remove_prefix(name.rfind('.') + 1);
@@ -154,7 +156,7 @@ inline bool holds_only(std::string_view text, std::string_view characters)
     return text.find_first_not_of(characters) == text.npos;
 }
 
-// Whether `left`,`right` reads as one number with a decimal comma, such as 0,5 or 1.234,5.
+// Returns whether `left`,`right` reads as one number with a decimal comma, such as 0,5 or 1.234,5.
 inline bool could_be_one_number(std::string_view left, std::string_view right)
 {
     for (std::size_t point = 0; (point = left.rfind('.')) != left.npos; left = left.substr(0, point))
@@ -190,7 +192,7 @@ inline void refuse_decimal_commas(const std::vector<Written> &items, bool is_rea
             return word.size() > 1 && word[0] == '0' && holds_only(word, "0123456789");
         };
         if (gap == "," && is_padded(right) && left.size() != right.size() && could_be_one_number(left, right))
-            refuse(i); // as in 0,05 or 1,000
+            refuse(i); // Examples are 0,05 and 1,000.
     }
     const bool is_all_pairs = has_spaced_comma && !is_complex && 2 * suspects == items.size();
     if (is_real && suspects > 0 && !is_parted_by_commas && (is_parted_otherwise || is_all_pairs))
@@ -218,7 +220,7 @@ Part array_part(const std::string &text)
     throw Fault("cannot take " + text + ", which is out of range");
 }
 
-// The items, or for a complex array the real and the imaginary part of each.
+// Returns the items, or for a complex array the real and the imaginary part of each.
 template <typename Part>
 std::vector<Part> array(std::string_view text, bool is_complex)
 {
@@ -245,7 +247,8 @@ std::vector<Part> array(std::string_view text, bool is_complex)
     return parts;
 }
 
-// Calls `use` with the array as a vector of the parts of `type`, such as "cf32[]". False for an unknown type.
+// Calls `use` with the array as a vector of the parts of `type`, such as "cf32[]". Returns false for an
+// unknown type.
 template <typename Use>
 bool with_array(std::string_view text, std::string_view type, bool is_complex, const Use &use)
 {

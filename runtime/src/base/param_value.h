@@ -38,7 +38,8 @@ inline bool boolean(std::string_view text)
     return word == "true" || word == "1";
 }
 
-// Decimal or after 0x, and with `_` between digits as in TOML. `Number` is double or a 64-bit integer.
+// A number is decimal or follows 0x, and may have `_` between digits as in TOML. `Number` is double or a
+// 64-bit integer.
 template <typename Number>
 Number number(std::string_view text)
 {

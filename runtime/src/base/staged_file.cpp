@@ -117,7 +117,8 @@ StagedFile::StagedFile(const std::string &path, const FileGuard &guard)
         descriptor_ = checked(open(path.c_str(), write_flags | O_TRUNC));
         return;
     } else {
-        checked(OpenFile(path, write_flags).descriptor); // a read-only file is refused now, not at the end
+        // Opening the file refuses a read-only one now, and not at the end of the run.
+        checked(OpenFile(path, write_flags).descriptor);
         open_partial(location.folder, location.name, guard);
         copy_permissions(old, descriptor_);
     }

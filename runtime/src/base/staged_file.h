@@ -15,7 +15,7 @@ class StagedFile {
 public:
     // "-" is standard output. The partial file takes no name that `guard` knows. Throws std::system_error.
     StagedFile(const std::string &path, const FileGuard &guard);
-    ~StagedFile(); // discards what was neither committed nor kept
+    ~StagedFile(); // This discards a file that was neither committed nor kept.
     StagedFile(const StagedFile &) = delete;
     StagedFile &operator=(const StagedFile &) = delete;
 
@@ -32,7 +32,8 @@ public:
     // Removes the partial file, or the new one.
     void discard();
 
-    const std::string &partial_path() const { return partial_; } // empty if the file is written in place
+    // The path is empty if the file is written in place.
+    const std::string &partial_path() const { return partial_; }
 
 private:
     void open_partial(const std::string &folder, const std::string &name, const FileGuard &guard);
@@ -41,7 +42,7 @@ private:
 
     std::string target_, partial_;
     int descriptor_ = -1;
-    std::uint64_t inode_ = 0; // of the file that was made for the descriptor, if one was
+    std::uint64_t inode_ = 0; // This identifies the file that was created, if one was.
     bool is_settled_ = false;
 };
 

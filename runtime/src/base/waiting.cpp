@@ -7,7 +7,21 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
+
 namespace danbi::runtime {
+
+namespace {
+
+// Each thread counts the locks that it holds, by level. The address also marks the thread as an owner.
+thread_local std::array<unsigned, static_cast<std::size_t>(Lock::Level::policy) + 1> locks_held{};
+
+unsigned &locks_held_at(Lock::Level level)
+{
+    return locks_held[static_cast<std::size_t>(level)];
+}
+
+} // namespace
 
 void futex_wait(std::atomic<std::uint32_t> &word, std::uint32_t while_equal_to)
 {
@@ -27,12 +41,38 @@ void futex_wake(std::atomic<std::uint32_t> &word, int threads)
 
 void Lock::lock_contended()
 {
-    // Relaxed: the load only tells when the acquiring exchange is worth trying.
+    // The load is relaxed, since it only tells when the acquiring exchange is worth trying.
     if (spin_until(3 * microsecond,
-                   [this] { return state_.load(std::memory_order_relaxed) == vacant && try_lock(); }))
+                   [this] { return state_.load(std::memory_order_relaxed) == vacant && take_if_vacant(); }))
         return;
     while (state_.exchange(held_with_sleepers, std::memory_order_acquire) != vacant)
         futex_wait(state_, held_with_sleepers);
+}
+
+void Lock::set_owner(bool is_taken)
+{
+    assert(is_held() != is_taken);
+    owner_.store(is_taken ? &locks_held : nullptr, std::memory_order_relaxed);
+    locks_held_at(level_) += is_taken ? 1 : -1;
+}
+
+bool Lock::is_held() const
+{
+    return owner_.load(std::memory_order_relaxed) == &locks_held;
+}
+
+bool Lock::none_held()
+{
+    return locks_held == decltype(locks_held){};
+}
+
+bool Lock::may_take(Level level)
+{
+    for (auto inner = static_cast<std::size_t>(level) + 1; inner < locks_held.size(); ++inner)
+        if (locks_held[inner] > 0)
+            return false;
+    return locks_held_at(level) == 0 || level == Level::policy ||
+           (level == Level::unit && locks_held_at(Level::detector) > 0);
 }
 
 Doorbell::Doorbell() : descriptor_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))

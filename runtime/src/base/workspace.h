@@ -13,8 +13,8 @@ class Workspace {
 public:
     char *data() const { return data_.get(); }
 
-    // Growing loses the contents. It takes plenty, since a page costs nothing until it is touched, and then
-    // as much as a batch's work on it.
+    // Growing loses the contents. It allocates generously, since an untouched page costs nothing, while
+    // faulting in a new one costs as much as a batch's work on it.
     char *at_least(std::size_t size)
     {
         if (data_ && size <= size_)

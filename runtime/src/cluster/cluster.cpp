@@ -15,16 +15,16 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
     RankReport first;
     report_waits(engine, first);
     report_figures(engine, wants_calls, first);
-    const std::vector<std::string> greetings =
+    const std::vector<std::string> handshakes =
         transport.exchange(Message()(engine.thread_names(), first).bytes);
     if (rank_ != 0)
         return;
-    for (const std::string &bytes : greetings) {
-        MessageReader greeting(bytes);
+    for (const std::string &bytes : handshakes) {
+        MessageReader handshake(bytes);
         first_threads_.push_back(thread_names_.size());
-        for (const std::string &name : greeting.next<std::vector<std::string>>())
+        for (const std::string &name : handshake.next<std::vector<std::string>>())
             thread_names_.push_back(concat("rank ", reports_.size(), " ", name));
-        reports_.push_back(greeting.next<RankReport>());
+        reports_.push_back(handshake.next<RankReport>());
     }
     deadlocks_.emplace(engine.description(), run_);
     engine.peers = this;
@@ -32,9 +32,9 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
 
 void Cluster::tend()
 {
-    for (const ProgressEngine::Memo &memo : progress_.take_memos()) {
-        MessageReader reader(memo.bytes);
-        read(memo.from, reader);
+    for (const ProgressEngine::ControlMessage &control : progress_.take_controls()) {
+        MessageReader reader(control.bytes);
+        read(control.rank, reader);
     }
     if (is_finishing_)
         return;
@@ -50,32 +50,32 @@ Nanos Cluster::patience() const
                                                              : second;
 }
 
-void Cluster::read(std::size_t from, MessageReader &memo)
+void Cluster::read(std::size_t from, MessageReader &control)
 {
-    switch (memo.next<Memo>()) {
-    case Memo::question:
-        memo(wants_calls_);
+    switch (control.next<Control>()) {
+    case Control::question:
+        control(wants_calls_);
         if (!is_finishing_)
             send_report(true);
         break;
-    case Memo::report:
-        take_report(from, memo);
+    case Control::report:
+        take_report(from, control);
         break;
-    case Memo::event:
-        run_.log.add(memo.next<Event>());
+    case Control::event:
+        run_.log.add(control.next<Event>());
         break;
-    case Memo::growth:
-        obey(memo.next<GrowthOrder>());
+    case Control::growth:
+        apply(control.next<GrowthOrder>());
         break;
-    case Memo::abandonment:
-        abandonment_ = {memo.next<std::optional<Event>>(), memo.next<bool>()};
+    case Control::abandonment:
+        abandonment_ = {control.next<std::optional<Event>>(), control.next<bool>()};
     }
 }
 
 void Cluster::send_events()
 {
     for (const Event &event : run_.log.take())
-        progress_.send_memo(0, Message()(Memo::event, event));
+        progress_.send_control(0, Message()(Control::event, event));
 }
 
 void Cluster::send_report(bool with_waits)
@@ -84,21 +84,21 @@ void Cluster::send_report(bool with_waits)
     if (with_waits)
         report_waits(engine_, report);
     report_figures(engine_, wants_calls_, report);
-    progress_.send_memo(0, Message()(Memo::report, with_waits, report));
+    progress_.send_control(0, Message()(Control::report, with_waits, report));
 }
 
 void Cluster::ask()
 {
     answers_due_ = reports_.size() - 1;
     for (std::size_t rank = 1; rank < reports_.size(); ++rank)
-        progress_.send_memo(rank, Message()(Memo::question, wants_calls_));
+        progress_.send_control(rank, Message()(Control::question, wants_calls_));
     next_question_ = now() + second;
 }
 
-void Cluster::take_report(std::size_t from, MessageReader &memo)
+void Cluster::take_report(std::size_t from, MessageReader &control)
 {
-    const bool is_answer = memo.next<bool>();
-    auto report = memo.next<RankReport>();
+    const bool is_answer = control.next<bool>();
+    auto report = control.next<RankReport>();
     for (const auto &[thread, call] : std::exchange(report.calls, {}))
         calls_.push_back({first_threads_[from] + thread, call});
     calls_dropped_ += report.calls_dropped;
@@ -118,23 +118,24 @@ void Cluster::examine()
     for (GrowthOrder &order : deadlocks_->examine(reports_)) {
         deadlocked_at_ = now();
         if (const std::size_t writer = rank_of(*run_.queues[order.queue].writer); writer != 0)
-            progress_.send_memo(writer, Message()(Memo::growth, order));
+            progress_.send_control(writer, Message()(Control::growth, order));
         else
-            obey(std::move(order));
+            apply(std::move(order));
     }
-    // A queue that had to grow will often have to again. However large the graph, asking takes a small share.
+    // Rank 0 asks sooner after a deadlock, since a queue that had to grow will often have to again. Asking
+    // takes a small share of a core, however large the graph is.
     const bool is_growing = now() - deadlocked_at_ < 200 * millisecond;
     next_question_ = now() + std::max(is_growing ? millisecond : run_.settings.tuning.report_period,
                                       (thread_time() - began) * 20);
 }
 
-void Cluster::obey(GrowthOrder order)
+void Cluster::apply(GrowthOrder order)
 {
-    engine_.detector().treat({.remedy = WaitCycle::Remedy::grow,
-                              .queue = &run_.queues[order.queue],
-                              .needed = order.needed,
-                              .foreseen = order.foreseen},
-                             order.capacity_seen, std::move(order.report));
+    engine_.detector().resolve({.remedy = WaitCycle::Remedy::grow,
+                                .queue = &run_.queues[order.queue],
+                                .needed = order.needed,
+                                .foreseen = order.foreseen},
+                               order.capacity_seen, std::move(order.report));
 }
 
 void Cluster::finish()
@@ -144,7 +145,7 @@ void Cluster::finish()
         send_report(false);
     }
     is_finishing_ = true;
-    progress_.say_farewell();
+    progress_.begin_shutdown();
 }
 
 void Cluster::share_last_events()
@@ -160,20 +161,20 @@ void Cluster::share_last_events()
 
 void Cluster::abandon(const Abandonment &abandonment)
 {
-    const Message memo = Message()(Memo::abandonment, abandonment.crash, abandonment.is_printed);
+    const Message control = Message()(Control::abandonment, abandonment.crash, abandonment.is_printed);
     if (rank_ != 0) {
         send_events();
         send_report(false);
-        progress_.send_memo(0, memo);
+        progress_.send_control(0, control);
     }
     for (std::size_t rank = 1; rank < reports_.size(); ++rank)
-        progress_.send_memo(rank, memo);
+        progress_.send_control(rank, control);
 }
 
 bool Cluster::hears_abandonment()
 {
-    for (const ProgressEngine::Memo &memo : progress_.take_memos())
-        if (MessageReader(memo.bytes).next<Memo>() == Memo::abandonment)
+    for (const ProgressEngine::ControlMessage &control : progress_.take_controls())
+        if (MessageReader(control.bytes).next<Control>() == Control::abandonment)
             abandonment_ = Abandonment{};
     return abandonment_.has_value();
 }

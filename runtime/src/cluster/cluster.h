@@ -10,18 +10,20 @@ namespace danbi::runtime {
 
 class Cluster final : public Peers {
 public:
-    // All ranks make theirs together. Start its courier and then the engine, which it must outlive the
-    // workers of.
+    // All ranks construct theirs together. Start progress() before the engine, and keep the cluster until the
+    // engine's workers have been joined.
     Cluster(Engine &engine, Transport &transport, bool wants_calls = false);
 
     std::size_t rank() const { return rank_; }
     ProgressEngine &progress() { return progress_; }
 
-    // After each Engine::tend, which may sleep for patience(). It takes the journal of any rank but 0.
+    // The supervisor calls this after each Engine::poll, which may sleep for patience(). Other ranks send
+    // their event logs to rank 0 here.
     void tend();
     Nanos patience() const;
 
-    // After Engine::conclude. Go on tending until has_finished(); rank 0 then has the final figures.
+    // This follows Engine::conclude. The supervisor goes on polling until has_finished(), and rank 0 then has
+    // the final figures.
     void finish();
     bool has_finished() const { return progress_.is_finished(); }
 
@@ -36,7 +38,7 @@ public:
         bool is_printed = true;
     };
     void abandon(const Abandonment &abandonment);
-    bool hears_abandonment(); // in place of tend(), and without the kernels' locks
+    bool hears_abandonment(); // This replaces poll() after a crash, and takes no unit's lock.
     const std::optional<Abandonment> &abandonment() const { return abandonment_; }
 
     void add_to(Stats &stats) const override;
@@ -45,15 +47,15 @@ public:
     const Run &whole_graph() const override { return deadlocks_->whole_graph(); }
 
 private:
-    enum class Memo : std::uint8_t { question, report, event, growth, abandonment };
+    enum class Control : std::uint8_t { question, report, event, growth, abandonment };
 
-    void read(std::size_t from, MessageReader &memo);
+    void read(std::size_t from, MessageReader &control);
     void send_events();
     void send_report(bool with_waits);
-    void take_report(std::size_t from, MessageReader &memo);
+    void take_report(std::size_t from, MessageReader &control);
     void ask();
     void examine();
-    void obey(GrowthOrder order);
+    void apply(GrowthOrder order);
 
     Engine &engine_;
     Run &run_;
@@ -64,11 +66,11 @@ private:
     bool is_finishing_ = false;
     std::optional<Abandonment> abandonment_;
 
-    // Rank 0's.
+    // Only rank 0 uses these.
     std::optional<GlobalDeadlocks> deadlocks_;
     std::vector<RankReport> reports_;
     std::vector<std::string> thread_names_;
-    std::vector<std::size_t> first_threads_; // by rank
+    std::vector<std::size_t> first_threads_;
     std::vector<RankReport::ThreadCall> calls_;
     std::uint64_t calls_dropped_ = 0;
     std::size_t answers_due_ = 0;

@@ -7,17 +7,17 @@
 
 namespace danbi::runtime {
 
-CutQueues::CutQueues(Run &run, Messenger &post, WakeList &wakes)
+CutQueues::CutQueues(Run &run, Messenger &messenger, WakeList &wakes)
     : run_(run),
-      messenger_(post),
+      messenger_(messenger),
       wakes_(wakes),
       outlet_of_(run.queues.size()),
-      told_(run.queues.size()),
+      last_sent_(run.queues.size()),
       receiving_(run.kernels.size())
 {
     std::map<std::pair<const OutputPort *, std::size_t>, Outlet *> outlets;
     for (Queue &queue : run.queues) {
-        told_[queue.index].read = queue.start;
+        last_sent_[queue.index].read = queue.start;
         if (queue.writer->is_proxy() && !queue.reader->is_proxy())
             inlets_.push_back(&queue);
         if (queue.writer->is_proxy() || !queue.reader->is_proxy())
@@ -37,13 +37,13 @@ bool CutQueues::send()
     for (Outlet &outlet : outlets_)
         any = (!outlet.queues.empty() && send_items(outlet)) || any;
     for (const Queue *queue : inlets_) {
-        Told &told = told_[queue->index];
+        Sent &sent = last_sent_[queue->index];
         const std::uint64_t read = queue->read.load(), request = queue->largest_request.load();
         const std::uint64_t most = queue->ring->most_slots();
-        if (read == told.read && request == told.request && most == told.most)
+        if (read == sent.read && request == sent.request && most == sent.most)
             continue;
-        told = {.read = read, .request = request, .most = most};
-        messenger_.message_to(rank_of(*queue->writer))(Note::credit, queue->index, read, request, most);
+        sent = {.read = read, .request = request, .most = most};
+        messenger_.message_to(rank_of(*queue->writer))(Tag::credit, queue->index, read, request, most);
         any = true;
     }
     return any;
@@ -53,19 +53,19 @@ bool CutQueues::send_items(Outlet &outlet)
 {
     const Ring &ring = outlet.output->ring;
     Message &message = messenger_.message_to(outlet.rank);
-    // Read first, so that the capacities are enough for these items.
+    // `written` is loaded before the capacities, so that those are enough for these items.
     const std::uint64_t written = ring.written.load();
     for (const Queue *queue : outlet.queues)
         if (const std::uint64_t capacity = queue->capacity.load();
-            std::exchange(told_[queue->index].capacity, capacity) != capacity)
-            message(Note::capacity, queue->index, capacity);
+            std::exchange(last_sent_[queue->index].capacity, capacity) != capacity)
+            message(Tag::capacity, queue->index, capacity);
 
     const bool has_items = outlet.sent < written;
     const std::uint64_t most =
         std::max<std::uint64_t>(run_.settings.tuning.transfer_bytes / ring.item_size, 1);
     while (outlet.sent < written) {
         const std::uint64_t count = std::min(written - outlet.sent, most);
-        message(Note::items, outlet.queues.front()->index, count);
+        message(Tag::items, outlet.queues.front()->index, count);
         ++outlet.transfers;
         messenger_.send_payload(outlet.rank, {ring.readable(outlet.sent), count * ring.item_size},
                                 [&outlet] { --outlet.transfers; });
@@ -74,13 +74,13 @@ bool CutQueues::send_items(Outlet &outlet)
     return has_items;
 }
 
-void CutQueues::read(Note note, std::size_t from, MessageReader &message)
+void CutQueues::read(Tag tag, std::size_t from, MessageReader &message)
 {
     Queue &queue = run_.queues[message.next<std::size_t>()];
     const auto number = message.next<std::uint64_t>();
-    if (note == Note::items) {
+    if (tag == Tag::items) {
         receive_items(from, queue, number);
-    } else if (note == Note::capacity) {
+    } else if (tag == Tag::capacity) {
         set_capacity(queue, number);
     } else {
         const auto request = message.next<std::uint64_t>();
@@ -133,16 +133,16 @@ void CutQueues::take_credit(Queue &queue, std::uint64_t read, std::uint64_t requ
     queue.input->take_back(read, wakes_);
 }
 
-void CutQueues::tell_of_end(const Kernel &kernel)
+void CutQueues::send_end(const Kernel &kernel)
 {
     std::vector<std::uint64_t> written;
     written.reserve(kernel.outputs.size());
     for (const OutputPort &output : kernel.outputs)
         written.push_back(output.ring.written.load());
-    messenger_.tell_all(Note::ended, kernel.index, written);
+    messenger_.broadcast(Tag::ended, kernel.index, written);
 }
 
-void CutQueues::hear_of_end(MessageReader &message)
+void CutQueues::receive_end(MessageReader &message)
 {
     auto &kernel = static_cast<ProxyKernel &>(*run_.kernels[message.next<std::size_t>()]);
     endings_.push_back({&kernel, message.next<std::vector<std::uint64_t>>()});

@@ -13,17 +13,17 @@ namespace danbi::runtime {
 
 class CutQueues {
 public:
-    CutQueues(Run &run, Messenger &post, WakeList &wakes);
+    CutQueues(Run &run, Messenger &messenger, WakeList &wakes);
 
-    bool send(); // whether there was anything
+    bool send(); // This returns whether there was anything to send.
 
-    // Items, capacity or credit.
-    void read(Note note, std::size_t from, MessageReader &message);
+    // Reads a record of items, of a capacity or of credit.
+    void read(Tag tag, std::size_t from, MessageReader &message);
 
-    // The end of a kernel here, after send(); and of one elsewhere, which takes effect once no transfer uses
-    // its queues.
-    void tell_of_end(const Kernel &kernel);
-    void hear_of_end(MessageReader &message);
+    // A local kernel's end is sent after its last items. That of a remote one takes effect once no transfer
+    // uses its queues.
+    void send_end(const Kernel &kernel);
+    void receive_end(MessageReader &message);
     void let_ends_take_effect();
 
 private:
@@ -31,12 +31,12 @@ private:
         OutputPort *output;
         std::size_t rank;
         std::uint64_t sent;
-        std::vector<Queue *> queues; // whose readers are not known to have ended
+        std::vector<Queue *> queues; // Only those whose readers may still be alive are listed.
         std::size_t transfers = 0;
     };
 
-    // What the other side was told last.
-    struct Told {
+    // The other side of a queue was last sent these values.
+    struct Sent {
         std::uint64_t capacity = 0, read = 0, request = 0, most = 0;
     };
 
@@ -55,10 +55,10 @@ private:
     Messenger &messenger_;
     WakeList &wakes_;
     std::deque<Outlet> outlets_;
-    std::vector<Outlet *> outlet_of_; // by queue
+    std::vector<Outlet *> outlet_of_;
     std::vector<Queue *> inlets_;
-    std::vector<Told> told_;             // by queue
-    std::vector<std::size_t> receiving_; // transfers, by kernel
+    std::vector<Sent> last_sent_;
+    std::vector<std::size_t> receiving_; // Each kernel has this many transfers under way.
     std::vector<Ending> endings_;
 };
 

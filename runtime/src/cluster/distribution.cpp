@@ -14,24 +14,24 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr double nanos_per_byte_across = 0.25; // on each of the two ranks
+constexpr double nanos_per_byte_across = 0.25; // Both the sender and the receiver pay this.
 
-// A cycle, a region that will be spread, or a kernel that is in neither.
+// A group is placed as one: it is a cycle, a region that will be offloaded, or a single kernel.
 struct Group {
     double nanos = 0;
     std::size_t kernels = 0;
-    std::optional<std::size_t> placed_by; // the kernel that names its rank
+    std::optional<std::size_t> placed_by; // This kernel names the group's rank.
     bool is_bound = false, is_region = false;
     std::size_t rank = 0;
     std::vector<std::size_t> nets;
     std::vector<std::size_t> readers;
 };
 
-// An output, whose items go once to each other rank that reads them.
+// A net is an output, whose items go once to each other rank that reads them.
 struct Net {
     double bytes = 0;
     std::size_t writer = 0;
-    std::map<std::size_t, std::size_t> members_on; // by rank
+    std::map<std::size_t, std::size_t> members_on;
 };
 
 class Distribution {
@@ -49,7 +49,7 @@ public:
         for (std::size_t kernel = 0; kernel < group_of_.size(); ++kernel)
             add_to_group(kernel);
         find_nets(workload);
-        weigh(workload, settings.tuning);
+        add_kernel_loads(workload, settings.tuning);
     }
 
     std::vector<Home> decide()
@@ -58,7 +58,7 @@ public:
         constexpr int most_passes = 20;
         for (int pass = 0; pass < most_passes && improve(); ++pass) {
         }
-        // Cutting can cost more than it gains.
+        // Cutting can cost more than it gains, so the result is compared with keeping all on rank 0.
         const std::vector<Home> apart = homes();
         const double slowest_apart = slowest();
         for (std::size_t group = 0; group < groups_.size(); ++group)
@@ -68,12 +68,12 @@ public:
     }
 
 private:
-    // Spreading one moves only what passes its border, and evens the loads better than any cut.
+    // Offloading a region moves only what passes its border, and evens the loads better than any cut.
     void group_heavy_regions(const Workload &workload, const Settings &settings)
     {
         std::vector<int> teams(group_of_.size());
         for (std::size_t kernel = 0; kernel < teams.size(); ++kernel)
-            teams[kernel] = int{can_spread(kernel)};
+            teams[kernel] = int{can_offload(kernel)};
         for (const RegionShape &region : find_regions(netlist_, teams, settings.tuning)) {
             const double items =
                 workload.bytes[region.entry] / static_cast<double>(netlist_.queues[region.entry].item_size);
@@ -96,7 +96,7 @@ private:
         const danbi_kernel_spec &spec = kernel.spec;
         Group &group = groups_[group_of_[index]];
         ++group.kernels;
-        // Sources and sinks deal with the world, be it only by printf.
+        // Sources and sinks stay on their rank, since they do input or output, be it only by printf.
         group.is_bound = group.is_bound || spec.placed || kernel.uses_files ||
                          spec.function->input_count == 0 || spec.function->output_count == 0;
         if (!spec.placed)
@@ -137,7 +137,7 @@ private:
             charge(net, 1);
     }
 
-    bool can_spread(std::size_t index) const
+    bool can_offload(std::size_t index) const
     {
         const KernelDescription &kernel = description_.kernels[index];
         const danbi_function &function = *kernel.spec.function;
@@ -145,20 +145,21 @@ private:
                !kernel.spec.placed && !kernel.uses_files && !netlist_.kernels[index].in_cycle;
     }
 
-    void weigh(const Workload &workload, const Tuning &tuning)
+    void add_kernel_loads(const Workload &workload, const Tuning &tuning)
     {
         const auto all_workers = static_cast<double>(std::reduce(workers_.begin(), workers_.end()));
         for (std::size_t kernel = 0; kernel < workload.nanos.size(); ++kernel) {
             Group &group = groups_[group_of_[kernel]];
             const double nanos = workload.nanos[kernel];
             double bytes = 0;
-            for (const std::size_t net : can_spread(kernel) ? group.nets : std::vector<std::size_t>())
+            for (const std::size_t net : can_offload(kernel) ? group.nets : std::vector<std::size_t>())
                 bytes += nets_[net].bytes;
             if (group.is_region ||
-                (workload.is_measured && can_spread(kernel) && nanos > 2 * tuning.offload_above * bytes)) {
-                for (std::size_t rank = 0; rank < loads_.size(); ++rank) // it goes wherever there is room
+                (workload.is_measured && can_offload(kernel) && nanos > 2 * tuning.offload_above * bytes)) {
+                // Offloaded work goes wherever there is room.
+                for (std::size_t rank = 0; rank < loads_.size(); ++rank)
                     loads_[rank] += nanos * static_cast<double>(workers_[rank]) / all_workers;
-            } else if (!description_.kernels[kernel].spec.blocking) { // whose time is mostly sleep
+            } else if (!description_.kernels[kernel].spec.blocking) { // A blocking kernel mostly sleeps.
                 group.nanos += nanos;
                 loads_[group.rank] += nanos;
             }
@@ -209,7 +210,7 @@ private:
         return time;
     }
 
-    // Depth first, each after all that feed it, so that a branch stays together.
+    // Orders the groups depth first, each after all that feed it, so that a branch stays together.
     std::vector<std::size_t> branch_order() const
     {
         std::vector<std::size_t> feeders(groups_.size()), order, ready;
@@ -248,7 +249,8 @@ private:
         }
     }
 
-    // Moves stretches too: a kernel alone would seldom gain, since it cuts queues on both its sides.
+    // Stretches of groups move together, since a single one would seldom gain: it cuts queues on both its
+    // sides.
     bool improve()
     {
         constexpr std::size_t longest_stretch = 12;
@@ -262,7 +264,7 @@ private:
         return improved;
     }
 
-    // The one with the least load, and those of a few neighbours.
+    // Returns the rank with the least load, and those of a few of the group's neighbours.
     std::vector<std::size_t> ranks_to_try(std::size_t group) const
     {
         constexpr std::size_t most = 4;
@@ -280,10 +282,11 @@ private:
 
     bool move_best_part(std::span<const std::size_t> stretch, std::size_t rank)
     {
-        constexpr double tolerance = 1.02; // the loads are not known better, and less traffic is a sure gain
+        // The loads are known no better than this, and less traffic is a sure gain.
+        constexpr double tolerance = 1.02;
         const double slowest_before = slowest();
         unevenness_ = 0;
-        double best = -1e-6 * slowest_before * slowest_before; // less is only rounding
+        double best = -1e-6 * slowest_before * slowest_before; // A smaller gain is only rounding.
         std::size_t best_length = 0;
         std::vector<std::size_t> old_ranks;
         for (const std::size_t group : stretch) {
@@ -304,19 +307,19 @@ private:
         std::vector<Home> homes;
         homes.reserve(group_of_.size());
         for (std::size_t kernel = 0; kernel < group_of_.size(); ++kernel)
-            homes.push_back({groups_[group_of_[kernel]].rank, can_spread(kernel)});
+            homes.push_back({groups_[group_of_[kernel]].rank, can_offload(kernel)});
         return homes;
     }
 
     const Netlist &netlist_;
     const Description &description_;
     const std::vector<std::size_t> &workers_;
-    std::vector<std::size_t> group_of_; // by kernel
+    std::vector<std::size_t> group_of_;
     std::vector<Group> groups_;
     std::vector<Net> nets_;
-    std::vector<std::size_t> order_; // of the groups that may move
-    std::vector<double> loads_;      // by rank
-    double unevenness_ = 0;          // the change in the sum of the loads' squares
+    std::vector<std::size_t> order_; // This lists the groups that may move.
+    std::vector<double> loads_;
+    double unevenness_ = 0; // The sum of the loads' squares has changed by this much.
 };
 
 } // namespace

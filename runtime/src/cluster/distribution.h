@@ -6,7 +6,8 @@
 
 namespace danbi::runtime {
 
-// `workers` is by rank. The result is by kernel. Throws Error if a kernel's own `rank` cannot be obeyed.
+// Takes the number of workers of each rank, and returns the home of each kernel. Throws Error if a kernel's
+// own `rank` cannot be obeyed.
 std::vector<Home> distribute(const Netlist &netlist, const Workload &workload,
                              const std::vector<std::size_t> &workers, const Settings &settings);
 

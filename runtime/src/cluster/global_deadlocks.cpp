@@ -68,7 +68,8 @@ std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> 
     const KernelStates states = states_in(graph_, reports);
     const Diagnosis diagnosis = diagnose(graph_, states);
 
-    // A knot of waits for items alone lies in one cycle, and so on one rank, which sees to it.
+    // A wait cycle with no wait for room lies in one cycle of the graph, and so on one rank, which sees to
+    // it.
     std::vector<GrowthOrder> orders;
     for (const WaitCycle &wait_cycle : diagnosis.wait_cycles) {
         const auto is_elsewhere = [&](const Kernel *kernel) {

@@ -1,9 +1,9 @@
 // Finds kernels on different ranks that wait only for each other. Rank 0 puts all reports onto a copy of the
 // graph that holds no items, and diagnoses that as a rank does its own part.
 //
-// The reports are from different moments. Yet a kernel counts as blocked only if both sides of each queue
-// that it waits at agree. The first kernel of a knot to move again would have to be woken by another of them
-// that had moved before it, so none ever does.
+// The reports are from different moments, but a kernel counts as blocked only if both sides of each queue
+// that it waits at agree. The first kernel of a wait cycle to move again would have to be woken by another of
+// them that had moved before it, so none ever does.
 #pragma once
 
 #include "cluster/rank_part.h"
@@ -12,11 +12,11 @@
 
 namespace danbi::runtime {
 
-// For the rank that writes the queue.
+// Rank 0 sends this to the rank that writes the queue.
 struct GrowthOrder {
     std::size_t queue = 0;
     std::uint64_t capacity_seen = 0, needed = 0, foreseen = 0;
-    std::optional<Event> report; // ends the run if the queue cannot grow
+    std::optional<Event> report; // This ends the run if the queue cannot grow.
 };
 
 void fields_of(auto &message, GrowthOrder &order)
@@ -34,7 +34,7 @@ public:
 private:
     const RankPart no_kernels_; // It makes every kernel of the copy a proxy.
     Run graph_;
-    std::vector<std::uint64_t> ordered_from_; // by queue: the capacity at which it was first told to grow
+    std::vector<std::uint64_t> ordered_from_; // Each queue had this capacity when it was first told to grow.
     std::vector<Nanos> ordered_at_;
 };
 

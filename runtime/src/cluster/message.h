@@ -8,17 +8,17 @@
 
 namespace danbi::runtime {
 
-// A letter is a row of notes, each of which starts with one of these.
-enum class Note : std::uint8_t {
-    ended,    // a kernel, and how far each of its outputs got
-    items,    // a parcel for a queue follows
-    capacity, // of a queue, from its writer
-    credit,   // how far a queue has been read, from its reader
-    appetite, // how many batches a rank takes at once
-    batch,    // to be run; its inputs follow as parcels
-    result,   // of a batch; its outputs follow
-    memo,     // for the supervisor
-    farewell, // the last one
+// A message is a sequence of records, each of which starts with a tag.
+enum class Tag : std::uint8_t {
+    ended,    // A kernel has ended, and the record says how far each of its outputs got.
+    items,    // A payload for a queue follows.
+    capacity, // A queue's writer gives its capacity.
+    credit,   // A queue's reader says how far it has read.
+    slots,    // A rank says how many batches it takes at once.
+    batch,    // The receiver is to run a batch, whose inputs follow as payloads.
+    result,   // A batch has been run, and its outputs follow as payloads.
+    control,  // One supervisor sends something to another.
+    shutdown, // The sender will send nothing more.
 };
 
 // A type that is more than plain bytes lists its fields in an overload of this, for both directions.

@@ -2,9 +2,9 @@
 
 namespace danbi::runtime {
 
-void Messenger::add(std::deque<Pending> &line, Pending pending)
+void Messenger::add(std::deque<Pending> &list, Pending pending)
 {
-    line.push_back(std::move(pending));
+    list.push_back(std::move(pending));
     ++transfers_;
 }
 
@@ -35,12 +35,12 @@ bool Messenger::dispatch(const std::string &head, bool even_empty)
     return has_sent;
 }
 
-bool Messenger::conclude(std::deque<Pending> &line, const std::function<void(const std::string &)> &read)
+bool Messenger::conclude(std::deque<Pending> &list, const std::function<void(const std::string &)> &read)
 {
     bool any = false;
-    while (!line.empty() && transport_.is_done(line.front().transfer)) {
-        const Pending pending = std::move(line.front());
-        line.pop_front();
+    while (!list.empty() && transport_.is_done(list.front().transfer)) {
+        const Pending pending = std::move(list.front());
+        list.pop_front();
         --transfers_;
         if (pending.done)
             pending.done();
@@ -62,11 +62,11 @@ bool Messenger::read_messages(const std::function<void(std::size_t, MessageReade
     bool any = false;
     for (std::size_t rank = 0; rank < ranks() && has_transfers(); ++rank) {
         Peer &peer = peers_[rank];
-        const auto read_letter = [&](const std::string &bytes) {
+        const auto read_message = [&](const std::string &bytes) {
             MessageReader reader(bytes);
             read(rank, reader);
         };
-        any = conclude(peer.messages_in, read_letter) || any;
+        any = conclude(peer.messages_in, read_message) || any;
         conclude(peer.messages_out);
     }
     return any;

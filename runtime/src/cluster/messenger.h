@@ -1,5 +1,5 @@
-// Keeps the transfers to and from each rank. Letters are small, and are copied. Parcels are items, which go
-// straight from one window into another; a note in a letter announces each.
+// Keeps the transfers to and from each rank. Messages are small, and are copied. Payloads are items, which go
+// straight from one window into another, and a record in a message announces each.
 #pragma once
 
 #include "cluster/message.h"
@@ -22,22 +22,22 @@ public:
     Message &message_to(std::size_t rank) { return peers_[rank].message; }
 
     template <typename... Values>
-    void tell_all(const Values &...values)
+    void broadcast(const Values &...values)
     {
         for (std::size_t rank = 0; rank < ranks(); ++rank)
             if (rank != transport_.rank())
                 message_to(rank)(values...);
     }
 
-    // Those of one rank and one direction are done in the order of these calls.
+    // The payloads of one rank and one direction complete in the order of these calls.
     void send_payload(std::size_t to, std::span<const char> bytes, Done done = {});
     void receive_payload(std::size_t from, std::span<char> bytes, Done done = {});
 
-    // Sends the letters that have a note, or with `even_empty` all, each behind `head`.
+    // Sends the messages that have a record, or with `even_empty` all of them, each behind `head`.
     bool dispatch(const std::string &head, bool even_empty);
 
-    // Both say whether there was anything. Receiving may be copying, so it takes only a few parcels from each
-    // rank at a time, and their reader can make room for more while the next ones come.
+    // Both return whether there was anything. Receiving may be copying, so only a few payloads are taken from
+    // each rank at a time, and their reader can make room while the next ones come.
     bool read_messages(const std::function<void(std::size_t from, MessageReader &)> &read);
     bool move_payloads(std::size_t bytes_at_once);
 
@@ -48,7 +48,7 @@ private:
         Transport::Transfer transfer;
         Done done;
         std::unique_ptr<std::string> message;
-        std::size_t bytes = 0; // of a parcel that is coming
+        std::size_t bytes = 0; // An incoming payload has this size.
     };
 
     struct Expected {
@@ -62,8 +62,8 @@ private:
         std::deque<Expected> expected;
     };
 
-    void add(std::deque<Pending> &line, Pending pending);
-    bool conclude(std::deque<Pending> &line, const std::function<void(const std::string &)> &read = {});
+    void add(std::deque<Pending> &list, Pending pending);
+    bool conclude(std::deque<Pending> &list, const std::function<void(const std::string &)> &read = {});
 
     Transport &transport_;
     std::deque<Peer> peers_;

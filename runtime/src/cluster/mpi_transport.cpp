@@ -70,7 +70,7 @@ public:
         return done != 0;
     }
 
-    // Open MPI looks first and makes progress afterwards, so a letter that has just come shows on the second
+    // Open MPI looks first and makes progress afterwards, so a message that has just come shows on the second
     // try.
     std::optional<Arrival> next_message() override
     {

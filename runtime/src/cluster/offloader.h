@@ -13,53 +13,54 @@ namespace danbi::runtime {
 
 class Offloader {
 public:
-    Offloader(Run &run, Messenger &post, WakeList &wakes);
+    Offloader(Run &run, Messenger &messenger, WakeList &wakes);
 
-    // `idle` is the crew of the calling worker, if that has nothing to do. True if anything was sent.
+    // `idle` is the calling worker's pool, if that worker has nothing to do. Returns whether anything was
+    // sent.
     bool send(const WorkerPool *idle, Nanos clock);
 
-    // An appetite, a batch or a result.
-    void read(Note note, std::size_t from, MessageReader &message);
+    // Reads a record of slots, of a batch or of a result.
+    void read(Tag tag, std::size_t from, MessageReader &message);
 
 private:
-    struct Helper {
-        std::size_t appetite = 0, batches = 0;
+    struct Peer {
+        std::size_t slots = 0, batches = 0;
     };
 
-    struct Guest {
-        explicit Guest(Run &run) : batch(run) {}
+    struct Incoming {
+        explicit Incoming(Run &run) : batch(run) {}
 
         RemoteBatch batch;
         std::size_t home = 0;
         std::uint64_t number = 0;
     };
 
-    void tell_of_appetite(const WorkerPool *idle, Nanos clock);
+    void advertise_slots(const WorkerPool *idle, Nanos clock);
     bool has_work_of_its_own() const;
     bool send_batches(const WorkerPool *idle, Nanos clock);
     void send_batch(Batch &batch, std::size_t rank);
-    void take_result(std::size_t from, MessageReader &message);
-    void take_guest(std::size_t from, MessageReader &message);
+    void receive_result(std::size_t from, MessageReader &message);
+    void receive_batch(std::size_t from, MessageReader &message);
     bool send_results();
 
     Run &run_;
     Messenger &messenger_;
     WakeList &wakes_;
 
-    // At home.
-    std::vector<BlockKernel *> spreadable_, heavy_;
-    Nanos weighed_at_ = 0;
-    std::vector<Helper> helpers_; // by rank
-    std::map<std::uint64_t, Batch *> away_;
+    // These serve the batches that this rank sends away.
+    std::vector<BlockKernel *> offloadable_, heavy_;
+    Nanos costs_checked_at_ = 0;
+    std::vector<Peer> peers_;
+    std::map<std::uint64_t, Batch *> offloaded_;
     std::uint64_t batches_sent_ = 0;
 
-    // As a helper.
-    bool may_help_ = false, is_hungry_ = false;
-    Nanos unchanged_at_ = 0; // when it last stood as `is_hungry_` says
-    std::deque<Guest> guests_;
-    std::vector<Guest *> spare_guests_;
-    Lock done_lock_;
-    std::vector<Guest *> done_;
+    // These serve the batches that other ranks send here.
+    bool may_help_ = false, wants_batches_ = false;
+    Nanos unchanged_at_ = 0; // The workers last agreed with `wants_batches_` at this time.
+    std::deque<Incoming> incoming_;
+    std::vector<Incoming *> spare_incoming_;
+    Lock done_lock_{Lock::Level::leaf};
+    std::vector<Incoming *> done_ DANBI_GUARDED_BY(done_lock_);
 };
 
 } // namespace danbi::runtime

@@ -8,8 +8,9 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr Nanos between_rounds = 200 * microsecond; // of busy workers
-constexpr Nanos lingering = 300 * microsecond;      // of an idle worker, since a wake-up costs about as much
+constexpr Nanos between_rounds = 200 * microsecond; // Busy workers make a round this often.
+// An idle worker polls this long, since a wake-up costs about as much.
+constexpr Nanos lingering = 300 * microsecond;
 constexpr Nanos longest_nap = 4 * millisecond;
 
 } // namespace
@@ -33,7 +34,7 @@ ProgressEngine::~ProgressEngine()
 void ProgressEngine::start(std::function<void()> after_hooks)
 {
     after_hooks_ = std::move(after_hooks);
-    stirred_at_.store(now(), std::memory_order_relaxed);
+    active_at_.store(now(), std::memory_order_relaxed);
     thread_ = std::thread([this] { keep_going(); });
 }
 
@@ -48,8 +49,7 @@ void ProgressEngine::keep_going()
             // The longer nothing has happened, the less a delay matters. A round takes a core from a busy
             // worker.
             const Nanos shortest = (run_.pools.front()->has_idle_worker() ? 20 : 200) * microsecond;
-            nap =
-                std::clamp((clock - stirred_at_.load(std::memory_order_relaxed)) / 8, shortest, longest_nap);
+            nap = std::clamp((clock - active_at_.load(std::memory_order_relaxed)) / 8, shortest, longest_nap);
         }
         futex_wait_at_most(nap, hurries_, hurries);
     }
@@ -79,12 +79,21 @@ void ProgressEngine::before_rest(WorkerPool &pool)
         try_round(&pool, clock);
         return pool.first_announced(0) || pool.dismissed();
     };
-    // Only while things are happening: the supervisor's ticks wake a worker of an idle graph now and then.
-    const bool is_lively = now() - stirred_at_.load(std::memory_order_relaxed) < longest_nap;
+    // A worker spins only while messages flow, since the supervisor's ticks wake one now and then in an idle
+    // graph too.
+    const bool is_lively = now() - active_at_.load(std::memory_order_relaxed) < longest_nap;
     const bool found = has_work() || (is_lively && pool.patience() > 0 && spin_until(lingering, has_work));
     worker_lingers_.store(false, std::memory_order_relaxed);
     if (!found)
         hurry();
+}
+
+bool ProgressEngine::may_hold_wakeups()
+{
+    if (!lock_.try_lock())
+        return true;
+    lock_.unlock();
+    return false;
 }
 
 bool ProgressEngine::try_round(const WorkerPool *idle, Nanos clock)
@@ -99,32 +108,33 @@ bool ProgressEngine::try_round(const WorkerPool *idle, Nanos clock)
 
 void ProgressEngine::make_round(const WorkerPool *idle, Nanos clock)
 {
-    bool stirred =
+    bool is_active =
         messenger_.read_messages([this](std::size_t from, MessageReader &message) { read(from, message); });
-    if (!has_said_farewell_) {
-        // In the reverse order of what is sent, so that each is preceded by all that happened before it.
-        std::vector<Memo> memos;
+    if (!has_sent_shutdown_) {
+        // State is read in the reverse of the order in which it is sent, so that each record follows all that
+        // happened before it.
+        std::vector<ControlMessage> controls;
         {
-            const LockGuard hold(memo_lock_);
-            memos.swap(memos_out_);
-            has_said_farewell_ = wants_farewell_;
+            const LockGuard hold(control_lock_);
+            controls.swap(controls_out_);
+            has_sent_shutdown_ = wants_shutdown_;
         }
         const std::vector<const Kernel *> ended = newly_ended();
-        stirred = queues_.send() || stirred;
-        stirred = offloader_.send(idle, clock) || stirred;
+        is_active = queues_.send() || is_active;
+        is_active = offloader_.send(idle, clock) || is_active;
         for (const Kernel *kernel : ended)
-            queues_.tell_of_end(*kernel);
-        for (const Memo &memo : memos)
-            messenger_.message_to(memo.from)(Note::memo, memo.bytes);
+            queues_.send_end(*kernel);
+        for (const ControlMessage &control : controls)
+            messenger_.message_to(control.rank)(Tag::control, control.bytes);
         dispatch(!ended.empty());
     }
     wakes_.flush();
-    stirred = messenger_.move_payloads(run_.settings.tuning.transfer_bytes * 3 / 2) || stirred;
+    is_active = messenger_.move_payloads(run_.settings.tuning.transfer_bytes * 3 / 2) || is_active;
     queues_.let_ends_take_effect();
     wakes_.flush();
-    if (stirred || !run_.started() || has_said_farewell_)
-        stirred_at_.store(clock, std::memory_order_relaxed);
-    if (has_said_farewell_ && has_heard_all_farewells() && !messenger_.has_transfers()) {
+    if (is_active || !run_.started() || has_sent_shutdown_)
+        active_at_.store(clock, std::memory_order_relaxed);
+    if (has_sent_shutdown_ && have_all_peers_shut_down() && !messenger_.has_transfers()) {
         is_finished_.store(true);
         run_.doorbell.ring();
     }
@@ -142,17 +152,17 @@ std::vector<const Kernel *> ProgressEngine::newly_ended()
 
 void ProgressEngine::dispatch(bool tells_of_ends)
 {
-    if (has_said_farewell_)
-        messenger_.tell_all(Note::farewell);
+    if (has_sent_shutdown_)
+        messenger_.broadcast(Tag::shutdown);
     Head head{.initialised = run_.kernels_initialised() == SIZE_MAX ? 0 : run_.kernels_initialised()};
     head.state = run_.state();
     head.fault = run_.fault();
-    const auto initialised = std::span(run_.kernels).first(head.initialised).subspan(told_.initialised);
+    const auto initialised = std::span(run_.kernels).first(head.initialised).subspan(last_sent_.initialised);
     const bool tells_of_inits = !std::ranges::all_of(initialised, &Kernel::is_proxy);
     if (after_hooks_ && (tells_of_inits || tells_of_ends))
         after_hooks_();
-    const bool is_news = head.state != told_.state || head.fault != told_.fault || tells_of_inits;
-    told_ = head;
+    const bool is_news = head.state != last_sent_.state || head.fault != last_sent_.fault || tells_of_inits;
+    last_sent_ = head;
     messenger_.dispatch(Message()(head).bytes, is_news);
 }
 
@@ -168,55 +178,55 @@ void ProgressEngine::read(std::size_t from, MessageReader &message)
 {
     follow(message.next<Head>());
     while (!message.at_end()) {
-        switch (const auto note = message.next<Note>()) {
-        case Note::ended:
-            queues_.hear_of_end(message);
+        switch (const auto tag = message.next<Tag>()) {
+        case Tag::ended:
+            queues_.receive_end(message);
             break;
-        case Note::items:
-        case Note::capacity:
-        case Note::credit:
-            queues_.read(note, from, message);
+        case Tag::items:
+        case Tag::capacity:
+        case Tag::credit:
+            queues_.read(tag, from, message);
             break;
-        case Note::appetite:
-        case Note::batch:
-        case Note::result:
-            offloader_.read(note, from, message);
+        case Tag::slots:
+        case Tag::batch:
+        case Tag::result:
+            offloader_.read(tag, from, message);
             break;
-        case Note::memo: {
-            const LockGuard hold(memo_lock_);
-            memos_in_.push_back({from, message.next<std::string>()});
+        case Tag::control: {
+            const LockGuard hold(control_lock_);
+            controls_in_.push_back({from, message.next<std::string>()});
             run_.doorbell.ring();
             break;
         }
-        case Note::farewell:
-            ++farewells_;
+        case Tag::shutdown:
+            ++shutdowns_received_;
             run_.doorbell.ring();
         }
     }
 }
 
-void ProgressEngine::send_memo(std::size_t to, const Message &memo)
+void ProgressEngine::send_control(std::size_t to, const Message &control)
 {
     {
-        const LockGuard hold(memo_lock_);
-        memos_out_.push_back({to, memo.bytes});
+        const LockGuard hold(control_lock_);
+        controls_out_.push_back({to, control.bytes});
     }
     const LockGuard hold(lock_);
     if (!is_finished())
         make_round(nullptr, now());
 }
 
-std::vector<ProgressEngine::Memo> ProgressEngine::take_memos()
+std::vector<ProgressEngine::ControlMessage> ProgressEngine::take_controls()
 {
-    const LockGuard hold(memo_lock_);
-    return std::exchange(memos_in_, {});
+    const LockGuard hold(control_lock_);
+    return std::exchange(controls_in_, {});
 }
 
-void ProgressEngine::say_farewell()
+void ProgressEngine::begin_shutdown()
 {
     {
-        const LockGuard hold(memo_lock_);
-        wants_farewell_ = true;
+        const LockGuard hold(control_lock_);
+        wants_shutdown_ = true;
     }
     hurry();
 }

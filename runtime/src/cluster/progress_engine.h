@@ -1,7 +1,8 @@
 // Carries everything between this rank and the others.
 //
-// MPI moves only while it is called, and has nothing to sleep on. So workers make a round before their tasks,
-// while the items are still in their cache, and a thread stands in when they are in long calls or asleep.
+// MPI moves only while it is called, and has nothing to sleep on. So workers make a round of sending and
+// receiving before their tasks, while the items are still in their cache. A thread of its own does so when
+// they are in long calls or asleep.
 #pragma once
 
 #include "cluster/cut_queues.h"
@@ -14,8 +15,8 @@ namespace danbi::runtime {
 
 class ProgressEngine final : public WorkerHooks {
 public:
-    struct Memo {
-        std::size_t from;
+    struct ControlMessage {
+        std::size_t rank; // This is the sender of one that has come, and else the receiver.
         std::string bytes;
     };
 
@@ -29,18 +30,19 @@ public:
 
     void before_task(Nanos clock) override;
     void before_rest(WorkerPool &pool) override;
+    bool may_hold_wakeups() override;
 
-    // The rest is for the supervisor, whose doorbell rings when a memo has come.
-    void send_memo(std::size_t to, const Message &memo);
-    std::vector<Memo> take_memos();
+    // The supervisor calls the rest, and its doorbell rings when a control message has come.
+    void send_control(std::size_t to, const Message &control);
+    std::vector<ControlMessage> take_controls();
 
-    // After the run. Nothing may be sent any more, and once all have said it the transport can be closed.
-    void say_farewell();
-    bool has_heard_all_farewells() const { return farewells_.load() + 1 == messenger_.ranks(); }
+    // Nothing may be sent after this. Once all ranks have called it, the transport can be closed.
+    void begin_shutdown();
+    bool have_all_peers_shut_down() const { return shutdowns_received_.load() + 1 == messenger_.ranks(); }
     bool is_finished() const { return is_finished_.load(); }
 
 private:
-    // Every letter starts with this, so that no rank hears of an effect before its cause.
+    // Every message starts with this, so that no rank hears of an effect before its cause.
     struct Head {
         danbi_state state = DANBI_RUNNING;
         ExitStatus fault = exit_finished;
@@ -50,34 +52,36 @@ private:
     void keep_going();
     void hurry();
     bool try_round(const WorkerPool *idle, Nanos clock);
-    void make_round(const WorkerPool *idle, Nanos clock);
+    void make_round(const WorkerPool *idle, Nanos clock) DANBI_REQUIRES(lock_);
     std::vector<const Kernel *> newly_ended();
-    void dispatch(bool tells_of_ends);
+    void dispatch(bool tells_of_ends) DANBI_REQUIRES(lock_);
     void read(std::size_t from, MessageReader &message);
     void follow(const Head &head);
 
     Run &run_;
-    Lock lock_; // of what follows; taken before any unit's
+    // A thread holds this for a whole round, which uses the members below.
+    Lock lock_{Lock::Level::messaging};
     Messenger messenger_;
     WakeList wakes_;
     CutQueues queues_{run_, messenger_, wakes_};
     Offloader offloader_{run_, messenger_, wakes_};
     std::function<void()> after_hooks_;
-    Head told_;
+    Head last_sent_ DANBI_GUARDED_BY(lock_);
     std::size_t allowed_to_init_ = 0, ends_seen_ = 0;
     std::vector<const Kernel *> living_;
-    bool has_said_farewell_ = false;
+    bool has_sent_shutdown_ DANBI_GUARDED_BY(lock_) = false;
 
-    Lock memo_lock_;
-    std::vector<Memo> memos_in_, memos_out_; // of the latter, `from` is where to
-    bool wants_farewell_ = false;
+    Lock control_lock_{Lock::Level::leaf};
+    std::vector<ControlMessage> controls_in_ DANBI_GUARDED_BY(control_lock_);
+    std::vector<ControlMessage> controls_out_ DANBI_GUARDED_BY(control_lock_);
+    bool wants_shutdown_ DANBI_GUARDED_BY(control_lock_) = false;
 
-    // Relaxed: they only pace the rounds.
-    std::atomic<Nanos> stirred_at_{0}, worker_round_at_{0};
+    // These are relaxed, since they only pace the rounds.
+    std::atomic<Nanos> active_at_{0}, worker_round_at_{0};
     std::atomic<bool> worker_lingers_{false};
 
     std::atomic<std::uint32_t> hurries_{0};
-    std::atomic<std::size_t> farewells_{0};
+    std::atomic<std::size_t> shutdowns_received_{0};
     std::atomic<bool> is_finished_{false}, is_dismissed_{false};
     std::thread thread_;
 };

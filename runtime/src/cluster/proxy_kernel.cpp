@@ -7,23 +7,23 @@ namespace danbi::runtime {
 
 bool ProxyKernel::has_work() const
 {
+    assert_locked();
     if (is_unborn())
         return may_init_ && run.is_turn_to_init(index);
-    return is_firing() && run.started() && (!guests_.empty() || (may_finish_ && in_flight_ == 0));
+    return is_firing() && run.started() && (!incoming_.empty() || (may_finish_ && in_flight_ == 0));
 }
 
 Task *ProxyKernel::claim(Worker &)
 {
+    assert_locked();
     if (!has_work())
         return nullptr;
+    if (is_unborn() || incoming_.empty())
+        return begin_hook();
     ++in_flight_;
-    if (is_unborn() || guests_.empty()) {
-        begin_hook();
-        return &hook_task_;
-    }
-    RemoteBatch *guest = guests_.front();
-    guests_.pop_front();
-    return guest;
+    RemoteBatch *incoming = incoming_.front();
+    incoming_.pop_front();
+    return incoming;
 }
 
 void ProxyKernel::allow(Job hook, WakeList &wakes)
@@ -33,10 +33,10 @@ void ProxyKernel::allow(Job hook, WakeList &wakes)
     wakes.add(*this);
 }
 
-void ProxyKernel::receive(RemoteBatch &guest, WakeList &wakes)
+void ProxyKernel::receive(RemoteBatch &incoming, WakeList &wakes)
 {
     const LockGuard hold(unit->lock);
-    guests_.push_back(&guest);
+    incoming_.push_back(&incoming);
     wakes.add(*this);
 }
 
@@ -44,12 +44,12 @@ BlockContext &ProxyKernel::take_context(Worker &worker)
 {
     std::call_once(set_up_, [&] {
         BlockContext &context = contexts_.emplace_back(*this);
-        context.job = Job::init;
+
         worker.enter(*this);
-        context.check(context.call_hook(Job::init));
+        context.run_hook(Job::init);
         worker.leave();
         is_set_up_ = !has_failed();
-        idle_contexts_.push_back(&context);
+        give_back(context);
     });
     const LockGuard hold(unit->lock);
     if (idle_contexts_.empty())
@@ -63,25 +63,17 @@ void ProxyKernel::give_back(BlockContext &context)
     idle_contexts_.push_back(&context);
 }
 
-void ProxyKernel::HookTask::run(Worker &worker)
+bool ProxyKernel::call_hook(Job hook, Worker &worker)
 {
-    if (!kernel_.is_finishing() || kernel_.contexts_.empty())
-        return;
-    BlockContext &context = kernel_.contexts_.front();
-    context.job = Job::finish;
-    worker.enter(kernel_);
-    if (kernel_.is_set_up_)
-        context.check(context.call_hook(Job::finish));
-    for (BlockContext &each : kernel_.contexts_)
-        each.release_scratch();
+    if (hook == Job::init || contexts_.empty())
+        return true;
+    worker.enter(*this);
+    if (is_set_up_)
+        contexts_.front().run_hook(hook);
+    for (BlockContext &context : contexts_)
+        context.release_scratch();
     worker.leave();
-}
-
-Kernel &ProxyKernel::HookTask::retire(Worker &worker)
-{
-    --kernel_.in_flight_;
-    kernel_.end_hook(true, worker.wakes);
-    return kernel_;
+    return true;
 }
 
 } // namespace danbi::runtime

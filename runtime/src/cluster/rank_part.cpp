@@ -19,7 +19,7 @@ std::unique_ptr<Kernel> RankPart::make_proxy(Run &run, KernelDescription &descri
     return std::make_unique<ProxyKernel>(run, description);
 }
 
-// A queue across ranks also holds what is on its way, and what was read but is not yet known to be.
+// A queue across ranks also holds the items that are on their way, and those whose credit has not come back.
 std::uint64_t RankPart::least_capacity(const Run &run, std::size_t queues, std::size_t item_size,
                                        std::uint64_t firing) const
 {

@@ -43,7 +43,7 @@ void RemoteBatch::run(Worker &worker)
 Kernel &RemoteBatch::retire(Worker &)
 {
     ProxyKernel &first = kernel_of(0);
-    --first.in_flight_;
+    first.retire_batch();
     when_done();
     return first;
 }

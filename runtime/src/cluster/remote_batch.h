@@ -1,4 +1,4 @@
-// A script that another rank has sent here to be performed. It owns copies of its inputs and outputs.
+// A script that another rank has sent here to be run. It owns copies of its inputs and outputs.
 #pragma once
 
 #include "base/aligned_bytes.h"
@@ -17,7 +17,7 @@ class RemoteBatch final : public Task {
 public:
     explicit RemoteBatch(Run &run) : run_(run) {}
 
-    // Once the script is there. Makes areas of these sizes, and gives the first kernel.
+    // Allocates areas of these sizes for the script that has arrived, and returns its first kernel.
     ProxyKernel &prepare(std::span<const std::uint64_t> input_bytes,
                          std::span<const std::uint64_t> output_bytes);
 
@@ -25,7 +25,7 @@ public:
     Kernel &retire(Worker &worker) override;
 
     ScriptRun calls;
-    std::function<void()> when_done; // under the unit's lock
+    std::function<void()> when_done; // This is called under the unit's lock.
 
 private:
     ProxyKernel &kernel_of(std::size_t call) const;

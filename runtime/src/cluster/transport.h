@@ -32,7 +32,8 @@ public:
     virtual Transfer send(std::size_t to, Lane lane, std::span<const char> bytes) = 0;
     virtual Transfer receive(std::size_t from, Lane lane, std::span<char> bytes) = 0;
     virtual bool is_done(Transfer transfer) = 0;
-    virtual std::optional<Arrival> next_message() = 0; // for which no receive has been started
+    // This finds one for which no receive has been started.
+    virtual std::optional<Arrival> next_message() = 0;
 
     // All ranks call it, with no transfer left.
     virtual void close() = 0;
@@ -40,5 +41,6 @@ public:
 
 } // namespace danbi::runtime
 
-// Null in a build without MPI. Its plain name lets a link command ask for it from a library of its own.
+// This is null in a build without MPI. Its plain name lets a link command ask for it from a library of its
+// own.
 extern "C" danbi::runtime::Transport *(*const danbi_open_transport)();

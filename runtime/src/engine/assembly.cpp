@@ -38,8 +38,10 @@ public:
 
         find_cycles();
         form_units();
-        for (const auto &kernel : run_.kernels)
+        for (const auto &kernel : run_.kernels) {
+            const LockGuard hold(kernel->unit->lock);
             kernel->prepare();
+        }
     }
 
 private:
@@ -98,7 +100,8 @@ private:
         const std::uint64_t firing = netlist_.queues[queue.index].push + netlist_.queues[queue.index].peek;
         std::uint64_t room = default_capacity(settings.tuning, settings.placement.workers,
                                               settings.memory_limit, queues, item_size, firing);
-        // The queues of one output share their memory, and a short one would keep a cut one from filling.
+        // The queues of one output share their memory, and a short one would keep one to another process from
+        // filling.
         if (cut_rings_.contains(queue.ring))
             room = std::max(room, settings.part->least_capacity(run_, queues, item_size, firing));
         queue.capacity = initial + room;
@@ -150,7 +153,7 @@ private:
     {
         const auto [index, input] = netlist_.input_named(ticket.issuer);
         auto *kernel = dynamic_cast<DynamicKernel *>(run_.kernels[index].get());
-        if (!kernel) // block kernels are always ordered
+        if (!kernel) // Block kernels are always ordered.
             return;
         InputPort &issuer = kernel->inputs[input];
         kernel->link(issuer, issuer);
@@ -231,7 +234,7 @@ private:
         Unit &unit = (has_own_threads ? run_.pools.back() : run_.pools.front())->add_unit();
         for (const std::vector<KernelId> &chain : shape.chains)
             for (const KernelId kernel : chain)
-                unit.kernels.emplace_back(run_.kernels[kernel].get())->unit = &unit;
+                run_.kernels[kernel]->join(unit);
         if (dynamic_cast<BlockKernel *>(&head))
             unit.group = run_.groups.emplace_back(std::make_unique<FusedGroup>(run_, shape)).get();
     }

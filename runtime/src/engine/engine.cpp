@@ -108,15 +108,15 @@ void Engine::tick()
     detector_.warn_of_growth(second);
     interrupt_blocked_kernels();
 
-    // An idle graph costs next to nothing, and however large a graph is, watching it takes a small share.
-    const auto has_stirred = [this](const Worker &worker) { return worker.entered_at() > ticked_at_; };
-    const bool idle = state_at_tick_ == DANBI_RUNNING && std::ranges::none_of(workers_, has_stirred);
+    // Ticks slow down while the graph is idle, and take a small share of a core however large the graph is.
+    const auto has_worked = [this](const Worker &worker) { return worker.entered_at() > ticked_at_; };
+    const bool idle = state_at_tick_ == DANBI_RUNNING && std::ranges::none_of(workers_, has_worked);
     tick_period_ = idle ? std::min(2 * tick_period_, longest_tick) : shortest_tick;
     ticked_at_ = time;
     next_tick_ = now() + std::max(tick_period_, (thread_time() - began) * (idle ? 400 : 50));
 }
 
-// Again at each tick, because the signal may come just before the system call.
+// The signal is sent again at each tick, because it may arrive just before the system call.
 void Engine::interrupt_blocked_kernels() const
 {
     for (const Worker &worker : workers_)

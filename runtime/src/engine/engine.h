@@ -1,5 +1,5 @@
-// One run of one graph. It owns the workers; the thread that calls tend() is the supervisor. It installs no
-// signal handler, prints nothing and never exits: that is the host's business.
+// One run of one graph. It owns the workers, and the thread that calls poll() is the supervisor. It installs
+// no signal handler, prints nothing and never exits: that is the host's business.
 #pragma once
 
 #include "engine/live_view.h"
@@ -12,13 +12,14 @@
 
 namespace danbi::runtime {
 
-// The other ranks, as rank 0 shows them beside its own part.
+// The other processes of a shared run, whose figures the first one shows beside its own.
 class Peers {
 public:
     virtual void add_to(Stats &stats) const = 0;
     virtual void add_to(std::vector<std::string> &thread_names) const = 0;
-    virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0; // gives those dropped
-    virtual const Run &whole_graph() const = 0; // with every queue's positions as last reported
+    // This returns how many calls were dropped.
+    virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0;
+    virtual const Run &whole_graph() const = 0; // Its queues have the positions that were last reported.
 
 protected:
     ~Peers() = default;
@@ -34,11 +35,12 @@ public:
     Engine(const Engine &) = delete;
     Engine &operator=(const Engine &) = delete;
 
-    // Call until done(). Sleeps until there is news, one of `others` is ready, or about `at_most` has passed.
+    // The supervisor calls this until done(). It sleeps until there is news, one of `others` is ready, or
+    // about `at_most` has passed.
     void tend(std::span<pollfd> others = {}, Nanos at_most = second);
     bool done() const { return run_.done(); }
 
-    // After done(): joins the workers and writes the closing warnings to the journal.
+    // Joins the workers and logs the closing warnings, once the run is done().
     ExitStatus conclude();
 
     Run &run() override { return run_; }

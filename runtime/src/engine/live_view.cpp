@@ -37,7 +37,7 @@ void LiveView::notify(WorkerId worker)
     threads_[worker].notifier.post(threads_[worker].pool);
 }
 
-// How far up the machine's tree the two first meet.
+// The distance is how far up the machine's topology the two workers first meet.
 std::size_t LiveView::distance(WorkerId from, WorkerId to) const
 {
     const auto &homes = run_.settings.placement.homes;

@@ -106,6 +106,7 @@ void Batch::note_calls(std::span<const Script::Call> calls, bool of_interior)
 
 Kernel &Batch::retire(Worker &worker)
 {
+    assert(phase_ != Phase::reserved);
     BlockKernel &first = reservation.stages[0].kernel();
     if (phase_ == Phase::interior) {
         auto &awaited = static_cast<BlockKernel &>(script_.contexts[script_.next_call()]->kernel);
@@ -128,7 +129,7 @@ Kernel &Batch::retire(Worker &worker)
 
 void Batch::commit(WakeList &wakes)
 {
-    assert(phase_ == Phase::made);
+    assert(phase_ == Phase::made && !awaits_boundary);
     if (!reservation.is_region)
         group_->prefetch_reservations(reservation.first_member, reservation.stages.size());
     if (is_void_)
@@ -157,6 +158,7 @@ void Batch::offload()
 
 void Batch::take_results(std::span<const Script::Call> calls, WakeList &wakes)
 {
+    assert(phase_ == Phase::interior);
     for (const BatchReservation::Stage &stage : reservation.stages)
         --stage.kernel().offloaded;
     note_calls(calls, true);

@@ -13,6 +13,11 @@ public:
     // Calls the kernel, whose windows have been set, and returns the firings that it made.
     std::uint64_t fire(std::uint64_t first, std::uint64_t firings);
 
+    void run_hook(Job hook)
+    {
+        job = hook;
+        check(call_hook(hook));
+    }
     danbi_status done_after(std::uint64_t count);
 
 private:

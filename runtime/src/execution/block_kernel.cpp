@@ -33,6 +33,7 @@ BlockKernel::BlockKernel(Run &run, KernelDescription &description)
 
 void BlockKernel::prepare()
 {
+    assert_locked();
     idle_contexts_.push_back(&contexts_.emplace_back(*this));
     limit_firings(limit_);
 
@@ -50,6 +51,7 @@ void BlockKernel::prepare()
 
 void BlockKernel::limit_firings(std::uint64_t count)
 {
+    assert_locked();
     limit_ = std::min(limit_, count);
     for (std::size_t i = 0; is_source() && i < outputs.size(); ++i)
         if (limit_ < never / pushes[i])
@@ -63,6 +65,7 @@ bool BlockKernel::has_unread_firing(const InputPort &input) const
 
 bool BlockKernel::can_run(Waits &waits)
 {
+    assert_locked();
     ChainPlan plan;
     bool is_regions = false;
     return group->has_resumable_batch(*this) || resumable(waits) ||
@@ -71,6 +74,7 @@ bool BlockKernel::can_run(Waits &waits)
 
 Task *BlockKernel::claim(Worker &worker)
 {
+    assert_locked();
     if (Batch *batch = resumable(worker.waits)) {
         std::erase(parked_, batch);
         std::erase(at_gate_, batch);
@@ -87,10 +91,7 @@ Task *BlockKernel::claim(Worker &worker)
     }
 
     chose_to_end_ = job == Job::finish && has_stopped_itself();
-    begin_hook();
-    ++in_flight_;
-    hook_task_.hook = job;
-    return &hook_task_;
+    return begin_hook();
 }
 
 Batch *BlockKernel::resumable(Waits &waits)
@@ -124,13 +125,14 @@ Job BlockKernel::next_job(ChainPlan &plan, bool &is_regions, Waits &waits)
 
 void BlockKernel::list_firings(std::vector<FiringState> &firings)
 {
+    assert_locked();
     std::ranges::sort(at_gate_, {}, &Batch::first_firing);
     for (const Batch *batch : at_gate_)
         firings.push_back({.kernel = this,
                            .number = batch->first_firing(),
                            .wants = "step",
                            .windows = batch->open_windows()});
-    firings.insert(firings.end(), in_flight_ - at_gate_.size(), {.kernel = this});
+    firings.insert(firings.end(), is_in_hook() ? 1 : in_flight_ - at_gate_.size(), {.kernel = this});
 }
 
 void BlockKernel::tick()
@@ -194,7 +196,8 @@ std::uint64_t BlockKernel::most_while_shuffling() const
 
 BlockContext &BlockKernel::begin_call(std::uint64_t firings, const Worker *worker)
 {
-    assert(firings <= firings_left());
+    assert_locked();
+    assert(is_firing() && firings <= firings_left());
     claimed_ += firings;
     ++in_flight_;
     if (!spec.parallel)
@@ -206,6 +209,7 @@ BlockContext &BlockKernel::begin_call(std::uint64_t firings, const Worker *worke
 
 void BlockKernel::end_call(BlockContext &context, Nanos duration, std::uint64_t made)
 {
+    assert_locked();
     assert(in_flight_ > 0);
     if (made > 0) {
         cost.record(duration, made);
@@ -252,26 +256,35 @@ void BlockKernel::pass_turn(std::uint64_t next, WakeList *wakes)
     }
 }
 
-void BlockKernel::HookTask::run(Worker &worker)
+void BlockKernel::park(Batch &batch)
 {
-    BlockContext &context = kernel_.contexts_.front();
-    context.job = hook;
-    worker.enter(kernel_);
-    if (kernel_.runs_hook(hook)) {
-        context.check(context.call_hook(hook));
-        succeeded_ = !kernel_.has_failed();
-    }
-    if (hook == Job::finish)
-        for (BlockContext &each : kernel_.contexts_)
-            each.release_scratch();
-    worker.leave();
+    assert_locked();
+    parked_.push_back(&batch);
 }
 
-Kernel &BlockKernel::HookTask::retire(Worker &worker)
+void BlockKernel::hold_at_gate(Batch &batch)
 {
-    --kernel_.in_flight_;
-    kernel_.end_hook(succeeded_, worker.wakes);
-    return kernel_;
+    assert_locked();
+    at_gate_.push_back(&batch);
+}
+
+bool BlockKernel::is_busy() const
+{
+    assert_locked();
+    return in_flight_ > at_gate_.size() || is_in_hook();
+}
+
+bool BlockKernel::call_hook(Job hook, Worker &worker)
+{
+    worker.enter(*this);
+    const bool is_called = runs_hook(hook);
+    if (is_called)
+        contexts_.front().run_hook(hook);
+    if (hook == Job::finish)
+        for (BlockContext &context : contexts_)
+            context.release_scratch();
+    worker.leave();
+    return is_called && !has_failed();
 }
 
 } // namespace danbi::runtime

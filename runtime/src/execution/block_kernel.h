@@ -8,7 +8,6 @@
 #include "execution/block_context.h"
 #include "execution/hold_back.h"
 #include "execution/kernel.h"
-#include "execution/unit.h"
 
 namespace danbi::runtime {
 
@@ -23,7 +22,7 @@ public:
     void prepare() override;
     bool can_run(Waits &waits) override;
     Task *claim(Worker &worker) override;
-    bool is_busy() const override { return in_flight_ > at_gate_.size(); }
+    bool is_busy() const override;
     void tick() override;
     bool stop_holding_back(bool all_workers_rest) override;
     bool has_unread_firing(const InputPort &input) const override;
@@ -61,8 +60,8 @@ public:
     bool await_turn(std::uint64_t first, Worker &worker) const;
     void pass_turn(std::uint64_t next, WakeList *wakes);
 
-    void park(Batch &batch) { parked_.push_back(&batch); }
-    void hold_at_gate(Batch &batch) { at_gate_.push_back(&batch); }
+    void park(Batch &batch);
+    void hold_at_gate(Batch &batch);
 
     // These are fixed once the graph is assembled.
     std::vector<InputRate> pops;
@@ -77,21 +76,9 @@ public:
     HoldBack hold_back;
 
 private:
-    class HookTask final : public Task {
-    public:
-        explicit HookTask(BlockKernel &kernel) : kernel_(kernel) {}
-        void run(Worker &worker) override;
-        Kernel &retire(Worker &worker) override;
-
-        Job hook = Job::none;
-
-    private:
-        BlockKernel &kernel_;
-        bool succeeded_ = false;
-    };
-
+    bool call_hook(Job hook, Worker &worker) override;
     Job next_job(ChainPlan &plan, bool &is_regions, Waits &waits);
-    Batch *resumable(Waits &waits);
+    Batch *resumable(Waits &waits) DANBI_REQUIRES(unit->lock);
     Wait wait_for_turn(std::uint64_t firing)
     {
         return {Wait::Kind::turn, nullptr, 0, &fired_, &turn_alarm_, firing};
@@ -100,17 +87,16 @@ private:
     bool has_run_out() const;
 
     std::deque<BlockContext> contexts_; // A sequential kernel has just one.
-    HookTask hook_task_{*this};
 
     // Every batch writes these, so they share one cache line.
-    alignas(cache_line) std::vector<BlockContext *> idle_contexts_;
+    alignas(cache_line) std::vector<BlockContext *> idle_contexts_ DANBI_GUARDED_BY(unit->lock);
     std::uint64_t batch_firings_ = 1;
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;
     std::size_t in_flight_ = 0;
 
-    std::vector<Batch *> parked_;  // These wait for their turn here.
-    std::vector<Batch *> at_gate_; // These wait for a step before they commit.
+    std::vector<Batch *> parked_ DANBI_GUARDED_BY(unit->lock);  // These wait for their turn here.
+    std::vector<Batch *> at_gate_ DANBI_GUARDED_BY(unit->lock); // These wait for a step before they commit.
 
     // The turn passes without the lock.
     alignas(cache_line) Position fired_;

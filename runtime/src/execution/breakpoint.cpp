@@ -11,7 +11,7 @@ namespace danbi::runtime {
 
 namespace {
 
-// It holds every 64-bit integer and every double exactly, so `value > 2.5` is right for integers too.
+// This type holds every 64-bit integer and every double exactly, so `value > 2.5` is right for integers too.
 using Wide = long double;
 
 template <typename Number>
@@ -59,7 +59,7 @@ std::optional<Wide> parsed(std::string_view text)
     return error == std::errc() && end == text.end() ? std::optional<Wide>(number) : std::nullopt;
 }
 
-// Rounded as the item is, so that `value == 0.1` finds an f32.
+// The threshold is rounded as the item is, so that `value == 0.1` finds an f32.
 Wide threshold_for(std::string_view type, std::string_view text)
 {
     for (const std::optional<Wide> number :

@@ -17,17 +17,18 @@ ItemTest item_test(std::size_t item_size, std::size_t offset, std::string_view t
 struct Breakpoint {
     enum class Kind { firing, full, empty, item };
 
-    // After a commit by `committer`, under its lock: what has happened, if the run should pause.
+    // Returns what has happened, if the run should pause. It is called after each commit, under the unit's
+    // lock.
     std::optional<std::string> check(const Kernel &committer);
 
     std::uint64_t id = 0;
     Kind kind = Kind::firing;
-    const Kernel *kernel = nullptr; // of Kind::firing
+    const Kernel *kernel = nullptr; // Only Kind::firing has a kernel.
     std::uint64_t firing = 0;
-    const Queue *queue = nullptr; // of the other kinds
+    const Queue *queue = nullptr; // The other kinds have a queue.
     ItemTest test;
-    std::uint64_t seen = 0;       // the position of the watched end of the queue, as last checked
-    std::uint64_t met_by = never; // the item that last passed `test`, counted as viewers count
+    std::uint64_t seen = 0;       // The watched end of the queue was here at the last check.
+    std::uint64_t met_by = never; // The item with this number was the last to pass `test`.
 };
 
 } // namespace danbi::runtime

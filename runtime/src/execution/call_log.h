@@ -12,16 +12,18 @@ struct Call {
     static constexpr std::uint32_t stall = UINT32_MAX;
 
     Nanos start, duration;
-    std::uint32_t kernel; // or stall
+    std::uint32_t kernel;
 };
 
 class CallLog {
 public:
-    // ---- The worker ----
+    // ---- The worker calls this ----
 
     void add(const Call &call)
     {
-        // Acquire: the memory is there, and the supervisor has finished with the slots before `drained_`.
+        // The acquires pair with the supervisor's releases, so the memory exists and the slots before
+        // `drained_` are free. The release of `added_` publishes the slot. Counts that order nothing are
+        // relaxed.
         if (!on_.load(std::memory_order_acquire)) [[likely]]
             return;
         const std::uint64_t added = added_.load(std::memory_order_relaxed);
@@ -33,7 +35,7 @@ public:
         added_.store(added + 1, std::memory_order_release);
     }
 
-    // ---- The supervisor ----
+    // ---- The supervisor calls these ----
 
     void turn(bool on)
     {
@@ -42,7 +44,7 @@ public:
         on_.store(on, std::memory_order_release);
     }
 
-    // Gives the number dropped since the last time.
+    // Returns the number of calls that were dropped since the last time.
     template <typename Take>
     std::uint64_t drain(Take take)
     {

@@ -19,7 +19,7 @@ danbi_status Context::call_hook(Job hook)
     kernel.enter_code();
     const danbi_status status = call_kernel<danbi_status(void *)>(entry, fields());
     kernel.leave_code(hook);
-    if (hook == Job::init) // later contexts start from what init has set
+    if (hook == Job::init) // Later contexts start from what init has set.
         std::memcpy(kernel.fields.data(), fields(), kernel.function.kernel_size);
     return status;
 }
@@ -33,7 +33,7 @@ void Context::check(danbi_status status)
 
 danbi_status Context::fail(const std::string &message)
 {
-    // Firings in flight tend to meet the same fault: say it once.
+    // Firings in flight tend to meet the same fault, so only the first is reported.
     if (kernel.note_failure() || job == Job::finish)
         kernel.run.fail(kernel.name, message);
     return DANBI_FAILED;
@@ -66,7 +66,7 @@ bool Context::wait_for_descriptor(int descriptor, short events, bool draining)
 bool Context::is_ready(int descriptor, short events, int timeout_ms)
 {
     pollfd polled{descriptor, events, 0};
-    // poll would wait for ever on a negative one; let the kernel's own call report it.
+    // poll would wait for ever on a negative descriptor, so the kernel's own call is left to report it.
     return descriptor < 0 || poll(&polled, 1, timeout_ms) > 0;
 }
 

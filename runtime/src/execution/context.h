@@ -44,12 +44,12 @@ public:
     void *scratch(std::size_t bytes, void (*release)(void *));
     void release_scratch();
 
-    // This form blocks the thread, for code that is not on a fiber.
+    // This version blocks the thread, and serves code that is not on a fiber.
     virtual bool wait_for_descriptor(int descriptor, short events, bool draining);
 
     Kernel &kernel;
     Job job = Job::none;
-    const Worker *last_worker = nullptr; // whose cache holds the scratch
+    const Worker *last_worker = nullptr; // This worker's cache may still hold the scratch.
 
 protected:
     static bool is_ready(int descriptor, short events, int timeout_ms);

@@ -20,14 +20,14 @@ struct BufferDescription {
 
 struct KernelDescription {
     danbi_kernel_spec spec;
-    AlignedBytes fields; // its FUNCTION_kernel struct, with params, rates and buffers filled in
-    std::vector<BufferDescription> robs; // in the paper's style
+    AlignedBytes fields; // This is its FUNCTION_kernel struct, with params, rates and buffers filled in.
+    std::vector<BufferDescription> buffers; // Only a kernel in the paper's style lists its buffers here.
     bool takes_path = false;
-    bool uses_files = false;   // one of its paths is not empty
-    bool is_host_port = false; // one of the graph's own ports
+    bool uses_files = false; // One of its paths is not empty.
+    bool is_host_port = false;
 };
 
-// Those of a dynamic kernel are not known, and count as 1.
+// The rates of a dynamic kernel are not known, and count as 1.
 inline InputRate input_rate(const KernelDescription &kernel, std::size_t input)
 {
     InputRate rate;
@@ -46,7 +46,7 @@ inline std::size_t output_rate(const KernelDescription &kernel, std::size_t outp
 
 struct QueueDescription {
     std::string from, to;
-    std::uint64_t capacity = 0; // 0: the runtime chooses
+    std::uint64_t capacity = 0; // With 0, the runtime chooses.
     bool feedback = false;
     std::vector<char> initial;
 };
@@ -69,7 +69,7 @@ struct Settings {
     bool strict = false;
     std::uint64_t memory_limit = std::uint64_t{1} << 30;
     Tuning tuning;
-    bool paused = false;             // once the init hooks have run
+    bool paused = false;             // The run pauses once the init hooks have run.
     const LocalPart *part = nullptr; // It is null if this process runs the whole graph.
 };
 

@@ -25,7 +25,7 @@ void DescriptorWatch::remove(Interest &interest)
 void DescriptorWatch::poll(std::span<pollfd> others, Nanos timeout)
 {
     std::vector<pollfd> polled;
-    std::vector<std::uint64_t> serials; // rising, like the entries
+    std::vector<std::uint64_t> serials;
     {
         const LockGuard hold(lock_);
         for (const Entry &entry : entries_) {

@@ -32,13 +32,14 @@ public:
 private:
     struct Entry {
         Interest *interest;
-        std::uint64_t serial; // an Interest is used again, perhaps for another descriptor
+        // An Interest is reused, perhaps for another descriptor, so its address is no identity.
+        std::uint64_t serial;
     };
 
     const Doorbell &doorbell_;
-    Lock lock_;
-    std::vector<Entry> entries_;
-    std::uint64_t serials_ = 0;
+    Lock lock_{Lock::Level::leaf};
+    std::vector<Entry> entries_ DANBI_GUARDED_BY(lock_);
+    std::uint64_t serials_ DANBI_GUARDED_BY(lock_) = 0;
 };
 
 } // namespace danbi::runtime

@@ -9,55 +9,61 @@
 namespace danbi::runtime {
 
 DynamicKernel::DynamicKernel(Run &run, KernelDescription &description)
-    : Kernel(run, description), robs(description.robs), next_ticket_(run.settings.tuning.first_position)
+    : Kernel(run, description),
+      buffers_(description.buffers),
+      order_{.next_ticket = run.settings.tuning.first_position}
 {
     for (InputPort &input : inputs)
-        ports_.push_back({&input});
+        order_.ports.push_back({&input});
     for (OutputPort &output : outputs)
-        ports_.push_back({&output});
+        order_.ports.push_back({&output});
 }
 
-std::size_t DynamicKernel::position_of(const Port &port) const
+std::size_t DynamicKernel::index_of(const Port &port) const
 {
-    return static_cast<std::size_t>(std::ranges::find(ports_, &port, &PortOrder::port) - ports_.begin());
+    return static_cast<std::size_t>(std::ranges::find(order_.ports, &port, &PortOrder::port) -
+                                    order_.ports.begin());
 }
 
 void DynamicKernel::link(const Port &issuer, const Port &port)
 {
     if (spec.parallel)
-        ports_[position_of(port)].issuer = position_of(issuer);
+        order_.ports[index_of(port)].issuer = index_of(issuer);
 }
 
 void DynamicKernel::prepare()
 {
-    const bool drawn = std::ranges::any_of(ports_, &PortOrder::is_linked);
+    assert_locked();
+    const bool drawn = std::ranges::any_of(order_.ports, &PortOrder::is_linked);
     if (!drawn && !spec.unordered && !is_source())
-        for (const PortOrder &order : ports_)
+        for (const PortOrder &order : order_.ports)
             link(inputs[0], *order.port);
 
     // A source has no input to issue tickets, so only running alone keeps it in order.
-    may_share_ = spec.parallel && (spec.unordered || !is_source());
-    shares_ = may_share_;
+    order_.may_share = spec.parallel && (spec.unordered || !is_source());
+    shares_ = order_.may_share;
     // The firings in flight are the window within which results may be out of order.
     most_in_flight_ = std::max<std::size_t>(64, 4 * unit->pool.size);
-    idle_.push_back(&firings_.emplace_back(*this));
+    idle_.push_back(&firings_.emplace_back(*this, order_, buffers_));
 }
 
 bool DynamicKernel::can_run(Waits &waits)
 {
+    assert_locked();
     bool congested = false;
     return resumable(waits, congested) || next_job(congested, waits) != Job::none;
 }
 
 Task *DynamicKernel::claim(Worker &worker)
 {
+    assert_locked();
     bool congested = false;
     if (Firing *firing = resumable(worker.waits, congested)) {
         std::erase(parked_, firing);
         return firing;
     }
     const Job job = next_job(congested, worker.waits);
-    if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, begun_)))
+    if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, firings_begun_)))
         return nullptr;
     Firing *firing = idle_firing(worker);
     if (!firing)
@@ -66,8 +72,9 @@ Task *DynamicKernel::claim(Worker &worker)
         begin_hook();
     alone_ = job != Job::fire || !shares_ ? firing : nullptr;
     ++in_flight_;
-    firing->begin(job, job == Job::fire ? begun_++ : never,
-                  alone_ ? cost.firings_in(run.settings.tuning.slice) : 1);
+    assert(in_flight_ == 1 || !alone_);
+    firing->begin(job, job == Job::fire ? firings_begun_++ : never,
+                  alone_ ? cost.firings_in(run.settings.tuning.slice) : 1, alone_ != nullptr);
     return firing;
 }
 
@@ -76,14 +83,14 @@ Firing *DynamicKernel::resumable(Waits &waits, bool &congested)
     for (Firing *firing : parked_) {
         if (firing->can_resume(waits))
             return run.gate.holds_task(*this, waits) ? nullptr : firing;
-        congested = congested || firing->holds_up_new_firings();
+        congested = congested || firing->reserver.holds_up_new_firings();
     }
     return nullptr;
 }
 
 Job DynamicKernel::next_job(bool congested, Waits &waits) const
 {
-    const Job job = due_job(ending_, in_flight_ == 0);
+    const Job job = due_job(order_.is_ending, in_flight_ == 0);
     const bool has_place = in_flight_ == 0 || (shares_ && !alone_ && !congested &&
                                                in_flight_ < most_in_flight_ && !run.gate.paused());
     if (!has_place || job == Job::none)
@@ -95,72 +102,102 @@ Firing *DynamicKernel::idle_firing(const Worker &worker)
 {
     try {
         if (idle_.empty())
-            idle_.push_back(&firings_.emplace_back(*this));
+            idle_.push_back(&firings_.emplace_back(*this, order_, buffers_));
     } catch (const Error &) {
-        most_in_flight_ = in_flight_; // out of stacks: go on with those there are
+        // There is no memory for more stacks, so the kernel goes on with those it has.
+        most_in_flight_ = in_flight_;
     }
     return take_idle(idle_, &worker);
 }
 
+// A parked firing is listed only now that its fiber has been left, since another worker may then resume it.
 void DynamicKernel::retire(Firing &firing, WakeList &wakes)
 {
+    assert_locked();
+    assert(in_flight_ > parked_.size());
+    if (firing.is_parked())
+        return parked_.push_back(&firing);
+    if (firing.ends_kernel() && !order_.is_ending)
+        chose_to_end_ = std::ranges::none_of(firings_, &Reserver::has_seen_end_of_input, &Firing::reserver);
+    firing.reserver.release(firing.ends_kernel(), wakes);
     --in_flight_;
     alone_ = nullptr;
     idle_.push_back(&firing);
-    if (firing.job == Job::fire)
-        choose_how_to_run();
-    else
-        end_hook(firing.hook_succeeded(), wakes);
+    if (firing.job != Job::fire)
+        return end_hook(firing.hook_succeeded(), wakes);
+    firings_begun_ += firing.further_firings();
+    choose_how_to_run();
+}
+
+void DynamicKernel::release_scratch()
+{
+    for (Firing &firing : firings_)
+        firing.release_scratch();
+}
+
+bool DynamicKernel::is_busy() const
+{
+    assert_locked();
+    return in_flight_ > parked_.size();
 }
 
 void DynamicKernel::choose_how_to_run()
 {
-    // Sharing itself costs time, which the lower threshold for going back allows for.
+    // Sharing itself makes firings slower, so the threshold for going back to running alone is lower.
     const double threshold = static_cast<double>(run.settings.tuning.share_above) / (shares_ ? 2 : 1);
-    constexpr double negligible_from = 16; // times the threshold
+    constexpr double negligible_from = 16;
     constexpr Nanos least_stay = 5 * millisecond;
-    // Between the two it is worth its cost only while a worker has nothing else to do.
+    // Below `negligible_from` times the threshold, sharing pays only while a worker has nothing else to do.
     const bool is_needed =
         cost.per_firing() > threshold &&
         ((shares_ && cost.total() < began_sharing_at_ + least_stay) || unit->pool.has_idle_worker());
     if (!shares_)
         began_sharing_at_ = cost.total();
-    // Whoever steps a parallel kernel wants to see its tickets.
-    shares_ =
-        may_share_ && (run.gate.engaged() || cost.per_firing() > negligible_from * threshold || is_needed);
+    // A parallel kernel shares while it is stepped, since the user wants to see its tickets.
+    shares_ = order_.may_share &&
+              (run.gate.engaged() || cost.per_firing() > negligible_from * threshold || is_needed);
 }
 
 void DynamicKernel::tick()
 {
+    assert_locked();
     if (alone_)
         alone_->recall();
 }
 
 bool DynamicKernel::has_unread_firing(const InputPort &input) const
 {
-    const std::size_t position = position_of(input);
-    // What a firing took while it was only running ahead would, at one worker, still be in the queue.
+    assert_locked();
+    const std::size_t port = index_of(input);
+    // A firing that awaits its turn has only run ahead. With one worker, its items would still be in the
+    // queue.
     const auto holds_some = [&](const Firing *firing) {
-        return firing->awaits_turn() ? firing->has_taken(position) : firing->has_reserved(position);
+        const PortHandle &handle = firing->reserver.handles[port];
+        return firing->reserver.awaits_turn()
+                   ? handle.has_moved() || handle.is_open()
+                   : handle.reservation.is_listed() && handle.reservation.count > 0;
     };
-    const auto was_refused = [&](const Firing &firing) { return firing.was_ever_refused(position); };
+    const auto was_refused = [&](const Firing &firing) { return firing.reserver.handles[port].ever_refused; };
     return std::ranges::any_of(parked_, holds_some) ||
            (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
 }
 
 void DynamicKernel::list_firings(std::vector<FiringState> &firings)
 {
+    assert_locked();
     const auto first = static_cast<std::ptrdiff_t>(firings.size());
     for (Firing *firing : parked_)
-        firings.push_back(firing->state());
+        firings.push_back(firing->describe());
     std::ranges::sort(firings.begin() + first, firings.end(), {}, &FiringState::number);
     firings.insert(firings.end(), in_flight_ - parked_.size(), {.kernel = this});
 }
 
 bool DynamicKernel::holds_push() const
 {
-    return std::ranges::any_of(
-        parked_, [](const Firing *firing) { return !firing->awaits_turn() && firing->holds_push(); });
+    assert_locked();
+    return std::ranges::any_of(parked_, [](const Firing *firing) {
+        return !firing->reserver.awaits_turn() && firing->reserver.holds_push();
+    });
 }
 
 } // namespace danbi::runtime

@@ -17,7 +17,7 @@ struct Resize {
 
 struct StuckWait {
     std::string kernel, from, to;
-    std::string wants; // "items", "room" or "ticket"
+    std::string wants; // This is "items", "room" or "ticket".
 };
 
 struct Event {
@@ -26,7 +26,7 @@ struct Event {
     Kind kind;
     std::string kernel;
     std::string message;
-    std::optional<Resize> resize; // what has grown, or what would end the deadlock
+    std::optional<Resize> resize; // This says what has grown, or what would end the deadlock.
     std::vector<StuckWait> waits;
 };
 
@@ -57,8 +57,8 @@ public:
 
 private:
     const Doorbell &doorbell_;
-    Lock lock_;
-    std::vector<Event> events_;
+    Lock lock_{Lock::Level::leaf};
+    std::vector<Event> events_ DANBI_GUARDED_BY(lock_);
 };
 
 } // namespace danbi::runtime

@@ -1,4 +1,3 @@
-// A firing's life as a task: being started, parked and retired. What its code may call is in reserving.cpp.
 #include "execution/firing.h"
 
 #include "execution/dynamic_kernel.h"
@@ -12,69 +11,56 @@ namespace danbi::runtime {
 namespace {
 
 constexpr std::size_t default_stack_size = std::size_t{1} << 20;
-constexpr std::uint64_t always_issued = DANBI_PORT_TRIED;
 
 } // namespace
 
-Firing::Firing(DynamicKernel &kernel)
+Firing::Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers)
     : Context(kernel),
+      reserver(*this, order),
       owner_(kernel),
-      fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this),
-      accesses_(kernel.ports_.size())
+      fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this)
 {
-    const std::size_t input_count = kernel.inputs.size();
-    for (std::size_t i = 0; i < accesses_.size(); ++i) {
-        Access &access = accesses_[i];
-        PortOrder &order = kernel.ports_[i];
-        access.firing = this;
-        access.order = &order;
-        access.input = i < input_count ? &kernel.inputs[i] : nullptr;
-        access.output = i < input_count ? nullptr : &kernel.outputs[i - input_count];
-        handles_.push_back(&access);
-        if (kernel.function.form == DANBI_DYNAMIC) {
-            const danbi_port_info &info =
-                access.input ? kernel.function.inputs[i] : kernel.function.outputs[i - input_count];
-            set_field(info.field, handles_.back());
-        }
+    const danbi_function &function = kernel.function;
+    for (PortHandle &handle : reserver.handles) {
+        const std::size_t i = handles_.size();
+        handles_.push_back(&handle);
+        if (function.form == DANBI_DYNAMIC)
+            set_field((handle.input ? function.inputs[i] : function.outputs[i - function.input_count]).field,
+                      handles_.back());
     }
-    for (const BufferDescription &buffer : kernel.robs)
-        rob_handles_.push_back(&robs_.emplace_back(danbi_rob{buffer, this}));
+    for (const BufferDescription &buffer : buffers)
+        buffer_handles_.push_back(&buffers_.emplace_back(danbi_rob{buffer, this}));
     interest_.kernel = &kernel;
 }
 
-void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firings)
+void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firings, bool alone)
 {
+    assert(state_ == State::idle && (alone || most_firings == 1));
+    state_ = State::claimed;
     job = next_job;
     first_number_ = number;
-    alone_ = owner_.alone_ == this;
+    alone_ = alone;
     most_firings_ = most_firings;
     slice_.fired = counted_ = 0;
     slice_began_ = own_clock_;
     ends_kernel_ = false;
     recalled_.store(false, std::memory_order_relaxed);
-    for (Access &access : accesses_) {
-        access.ticketed = job == Job::fire && access.order->is_linked();
-        const Access *issuer = access.ticketed ? &accesses_[access.order->issuer] : &access;
-        access.issuer_use = issuer == &access ? &always_issued : &issuer->use;
-    }
-    reset_ports();
+    reserver.begin_task();
+    begin_firing();
 }
 
-void Firing::reset_ports()
+void Firing::begin_firing()
 {
-    for (Access &access : accesses_) {
-        access.use = 0;
-        access.use_after_commit = DANBI_PORT_MOVED | (access.ticketed ? DANBI_PORT_SPENT : 0);
-        access.kept = access.consumed = access.refused = access.promised = false;
-    }
-    ticket_ = never;
+    reserver.begin_firing();
     __atomic_store_n(&slice_.last, most_firings_ - 1, __ATOMIC_RELAXED);
 }
 
 void Firing::run(Worker &worker)
 {
+    assert(state_ == State::claimed || state_ == State::parked);
+    state_ = State::running;
     worker_ = &worker;
-    parked_ = should_make_way_ = false;
+    should_yield = false;
     if (kernel.run.gate.engaged())
         recall();
     worker.enter(kernel, fiber_.stack_bottom());
@@ -96,17 +82,16 @@ void Firing::body(void *firing)
         self.hook_succeeded_ = !self.kernel.has_failed();
     }
     if (self.job == Job::finish)
-        for (Firing &each : self.owner_.firings_)
-            each.release_scratch();
+        self.owner_.release_scratch();
 }
 
 void Firing::fire_slice()
 {
-    for (;; reset_ports()) {
+    for (;; begin_firing()) {
         if (kernel.firings_change_mode())
-            mark_unusual();
+            leave_inline_loop();
         kernel.enter_code();
-        const danbi_status status = fire_while_plain();
+        const danbi_status status = fire_inline_loop();
         kernel.leave_code(Job::fire);
         if (!conclude_firing(status) || slice_.fired >= most_firings_ ||
             recalled_.load(std::memory_order_relaxed))
@@ -114,8 +99,8 @@ void Firing::fire_slice()
     }
 }
 
-// The loop that short firings spend their time in. It leaves its last firing to be concluded.
-danbi_status Firing::fire_while_plain()
+// Short firings spend their time in this loop. The caller concludes the last of them.
+danbi_status Firing::fire_inline_loop()
 {
     if (kernel.function.form == DANBI_PAPER)
         return fire_in_paper_style();
@@ -131,28 +116,27 @@ danbi_status Firing::fire_while_plain()
 
 danbi_status Firing::fire_in_paper_style()
 {
-    call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(
-        kernel.function.fire, handles_.data(), handles_.data() + kernel.inputs.size(), rob_handles_.data());
-    // The function has no result, so this is how a source says that it has ended.
-    return std::ranges::any_of(accesses_, [](const Access &access) { return Access::is_tried(access.use); })
-               ? DANBI_OK
-               : DANBI_DONE;
+    call_kernel<void(danbi_port **, danbi_port **, danbi_rob **)>(kernel.function.fire, handles_.data(),
+                                                                  handles_.data() + kernel.inputs.size(),
+                                                                  buffer_handles_.data());
+    // The function has no result, so a source says that it has ended by reserving nothing.
+    return std::ranges::any_of(reserver.handles, &PortHandle::is_tried) ? DANBI_OK : DANBI_DONE;
 }
 
-// True if the next firing may follow at once, without the lock.
+// Returns whether the next firing may follow at once, without the lock.
 bool Firing::conclude_firing(danbi_status status)
 {
     check(status);
-    const auto left_open = std::ranges::find_if(accesses_, &Access::is_open);
-    if (status == DANBI_OK && left_open != accesses_.end())
-        status = fail(concat("it returned with a reservation open on port '", left_open->order->port->name,
+    const auto left_open = std::ranges::find_if(reserver.handles, &PortHandle::is_open);
+    if (status == DANBI_OK && left_open != reserver.handles.end())
+        status = fail(concat("it returned with a reservation open on port '", left_open->port().name,
                              "'; call ", left_open->input ? "danbi_commit_pop" : "danbi_commit_push",
                              " first, or return DANBI_DONE"));
     if (job != Job::fire)
         return false;
 
-    const bool refused = std::ranges::any_of(accesses_, &Access::refused);
-    const bool came_to_nothing = refused && !has_moved();
+    const bool refused = std::ranges::any_of(reserver.handles, &PortHandle::refused);
+    const bool came_to_nothing = refused && !reserver.has_moved();
     slice_.fired += came_to_nothing ? 0 : 1;
     ends_kernel_ = status != DANBI_OK || came_to_nothing;
     return !ends_kernel_ && !refused;
@@ -167,8 +151,9 @@ void Firing::leave_with(danbi_status status)
 
 void Firing::park()
 {
-    parked_ = true;
-    mark_unusual();
+    assert(state_ == State::running);
+    state_ = State::parked;
+    leave_inline_loop();
     // Boost.Context switches the mode along with the stack on some processors, but not on all.
     const DefaultFloatMode while_parked;
     fiber_.suspend();
@@ -176,112 +161,68 @@ void Firing::park()
 
 Kernel &Firing::retire(Worker &worker)
 {
-    for (Access &access : accesses_)
-        settle(access, worker.wakes);
-    if (parked_) {
-        // Only now, off its stack, may another worker find it.
-        owner_.parked_.push_back(this);
-        return kernel;
+    assert(state_ == State::running || state_ == State::parked);
+    for (PortHandle &handle : reserver.handles)
+        handle.return_span(worker.wakes);
+    if (state_ == State::running) {
+        state_ = State::idle;
+        if (job == Job::fire) {
+            kernel.cost.record(own_clock_ - slice_began_, slice_.fired);
+            kernel.run.gate.note(
+                {StepEvent::Kind::firing, &kernel, nullptr, first_number_ + further_firings()});
+        }
     }
-    if (job == Job::fire) {
-        owner_.cost.record(own_clock_ - slice_began_, slice_.fired);
-        const std::uint64_t further = std::max<std::uint64_t>(slice_.fired, 1) - 1;
-        owner_.begun_ += further;
-        kernel.run.gate.note({StepEvent::Kind::firing, &kernel, nullptr, first_number_ + further});
-    }
-    end_firing(worker.wakes);
     owner_.retire(*this, worker.wakes);
     return kernel;
-}
-
-void Firing::end_firing(WakeList &wakes)
-{
-    if (ends_kernel_) {
-        const auto ran_out = [](const Access &access) { return access.input && access.ever_refused; };
-        const auto saw_end = [&](const Firing &firing) {
-            return std::ranges::any_of(firing.accesses_, ran_out);
-        };
-        if (!owner_.ending_)
-            owner_.chose_to_end_ = std::ranges::none_of(owner_.firings_, saw_end);
-        owner_.ending_ = true;
-        owner_.last_valid_ticket_ = std::min(owner_.last_valid_ticket_, ticket_);
-    }
-    for (Access &access : accesses_) {
-        // On a linked port, what later tickets reserved goes too: one worker would never have begun them.
-        if (access.reservation.is_listed() && access.order->is_linked())
-            access.order->port->commit(access.reservation, 0, wakes);
-        else if (access.reservation.is_listed())
-            access.order->port->withdraw(access.reservation, wakes);
-        pass_turn(access, wakes);
-    }
 }
 
 void Firing::recall()
 {
     recalled_.store(true, std::memory_order_relaxed);
-    mark_unusual();
-    for (Access &access : accesses_)
-        __atomic_store_n(&access.limit, 0, __ATOMIC_RELAXED);
+    leave_inline_loop();
+    for (PortHandle &handle : reserver.handles)
+        __atomic_store_n(&handle.limit, 0, __ATOMIC_RELAXED);
 }
 
-bool Firing::can_resume(Waits &waits)
+bool Firing::can_resume(Waits &waits) const
 {
-    if (awaited_.port)
-        return judge(*awaited_.port, awaited_.demand, &waits) != Verdict::wait;
-    if (awaited_.any_input)
-        return first_with_item(&waits).has_value();
-    if (!awaited_.descriptor || interest_.ready.load() || gives_up_waiting(awaited_.draining))
+    assert(is_parked());
+    if (descriptor_wait_ == DescriptorWait::none)
+        return reserver.can_resume(waits);
+    if (interest_.ready.load() || gives_up_waiting(descriptor_wait_ == DescriptorWait::until_cancel))
         return true;
     waits.push_back({interest_.events & POLLOUT ? Wait::Kind::writable : Wait::Kind::readable});
     return false;
 }
 
-FiringState Firing::state()
+bool Firing::wait_for_descriptor(int descriptor, short events, bool draining)
 {
-    FiringState state{.kernel = &kernel, .ticket = ticket_, .wants = "step"};
+    if (gives_up_waiting(draining))
+        return false;
+    if (is_ready(descriptor, events, 0))
+        return true;
+    interest_.descriptor = descriptor;
+    interest_.events = events;
+    kernel.run.descriptors.add(interest_);
+    descriptor_wait_ = draining ? DescriptorWait::until_cancel : DescriptorWait::until_stop;
+    park();
+    descriptor_wait_ = DescriptorWait::none;
+    kernel.run.descriptors.remove(interest_);
+    return !gives_up_waiting(draining);
+}
+
+FiringState Firing::describe() const
+{
+    FiringState state{.kernel = &kernel, .wants = "step"};
     if (job == Job::fire)
         state.number = first_number_ + slice_.fired;
-    if (const Access *at = awaited_.port) {
-        state.queue = at->input ? at->input->queue : at->output->ring.queues[0];
-        state.count = awaited_.demand.least;
-    }
+    reserver.describe(state);
     if (Waits waits; !can_resume(waits) && !waits.empty()) {
         state.wants = wanted_by(waits[0]);
         state.queue = waits[0].queue;
         state.count = std::max(state.count, waits[0].count);
     }
-    for (const Access &access : accesses_)
-        if (access.reservation.is_listed())
-            access.order->port->list_windows(access.reservation, state.windows);
     return state;
-}
-
-bool Firing::awaits_turn() const
-{
-    return awaited_.port && awaited_.port->is_listed() &&
-           awaited_.port->order->turns.front() != awaited_.port;
-}
-
-// A new firing would only queue up behind one that lacks items or room, or cannot even get at the issuer.
-bool Firing::holds_up_new_firings() const
-{
-    return awaited_.port && (!awaits_turn() || awaited_.port == &accesses_[awaited_.port->order->issuer]);
-}
-
-bool Firing::holds_push() const
-{
-    return std::ranges::any_of(accesses_,
-                               [](const Access &access) { return access.output && access.is_open(); });
-}
-
-bool Firing::has_taken(std::size_t port) const
-{
-    return accesses_[port].has_moved() || accesses_[port].is_open();
-}
-
-bool Firing::has_moved() const
-{
-    return std::ranges::any_of(accesses_, &Access::has_moved);
 }
 
 } // namespace danbi::runtime

@@ -6,6 +6,7 @@ namespace danbi::runtime {
 
 bool Gate::denies_task(const Kernel &kernel, Waits &waits) const
 {
+    kernel.assert_locked();
     if (permitted_.load() == &kernel && !kernel.is_busy())
         return false;
     waits.push_back({Wait::Kind::step});
@@ -14,14 +15,15 @@ bool Gate::denies_task(const Kernel &kernel, Waits &waits) const
 
 bool Gate::hits_firing(const Kernel &kernel, std::uint64_t firing)
 {
+    kernel.assert_locked();
     const LockGuard hold(lock_);
-    if (holds(kernel)) // another breakpoint has just been hit; this one keeps for later
+    if (holds(kernel)) // Another breakpoint has just been hit, so this one is kept for later.
         return true;
     for (Breakpoint &breakpoint : breakpoints_) {
         if (breakpoint.kernel != &kernel || breakpoint.firing != firing)
             continue;
         breakpoint.firing = never;
-        if (!paused()) // a step into the firing is what the user has asked for
+        if (!paused()) // A paused run is stepping into the firing, as the user has asked.
             trip({breakpoint.id, &kernel, concat("'", kernel.name, "' is about to make firing ", firing)});
     }
     return holds(kernel);
@@ -29,6 +31,7 @@ bool Gate::hits_firing(const Kernel &kernel, std::uint64_t firing)
 
 void Gate::spend_permit(const StepEvent &event)
 {
+    event.kernel->assert_locked();
     const bool ends_firing = event.kind == StepEvent::Kind::firing || event.kind == StepEvent::Kind::finish;
     if (permitted_.load() != event.kernel || (stride_ == Stride::firing && !ends_firing))
         return;
@@ -51,7 +54,7 @@ void Gate::trip(Hit hit)
         hit_ = std::move(hit);
 }
 
-// Under the lock. Whoever sees the pause also sees the gate engaged.
+// `engaged_` is stored first, so that whoever sees the pause also sees the gate engaged.
 void Gate::set_paused(bool paused)
 {
     permitted_.store(nullptr);

@@ -1,4 +1,4 @@
-// What firings, reserves and commits must pass while a run is being stepped. A run that nobody steps pays
+// Firings, reserves and commits must pass the gate while a run is being stepped. A run that nobody steps pays
 // one load of a flag.
 //
 // The gate is engaged while the run is paused or has breakpoints. Kernels then make one firing at a time,
@@ -21,15 +21,15 @@ struct StepEvent {
 
     Kind kind;
     const Kernel *kernel;
-    const Port *port = nullptr; // null for all ports of a block kernel
-    std::uint64_t count = 0;    // items, or with no port the firing's number
+    const Port *port = nullptr; // This is null for a block kernel, which uses all its ports at once.
+    std::uint64_t count = 0;    // This counts items, or with no port gives the firing's number.
 };
 
 struct Hit {
     std::uint64_t breakpoint;
     const Kernel *kernel;
     std::string message;
-    std::uint64_t item = never; // that met a condition
+    std::uint64_t item = never;
 };
 
 class Gate {
@@ -37,17 +37,17 @@ public:
     bool engaged() const { return engaged_.load(); }
     bool paused() const { return paused_.load(); }
 
-    // ---- For kernels, under their unit's lock ----
+    // ---- Kernels call these under their unit's lock ----
 
     bool holds(const Kernel &kernel) const { return paused() && permitted_.load() != &kernel; }
 
-    // Whether work that is otherwise ready must wait. A step runs one task at a time.
+    // Returns whether work that is otherwise ready must wait. A step runs one task at a time.
     bool holds_task(const Kernel &kernel, Waits &waits) const
     {
         return paused() && denies_task(kernel, waits);
     }
 
-    // True if a breakpoint has just paused the run instead.
+    // Returns true if a breakpoint has just paused the run before this firing.
     bool stops_before(const Kernel &kernel, std::uint64_t firing)
     {
         return engaged() && hits_firing(kernel, firing);
@@ -79,40 +79,41 @@ public:
         return true;
     }
 
-    // ---- For the supervisor, which then tells the kernels ----
+    // ---- The supervisor calls these, and then wakes the kernels ----
 
     void pause();
     void resume();
     void permit(const Kernel &kernel, Stride stride);
-    bool withdraw_permit(); // whether it was still unspent
+    bool withdraw_permit(); // This returns whether the permit was still unspent.
     std::optional<StepEvent> take_step_event();
     std::optional<Hit> take_hit();
 
-    void set(Breakpoint breakpoint); // replaces one of the same id
+    void set(Breakpoint breakpoint); // This replaces a breakpoint with the same id.
     bool remove(std::uint64_t id);
     void remove_all();
 
-    // For good: a cancelled run must end.
+    // Opens the gate for good, since a cancelled run must end.
     void dismantle();
 
 private:
     bool denies_task(const Kernel &kernel, Waits &waits) const;
     bool hits_firing(const Kernel &kernel, std::uint64_t firing);
-    void spend_permit(const StepEvent &event);
-    void check_breakpoints(const Kernel &committer);
-    void trip(Hit hit);
-    void set_paused(bool paused);
+    void spend_permit(const StepEvent &event) DANBI_REQUIRES(lock_);
+    void check_breakpoints(const Kernel &committer) DANBI_REQUIRES(lock_);
+    void trip(Hit hit) DANBI_REQUIRES(lock_);
+    void set_paused(bool paused) DANBI_REQUIRES(lock_);
 
+    // These are written under the lock, and read without it.
     std::atomic<bool> engaged_{false};
     std::atomic<bool> paused_{false};
     std::atomic<const Kernel *> permitted_{nullptr};
 
-    Lock lock_; // taken after a unit's
-    bool dismantled_ = false;
-    Stride stride_ = Stride::firing;
-    std::vector<Breakpoint> breakpoints_;
-    std::optional<StepEvent> step_event_;
-    std::optional<Hit> hit_;
+    Lock lock_{Lock::Level::gate};
+    bool dismantled_ DANBI_GUARDED_BY(lock_) = false;
+    Stride stride_ DANBI_GUARDED_BY(lock_) = Stride::firing;
+    std::vector<Breakpoint> breakpoints_ DANBI_GUARDED_BY(lock_);
+    std::optional<StepEvent> step_event_ DANBI_GUARDED_BY(lock_);
+    std::optional<Hit> hit_ DANBI_GUARDED_BY(lock_);
 };
 
 } // namespace danbi::runtime

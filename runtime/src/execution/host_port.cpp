@@ -27,31 +27,33 @@ std::uint64_t HostPort::available() const
 
 bool HostPort::can_run(Waits &waits)
 {
+    assert_locked();
+    if (has_ended()) // The unit asks this as soon as it has retired the finish hook.
+        wake_sleepers();
     if (const Job job = next_job(); job != Job::fire)
         return job != Job::none;
     if (available() > 0) {
         wake_sleepers();
         add_waits_of_owner(waits);
     } else if (const LockGuard hold(sleepers_lock_); !sleepers_.empty()) {
-        if (is_source())
-            outputs[0].wait_for(1, waits);
-        else
-            waits.push_back(inputs[0].wait_for(1));
+        add_own_wait(waits);
     }
     return false;
 }
 
 // A thread that sleeps at another port cannot serve this one. Where that closes a wait cycle, a queue grows
-// as in any other. Only a guess says whose port it is, so a cycle with no queue to grow, in which a thread
-// pops what it has yet to push, is left alone. A port that nobody has used may be for a thread that is
-// starting.
+// as in any other. Which thread serves a port is only a guess, so a cycle with no queue to grow, in which a
+// thread pops what it has yet to push, is not reported. A port that nobody has used yet may belong to a
+// thread that is just starting, so it gets some time.
 void HostPort::add_waits_of_owner(Waits &waits)
 {
     constexpr Nanos patience_with_newcomer = 200 * millisecond;
     const bool is_unclaimed = !owner_ && now() - run.started_at() > patience_with_newcomer;
     for (HostPort *other : others_) {
         const LockGuard hold(other->sleepers_lock_);
-        const auto could_serve = [&](std::thread::id sleeper) { return is_unclaimed || owner_ == sleeper; };
+        const auto could_serve = [&, owner = owner_](std::thread::id sleeper) {
+            return is_unclaimed || owner == sleeper;
+        };
         if ((other->is_source() || !is_source()) && std::ranges::any_of(other->sleepers_, could_serve))
             waits.push_back({.kind = Wait::Kind::host, .port = other});
     }
@@ -59,20 +61,19 @@ void HostPort::add_waits_of_owner(Waits &waits)
 
 Task *HostPort::claim(Worker &)
 {
+    assert_locked();
     if (const Job job = next_job(); job == Job::none || job == Job::fire)
         return nullptr;
-    chose_to_end_ = true; // the instance tells of what was never popped
-    begin_hook();
-    is_in_hook_ = true;
-    return &hook_task_;
+    chose_to_end_ = true; // The library's instance reports by itself what was never popped.
+    return begin_hook();
 }
 
-Kernel &HostPort::HookTask::retire(Worker &worker)
+void HostPort::add_own_wait(Waits &waits) const
 {
-    kernel_.is_in_hook_ = false;
-    kernel_.end_hook(true, worker.wakes);
-    kernel_.wake_sleepers();
-    return kernel_;
+    if (is_source())
+        outputs[0].wait_for(1, waits);
+    else
+        waits.push_back(inputs[0].wait_for(1));
 }
 
 void HostPort::wake_sleepers()
@@ -105,17 +106,12 @@ std::size_t HostPort::copy(char *items, std::size_t most, WakeList &wakes)
     return count;
 }
 
-// Under the unit's lock, which it lets go of meanwhile.
+// Sleeping lets go of the unit's lock meanwhile.
 void HostPort::sleep(Nanos deadline)
 {
     Waits waits;
-    if (is_source())
-        outputs[0].wait_for(1, waits);
-    else
-        waits.push_back(inputs[0].wait_for(1));
-    for (const Wait &wait : waits)
-        if (wait.alarm)
-            wait.alarm->set(wait.position);
+    add_own_wait(waits);
+    set_alarms(waits);
     if (available() > 0)
         return;
     const std::thread::id thread = std::this_thread::get_id();

@@ -1,6 +1,6 @@
 #include "execution/kernel.h"
 
-#include "execution/wake_list.h"
+#include "execution/worker.h"
 #include "execution/worker_pool.h"
 
 #include <span>
@@ -23,7 +23,7 @@ void close_input(Queue &queue, WakeList &wakes)
         writer.call_off();
     wakes.add(writer);
 
-    // Kernels that only read each other would go on for ever.
+    // A cycle whose last exit has closed is called off, since its kernels would feed each other for ever.
     Cycle *cycle = writer.cycle;
     if (cycle && cycle != queue.reader->cycle && --cycle->open_exits == 0)
         for (Kernel *member : cycle->kernels)
@@ -47,6 +47,16 @@ Kernel::Kernel(Run &run, KernelDescription &description)
         outputs.emplace_back(port.name, port.item_size, run.budget);
 }
 
+void Kernel::join(Unit &its_unit)
+{
+    unit = &its_unit;
+    unit->kernels.push_back(this);
+    for (InputPort &input : inputs)
+        input.guard_with(unit->lock);
+    for (OutputPort &output : outputs)
+        output.guard_with(unit->lock);
+}
+
 Job Kernel::due_job(bool over, bool idle) const
 {
     const Phase phase = phase_.load();
@@ -59,7 +69,8 @@ Job Kernel::due_job(bool over, bool idle) const
     return Job::fire;
 }
 
-// A backlog beyond this gains nothing, and at the end of the stream one worker alone may have to clear it.
+// Sets how many items count as ample in each input. A larger backlog gains nothing, and at the end of the
+// stream one worker alone may have to clear it.
 void Kernel::note_pace()
 {
     if (cost.total() == 0)
@@ -72,12 +83,33 @@ void Kernel::note_pace()
             4 * unit->pool.size *
             std::max(run.shape.queues[input.queue->index].peek, input.queue->largest_request.load()));
         input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)),
-                                 std::memory_order_relaxed); // a hint
+                                 std::memory_order_relaxed);
     }
+}
+
+Task *Kernel::begin_hook()
+{
+    assert_locked();
+    assert((is_unborn() || is_firing()) && !is_busy());
+    phase_.store(is_unborn() ? Phase::initialising : Phase::finishing);
+    return &hook_task_;
+}
+
+void Kernel::HookTask::run(Worker &worker)
+{
+    succeeded_ = kernel_.call_hook(kernel_.is_finishing() ? Job::finish : Job::init, worker);
+}
+
+Kernel &Kernel::HookTask::retire(Worker &worker)
+{
+    kernel_.end_hook(succeeded_, worker.wakes);
+    return kernel_;
 }
 
 void Kernel::end_hook(bool succeeded, WakeList &wakes)
 {
+    assert_locked();
+    assert(is_in_hook());
     if (phase_.load() == Phase::initialising) {
         initialised_ = succeeded;
         phase_.store(Phase::live);

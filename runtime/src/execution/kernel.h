@@ -5,13 +5,11 @@
 #include "base/float_mode.h"
 #include "execution/context.h"
 #include "execution/run.h"
+#include "execution/unit.h"
 #include "queues/port.h"
 
 namespace danbi::runtime {
 
-class Task;
-class Unit;
-class Worker;
 struct FiringState;
 
 struct KernelHead {
@@ -35,29 +33,35 @@ public:
     Kernel(const Kernel &) = delete;
     Kernel &operator=(const Kernel &) = delete;
 
-    // Once the queues are connected.
+    void join(Unit &its_unit);
+    void assert_locked() const DANBI_THREAD_SAFETY(assert_capability(unit->lock))
+    {
+        assert(unit->lock.is_held());
+    }
+
+    // The assembly calls this once the queues are connected.
     virtual void prepare() = 0;
 
-    // These two agree: claim, or its region's, gives a task exactly when can_run is true. When it is false,
-    // can_run adds what the kernel waits for; any one of those may let it go on.
+    // claim(), or that of the kernel's group, gives a task exactly when can_run() is true. When it is false,
+    // it adds what the kernel waits for, and any one of those waits may let the kernel go on.
     virtual bool can_run(Waits &waits) = 0;
     virtual Task *claim(Worker &worker) = 0;
 
-    // A worker has work of this kernel in hand, so it will move without anyone's help.
+    // A busy kernel has work in a worker's hands, so it will move without anyone's help.
     virtual bool is_busy() const = 0;
 
-    // From the supervisor, every few milliseconds.
+    // The supervisor calls these every few milliseconds.
     virtual void tick() = 0;
     void note_pace();
 
-    // If it only waits so that it can fuse, and the chain after it stands still, lets it fire.
+    // Lets the kernel fire unfused if it only waits in order to fuse, and the chain after it stands still.
     virtual bool stop_holding_back(bool /*all_workers_rest*/) { return false; }
 
-    // For telling a dry cycle from a deadlock.
+    // These tell a cycle that has run dry from a deadlock.
     virtual bool has_unread_firing(const InputPort &input) const = 0;
     virtual bool holds_push() const { return false; }
 
-    virtual void list_firings(std::vector<FiringState> &firings) = 0; // those in flight
+    virtual void list_firings(std::vector<FiringState> &firings) = 0; // This lists those in flight.
 
     bool is_source() const { return inputs.empty(); }
     bool is_proxy() const { return run.settings.part && !run.settings.part->is_local(index); }
@@ -66,33 +70,38 @@ public:
     bool is_finishing() const { return phase_.load() == Phase::finishing; }
     bool should_be_interrupted() const { return spec.blocking && !is_finishing() && is_told_to_end(); }
 
-    // Its waits return at once and it fires no more: nothing reads it, or the run is cancelled.
+    // A kernel is called off when nothing reads it, or the run is cancelled. Its waits then return at once,
+    // and it fires no more.
     bool is_called_off() const { return called_off_.load() || run.cancelled(); }
     void call_off() { called_off_.store(true); }
+    bool is_told_to_end() const { return is_called_off() || (is_source() && run.state() != DANBI_RUNNING); }
+    bool runs_hook(Job hook) const { return hook == Job::init ? !run.cancelled() : initialised_; }
 
     // A block kernel has returned DANBI_DONE, so batches that are still in flight skip it.
     bool has_said_done() const { return said_done_.load(); }
     void note_done() { said_done_.store(true); }
 
     bool has_failed() const { return failed_.load(); }
-    bool note_failure() { return !failed_.exchange(true); } // true the first time
+    bool note_failure() { return !failed_.exchange(true); } // This returns true the first time.
 
     // Kernel code runs between these two, and all other code in the default floating-point mode. The mode
     // that `job` leaves is state, so later calls start in it, unless firings run side by side.
-    void enter_code() const { enter_float_mode(float_mode_); }
+    void enter_code() const
+    {
+        assert(Lock::none_held());
+        enter_float_mode(float_mode_);
+    }
     void leave_code(Job job)
     {
         if (const FloatMode left = leave_float_mode(); left != float_mode_) [[unlikely]]
             note_float_mode(job, left);
     }
 
-    // A parallel firing has left a mode of its own, which the next one must not start in.
-    bool firings_change_mode() const
-    {
-        return firings_change_mode_.load(std::memory_order_relaxed);
-    } // a hint
+    // A parallel firing has left a mode of its own, which the next one must not start in. The flag is
+    // relaxed, since each firing needs to see only what its own thread has stored.
+    bool firings_change_mode() const { return firings_change_mode_.load(std::memory_order_relaxed); }
 
-    // After the end. If not, it ended because its input did.
+    // A kernel that has ended either chose to, or ran out of input.
     bool chose_to_end() const { return chose_to_end_; }
 
     Run &run;
@@ -106,40 +115,59 @@ public:
     std::deque<OutputPort> outputs;
     Unit *unit = nullptr;
     Cycle *cycle = nullptr;
-    std::atomic<std::size_t> open_queues{0}; // of all outputs
+    std::atomic<std::size_t> open_queues{0};
     alignas(cache_line) Cost cost;
 
 protected:
-    // Whether it is time for a hook, for firing, or for nothing. `over`: it has no more to fire.
+    // Returns whether it is time for a hook, for firing, or for nothing. A kernel is `over` when it has no
+    // more to fire, and `idle` when nothing is in flight.
     Job due_job(bool over, bool idle) const;
     bool is_unborn() const { return phase_.load() == Phase::unborn; }
-    void begin_hook()
-    {
-        phase_.store(phase_.load() == Phase::unborn ? Phase::initialising : Phase::finishing);
-    }
-    bool runs_hook(Job hook) const { return hook == Job::init ? !run.cancelled() : initialised_; }
-    void end_hook(bool succeeded, WakeList &wakes);
+    bool is_in_hook() const { return phase_.load() == Phase::initialising || is_finishing(); }
 
-    bool is_told_to_end() const { return is_called_off() || (is_source() && run.state() != DANBI_RUNNING); }
+    // Enters the phase of the hook that is due. The task that is returned runs call_hook() and then
+    // end_hook().
+    Task *begin_hook();
+    virtual bool call_hook(Job /*hook*/, Worker & /*worker*/)
+    {
+        return true;
+    } // This returns whether it succeeded.
+
+    void end_hook(bool succeeded, WakeList &wakes);
 
     bool chose_to_end_ = false;
 
 private:
+    // A kernel passes through all these phases, in this order.
     enum class Phase { unborn, initialising, live, finishing, ended };
+
+    class HookTask final : public Task {
+    public:
+        explicit HookTask(Kernel &kernel) : kernel_(kernel) {}
+        void run(Worker &worker) override;
+        Kernel &retire(Worker &worker) override;
+
+    private:
+        Kernel &kernel_;
+        bool succeeded_ = false;
+    };
 
     void close_queues(WakeList &wakes);
     void note_float_mode(Job job, FloatMode left);
 
+    HookTask hook_task_{*this};
+
+    // Other units and running batches read these without the lock.
     std::atomic<Phase> phase_{Phase::unborn};
     std::atomic<bool> called_off_{false};
     std::atomic<bool> said_done_{false};
     std::atomic<bool> failed_{false};
     bool initialised_ = false;
     std::atomic<bool> firings_change_mode_{false};
-    FloatMode float_mode_; // written without the lock, by a call that runs alone
+    FloatMode float_mode_; // A call that runs alone writes this without the lock.
 };
 
-// Takes an idle context, by preference the one that this worker used last. Null if there is none.
+// Takes an idle context, by preference the one that this worker used last. Returns null if there is none.
 template <typename ContextType>
 ContextType *take_idle(std::vector<ContextType *> &idle, const Worker *worker)
 {

@@ -34,9 +34,9 @@ __attribute__((format(printf, 1, 0))) std::string formatted(const char *format, 
     return message;
 }
 
-Firing &firing_of(danbi_port *port)
+Reserver &reserver_of(danbi_port *port)
 {
-    return *Access::of(port).firing;
+    return PortHandle::of(port).firing->reserver;
 }
 
 } // namespace
@@ -46,7 +46,8 @@ extern "C" {
 [[gnu::noinline]] int *danbi_errno_location(void)
 {
     int *location = __errno_location();
-    asm volatile("" : "+r"(location)); // so that no compiler finds this function pure, either
+    // The barrier keeps every compiler from treating this function as pure.
+    asm volatile("" : "+r"(location));
     return location;
 }
 
@@ -80,7 +81,7 @@ void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(v
     }
     if (auto *on_fiber = dynamic_cast<Firing *>(&context))
         on_fiber->leave_with(DANBI_FAILED);
-    std::abort(); // a block call cannot be left
+    std::abort(); // A block call has no fiber to abandon.
 }
 
 danbi_state danbi_firing_run_state(const danbi_firing *firing)
@@ -122,7 +123,7 @@ void danbi_firing_set_limit(danbi_firing *firing, uint64_t count)
         context.fail("danbi_set_firings is for block kernels; a dynamic kernel ends by returning DANBI_DONE");
     } else if (context.job != Job::init) {
         context.fail("danbi_set_firings belongs in init; to end later, return danbi_done_after(k, m)");
-    } else if (auto *kernel = dynamic_cast<BlockKernel *>(&context.kernel)) { // and not a stand-in
+    } else if (auto *kernel = dynamic_cast<BlockKernel *>(&context.kernel)) { // A proxy keeps no limit.
         const LockGuard hold(kernel->unit->lock);
         kernel->limit_firings(count);
     }
@@ -146,57 +147,57 @@ bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool drainin
 void *danbi_runtime_reserve(danbi_port *port, size_t shown, size_t taken)
 {
     const KeepErrno keep;
-    return firing_of(port).reserve(Access::of(port), {.least = shown, .most = shown, .taken = taken});
+    return reserver_of(port).reserve(PortHandle::of(port), {.least = shown, .most = shown, .taken = taken});
 }
 
 void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got)
 {
     const KeepErrno keep;
     const size_t least = wait_for_all ? most : std::min<size_t>(most, 1);
-    return firing_of(port).reserve(Access::of(port),
-                                   {.least = least, .most = most, .taken = most, .got = got});
+    return reserver_of(port).reserve(PortHandle::of(port),
+                                     {.least = least, .most = most, .taken = most, .got = got});
 }
 
 void danbi_runtime_commit(danbi_port *port)
 {
     const KeepErrno keep;
-    firing_of(port).commit(Access::of(port), std::nullopt);
+    reserver_of(port).commit(PortHandle::of(port), std::nullopt);
 }
 
 void danbi_port_commit_some(danbi_port *port, size_t n)
 {
     const KeepErrno keep;
-    firing_of(port).commit(Access::of(port), n);
+    reserver_of(port).commit(PortHandle::of(port), n);
 }
 
 void danbi_port_keep_ticket(danbi_port *port)
 {
-    firing_of(port).keep_ticket(Access::of(port));
+    reserver_of(port).keep_ticket(PortHandle::of(port));
 }
 
 void danbi_port_consume_ticket(danbi_port *port)
 {
     const KeepErrno keep;
-    firing_of(port).consume_ticket(Access::of(port));
+    reserver_of(port).consume_ticket(PortHandle::of(port));
 }
 
 void danbi_port_expect_items(danbi_port *port, uint64_t count)
 {
-    Access::of(port).output->expected_items.store(count);
+    PortHandle::of(port).output->expected_items.store(count);
 }
 
 int danbi_port_wait_any(void *first, ...)
 {
     const KeepErrno keep;
-    Firing &firing = firing_of(static_cast<danbi_port *>(first));
-    std::vector<Access *> &inputs = firing.listed_inputs();
+    Reserver &reserver = reserver_of(static_cast<danbi_port *>(first));
+    std::vector<PortHandle *> &inputs = reserver.watched_inputs;
     inputs.clear();
     va_list others;
     va_start(others, first);
     for (void *handle = first; handle; handle = va_arg(others, void *))
-        inputs.push_back(&Access::of(static_cast<danbi_port *>(handle)));
+        inputs.push_back(&PortHandle::of(static_cast<danbi_port *>(handle)));
     va_end(others);
-    return firing.wait_any();
+    return reserver.wait_any();
 }
 
 } // extern "C"

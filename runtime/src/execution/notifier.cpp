@@ -7,10 +7,10 @@ namespace danbi::runtime {
 void Notifier::post(WorkerPool &pool)
 {
     ++count_;
-    const Posture posture = posture_.load();
-    if (posture == Posture::waiting)
+    const State state = state_.load();
+    if (state == State::waiting)
         futex_wake(count_, 1);
-    else if (posture == Posture::asleep)
+    else if (state == State::asleep)
         pool.wake_all();
 }
 
@@ -19,18 +19,18 @@ bool Notifier::wait(Nanos spinning, Nanos patience)
     const Nanos deadline = now() + patience;
     if (spin_until(spinning, [this] { return has_news(); }))
         return true;
-    posture_.store(Posture::waiting);
+    state_.store(State::waiting);
     for (Nanos left = 0; !has_news() && (left = deadline - now()) > 0;)
         futex_wait_at_most(left, count_, read_);
-    posture_.store(Posture::awake);
+    state_.store(State::awake);
     return has_news();
 }
 
 void Notifier::sleep_with(WorkerPool &pool)
 {
-    posture_.store(Posture::asleep);
+    state_.store(State::asleep);
     pool.idle(*this);
-    posture_.store(Posture::awake);
+    state_.store(State::awake);
 }
 
 } // namespace danbi::runtime

@@ -7,9 +7,9 @@ using namespace danbi::runtime;
 
 namespace {
 
-Access &access_of(q_accessor *accessor)
+PortHandle &handle_of(q_accessor *accessor)
 {
-    return Access::of(reinterpret_cast<danbi_port *>(accessor));
+    return PortHandle::of(reinterpret_cast<danbi_port *>(accessor));
 }
 
 } // namespace
@@ -18,35 +18,35 @@ extern "C" {
 
 q_accessor *danbi_paper_reserve(q *queue, bool push, size_t shown, size_t taken)
 {
-    Access &access = Access::of(queue);
-    if (push != (access.output != nullptr))
-        access.firing->misuse("it called ",
+    PortHandle &handle = PortHandle::of(queue);
+    if (push != (handle.output != nullptr))
+        handle.firing->misuse("it called ",
                               push ? "reserve_push on the input" : "reserve_peek_pop on the output",
-                              " port '", access.order->port->name, "'; push to out_qs and pop from in_qs");
-    access.window =
-        static_cast<char *>(danbi_port_reserve_peeking(queue, access.order->port->item_size, shown, taken));
-    access.window_items = shown;
-    if (!access.window)
-        access.firing->leave_with(DANBI_DONE);
+                              " port '", handle.port().name, "'; push to out_qs and pop from in_qs");
+    handle.window =
+        static_cast<char *>(danbi_port_reserve_peeking(queue, handle.port().item_size, shown, taken));
+    handle.window_items = shown;
+    if (!handle.window)
+        handle.firing->leave_with(DANBI_DONE);
     return reinterpret_cast<q_accessor *>(queue);
 }
 
 void danbi_paper_commit(q_accessor *accessor)
 {
-    Access &access = access_of(accessor);
-    access.window_items = 0;
-    danbi_port_commit(&access);
+    PortHandle &handle = handle_of(accessor);
+    handle.window_items = 0;
+    danbi_port_commit(&handle);
 }
 
 void *danbi_paper_item(q_accessor *accessor, size_t i)
 {
-    const Access &access = access_of(accessor);
-    const Port &port = *access.order->port;
-    if (i >= access.window_items)
-        access.firing->misuse("it asked port '", port.name, "' for element ", i, " with ",
-                              access.window_items,
+    const PortHandle &handle = handle_of(accessor);
+    const Port &port = handle.port();
+    if (i >= handle.window_items)
+        handle.firing->misuse("it asked port '", port.name, "' for element ", i, " with ",
+                              handle.window_items,
                               " reserved; stay inside the reservation, and commit after the last use");
-    return access.window + i * port.item_size;
+    return handle.window + i * port.item_size;
 }
 
 void *danbi_paper_rob_item(rob *buffer, size_t i)

@@ -7,10 +7,10 @@ namespace danbi::runtime {
 
 struct FiringState {
     const Kernel *kernel = nullptr;
-    std::uint64_t number = never; // none for a hook
+    std::uint64_t number = never; // A hook has no number.
     std::uint64_t ticket = never;
     const char *wants = "time";
-    const Queue *queue = nullptr; // that it waits at
+    const Queue *queue = nullptr;
     std::uint64_t count = 0;
     std::vector<OpenWindow> windows;
 };
@@ -20,7 +20,7 @@ struct PauseState {
     std::string message;
     const Kernel *kernel = nullptr;
     std::uint64_t breakpoint = never;
-    std::uint64_t item = never; // that met the breakpoint's condition
+    std::uint64_t item = never;
     std::vector<FiringState> firings;
 };
 

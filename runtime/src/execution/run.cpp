@@ -139,7 +139,7 @@ void Run::worker_rests()
     if (--workers_awake_ > 0)
         return;
     when_all_workers_rest();
-    if (gate.paused()) // the supervisor waits for this
+    if (gate.paused()) // The supervisor is waiting for a paused run to come to rest.
         doorbell.ring();
 }
 

@@ -20,11 +20,14 @@ class WakeList;
 class FusedGroup;
 struct Scheduler;
 
-// What workers do for the other ranks besides firing. Each returns at once if another thread is at it.
+// Workers exchange messages with other processes through these. Each returns at once if another thread is
+// doing so.
 class WorkerHooks {
 public:
     virtual void before_task(Nanos clock) = 0;
-    virtual void before_rest(WorkerPool &pool) = 0; // it may linger until the crew has work
+    virtual void before_rest(WorkerPool &pool) = 0; // This may spin until the pool has work.
+
+    virtual bool may_hold_wakeups() = 0; // This is true while some thread is exchanging messages.
 
 protected:
     ~WorkerHooks() = default;
@@ -55,17 +58,19 @@ public:
     void fail(const std::string &kernel, const std::string &message);
     ExitStatus status() const;
 
-    // Once no kernel writes any more: replaces the old files if the run is complete, and else keeps them.
+    // Replaces the old files if the run is complete, and else keeps them. No kernel may still be writing.
     void settle_files(bool is_abandoned = false);
 
-    // For ranks, which tell each other how they stand. The fault is the status that end_with has given.
+    // Processes that share a run tell each other their state and fault, which is the status that end_with()
+    // gave.
     ExitStatus fault() const { return status_.load(); }
     void follow(danbi_state state, ExitStatus fault);
 
     // The init hooks run one after another, in the file's order, before anything fires.
     bool is_turn_to_init(std::size_t kernel) const { return kernels_initialised_.load() == kernel; }
     bool started() const { return is_turn_to_init(kernels.size()); }
-    std::size_t kernels_initialised() const { return kernels_initialised_.load(); } // SIZE_MAX before begin()
+    // This is SIZE_MAX before begin().
+    std::size_t kernels_initialised() const { return kernels_initialised_.load(); }
     Nanos started_at() const { return started_at_.load(); }
     void begin();
     void kernel_initialised(WakeList &wakes);
@@ -91,7 +96,7 @@ public:
     const Settings settings;
     const Scheduler &scheduler;
     MemoryBudget budget;
-    Doorbell doorbell; // wakes the supervisor
+    Doorbell doorbell; // Ringing this wakes the supervisor.
     EventLog log{doorbell};
     DescriptorWatch descriptors{doorbell};
     RunFiles files;
@@ -100,23 +105,23 @@ public:
 
     alignas(cache_line) Gate gate;
 
-    // Fixed once the graph is assembled.
+    // These are fixed once the graph is assembled.
     GraphShape shape;
     std::vector<std::unique_ptr<Kernel>> kernels;
     std::deque<Queue> queues;
     std::deque<Cycle> cycles;
     std::vector<std::unique_ptr<FusedGroup>> groups;
-    std::vector<std::unique_ptr<WorkerPool>> pools; // the ordinary one first
+    std::vector<std::unique_ptr<WorkerPool>> pools; // The ordinary pool is the first.
 
 private:
-    // Read at every reserve, written a few times.
+    // Every reserve reads this cache line, and it is written only a few times in a run.
     alignas(cache_line) std::atomic<danbi_state> state_{DANBI_RUNNING};
     std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
     std::atomic<ExitStatus> status_{exit_finished};
-    std::atomic<bool> has_fired_{false}; // every init hook succeeded
+    std::atomic<bool> has_fired_{false}; // Every init hook has succeeded.
     std::atomic<Nanos> started_at_{0};
     std::atomic<Nanos> held_at_{0};
-    Nanos elapsed_when_held_ = 0; // the supervisor's
+    Nanos elapsed_when_held_ = 0; // Only the supervisor uses this.
 
     alignas(cache_line) std::atomic<std::size_t> workers_awake_{0};
     std::atomic<std::size_t> kernels_ended_{0};

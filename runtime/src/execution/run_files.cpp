@@ -20,8 +20,8 @@ FileUse use_by(const std::string &kernel, FileUse::Kind kind, const std::string 
 int RunFiles::open_output(const std::string &kernel, const std::string &path)
 {
     std::unique_lock hold(mutex_);
-    guard.remove(
-        use_by(kernel, FileUse::Kind::input, path)); // the wiring only guessed from the parameter's name
+    // The wiring only guessed at this use, from the parameter's name.
+    guard.remove(use_by(kernel, FileUse::Kind::input, path));
     guard.add(use_by(kernel, FileUse::Kind::output, path));
     try {
         // Opening a FIFO waits for its reader, so it is done without the lock. Nothing is left to settle.

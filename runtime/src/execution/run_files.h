@@ -13,14 +13,15 @@ namespace danbi::runtime {
 class RunFiles {
 public:
     enum class Outcome {
-        not_started, // an init hook failed, so the files hold nothing of worth
-        broken_off,  // by a failure, a crash, a deadlock or a cancel
-        complete,    // the run finished, or was stopped and drained
+        not_started, // An init hook failed, so the files hold nothing of worth.
+        broken_off,  // The run met a failure, a crash or a deadlock, or was cancelled.
+        complete,    // The run finished, or was stopped and drained.
     };
 
     // These throw Error. The caller closes the descriptor.
     int open_output(const std::string &kernel, const std::string &path);
-    bool claim_input(const std::string &kernel, const std::string &path); // false: an empty output of the run
+    // This returns false for a file that is still an empty output of the run.
+    bool claim_input(const std::string &kernel, const std::string &path);
 
     void discard_output(const std::string &kernel, const std::string &path);
     bool is_read(const std::string &path);
@@ -28,7 +29,7 @@ public:
     // Commits the files of a complete run, and returns what its user must be told. Later calls do nothing.
     std::vector<Event> settle(Outcome outcome);
 
-    FileGuard guard; // only for use while no kernel runs
+    FileGuard guard; // This may be used only while no kernel runs.
 
 private:
     struct Output {

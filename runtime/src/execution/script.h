@@ -32,8 +32,8 @@ struct Script {
 
     // Calls are made in rows. A row is one call, or several that take turns on one tile after another.
     struct Call {
-        std::uint64_t kernel, first, firings;
-        std::uint64_t first_window; // Its inputs start here, and its outputs follow.
+        std::uint64_t kernel = 0, first = 0, firings = 0;
+        std::uint64_t first_window = 0; // Its inputs start here, and its outputs follow.
         std::uint64_t row_length = 1, tile_firings = firings; // Only those of a row's first call count.
         std::uint64_t made = 0;
         Nanos duration = 0;

@@ -1,5 +1,5 @@
-// Where one worker's time goes. It books each stretch between two readings of the clock, and shows the
-// monitor its totals whenever a firing ends, so that they never reach past the run's last firing.
+// Where one worker's time goes. The worker books each stretch between two readings of the clock, and
+// publishes its totals whenever a firing ends, so that they never reach past the run's last firing.
 #pragma once
 
 #include "base/clock.h"
@@ -17,7 +17,7 @@ public:
     void add(Account account, Nanos time) { own_[static_cast<std::size_t>(account)] += time; }
     void clear() { own_ = {}; }
 
-    // Relaxed: one writer, and nothing is ordered by them.
+    // The totals are relaxed, since they have one writer and order nothing.
     void show()
     {
         for (std::size_t i = 0; i < accounts; ++i)

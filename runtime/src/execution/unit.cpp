@@ -46,18 +46,19 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
 {
     const LockGuard hold(lock);
     fetch_shared(worker);
-    // Before looking, so that news which this look misses announces the unit again.
+    // The announcement is withdrawn before looking, so that work which this look misses announces the unit
+    // again.
     pool.withdraw(*this);
 
     worker.waits.clear();
     Task *task = group ? group->claim(worker) : nullptr;
     if (!task && preferred)
         task = preferred->claim(worker);
-    // Downstream first: that empties the queues inside a chain, which lets it fuse.
+    // Downstream kernels go first, since that empties the queues inside a chain and lets it fuse.
     for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
         if (*kernel != preferred)
             task = (*kernel)->claim(worker);
-    if (!task || pool.size > 1) // a lone worker looks when it comes back
+    if (!task || pool.size > 1) // A lone worker need not look ahead, since it looks when it comes back.
         look_ahead(worker, nullptr);
     return task;
 }
@@ -93,9 +94,7 @@ bool Unit::has_work_or_set_alarms(Kernel &kernel, Waits &waits)
         if (kernel.can_run(waits))
             return true;
         kernel.run.jitter();
-        for (const Wait &wait : waits)
-            if (wait.alarm)
-                wait.alarm->set(wait.position);
+        set_alarms(waits);
         // The other side may have moved before it could see the alarm.
     } while (std::ranges::any_of(waits, &Wait::is_over));
     return false;

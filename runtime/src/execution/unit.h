@@ -1,6 +1,5 @@
-// What workers take work from: one dynamic kernel, or a chain or region of block kernels. Its lock
-// guards those kernels and their ends of their queues. No worker holds two such locks, or one while
-// kernel code runs.
+// What workers take work from: one dynamic kernel, or a fused group of block kernels. Its lock guards those
+// kernels and their ends of their queues. Lock, in base/waiting.h, gives the order in which locks are taken.
 #pragma once
 
 #include "policies/policy.h"
@@ -17,7 +16,8 @@ class Task {
 public:
     virtual void run(Worker &worker) = 0;
 
-    // Under the unit's lock, once run has returned. Gives the kernel at which the task ended or parked.
+    // This is called under the unit's lock once run() has returned. It returns the kernel at which the task
+    // ended or parked.
     virtual Kernel &retire(Worker &worker) = 0;
 
 protected:
@@ -28,34 +28,34 @@ class Unit {
 public:
     Unit(WorkerPool &pool, std::size_t index) : pool(pool), index(index) {}
 
-    // Null if there is nothing to do. Either way, if work is left the worker's pokes name this unit, and
-    // otherwise its alarms are set.
+    // take() returns null if there is nothing to do. After either call, the unit is on the worker's wake list
+    // if it has more work, and else its kernels' alarms are set.
     Task *take(Worker &worker, Kernel *preferred, bool no_other = false);
     Pause retire(Task &task, Worker &worker, Nanos duration);
 
-    // What its kernels write under the lock. A worker that comes after another fetches all of it at once,
-    // where it would otherwise wait for one cache line after the other.
+    // Registers memory that the kernels write under the lock. A worker that comes after another prefetches
+    // all of it, where it would otherwise wait for one cache line after the other.
     void add_shared(const void *first, const void *end);
     std::size_t shared_lines() const { return shared_lines_.size(); }
 
-    // Its tasks end sooner than another worker could be woken.
+    // The tasks of a brief unit end sooner than another worker could be woken.
     bool is_brief() const { return typical_duration_.load(std::memory_order_relaxed) < brief; }
     static constexpr Nanos brief = 4 * microsecond;
 
     WorkerPool &pool;
-    const std::size_t index;       // in its crew
-    std::vector<Kernel *> kernels; // from upstream to downstream
+    const std::size_t index;       // Each pool numbers its own units.
+    std::vector<Kernel *> kernels; // They are listed upstream first.
     FusedGroup *group = nullptr;   // A unit of block kernels has one.
-    alignas(cache_line) Lock lock;
+    alignas(cache_line) Lock lock{Lock::Level::unit};
 
 private:
-    bool has_work_or_set_alarms(Kernel &kernel, Waits &waits);
-    void fetch_shared(const Worker &worker);
-    void look_ahead(Worker &worker, const Kernel *except);
+    bool has_work_or_set_alarms(Kernel &kernel, Waits &waits) DANBI_REQUIRES(lock);
+    void fetch_shared(const Worker &worker) DANBI_REQUIRES(lock);
+    void look_ahead(Worker &worker, const Kernel *except) DANBI_REQUIRES(lock);
 
     std::vector<const void *> shared_lines_;
-    const Worker *last_worker_ = nullptr;
-    std::atomic<Nanos> typical_duration_{2 * brief}; // a hint, hence relaxed
+    const Worker *last_worker_ DANBI_GUARDED_BY(lock) = nullptr;
+    std::atomic<Nanos> typical_duration_{2 * brief}; // This is only a hint, so it is relaxed.
 };
 
 } // namespace danbi::runtime

@@ -1,7 +1,7 @@
-// The kernels that a thread has given something to do, and has not yet told the workers about.
+// The units that a thread has given something to do, and has not yet announced to their worker pools.
 //
-// Telling costs a shared cache line and perhaps a system call, so it is done outside locks, and not at all
-// when the worker is about to run those kernels itself.
+// Announcing costs a shared cache line and perhaps a system call, so it is done outside locks, and not at all
+// when the worker is about to run those units itself.
 #pragma once
 
 #include "queues/waker.h"
@@ -19,10 +19,10 @@ public:
     void flush();
 
     bool empty() const { return units_.empty(); }
-    bool remove(const Unit &unit); // whether it was there
+    bool remove(const Unit &unit); // This returns whether the unit was listed.
     Unit &take_oldest();
 
-    // For a policy that keeps lists of work: if this is set, every unit that is added is noted there too.
+    // If this is set, every unit that is added is noted there too, for a policy that keeps lists of work.
     std::vector<Unit *> *record = nullptr;
 
 private:

@@ -27,6 +27,7 @@ void WorkerPool::announce(const Unit &unit)
 
 void WorkerPool::withdraw(const Unit &unit)
 {
+    unit.lock.assert_held();
     if (is_announced(unit))
         announced_[unit.index / word_bits].fetch_and(~bit(unit));
 }
@@ -55,6 +56,7 @@ void WorkerPool::recruit()
 
 void WorkerPool::idle(const Notifier &notifier)
 {
+    assert(Lock::none_held());
     const auto has_news = [&] { return first_announced(0) || notifier.has_news() || dismissed(); };
 
     ++spinners_;

@@ -1,5 +1,5 @@
-// Workers that share a set of units: which units may have work, and who sleeps until one does. A run has
-// one crew for its ordinary kernels and one for each blocking kernel.
+// Workers that share a set of units. A unit is *announced* while it may have work, and workers sleep while
+// none is. A run has one pool for its ordinary kernels and one for each blocking kernel.
 //
 // Every atomic here is sequentially consistent: an announcer sets a bit and then counts the sleepers, a
 // worker counts itself and then reads the bits, and one must see the other (tests/models/sleep_wake.pml).
@@ -29,7 +29,7 @@ public:
     // Passes the wake-up on if there is more work than the caller took.
     void recruit();
 
-    // Returns when a unit may have work, the worker has a notice, or the crew is dismissed.
+    // Returns when a unit may have work, the worker has a notice, or the pool is dismissed.
     void idle(const Notifier &notifier);
     void wake_all();
     Nanos patience() const { return patience_; }
@@ -39,7 +39,7 @@ public:
     void dismiss();
     bool dismissed() const { return dismissed_.load(); }
 
-    const std::size_t size; // workers
+    const std::size_t size;
 
 private:
     static constexpr std::size_t word_bits = 64;
@@ -49,7 +49,7 @@ private:
     void wake(int workers);
 
     Run &run_;
-    const Nanos patience_; // how long an idle worker spins before it sleeps
+    const Nanos patience_; // An idle worker spins this long before it sleeps.
     std::deque<Unit> units_;
     std::deque<std::atomic<std::uint64_t>> announced_;
     std::atomic<bool> dismissed_{false};

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/system_limits.h"
+#include "base/waiting.h"
 #include "fibers/sanitizers.h"
 
 #include <boost/context/detail/fcontext.hpp>
@@ -26,7 +27,7 @@ namespace {
 // has them from 6.13 on. Emulators accept any advice, so the guard is tried out.
 bool guard(void *start)
 {
-    constexpr int populate_read = 22, guard_install = 102; // MADV_ constants that older headers lack
+    constexpr int populate_read = 22, guard_install = 102;
     return (madvise(start, stack_guard_size, guard_install) == 0 && madvise(start, 1, populate_read) != 0) ||
            mprotect(start, stack_guard_size, PROT_NONE) == 0;
 }
@@ -89,6 +90,7 @@ void Fiber::restart()
 
 void Fiber::resume()
 {
+    assert(Lock::none_held());
     if (abandoned_)
         restart();
     void *const target = context_;
@@ -118,6 +120,7 @@ void Fiber::abandon()
 
 void Fiber::leave(bool for_good)
 {
+    assert(Lock::none_held());
     abandoned_ = for_good;
     void *const target = caller_;
 #if DANBI_ADDRESS_SANITIZER

@@ -9,7 +9,7 @@
 
 namespace danbi::runtime {
 
-// Unmapped room below every stack. Wide, so that a large frame does not step over it.
+// Every stack has this much unmapped room below it, so that even a large frame does not step over it.
 constexpr std::size_t stack_guard_size = std::size_t{256} << 10;
 
 class Fiber {
@@ -25,9 +25,9 @@ public:
     // Continues after the last suspend, or runs the body anew if it had returned or was abandoned.
     void resume();
 
-    // Called on the fiber; they return from resume.
+    // The fiber itself calls these, and resume() then returns.
     void suspend();
-    [[noreturn]] void abandon(); // runs no destructors
+    [[noreturn]] void abandon(); // This runs no destructors.
 
     const char *stack_bottom() const { return mapping_ + stack_guard_size; }
 
@@ -46,7 +46,7 @@ private:
     void *caller_ = nullptr;
     bool abandoned_ = false;
 
-    // For the sanitizers.
+    // Only the sanitizers need these.
     [[maybe_unused]] void *shadow_ = nullptr;
     [[maybe_unused]] void *caller_shadow_ = nullptr;
     [[maybe_unused]] const void *caller_stack_ = nullptr;

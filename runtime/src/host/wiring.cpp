@@ -161,7 +161,7 @@ void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, si
         return std::string_view(each.spec.name) == kernel;
     };
     if (const auto found = std::find_if(kernels.rbegin(), kernels.rend(), is_named); found != kernels.rend())
-        found->robs.push_back({items, item_size, count});
+        found->buffers.push_back({items, item_size, count});
 }
 
 int64_t danbi_param_i64(danbi_graph *graph, const char *name)

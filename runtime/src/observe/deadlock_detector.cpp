@@ -22,6 +22,17 @@ void close_feedback(const Cycle &cycle, WakeList &wakes)
     }
 }
 
+// A busy worker may hold a wake-up back, but announces it before it rests. So a kernel that was ready before
+// all were seen to rest must be announced after that, and the unit's lock keeps it so. Threads of a host
+// program are not accounted for.
+bool has_lost_wakeup(Kernel &kernel)
+{
+    Waits waits;
+    Run &run = kernel.run;
+    return kernel.can_run(waits) && !(run.hooks && run.hooks->may_hold_wakeups()) && run.all_workers_rest() &&
+           !kernel.unit->pool.is_announced(*kernel.unit);
+}
+
 } // namespace
 
 KernelStates DeadlockDetector::tick()
@@ -41,14 +52,15 @@ KernelStates DeadlockDetector::review(bool ticking)
     KernelStates states = survey(ticking, wakes);
     const Diagnosis suspected = run_.cancelled() ? Diagnosis{} : diagnose(run_, states);
     if (suspected.wait_cycles.empty())
-        hopeless_since_ = 0;
+        unresolved_since_ = 0;
     else
-        confirm_and_treat(suspected, states, wakes);
+        confirm_and_resolve(suspected, states, wakes);
     wakes.flush();
     return states;
 }
 
-// One unit at a time, so the picture may be torn: good for suspicion, not for action.
+// The survey locks one unit at a time, so its picture may be torn. It raises suspicions, which must be
+// confirmed.
 KernelStates DeadlockDetector::survey(bool ticking, WakeList &wakes)
 {
     KernelStates states(run_.kernels.size());
@@ -59,6 +71,9 @@ KernelStates DeadlockDetector::survey(bool ticking, WakeList &wakes)
             continue;
         const LockGuard hold(kernel->unit->lock);
         if (ticking) {
+            if (const auto report = run_.settings.tuning.on_lost_wakeup;
+                report && wakes.empty() && has_lost_wakeup(*kernel))
+                report(kernel->name.c_str());
             kernel->tick();
             kernel->note_pace();
         }
@@ -72,9 +87,10 @@ KernelStates DeadlockDetector::survey(bool ticking, WakeList &wakes)
     return states;
 }
 
-// Looks again with the knots' locks held. A blocked kernel cannot move then, and all others count as moving.
-void DeadlockDetector::confirm_and_treat(const Diagnosis &suspected, const KernelStates &rough,
-                                         WakeList &wakes)
+// Looks again while holding the locks of all units in the wait cycles. A blocked kernel cannot move then, and
+// all other kernels count as moving.
+void DeadlockDetector::confirm_and_resolve(const Diagnosis &suspected, const KernelStates &rough,
+                                           WakeList &wakes)
 {
     std::set<Unit *> units;
     for (const WaitCycle &wait_cycle : suspected.wait_cycles)
@@ -92,7 +108,7 @@ void DeadlockDetector::confirm_and_treat(const Diagnosis &suspected, const Kerne
             states[kernel->index] = KernelState::of(*kernel);
 
     const Diagnosis diagnosis = diagnose(run_, states);
-    const WaitCycle *hopeless = nullptr;
+    const WaitCycle *unresolved = nullptr;
     bool others_go_on = suspected.others_go_on;
     for (const WaitCycle &wait_cycle : diagnosis.wait_cycles) {
         const bool dry = wait_cycle.remedy == WaitCycle::Remedy::close_feedback;
@@ -101,15 +117,15 @@ void DeadlockDetector::confirm_and_treat(const Diagnosis &suspected, const Kerne
         if (dry || (wait_cycle.remedy == WaitCycle::Remedy::grow && grow(wait_cycle, wakes))) {
             others_go_on = true;
             ++cycles_broken_;
-        } else if (!hopeless) {
-            hopeless = &wait_cycle;
+        } else if (!unresolved) {
+            unresolved = &wait_cycle;
         }
     }
 
-    if (!hopeless || hopeless_since_ == 0)
-        hopeless_since_ = hopeless ? now() : 0;
-    if (hopeless && !run_.cancelled() && (!others_go_on || now() - hopeless_since_ > grace))
-        give_up(*hopeless, deadlock_report(*hopeless, states));
+    if (!unresolved || unresolved_since_ == 0)
+        unresolved_since_ = unresolved ? now() : 0;
+    if (unresolved && !run_.cancelled() && (!others_go_on || now() - unresolved_since_ > grace))
+        give_up(*unresolved, deadlock_report(*unresolved, states));
 }
 
 void DeadlockDetector::give_up(const WaitCycle &wait_cycle, Event report)
@@ -119,8 +135,8 @@ void DeadlockDetector::give_up(const WaitCycle &wait_cycle, Event report)
     run_.end_with(exit_stuck, std::move(report));
 }
 
-void DeadlockDetector::treat(const WaitCycle &wait_cycle, std::uint64_t capacity_seen,
-                             std::optional<Event> report)
+void DeadlockDetector::resolve(const WaitCycle &wait_cycle, std::uint64_t capacity_seen,
+                               std::optional<Event> report)
 {
     WakeList wakes;
     {
@@ -148,7 +164,7 @@ std::uint64_t DeadlockDetector::next_capacity(const WaitCycle &wait_cycle)
 bool DeadlockDetector::grow(const WaitCycle &wait_cycle, WakeList &wakes)
 {
     Queue &queue = *wait_cycle.queue;
-    const bool discards = queue.closed.load(); // then only the window needs the memory
+    const bool discards = queue.closed.load(); // A closed queue needs memory only for the writer's window.
     const std::uint64_t before = queue.capacity.load();
     const std::uint64_t capacity =
         std::min(next_capacity(wait_cycle), discards ? queue.ring->most_slots() : queue.most_capacity());

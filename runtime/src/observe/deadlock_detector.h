@@ -13,18 +13,21 @@ class WakeList;
 
 class DeadlockDetector {
 public:
-    // While other kernels move, they may still deliver what they have, or end and so undo a knot.
+    // A deadlock is reported only after this long while other kernels move, since they may still deliver
+    // their items, or end and so undo the wait cycle.
     static constexpr Nanos grace = second;
 
     explicit DeadlockDetector(Run &run) : run_(run) {}
 
-    // The supervisor's call. Also recalls spans and announces work that a busy worker has not.
+    // The supervisor calls this. It also recalls spans, and announces work whose wake-up a busy worker is
+    // holding back.
     KernelStates tick();
 
     void review_at_rest();
 
-    // For a knot across ranks, whose queue is written here. If it cannot grow, `report` ends the run.
-    void treat(const WaitCycle &wait_cycle, std::uint64_t capacity_seen, std::optional<Event> report);
+    // Grows a queue that is written here, for a wait cycle that spans processes. If it cannot grow, `report`
+    // ends the run.
+    void resolve(const WaitCycle &wait_cycle, std::uint64_t capacity_seen, std::optional<Event> report);
 
     // Warns of each grown queue whose size has stood for this long.
     void warn_of_growth(Nanos settled_for);
@@ -38,17 +41,18 @@ private:
     };
 
     KernelStates review(bool ticking);
-    KernelStates survey(bool ticking, WakeList &wakes);
-    void confirm_and_treat(const Diagnosis &suspected, const KernelStates &rough, WakeList &wakes);
+    KernelStates survey(bool ticking, WakeList &wakes) DANBI_REQUIRES(lock_);
+    void confirm_and_resolve(const Diagnosis &suspected, const KernelStates &rough, WakeList &wakes)
+        DANBI_REQUIRES(lock_);
     void give_up(const WaitCycle &wait_cycle, Event report);
-    bool grow(const WaitCycle &wait_cycle, WakeList &wakes);
+    bool grow(const WaitCycle &wait_cycle, WakeList &wakes) DANBI_REQUIRES(lock_);
     static std::uint64_t next_capacity(const WaitCycle &wait_cycle);
 
     Run &run_;
     std::atomic<std::uint64_t> cycles_broken_{0};
-    Lock lock_;
-    Nanos hopeless_since_ = 0;
-    std::map<std::size_t, Growth> unreported_growth_; // by queue
+    Lock lock_{Lock::Level::detector};
+    Nanos unresolved_since_ DANBI_GUARDED_BY(lock_) = 0;
+    std::map<std::size_t, Growth> unreported_growth_ DANBI_GUARDED_BY(lock_);
 };
 
 } // namespace danbi::runtime

@@ -72,7 +72,8 @@ void warn_of_unread_items(Run &run)
             const std::uint64_t left = queue.fill() + queue.given_back.load();
             // A cycle ends with as many items going round as it began with.
             const std::uint64_t expected = input.overlap + (queue.feedback ? queue.initial_count() : 0);
-            // With fixed rates they are the loop's memory, even if a delay kernel put them there.
+            // With fixed rates, the items in a feedback queue are the loop's state, even if a delay kernel
+            // put them there.
             const bool is_memory = queue.feedback && kernel->spec.function->form == DANBI_BLOCK;
             if (left > expected && !is_memory && !kernel->chose_to_end())
                 run.log.add({Event::Kind::warning, "",

@@ -6,7 +6,6 @@
 
 namespace danbi::runtime {
 
-// Of a wait at a queue.
 std::string describe_wait(const Kernel &kernel, const Wait &wait);
 
 // Where growing a queue was the remedy, the second call completes the report.
@@ -15,7 +14,7 @@ void add_refused_growth(Event &deadlock, const Run &run, const Queue &queue, std
 
 Event growth_warning(const Queue &queue, std::uint64_t first_capacity);
 
-// After the run.
+// This is called once the run has ended.
 void warn_of_unread_items(Run &run);
 
 } // namespace danbi::runtime

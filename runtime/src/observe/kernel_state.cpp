@@ -8,9 +8,10 @@ namespace danbi::runtime {
 
 KernelState KernelState::of(Kernel &kernel)
 {
+    kernel.assert_locked();
     KernelState state{.ended = kernel.has_ended(), .busy = kernel.is_busy()};
     state.runnable = kernel.can_run(state.waits);
-    // A wait that is over already means that it has only just missed its chance.
+    // A kernel whose wait is already over counts as runnable, since the other side has only just moved.
     state.runnable = state.runnable || std::ranges::any_of(state.waits, &Wait::is_over);
     if (kernel.cycle && state.is_blocked()) {
         state.holds_push = kernel.holds_push();

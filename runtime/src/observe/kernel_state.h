@@ -6,10 +6,11 @@
 namespace danbi::runtime {
 
 struct KernelState {
-    // Under the kernel's lock.
+    // The caller holds the unit's lock.
     static KernelState of(Kernel &kernel);
 
-    // Only another kernel can get it going. Waiting for a descriptor, or for the start, is not that.
+    // A kernel is blocked if only another kernel can get it going. Waiting for a descriptor or for the start
+    // does not count.
     bool is_blocked() const;
     bool waits_for(Wait::Kind kind) const;
 
@@ -18,11 +19,11 @@ struct KernelState {
     bool runnable = false;
     Waits waits;
 
-    // In a cycle, what would be lost if it were declared dry.
+    // For a kernel in a cycle, these say what would be lost if the cycle were ended as dry.
     const Queue *unread_entry = nullptr;
     bool holds_push = false;
 };
 
-using KernelStates = std::vector<KernelState>; // by kernel
+using KernelStates = std::vector<KernelState>;
 
 } // namespace danbi::runtime

@@ -40,7 +40,7 @@ Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
         const LockGuard hold(unit.lock);
         queue.output->add(*this);
     }
-    unit.pool.announce(unit); // it may be holding back in order to fuse
+    unit.pool.announce(unit); // The writer may be holding back in order to fuse.
 }
 
 Probe::~Probe()
@@ -64,7 +64,8 @@ void Probe::see(std::uint64_t position, const char *items, std::uint64_t count)
         catch_.bytes.clear();
     }
     const std::size_t fresh = (count - skipped) * item_size_;
-    if (align_ == 0 && catch_.bytes.size() >= 2 * bytes_) { // now and then, so that each item moves once
+    // Old items are dropped only now and then, so that each item is moved once.
+    if (align_ == 0 && catch_.bytes.size() >= 2 * bytes_) {
         catch_.first += (catch_.bytes.size() - bytes_) / item_size_;
         catch_.bytes.erase(0, catch_.bytes.size() - bytes_);
     }

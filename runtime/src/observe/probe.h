@@ -1,4 +1,4 @@
-// Catches some of the items that pass through a queue, for a viewer to draw.
+// Captures some of the items that pass through a queue, for a viewer to draw.
 #pragma once
 
 #include "queues/queue.h"
@@ -9,23 +9,24 @@
 namespace danbi::runtime {
 
 struct Catch {
-    std::uint64_t first = 0; // numbered from the start of the run
+    std::uint64_t first = 0;
     std::string bytes;
 };
 
-// The items of a queue from number `first` on, as far as they are in it now.
+// Returns the items of a queue from number `first` on, as far as they are in it now. Items are numbered from
+// the start of the run.
 Catch items_in(const Queue &queue, std::uint64_t first, std::uint64_t count);
 
 class Probe final : public Tap {
 public:
-    // It catches `count` items in a row from a multiple of `align`, or with 0 the latest `count`. Throws
-    // Error.
+    // A probe captures `count` consecutive items from a multiple of `align`, or with 0 the latest `count`.
+    // Throws Error.
     Probe(const Queue &queue, std::uint64_t count, std::uint64_t align);
     ~Probe();
     Probe(const Probe &) = delete;
     Probe &operator=(const Probe &) = delete;
 
-    // Gives the catch once it is whole or the stream has ended, and starts the next.
+    // Returns the capture once it is whole or the stream has ended, and starts the next.
     std::optional<Catch> take();
 
     bool wants_items() const override { return align_ == 0 || !is_whole(); }

@@ -8,7 +8,7 @@ namespace danbi::runtime {
 
 Recording::Recording(Run &run, const std::string &folder, std::uint64_t most_bytes)
 {
-    // A large graph has more outputs than a process may at first have files.
+    // A large graph has more outputs than the soft limit on open files allows.
     rlimit files{};
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;

@@ -12,10 +12,10 @@ class Run;
 
 class Recording {
 public:
-    // Before the run starts. Throws Error.
+    // A recording is made before the run starts. Throws Error.
     Recording(Run &run, const std::string &folder, std::uint64_t most_bytes);
 
-    // After it has ended. Throws Error.
+    // This is called once the run has ended. Throws Error.
     void close();
 
 private:

@@ -43,7 +43,7 @@ std::string what_blocks(const Kernel &kernel, const KernelState &state)
     return who + "has not ended its firing yet";
 }
 
-// Whoever waits for other kernels is no news. The cause is one that waits for the world.
+// A kernel that waits for something outside the graph is named first, since the others only wait for it.
 std::string what_blocks_all(const Run &run, const KernelStates &states)
 {
     for (const bool blocked : {false, true})

@@ -81,7 +81,7 @@ void Stepper::set(Breakpoint breakpoint)
 {
     refuse_if_shared();
     gate_.set(std::move(breakpoint));
-    run_.announce_all(); // none holds back for fusing any more
+    run_.announce_all(); // Kernels that held back in order to fuse can now fire.
 }
 
 bool Stepper::remove(std::uint64_t breakpoint)
@@ -100,9 +100,9 @@ void Stepper::let_go()
 std::optional<PauseState> Stepper::tend()
 {
     if (!gate_.paused())
-        phase_ = Phase::free; // a cancel ends a pause
+        phase_ = Phase::free; // A cancel ends a pause.
     else if (phase_ == Phase::free)
-        settle(); // at a breakpoint
+        settle(); // A breakpoint has paused the run.
 
     while (is_settling() && !run_.done()) {
         const std::optional<KernelStates> states = states_at_rest();
@@ -121,7 +121,8 @@ std::optional<PauseState> Stepper::tend()
     return std::nullopt;
 }
 
-// Two looks, because the first may be torn. One that grows a queue or ends a cycle is out of date at once.
+// Rest takes two quiet looks, because the first may be torn. A look that grows a queue or ends a cycle is out
+// of date at once, and does not count.
 std::optional<KernelStates> Stepper::states_at_rest()
 {
     KernelStates states;
@@ -148,7 +149,7 @@ bool Stepper::is_long_in_code(const Kernel &kernel) const
     });
 }
 
-// Round the graph from upstream to downstream, so that the user follows an item through it.
+// The permit goes round the graph from upstream to downstream, so that the user follows an item through it.
 bool Stepper::permit_next(const KernelStates &states)
 {
     for (std::size_t tried = 0; tried < order_.size(); ++tried) {
@@ -170,7 +171,7 @@ void Stepper::explain(const KernelStates &states)
     const std::optional<StepEvent> event = gate_.take_step_event();
     if (event) {
         pause_state_ = {"step", narrate(*event), event->kernel};
-        // An operation at a time, a firing is seen through before the next kernel has its turn.
+        // When stepping by operations, a kernel keeps the turn until it has committed.
         const bool goes_on =
             event->kind == StepEvent::Kind::reserve || event->kind == StepEvent::Kind::refusal;
         next_in_order_ = static_cast<std::size_t>(std::ranges::find(order_, event->kernel) - order_.begin()) +

@@ -18,23 +18,23 @@ class Stepper {
 public:
     Stepper(Run &run, DeadlockDetector &detector, const std::deque<Worker> &workers);
 
-    // While this is true, give no order but let_go().
+    // While this is true, the only command that may be given is let_go().
     bool is_settling() const { return phase_ == Phase::stepping || phase_ == Phase::settling; }
     bool is_paused() const { return phase_ == Phase::paused; }
 
-    // tend() answers each of these with one Halt, unless the run ends first. They throw Error.
+    // poll() answers each of these with one PauseState, unless the run ends first. They throw Error.
     void pause(std::string reason = "pause");
-    void step(Stride stride, const Kernel *kernel); // null: whichever is next
+    void step(Stride stride, const Kernel *kernel); // With no kernel, the next in order steps.
 
     void resume();
     void set(Breakpoint breakpoint);
     bool remove(std::uint64_t breakpoint);
-    void let_go(); // removes the breakpoints and resumes
+    void let_go(); // This removes the breakpoints and resumes.
 
-    // Call often. It gives a Halt when the run has just come to rest.
+    // The supervisor calls this often. It returns a state when the run has just come to rest.
     std::optional<PauseState> tend();
 
-    // While paused.
+    // This is valid while the run is paused.
     PauseState halt() const;
 
 private:
@@ -51,15 +51,15 @@ private:
     Gate &gate_;
     DeadlockDetector &detector_;
     const std::deque<Worker> &workers_;
-    std::vector<const Kernel *> order_; // from upstream to downstream
+    std::vector<const Kernel *> order_;
 
     Phase phase_ = Phase::free;
     Nanos deadline_ = 0;
     PauseState pause_state_;
 
     Stride stride_ = Stride::firing;
-    const Kernel *chosen_ = nullptr;    // by the user
-    const Kernel *permitted_ = nullptr; // now
+    const Kernel *chosen_ = nullptr;    // The user has named this kernel for the step.
+    const Kernel *permitted_ = nullptr; // This kernel holds the permit now.
     std::size_t next_in_order_ = 0;
 };
 

@@ -15,9 +15,9 @@ bool is_oversized(const Wait &wait)
     return wait.kind == Wait::Kind::room && (!wait.watched || wait.count > wait.queue->capacity.load());
 }
 
-class Examination {
+class WaitGraph {
 public:
-    Examination(Run &run, const KernelStates &states) : run_(run), standings_(states), edges_(states.size())
+    WaitGraph(Run &run, const KernelStates &states) : run_(run), states_(states), edges_(states.size())
     {
         for (std::size_t kernel = 0; kernel < states.size(); ++kernel) {
             const KernelState &state = states[kernel];
@@ -40,16 +40,15 @@ public:
     {
         for (;;) {
             const std::vector<bool> stuck = find_stuck();
-            Diagnosis diagnosis{find_knots(stuck)};
+            Diagnosis diagnosis{find_wait_cycles(stuck)};
             bool widened = false;
             for (WaitCycle &wait_cycle : diagnosis.wait_cycles)
-                if (!prescribe_growth(wait_cycle) && !condemn(wait_cycle))
+                if (!plan_growth(wait_cycle) && !explain_deadlock(wait_cycle))
                     widened = widen_or_close(wait_cycle) || widened;
             if (widened)
                 continue;
             for (std::size_t kernel = 0; kernel < stuck.size(); ++kernel)
-                diagnosis.others_go_on =
-                    diagnosis.others_go_on || (!stuck[kernel] && !standings_[kernel].ended);
+                diagnosis.others_go_on = diagnosis.others_go_on || (!stuck[kernel] && !states_[kernel].ended);
             return diagnosis;
         }
     }
@@ -59,25 +58,25 @@ private:
     {
         Edges waiters(edges_.size());
         std::vector<bool> stuck(edges_.size());
-        std::vector<std::size_t> hopeful;
+        std::vector<std::size_t> movable;
         for (std::size_t kernel = 0; kernel < edges_.size(); ++kernel) {
             stuck[kernel] = !edges_[kernel].empty();
             if (!stuck[kernel])
-                hopeful.push_back(kernel);
+                movable.push_back(kernel);
             for (const std::size_t awaited : edges_[kernel])
                 waiters[awaited].push_back(kernel);
         }
-        for (std::size_t next = 0; next < hopeful.size(); ++next) {
-            for (const std::size_t waiter : waiters[hopeful[next]]) {
+        for (std::size_t next = 0; next < movable.size(); ++next) {
+            for (const std::size_t waiter : waiters[movable[next]]) {
                 if (stuck[waiter])
-                    hopeful.push_back(waiter);
+                    movable.push_back(waiter);
                 stuck[waiter] = false;
             }
         }
         return stuck;
     }
 
-    std::vector<WaitCycle> find_knots(const std::vector<bool> &stuck) const
+    std::vector<WaitCycle> find_wait_cycles(const std::vector<bool> &stuck) const
     {
         if (std::find(stuck.begin(), stuck.end(), true) == stuck.end())
             return {};
@@ -96,16 +95,16 @@ private:
         return wait_cycles;
     }
 
-    // The smallest full queue, as in Parks's rule for process networks: it keeps memory bounded if any
-    // capacities would.
-    bool prescribe_growth(WaitCycle &wait_cycle) const
+    // The smallest full queue grows, as in Parks's rule for process networks, which keeps memory bounded if
+    // any capacities would.
+    bool plan_growth(WaitCycle &wait_cycle) const
     {
         const auto urgency = [](const Wait &wait) {
             return std::pair(!is_oversized(wait), wait.queue->capacity.load());
         };
         const Wait *smallest = nullptr;
         for (const Kernel *kernel : wait_cycle.kernels)
-            for (const Wait &wait : standings_[kernel->index].waits)
+            for (const Wait &wait : states_[kernel->index].waits)
                 if (wait.kind == Wait::Kind::room && (!smallest || urgency(wait) < urgency(*smallest)))
                     smallest = &wait;
         if (!smallest)
@@ -118,21 +117,22 @@ private:
         wait_cycle.needed =
             is_oversized(*smallest) ? smallest->count : smallest->position + queue.capacity.load() - read;
         wait_cycle.foreseen = wait_cycle.needed;
-        // The queue is full because some reader in the knot still lacks items. With equal rates, it takes as
-        // many more here.
+        // The queue is full because some reader in the wait cycle still lacks items. With equal rates, this
+        // queue must hold as many more.
         for (const Kernel *kernel : wait_cycle.kernels)
-            for (const Wait &wait : standings_[kernel->index].waits)
+            for (const Wait &wait : states_[kernel->index].waits)
                 if (wait.kind == Wait::Kind::items && !wait.is_over())
                     wait_cycle.foreseen = std::max(wait_cycle.foreseen, wait_cycle.needed + wait.position -
                                                                             wait.watched->load() - 1);
         return true;
     }
 
-    // With only waits for items, the knot lies in a cycle of the graph. Can that cycle never run dry?
-    bool condemn(WaitCycle &wait_cycle) const
+    // A wait cycle with only waits for items lies in a cycle of the graph. Returns true, and gives the cause,
+    // if that cycle can never run dry.
+    bool explain_deadlock(WaitCycle &wait_cycle) const
     {
         for (const Kernel *kernel : wait_cycle.kernels) {
-            const KernelState &state = standings_[kernel->index];
+            const KernelState &state = states_[kernel->index];
             if (state.unread_entry)
                 wait_cycle.cause =
                     concat("The cycle has no items left to go round, while ", state.unread_entry->name(),
@@ -145,8 +145,8 @@ private:
         return !wait_cycle.cause.empty();
     }
 
-    // The knot now waits for its cycle to run dry, and so for whatever keeps the cycle from that. True if
-    // those are kernels that it did not point at yet.
+    // Makes the wait cycle wait for whatever keeps its cycle from running dry. Returns true if that added
+    // edges.
     bool widen_or_close(WaitCycle &wait_cycle)
     {
         bool widened = false;
@@ -156,7 +156,7 @@ private:
                 continue;
             wait_cycle.cycle = cycle;
             const auto await = [&](const Kernel &kernel) {
-                if (standings_[kernel.index].ended ||
+                if (states_[kernel.index].ended ||
                     std::ranges::binary_search(wait_cycle.kernels, kernel.index, {}, &Kernel::index))
                     return;
                 edges_[member->index].push_back(kernel.index);
@@ -169,11 +169,11 @@ private:
                     await(*queue->writer);
         }
         if (!widened)
-            judge_dry(wait_cycle);
+            close_if_dry(wait_cycle);
         return widened;
     }
 
-    static void judge_dry(WaitCycle &wait_cycle)
+    static void close_if_dry(WaitCycle &wait_cycle)
     {
         const auto has_moved = [](const Queue *queue) {
             return queue->read.load() > queue->start || queue->ring->written.load() > queue->ring->origin();
@@ -193,15 +193,15 @@ private:
     }
 
     Run &run_;
-    const KernelStates &standings_;
-    Edges edges_; // from each blocked kernel to those it waits for
+    const KernelStates &states_;
+    Edges edges_; // Each blocked kernel points at those that it waits for.
 };
 
 } // namespace
 
 Diagnosis diagnose(Run &run, const KernelStates &states)
 {
-    return Examination(run, states).diagnose();
+    return WaitGraph(run, states).diagnose();
 }
 
 } // namespace danbi::runtime

@@ -1,7 +1,7 @@
 // Finds the kernels that wait only for each other, and says what would get them going. It changes nothing.
 //
-// A blocked kernel points at each kernel that could end one of its waits. Whoever can reach a kernel that
-// is not blocked may still go on. Among the rest, a knot is a set that points only at itself, so it is
+// A blocked kernel points at each kernel that could end one of its waits. One that can reach a kernel that is
+// not blocked may still go on. Among the rest, a wait cycle is a set that points only at itself, so it is
 // found even while other parts of the graph are busy.
 #pragma once
 
@@ -17,16 +17,16 @@ struct WaitCycle {
 
     Remedy remedy = Remedy::none;
     std::vector<Kernel *> kernels;
-    Queue *queue = nullptr;     // to grow
-    std::uint64_t needed = 0;   // the least capacity that ends the present wait for room
-    std::uint64_t foreseen = 0; // and that also meets the readers' requests
-    Cycle *cycle = nullptr;     // that has run dry
-    std::string cause;          // why there is no remedy
+    Queue *queue = nullptr;
+    std::uint64_t needed = 0;   // This capacity of `queue` ends the present wait for room.
+    std::uint64_t foreseen = 0; // This one also meets the readers' requests.
+    Cycle *cycle = nullptr;
+    std::string cause; // This says why there is no remedy.
 };
 
 struct Diagnosis {
     std::vector<WaitCycle> wait_cycles;
-    bool others_go_on = false; // some kernel outside the knots can still move
+    bool others_go_on = false; // Some kernel outside the wait cycles can still move.
 };
 
 Diagnosis diagnose(Run &run, const KernelStates &states);

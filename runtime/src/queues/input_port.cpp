@@ -6,7 +6,7 @@ namespace danbi::runtime {
 
 InputPort::Supply InputPort::supply() const
 {
-    // The end is set after the last item is published, so read it first.
+    // The end is read first, since it is set after the last item has been published.
     const std::uint64_t end = queue->end.load();
     const std::uint64_t written = std::min(end, queue->ring->written.load());
     // A fused batch reserves items before they are written.
@@ -20,6 +20,7 @@ Wait InputPort::wait_for(std::uint64_t count) const
 
 char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint64_t pop)
 {
+    assert(pop <= peek && reserved_ + peek <= queue->ring->written.load());
     claim(reservation, pop);
     reservation.shown = peek;
     const Ring &ring = *queue->ring;
@@ -46,9 +47,10 @@ void InputPort::withdraw(Reservation &reservation, Waker &wakes)
 
 Span InputPort::lend(std::uint64_t most)
 {
+    assert(open_.empty());
     if (reserved_ < queue->ring->origin())
         return {};
-    // A part of the queue only, so that the writer hears of room before it runs out.
+    // Only a part of the queue is lent, so that the writer hears of room before it runs out.
     const std::uint64_t count = std::min({most, supply().items, queue->capacity.load() / 4 + 1});
     return {queue->ring->readable(reserved_), count, queue->read.address()};
 }
@@ -68,6 +70,8 @@ void InputPort::mention_request(std::uint64_t count, Waker &wakes) const
 
 void InputPort::publish(std::uint64_t frontier, Waker &wakes)
 {
+    assert(queue->read.load() <= frontier && frontier <= reserved_ &&
+           frontier <= queue->ring->written.load());
     queue->read.store(frontier);
     if (queue->room_alarm.rings_at(frontier))
         wakes.add(*queue->writer);

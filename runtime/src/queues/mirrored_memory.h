@@ -11,8 +11,8 @@ namespace danbi::runtime {
 // Consecutive pages of one shared memory object.
 struct Extent {
     std::size_t size = 0;
-    std::shared_ptr<const int> file; // null unless the system needs a descriptor to map the pages again
-    std::size_t offset = 0;          // in the object
+    std::shared_ptr<const int> file; // This is null unless mapping the pages again needs a descriptor.
+    std::size_t offset = 0;
 };
 
 // Cuts rings from common objects. The second half of one ring and the first half of the next are then one
@@ -30,15 +30,15 @@ public:
 private:
     void release_rest();
 
-    Extent rest_;          // of the latest object
-    char *next_ = nullptr; // The rest is mapped once here, with free addresses after it for a second time.
+    Extent rest_;
+    char *next_ = nullptr; // The unused rest of the latest object is mapped here, with room for it once more.
     std::size_t taken_ = 0;
 };
 
-// After each constructor, test mapped().
+// A constructor that fails leaves mapped() false.
 class MirroredMemory {
 public:
-    static std::size_t rounded(std::size_t bytes); // up to whole pages
+    static std::size_t rounded(std::size_t bytes); // This rounds up to whole pages.
 
     MirroredMemory(std::size_t bytes, PagePool &pool);
     explicit MirroredMemory(std::size_t bytes, PagePool &&pool = {}) : MirroredMemory(bytes, pool) {}
@@ -54,10 +54,10 @@ public:
     bool mapped() const { return mapped_; }
     std::size_t size() const { return size_; }
 
-    // size() bytes from here on are valid. The offset may be of any size.
+    // Returns an address from which size() bytes are valid. The offset may be of any size.
     char *at(std::uint64_t offset) const { return base_ + (offset - first_) % size_; }
 
-    // Loses the contents. Offsets below this one are no longer valid.
+    // Moves `offset` to the start of the memory. The contents are lost, and lower offsets become invalid.
     void start_over_at(std::uint64_t offset) { first_ = offset; }
 
     void unmap();
@@ -69,7 +69,7 @@ private:
     std::uint64_t first_ = 0;
     char *base_ = nullptr;
     bool mapped_ = false;
-    std::vector<Extent> extents_; // of one half, in order
+    std::vector<Extent> extents_;
 };
 
 } // namespace danbi::runtime

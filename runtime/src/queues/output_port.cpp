@@ -51,7 +51,8 @@ void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
         else
             waits.push_back(wait);
     }
-    // Either a reader has just made room, which the caller will notice, or all have gone.
+    // No queue is full now: a reader has just made room, which the caller will notice, or all readers have
+    // ended.
     if (waits.size() == before)
         waits.push_back(emptied.watched || count > ring.slots() ? emptied
                                                                 : Wait{Wait::Kind::turn, emptied.queue});
@@ -59,6 +60,7 @@ void OutputPort::wait_for(std::uint64_t count, Waits &waits) const
 
 char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)
 {
+    assert(count <= room());
     claim(reservation, count);
     stored_until_ = reserved_;
     return ring.writable(reservation.start);
@@ -76,7 +78,8 @@ void OutputPort::withdraw(Reservation &reservation, Waker &wakes)
 
 Span OutputPort::lend(std::uint64_t most)
 {
-    // A part of the queue only, so that the readers can start while the rest is written.
+    assert(open_.empty());
+    // Only a part of the queue is lent, so that the readers can start while the rest is written.
     const std::uint64_t count = std::min({most, room(), least_capacity() / 4 + 1});
     return {ring.writable(reserved_), count, ring.written.address()};
 }
@@ -96,7 +99,8 @@ void OutputPort::bypass(Reservation &reservation, std::uint64_t count)
 
 char *OutputPort::store_late(std::uint64_t position)
 {
-    // A few items now and then would otherwise touch every page of the ring in the end.
+    assert_locked();
+    // Starting over keeps a trickle of items from touching every page of the ring in the end.
     if (stored_until_ <= position)
         ring.start_over_at(position);
     return ring.readable(position);
@@ -109,12 +113,18 @@ void OutputPort::add(Tap &tap)
     taps_.push_back(&tap);
 }
 
+void OutputPort::remove(Tap &tap)
+{
+    assert_locked();
+    std::erase(taps_, &tap);
+}
+
 bool OutputPort::is_tapped() const
 {
     return std::ranges::any_of(taps_, &Tap::wants_items);
 }
 
-// Readers may have these items already, but only a later reserve, under this lock, could overwrite them.
+// Readers may have popped these items already, but only a later reserve under this lock could overwrite them.
 void OutputPort::show_taps(std::uint64_t frontier)
 {
     const std::uint64_t first = std::max(std::exchange(tapped_until_, frontier), bypassed_until_);
@@ -125,8 +135,10 @@ void OutputPort::show_taps(std::uint64_t frontier)
 
 bool OutputPort::grow(Queue &queue, std::uint64_t capacity)
 {
+    assert_locked();
     if (!ring.grow(capacity, reserved_))
         return false;
+    assert(capacity >= queue.capacity.load());
     queue.capacity.store(capacity);
     return true;
 }
@@ -141,7 +153,7 @@ void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
         const std::uint64_t capacity = queue->capacity.load();
         if (!queue->sized_by_runtime || request <= capacity / windows || queue->closed.load())
             continue;
-        // Leave most of the budget to queues that may have to grow.
+        // Most of the budget is left to queues that may have to grow.
         const std::uint64_t most = std::min(most_fitted_bytes / item_size, queue->most_capacity() / 4);
         if (request <= most && capacity < most)
             grow(*queue, std::min(std::max(request * windows, 2 * capacity), most));
@@ -156,6 +168,7 @@ void OutputPort::publish(std::uint64_t frontier, Waker &wakes)
     } else if (!holes_.empty()) {
         frontier = std::min(frontier, holes_.front().start);
     }
+    assert(ring.written.load() <= frontier && frontier <= reserved_);
     ring.publish(frontier);
     if (!taps_.empty())
         show_taps(frontier);
@@ -164,7 +177,7 @@ void OutputPort::publish(std::uint64_t frontier, Waker &wakes)
             wakes.add(*queue->reader);
 }
 
-// It happens only as a kernel ends, so it may go item by item.
+// Holes arise only as a kernel ends, so closing them item by item is fast enough.
 void OutputPort::close_holes()
 {
     std::uint64_t kept = holes_.front().start;

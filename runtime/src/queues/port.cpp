@@ -26,6 +26,7 @@ const char *wanted_by(const Wait &wait)
 
 void Port::claim(Reservation &reservation, std::uint64_t count)
 {
+    assert_locked();
     reservation.start = reserved_;
     reservation.count = reservation.shown = count;
     reserved_ += count;
@@ -34,6 +35,8 @@ void Port::claim(Reservation &reservation, std::uint64_t count)
 
 void Port::commit(Reservation &reservation, std::uint64_t used, Waker &wakes)
 {
+    assert_locked();
+    assert(used <= reservation.count);
     if (is_last(reservation))
         reserved_ = reservation.start + used;
     else if (used < reservation.count)
@@ -47,7 +50,8 @@ void Port::commit(Reservation &reservation, std::uint64_t used, Waker &wakes)
 
 void Port::take_back(std::uint64_t position, Waker &wakes)
 {
-    assert(open_.empty());
+    assert_locked();
+    assert(open_.empty() && position >= reserved_);
     if (position == reserved_)
         return;
     reserved_ = position;

@@ -1,8 +1,8 @@
-// A kernel's end of its queues, shared by all its firings and guarded by its lock.
+// A kernel's end of its queues, shared by all its firings and guarded by its unit's lock.
 //
-// Reservations stand in line in the order in which they were made. A commit just leaves the line, so it
+// Open reservations are listed in the order in which they were made. A commit just leaves the list, so it
 // never waits, and the other side is shown everything before the oldest one that is still open
-// (tests/models/commit_order.pml).
+// (tests/models/commit_order.pml). So on every queue, read <= written <= the writer's reserved position.
 #pragma once
 
 #include "base/aligned_bytes.h"
@@ -19,17 +19,17 @@ class Tap;
 struct OpenWindow {
     const Queue *queue;
     bool pops;
-    std::uint64_t first, count, shown; // items are numbered from the start of the run
+    std::uint64_t first, count, shown;
 };
 
 struct Reservation : ListNode<Reservation> {
     std::uint64_t start = 0;
-    std::uint64_t count = 0; // items that a whole commit moves
-    std::uint64_t shown = 0; // with those that are only peeked at
-    AlignedBytes stitched;   // a copy of the window, if it holds both initial items and later ones
+    std::uint64_t count = 0; // A whole commit moves this many items.
+    std::uint64_t shown = 0; // The window has this many, with those that are only peeked at.
+    AlignedBytes stitched;   // A window that holds both initial items and later ones is a copy in here.
 };
 
-// Items that the only firing at a port may move without telling the port.
+// A span holds items or slots that the only firing at a port may move without telling the port.
 struct Span {
     char *items = nullptr;
     std::uint64_t count = 0;
@@ -44,6 +44,7 @@ public:
 
     std::uint64_t reserved() const { return reserved_; }
     void start_at(std::uint64_t position) { reserved_ = position; }
+    void guard_with(const Lock &lock) { lock_ = &lock; }
 
     // Takes the next `count` positions, with no window on them.
     void claim(Reservation &reservation, std::uint64_t count);
@@ -51,12 +52,12 @@ public:
     // Moves the first `used` items. If that is not all, whatever was reserved later is void.
     void commit(Reservation &reservation, std::uint64_t used, Waker &wakes);
 
-    // Moves nothing, and leaves later reservations as they are.
+    // Cancels the reservation, and leaves later ones as they are.
     virtual void withdraw(Reservation &reservation, Waker &wakes) = 0;
 
     virtual void list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const = 0;
 
-    // With no reservation open: a span from reserved() on, and how far its holder got.
+    // Lends a span from reserved() on, and later learns how far its holder got. No reservation may be open.
     virtual Span lend(std::uint64_t most) = 0;
     void take_back(std::uint64_t position, Waker &wakes);
 
@@ -66,7 +67,7 @@ public:
         lister.add_shared(&reserved_, &void_from_ + 1);
     }
 
-    // Joining the line and leaving it write to other workers' reservations.
+    // Prefetches the reservations of other workers that joining or leaving the list will write to.
     void fetch_reservations() const
     {
         if (open_.empty())
@@ -81,6 +82,8 @@ public:
 protected:
     Port(std::string name, std::size_t item_size) : name(std::move(name)), item_size(item_size) {}
 
+    // A port has no lock yet while the graph is being assembled.
+    void assert_locked() const { assert(!lock_ || lock_->is_held()); }
     bool is_last(const Reservation &reservation) const;
     virtual void publish(std::uint64_t frontier, Waker &wakes) = 0;
 
@@ -88,14 +91,15 @@ protected:
     IntrusiveList<Reservation> open_;
 
 private:
-    std::uint64_t void_from_ = never;
+    std::uint64_t void_from_ = never; // A partial commit has voided the reservations from here on.
+    const Lock *lock_ = nullptr;
 };
 
 class InputPort final : public Port {
 public:
     struct Supply {
-        std::uint64_t items; // unreserved
-        bool ended;          // and no more will come
+        std::uint64_t items;
+        bool ended; // No more items will come.
     };
 
     InputPort(std::string name, std::size_t item_size) : Port(std::move(name), item_size) {}
@@ -112,7 +116,7 @@ public:
     void mention_request(std::uint64_t count, Waker &wakes) const;
 
     Queue *queue = nullptr;
-    std::uint64_t overlap = 0; // items that a peek window leaves behind at the end
+    std::uint64_t overlap = 0; // A peek window leaves this many items behind at the end of the stream.
 
 private:
     void publish(std::uint64_t frontier, Waker &wakes) override;
@@ -126,7 +130,7 @@ public:
 
     std::uint64_t room() const;
     std::uint64_t least_capacity() const;
-    bool discards() const; // all its readers have ended
+    bool discards() const; // This is true once all readers have ended.
     void wait_for(std::uint64_t count, Waits &waits) const;
     char *reserve(Reservation &reservation, std::uint64_t count);
     void withdraw(Reservation &reservation, Waker &wakes) override;
@@ -136,22 +140,26 @@ public:
 
     // Takes positions for items that go to the reader without entering the ring.
     void bypass(Reservation &reservation, std::uint64_t count);
-    // A window on those of them that the readers have left for later. The caller holds their lock too.
+    // Returns a window for bypassed items that the readers have left for later. The readers are in the same
+    // unit.
     char *store_late(std::uint64_t position);
     std::uint64_t first_stored() const { return std::max(ring.origin(), bypassed_until_); }
 
-    // Of a stand-in whose readers have all ended: so that their queues count what never had to be sent.
+    // A proxy whose readers have all ended skips ahead, so that their queues count the items that were never
+    // sent.
     void skip_to(std::uint64_t position)
     {
+        assert_locked();
+        assert(discards() && open_.empty());
         reserved_ = position;
         ring.written.store(position);
     }
 
     void add(Tap &tap);
-    void remove(Tap &tap) { std::erase(taps_, &tap); }
+    void remove(Tap &tap);
     bool is_tapped() const;
 
-    // No span may be on loan. False if there is no memory for it.
+    // Returns false if there is no memory for the capacity. No span may be on loan.
     bool grow(Queue &queue, std::uint64_t capacity);
 
     // Widens queues that the graph left unsized, so that `windows` requests of this writer's size or of
@@ -159,7 +167,7 @@ public:
     void fit_requests(std::uint64_t count, std::uint64_t windows);
 
     Ring ring;
-    std::atomic<std::uint64_t> expected_items{0}; // in all, if the kernel knows
+    std::atomic<std::uint64_t> expected_items{0}; // A kernel that knows its stream's length gives it here.
 
 private:
     struct Hole {
@@ -170,7 +178,7 @@ private:
     void close_holes();
     void show_taps(std::uint64_t frontier);
 
-    std::vector<Hole> holes_; // withdrawn from the middle; ordered by start
+    std::vector<Hole> holes_; // These reservations were withdrawn from the middle, and are sorted by start.
     std::uint64_t bypassed_until_ = 0, stored_until_ = 0;
     std::vector<Tap *> taps_;
     std::uint64_t tapped_until_ = 0;

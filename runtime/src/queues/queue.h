@@ -1,9 +1,9 @@
 // One queue: a reader's place in the ring of the output that feeds it.
 //
-// A queue is all that two kernels share. Each side changes its own state under its own lock, and shows
-// the other side only these atomics. They are sequentially consistent, because sleeping rests on it: a
-// waiter stores what it wants and then reads the position, a mover stores the position and then reads
-// what is wanted, and one of the two must see the other (tests/models/sleep_wake.pml).
+// A queue is all that two units share. Each side changes its own state under its own lock, and shows the
+// other side only these atomics. They are sequentially consistent, so that no wake-up is lost: a waiter sets
+// an alarm and then reads the position, a mover stores the position and then reads the alarm, and one of the
+// two must see the other (tests/models/sleep_wake.pml).
 #pragma once
 
 #include "base/waiting.h"
@@ -20,18 +20,18 @@ class Ring;
 
 constexpr std::uint64_t never = UINT64_MAX;
 
-// A count of items since the start. It only rises, and 64 bits outlast any run.
+// A position counts items since the start. It only rises, and 64 bits outlast any run.
 class Position {
 public:
     std::uint64_t load() const { return __atomic_load_n(&value_, __ATOMIC_SEQ_CST); }
     void store(std::uint64_t value) { __atomic_store_n(&value_, value, __ATOMIC_SEQ_CST); }
-    std::uint64_t *address() { return &value_; } // for the inline commit, which is C
+    std::uint64_t *address() { return &value_; } // The inline commit, which is C, stores through this.
 
 private:
     std::uint64_t value_ = 0;
 };
 
-// The position at which a waiting kernel wants to be told.
+// An alarm holds the position at which a waiting kernel wants to be woken.
 class Alarm {
 public:
     void set(std::uint64_t position)
@@ -40,7 +40,7 @@ public:
             at_.store(position);
     }
 
-    // True once for each setting. A setting that this erases is made again by the kernel that is told.
+    // Returns true once for each setting. If this erases a newer setting, the woken kernel makes that again.
     bool rings_at(std::uint64_t position) { return position >= at_.load() && at_.exchange(never) != never; }
 
 private:
@@ -49,13 +49,13 @@ private:
 
 struct Queue {
     std::uint64_t fill() const;
-    double fill_ratio() const; // from 0 to 1
+    double fill_ratio() const;
     std::uint64_t initial_count() const;
-    std::uint64_t most_capacity() const;   // that the memory limit allows, on both ends' ranks
-    void count_fused(std::uint64_t items); // by the reader
+    std::uint64_t most_capacity() const; // The memory limits at both ends allow this much.
+    void count_fused(std::uint64_t items);
     std::string name() const { return from + " -> " + to; }
 
-    // Fixed before the run.
+    // These are fixed before the run.
     std::size_t index = 0;
     std::string from, to;
     Kernel *writer = nullptr;
@@ -64,25 +64,29 @@ struct Queue {
     InputPort *input = nullptr;
     Ring *ring = nullptr;
     bool feedback = false;
-    bool sized_by_runtime = false;   // the graph gave no capacity
-    std::vector<char> initial;       // kept apart, since queues that share a ring may have different ones
-    std::uint64_t start = 0;         // the position of the first initial item
-    std::uint64_t first_in_ring = 0; // `start` if the ring holds the initial items too, or else its origin
+    bool sized_by_runtime = false; // The graph gave no capacity.
+    std::vector<char> initial;     // Queues that share a ring may have different initial items.
+    std::uint64_t start = 0;       // The first initial item has this position.
+    // This is `start` if the ring holds the initial items, and else its origin.
+    std::uint64_t first_in_ring = 0;
 
-    // Written by the reader, often.
+    // Only the reader writes these, and often. `fused_items` is a statistic, so it is relaxed.
     alignas(cache_line) Position read;
     std::atomic<std::uint64_t> fused_items{0};
-    std::atomic<std::uint64_t> given_back{0}; // passed by `read`, but never used
+    std::atomic<std::uint64_t> given_back{0}; // `read` has passed these items, but no firing used them.
 
-    // Written by either side, seldom.
+    // Either side writes these, but seldom.
     alignas(cache_line) Alarm items_alarm;
     Alarm room_alarm;
     std::atomic<std::uint64_t> capacity{0};
-    std::atomic<std::uint64_t> ample{never};       // items that keep the reader busy for a while
-    std::atomic<std::uint64_t> largest_request{0}; // of a dynamic reader, for the writer to size the ring by
-    std::atomic<std::uint64_t> end{never};         // no item will come at or after this position
-    std::atomic<std::uint64_t> most_at_reader{never}; // on another rank, what its memory limit allows
-    std::atomic<bool> closed{false};                  // the reader has ended
+    // This many items keep the reader busy for a while. It is a hint, so it is relaxed.
+    std::atomic<std::uint64_t> ample{never};
+    // The writer sizes the ring by the reader's largest request.
+    std::atomic<std::uint64_t> largest_request{0};
+    std::atomic<std::uint64_t> end{never}; // No item will come at or after this position.
+    // A reader in another process has memory for this many items.
+    std::atomic<std::uint64_t> most_at_reader{never};
+    std::atomic<bool> closed{false}; // The reader has ended.
 };
 
 } // namespace danbi::runtime

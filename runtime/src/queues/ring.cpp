@@ -16,7 +16,7 @@ std::size_t spare_bytes()
 
 std::uint64_t Queue::fill() const
 {
-    const std::uint64_t popped = read.load(); // first, so that the difference is never negative
+    const std::uint64_t popped = read.load(); // This is loaded first, so that the fill is never negative.
     return ring->written.load() - popped;
 }
 
@@ -38,8 +38,7 @@ std::uint64_t Queue::most_capacity() const
 
 void Queue::count_fused(std::uint64_t items)
 {
-    fused_items.store(fused_items.load(std::memory_order_relaxed) + items,
-                      std::memory_order_relaxed); // a statistic
+    fused_items.store(fused_items.load(std::memory_order_relaxed) + items, std::memory_order_relaxed);
 }
 
 bool MemoryBudget::take(std::uint64_t bytes)

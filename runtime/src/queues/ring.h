@@ -12,7 +12,6 @@
 
 namespace danbi::runtime {
 
-// What all rings together may use.
 class MemoryBudget {
 public:
     explicit MemoryBudget(std::uint64_t limit) : limit_(limit) {}
@@ -22,7 +21,7 @@ public:
     bool take(std::uint64_t bytes);
     void give_back(std::uint64_t bytes) { used_ -= bytes; }
 
-    PagePool pages; // for each ring's first memory, while the run is assembled
+    PagePool pages; // Each ring gets its first memory from here, while the run is assembled.
 
 private:
     std::uint64_t limit_;
@@ -36,14 +35,14 @@ public:
     void start_at(std::uint64_t position);
     std::uint64_t origin() const { return origin_; }
 
-    // Readers load `written` first: any memory that is current by then has those items.
+    // A reader loads `written` first, since any memory that is current after that has those items.
     char *readable(std::uint64_t position) const { return current_.load()->at(position * item_size); }
     char *writable(std::uint64_t position) const { return readable(position); }
 
     std::uint64_t slots() const { return slots_; }
-    std::uint64_t most_slots() const; // that the budget allows
+    std::uint64_t most_slots() const; // The budget allows this many.
 
-    // False if the budget or the system refuses. Windows up to `reserved` stay valid.
+    // Returns false if the budget or the system refuses. Windows up to `reserved` stay valid.
     bool grow(std::uint64_t slots, std::uint64_t reserved);
 
     // Puts the longest queue's initial items before the origin, where a window that also holds later items
@@ -52,8 +51,8 @@ public:
 
     void publish(std::uint64_t position);
 
-    // Nothing from `position` on has been written to memory. If nothing before it is needed, it goes to the
-    // start.
+    // Moves `position` to the start of the memory, if no earlier item is needed. Nothing from there on may
+    // have been written.
     void start_over_at(std::uint64_t position);
 
     const std::size_t item_size;
@@ -63,7 +62,7 @@ public:
 private:
     struct Outgrown {
         MirroredMemory *memory;
-        std::uint64_t reserved; // no window at or after this position is in it
+        std::uint64_t reserved; // No window at or after this position lies in the old memory.
     };
 
     std::uint64_t oldest_needed() const;
@@ -74,7 +73,8 @@ private:
     std::uint64_t slots_ = 0;
     MemoryBudget &budget_;
     std::vector<Outgrown> outgrown_;
-    std::list<MirroredMemory> memories_; // unmapped but never erased: a reader may still look at one
+    // Old ones are unmapped but never erased, since a reader may still look at one.
+    std::list<MirroredMemory> memories_;
 };
 
 } // namespace danbi::runtime

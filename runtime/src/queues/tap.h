@@ -8,10 +8,10 @@ namespace danbi::runtime {
 // Both calls come under the writer's lock.
 class Tap {
 public:
-    // While it does, the writer is not fused with its reader, so that the items pass through the ring.
+    // While a tap wants items, the writer is not fused with its reader, so that they pass through the ring.
     virtual bool wants_items() const = 0;
 
-    // In order, as they are published. Fused items are left out.
+    // The tap sees items in order, as they are published. Fused items are left out.
     virtual void see(std::uint64_t position, const char *items, std::uint64_t count) = 0;
 
 protected:

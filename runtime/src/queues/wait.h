@@ -10,22 +10,22 @@ struct Wait {
     enum class Kind {
         items,
         room,
-        turn,     // behind an earlier firing of the same kernel
-        fusion,   // it could fire, but holds back until it can carry a batch past `queue`
-        readable, // a descriptor
+        turn,   // An earlier firing of the same kernel must go first.
+        fusion, // The kernel could fire, but holds back until it can carry a batch past `queue`.
+        readable,
         writable,
-        step, // only a pause holds it
-        host, // the host's thread that serves this port sleeps at `port`
+        step, // Only a pause holds the kernel.
+        host, // The host's thread that serves this port is asleep at `port`.
     };
 
     bool is_over() const { return watched && watched->load() >= position; }
 
     Kind kind;
     Queue *queue = nullptr;
-    std::uint64_t count = 0; // items asked for
+    std::uint64_t count = 0;
 
-    // Set where only another thread's progress ends the wait. Closing and cancelling need no alarm: they
-    // always tell the kernel.
+    // These are set where only another thread's progress ends the wait. Closing and cancelling need no alarm,
+    // since they always wake the kernel.
     const Position *watched = nullptr;
     Alarm *alarm = nullptr;
     std::uint64_t position = never;
@@ -35,7 +35,14 @@ struct Wait {
 
 using Waits = std::vector<Wait>;
 
-// As the protocol names it.
+inline void set_alarms(const Waits &waits)
+{
+    for (const Wait &wait : waits)
+        if (wait.alarm)
+            wait.alarm->set(wait.position);
+}
+
+// Returns the protocol's word for what the wait is for.
 const char *wanted_by(const Wait &wait);
 
 } // namespace danbi::runtime
