@@ -61,6 +61,10 @@ bool FusedGroup::is_region_head(const BlockKernel &kernel) const
 
 FusedGroup::Next FusedGroup::plan(BlockKernel &kernel, ChainPlan &plan, Waits &waits) const
 {
+    kernel.assert_locked();
+    // The region must be woken when items come, even if the leader's own chain has too many batches to care.
+    if (region && kernel.place_in_group == 0 && kernel.firings_supplied(waits) == 0)
+        return Next::wait;
     if (const auto items = is_region_head(kernel) ? region->next_batch_size(waits) : std::nullopt)
         return *items > 0 ? Next::region : Next::wait;
     return plan_chain(kernel, plan, waits) ? Next::chain : Next::wait;
@@ -88,6 +92,7 @@ bool FusedGroup::has_resumable_batch(const BlockKernel &kernel) const
 
 void FusedGroup::tick(BlockKernel &kernel) const
 {
+    kernel.assert_locked();
     if (region && kernel.place_in_group == 0)
         region->tick();
     if (const BlockKernel *next = kernel.next_in_chain)
@@ -96,6 +101,7 @@ void FusedGroup::tick(BlockKernel &kernel) const
 
 bool FusedGroup::stop_holding_back(BlockKernel &kernel, bool all_workers_rest) const
 {
+    kernel.assert_locked();
     if (Waits ignored; is_region_head(kernel) && region->next_batch_size(ignored))
         return region->stop_holding_back(all_workers_rest);
     const OutputPort &output = kernel.outputs[0];
@@ -110,15 +116,19 @@ bool FusedGroup::is_worth_offloading(const BlockKernel &kernel) const
 
 Batch *FusedGroup::reserve_for_offloading(BlockKernel &kernel, std::uint64_t slots, WakeList &wakes)
 {
+    kernel.assert_locked();
     Batch *batch = nullptr;
     if (region && region->is_worth_offloading())
         batch = region->reserve_for_offloading(slots, wakes);
     else if (ChainPlan plan; plan_offloaded_chain(kernel, slots, plan, wakes))
         batch = &reserve(kernel, plan, nullptr);
-    if (batch) {
+    if (batch)
         batch->offload();
-        wakes.add(kernel); // What the kernel waits for has changed.
-    }
+    // A batch changes what the members wait for. Even planning one may widen a queue, which rings no alarm.
+    Waits ignored;
+    if (batch ||
+        std::ranges::any_of(members, [&](const Member &each) { return each.kernel->can_run(ignored); }))
+        wakes.add(kernel);
     return batch;
 }
 
