@@ -51,7 +51,7 @@ std::string converse(runtime::Engine &engine, std::string_view bytes)
             shutdown(ours, SHUT_WR);
 
         std::vector<pollfd> interests = server.interests();
-        engine.tend(interests, 0);
+        engine.poll(interests, 0);
         server.tend(interests);
 
         std::array<char, 1 << 16> block;

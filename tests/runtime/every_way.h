@@ -51,7 +51,7 @@ protected:
                              testing::Values(Way{1, false}, Way{1, true}, Way{2, false}, Way{8, true}),      \
                              testing::PrintToStringParamName())
 
-inline Items as_items(const runtime::Catch &caught)
+inline Items as_items(const runtime::Capture &caught)
 {
     Items items(caught.bytes.size() / sizeof(std::int64_t));
     std::copy_n(caught.bytes.data(), caught.bytes.size(), reinterpret_cast<char *>(items.data()));

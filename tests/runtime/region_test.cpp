@@ -151,7 +151,7 @@ TEST_P(Regions, AQueueInsideCanBeProbedAndIsThereInAPause)
             has_caught = true;
             engine.stepper().pause();
         }
-        if (engine.stepper().tend()) {
+        if (engine.stepper().poll()) {
             const auto next = static_cast<std::int64_t>(engine.stats(false).queues[1].popped);
             EXPECT_THAT(as_items(items_in(thinned, static_cast<std::uint64_t>(next), 2)),
                         ElementsAre(2 * next, 2 * next + 2));

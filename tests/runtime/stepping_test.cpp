@@ -21,7 +21,7 @@ Outcome follow(TestGraph &graph, runtime::Settings settings, const Script &scrip
     settings.paused = true;
     std::size_t next = 0;
     const Outcome outcome = graph.run(settings, [&](Engine &engine) {
-        while (const std::optional<PauseState> halt = engine.stepper().tend()) {
+        while (const std::optional<PauseState> halt = engine.stepper().poll()) {
             script.at(next++)(engine, *halt);
             if (next == script.size())
                 engine.stepper().let_go();
@@ -149,7 +149,7 @@ TEST_P(Stepping, ACancelEndsAPause)
     graph.count("count", std::nullopt).collect("sink", items).chain({"count", "sink"});
     settings.paused = true;
     const Outcome outcome = graph.run(settings, [](Engine &engine) {
-        if (engine.stepper().tend())
+        if (engine.stepper().poll())
             engine.run().cancel();
     });
     EXPECT_EQ(outcome.stats.status, "cancelled");

@@ -157,7 +157,7 @@ Outcome TestGraph::run(const runtime::Settings &settings,
     runtime::Engine engine(std::move(description_), settings);
     engine.start();
     while (!engine.done()) {
-        engine.tend();
+        engine.poll();
         if (meanwhile)
             meanwhile(engine);
     }

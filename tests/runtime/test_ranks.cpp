@@ -28,21 +28,21 @@ Outcome run_rank(runtime::Description description, runtime::Settings settings, r
     settings.part = &part;
     runtime::Engine engine(std::move(description), settings);
     runtime::Cluster cluster(engine, transport);
-    const auto tend_until = [&](const std::function<bool()> &is_over) {
+    const auto poll_until = [&](const std::function<bool()> &is_over) {
         while (!is_over()) {
-            engine.tend({}, cluster.patience());
-            cluster.tend();
+            engine.poll({}, cluster.patience());
+            cluster.poll();
             if (meanwhile && part.rank == 0)
                 meanwhile(engine);
         }
     };
     cluster.progress().start();
     engine.start();
-    tend_until([&] { return engine.done(); });
+    poll_until([&] { return engine.done(); });
     engine.conclude();
     cluster.finish();
-    tend_until([&] { return cluster.has_finished(); });
-    cluster.tend();
+    poll_until([&] { return cluster.has_finished(); });
+    cluster.poll();
     transport.close();
     return {engine.run().status(), engine.stats(true), engine.run().log.take()};
 }

@@ -9,7 +9,7 @@ using namespace runtime;
 void Meddler::meddle(Engine &engine)
 {
     Stepper &stepper = engine.stepper();
-    while (const std::optional<PauseState> halt = stepper.tend()) {
+    while (const std::optional<PauseState> halt = stepper.poll()) {
         check(engine, *halt);
         go_on(engine);
     }

@@ -88,25 +88,25 @@ std::string name_of_these_cpus()
            std::string(reinterpret_cast<const char *>(mask.data()), sizeof mask);
 }
 
-Placement place_workers(std::optional<std::size_t> workers, Roommates roommates)
+Placement place_workers(std::optional<std::size_t> workers, CpuShare share)
 {
     const Topology topology;
     std::size_t usable = topology.cpu_count();
     if (const std::optional<double> quota = cgroup_limits().cpus)
         usable = std::clamp<std::size_t>(static_cast<std::size_t>(std::ceil(*quota)), 1, usable);
 
-    Placement placement{workers.value_or(std::max<std::size_t>(usable / roommates.count, 1))};
-    const std::size_t of_all = placement.workers * roommates.count;
+    Placement placement{workers.value_or(std::max<std::size_t>(usable / share.count, 1))};
+    const std::size_t of_all = placement.workers * share.count;
     placement.crowded = of_all > usable;
     if (of_all <= topology.cpu_count())
         placement.cpus = topology.share_out(of_all);
     if (!placement.cpus.empty()) {
         const auto first =
-            placement.cpus.begin() + static_cast<std::ptrdiff_t>(roommates.index * placement.workers);
+            placement.cpus.begin() + static_cast<std::ptrdiff_t>(share.index * placement.workers);
         placement.cpus = std::vector(first, first + static_cast<std::ptrdiff_t>(placement.workers));
     }
-    for (const std::vector<unsigned> &share : placement.cpus)
-        placement.homes.push_back(topology.parts_around(share));
+    for (const std::vector<unsigned> &cpus : placement.cpus)
+        placement.homes.push_back(topology.parts_around(cpus));
     return placement;
 }
 

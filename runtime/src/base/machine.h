@@ -24,10 +24,10 @@ struct Placement {
 // worker away from those of another run.
 //
 // Where `count` processes share the same CPUs, this one gets the part with number `index`.
-struct Roommates {
+struct CpuShare {
     std::size_t index = 0, count = 1;
 };
-Placement place_workers(std::optional<std::size_t> workers, Roommates roommates = {});
+Placement place_workers(std::optional<std::size_t> workers, CpuShare share = {});
 
 // All processes that may use the same CPUs of one machine get the same name. It starts with the machine's
 // name and a space.

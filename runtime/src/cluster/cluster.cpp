@@ -30,7 +30,7 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
     engine.peers = this;
 }
 
-void Cluster::tend()
+void Cluster::poll()
 {
     for (const ProgressEngine::ControlMessage &control : progress_.take_controls()) {
         MessageReader reader(control.bytes);

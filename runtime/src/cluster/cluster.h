@@ -19,7 +19,7 @@ public:
 
     // The supervisor calls this after each Engine::poll, which may sleep for patience(). Other ranks send
     // their event logs to rank 0 here.
-    void tend();
+    void poll();
     Nanos patience() const;
 
     // This follows Engine::conclude. The supervisor goes on polling until has_finished(), and rank 0 then has

@@ -87,7 +87,7 @@ void Engine::start()
     next_tick_ = now() + tick_period_;
 }
 
-void Engine::tend(std::span<pollfd> others, Nanos at_most)
+void Engine::poll(std::span<pollfd> others, Nanos at_most)
 {
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
     if (now() >= next_tick_ || run_.state() != state_at_tick_)

@@ -37,7 +37,7 @@ public:
 
     // The supervisor calls this until done(). It sleeps until there is news, one of `others` is ready, or
     // about `at_most` has passed.
-    void tend(std::span<pollfd> others = {}, Nanos at_most = second);
+    void poll(std::span<pollfd> others = {}, Nanos at_most = second);
     bool done() const { return run_.done(); }
 
     // Joins the workers and logs the closing warnings, once the run is done().

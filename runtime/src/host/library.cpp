@@ -88,10 +88,10 @@ struct danbi_instance {
     void supervise(std::promise<void> started)
     {
         while (!engine->run().started())
-            engine->tend({}, 100 * microsecond);
+            engine->poll({}, 100 * microsecond);
         started.set_value();
         while (!engine->done()) {
-            engine->tend();
+            engine->poll();
             take_events();
         }
         engine->conclude();

@@ -111,12 +111,11 @@ private:
         });
         const std::string &mine = cpus[rank_];
         const std::string machine = mine.substr(0, mine.find(' ') + 1);
-        const Roommates roommates{
-            static_cast<std::size_t>(std::ranges::count(std::span(cpus).first(rank_), mine)),
-            static_cast<std::size_t>(std::ranges::count(cpus, mine))};
+        const CpuShare share{static_cast<std::size_t>(std::ranges::count(std::span(cpus).first(rank_), mine)),
+                             static_cast<std::size_t>(std::ranges::count(cpus, mine))};
         const auto neighbours =
             std::ranges::count_if(cpus, [&](const std::string &each) { return each.starts_with(machine); });
-        settings_ = settings_for(options_, roommates, static_cast<std::size_t>(neighbours));
+        settings_ = settings_for(options_, share, static_cast<std::size_t>(neighbours));
     }
 
     std::vector<Home> decide_homes(const std::vector<std::size_t> &workers) const

@@ -74,13 +74,13 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
     graph.wire(program);
 }
 
-Settings settings_for(const Options &options, Roommates roommates, std::size_t ranks_on_machine)
+Settings settings_for(const Options &options, CpuShare share, std::size_t ranks_on_machine)
 {
     // Its plugins probe for graphics cards, which takes longer than all the rest of starting.
     constexpr const char *plugins = "HWLOC_PLUGINS_PATH";
     const bool users_choice = std::getenv(plugins) != nullptr;
     setenv(plugins, "", 0);
-    Settings settings{place_workers(options.workers, roommates), options.scheduler, options.strict,
+    Settings settings{place_workers(options.workers, share), options.scheduler, options.strict,
                       options.memory_limit ? *options.memory_limit : usable_memory() / 2 / ranks_on_machine};
     if (!users_choice)
         unsetenv(plugins);

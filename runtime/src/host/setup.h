@@ -21,7 +21,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
           const Options &options);
 
 // `ranks_on_machine` share its memory.
-Settings settings_for(const Options &options, Roommates roommates = {}, std::size_t ranks_on_machine = 1);
+Settings settings_for(const Options &options, CpuShare share = {}, std::size_t ranks_on_machine = 1);
 
 // If the queues do not even fit. Or the file of an earlier run would pass for this one's. Throws Error.
 void write_stats_of_no_run(ExitStatus refusal, const Options &options, const Settings &settings);

@@ -75,7 +75,7 @@ void Supervisor::tend()
     Nanos patience = server_.patience();
     if (patience <= sample_period)
         patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
-    engine_.tend(clients, cluster_ ? std::min(patience, cluster_->patience()) : patience);
+    engine_.poll(clients, cluster_ ? std::min(patience, cluster_->patience()) : patience);
     if (const Crash *crash = signals_.crash())
         report_crash(*crash);
     if (cluster_)
@@ -95,7 +95,7 @@ void Supervisor::tend()
 
 void Supervisor::tend_cluster()
 {
-    cluster_->tend();
+    cluster_->poll();
     if (const auto &abandonment = cluster_->abandonment()) {
         if (speaks_ && abandonment->crash && !abandonment->is_printed)
             say(line_for(*abandonment->crash));

@@ -215,7 +215,7 @@ std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_
         .line();
 }
 
-std::string items_json(std::string_view queue, const Catch &items)
+std::string items_json(std::string_view queue, const Capture &items)
 {
     return JsonObject("items")
         .text("to", queue)
@@ -224,7 +224,7 @@ std::string items_json(std::string_view queue, const Catch &items)
         .line();
 }
 
-std::string probe_json(std::uint64_t id, const Catch &items)
+std::string probe_json(std::uint64_t id, const Capture &items)
 {
     return JsonObject("probe")
         .count("id", id)

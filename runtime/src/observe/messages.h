@@ -7,7 +7,7 @@
 namespace danbi::runtime {
 
 struct Call;
-struct Catch;
+struct Capture;
 struct PauseState;
 
 constexpr Nanos sample_period = 50 * millisecond;
@@ -28,7 +28,7 @@ std::string paused_json(const PauseState &halt, const Stats &stats);
 std::string resumed_json();
 std::string refused_json(std::string_view message);
 std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped);
-std::string items_json(std::string_view queue, const Catch &items);
-std::string probe_json(std::uint64_t id, const Catch &items);
+std::string items_json(std::string_view queue, const Capture &items);
+std::string probe_json(std::uint64_t id, const Capture &items);
 
 } // namespace danbi::runtime

@@ -7,7 +7,7 @@
 
 namespace danbi::runtime {
 
-Catch items_in(const Queue &queue, std::uint64_t first, std::uint64_t count)
+Capture items_in(const Queue &queue, std::uint64_t first, std::uint64_t count)
 {
     constexpr std::uint64_t most_bytes = 1 << 20;
     const Ring &ring = *queue.ring;
@@ -15,7 +15,7 @@ Catch items_in(const Queue &queue, std::uint64_t first, std::uint64_t count)
     const std::uint64_t pushed = ring.written.load() - queue.start;
     // What a reader has left behind may have been overwritten since.
     const std::uint64_t popped = queue.closed.load() ? pushed : queue.read.load() - queue.start;
-    Catch found{std::clamp(first, popped, pushed)};
+    Capture found{std::clamp(first, popped, pushed)};
     const std::uint64_t wanted_end = first + std::min(count, never - first);
     const std::uint64_t end = std::min({pushed, wanted_end, found.first + most_bytes / ring.item_size});
     for (std::uint64_t item = found.first; item < end; ++item)
@@ -57,32 +57,32 @@ void Probe::see(std::uint64_t position, const char *items, std::uint64_t count)
     std::uint64_t skipped = 0;
     if (align_ == 0)
         skipped = count - std::min(count, bytes_ / item_size_);
-    if (catch_.bytes.empty() || catch_.first + catch_.bytes.size() / item_size_ != first + skipped) {
+    if (capture_.bytes.empty() || capture_.first + capture_.bytes.size() / item_size_ != first + skipped) {
         if (align_ > 0)
             skipped = std::min(count, (align_ - first % align_) % align_);
-        catch_.first = first + skipped;
-        catch_.bytes.clear();
+        capture_.first = first + skipped;
+        capture_.bytes.clear();
     }
     const std::size_t fresh = (count - skipped) * item_size_;
     // Old items are dropped only now and then, so that each item is moved once.
-    if (align_ == 0 && catch_.bytes.size() >= 2 * bytes_) {
-        catch_.first += (catch_.bytes.size() - bytes_) / item_size_;
-        catch_.bytes.erase(0, catch_.bytes.size() - bytes_);
+    if (align_ == 0 && capture_.bytes.size() >= 2 * bytes_) {
+        capture_.first += (capture_.bytes.size() - bytes_) / item_size_;
+        capture_.bytes.erase(0, capture_.bytes.size() - bytes_);
     }
-    catch_.bytes.append(items + skipped * item_size_,
-                        align_ == 0 ? fresh : std::min(fresh, bytes_ - catch_.bytes.size()));
+    capture_.bytes.append(items + skipped * item_size_,
+                          align_ == 0 ? fresh : std::min(fresh, bytes_ - capture_.bytes.size()));
 }
 
-std::optional<Catch> Probe::take()
+std::optional<Capture> Probe::take()
 {
-    Catch taken;
+    Capture taken;
     Unit &unit = *queue_.writer->unit;
     {
         const LockGuard hold(unit.lock);
         const bool has_ended = queue_.end.load() != never;
-        if (catch_.bytes.empty() || (align_ != 0 && !is_whole() && !has_ended))
+        if (capture_.bytes.empty() || (align_ != 0 && !is_whole() && !has_ended))
             return std::nullopt;
-        taken = std::exchange(catch_, {});
+        taken = std::exchange(capture_, {});
     }
     unit.pool.announce(unit);
     const std::size_t excess = taken.bytes.size() - std::min(taken.bytes.size(), bytes_);

@@ -8,14 +8,14 @@
 
 namespace danbi::runtime {
 
-struct Catch {
+struct Capture {
     std::uint64_t first = 0;
     std::string bytes;
 };
 
 // Returns the items of a queue from number `first` on, as far as they are in it now. Items are numbered from
 // the start of the run.
-Catch items_in(const Queue &queue, std::uint64_t first, std::uint64_t count);
+Capture items_in(const Queue &queue, std::uint64_t first, std::uint64_t count);
 
 class Probe final : public Tap {
 public:
@@ -27,18 +27,18 @@ public:
     Probe &operator=(const Probe &) = delete;
 
     // Returns the capture once it is whole or the stream has ended, and starts the next.
-    std::optional<Catch> take();
+    std::optional<Capture> take();
 
     bool wants_items() const override { return align_ == 0 || !is_whole(); }
     void see(std::uint64_t position, const char *items, std::uint64_t count) override;
 
 private:
-    bool is_whole() const { return catch_.bytes.size() >= bytes_; }
+    bool is_whole() const { return capture_.bytes.size() >= bytes_; }
 
     const Queue &queue_;
     const std::size_t item_size_, bytes_;
     const std::uint64_t align_;
-    Catch catch_;
+    Capture capture_;
 };
 
 } // namespace danbi::runtime

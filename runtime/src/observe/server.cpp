@@ -32,7 +32,7 @@ void Server::admit(int socket, bool owns_run)
     Connection &link = clients_.emplace_back(socket, owns_run).link;
     link.send(hello_json(program_, engine_.thread_names()));
     if (engine_.stepper().is_paused())
-        link.send(paused_json(engine_.stepper().halt(), engine_.stats(false)));
+        link.send(paused_json(engine_.stepper().pause_state(), engine_.stats(false)));
 }
 
 void Server::listen(const std::string &path)
@@ -125,7 +125,7 @@ void Server::announce_pause()
     Stepper &stepper = engine_.stepper();
     if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(told_of_pause_, false))
         tell_all(resumed_json());
-    const std::optional<PauseState> halt = stepper.tend();
+    const std::optional<PauseState> halt = stepper.poll();
     if (!halt)
         return;
     told_of_pause_ = true;
@@ -201,7 +201,7 @@ void Server::send_catches(Client &client)
 {
     for (auto &[id, probe] : client.probes)
         if (client.link.backlog() < tolerated_backlog)
-            if (const std::optional<Catch> caught = probe.take())
+            if (const std::optional<Capture> caught = probe.take())
                 client.link.send(probe_json(id, *caught));
 }
 

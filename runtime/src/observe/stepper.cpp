@@ -97,7 +97,7 @@ void Stepper::let_go()
     resume();
 }
 
-std::optional<PauseState> Stepper::tend()
+std::optional<PauseState> Stepper::poll()
 {
     if (!gate_.paused())
         phase_ = Phase::free; // A cancel ends a pause.
@@ -112,7 +112,7 @@ std::optional<PauseState> Stepper::tend()
             explain(*states);
             phase_ = Phase::paused;
             run_.hold_clock();
-            return halt();
+            return pause_state();
         }
         const bool not_made = gate_.withdraw_permit() || !permitted_;
         if (!not_made || chosen_ || now() >= deadline_ || !permit_next(*states))
@@ -184,14 +184,14 @@ void Stepper::explain(const KernelStates &states)
             chosen_ ? what_blocks(*chosen_, states[chosen_->index]) : what_blocks_all(run_, states);
 }
 
-PauseState Stepper::halt() const
+PauseState Stepper::pause_state() const
 {
-    PauseState halt = pause_state_;
+    PauseState state = pause_state_;
     for (const auto &kernel : run_.kernels) {
         const LockGuard hold(kernel->unit->lock);
-        kernel->list_firings(halt.firings);
+        kernel->list_firings(state.firings);
     }
-    return halt;
+    return state;
 }
 
 } // namespace danbi::runtime

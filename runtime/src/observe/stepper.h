@@ -32,10 +32,10 @@ public:
     void let_go(); // This removes the breakpoints and resumes.
 
     // The supervisor calls this often. It returns a state when the run has just come to rest.
-    std::optional<PauseState> tend();
+    std::optional<PauseState> poll();
 
     // This is valid while the run is paused.
-    PauseState halt() const;
+    PauseState pause_state() const;
 
 private:
     enum class Phase { free, stepping, settling, paused };
