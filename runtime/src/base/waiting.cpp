@@ -14,6 +14,7 @@ namespace danbi::runtime {
 namespace {
 
 // Each thread counts the locks that it holds, by level. The address also marks the thread as an owner.
+// The functions that use it are never inlined, since a fiber may change threads between two calls.
 thread_local std::array<unsigned, static_cast<std::size_t>(Lock::Level::policy) + 1> locks_held{};
 
 unsigned &locks_held_at(Lock::Level level)
@@ -49,24 +50,24 @@ void Lock::lock_contended()
         futex_wait(state_, held_with_sleepers);
 }
 
-void Lock::set_owner(bool is_taken)
+[[gnu::noinline]] void Lock::set_owner(bool is_taken)
 {
     assert(is_held() != is_taken);
     owner_.store(is_taken ? &locks_held : nullptr, std::memory_order_relaxed);
     locks_held_at(level_) += is_taken ? 1 : -1;
 }
 
-bool Lock::is_held() const
+[[gnu::noinline]] bool Lock::is_held() const
 {
     return owner_.load(std::memory_order_relaxed) == &locks_held;
 }
 
-bool Lock::none_held()
+[[gnu::noinline]] bool Lock::none_held()
 {
     return locks_held == decltype(locks_held){};
 }
 
-bool Lock::may_take(Level level)
+[[gnu::noinline]] bool Lock::may_take(Level level)
 {
     for (auto inner = static_cast<std::size_t>(level) + 1; inner < locks_held.size(); ++inner)
         if (locks_held[inner] > 0)
