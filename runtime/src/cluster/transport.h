@@ -33,7 +33,8 @@ public:
     virtual Transfer send(std::size_t to, Lane lane, std::span<const char> bytes) = 0;
     virtual Transfer receive(std::size_t from, Lane lane, std::span<char> bytes) = 0;
     virtual bool is_done(Transfer transfer) = 0;
-    virtual std::optional<Arrival> next_message() = 0; // for which no receive has been started
+    // This finds one for which no receive has been started.
+    virtual std::optional<Arrival> next_message() = 0;
 
     // All ranks call it, with no transfer left.
     virtual void close() = 0;

@@ -90,10 +90,10 @@ struct danbi_instance {
     {
         try {
             while (!engine->run().started())
-                engine->tend({}, 100 * microsecond);
+                engine->poll({}, 100 * microsecond);
             enter(running);
             while (!engine->done()) {
-                engine->tend();
+                engine->poll();
                 take_events();
             }
             engine->conclude();

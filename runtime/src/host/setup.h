@@ -22,7 +22,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
           const Options &options);
 
 // The machine's memory is divided among `ranks_on_machine`.
-Settings settings_for(const Options &options, Roommates roommates = {}, std::size_t ranks_on_machine = 1);
+Settings settings_for(const Options &options, CpuShare share = {}, std::size_t ranks_on_machine = 1);
 
 // Writes --stats for a run whose queues do not even fit, or the file of an earlier run would pass for this
 // one's. Throws Error.

@@ -41,7 +41,7 @@ void Supervisor::tend()
     Nanos patience = server.poll_timeout();
     if (patience <= sample_period)
         patience = std::clamp<Nanos>(next_sample_ - now(), 0, patience);
-    engine_.tend(clients, others_ ? std::min(patience, others_->patience()) : patience);
+    engine_.poll(clients, others_ ? std::min(patience, others_->patience()) : patience);
     if (const Crash *crash = signals_.crash())
         report_crash(*crash);
     if (others_)

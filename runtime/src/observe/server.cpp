@@ -32,7 +32,7 @@ void Server::add_client(int socket, bool owns_run)
     Connection &connection = clients_.emplace_back(socket, owns_run).connection;
     connection.send(hello_json(program_, engine_.thread_names()));
     if (engine_.stepper().is_paused())
-        connection.send(paused_json(engine_.stepper().halt(), engine_.stats(false)));
+        connection.send(paused_json(engine_.stepper().pause_state(), engine_.stats(false)));
 }
 
 void Server::listen(const std::string &path)
@@ -125,7 +125,7 @@ void Server::announce_pause()
     Stepper &stepper = engine_.stepper();
     if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(pause_announced_, false))
         broadcast(resumed_json());
-    const std::optional<PauseState> pause = stepper.tend();
+    const std::optional<PauseState> pause = stepper.poll();
     if (!pause)
         return;
     pause_announced_ = true;
@@ -201,7 +201,7 @@ void Server::send_probe_items(Client &client)
 {
     for (auto &[id, probe] : client.probes)
         if (client.connection.backlog() < tolerated_backlog)
-            if (const std::optional<Catch> items = probe.take())
+            if (const std::optional<Capture> items = probe.take())
                 client.connection.send(probe_json(id, *items));
 }
 

@@ -30,7 +30,7 @@ ExitStatus RankSupervisor::run()
 
 void RankSupervisor::tend()
 {
-    cluster_.tend();
+    cluster_.poll();
     if (const auto &abandonment = cluster_.abandonment()) {
         if (cluster_.rank() == 0) {
             if (abandonment->crash && !abandonment->is_printed)
