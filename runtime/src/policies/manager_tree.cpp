@@ -11,14 +11,14 @@ bool Load::differs_much_from(const Load &reported) const
            all_idle != reported.all_idle;
 }
 
-void Mailbox::post(const Message &message)
+void Mailbox::post(const StealMessage &message)
 {
     const LockGuard hold(lock_);
     messages_.push_back(message);
     has_messages_.store(true);
 }
 
-void Mailbox::take_all(std::vector<Message> &messages)
+void Mailbox::take_all(std::vector<StealMessage> &messages)
 {
     messages.clear();
     const LockGuard hold(lock_);
@@ -37,7 +37,7 @@ ManagerTree::ManagerTree(GraphView &graph) : graph_(graph), mailboxes_(graph.wor
     } while (below > 1);
 }
 
-void ManagerTree::tell_worker(WorkerId to, const Message &message)
+void ManagerTree::tell_worker(WorkerId to, const StealMessage &message)
 {
     graph_.charge(GraphView::Traffic::message);
     mailboxes_[to].post(message);
@@ -46,9 +46,9 @@ void ManagerTree::tell_worker(WorkerId to, const Message &message)
 
 // `from` counts the workers, or the managers one level down. Locks are taken from the bottom up, so that
 // updates arrive in order; a steal goes down once they have been let go.
-void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
+void ManagerTree::handle(std::size_t level, std::size_t from, StealMessage message)
 {
-    std::vector<std::pair<std::size_t, Message>> steals;
+    std::vector<std::pair<std::size_t, StealMessage>> steals;
     std::deque<LockGuard> holds;
     bool phase_is_over = false;
     for (; level < levels_.size(); ++level, from /= radix) {
@@ -58,10 +58,10 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
         std::vector<Child> &children = manager.children;
         Child &sender = children[from % radix];
         sender.load = message.load;
-        const bool ends_steal = message.kind != Message::Kind::update && message.level == level;
+        const bool ends_steal = message.kind != StealMessage::Kind::update && message.level == level;
         if (ends_steal) {
-            (message.kind == Message::Kind::victim_update ? sender.gives : sender.takes) = false;
-            message.kind = Message::Kind::update;
+            (message.kind == StealMessage::Kind::victim_update ? sender.gives : sender.takes) = false;
+            message.kind = StealMessage::Kind::update;
         }
 
         Load sum{.all_idle = true};
@@ -75,14 +75,14 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
                 children[position].gives = child.takes = true;
                 steals.push_back(
                     {from - from % radix + position,
-                     {.kind = Message::Kind::steal, .level = level, .stealer = child.load.idle_worker}});
+                     {.kind = StealMessage::Kind::steal, .level = level, .stealer = child.load.idle_worker}});
             }
             sum.tasks += child.load.tasks;
             sum.all_idle = sum.all_idle && child.load.all_idle;
             if (sum.idle_worker == no_worker && !child.takes)
                 sum.idle_worker = child.load.idle_worker;
         }
-        if (message.kind == Message::Kind::update && !sum.differs_much_from(manager.reported))
+        if (message.kind == StealMessage::Kind::update && !sum.differs_much_from(manager.reported))
             break;
         phase_is_over = level + 1 == levels_.size() && sum.all_idle && !manager.reported.all_idle;
         message.load = manager.reported = sum;
@@ -92,11 +92,11 @@ void ManagerTree::handle(std::size_t level, std::size_t from, Message message)
     for (const auto &[victim, steal] : steals)
         pass_steal_down(steal.level, victim, steal);
     for (WorkerId worker = 0; phase_is_over && worker < mailboxes_.size(); ++worker)
-        tell_worker(worker, {Message::Kind::unblock});
+        tell_worker(worker, {StealMessage::Kind::unblock});
 }
 
 // Each manager on the way passes the steal to its child with the most tasks.
-void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const Message &steal)
+void ManagerTree::pass_steal_down(std::size_t level, std::size_t to, const StealMessage &steal)
 {
     while (level-- > 0) {
         graph_.charge(GraphView::Traffic::message);

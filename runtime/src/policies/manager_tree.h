@@ -20,7 +20,7 @@ struct Load {
     bool all_idle = false;
 };
 
-struct Message {
+struct StealMessage {
     enum class Kind { update, steal, task, victim_update, stealer_update, unblock };
 
     Kind kind;
@@ -33,13 +33,13 @@ struct Message {
 
 class Mailbox {
 public:
-    void post(const Message &message);
+    void post(const StealMessage &message);
     bool is_empty() const { return !has_messages_.load(); }
-    void take_all(std::vector<Message> &messages);
+    void take_all(std::vector<StealMessage> &messages);
 
 private:
     alignas(cache_line) Lock lock_;
-    std::vector<Message> messages_;
+    std::vector<StealMessage> messages_;
     std::atomic<bool> has_messages_{false};
 };
 
@@ -50,9 +50,9 @@ public:
     explicit ManagerTree(GraphView &graph);
 
     // The paper's hardware interrupts a manager's thread. Here the sender runs the manager's handler.
-    void tell_manager(WorkerId from, const Message &message) { handle(0, from, message); }
+    void tell_manager(WorkerId from, const StealMessage &message) { handle(0, from, message); }
 
-    void tell_worker(WorkerId to, const Message &message);
+    void tell_worker(WorkerId to, const StealMessage &message);
     Mailbox &mailbox(WorkerId worker) { return mailboxes_[worker]; }
 
 private:
@@ -66,8 +66,8 @@ private:
         Load reported;
     };
 
-    void handle(std::size_t level, std::size_t from, Message message);
-    void pass_steal_down(std::size_t level, std::size_t to, const Message &steal);
+    void handle(std::size_t level, std::size_t from, StealMessage message);
+    void pass_steal_down(std::size_t level, std::size_t to, const StealMessage &steal);
 
     GraphView &graph_;
     std::deque<Mailbox> mailboxes_;

@@ -30,7 +30,7 @@ public:
         do {
             read_messages();
             if (load().differs_much_from(reported_))
-                report(Message::Kind::update);
+                report(StealMessage::Kind::update);
         } while (!tree_->mailbox(self_).is_empty());
     }
 
@@ -40,7 +40,7 @@ public:
         const KernelId kernel = tasks_.empty() ? no_kernel : unlist(oldest_first_);
         is_idle_ = kernel == no_kernel;
         if (load().differs_much_from(reported_))
-            report(Message::Kind::update);
+            report(StealMessage::Kind::update);
         if (is_idle_)
             return {.waits = !is_unblocked_};
         return {kernel, std::exchange(has_stolen_, false) ? Rule::steal : Rule::none};
@@ -53,7 +53,7 @@ private:
         return {tasks_.size(), needs_task ? self_ : no_worker, needs_task};
     }
 
-    void report(Message::Kind kind, std::size_t level = 0)
+    void report(StealMessage::Kind kind, std::size_t level = 0)
     {
         reported_ = load();
         tree_->tell_manager(self_, {kind, level, reported_});
@@ -80,17 +80,17 @@ private:
         if (tree_->mailbox(self_).is_empty())
             return;
         tree_->mailbox(self_).take_all(inbox_);
-        for (const Message &message : inbox_) {
-            if (message.kind == Message::Kind::steal)
+        for (const StealMessage &message : inbox_) {
+            if (message.kind == StealMessage::Kind::steal)
                 give_half(message);
-            else if (message.kind == Message::Kind::task)
+            else if (message.kind == StealMessage::Kind::task)
                 receive(message);
             else
                 is_unblocked_ = true;
         }
     }
 
-    void give_half(const Message &steal)
+    void give_half(const StealMessage &steal)
     {
         std::size_t left = (tasks_.size() + 1) / 2;
         do {
@@ -98,12 +98,12 @@ private:
             left -= std::min<std::size_t>(left, 1);
             tree_->tell_worker(
                 steal.stealer,
-                {.kind = Message::Kind::task, .level = steal.level, .kernel = kernel, .is_last = left == 0});
+                {.kind = StealMessage::Kind::task, .level = steal.level, .kernel = kernel, .is_last = left == 0});
         } while (left > 0);
-        report(Message::Kind::victim_update, steal.level);
+        report(StealMessage::Kind::victim_update, steal.level);
     }
 
-    void receive(const Message &task)
+    void receive(const StealMessage &task)
     {
         list(task.kernel);
         has_stolen_ = has_stolen_ || task.kernel != no_kernel;
@@ -112,14 +112,14 @@ private:
         // The task that this worker is about to run is not for a third worker to take.
         reported_ = {tasks_.size() - (is_idle_ && !tasks_.empty() ? 1 : 0), load().idle_worker,
                      load().all_idle};
-        tree_->tell_manager(self_, {Message::Kind::stealer_update, task.level, reported_});
+        tree_->tell_manager(self_, {StealMessage::Kind::stealer_update, task.level, reported_});
     }
 
     WorkerId self_;
     std::shared_ptr<ManagerTree> tree_;
     std::deque<KernelId> tasks_;
     std::vector<bool> listed_;
-    std::vector<Message> inbox_;
+    std::vector<StealMessage> inbox_;
     Load reported_;
     bool oldest_first_;
     bool is_idle_ = false;
