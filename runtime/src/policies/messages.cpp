@@ -96,9 +96,10 @@ private:
         do {
             const KernelId kernel = left > 0 ? unlist(true) : no_kernel;
             left -= std::min<std::size_t>(left, 1);
-            tree_->tell_worker(
-                steal.stealer,
-                {.kind = StealMessage::Kind::task, .level = steal.level, .kernel = kernel, .is_last = left == 0});
+            tree_->tell_worker(steal.stealer, {.kind = StealMessage::Kind::task,
+                                               .level = steal.level,
+                                               .kernel = kernel,
+                                               .is_last = left == 0});
         } while (left > 0);
         report(StealMessage::Kind::victim_update, steal.level);
     }
