@@ -44,7 +44,12 @@ def test_an_include_may_point_down(tmp_path, source, header, written):
 @pytest.mark.parametrize(
     "source, header, written, reason",
     [
-        ("app/studio/canvas/scene/a.h", "app/studio/shell/b.h", None, "app/studio/shell is above app/studio/canvas"),
+        (
+            "app/studio/canvas/scene/a.h",
+            "app/studio/shell/b.h",
+            None,
+            "app/studio/shell is above app/studio/canvas",
+        ),
         ("app/services/launch/a.cpp", "app/services/history/b.h", '"../history/b.h"', "history is above"),
         ("app/services/launch/a.cpp", "app/studio/canvas/b.h", None, "app/studio is above app/services"),
         ("app/studio/shell/a.cpp", "app/cli/b.h", None, "front end"),
@@ -52,7 +57,12 @@ def test_an_include_may_point_down(tmp_path, source, header, written):
         ("runtime/src/queues/a.cpp", "runtime/src/host/b.h", '"host/b.h"', "host is above"),
         ("runtime/src/base/a.cpp", "graphs/b.h", None, "graphs is above runtime"),
         ("app/cli/a.cpp", "runtime/src/host/b.h", '"host/b.h"', "private to the runtime"),
-        ("app/studio/extras/a.cpp", "app/studio/canvas/b.h", None, "app/studio/extras is not among the layers"),
+        (
+            "app/studio/extras/a.cpp",
+            "app/studio/canvas/b.h",
+            None,
+            "app/studio/extras is not among the layers",
+        ),
         ("app/cli/a.cpp", "tests/support/b.h", None, "tests is not among the layers"),
     ],
 )

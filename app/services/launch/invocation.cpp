@@ -34,6 +34,7 @@ std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std:
             for (const std::filesystem::path &file : codegen::with_included_files(function.source))
                 files.insert(file);
     std::vector<runtime::FileUse> sources;
+    sources.reserve(files.size());
     for (const std::filesystem::path &file : files)
         sources.push_back({runtime::FileUse::Kind::source, file,
                            file == plan.files.front() ? "the graph itself" : "a source of the graph"});

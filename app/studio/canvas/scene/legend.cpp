@@ -9,7 +9,7 @@
 namespace danbi::studio {
 namespace {
 
-constexpr double legend_margin = 12, gap = 16, row_height = 20;
+constexpr double legend_margin = 12, gap = 16, legend_row_height = 20;
 
 struct Key {
     QString before;
@@ -115,17 +115,17 @@ double room_for(const QString &text, const Theme &theme)
 
 QSizeF lay_out(std::vector<Key> &keys, const Theme &theme, double most_width)
 {
-    QPointF at(legend_margin, 6 + row_height / 2);
+    QPointF at(legend_margin, 6 + legend_row_height / 2);
     double widest = 0;
     for (Key &key : keys) {
         const double width = room_for(key.before, theme) + key.width + room_for(key.after, theme);
         if (at.x() > legend_margin && at.x() + width + legend_margin > most_width)
-            at = {legend_margin, at.y() + row_height};
+            at = {legend_margin, at.y() + legend_row_height};
         key.at = at;
         widest = std::max(widest, at.x() + width + legend_margin);
         at.rx() += width + gap;
     }
-    return {std::ceil(widest), at.y() + row_height / 2 + 6};
+    return {std::ceil(widest), at.y() + legend_row_height / 2 + 6};
 }
 
 } // namespace

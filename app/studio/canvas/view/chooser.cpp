@@ -14,7 +14,7 @@
 namespace danbi::studio {
 namespace {
 
-constexpr int usual_width = 420, row_height = 26, most_rows = 9, margin = 6;
+constexpr int usual_width = 420, choice_height = 26, most_rows = 9, margin = 6;
 
 QString style_for(const Theme &theme)
 {
@@ -81,7 +81,7 @@ void Chooser::refill()
     const QColor muted = view_.drawing().theme().muted_text;
     for (const Choice &choice : choices_) {
         auto *item = new QTreeWidgetItem(list_, {choice.text, choice.detail});
-        item->setSizeHint(1, {0, row_height});
+        item->setSizeHint(1, {0, choice_height});
         item->setForeground(1, muted);
         item->setFirstColumnSpanned(choice.detail.isEmpty());
         if (!choice.take)
@@ -91,7 +91,7 @@ void Chooser::refill()
         list_->setCurrentItem(list_->topLevelItem(0));
 
     ensurePolished();
-    list_->setFixedHeight(std::min<int>(most_rows, choices_.size()) * row_height + 2);
+    list_->setFixedHeight(std::min<int>(most_rows, choices_.size()) * choice_height + 2);
     layout()->activate();
     const QSize size(std::min(usual_width, view_.width() - 2 * margin), layout()->sizeHint().height());
     const auto within = [](int at, int room) { return std::max(margin, std::min(at, room - margin)); };

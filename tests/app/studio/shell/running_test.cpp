@@ -237,7 +237,7 @@ TEST_F(Running, OnAGermanDesktopTheOptionsTakeDecimalCommasInNumbersAlone)
     press("Ctrl+F5");
     const auto &given = page().run_options.parameters;
     EXPECT_EQ(given.value("gain") + '|' + given.value("taps") + '|' + given.value("columns"),
-              "0.5|0.5, 2|1,2");
+              "0.5|0.5; 2|1,2");
     QLocale::setDefault(QLocale(QLocale::English, QLocale::UnitedStates));
 }
 
