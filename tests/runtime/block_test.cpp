@@ -36,6 +36,7 @@ TEST_P(Blocks, PeekWindowsAreContiguousAcrossTheEndOfTheRing)
 TEST_P(Blocks, ACheapChainIsFusedAndStillCounted)
 {
     settings.tuning.fuse_below = 1e9;
+    settings.tuning.slice = runtime::second; // The sizes of batches must not depend on the clock.
     graph.count("count", 400'003).copy("copy").add("sum", window_sum(4, 4)).collect("sink", items);
     const Outcome outcome = graph.chain({"count", "copy", "sum", "sink"}).run(settings);
 
