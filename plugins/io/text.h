@@ -5,17 +5,17 @@
 #include "input.h"
 
 #include <unicode/ucnv.h>
-#include <unicode/ucnv_cb.h>
+#include <unicode/ustring.h>
 #include <unicode/utf8.h>
 
-enum { io_longest_line = 64 << 20, io_text_portion = 64 << 10, io_pivot_units = 1024 };
+enum { io_longest_line = 64 << 20, io_text_portion = 64 << 10 };
 
 typedef struct io_text {
     io_stream stream;
-    UConverter *from, *to_utf8;
-    UChar pivot[io_pivot_units], *pivot_start, *pivot_end; // ICU's own, between the two converters
+    UConverter *from;
     const char *marked; // the encoding that the byte-order mark names, or NULL
     io_bytes raw;       // not yet decoded
+    io_bytes units;     // the UTF-16 that ICU makes of it
     io_bytes decoded;   // of which `taken` bytes have been used
     size_t taken;
     size_t searched; // bytes after those, in which no line ends
@@ -28,26 +28,12 @@ typedef struct io_text {
     bool has_ended;
 } io_text;
 
-// An invalid sequence becomes a zero, which no text holds. So one check also finds UTF-16 that has no mark.
-static inline void io_write_zero_if_invalid(const void *unused, UConverterToUnicodeArgs *arguments,
-                                            const char *bytes, int32_t size, UConverterCallbackReason reason,
-                                            UErrorCode *error)
-{
-    (void)unused, (void)bytes, (void)size;
-    if (reason <= UCNV_IRREGULAR) {
-        *error = U_ZERO_ERROR;
-        ucnv_cbToUWriteUChars(arguments, &(UChar){0}, 1, 0, error);
-    }
-}
-
 static inline danbi_status io_use_encoding(const kernel *k, io_text *self, const char *name)
 {
     UErrorCode error = U_ZERO_ERROR;
     ucnv_close(self->from);
     self->from = ucnv_open(name, &error);
-    self->to_utf8 = self->to_utf8 ? self->to_utf8 : ucnv_open("UTF-8", &error);
-    ucnv_setToUCallBack(self->from, io_write_zero_if_invalid, NULL, NULL, NULL, &error);
-    self->pivot_start = self->pivot_end = self->pivot;
+    ucnv_setToUCallBack(self->from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &error);
     return U_SUCCESS(error) ? DANBI_OK
                             : danbi_fail(k,
                                          "cannot read %s: there is no `encoding` \"%s\"; try one such as "
@@ -64,7 +50,7 @@ static inline danbi_status io_open_text(const kernel *k, io_text *self)
 static inline danbi_status io_close_text(const kernel *k, io_text *self)
 {
     ucnv_close(self->from);
-    ucnv_close(self->to_utf8);
+    free(self->units.data);
     free(self->raw.data);
     free(self->decoded.data);
     return io_close_input(k, &self->stream);
@@ -115,20 +101,21 @@ static inline bool io_convert(io_text *self)
 {
     if (ucnv_getType(self->from) == UCNV_UTF8)
         return io_copy_utf8(self);
-    const char *next = self->raw.data, *last = next + self->raw.size;
+    const size_t most =
+        2 * self->raw.size + 8; // No byte makes more units, but a character may have begun earlier.
+    if (!io_make_room(&self->units, most * sizeof(UChar)) || !io_make_room(&self->decoded, 3 * most))
+        return false;
+    const char *next = self->raw.data;
+    UChar *const units = (UChar *)self->units.data, *end = units;
+    UErrorCode decoding = U_ZERO_ERROR, encoding = U_ZERO_ERROR;
+    ucnv_toUnicode(self->from, &end, units + most, &next, next + self->raw.size, NULL, (UBool)self->has_ended,
+                   &decoding);
+    int32_t size = 0;
+    u_strToUTF8(self->decoded.data + self->decoded.size, (int32_t)(3 * most), &size, units,
+                (int32_t)(end - units), &encoding);
+    self->decoded.size += size;
     self->raw.size = 0;
-    UErrorCode error;
-    do {
-        if (!io_make_room(&self->decoded, 2 * (size_t)io_text_portion))
-            return false;
-        char *end = self->decoded.data + self->decoded.size;
-        error = U_ZERO_ERROR;
-        ucnv_convertEx(self->to_utf8, self->from, &end, end + 2 * (size_t)io_text_portion, &next, last,
-                       self->pivot, &self->pivot_start, &self->pivot_end, self->pivot + io_pivot_units, 0,
-                       (UBool)self->has_ended, &error);
-        self->decoded.size = end - self->decoded.data;
-    } while (error == U_BUFFER_OVERFLOW_ERROR);
-    self->is_invalid = U_FAILURE(error);
+    self->is_invalid = U_FAILURE(decoding) || U_FAILURE(encoding);
     return true;
 }
 
@@ -163,13 +150,13 @@ static inline void io_clean_text(io_text *self, size_t start)
 
 static inline danbi_status io_fail_as_invalid(const kernel *k, const io_text *self)
 {
-    return danbi_fail(
-        k, "%s, line %lld: this is not valid %s text%s%s", self->stream.name, self->ended_lines + 1,
-        self->marked ? self->marked : k->params.encoding,
-        self->has_zero && ucnv_getType(self->from) == UCNV_UTF8 ? ", since it holds a zero byte" : "",
-        self->marked ? "; the file's byte-order mark names that encoding"
-                     : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
-                       "to \"utf-16le\" for UTF-16 with no byte-order mark");
+    return danbi_fail(k, "%s, line %lld: this is not valid %s text%s%s", self->stream.name,
+                      self->ended_lines + 1, self->marked ? self->marked : k->params.encoding,
+                      self->has_zero ? ", since it holds a zero byte" : "",
+                      self->marked
+                          ? "; the file's byte-order mark names that encoding"
+                          : "; save the file as UTF-8, or set `encoding`, such as to \"windows-1252\", or "
+                            "to \"utf-16le\" for UTF-16 with no byte-order mark");
 }
 
 // Adds what has arrived to `decoded`, and drops what was taken. DANBI_DONE when nothing more can come.
