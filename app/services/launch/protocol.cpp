@@ -3,6 +3,7 @@
 
 #include "app/services/launch/json_limits.h"
 #include "graphs/file/disk.h"
+#include "graphs/file/encoding.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -302,7 +303,7 @@ std::optional<RunStats> read_stats_file(const std::filesystem::path &file, std::
         error = fmt::format("cannot read {}: {}", file.string(), error);
         return std::nullopt;
     }
-    auto stats = parse_stats(*text, error);
+    auto stats = parse_stats(graphs::TextDecoder().decode(*text, true), error);
     if (!stats)
         error = fmt::format("{}: {}", file.string(), error);
     return stats;
