@@ -39,7 +39,7 @@ install(FILES ${made}/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINA
 set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake)$" PATTERN CMakeLists.txt PATTERN parts.txt
     PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN *-export EXCLUDE)
 install(DIRECTORY ${root}/runtime/ DESTINATION share/danbi/runtime ${sources})
-install(PROGRAMS ${root}/runtime/compile_kernel.sh DESTINATION share/danbi/runtime)
+install(FILES ${root}/runtime/compile_kernel.sh DESTINATION share/danbi/runtime)
 install(DIRECTORY ${root}/plugins/ DESTINATION share/danbi/packs ${sources})
 install(DIRECTORY ${root}/graphs/examples/ DESTINATION share/danbi/examples ${sources})
 install(FILES ${root}/LICENSE DESTINATION share/danbi)

@@ -49,8 +49,8 @@ Position end_of(std::string_view text)
 const char *marked_encoding(std::string_view bytes)
 {
     UErrorCode error = U_ZERO_ERROR;
-    const auto size = static_cast<int32_t>(bytes.size());
-    return may_start_with_mark(bytes) ? ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error)
+    return may_start_with_mark(bytes) ? ucnv_detectUnicodeSignature(
+                                            bytes.data(), static_cast<int32_t>(bytes.size()), nullptr, &error)
                                       : nullptr;
 }
 

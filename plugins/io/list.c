@@ -42,13 +42,14 @@ static danbi_status add_entry(const kernel *k, listing *self, const char *folder
     if (k->params.recursive && name[0] != '.' && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
         result = add_folder(k, self, path);
     } else if (fnmatch(k->params.pattern, name, FNM_PERIOD | FNM_CASEFOLD) == 0) {
-        if (stat(path, &status) != 0)
+        const bool exists = stat(path, &status) == 0;
+        if (!exists)
             danbi_warn(k, "%s is left out: %s", path, strerror(errno));
-        else if (S_ISREG(status.st_mode) && (result = danbi_claim_input(k, path)) == DANBI_OK) {
-            if (io_append(&self->paths, (const void *)&path, sizeof path))
-                return DANBI_OK;
+        result = exists && S_ISREG(status.st_mode) ? danbi_claim_input(k, path) : DANBI_DONE;
+        if (result == DANBI_OK && io_append(&self->paths, (const void *)&path, sizeof path))
+            return DANBI_OK;
+        if (result == DANBI_OK)
             result = danbi_fail(k, "out of memory");
-        }
     }
     free(path);
     return result == DANBI_FAILED ? DANBI_FAILED : DANBI_OK;

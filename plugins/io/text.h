@@ -87,7 +87,7 @@ static inline bool io_copy_utf8(io_text *self)
         if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080) == 0)
             valid = end;
         for (size_t next = valid; valid < end && code >= 0; valid = code >= 0 ? next : valid)
-            U8_NEXT(bytes, next, size, code);
+            U8_NEXT(bytes, next, size, code); // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
     }
     // A short rest may be a character that the next read completes.
     self->is_invalid = size - valid >= (self->has_ended ? 1 : U8_MAX_LENGTH);

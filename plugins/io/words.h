@@ -12,7 +12,7 @@ static inline UChar32 io_take_character(const char **text)
 {
     int32_t size = 0;
     UChar32 code;
-    U8_NEXT_OR_FFFD(*text, size, -1, code);
+    U8_NEXT_OR_FFFD(*text, size, -1, code); // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
     *text += size;
     return code;
 }

@@ -141,7 +141,8 @@ danbi_status io_write_png_fire(const kernel *k)
     }
     const io_shape shape = *next;
     danbi_commit_pop(k->shape);
-    if (self && self->is_raw && (status = start_image(k, self)) != DANBI_OK)
+    status = self && self->is_raw ? start_image(k, self) : DANBI_OK;
+    if (status != DANBI_OK)
         return status;
 
     size_t count = 0;

@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # the headers of the runtime and of the built-in packs are needed as well. So is g++, with which exports and
 # `--sanitize` compile the runtime.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
-    zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libvorbis-dev libopus-dev
+    zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev
     libicu-dev libssl-dev libxxhash-dev graphviz)
 set(recommends cmake)
 set(suggests bash-completion clangd gdb)

@@ -15,4 +15,4 @@ def test_an_export_has_no_warning_from_clang_and_no_path_of_its_origin(danbi, gr
     origins = rf"(?<!\w)(\Q{ROOT}\E|\Q{danbi.folder}\E)"  # a checkout in /danbi is not include/danbi
     assert danbi.execute(["grep", "-rlP", origins, "out"]).returncode == 1
     flags = "CFLAGS=-fsyntax-only -Wextra -Werror"
-    assert b"\nclang " in danbi.succeed(["make", "-C", "out", "kernels", "CC=clang", flags])
+    assert b"compile_kernel.sh clang " in danbi.succeed(["make", "-C", "out", "kernels", "CC=clang", flags])

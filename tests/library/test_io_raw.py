@@ -1,7 +1,6 @@
 """Raw files, and what an export of a graph that uses library kernels links."""
 
 import numpy as np
-import pytest
 from harness import queue, random_items, use
 
 COPY = (

@@ -266,5 +266,5 @@ def test_a_live_pipe_delivers_at_once_and_ctrl_c_ends_it(danbi, kind):
 
 def test_a_voc_file_is_read_only_if_it_is_one_block(danbi):
     whole = sound(STEREO, "VOC")
-    assert_reads(danbi, whole, STEREO)
+    assert_reads(danbi, whole, STEREO / 32768)
     assert_fails(danbi, whole[:-1] + b"\2\x40\0\0" + bytes(64) + b"\0", "several blocks")

@@ -36,9 +36,10 @@ TEST_P(Blocks, PeekWindowsAreContiguousAcrossTheEndOfTheRing)
 TEST_P(Blocks, ACheapChainIsFusedAndStillCounted)
 {
     settings.tuning.fuse_below = 1e9;
-    settings.tuning.slice = runtime::second; // The sizes of batches must not depend on the clock.
     graph.count("count", 400'003).copy("copy").add("sum", window_sum(4, 4)).collect("sink", items);
-    const Outcome outcome = graph.chain({"count", "copy", "sum", "sink"}).run(settings);
+    // A chain that the supervisor finds standing still runs unfused for a few capacities. Those are small
+    // here, so that no slow sink or lost core can keep it unfused to the end.
+    const Outcome outcome = graph.chain({"count", "copy", "sum", "sink"}, 256).run(settings);
 
     ASSERT_EQ(items.size(), 100'000U);
     for (std::size_t i = 0; i < items.size(); ++i)

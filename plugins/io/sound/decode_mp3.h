@@ -1,11 +1,12 @@
 // Decodes MPEG audio with libmpg123, frame by frame to its end. Only a Xing or WAV header states a length.
 #pragma once
 
-#include "header.h"
+#include "extent.h"
 
 #include <mpg123.h>
 
 typedef struct mp3_decoder {
+    sound_header container;
     mpg123_handle *mpeg;
     uint64_t start, fed_offset;
     uint64_t stated_end;        // of a WAV file's samples, or 0
@@ -46,6 +47,7 @@ static inline void mp3_open_decoder(sound_source *in, void *state)
     mp3_decoder *self = state;
     sound_header header;
     sound_read_header(in, &header);
+    self->container = header;
     self->is_in_wav = header.container != sound_no_container;
     self->start = self->fed_offset = in->offset = self->is_in_wav ? header.data_start : in->offset;
     self->stated_end = header.is_open_ended ? 0 : header.data_start + header.data_size;
@@ -83,6 +85,8 @@ static inline bool mp3_advance(sound_source *in, mp3_decoder *self)
 {
     // These are the bits of a frame's header that hold its sync code, version, layer, rate and copyright.
     const uint32_t constant_bits = 0xffff0c0f;
+    if (self->is_in_wav && in->offset == self->stated_end && sound_ends_as_stated(in, &self->container))
+        return false;
     if (self->number + 1 == self->stated_count)
         return false;
     if (mp3_starts_at(in, in->offset)) {

@@ -102,6 +102,9 @@ typedef struct danbi_firing danbi_firing;
 #define danbi_commit_pop(in) danbi_port_commit(DANBI_INPUT(in))
 #define danbi_commit_push(out) danbi_port_commit(DANBI_OUTPUT(out))
 
+// A ticket is a parallel firing's place in line: firings reserve on linked ports in the order of their
+// tickets.
+
 // These commit only the first `n` items. The kernel must be sequential, or must have kept the ticket.
 #define danbi_commit_pop_some(in, n) danbi_port_commit_some(DANBI_INPUT(in), n)
 #define danbi_commit_push_some(out, n) danbi_port_commit_some(DANBI_OUTPUT(out), n)

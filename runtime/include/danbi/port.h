@@ -12,12 +12,13 @@ extern "C" {
 #endif
 
 // A port's `use` says what the present firing has done there. It is one word, so that a short firing stores
-// little: these flags, or the position at which a reservation ends while one that was made here is open.
+// little. Below DANBI_PORT_OPEN it holds these flags. From there up, it is the end position of an open inline
+// reservation.
 enum {
     DANBI_PORT_MOVED = 1, // Items were committed.
     DANBI_PORT_TRIED = 2, // The runtime was asked for a reserve.
-    DANBI_PORT_SPENT = 4, // The ticket allows no further reserve.
-    DANBI_PORT_OPEN = 8,  // No reservation ends at a position below this.
+    DANBI_PORT_SPENT = 4, // The firing's ticket, its place among parallel firings, allows no further reserve.
+    DANBI_PORT_OPEN = 8,  // The runtime lends no span before this position.
 };
 
 // This is one firing's view of a port. While a firing has the port to itself, the runtime lends it a span of
@@ -146,7 +147,8 @@ static inline void danbi_port_commit(danbi_port *port)
     }
     port->use = port->use_after_commit;
     port->position = end;
-    // The store releases, since whoever sees the position may use the items, or the room, before it.
+    // This wakes nobody: the runtime does when it takes the span back, at the latest when the task parks or
+    // ends. The store releases, since whoever sees the position may use the items, or the room, before it.
     __atomic_store_n(port->published, end, __ATOMIC_RELEASE);
 }
 

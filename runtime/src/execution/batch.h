@@ -1,8 +1,8 @@
 // The task that makes the firings of block kernels: of one, of a part of a chain, or of a whole region.
 //
-// Between its reserve and its commit a batch needs no lock. It only waits for its turn, at sequential kernels
-// and before its boundary, and parks if that takes long. Whichever worker finds that the turn has come goes
-// on with it.
+// A batch runs without a lock between its reserve and its commit, and takes one only to park or resume. It
+// only waits for its turn, at sequential kernels and before its boundary, and parks if that takes long.
+// Whichever worker finds that the turn has come goes on with it.
 #pragma once
 
 #include "execution/boundary.h"

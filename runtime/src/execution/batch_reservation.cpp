@@ -58,7 +58,7 @@ void BatchReservation::add_stage(std::uint64_t firings, const std::function<bool
     if (firings > 0)
         stage.context = &kernel.begin_call(firings, worker);
 
-    PortHold *port = &ports[stage.first_port];
+    PortHold *port = ports.data() + stage.first_port;
     for (std::size_t i = 0; firings > 0 && i < kernel.inputs.size(); ++i, ++port) {
         InputPort &input = kernel.inputs[i];
         const auto [pop, peek] = kernel.pops[i];
@@ -98,7 +98,7 @@ void BatchReservation::commit(Waker &wakes)
             continue;
         assert(stage.made <= stage.firings);
         BlockKernel &kernel = stage.kernel();
-        PortHold *port = &ports[stage.first_port];
+        PortHold *port = ports.data() + stage.first_port;
         for (std::size_t i = 0; i < kernel.inputs.size(); ++i, ++port) {
             const std::uint64_t items = stage.made * kernel.pops[i].pop, start = port->reservation.start;
             kernel.inputs[i].commit(port->reservation, items, wakes);

@@ -43,7 +43,7 @@ struct BatchReservation {
     };
 
     // Starts afresh, for at most `count` members from `first` on.
-    void reset(const FusedGroup &group, std::size_t first, std::size_t count, bool is_region);
+    void reset(const FusedGroup &of_group, std::size_t first, std::size_t count, bool of_region);
 
     // Reserves firings of the next member. `is_stored` says of each output whether its items enter the ring.
     void add_stage(std::uint64_t firings, const std::function<bool(std::size_t output)> &is_stored,

@@ -67,9 +67,9 @@ bool BlockKernel::can_run(Waits &waits)
 {
     assert_locked();
     ChainPlan plan;
-    bool is_regions = false;
+    bool is_left_to_region = false;
     return group->has_resumable_batch(*this) || resumable(waits) ||
-           next_job(plan, is_regions, waits) != Job::none;
+           next_job(plan, is_left_to_region, waits) != Job::none;
 }
 
 Task *BlockKernel::claim(Worker &worker)
@@ -81,9 +81,9 @@ Task *BlockKernel::claim(Worker &worker)
         return batch;
     }
     ChainPlan plan(worker.allotment());
-    bool is_regions = false;
-    const Job job = next_job(plan, is_regions, worker.waits);
-    if (job == Job::none || is_regions || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
+    bool is_left_to_region = false;
+    const Job job = next_job(plan, is_left_to_region, worker.waits);
+    if (job == Job::none || is_left_to_region || (job == Job::fire && run.gate.stops_before(*this, claimed_)))
         return nullptr;
     if (job == Job::fire) {
         run.gate.note({StepEvent::Kind::reserve, this, nullptr, claimed_});
@@ -108,16 +108,16 @@ Batch *BlockKernel::resumable(Waits &waits)
     return nullptr;
 }
 
-Job BlockKernel::next_job(ChainPlan &plan, bool &is_regions, Waits &waits)
+Job BlockKernel::next_job(ChainPlan &plan, bool &is_left_to_region, Waits &waits)
 {
     const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
     if (job == Job::none || job == Job::init)
         return job;
     if (job == Job::fire) {
         const FusedGroup::Next next = group->plan(*this, plan, waits);
-        is_regions = next == FusedGroup::Next::region;
+        is_left_to_region = next == FusedGroup::Next::region;
         if (next != FusedGroup::Next::chain)
-            return is_regions ? job : Job::none;
+            return is_left_to_region ? job : Job::none;
     }
     // The gate is asked last, so that a paused kernel still says what else it lacks.
     return run.gate.holds_task(*this, waits) ? Job::none : job;

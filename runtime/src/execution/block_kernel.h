@@ -77,7 +77,7 @@ public:
 
 private:
     bool call_hook(Job hook, Worker &worker) override;
-    Job next_job(ChainPlan &plan, bool &is_regions, Waits &waits);
+    Job next_job(ChainPlan &plan, bool &is_left_to_region, Waits &waits);
     Batch *resumable(Waits &waits) DANBI_REQUIRES(unit->lock);
     Wait wait_for_turn(std::uint64_t firing)
     {

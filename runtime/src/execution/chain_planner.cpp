@@ -40,7 +40,7 @@ bool holds_back(const BlockKernel &kernel)
            kernel.hold_back.applies_at(kernel.outputs[0].reserved());
 }
 
-// Grows a plan down the chain. Until scale() it holds the smallest whole batch, of which `units` will be
+// Grows a plan down the chain. Until scale() it holds the smallest whole batch, of which `repeats` will be
 // taken.
 struct ChainWalk {
     bool extend(std::uint64_t most_of_next)
@@ -52,14 +52,14 @@ struct ChainWalk {
         const std::uint64_t common = pushed == pop ? pop : std::gcd(pushed, pop);
         const std::uint64_t factor = divided(pop, common), firings = divided(pushed, common);
         const std::uint64_t fitting = divided(last->outputs[0].least_capacity(), pop);
-        const std::uint64_t fused_units =
-            std::min(divided(units, factor), divided(std::min(most_of_next, fitting), firings));
-        if (fused_units == 0)
+        const std::uint64_t fused_repeats =
+            std::min(divided(repeats, factor), divided(std::min(most_of_next, fitting), firings));
+        if (fused_repeats == 0)
             return false;
         if (factor > 1)
             scale(factor);
         plan.firings[plan.length++] = firings;
-        units = fused_units;
+        repeats = fused_repeats;
         last = last->next_in_chain;
         return true;
     }
@@ -71,11 +71,11 @@ struct ChainWalk {
     }
 
     std::uint64_t firings_of_last() const { return plan.firings[plan.length - 1]; }
-    std::uint64_t units_with_room() const { return last->firings_with_room(nullptr) / firings_of_last(); }
+    std::uint64_t repeats_with_room() const { return last->firings_with_room(nullptr) / firings_of_last(); }
 
     ChainPlan &plan;
     BlockKernel *last;
-    std::uint64_t units;
+    std::uint64_t repeats;
 };
 
 // Batches pile up behind a slower kernel, or a worker that has lost its core. Each holds scratch memory, so
@@ -131,11 +131,14 @@ bool plan_chain(BlockKernel &first, ChainPlan &plan, Waits &waits)
     for (OutputPort &output : last.outputs)
         output.fit_requests(1, 2 * first.unit->pool.size);
 
+    // There are three outcomes. The batch is fused if its last stage has room and is not jammed. Otherwise
+    // `first` waits if it holds back, and else fires alone.
+    //
     // Fusing needs an empty queue, and writing more into this one would keep it from ever being empty.
     const bool is_jammed = holds_back(last) && unread_by_next(last) >= last.next_in_chain->pops[0].pop;
-    if (const std::uint64_t units =
-            &last == &first || is_jammed ? 0 : std::min(walk.units, walk.units_with_room())) {
-        walk.scale(units);
+    if (const std::uint64_t repeats =
+            &last == &first || is_jammed ? 0 : std::min(walk.repeats, walk.repeats_with_room())) {
+        walk.scale(repeats);
         return true;
     }
     if (&last == &first ? is_jammed : holds_back(first)) {
@@ -148,7 +151,7 @@ bool plan_chain(BlockKernel &first, ChainPlan &plan, Waits &waits)
         // ring no alarm, so it looks once more.
         for (OutputPort &output : last.outputs)
             output.wait_for(output.room() + 1, waits);
-        if (walk.units_with_room() == 0)
+        if (walk.repeats_with_room() == 0)
             return false;
         waits.erase(waits.begin() + earlier_waits, waits.end());
         plan = ChainPlan(plan.allotment);
@@ -181,7 +184,7 @@ bool plan_offloaded_chain(BlockKernel &first, std::uint64_t slots, ChainPlan &pl
     Waits ignored;
     ChainWalk walk{plan, &first,
                    first.may_fire() && !first.run.gate.engaged() ? first.firings_supplied(ignored) : 0};
-    if (walk.units == 0)
+    if (walk.repeats == 0)
         return false;
     while (can_offload_with_next(*walk.last) && walk.extend(walk.last->next_in_chain->firings_left())) {
     }
@@ -207,9 +210,9 @@ bool plan_offloaded_chain(BlockKernel &first, std::uint64_t slots, ChainPlan &pl
 
     // The queues must hold every batch that is offloaded, and those that the local workers make meanwhile.
     const std::uint64_t batches = slots + first.unit->pool.size;
-    std::uint64_t units = std::min(walk.units, wanted);
-    const auto fit = [&](std::uint64_t capacity, std::uint64_t items_per_unit) {
-        units = std::min(units, std::max<std::uint64_t>(capacity / items_per_unit / batches, 1));
+    std::uint64_t repeats = std::min(walk.repeats, wanted);
+    const auto fit = [&](std::uint64_t capacity, std::uint64_t items_per_repeat) {
+        repeats = std::min(repeats, std::max<std::uint64_t>(capacity / items_per_repeat / batches, 1));
     };
     for (std::size_t i = 0; i < first.inputs.size(); ++i) {
         const std::uint64_t items = plan.firings[0] * first.pops[i].pop;
@@ -224,9 +227,9 @@ bool plan_offloaded_chain(BlockKernel &first, std::uint64_t slots, ChainPlan &pl
             fit(kernel->outputs[i].least_capacity(), items);
         }
     }
-    units = std::min(units, walk.units_with_room());
-    walk.scale(units);
-    return units > 0;
+    repeats = std::min(repeats, walk.repeats_with_room());
+    walk.scale(repeats);
+    return repeats > 0;
 }
 
 } // namespace danbi::runtime

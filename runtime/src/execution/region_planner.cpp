@@ -174,7 +174,8 @@ Batch &RegionPlanner::reserve(std::uint64_t items, const Worker *worker)
         }
         is_stored.clear();
         for (std::size_t i = 0, stream = member.first_stream; i < kernel.outputs.size(); ++i, ++stream) {
-            // For the same reason, a probe that has only just woken waits until the leader's ring has room.
+            // If a probe has just begun to want items and the leader's ring is full, the ring is bypassed
+            // once more, since the leader must fire.
             is_stored.push_back(must_be_stored(stream) &&
                                 (index > 0 || room_in(stream, true) >= kernel.pushes[i]));
             firings = std::min(firings, room_in(stream, is_stored.back()) / kernel.pushes[i]);

@@ -24,7 +24,7 @@ public:
     void begin_task();
     void begin_firing();
 
-    // ---- Kernel code calls these on the fiber, and they take the unit's lock ----
+    // ---- Kernel code calls these on the fiber, without the unit's lock ----
     void *reserve(PortHandle &handle, Request request);
     void commit(PortHandle &handle, std::optional<std::size_t> some);
     void keep_ticket(PortHandle &handle);

@@ -24,6 +24,7 @@ protected:
     ~Task() = default;
 };
 
+// policies/ calls a unit a group. A unit of block kernels also has a FusedGroup, which plans their batches.
 class Unit {
 public:
     Unit(WorkerPool &pool, std::size_t index) : pool(pool), index(index) {}

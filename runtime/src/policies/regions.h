@@ -1,5 +1,6 @@
-// Finds the regions of a graph. A region is parallel block kernels that all live on the items of one output,
-// its entry, through any fan-outs, peeks and joins, at rates that agree.
+// Finds the regions of a graph. A region is a set of parallel block kernels that are all fed by one output,
+// its entry, directly or through each other. They may fan out, peek and join, at rates that agree. A region
+// takes in the chains on its way, and becomes one unit with one lock.
 #pragma once
 
 #include "policies/graph_shape.h"

@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    // A round gives each ready group one task whatever the policy prefers, so that no kernel needs_task.
+    // A round gives each ready group one task whatever the policy prefers, so that no kernel starves.
     bool continue_round(WorkSource auto &source)
     {
         if (round_position_ == 0)

@@ -116,7 +116,7 @@ public:
     void mention_request(std::uint64_t count, Waker &wakes) const;
 
     Queue *queue = nullptr;
-    std::uint64_t overlap = 0; // A peek window leaves this many items behind at the end of the stream.
+    std::uint64_t overlap = 0; // A window reads this many items beyond those that it removes: peek - pop.
 
 private:
     void publish(std::uint64_t frontier, Waker &wakes) override;

@@ -3,7 +3,8 @@
 // A queue is all that two units share. Each side changes its own state under its own lock, and shows the
 // other side only these atomics. They are sequentially consistent, so that no wake-up is lost: a waiter sets
 // an alarm and then reads the position, a mover stores the position and then reads the alarm, and one of the
-// two must see the other (tests/models/sleep_wake.pml).
+// two must see the other (tests/models/sleep_wake.pml). An inline commit only releases, and reads no alarm;
+// Port::take_back later repeats its store and does.
 #pragma once
 
 #include "base/waiting.h"

@@ -80,7 +80,8 @@ void CodeEditor::load(const QByteArray &bytes)
     const char *marked = graphs::marked_encoding(file);
     marked_encoding_ = marked && graphs::with_mark(unmarked, marked) == file ? marked : nullptr;
     was_invalid_ = text.find('\0') != std::string::npos;
-    const QByteArray utf8 = marked_encoding_ ? QByteArray(unmarked.data(), std::ssize(unmarked)) : bytes;
+    const QByteArray utf8 =
+        marked_encoding_ ? QByteArray(unmarked.data(), static_cast<qsizetype>(unmarked.size())) : bytes;
     setEolMode(usual_line_end(utf8));
     // setText would stop at a NUL.
     const bool read_only = isReadOnly();
