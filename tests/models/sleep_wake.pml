@@ -14,7 +14,7 @@
 
 byte written, read;
 byte alarm = NEVER;
-bool announced = true, locked;
+bool scheduled = true, locked;
 byte spinners, sleepers, wakings;
 bool asleep[WORKERS];
 
@@ -38,10 +38,10 @@ inline wake_if_needed()
     fi
 }
 
-inline announce()
+inline schedule()
 {
     if
-    :: !announced -> announced = true; wake_if_needed()
+    :: !scheduled -> scheduled = true; wake_if_needed()
     :: else
     fi
 }
@@ -50,7 +50,7 @@ inline take()
 {
     atomic { !locked -> locked = true }
     if
-    :: FAULT != 3 -> announced = false
+    :: FAULT != 3 -> scheduled = false
     :: else
     fi;
     do
@@ -66,7 +66,7 @@ inline take()
         fi
     od;
     if
-    :: FAULT == 3 -> announced = false
+    :: FAULT == 3 -> scheduled = false
     :: else
     fi;
     locked = false
@@ -76,17 +76,17 @@ active [WORKERS] proctype worker()
 {
     byte seen;
     do
-    :: announced -> take()
+    :: scheduled -> take()
     :: else ->
         spinners++;
         if
-        :: announced -> spinners--
+        :: scheduled -> spinners--
         :: true -> /* the spin runs out, whatever has happened meanwhile */
             spinners--;
             seen = wakings;
             sleepers++;
             if
-            :: FAULT != 2 && announced
+            :: FAULT != 2 && scheduled
             :: else ->
                 asleep[_pid] = wakings == seen;
 end:            !asleep[_pid]
@@ -107,7 +107,7 @@ active proctype producer()
         :: written >= alarm ->
             atomic { rings = alarm != NEVER; alarm = NEVER }
             if
-            :: rings -> announce()
+            :: rings -> schedule()
             :: else
             fi
         :: else

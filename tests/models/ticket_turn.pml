@@ -16,7 +16,7 @@ byte line[PORTS];        /* bit t: ticket t stands in line */
 byte last_served[PORTS]; /* 1 + the ticket */
 byte awaited[FIRINGS];   /* by ticket: 1 + the port */
 bool parked[FIRINGS];
-bool announced;
+bool scheduled;
 
 #define before(t) ((1 << (t)) - 1)
 #define has_turn(t, port) ((line[port] & before(t)) == 0)
@@ -28,7 +28,7 @@ inline pass_turn(port)
     line[port] = line[port] & ~(FAULT == 2 -> before(ticket + 1) : 1 << ticket);
     for (other : 0 .. FIRINGS - 1) {
         if
-        :: had_turn && awaited[other] == port + 1 && has_turn(other, port) -> announced = true
+        :: had_turn && awaited[other] == port + 1 && has_turn(other, port) -> scheduled = true
         :: else
         fi
     }
@@ -62,7 +62,7 @@ reserve:    atomic {
             }
             atomic { /* the worker, after the switch */
                 parked[ticket] = true;
-                announced = announced || (FAULT != 1 && resumable(ticket))
+                scheduled = scheduled || (FAULT != 1 && resumable(ticket))
             }
             !parked[ticket];
             goto reserve;
@@ -86,12 +86,12 @@ active proctype worker()
 end:
     do
     :: atomic {
-            announced ->
-            announced = false;
+            scheduled ->
+            scheduled = false;
             took = false;
             for (t : 0 .. FIRINGS - 1) {
                 if
-                :: resumable(t) && took -> announced = true
+                :: resumable(t) && took -> scheduled = true
                 :: resumable(t) && !took -> parked[t] = false; took = true
                 :: else
                 fi

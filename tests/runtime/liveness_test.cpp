@@ -285,7 +285,7 @@ void lose_a_wakeup()
     settings.paused = true;
     graph.run(settings, [](runtime::Engine &engine) {
         runtime::Run &run = engine.run();
-        if (run.started() && !run.pools[0]->first_announced(0) && run.all_workers_rest())
+        if (run.started() && !run.pools[0]->first_scheduled(0) && run.all_workers_rest())
             run.gate.resume();
     });
 }

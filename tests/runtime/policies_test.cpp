@@ -265,7 +265,7 @@ struct FakeSource {
         return found == ready.end() ? nullptr : &groups[*found];
     }
     static Group *pop_woken() { return nullptr; }
-    static void announce_woken() {}
+    static void schedule_woken() {}
     bool take(const Group &group, const TaskRequest &)
     {
         if (is_ready(group))

@@ -35,7 +35,7 @@ std::string with_port(const std::string &end, const char *port)
 
 void abort_for_lost_wakeup(const char *kernel)
 {
-    std::fprintf(stderr, "lost wake-up: '%s' can run, but is not announced and all workers rest\n", kernel);
+    std::fprintf(stderr, "lost wake-up: '%s' can run, but is not scheduled and all workers rest\n", kernel);
     std::abort();
 }
 

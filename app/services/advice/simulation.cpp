@@ -106,7 +106,7 @@ private:
         std::size_t subject; // a thread, or for a turn a group
     };
 
-    // One worker's WorkSource. Whatever a simulated worker wakes is announced at once.
+    // One worker's WorkSource. Whatever a simulated worker wakes is scheduled at once.
     struct Source {
         using Group = advice::Group;
 
@@ -124,7 +124,7 @@ private:
             return found == simulation.runnable_.end() ? nullptr : &simulation.groups[*found];
         }
         static Group *pop_woken() { return nullptr; }
-        static void announce_woken() {}
+        static void schedule_woken() {}
         bool take(const Group &group, const runtime::TaskRequest &request) const
         {
             // A fused kernel other than the first never finds items in its own queue.

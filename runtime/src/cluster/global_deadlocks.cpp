@@ -17,14 +17,14 @@ Settings with_part(Settings settings, const RankPart &part)
     return settings;
 }
 
-Wait wait_for(const RankReport::Blockage &blockage, Queue &queue)
+Wait wait_for(const RankReport::KernelWait &wait, Queue &queue)
 {
-    const Position *moving = blockage.kind == Wait::Kind::items ? &queue.ring->written : &queue.read;
-    return {.kind = blockage.kind,
+    const Position *moving = wait.kind == Wait::Kind::items ? &queue.ring->written : &queue.read;
+    return {.kind = wait.kind,
             .queue = &queue,
-            .count = blockage.count,
-            .watched = blockage.position == never ? nullptr : moving,
-            .position = blockage.position};
+            .count = wait.count,
+            .watched = wait.position == never ? nullptr : moving,
+            .position = wait.position};
 }
 
 KernelStates states_in(Run &graph, const std::vector<RankReport> &reports)
@@ -33,10 +33,10 @@ KernelStates states_in(Run &graph, const std::vector<RankReport> &reports)
     for (const auto &kernel : graph.kernels)
         states[kernel->index].ended = reports[rank_of(*kernel)].stats.kernels[kernel->index].ended;
     for (const RankReport &report : reports) {
-        for (const RankReport::Blockage &blockage : report.blockages) {
-            Queue &queue = graph.queues[blockage.queue];
-            KernelState &state = states[blockage.kernel];
-            state.waits.push_back(wait_for(blockage, queue));
+        for (const RankReport::KernelWait &wait : report.waits) {
+            Queue &queue = graph.queues[wait.queue];
+            KernelState &state = states[wait.kernel];
+            state.waits.push_back(wait_for(wait, queue));
             state.runnable = state.runnable || reports[rank_of(*queue.writer)].queues[queue.index] !=
                                                    reports[rank_of(*queue.reader)].queues[queue.index];
         }

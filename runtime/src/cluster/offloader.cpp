@@ -37,7 +37,7 @@ bool Offloader::send(const WorkerPool *idle, Nanos clock)
 bool Offloader::has_work_of_its_own() const
 {
     WorkerPool &pool = *run_.pools.front();
-    for (const Unit *unit = pool.first_announced(0); unit; unit = pool.first_announced(unit->index + 1))
+    for (const Unit *unit = pool.first_scheduled(0); unit; unit = pool.first_scheduled(unit->index + 1))
         if (!unit->kernels.front()->is_proxy())
             return true;
     return false;

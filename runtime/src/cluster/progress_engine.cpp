@@ -77,7 +77,7 @@ void ProgressEngine::before_rest(WorkerPool &pool)
         const Nanos clock = now();
         worker_round_at_.store(clock, std::memory_order_relaxed);
         try_round(&pool, clock);
-        return pool.first_announced(0) || pool.dismissed();
+        return pool.first_scheduled(0) || pool.dismissed();
     };
     // A worker spins only while messages flow, since the supervisor's ticks wake one now and then in an idle
     // graph too.

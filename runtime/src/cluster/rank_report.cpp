@@ -81,18 +81,17 @@ void report_waits(Engine &engine, RankReport &report)
         if (const KernelState state = KernelState::of(*kernel); state.is_blocked())
             for (const Wait &wait : state.waits)
                 if (wait.queue)
-                    report.blockages.push_back(
+                    report.waits.push_back(
                         {kernel->index, wait.queue->index, wait.kind, wait.count, wait.position});
     }
     report.queues = views_of(run);
 
     // A queue that changed while the kernels were examined may have ended a wait, so that kernel is left out.
     std::vector<bool> may_move(run.kernels.size());
-    for (const RankReport::Blockage &blockage : report.blockages)
-        if (report.queues[blockage.queue] != before[blockage.queue])
-            may_move[blockage.kernel] = true;
-    std::erase_if(report.blockages,
-                  [&](const RankReport::Blockage &blockage) { return may_move[blockage.kernel]; });
+    for (const RankReport::KernelWait &wait : report.waits)
+        if (report.queues[wait.queue] != before[wait.queue])
+            may_move[wait.kernel] = true;
+    std::erase_if(report.waits, [&](const RankReport::KernelWait &wait) { return may_move[wait.kernel]; });
 }
 
 void report_figures(Engine &engine, bool with_calls, RankReport &report)

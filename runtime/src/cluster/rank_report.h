@@ -21,8 +21,8 @@ struct RankReport {
         bool closed = false;
     };
 
-    // A blockage is one wait of a blocked kernel, which only another kernel can end.
-    struct Blockage {
+    // This is one wait of a blocked kernel, which only another kernel can end.
+    struct KernelWait {
         std::size_t kernel, queue;
         Wait::Kind kind;
         std::uint64_t count, position;
@@ -35,12 +35,12 @@ struct RankReport {
 
     Stats stats;
     std::vector<QueueView> queues;
-    std::vector<Blockage> blockages;
+    std::vector<KernelWait> waits;
     std::vector<ThreadCall> calls;
     std::uint64_t calls_dropped = 0;
 };
 
-// report_waits() fills in `queues` and `blockages`, and takes the units' locks. report_figures() fills in the
+// report_waits() fills in `queues` and `waits`, and takes the units' locks. report_figures() fills in the
 // rest, and takes no lock.
 void report_waits(Engine &engine, RankReport &report);
 void report_figures(Engine &engine, bool with_calls, RankReport &report);
@@ -63,7 +63,7 @@ void fields_of(auto &message, Struct &stats)
 
 void fields_of(auto &message, RankReport &report)
 {
-    message(report.stats, report.queues, report.blockages, report.calls, report.calls_dropped);
+    message(report.stats, report.queues, report.waits, report.calls, report.calls_dropped);
 }
 
 // Adds the figures of the other ranks to rank 0's own. `reports` is indexed by rank.

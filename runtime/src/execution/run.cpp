@@ -25,7 +25,7 @@ void Run::stop()
         if (cycle.entering.empty())
             for (Kernel *kernel : cycle.kernels)
                 kernel->call_off();
-    announce_all();
+    schedule_all();
 }
 
 void Run::cancel()
@@ -33,7 +33,7 @@ void Run::cancel()
     if (state_.exchange(DANBI_CANCELLED) == DANBI_CANCELLED)
         return;
     gate.dismantle();
-    announce_all();
+    schedule_all();
 }
 
 void Run::end_with(ExitStatus status, Event reason)
@@ -84,7 +84,7 @@ void Run::begin()
 {
     started_at_.store(now());
     kernels_initialised_.store(0);
-    announce_all();
+    schedule_all();
 }
 
 void Run::hold_clock()
@@ -115,7 +115,7 @@ void Run::kernel_initialised(WakeList &wakes)
     }
     kernels_initialised_.store(next);
     if (next == kernels.size())
-        announce_all();
+        schedule_all();
     else
         wakes.add(*kernels[next]);
 }
@@ -126,11 +126,11 @@ void Run::kernel_ended()
         doorbell.ring();
 }
 
-void Run::announce_all()
+void Run::schedule_all()
 {
     for (const auto &pool : pools)
         for (const Unit &unit : pool->units())
-            pool->announce(unit);
+            pool->schedule(unit);
     doorbell.ring();
 }
 

@@ -82,7 +82,7 @@ public:
     void start_clock();
     Nanos elapsed_at(Nanos time) const;
 
-    void announce_all();
+    void schedule_all();
     void worker_wakes() { ++workers_awake_; }
     void worker_rests();
     bool all_workers_rest() const { return workers_awake_.load() == 0; }

@@ -26,12 +26,12 @@ Unit *TaskSource::group_of(KernelId kernel) const
 
 bool TaskSource::is_ready(const Unit &unit)
 {
-    return worker_.wakes.remove(unit) || worker_.pool.is_announced(unit);
+    return worker_.wakes.remove(unit) || worker_.pool.is_scheduled(unit);
 }
 
 Unit *TaskSource::first_ready_from(std::size_t index) const
 {
-    return worker_.pool.first_announced(index);
+    return worker_.pool.first_scheduled(index);
 }
 
 Unit *TaskSource::pop_woken()
@@ -40,12 +40,12 @@ Unit *TaskSource::pop_woken()
         Unit &unit = worker_.wakes.take_oldest();
         if (&unit.pool == &worker_.pool)
             return &unit;
-        unit.pool.announce(unit);
+        unit.pool.schedule(unit);
     }
     return nullptr;
 }
 
-void TaskSource::announce_woken()
+void TaskSource::schedule_woken()
 {
     worker_.wakes.flush();
 }

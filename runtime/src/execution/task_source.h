@@ -21,7 +21,7 @@ public:
     bool is_ready(const Unit &unit);
     Unit *first_ready_from(std::size_t index) const;
     Unit *pop_woken();
-    void announce_woken();
+    void schedule_woken();
     bool take(Unit &unit, const TaskRequest &request);
     void count_decision(Rule rule);
 

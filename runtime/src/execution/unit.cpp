@@ -46,9 +46,9 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
 {
     const LockGuard hold(lock);
     fetch_shared(worker);
-    // The announcement is withdrawn before looking, so that work which this look misses announces the unit
+    // The unit is unscheduled before looking, so that work which this look misses schedules the unit
     // again.
-    pool.withdraw(*this);
+    pool.unschedule(*this);
 
     worker.waits.clear();
     Task *task = group ? group->claim(worker) : nullptr;

@@ -28,7 +28,7 @@ void WakeList::add(Unit &unit)
 void WakeList::flush()
 {
     for (Unit *unit : units_)
-        unit->pool.announce(*unit);
+        unit->pool.schedule(*unit);
     units_.clear();
 }
 

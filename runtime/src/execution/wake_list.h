@@ -1,6 +1,6 @@
-// The units that a thread has given something to do, and has not yet announced to their worker pools.
+// The units that a thread has given something to do, and has not yet scheduled on their worker pools.
 //
-// Announcing costs a shared cache line and perhaps a system call, so it is put off until the locks are free,
+// Scheduling costs a shared cache line and perhaps a system call, so it is put off until the locks are free,
 // unless the list fills. It is not done at all when the worker is about to run those units itself.
 #pragma once
 

@@ -11,37 +11,37 @@ namespace danbi::runtime {
 Unit &WorkerPool::add_unit()
 {
     if (units_.size() % word_bits == 0)
-        announced_.emplace_back(0);
+        scheduled_.emplace_back(0);
     return units_.emplace_back(*this, units_.size());
 }
 
-void WorkerPool::announce(const Unit &unit)
+void WorkerPool::schedule(const Unit &unit)
 {
-    if (is_announced(unit))
+    if (is_scheduled(unit))
         return;
-    announced_[unit.index / word_bits].fetch_or(bit(unit));
+    scheduled_[unit.index / word_bits].fetch_or(bit(unit));
     run_.jitter();
     if (needs_waking())
         wake(1);
 }
 
-void WorkerPool::withdraw(const Unit &unit)
+void WorkerPool::unschedule(const Unit &unit)
 {
     unit.lock.assert_held();
-    if (is_announced(unit))
-        announced_[unit.index / word_bits].fetch_and(~bit(unit));
+    if (is_scheduled(unit))
+        scheduled_[unit.index / word_bits].fetch_and(~bit(unit));
 }
 
-bool WorkerPool::is_announced(const Unit &unit) const
+bool WorkerPool::is_scheduled(const Unit &unit) const
 {
-    return (announced_[unit.index / word_bits].load() & bit(unit)) != 0;
+    return (scheduled_[unit.index / word_bits].load() & bit(unit)) != 0;
 }
 
-Unit *WorkerPool::first_announced(std::size_t from_index)
+Unit *WorkerPool::first_scheduled(std::size_t from_index)
 {
     std::uint64_t wanted = ~std::uint64_t{0} << from_index % word_bits;
-    for (std::size_t word = from_index / word_bits; word < announced_.size(); ++word) {
-        if (const std::uint64_t found = announced_[word].load() & wanted)
+    for (std::size_t word = from_index / word_bits; word < scheduled_.size(); ++word) {
+        if (const std::uint64_t found = scheduled_[word].load() & wanted)
             return &units_[word * word_bits + static_cast<std::size_t>(std::countr_zero(found))];
         wanted = ~std::uint64_t{0};
     }
@@ -50,14 +50,14 @@ Unit *WorkerPool::first_announced(std::size_t from_index)
 
 void WorkerPool::recruit()
 {
-    if (needs_waking() && first_announced(0))
+    if (needs_waking() && first_scheduled(0))
         wake(1);
 }
 
 void WorkerPool::idle(const Notifier &notifier)
 {
     assert(Lock::none_held());
-    const auto has_news = [&] { return first_announced(0) || notifier.has_news() || dismissed(); };
+    const auto has_news = [&] { return first_scheduled(0) || notifier.has_news() || dismissed(); };
 
     ++spinners_;
     const bool found = spin_until(patience_, has_news);

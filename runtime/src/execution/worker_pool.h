@@ -1,7 +1,7 @@
-// Workers that share a set of units. A unit is *announced* while it may have work, and workers sleep while
+// Workers that share a set of units. A unit is *scheduled* while it may have work, and workers sleep while
 // none is. A run has one pool for its ordinary kernels and one for each blocking kernel.
 //
-// Every atomic here is sequentially consistent: an announcer sets a bit and then counts the sleepers, a
+// Every atomic here is sequentially consistent: a waker sets a bit and then counts the sleepers, a
 // worker counts itself and then reads the bits, and one must see the other (tests/models/sleep_wake.pml).
 #pragma once
 
@@ -21,10 +21,10 @@ public:
     Unit &add_unit();
     std::deque<Unit> &units() { return units_; }
 
-    void announce(const Unit &unit);
-    void withdraw(const Unit &unit);
-    bool is_announced(const Unit &unit) const;
-    Unit *first_announced(std::size_t from_index);
+    void schedule(const Unit &unit);
+    void unschedule(const Unit &unit);
+    bool is_scheduled(const Unit &unit) const;
+    Unit *first_scheduled(std::size_t from_index);
 
     // Passes the wake-up on if there is more work than the caller took.
     void recruit();
@@ -51,7 +51,7 @@ private:
     Run &run_;
     const Nanos patience_; // An idle worker spins this long before it sleeps.
     std::deque<Unit> units_;
-    std::deque<std::atomic<std::uint64_t>> announced_;
+    std::deque<std::atomic<std::uint64_t>> scheduled_;
     std::atomic<bool> dismissed_{false};
 
     alignas(cache_line) std::atomic<std::uint32_t> spinners_{0};

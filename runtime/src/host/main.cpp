@@ -67,7 +67,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
     std::vector<std::string> defaults =
         read_defaults(built_in_defaults,
                       launches && options.defaults_fd >= 0 ? dup(options.defaults_fd) : options.defaults_fd);
-    std::vector<GraphFile> files = take_graph_files(defaults);
+    std::vector<GraphFile> files = take_marked(defaults, '@');
     if (options.help) {
         std::fputs(help_text(program, defaults).c_str(), stdout);
         return exit_finished;

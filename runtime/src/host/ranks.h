@@ -21,10 +21,10 @@ std::optional<std::size_t> rank_in_environment();
 // A rank's supervisor keeps in touch with the other ranks through this interface.
 class OtherRanks {
 public:
-    // The supervisor calls tend() after each sleep, and sleeps no longer than patience(). If another rank has
-    // given up or is lost, tend() ends the process.
+    // The supervisor calls poll() after each sleep, and sleeps no longer than patience(). If another rank has
+    // given up or is lost, poll() ends the process.
     virtual Nanos patience() const = 0;
-    virtual void tend() = 0;
+    virtual void poll() = 0;
 
     // A supervisor that abandons the run calls these before and after its last report. Only rank 0 reports,
     // so on any other rank the first call ends the process.

@@ -31,26 +31,15 @@ std::vector<std::string> read_defaults(const char *const *built_in, int descript
     return defaults;
 }
 
-std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults)
+std::vector<GraphFile> take_marked(std::vector<std::string> &defaults, char mark)
 {
-    const auto is_file = [](const std::string &entry) { return entry.starts_with('@'); };
+    const auto is_marked = [&](const std::string &entry) { return entry.starts_with(mark); };
     std::vector<GraphFile> files;
     for (const std::string &entry : defaults)
-        if (const std::size_t equals = entry.find('='); is_file(entry) && equals != entry.npos)
+        if (const std::size_t equals = entry.find('='); is_marked(entry) && equals != entry.npos)
             files.push_back({entry.substr(1, equals - 1), entry.substr(equals + 1)});
-    std::erase_if(defaults, is_file);
+    std::erase_if(defaults, is_marked);
     return files;
-}
-
-static std::vector<FileUse> take_sources(std::vector<std::string> &defaults)
-{
-    const auto is_source = [](const std::string &entry) { return entry.starts_with('<'); };
-    std::vector<FileUse> sources;
-    for (const std::string &entry : defaults)
-        if (const std::size_t equals = entry.find('='); is_source(entry))
-            sources.push_back({FileUse::Kind::source, entry.substr(equals + 1), entry.substr(1, equals - 1)});
-    std::erase_if(defaults, is_source);
-    return sources;
 }
 
 void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::string> defaults,
@@ -64,7 +53,8 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
                         " takes a file's name, since standard output belongs to the graph");
         graph.file_uses.push_back({report, path, flag});
     }
-    std::ranges::move(take_sources(defaults), std::back_inserter(graph.file_uses));
+    for (const auto &[what, path] : take_marked(defaults, '<'))
+        graph.file_uses.push_back({source, path, what});
     graph.file_uses.push_back({source, options.hostfile, "the hostfile"});
     if (options.profile_path != options.stats_path) // A run may bring its own profile up to date.
         graph.file_uses.push_back({source, options.profile_path, "the profile"});

@@ -13,8 +13,9 @@ namespace danbi::runtime {
 // Gives the entries NAME=VALUE, first those that are built in and then those of --defaults-fd. Throws Error.
 std::vector<std::string> read_defaults(const char *const *built_in, int descriptor);
 
-// Takes out the entries @NAME=TEXT, which are not parameters.
-std::vector<GraphFile> take_graph_files(std::vector<std::string> &defaults);
+// Takes out the entries NAME=TEXT that start with `mark`, which are not parameters. An '@' marks a graph
+// file.
+std::vector<GraphFile> take_marked(std::vector<std::string> &defaults, char mark);
 
 // Runs the program's wiring, and guards all files that it and the options name. Among the defaults, an entry
 // <WHAT=PATH names a source of the program. Throws Error.

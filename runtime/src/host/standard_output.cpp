@@ -46,7 +46,7 @@ std::optional<std::string> flush_and_check(bool flush)
 
 } // namespace
 
-std::optional<std::string> tend_standard_output()
+std::optional<std::string> poll_standard_output()
 {
     if (ftrylockfile(stdout) != 0) // A kernel may be stuck inside printf.
         return ferror_unlocked(stdout) ? flush_and_check(false) : std::nullopt;

@@ -8,7 +8,7 @@
 namespace danbi::runtime {
 
 // Flushes what it can without blocking, and gives the reason if any output was lost.
-std::optional<std::string> tend_standard_output();
+std::optional<std::string> poll_standard_output();
 
 // Flushes everything, and gives the reason if any output was lost.
 // While the reader has stalled, `meanwhile` is called a few times a second. It may end the process, but

@@ -29,12 +29,12 @@ void Supervisor::run()
 {
     engine_.start();
     while (!engine_.done())
-        tend();
+        poll();
     engine_.conclude();
     check_standard_output(finish_standard_output([this] { give_up_on_stalled_output(); }));
 }
 
-void Supervisor::tend()
+void Supervisor::poll()
 {
     Server &server = reporter_.server();
     std::vector<pollfd> clients = server.poll_entries();
@@ -45,13 +45,13 @@ void Supervisor::tend()
     if (const Crash *crash = signals_.crash())
         report_crash(*crash);
     if (others_)
-        others_->tend();
+        others_->poll();
     reporter_.publish_events();
     server.handle_events(clients);
     obey_interrupts();
     if (now() >= next_sample_) {
         next_sample_ = now() + sample_period;
-        check_standard_output(tend_standard_output());
+        check_standard_output(poll_standard_output());
         server.send_samples();
         reporter_.messages().send(0);
     }
@@ -126,7 +126,7 @@ void Supervisor::abandon(const std::optional<Event> &crash)
         for (const std::string &kernel : engine_.kernels_at_work(false))
             run_.log.add({Event::Kind::warning, kernel,
                           "it did not return when the run was cancelled, so some finish hooks have not run"});
-    tend_standard_output();
+    poll_standard_output();
     run_.settle_files(true);
     if (others_)
         others_->leave_report_to_rank_0(crash);

@@ -18,7 +18,7 @@ public:
     void run();
 
     // Sleeps until there is news, and acts on it. run() repeats this.
-    void tend();
+    void poll();
 
     // Makes the last report, and returns the exit status.
     ExitStatus report(const Stats &stats, ExitStatus status);

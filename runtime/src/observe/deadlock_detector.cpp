@@ -22,15 +22,15 @@ void close_feedback(const Cycle &cycle, WakeList &wakes)
     }
 }
 
-// A busy worker may hold a wake-up back, but announces it before it rests. So a kernel that was ready before
-// all were seen to rest must be announced after that, and the unit's lock keeps it so. Threads of a host
+// A busy worker may hold a wake-up back, but schedules it before it rests. So a kernel that was ready before
+// all were seen to rest must be scheduled after that, and the unit's lock keeps it so. Threads of a host
 // program are not accounted for.
 bool has_lost_wakeup(Kernel &kernel)
 {
     Waits waits;
     Run &run = kernel.run;
     return kernel.can_run(waits) && !(run.hooks && run.hooks->may_hold_wakeups()) && run.all_workers_rest() &&
-           !kernel.unit->pool.is_announced(*kernel.unit);
+           !kernel.unit->pool.is_scheduled(*kernel.unit);
 }
 
 } // namespace

@@ -19,7 +19,7 @@ public:
 
     explicit DeadlockDetector(Run &run) : run_(run) {}
 
-    // The supervisor calls this. It also recalls spans, and announces work whose wake-up a busy worker is
+    // The supervisor calls this. It also recalls spans, and schedules work whose wake-up a busy worker is
     // holding back.
     KernelStates tick();
 

@@ -40,7 +40,7 @@ Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
         const LockGuard hold(unit.lock);
         queue.output->add(*this);
     }
-    unit.pool.announce(unit); // The writer may be holding back in order to fuse.
+    unit.pool.schedule(unit); // The writer may be holding back in order to fuse.
 }
 
 Probe::~Probe()
@@ -84,7 +84,7 @@ std::optional<Capture> Probe::take()
             return std::nullopt;
         taken = std::exchange(capture_, {});
     }
-    unit.pool.announce(unit);
+    unit.pool.schedule(unit);
     const std::size_t excess = taken.bytes.size() - std::min(taken.bytes.size(), bytes_);
     taken.first += excess / item_size_;
     taken.bytes.erase(0, excess);

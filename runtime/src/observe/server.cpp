@@ -72,7 +72,7 @@ void Server::handle_events(std::span<const pollfd> polled)
     for (Client &client : clients_)
         if ((result++)->revents != 0)
             read_commands(client);
-    announce_pause();
+    report_pause();
     execute_commands();
     remove_closed_clients();
     collect_calls();
@@ -115,20 +115,20 @@ void Server::execute_commands()
             client.commands.pop_front();
             if (client.wants_calls != wanted_calls)
                 collect_calls();
-            announce_pause();
+            report_pause();
         }
     }
 }
 
-void Server::announce_pause()
+void Server::report_pause()
 {
     Stepper &stepper = engine_.stepper();
-    if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(pause_announced_, false))
+    if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(pause_reported_, false))
         broadcast(resumed_json());
     const std::optional<PauseState> pause = stepper.poll();
     if (!pause)
         return;
-    pause_announced_ = true;
+    pause_reported_ = true;
     collect_calls();
     send_calls();
     for (Client &client : clients_)

@@ -41,7 +41,7 @@ public:
 private:
     void read_commands(Client &client);
     void execute_commands();
-    void announce_pause();
+    void report_pause();
     void remove_closed_clients();
     void collect_calls();
     void send_calls();
@@ -55,7 +55,7 @@ private:
     // After accept() has failed, the listener is not polled until the next sample, or the loop would spin.
     bool accepts_ = true;
     std::optional<TraceFile> trace_;
-    bool pause_announced_ = false;
+    bool pause_reported_ = false;
 
     bool collects_calls_ = false;
     std::vector<std::string> calls_; // Each thread's unsent calls are kept packed.

@@ -64,7 +64,7 @@ void Stepper::step(Stride stride, const Kernel *kernel)
     chosen_ = permitted_ = kernel;
     if (kernel) {
         gate_.permit(*kernel, stride);
-        kernel->unit->pool.announce(*kernel->unit);
+        kernel->unit->pool.schedule(*kernel->unit);
     }
 }
 
@@ -74,20 +74,20 @@ void Stepper::resume()
     phase_ = Phase::free;
     gate_.resume();
     gate_.take_step_event();
-    run_.announce_all();
+    run_.schedule_all();
 }
 
 void Stepper::set(Breakpoint breakpoint)
 {
     refuse_if_shared();
     gate_.set(std::move(breakpoint));
-    run_.announce_all(); // Kernels that held back in order to fuse can now fire.
+    run_.schedule_all(); // Kernels that held back in order to fuse can now fire.
 }
 
 bool Stepper::remove(std::uint64_t breakpoint)
 {
     const bool found = gate_.remove(breakpoint);
-    run_.announce_all();
+    run_.schedule_all();
     return found;
 }
 
@@ -160,7 +160,7 @@ bool Stepper::permit_next(const KernelStates &states)
         next_in_order_ = place + 1;
         permitted_ = order_[place];
         gate_.permit(*permitted_, stride_);
-        permitted_->unit->pool.announce(*permitted_->unit);
+        permitted_->unit->pool.schedule(*permitted_->unit);
         return true;
     }
     return false;

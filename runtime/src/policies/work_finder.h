@@ -28,9 +28,9 @@ concept WorkSource = requires(Source source, Group &group, std::size_t index, Ke
     { source.group_of(kernel) } -> std::same_as<Group *>;
     { source.is_ready(group) } -> std::same_as<bool>;
     { source.first_ready_from(index) } -> std::same_as<Group *>;
-    // A worker may keep the groups that it has woken to itself, until it takes or announces them.
+    // A worker may keep the groups that it has woken to itself, until it takes or schedules them.
     { source.pop_woken() } -> std::same_as<Group *>;
-    source.announce_woken();
+    source.schedule_woken();
     // If the group has no task to give, it also ceases to be ready.
     { source.take(group, TaskRequest()) } -> std::same_as<bool>;
     source.count_decision(Rule::none);
@@ -70,7 +70,7 @@ private:
     {
         if (round_position_ == 0)
             round_started_ = source.clock();
-        source.announce_woken();
+        source.schedule_woken();
         while (auto *group = source.first_ready_from(round_position_)) {
             round_position_ = group->index + 1;
             if (take(source, *group, {}))
@@ -103,7 +103,7 @@ private:
     bool take_chosen(WorkSource auto &source, const Choice &choice)
     {
         auto *group = source.group_of(choice.kernel);
-        // A policy that lists tasks may know of one that another worker has not announced yet.
+        // A policy that lists tasks may know of one that another worker has not scheduled yet.
         if (!group || !(scheduler_.dispatches || source.is_ready(*group)))
             return false;
         // A listed task without a limit stands for its whole group.

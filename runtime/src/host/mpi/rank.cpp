@@ -94,7 +94,7 @@ private:
             return rank_ == 0 ? Message()(read_defaults(built_in_defaults, options_.defaults_fd)) : Message();
         });
         auto defaults = MessageReader(told[0]).next<std::vector<std::string>>();
-        files_ = take_graph_files(defaults);
+        files_ = take_marked(defaults, '@');
         const std::vector<std::string> cpus = together([&] {
             runtime::wire(graph_, program_, defaults, options_);
             return Message{name_of_these_cpus()};

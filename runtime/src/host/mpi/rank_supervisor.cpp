@@ -15,20 +15,20 @@ RankSupervisor::RankSupervisor(Engine &engine, Cluster &cluster, const LaunchLin
 
 ExitStatus RankSupervisor::run()
 {
-    cluster_.progress().start([] { tend_standard_output(); });
+    cluster_.progress().start([] { poll_standard_output(); });
     if (launcher_ && cluster_.rank() == 0)
         launcher_->report({RankNews::Kind::runs});
     supervisor_.run();
     cluster_.finish();
     while (!cluster_.has_finished())
-        supervisor_.tend();
-    tend();
+        supervisor_.poll();
+    poll();
     engine_.run().settle_files();
     cluster_.share_last_events();
     return supervisor_.report(engine_.stats(true), engine_.run().status());
 }
 
-void RankSupervisor::tend()
+void RankSupervisor::poll()
 {
     cluster_.poll();
     if (const auto &abandonment = cluster_.abandonment()) {
@@ -38,7 +38,7 @@ void RankSupervisor::tend()
             supervisor_.abandon(abandonment->crash);
         }
         engine_.run().settle_files(true);
-        tend_standard_output();
+        poll_standard_output();
         _exit(exit_finished);
     }
     if (launcher_ && supervisor_.signals().parent_gave_notice()) {
@@ -59,7 +59,7 @@ void RankSupervisor::leave_report_to_rank_0(const std::optional<Event> &crash)
     supervisor_.reporter().messages().send(100);
     cluster_.abandon({crash, reaches_terminal_});
     for (const Nanos deadline = now() + 4 * second; now() < deadline && !cluster_.hears_abandonment();)
-        poll(nullptr, 0, 1);
+        ::poll(nullptr, 0, 1);
     _exit(cluster_.abandonment() ? exit_finished : exit_failed);
 }
 

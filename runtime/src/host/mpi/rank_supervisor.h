@@ -17,7 +17,7 @@ public:
 
 private:
     Nanos patience() const override { return cluster_.patience(); }
-    void tend() override;
+    void poll() override;
     void leave_report_to_rank_0(const std::optional<Event> &crash) override;
     void abandon(ExitStatus status) override;
 
