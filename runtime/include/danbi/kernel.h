@@ -9,6 +9,7 @@
 #ifndef DANBI_KERNEL_H
 #define DANBI_KERNEL_H
 
+#include <danbi/description.h>
 #include <danbi/port.h>
 
 #include <errno.h>
@@ -63,7 +64,30 @@ typedef struct danbi_firing danbi_firing;
 // outputs it gives DANBI_FAILED, or DANBI_DONE while that is still empty, so that a listing can pass it over.
 #define danbi_claim_input(k, path) danbi_firing_claim_input((k)->danbi_self, path)
 
+// Gives the `const danbi_signal *` that describes an input or output, which is named by its field:
+// danbi_signal_of(k, in). It is never NULL, and changes after `init` only by danbi_describe.
+#define danbi_signal_of(k, port) danbi_firing_signal((k)->danbi_self, DANBI_FIELD(k, port))
+
+// Describes an output that has `described = true`, and copies `signal`. Call it once, before the first push:
+// in `init` if that needs no waiting, and else in a firing. Only then are the kernels downstream settled and
+// initialised. A kernel that pushes or ends first leaves the output as its port's other keys describe it.
+// Gives DANBI_FAILED once it has failed the run: then return that.
+#define danbi_describe(k, port, ...) danbi_firing_describe((k)->danbi_self, DANBI_FIELD(k, port), __VA_ARGS__)
+
 // ---- Block kernels ----
+
+// Gives an output's length from an input's, without its padding. With `frames` as the input's items over
+// `in_frame`, rounded down, the output has ceil((frames * up + extra) / down) frames of `out_frame` items.
+typedef struct danbi_length {
+    size_t in_frame, out_frame;
+    uint64_t up, down;
+    int64_t extra;
+} danbi_length;
+
+// Only `init` may call this. Firings that read the `pad_after` of `in` may then push more than belongs to the
+// stream, since `out` is cut off at this length. It copies `length`, and cuts nothing from other firings.
+#define danbi_trim(k, out, in, ...)                                                                          \
+    danbi_firing_trim((k)->danbi_self, DANBI_FIELD(k, out), DANBI_FIELD(k, in), __VA_ARGS__)
 
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
 #define danbi_set_firings(k, count) danbi_firing_set_limit((k)->danbi_self, count)
@@ -133,6 +157,8 @@ typedef struct danbi_firing danbi_firing;
 
 // ---- What the macros above call ----
 
+#define DANBI_FIELD(k, port) ((size_t)((const char *)&(k)->port - (const char *)(k)))
+
 danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void danbi_firing_warn(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -141,6 +167,9 @@ danbi_state danbi_firing_run_state(const danbi_firing *firing);
 int danbi_firing_open_output(danbi_firing *firing, const char *path);
 void danbi_firing_discard_output(danbi_firing *firing, const char *path);
 danbi_status danbi_firing_claim_input(danbi_firing *firing, const char *path);
+const danbi_signal *danbi_firing_signal(danbi_firing *firing, size_t field);
+danbi_status danbi_firing_describe(danbi_firing *firing, size_t field, const danbi_signal *signal);
+void danbi_firing_trim(danbi_firing *firing, size_t output, size_t input, const danbi_length *length);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);

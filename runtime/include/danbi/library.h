@@ -20,11 +20,13 @@ typedef struct danbi_instance_options {
     size_t workers;            // Zero chooses the default, here and in all other fields.
     size_t memory_limit;
     bool strict;
-    const char *folder; // Relative paths among the defaults start from here.
+    const char *folder;                // Relative paths among the defaults start from here.
+    const danbi_signal *const *inputs; // This has one description for each input, or NULL for an unknown one.
 } danbi_instance_options;
 
-// Returns once the init hooks have run, or the run has failed. Gives NULL only if there is no memory.
-// `program` must outlive the instance. `defaults` and `options` may be NULL, and are copied.
+// Returns once the init hooks have run, but for kernels that wait for a description, or the run has failed.
+// Gives NULL only if there is no memory. `program` must outlive the instance. `defaults` and `options` may be
+// NULL, and are copied.
 danbi_instance *danbi_start(const danbi_program *program, const char *const *defaults,
                             const danbi_instance_options *options);
 
@@ -33,6 +35,9 @@ danbi_instance *danbi_start(const danbi_program *program, const char *const *def
 ptrdiff_t danbi_push(danbi_instance *instance, size_t port, const void *items, size_t count, int timeout_ms);
 ptrdiff_t danbi_pop(danbi_instance *instance, size_t port, void *items, size_t most, int timeout_ms);
 void danbi_close(danbi_instance *instance, size_t port);
+
+// Copies an output's description. Gives 1, or 0 if that is not settled in time, or -1 if it never will be.
+int danbi_signal_at(danbi_instance *instance, size_t port, danbi_signal *signal, int timeout_ms);
 
 // danbi_stop ends the sources and lets the graph drain, and danbi_cancel ends every wait. Neither waits.
 void danbi_stop(danbi_instance *instance);

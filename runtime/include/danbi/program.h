@@ -1,10 +1,10 @@
 // Generated wiring code describes a graph to the runtime through this header, and starts it.
 //
-// Only the program's `wire` function may make the calls that take a danbi_graph, on the thread that called
-// it. Pointers that they return belong to the runtime, and stay valid until the run has ended.
+// Only the program's `wire` function and its kernels' settle functions may make the calls that take a
+// danbi_graph. Pointers that they return belong to the runtime, and stay valid until the run has ended.
 // Strings and arrays that are passed in must outlive the run, unless a call says that it copies them.
 // Wiring needs no error handling: the first fault is remembered, later calls return harmless values,
-// and danbi_main reports it and returns 2 before any kernel runs.
+// and danbi_main reports it and returns 2, before any kernel runs unless the fault had to wait for a header.
 #ifndef DANBI_PROGRAM_H
 #define DANBI_PROGRAM_H
 
@@ -102,6 +102,45 @@ const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_s
 
 // Appends a read-only buffer to the `robs` of a DANBI_PAPER kernel.
 void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, size_t item_size, size_t count);
+
+// ---- Descriptions of streams, and padding ----
+
+// A settle function fills in whatever depends on the descriptions of a kernel's inputs: its params and rates
+// in `kernel`, which is the struct that danbi_add_kernel gave, and the rest by the calls below. It may also
+// read parameters that are no paths, and compute. It may not add to the graph.
+//
+// The runtime calls it before the kernel's init, once all inputs are described, and never two at a time. It
+// may call it earlier too, with unknown inputs, to estimate the rates. It then ignores faults and warnings.
+//
+// A cycle waits for all queues that enter it. Its next kernel to settle is then the first one, in the order
+// of adding, whose inputs are all described; or else the first that knows anything about an input; or else
+// the first. Inputs that are not yet described are unknown to the settle function.
+typedef void danbi_settle_function(danbi_graph *graph, void *kernel);
+
+// These two are for `wire`, and concern the kernel that was added last. Without a settle function, its
+// outputs are unknown. Ports are numbered as in danbi_function.
+void danbi_settle_with(danbi_graph *graph, danbi_settle_function *settle);
+void danbi_await_description(danbi_graph *graph, size_t output); // The port has `described = true`.
+
+// The rest are for settle functions. An input's description is the kernel's own copy, which danbi_signal_of
+// gives too, so a value that the user typed may be stored in it. An output's starts as unknown.
+danbi_signal *danbi_input_signal(danbi_graph *graph, size_t input);
+danbi_signal *danbi_output_signal(danbi_graph *graph, size_t output);
+
+// Says that two inputs must agree. Each takes from the other what it does not know itself, but for the centre
+// frequency, which may differ. A contradiction is a fault, or with `only_warns` a warning.
+void danbi_agree(danbi_graph *graph, size_t input, size_t like, bool only_warns);
+
+// The kernel reads `before` zero items ahead of the input's first item, and `after` behind its last. An empty
+// stream stays empty.
+void danbi_pad(danbi_graph *graph, size_t input, size_t before, size_t after);
+
+// Does what `limited` and `firings` do in danbi_kernel_spec.
+void danbi_limit_firings(danbi_graph *graph, uint64_t firings);
+
+// The first records a fault, and the second prints a warning. The runtime puts the kernel's name in front.
+void danbi_refuse(danbi_graph *graph, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void danbi_caution(danbi_graph *graph, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // ---- Parameters ----
 
