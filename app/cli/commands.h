@@ -89,5 +89,6 @@ int advise(const RunArguments &run, const AdviseArguments &arguments);
 int export_to(const std::string &graph, const std::string &folder, bool as_library);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);
+int upgrade(const std::vector<std::string> &files);
 
 } // namespace danbi::cli

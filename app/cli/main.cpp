@@ -45,6 +45,7 @@ public:
         add_export();
         add_draw();
         add_fmt();
+        add_upgrade();
         add_kernels();
         add_new();
     }
@@ -299,6 +300,13 @@ private:
                                 [&] { return format(graphs_, only_check_); });
         command->add_option("GRAPH", graphs_, "The .danbi files")->required()->type_name("");
         command->add_flag("--check", only_check_, "Change nothing, and exit with 1 if a file would change");
+    }
+
+    void add_upgrade()
+    {
+        CLI::App *command = add("upgrade", "Rewrite graphs and manifests in the newest format",
+                                [&] { return upgrade(graphs_); });
+        command->add_option("GRAPH", graphs_, "The .danbi or pack.toml files")->required()->type_name("");
     }
 
     void add_kernels()

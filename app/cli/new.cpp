@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using Files = std::vector<std::pair<fs::path, std::string>>;
 
-constexpr const char *graph_text = R"(format = 1
+constexpr const char *graph_text = R"(format = 2
 note = "Prints the squares of the first `count` numbers."
 
 [params]
@@ -56,7 +56,7 @@ danbi_status {0}_fire(const {0}_kernel *k, size_t n)
 }}
 )";
 
-constexpr const char *manifest_text = R"(format = 1
+constexpr const char *manifest_text = R"(format = 2
 note = "My own kernels."
 
 [[kernel]]

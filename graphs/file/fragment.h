@@ -3,6 +3,7 @@
 
 #include "graphs/model/graph.h"
 
+#include <filesystem>
 #include <span>
 
 namespace danbi::graphs {
@@ -11,6 +12,7 @@ namespace danbi::graphs {
 std::string copy_fragment(const Graph &graph, std::span<const ElementId> ids);
 
 // A fragment, or any piece of a graph file, ready for insert_elements. Nothing if the text holds no node.
-std::optional<Graph> read_fragment(std::string_view text);
+// It is migrated if it names an older format. `folder` is that of the graph that will take it, if any.
+std::optional<Graph> read_fragment(std::string_view text, const std::filesystem::path &folder = {});
 
 } // namespace danbi::graphs

@@ -3,6 +3,7 @@
 
 #include "graphs/file/decode.h"
 #include "graphs/file/disk.h"
+#include "graphs/file/migration.h"
 #include "graphs/file/refusal.h"
 #include "graphs/file/toml_in.h"
 #include "graphs/model/limits.h"
@@ -80,7 +81,7 @@ void respell_types(Graph &graph)
 
 } // namespace
 
-ReadResult read_graph(std::string_view bytes, const std::string &file)
+ReadResult read_unmigrated_graph(std::string_view bytes, const std::string &file)
 {
     try {
         Graph graph;
@@ -94,6 +95,15 @@ ReadResult read_graph(std::string_view bytes, const std::string &file)
     } catch (const Refusal &refusal) {
         return {.problem = refusal.in(file)};
     }
+}
+
+ReadResult read_graph(std::string_view bytes, const std::string &file)
+{
+    ReadResult read = read_unmigrated_graph(bytes, file);
+    read.is_migrated = read.graph && format_of(read.graph->written) != file_format;
+    if (std::error_code ignored; read.is_migrated)
+        migrate(*read.graph, std::filesystem::absolute(file, ignored).parent_path());
+    return read;
 }
 
 ReadResult load_graph(const std::filesystem::path &path)

@@ -12,10 +12,15 @@ namespace danbi::graphs {
 struct ReadResult {
     std::optional<Graph> graph;
     Problem problem;
+    bool is_migrated = false; // the file is in an older format, and saving the graph upgrades it
 };
 
-// `bytes` may be UTF-8 or UTF-16, with any line ends. `file` only names it in the problem.
+// `bytes` may be UTF-8 or UTF-16, with any line ends. The graph is in the present format, whatever theirs.
+// `file` is not read: it is named in the problem, and tells the migration which packs stand beside it.
 ReadResult read_graph(std::string_view bytes, const std::string &file = {});
+
+// The same with no migration, for a graph that is only to be written again in the format that it has.
+ReadResult read_unmigrated_graph(std::string_view bytes, const std::string &file = {});
 
 ReadResult load_graph(const std::filesystem::path &path);
 

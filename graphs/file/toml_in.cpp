@@ -194,7 +194,7 @@ Value parse_document(std::string_view bytes)
                         format.integer(), file_format),
             format.spelling().position};
     if (!format.is_none() && format.integer() < 1)
-        throw Refusal{fmt::format("'format' must be the integer {}", file_format),
+        throw Refusal{fmt::format("'format' must be an integer from 1 to {}", file_format),
                       format.spelling().position};
     return document;
 }

@@ -3,6 +3,7 @@
 
 #include "graphs/file/disk.h"
 #include "graphs/file/keys.h"
+#include "graphs/file/migration.h"
 #include "graphs/file/restyle.h"
 #include "graphs/file/toml_out.h"
 #include "graphs/file/value_text.h"
@@ -136,7 +137,7 @@ FieldValue layout_of(const Graph &graph)
 std::string write_graph(const Graph &graph)
 {
     std::vector<FieldValue> fields = fields_of(graph);
-    fields.insert(fields.begin(), {.key = "format", .value = file_format});
+    fields.insert(fields.begin(), {.key = "format", .value = format_of(graph.written)});
     fields.push_back(layout_of(graph));
     return print_toml(restyled_table(fields, graph));
 }

@@ -8,7 +8,7 @@
 
 namespace danbi::graphs {
 
-inline constexpr int file_format = 1;
+inline constexpr int file_format = 2;
 
 // Names an element for as long as the process lives. Never saved, and never 0.
 using ElementId = std::uint64_t;

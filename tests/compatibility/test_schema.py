@@ -51,7 +51,7 @@ def test_the_fixtures_use_every_key():
 @pytest.mark.parametrize(
     "text",
     [
-        "format = 2",
+        "format = 3",
         "kernels = []",
         "kernel = [{}]",
         "kernel = [{ name = 'two words' }]",

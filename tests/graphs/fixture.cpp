@@ -5,7 +5,7 @@ namespace danbi::graphs {
 
 Graph parsed(const std::string &text)
 {
-    ReadResult read = read_graph(text);
+    ReadResult read = read_unmigrated_graph(text);
     if (!read.graph)
         throw std::runtime_error(to_string(read.problem) + " in\n" + text);
     return std::move(*read.graph);

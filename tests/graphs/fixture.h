@@ -11,7 +11,7 @@
 
 namespace danbi::graphs {
 
-// Throws unless it can be read.
+// Throws unless it can be read. It is not migrated, since the sample pack is not the built-in one.
 Graph parsed(const std::string &text);
 
 // What `danbi fmt` makes of it.

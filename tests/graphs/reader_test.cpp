@@ -108,7 +108,7 @@ TEST(Reader, RefusesWithThePlaceAndTheCause)
     for (const auto &[text, place, cause] : std::vector<std::array<std::string, 3>>{
              {"format = 1\nname = \"a\n", "2:", "not valid TOML"},
              {"\nformat = 99\nfuture = 1", "2:1:", "format 99 is newer"},
-             {"format = '1'", "1:1:", "must be the integer 1"},
+             {"format = '1'", "1:1:", "must be an integer from 1 to 2"},
              {"# nothing\n", "1:1:", "empty"},
              {"format = 1\n# caf\xe9\n", "2:6:", "UTF-8"},
              {"format = 1\n<<<<<<< HEAD\n", "2:1:", "merge conflict"},

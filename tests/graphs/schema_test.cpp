@@ -54,7 +54,7 @@ TEST(Schema, DescribesEveryKeyOfTheReaderAndNoOther)
 TEST(Schema, HasTheReadersLimits)
 {
     const Json &kernel = schema().at("definitions").at("kernel").at("properties");
-    EXPECT_EQ(schema().at("properties").at("format").at("const"), file_format);
+    EXPECT_EQ(schema().at("properties").at("format").at("enum").back(), file_format);
     EXPECT_EQ(kernel.at("rank").at("maximum"), limits::ranks - 1);
     EXPECT_EQ(kernel.at("name").at("maxLength"), limits::name_length);
 }

@@ -15,7 +15,7 @@ TEST(Writer, LeavesACanonicalFileAsItIs)
 {
     EXPECT_EQ(formatted(everything), everything);
     EXPECT_EQ(formatted(pipeline), pipeline);
-    EXPECT_EQ(write_graph({}), "format = 1\n");
+    EXPECT_EQ(write_graph({}), "format = 2\n");
 }
 
 TEST(Writer, TidiesSpacingAndKeepsOrder)
@@ -134,7 +134,7 @@ TEST(Saving, KeepsTheModeAndFollowsLinks)
     std::ifstream before(folder / "real/g.danbi");
 
     EXPECT_EQ(save_graph({}, folder / "link.danbi"), std::nullopt);
-    EXPECT_EQ(folder.read("real/g.danbi"), "format = 1\n");
+    EXPECT_EQ(folder.read("real/g.danbi"), "format = 2\n");
     EXPECT_EQ(before.get(), 'o') << "the old file was written over, not replaced";
     EXPECT_TRUE(fs::is_symlink(folder / "link.danbi"));
     EXPECT_EQ(fs::status(folder / "real/g.danbi").permissions(), mode);

@@ -35,7 +35,8 @@ bool write_new(const fs::path &path, const std::string &text)
 // A buffer's file is not sent, and a graph is not valid without it. So each gets an empty one.
 bool write_with_stand_ins(const fs::path &path, const std::string &text)
 {
-    graphs::ReadResult read = path.extension() == ".danbi" ? graphs::read_graph(text) : graphs::ReadResult{};
+    graphs::ReadResult read =
+        path.extension() == ".danbi" ? graphs::read_unmigrated_graph(text) : graphs::ReadResult{};
     if (!read.graph)
         return write_new(path, text);
     bool is_changed = false;

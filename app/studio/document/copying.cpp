@@ -80,7 +80,8 @@ Clipping copy_selection(const Document &document)
 
 std::string paste(Document &document, const Clipping &clipping, std::optional<QPointF> corner)
 {
-    std::optional<Graph> part = graphs::read_fragment(clipping.text);
+    std::optional<Graph> part =
+        graphs::read_fragment(clipping.text, document.path().empty() ? fs::path() : document.folder());
     if (!part)
         return "the clipboard holds no part of a graph";
     if (!clipping.folder.empty() && document.path().empty())

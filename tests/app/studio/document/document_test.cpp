@@ -67,7 +67,7 @@ to = "fir.in"
 
 TEST_F(DocumentTest, LeavesTextThatItCannotReadUntouched)
 {
-    for (const std::string text : {"format = 1\n[[kernel", "format = 2\n"}) {
+    for (const std::string text : {"format = 1\n[[kernel", "format = 3\n"}) {
         open(text);
         EXPECT_FALSE(document.is_readable());
         EXPECT_EQ(document.checked().problems.size(), 1U);
@@ -77,7 +77,7 @@ TEST_F(DocumentTest, LeavesTextThatItCannotReadUntouched)
     document.replace_text("Mend", std::string(pipeline));
     EXPECT_TRUE(document.is_readable());
     document.undo_stack().undo();
-    EXPECT_EQ(document.text(), "format = 2\n");
+    EXPECT_EQ(document.text(), "format = 3\n");
 }
 
 TEST_F(DocumentTest, NamesAFileThatItCannotOpen)

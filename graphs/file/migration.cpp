@@ -1,0 +1,160 @@
+// What has changed in the built-in packs since format 1, as one table of rules.
+#include "graphs/file/migration.h"
+
+#include "graphs/file/encoding.h"
+#include "graphs/file/pack_library.h"
+#include "graphs/file/toml_in.h"
+#include "graphs/model/lookup.h"
+
+#include <fmt/core.h>
+
+#include <functional>
+
+namespace danbi::graphs {
+
+namespace {
+
+// A parameter's value may be a reference, so a change moves and adds values but never computes with one.
+using KernelChange = std::function<void(Kernel &)>;
+
+// A buffer of a parameter's name gives that parameter its items.
+bool sets(const Kernel &kernel, std::string_view name)
+{
+    return find_name(kernel.params, name) || std::ranges::count(kernel.buffers, name, &BufferUse::field) > 0;
+}
+
+// Spells out a default of format 1, where the graph relied on it.
+[[maybe_unused]] KernelChange write_out(const char *name, const Value &value)
+{
+    return [=](Kernel &kernel) {
+        if (!sets(kernel, name))
+            kernel.params.push_back({.name = name, .value = value});
+    };
+}
+
+[[maybe_unused]] KernelChange renamed(const char *old_name, const char *new_name)
+{
+    return [=](Kernel &kernel) {
+        if (Param *param = find_name(kernel.params, old_name); param && !sets(kernel, new_name))
+            param->name = new_name;
+    };
+}
+
+[[maybe_unused]] KernelChange dropped(const char *name)
+{
+    return [=](Kernel &kernel) {
+        std::erase_if(kernel.params, [&](const Param &param) { return param.name == name; });
+    };
+}
+
+[[maybe_unused]] KernelChange if_set(const char *name, const KernelChange &change)
+{
+    return [=](Kernel &kernel) {
+        if (sets(kernel, name))
+            change(kernel);
+    };
+}
+
+[[maybe_unused]] KernelChange if_unset(const char *name, const KernelChange &change)
+{
+    return [=](Kernel &kernel) {
+        if (!sets(kernel, name))
+            change(kernel);
+    };
+}
+
+struct MigrationRule {
+    std::string_view kernels; // with blanks between them
+    KernelChange change;
+
+    bool covers(std::string_view use) const
+    {
+        for (std::string_view rest = kernels; !rest.empty();) {
+            const std::string_view name = rest.substr(0, rest.find(' '));
+            if (name == use)
+                return true;
+            rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+        }
+        return false;
+    }
+};
+
+// The rules that name a kernel apply to it in this order.
+const std::vector<MigrationRule> &migration_rules()
+{
+    static const std::vector<MigrationRule> rules{
+        // The dsp pack.
+
+        // The flow and math packs.
+
+        // The io, image and view packs.
+    };
+    return rules;
+}
+
+void set_present_format(Graph &graph)
+{
+    std::vector<Entry> entries = graph.written.entries();
+    auto format = std::ranges::find(entries, "format", &Entry::key);
+    if (format == entries.end())
+        format = entries.insert(entries.begin(), {"format", {}});
+    const Spelling old = format->value.spelling();
+    format->value = Value(file_format).spelled({.position = old.position, .comments = old.comments});
+    graph.written = Value::table(std::move(entries)).spelled(graph.written.spelling());
+}
+
+std::size_t start_of_line(std::string_view text, int line)
+{
+    std::size_t start = 0;
+    for (; line > 1; --line)
+        start = text.find('\n', start) + 1;
+    return start;
+}
+
+} // namespace
+
+int format_of(const Value &document)
+{
+    if (document.is_none())
+        return file_format;
+    return document["format"].is_none() ? 1 : static_cast<int>(document["format"].integer());
+}
+
+void migrate(Graph &graph, const std::filesystem::path &folder)
+{
+    if (format_of(graph.written) == file_format)
+        return;
+    set_present_format(graph);
+
+    PackLibrary users_packs({});
+    std::map<std::string, std::vector<const MigrationRule *>> rules_by_use;
+    for (Kernel &kernel : graph.kernels) {
+        const auto [found, is_new] = rules_by_use.try_emplace(kernel.use);
+        if (is_new) {
+            for (const MigrationRule &rule : migration_rules())
+                if (rule.covers(kernel.use))
+                    found->second.push_back(&rule);
+            if (!found->second.empty() && users_packs.find(PortRef::parse(kernel.use).kernel, folder))
+                found->second.clear();
+        }
+        // New parameters would displace a `params` that is no table, and hide that error.
+        if (std::ranges::count(kernel.unread, "params", &Entry::key) == 0)
+            for (const MigrationRule *rule : found->second)
+                rule->change(kernel);
+    }
+}
+
+std::string migrated_manifest(std::string_view bytes)
+{
+    const Value document = parse_document(bytes);
+    std::string text = clean_text(bytes);
+    const Value &format = document["format"];
+    if (format.is_none()) // An editor's "#:schema" line must stay the first.
+        return text.insert(start_of_line(text, text.starts_with("#:") ? 2 : 1),
+                           fmt::format("format = {}\n", file_format));
+    const std::size_t equals = text.find('=', start_of_line(text, format.spelling().position.line));
+    const std::size_t start = text.find_first_not_of(" \t", equals + 1);
+    return text.replace(start, text.find_first_of(" \t\n#", start) - start, std::to_string(file_format));
+}
+
+} // namespace danbi::graphs
