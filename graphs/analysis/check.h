@@ -27,12 +27,26 @@ private:
     std::shared_ptr<CheckCache> cache_;
 };
 
+// A library kernel's parameter that is unset, and so follows a stream.
+struct Inherited {
+    std::string param;
+    Value value;        // none if only the run can tell
+    std::string origin; // the flat name of the kernel whose output states it; empty for the default
+};
+
 struct CheckResult {
     std::vector<Problem> problems;                       // in the order of the file
     std::unordered_map<ElementId, Interface> interfaces; // of every kernel, whatever the problems
     std::vector<Record> records;                         // the graph's, its subgraphs' and its packs'
     std::vector<std::filesystem::path> files;            // the subgraphs and manifests that it depends on
     std::optional<Plan> plan;                            // unless there is an error
+
+    // What the streams are known to carry, whatever the problems. One that is unknown has no entry.
+    // streams::stream_text words them. The first map is by the checked graph's queues and own ports, and the
+    // second by PlanQueue::to as text, so it reaches into subgraphs.
+    std::unordered_map<ElementId, danbi::streams::Stream> streams;
+    std::unordered_map<std::string, danbi::streams::Stream> flat_streams;
+    std::unordered_map<std::string, std::vector<Inherited>> inherited; // by PlanKernel::name
 };
 
 // Reads only subgraphs and manifests, and runs nothing. Takes time linear in the unfolded graph.

@@ -35,6 +35,7 @@ struct Setting {
     Value default_value;              // none if it must be set
     std::vector<std::string> choices; // the values that it may have; empty for any
     bool fixed = false;               // it takes no reference
+    std::string follows;              // the arithmetic that it follows while it is unset, if any
 
     bool operator==(const Setting &) const = default;
 };

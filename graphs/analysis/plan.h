@@ -73,8 +73,27 @@ struct PlanFunction {
     std::vector<PortGroup> groups;
 };
 
+// One property of a stream, as a port's key or a typed parameter gives it. A value of 0 is unknown.
+struct PlanFact {
+    streams::Property property = {};
+    Expression value;
+};
+
+// One port of one kernel. All its expressions may read the kernel's inputs: see reads_streams.
 struct PlanRates {
     std::optional<Expression> pop, peek, push; // i64. In a block kernel, an input has both pop and peek
+    std::optional<Expression> pad_before, pad_after, max_channels; // i64, of an input
+
+    std::optional<std::size_t> like; // the input that it agrees with, or that an output takes after
+    std::vector<PlanFact> facts;     // what an output states, with its channels first
+    bool described = false;
+};
+
+// Typed values, which replace facts in what a kernel sees of one input.
+struct PlanClaim {
+    std::size_t input = 0;
+    std::vector<PlanFact> facts;
+    std::string source; // what typed them, such as "its parameters". Empty if a contradiction is no matter
 };
 
 struct PlanKernel {
@@ -97,6 +116,12 @@ struct PlanKernel {
     std::vector<std::size_t> buffers; // indices into Plan::buffers
 
     std::vector<TicketLink> links; // drawn ones only
+
+    // A kernel is settled in this order: the claims of the subgraphs' inputs around it, outermost first; its
+    // inputs' agreement; the claims of its parameters; its parameters, rates and padding; its outputs.
+    std::vector<PlanClaim> outer_claims, claims;
+    bool mismatch_warns = false;
+    bool is_in_cycle = false;
 };
 
 // One drawn line that a queue runs along. Names, unlike ids, also hold in a subgraph opened on its own.

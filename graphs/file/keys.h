@@ -28,12 +28,17 @@ inline constexpr std::tuple keys_of<Param>{
 template <>
 inline constexpr std::tuple keys_of<Port>{
     Key{"name", &Port::name}, Key{"type", &Port::type}, Key{"pop", &Port::pop}, Key{"peek", &Port::peek},
-    Key{"push", &Port::push}, Key{"note", &Port::note}};
+    Key{"push", &Port::push}, Key{"pad_before", &Port::pad_before}, Key{"pad_after", &Port::pad_after},
+    Key{"max_channels", &Port::max_channels}, Key{"like", &Port::like}, Key{"described", &Port::described},
+    Key{"sample_rate", &Port::sample_rate}, Key{"channels", &Port::channels},
+    Key{"centre_frequency", &Port::centre_frequency}, Key{"width", &Port::width},
+    Key{"height", &Port::height}, Key{"note", &Port::note}};
 
 template <>
 inline constexpr std::tuple keys_of<Kernel>{
     Key{"name", &Kernel::name}, Key{"label", &Kernel::label}, Key{"note", &Kernel::note},
-    Key{"use", &Kernel::use}, Key{"type", &Kernel::type}, Key{"function", &Kernel::function},
+    Key{"use", &Kernel::use}, Key{"type", &Kernel::type}, Key{"enabled", &Kernel::enabled},
+    Key{"bypass", &Kernel::bypass}, Key{"mismatch", &Kernel::mismatch}, Key{"function", &Kernel::function},
     Key{"source", &Kernel::source}, Key{"style", &Kernel::style}, Key{"parallel", &Kernel::parallel},
     Key{"ordered", &Kernel::ordered}, Key{"blocking", &Kernel::blocking}, Key{"stack", &Kernel::stack},
     Key{"rank", &Kernel::rank}, Key{"inputs", &Kernel::inputs}, Key{"outputs", &Kernel::outputs},
@@ -62,7 +67,8 @@ inline constexpr std::tuple keys_of<Record>{
 
 template <>
 inline constexpr std::tuple keys_of<GraphInput>{
-    Key{"name", &GraphInput::name}, Key{"note", &GraphInput::note}, Key{"to", &GraphInput::to}};
+    Key{"name", &GraphInput::name}, Key{"note", &GraphInput::note}, Key{"to", &GraphInput::to},
+    Key{"sample_rate", &GraphInput::sample_rate}, Key{"channels", &GraphInput::channels}};
 
 template <>
 inline constexpr std::tuple keys_of<GraphOutput>{
@@ -81,13 +87,13 @@ inline constexpr std::tuple keys_of<Graph>{
     Key{"queue", &Graph::queues}, Key{"ticket", &Graph::tickets}, Key{"sticky", &Graph::stickies}};
 
 template <>
-inline constexpr std::tuple keys_of<PackPort> =
-    std::tuple_cat(keys_of<Port>, std::tuple{Key{"count", &PackPort::count}});
+inline constexpr std::tuple keys_of<PackPort> = std::tuple_cat(keys_of<Port>, std::tuple{
+    Key{"count", &PackPort::count}, Key{"optional", &PackPort::optional}});
 
 template <>
 inline constexpr std::tuple keys_of<PackParam> = std::tuple_cat(keys_of<Param>, std::tuple{
     Key{"choices", &PackParam::choices}, Key{"min", &PackParam::min}, Key{"max", &PackParam::max},
-    Key{"fixed", &PackParam::fixed}});
+    Key{"fixed", &PackParam::fixed}, Key{"follows", &PackParam::follows}});
 
 template <>
 inline constexpr std::tuple keys_of<PackBuffer>{

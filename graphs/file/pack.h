@@ -13,7 +13,8 @@ inline constexpr std::string_view manifest_name = "pack.toml";
 inline constexpr std::string_view generic_type = "$type";
 
 struct PackPort : Port {
-    Value count; // if set, it stands for that many ports: NAME0, NAME1...
+    Value count;           // if set, it stands for that many ports: NAME0, NAME1...
+    bool optional = false; // it needs no queue
 
     bool operator==(const PackPort &) const = default;
 };
@@ -22,6 +23,7 @@ struct PackParam : Param {
     std::vector<std::string> choices; // the values that a string or a type may have; empty for any
     Value min, max;                   // of a number, or of each item of an array
     bool fixed = false;               // compiled in, so the graph writes it out. Filled in: see value_type
+    std::string follows;              // arithmetic without "$( )", whose result it takes unless it is set
 
     bool names_a_type() const { return type == "type"; }
     std::string value_type() const; // "string" for a type or an expression, which are always fixed

@@ -72,6 +72,12 @@ struct Port : Element {
     Value pop, peek, push; // each none, an integer, or a reference such as "$window"
     std::string note;
 
+    // What the port says of its stream. Each Value is none, a number or a reference.
+    std::string like;                                             // the name of an input
+    Value pad_before, pad_after, max_channels;                    // of an input
+    Value sample_rate, channels, centre_frequency, width, height; // of an output
+    bool described = false;                                       // an output that its kernel describes in C
+
     bool operator==(const Port &) const = default;
 };
 
@@ -97,6 +103,9 @@ struct Kernel : Node {
     std::vector<Port> inputs, outputs; // empty with `use`: check() resolves those ports
     std::vector<Param> params;
     std::vector<BufferUse> buffers;
+    bool enabled = true;  // false leaves it out, with the queues that touch it
+    bool bypass = false;  // its one input is joined to its one output
+    std::string mismatch; // empty or "error", or "warn": streams that it cannot take only draw a warning
 
     bool uses_subgraph() const;
     std::string function_name() const; // `function`, or else `name`
@@ -150,6 +159,7 @@ struct Record : Element {
 struct GraphInput : Node {
     std::vector<PortRef> to;
     std::string note;
+    Value sample_rate, channels; // each none, a number or a reference
 
     bool operator==(const GraphInput &) const = default;
 };

@@ -15,6 +15,17 @@ struct Fix {
     std::function<void(Graph &)> apply; // finds its element by id, and does nothing if that is gone
 };
 
+// A library kernel with the ports `in` and `out`, to be put into a queue whose ends do not fit.
+struct Insertion {
+    ElementId queue = 0;
+    std::string use, type; // "dsp.resample", "f32"
+    std::vector<Entry> params;
+
+    // Adds the kernel and a queue to it, and makes `queue` read from it. Returns 0 if that queue is gone.
+    ElementId apply(Graph &graph) const;
+    Fix fix() const;
+};
+
 struct Problem {
     Severity severity = Severity::error;
     std::string message;
@@ -27,6 +38,8 @@ struct Problem {
     std::string field;     // the key, such as "capacity" or "pop", or empty
     std::string port;      // the name of the kernel's port that it concerns, or empty
     std::optional<Fix> fix;
+    std::optional<Insertion> insertion; // also the fix, unless there is a simpler one
+    bool is_told_by_program = false;    // the running program prints this warning too
 };
 
 // "FILE:LINE:COLUMN: error: MESSAGE", with no newline.

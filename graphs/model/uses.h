@@ -19,6 +19,26 @@ inline bool has_rate(const Port &port)
     return !port.pop.is_none() || !port.peek.is_none() || !port.push.is_none();
 }
 
+// Each of a port's Values that may be a reference.
+template <class Visit>
+void for_each_port_value(Port &port, Visit visit)
+{
+    for (Value *value :
+         {&port.pop, &port.peek, &port.push, &port.pad_before, &port.pad_after, &port.max_channels,
+          &port.sample_rate, &port.channels, &port.centre_frequency, &port.width, &port.height})
+        visit(*value);
+}
+
+// Each Value of a kernel that may be a reference.
+template <class Visit>
+void for_each_kernel_value(Kernel &kernel, Visit visit)
+{
+    visit(kernel.firings);
+    for (Param &param : kernel.params)
+        visit(param.value);
+    for_each_port(kernel, [&](Port &port) { for_each_port_value(port, visit); });
+}
+
 // Each PortRef.
 template <class Visit>
 void for_each_port_use(Graph &graph, Visit visit)
@@ -43,15 +63,11 @@ void for_each_port_use(Graph &graph, Visit visit)
 template <class Visit>
 void for_each_param_use(Graph &graph, Visit visit)
 {
-    for (Kernel &kernel : graph.kernels) {
-        visit(kernel.firings);
-        for (Param &param : kernel.params)
-            visit(param.value);
-        for_each_port(kernel, [&](Port &port) {
-            visit(port.pop);
-            visit(port.peek);
-            visit(port.push);
-        });
+    for (Kernel &kernel : graph.kernels)
+        for_each_kernel_value(kernel, visit);
+    for (GraphInput &input : graph.inputs) {
+        visit(input.sample_rate);
+        visit(input.channels);
     }
     for (Queue &queue : graph.queues)
         visit(queue.capacity);
