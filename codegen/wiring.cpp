@@ -43,7 +43,8 @@ public:
     std::vector<GeneratedFile> write()
     {
         for (std::size_t i = 0; i < plan_.functions.size(); ++i)
-            add_descriptor(data_, plan_.functions[i], prefixes_[i]);
+            if (!plan_.functions[i].is_left_out)
+                add_descriptor(data_, plan_.functions[i], prefixes_[i]);
         for (const graphs::PlanBuffer &buffer : plan_.buffers)
             buffers_.push_back(buffer.file.empty()
                                    ? define_array(buffer.name + "_items", buffer.values, buffer.type)
@@ -298,7 +299,9 @@ private:
         for (const graphs::PlanPort &port : plan_.outputs) {
             code_.add("    danbi_add_output(graph, {}, sizeof({}));", c_string(port.name),
                       c_item_type(port.type));
-            add_queue({.from = port.ends.at(0), .to = {"(host)", port.name}});
+            const graphs::PortRef &end = port.ends.at(0);
+            add_queue({.from = {end.kernel.empty() ? "(host)" : end.kernel, end.port},
+                       .to = {"(host)", port.name}});
         }
     }
 

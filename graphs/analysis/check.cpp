@@ -5,6 +5,7 @@
 #include "graphs/analysis/draft.h"
 #include "graphs/analysis/flow.h"
 #include "graphs/analysis/graph_params.h"
+#include "graphs/analysis/left_out.h"
 #include "graphs/analysis/records.h"
 #include "graphs/model/limits.h"
 
@@ -38,7 +39,8 @@ std::vector<PlanPort> edge_ports(const Plan &plan, const std::vector<ResolvedPor
     for (std::size_t i = 0; i < ports.size(); ++i) {
         edge.push_back({ports[i].name, ports[i].type, ports[i].note});
         for (const Route &route : pins[i].routes)
-            edge.back().ends.push_back({plan.kernels[route.kernel].name, route.port});
+            edge.back().ends.push_back(
+                {route.is_own_input ? "" : plan.kernels[route.kernel].name, route.port});
     }
     return edge;
 }
@@ -49,9 +51,11 @@ void judge(const Scope &top)
     run.plan.kernels.reserve(top.source.kernels);
     run.plan.queues.reserve(top.graph().queues.size());
     gather_records(top);
-    const Card edge = unfold(top, bind_top_params(top));
+    Card edge = unfold(top, bind_top_params(top));
+    join_held_queues(top, edge);
     run.plan.inputs = edge_ports(run.plan, edge.interface.inputs, edge.inputs);
     run.plan.outputs = edge_ports(run.plan, edge.interface.outputs, edge.outputs);
+    add_left_out_functions(run);
     name_functions(top);
     check_cycles(run);
     check_cycle_ranks(top);
@@ -87,7 +91,8 @@ Card unfold(const Scope &scope, Bindings params)
     const auto first_queue = std::ssize(queues);
     sheet.cards.reserve(graph.kernels.size());
     for (const Kernel &kernel : graph.kernels) {
-        Card &card = sheet.cards.emplace_back(check_kernel(sheet, kernel));
+        Card &card = sheet.cards.emplace_back(
+            kernel.enabled && !kernel.bypass ? check_kernel(sheet, kernel) : left_out_card(sheet, kernel));
         card.kernel = &kernel;
         check_name(scope, kernel, "kernel", sheet.card_named.emplace(kernel.name, &card).second);
     }

@@ -23,7 +23,7 @@ End end_on(Card &card, const std::string &name, Side side)
 
 End add_to_placeholder(Card &card, const std::string &name, Side side)
 {
-    if (side == Side::either)
+    if (side == Side::either || card.inputs.size() + card.outputs.size() >= limits::ports)
         return {};
     (side == Side::input ? card.interface.inputs : card.interface.outputs).push_back({.name = name});
     (side == Side::input ? card.inputs : card.outputs).emplace_back();
@@ -68,6 +68,18 @@ void refuse_port(const Scope &scope, Card &card, const PortRef &name, Side side,
 
 } // namespace
 
+End find_end_quietly(Sheet &sheet, const PortRef &name, Side side)
+{
+    const auto found = sheet.card_named.find(name.kernel);
+    if (found == sheet.card_named.end())
+        return {};
+    Card &card = *found->second;
+    const End end = end_on(card, name.port, side);
+    return end || card.interface.origin != Interface::Origin::missing
+               ? end
+               : add_to_placeholder(card, name.port, side);
+}
+
 End find_end(Sheet &sheet, const PortRef &name, Side side, const Site &site)
 {
     const Scope &scope = sheet.scope;
@@ -84,14 +96,10 @@ End find_end(Sheet &sheet, const PortRef &name, Side side, const Site &site)
         return {};
     }
     Card &card = *found->second;
-    if (const End end = end_on(card, name.port, side))
-        return end;
-    if (card.interface.origin == Interface::Origin::missing)
-        return card.inputs.size() + card.outputs.size() < limits::ports
-                   ? add_to_placeholder(card, name.port, side)
-                   : End{};
-    refuse_port(scope, card, name, side, site);
-    return {};
+    const End end = find_end_quietly(sheet, name, side);
+    if (!end && card.interface.origin != Interface::Origin::missing)
+        refuse_port(scope, card, name, side, site);
+    return end;
 }
 
 } // namespace danbi::graphs

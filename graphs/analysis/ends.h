@@ -19,4 +19,7 @@ struct End {
 // Reports at `site` why there is none.
 End find_end(Sheet &sheet, const PortRef &name, Side side, const Site &site);
 
+// Reports nothing.
+End find_end_quietly(Sheet &sheet, const PortRef &name, Side side);
+
 } // namespace danbi::graphs

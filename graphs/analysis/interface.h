@@ -64,4 +64,7 @@ struct Interface {
     bool operator==(const Interface &) const = default;
 };
 
+// Why such a kernel cannot be bypassed, such as "it takes f32, but gives cf32". Empty if it can.
+std::string bypass_fault(const Interface &interface);
+
 } // namespace danbi::graphs

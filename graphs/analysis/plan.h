@@ -71,6 +71,7 @@ struct PlanFunction {
     std::vector<PlanConstant> constants; // other values make another function
     std::vector<PlanLimit> limits;
     std::vector<PortGroup> groups;
+    bool is_left_out = false; // no kernel runs it, but its file, which is compiled, includes its header
 };
 
 // One property of a stream, as a port's key or a typed parameter gives it. A value of 0 is unknown.
@@ -144,7 +145,8 @@ struct PlanQueue {
 // One of the checked graph's own ports: the edge of a library export.
 struct PlanPort {
     std::string name, type, note;
-    std::vector<PortRef> ends; // with flat kernel names. An output has one
+    // With flat kernel names. An output has one, which is {"", NAME} if bypasses join it to the input NAME.
+    std::vector<PortRef> ends;
 };
 
 // The library kernel that reads a buffer's file, before the graph starts.

@@ -1,6 +1,6 @@
 // Queues, a subgraph's own ports, and ports that nothing reaches.
 #include "graphs/analysis/check_cache.h"
-#include "graphs/analysis/ends.h"
+#include "graphs/analysis/left_out.h"
 #include "graphs/model/types.h"
 
 #include <fmt/core.h>
@@ -53,25 +53,6 @@ void check_initial(const Scope &scope, const Queue &queue, const std::string &ty
                     fmt::format("initial items of the queue to '{}': {}", queue.to.text(), fault));
 }
 
-void plan_queue(const Scope &scope, const Queue &queue, const std::string &type, const Bound &capacity,
-                const Route &from, const Route &to)
-{
-    Plan &plan = scope.run.plan;
-    PlanQueue &planned =
-        plan.queues.emplace_back(PlanQueue{.from = {plan.kernels[from.kernel].name, from.port},
-                                           .to = {plan.kernels[to.kernel].name, to.port},
-                                           .type = type,
-                                           .feedback = queue.feedback,
-                                           .initial = queue.initial,
-                                           .legs = from.legs});
-    if (!queue.capacity.is_none())
-        planned.capacity = capacity.expression;
-    planned.legs.push_back({scope.path, queue.from, queue.to});
-    planned.legs.insert(planned.legs.end(), to.legs.begin(), to.legs.end());
-    scope.run.edges.push_back({&scope, &queue, from.kernel, to.kernel, from.push, to.pop, to.peek,
-                               known_count(capacity), find_number_type(type) != nullptr});
-}
-
 void check_queue(Sheet &sheet, const Queue &queue)
 {
     const Scope &scope = sheet.scope;
@@ -110,7 +91,12 @@ void add_own_input(Sheet &sheet, const GraphInput &input, Card &card)
     if (input.to.empty())
         scope.error(site, fmt::format("the input '{}' leads nowhere: 'to' lists the ports that it feeds",
                                       input.name));
+    else if (std::ranges::all_of(input.to, [&](const PortRef &name) { return disabled_card(sheet, name); }))
+        refuse_cut_off(scope, site, fmt::format("the input '{}' leads nowhere", input.name),
+                       *disabled_card(sheet, input.to.front()));
     for (const PortRef &name : input.to) {
+        if (disabled_card(sheet, name))
+            continue;
         const End end = find_end(sheet, name, Side::input, site);
         if (!end || !tie_input(scope, *end.pin, name, site, false))
             continue;
@@ -135,6 +121,9 @@ void add_own_output(Sheet &sheet, const GraphOutput &output, Card &card)
     if (!end)
         return;
     end.pin->tied_to = &output;
+    if (!end.card->kernel->enabled)
+        return refuse_cut_off(sheet.scope, {&output, nullptr, "from"},
+                              fmt::format("nothing feeds the output '{}'", output.name), *end.card);
     pin.routes = end.pin->routes;
     for (Route &route : pin.routes)
         route.legs.push_back({sheet.scope.path, output.from, {"", output.name}});
@@ -145,21 +134,49 @@ void check_loose(const Scope &scope, const Card &card, bool is_input)
     const Kernel &kernel = *card.kernel;
     const std::vector<ResolvedPort> &ports = is_input ? card.interface.inputs : card.interface.outputs;
     for (std::size_t i = 0; i < ports.size(); ++i) {
-        if ((is_input ? card.inputs : card.outputs)[i].tied_to)
+        const Pin &pin = (is_input ? card.inputs : card.outputs)[i];
+        if (pin.tied_to)
             continue;
         const Port *own = find_id(is_input ? kernel.inputs : kernel.outputs, ports[i].id);
-        scope.error({&kernel, own, {}, ports[i].name},
-                    is_input ? fmt::format("no queue feeds the input '{}.{}'", kernel.name, ports[i].name)
-                             : fmt::format("no queue reads the output '{}.{}'", kernel.name, ports[i].name));
+        const Site site{&kernel, own, {}, ports[i].name};
+        const std::string fault =
+            is_input ? fmt::format("no queue feeds the input '{}.{}'", kernel.name, ports[i].name)
+                     : fmt::format("no queue reads the output '{}.{}'", kernel.name, ports[i].name);
+        if (pin.cut_off_by)
+            refuse_cut_off(scope, site, fault, *pin.cut_off_by, is_input ? nullptr : &kernel);
+        else
+            scope.error(site, fault);
     }
 }
 
 } // namespace
 
+void plan_queue(const Scope &scope, const Queue &queue, const std::string &type, const Bound &capacity,
+                const Route &from, const Route &to)
+{
+    if (from.is_junction || to.is_junction)
+        return hold_queue(scope, queue, type, capacity, from, to);
+    Plan &plan = scope.run.plan;
+    PlanQueue &planned =
+        plan.queues.emplace_back(PlanQueue{.from = {plan.kernels[from.kernel].name, from.port},
+                                           .to = {plan.kernels[to.kernel].name, to.port},
+                                           .type = type,
+                                           .feedback = queue.feedback,
+                                           .initial = queue.initial,
+                                           .legs = from.legs});
+    if (!queue.capacity.is_none())
+        planned.capacity = capacity.expression;
+    planned.legs.push_back({scope.path, queue.from, queue.to});
+    planned.legs.insert(planned.legs.end(), to.legs.begin(), to.legs.end());
+    scope.run.edges.push_back({&scope, &queue, from.kernel, to.kernel, from.push, to.pop, to.peek,
+                               known_count(capacity), find_number_type(type) != nullptr});
+}
+
 void check_queues(Sheet &sheet)
 {
     for (const Queue &queue : sheet.scope.graph().queues)
-        check_queue(sheet, queue);
+        if (!leave_out_queue(sheet, queue))
+            check_queue(sheet, queue);
 }
 
 Card check_own_ports(Sheet &sheet)
@@ -181,7 +198,7 @@ void check_loose_ports(const Sheet &sheet)
 {
     for (const Card &card : sheet.cards) {
         // No queue can name the second kernel of a name.
-        if (sheet.card_named.at(card.kernel->name) != &card)
+        if (sheet.card_named.at(card.kernel->name) != &card || !card.kernel->enabled)
             continue;
         check_loose(sheet.scope, card, true);
         check_loose(sheet.scope, card, false);

@@ -11,11 +11,16 @@ struct Route {
     std::string port;
     std::optional<std::int64_t> pop, peek, push;
     std::vector<QueueLeg> legs; // inside subgraphs
+    bool is_junction = false;   // `kernel` is the number of a bypassed kernel, which is not in the plan
+    bool is_own_input = false;  // a bypass leads it back to the checked graph's own input `port`
 };
+
+struct Card;
 
 struct Pin {
     std::vector<Route> routes;
     const Element *tied_to = nullptr; // the first queue, or port of the graph, that reaches it
+    const Card *cut_off_by = nullptr; // a disabled kernel that would reach it
     bool is_linked = false;           // by a ticket
 };
 
@@ -47,6 +52,10 @@ void check_queues(Sheet &sheet);
 Card check_own_ports(Sheet &sheet);
 void check_loose_ports(const Sheet &sheet);
 void check_tickets(Sheet &sheet);
+
+// Adds the queue to the plan, for one route at each of its ends.
+void plan_queue(const Scope &scope, const Queue &queue, const std::string &type, const Bound &capacity,
+                const Route &from, const Route &to);
 
 // `is_first`: no earlier node of its kind has this name.
 void check_name(const Scope &scope, const Node &node, std::string_view noun, bool is_first);

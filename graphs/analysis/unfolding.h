@@ -10,6 +10,7 @@
 
 namespace danbi::graphs {
 
+struct HeldQueue;
 struct Unfolding;
 
 struct TooLarge {};
@@ -82,6 +83,13 @@ struct Unfolding {
     std::size_t suggestions_left = 50;     // each searches all names
     std::size_t pins = 0;
     bool has_errors = false;
+
+    // See left_out.h.
+    std::unique_ptr<Unfolding> aside;
+    bool is_aside = false;
+    std::size_t junctions = 0;
+    std::vector<std::shared_ptr<const HeldQueue>> held_queues;
+    std::deque<Queue> joined_queues;
 };
 
 // A fix that edits the element `id` of one of the graph's lists.

@@ -63,6 +63,12 @@ bool sets(const Kernel &kernel, std::string_view name)
     };
 }
 
+void let_mismatches_pass(Kernel &kernel)
+{
+    if (kernel.mismatch.empty())
+        kernel.mismatch = "warn";
+}
+
 struct MigrationRule {
     std::string_view kernels; // with blanks between them
     KernelChange change;
@@ -83,6 +89,11 @@ struct MigrationRule {
 const std::vector<MigrationRule> &migration_rules()
 {
     static const std::vector<MigrationRule> rules{
+        // Format 1 combined streams of any rates.
+        {"math.add math.subtract math.multiply math.divide math.min math.max math.zip math.complex "
+         "flow.join flow.merge flow.concat",
+         let_mismatches_pass},
+
         // The dsp pack.
 
         // The flow and math packs.

@@ -1,6 +1,7 @@
 // Labels are plain quoted strings, never records or HTML, so that one escape keeps any text as text.
 #include "graphs/layout/dot_text.h"
 
+#include "graphs/model/kernel_state.h"
 #include "graphs/model/lookup.h"
 
 #include <fmt/core.h>
@@ -42,6 +43,10 @@ std::string kernel_node(const Kernel &kernel, const Interface *interface, std::o
     std::string label = fmt::format("{}\n{}", kernel.label.empty() ? kernel.name : kernel.label,
                                     kernel.use.empty() ? kernel.source_name() : kernel.use);
     std::string style = interface && interface->parallel ? ", peripheries=2" : "";
+    if (const KernelState state = state_of(kernel); state != KernelState::enabled) {
+        label += state == KernelState::disabled ? "\ndisabled" : "\nbypassed";
+        style += ", color=gray60, fontcolor=gray45";
+    }
     if (heat) {
         const double share = std::clamp(*heat, 0.0, 1.0);
         label += fmt::format("\n{:.0f}%", 100 * share);

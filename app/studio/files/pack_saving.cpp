@@ -159,6 +159,8 @@ std::string packing_obstacle(const Document &document, ElementId kernel)
     const Kernel *own = find_id(document.graph().kernels, kernel);
     if (!own || !own->use.empty())
         return "Select one of your own kernels first.";
+    if (!own->enabled || own->bypass)
+        return "Enable " + own->name + " first, so that its types and values are known.";
     if (own->style == "paper")
         return "A pack cannot hold a kernel in the paper's style.";
     if (!document.checked().plan)
