@@ -32,7 +32,7 @@ BUILT_RUNTIME = f"""
 add_library(danbi_runtime INTERFACE)
 target_include_directories(danbi_runtime INTERFACE include)
 target_link_libraries(danbi_runtime INTERFACE
-    "{BUILD}/lib/libdanbi_runtime.a" boost_context hwloc stdc++ pthread)
+    "{BUILD}/lib/libdanbi_runtime.a" boost_context hwloc stdc++ pthread m)
 """
 
 
