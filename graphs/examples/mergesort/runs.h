@@ -1,4 +1,4 @@
-// Two sorted runs, and the search that lets their merge begin anywhere. Shared by split and merge.
+// Two sorted runs, and the search that lets their merge begin anywhere.
 #ifndef RUNS_H
 #define RUNS_H
 
@@ -9,6 +9,11 @@ typedef struct {
     const int32_t *left, *right;
     size_t left_count, right_count;
 } run_pair;
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
 
 // Runs travel through the queues one right after the other.
 static inline run_pair adjacent_runs(const int32_t *keys, size_t left_count, size_t right_count)

@@ -1,37 +1,65 @@
-// Sorts each chunk of keys into a run, by radix sort: one stable pass for each byte, lowest first.
+// Sorts each chunk of keys into a run, by a merge sort of its own that stays in one core's caches.
 #include "sort.gen.h"
 
-enum { BYTES = sizeof(int32_t), BYTE_VALUES = 256 };
+#include "lanes.h"
 
-// With the sign bit flipped, negative keys come first.
-static inline uint8_t byte_of(int32_t key, int byte)
+// Merges two neighbouring pairs of runs of `width` keys. Each pair is merged from both ends to its middle, so
+// no run can run out, and four merges are under way at once.
+static void merge_two_pairs(const int32_t *keys, int32_t *out, size_t width)
 {
-    return ((uint32_t)key ^ 0x80000000) >> 8 * byte;
+    size_t front[2] = {0}, back[2] = {0};
+    for (size_t done = 0; done < width; done += LANES)
+        for (size_t pair = 0; pair < 2; ++pair) {
+            const int32_t *left = keys + 2 * pair * width, *right = left + width;
+            int32_t *merged = out + 2 * pair * width;
+            const size_t last = width - LANES;
+            front[pair] += merge_lesser(left + done - front[pair], right + front[pair], merged + done);
+            back[pair] += merge_greater(left + last - back[pair], right + last - done + back[pair], merged + width + last - done);
+        }
 }
 
-// Copies the keys in the order of one byte. `tally` says how many have each value of it.
-static inline void order_by(int byte, const size_t *tally, const int32_t *from, int32_t *to, size_t count)
+// Makes runs of twice the `width`. The last ones may be shorter.
+static void merge_round(const int32_t *keys, int32_t *out, size_t count, size_t width)
 {
-    int32_t *next[BYTE_VALUES];
-    for (int value = 0; value < BYTE_VALUES; ++value) {
-        next[value] = to;
-        to += tally[value];
+    size_t start = 0;
+    for (; start + 4 * width <= count; start += 4 * width)
+        merge_two_pairs(keys + start, out + start, width);
+    for (; start < count; start += 2 * width) {
+        const size_t left = smaller(width, count - start);
+        merge_runs(adjacent_runs(keys + start, left, smaller(width, count - start - left)), out + start);
     }
-    for (size_t i = 0; i < count; ++i)
-        *next[byte_of(from[i], byte)]++ = from[i];
 }
 
-static void radix_sort(const int32_t *keys, int32_t *run, int32_t *spare, size_t count)
+static void sort_eights(const int32_t *keys, int32_t *out, size_t count)
 {
-    size_t tally[BYTES][BYTE_VALUES] = {0};
-    for (size_t i = 0; i < count; ++i)
-        for (int byte = 0; byte < BYTES; ++byte)
-            ++tally[byte][byte_of(keys[i], byte)];
+    const size_t whole = count / LANES * LANES;
+    for (size_t i = 0; i < whole; i += LANES)
+        sort_eight(keys + i, out + i);
+    int32_t rest[LANES];
+    for (size_t i = 0; i < LANES; ++i)
+        rest[i] = whole + i < count ? keys[whole + i] : INT32_MAX;
+    sort_eight(rest, rest);
+    memcpy(out + whole, rest, (count - whole) * sizeof *out);
+}
 
-    order_by(0, tally[0], keys, spare, count);
-    order_by(1, tally[1], spare, run, count);
-    order_by(2, tally[2], run, spare, count);
-    order_by(3, tally[3], spare, run, count);
+static void swap(int32_t **a, int32_t **b)
+{
+    int32_t *const first = *a;
+    *a = *b;
+    *b = first;
+}
+
+// The rounds go to and fro between `out` and `spare`, and start where they must to end in `out`.
+static void sort_run(const int32_t *keys, int32_t *out, int32_t *spare, size_t count)
+{
+    int32_t *from = out, *to = spare;
+    for (size_t width = LANES; width < count; width *= 2)
+        swap(&from, &to);
+    sort_eights(keys, from, count);
+    for (size_t width = LANES; width < count; width *= 2) {
+        merge_round(from, to, count, width);
+        swap(&from, &to);
+    }
 }
 
 danbi_status sort_fire(const sort_kernel *k)
@@ -45,7 +73,7 @@ danbi_status sort_fire(const sort_kernel *k)
     int32_t *run = danbi_reserve_push(k->runs, count);
     if (!run)
         return DANBI_DONE;
-    radix_sort(keys, run, danbi_scratch(k, count * sizeof *keys, NULL), count);
+    sort_run(keys, run, danbi_scratch(k, count * sizeof *keys, NULL), count);
 
     danbi_commit_pop(k->keys);
     danbi_commit_push(k->runs);

@@ -4,6 +4,8 @@
 // the first round can be planned while keys still arrive, since a pipe does not tell its length.
 #include "source.gen.h"
 
+#include "runs.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,11 +14,6 @@ typedef struct {
     size_t keys;    // keys of the present sort that have gone out
     size_t planned; // how many of those are in the plan's first round
 } progress;
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static size_t divide_up(size_t a, size_t b)
 {
