@@ -22,7 +22,8 @@ static size_t pack_block(packers *self, int level, const uint8_t *bytes, codec_s
     enum { long_block = 256 << 10 };
     if (cut.size >= long_block)
         return pack_open(&self->libdeflate, &self->zlib, level, bytes, cut.size);
-    return pack(&self->zlib, level, -MAX_WBITS, bytes, cut.history, cut.size, cut.size > 0 ? Z_SYNC_FLUSH : Z_FINISH);
+    return pack(&self->zlib, level, -MAX_WBITS, bytes, cut.history, cut.size,
+                cut.size > 0 ? Z_SYNC_FLUSH : Z_FINISH);
 }
 
 danbi_status codec_gzip_deflate_fire(const codec_gzip_deflate_kernel *k)
@@ -51,6 +52,7 @@ danbi_status codec_gzip_deflate_fire(const codec_gzip_deflate_kernel *k)
     danbi_commit_pop(k->in);
 
     danbi_keep_ticket(k->out);
-    return PUSH_ALL(k->blocks, &block, 1) && PUSH_ALL(k->out, self->zlib.result, block.packed_size) ? DANBI_OK
-                                                                                               : DANBI_DONE;
+    return PUSH_ALL(k->blocks, &block, 1) && PUSH_ALL(k->out, self->zlib.result, block.packed_size)
+               ? DANBI_OK
+               : DANBI_DONE;
 }

@@ -1,5 +1,6 @@
-// libdeflate is twice as fast as zlib, but ends every stream that it makes. This reopens such a stream, so that
-// the next block can follow it. A gzip file of several members would be simpler, but many readers stop after one.
+// libdeflate is twice as fast as zlib, but ends every stream that it makes. This reopens such a stream, so
+// that the next block can follow it. A gzip file of several members would be simpler, but many readers stop
+// after one.
 #pragma once
 
 #include "compressor.h"
@@ -21,7 +22,8 @@ static inline void end_open_packer(open_packer *self)
 }
 
 // Finds the bits at which the last block of a deflate stream starts and ends. Only decoding can tell them.
-static inline bool find_last_block(z_stream *reader, const uint8_t *packed, size_t size, size_t *start, size_t *end)
+static inline bool find_last_block(z_stream *reader, const uint8_t *packed, size_t size, size_t *start,
+                                   size_t *end)
 {
     enum { unused_bits = 7, in_last_block = 64, after_block = 128 };
     uint8_t unpacked[32768];
@@ -41,9 +43,10 @@ static inline bool find_last_block(z_stream *reader, const uint8_t *packed, size
     }
 }
 
-// Compresses `size` bytes into `room`'s result, ending on a byte as Z_SYNC_FLUSH does. Gives the size of that, or 0 if
-// there is no memory.
-static inline size_t pack_open(open_packer *self, compressor *room, int level, const uint8_t *bytes, size_t size)
+// Compresses `size` bytes into `room`'s result, ending on a byte as Z_SYNC_FLUSH does. Gives the size of
+// that, or 0 if there is no memory.
+static inline size_t pack_open(open_packer *self, compressor *room, int level, const uint8_t *bytes,
+                               size_t size)
 {
     enum { header_bits = 3 };
     static const uint8_t empty_lengths[] = {0, 0, 0xff, 0xff};
@@ -58,11 +61,12 @@ static inline size_t pack_open(open_packer *self, compressor *room, int level, c
         return 0;
     uint8_t *packed = room->result;
     size_t start = 0, end = 0;
-    if (!find_last_block(&self->reader, packed, libdeflate_deflate_compress(self->packer, bytes, size, packed, limit),
-                         &start, &end))
+    if (!find_last_block(&self->reader, packed,
+                         libdeflate_deflate_compress(self->packer, bytes, size, packed, limit), &start, &end))
         return 0;
 
-    // The last block loses its final flag. An empty stored block, whose header is zeros, then fills up the byte.
+    // The last block loses its final flag. An empty stored block, whose header is zeros, then fills up the
+    // byte.
     packed[start / 8] &= ~(1U << start % 8);
     packed[end / 8] &= (1U << end % 8) - 1;
     packed[end / 8 + 1] = 0;

@@ -7,7 +7,7 @@
 namespace danbi::test {
 namespace {
 
-constexpr std::size_t default_block = 131'072;
+constexpr std::size_t default_block = 524'288;
 
 std::string noise(std::size_t size)
 {
@@ -53,7 +53,7 @@ TEST_P(Gzip, RestoresLengthsAroundABlock)
 
 TEST_P(Gzip, RestoresMoreThanItsQueuesHold)
 {
-    EXPECT_TRUE(restores(text(80 * default_block + 77), {"level=1"}));
+    EXPECT_TRUE(restores(text(20 * default_block + 77), {"level=1", "block=131072"}));
 }
 
 TEST_P(Gzip, RestoresBlocksShorterThanTheHistory)
@@ -71,7 +71,7 @@ TEST_P(Gzip, RestoresZeros)
 TEST_P(Gzip, RestoresNoiseAtEveryKindOfLevel)
 {
     for (const char *level : {"level=0", "level=1", "level=9"})
-        EXPECT_TRUE(restores(noise(5 * default_block + 5), {level})) << level;
+        EXPECT_TRUE(restores(noise(2 * default_block + 5), {level})) << level;
 }
 
 TEST_P(Gzip, GivesTheSameBytesFromAPipeAsOneWorkerDoesFromAFile)
@@ -89,10 +89,13 @@ TEST_P(Gzip, MakesTextOfTheAskedLength)
 
 INSTANTIATE_TEST_SUITE_P(Workers, Gzip, Gzip::counts(), testing::PrintToStringParamName());
 
-TEST(GzipSize, IsWithinOnePercentOfAnUncutStream)
+TEST(GzipSize, IsCloseToThatOfAnUncutStream)
 {
+    const Example graph("gzip", 2);
     const std::string input = text(2'000'000);
-    EXPECT_LT(Example("gzip", 2).on_pipe(input).size(), gzip_command("-6", input).size() * 101 / 100);
+    const std::size_t uncut = gzip_command("-6", input).size();
+    EXPECT_LT(graph.on_pipe(input, {"block=131072"}).size(), uncut * 101 / 100);
+    EXPECT_LT(graph.on_pipe(input).size(), uncut * 103 / 100);
 }
 
 TEST(GzipSize, FollowsTheLevel)

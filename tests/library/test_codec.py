@@ -91,6 +91,24 @@ def test_gunzip_passes_what_gzip_passes(danbi):
         assert cause in result.stderr if cause else result.stdout == expected.stdout
 
 
+@pytest.mark.parametrize("level", [0, 1, 6])
+def test_long_gzip_blocks_make_one_member_wherever_in_a_byte_they_end(danbi, level):
+    block = 256 << 10
+    data = b"".join((NOISE[: 37 * i] + b"abc" * block)[:block] for i in range(40)) + NOISE
+    text = (
+        use("read", "io.read", "u8")
+        + use("cut", "codec.gzip_cut", block=block)
+        + use("pack", "codec.gzip_deflate", level=level)
+        + use("frame", "codec.gzip_frame")
+        + use("write", "io.write", "u8")
+    )
+    ends = ["read.out cut.in", "cut.cuts pack.cuts", "cut.out pack.in", "pack.blocks frame.blocks"]
+    ends += ["pack.out frame.in", "frame.out write.in"]
+    result = danbi.graph(text + "".join(queue(*pair.split()) for pair in ends)).attempt(stdin=data)
+    one_member = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    assert one_member.decompress(result.stdout) == data and one_member.eof and not one_member.unused_data
+
+
 def test_cut(danbi):
     assert pieces_from(danbi, "codec.cut", as_bytes(b"abcdefg"), size=3) == [b"abc", b"def", b"g"]
     lines = as_bytes(b"a\nb\ncd\nlong line\nend")

@@ -21,15 +21,16 @@ typedef int32_t eight __attribute__((vector_size(LANES * sizeof(int32_t)), align
 #include <immintrin.h>
 #define LESSER(a, b) (eight) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
 #define GREATER(a, b) (eight) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
-#define COUNT_TRUE(mask) (size_t) __builtin_popcount(_mm256_movemask_ps((__m256)(mask)))
+#define COUNT_TRUE(mask) (size_t)__builtin_popcount(_mm256_movemask_ps((__m256)(mask)))
 #else
 #define LESSER(a, b) ((b) ^ (((a) ^ (b)) & ((a) < (b))))
 #define GREATER(a, b) ((a) ^ (((a) ^ (b)) & ((a) < (b))))
-#define COUNT_TRUE(mask) (size_t) - ((mask)[0] + (mask)[1] + (mask)[2] + (mask)[3] + (mask)[4] + (mask)[5] + (mask)[6] + (mask)[7])
+#define COUNT_TRUE(mask)                                                                                     \
+    (size_t)-((mask)[0] + (mask)[1] + (mask)[2] + (mask)[3] + (mask)[4] + (mask)[5] + (mask)[6] + (mask)[7])
 #endif
 
-// One stage of a sorting network: each lane meets the lane whose number differs by XOR with `flip`, and of the
-// two the one that has `bit` set keeps the greater key.
+// One stage of a sorting network: each lane meets the lane whose number differs by XOR with `flip`, and of
+// the two the one that has `bit` set keeps the greater key.
 #define EACH_LANE(F, x) F(0, x), F(1, x), F(2, x), F(3, x), F(4, x), F(5, x), F(6, x), F(7, x)
 #define PARTNER(lane, flip) ((lane) ^ (flip))
 #define WINNER(lane, bit) ((lane) & (bit) ? LANES + (lane) : (lane))
@@ -89,7 +90,8 @@ static inline void merge_in_parts(run_pair runs, size_t stride, int32_t *out)
     for (size_t i = 0; i < stride; i += LANES)
         for (size_t part = 0; part < PARTS; ++part) {
             const size_t place = part * stride + i;
-            from_right[part] += merge_lesser(runs.left + (place - from_right[part]), runs.right + from_right[part], out + place);
+            from_right[part] += merge_lesser(runs.left + (place - from_right[part]),
+                                             runs.right + from_right[part], out + place);
         }
 }
 

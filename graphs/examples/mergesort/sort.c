@@ -14,7 +14,8 @@ static void merge_two_pairs(const int32_t *keys, int32_t *out, size_t width)
             int32_t *merged = out + 2 * pair * width;
             const size_t last = width - LANES;
             front[pair] += merge_lesser(left + done - front[pair], right + front[pair], merged + done);
-            back[pair] += merge_greater(left + last - back[pair], right + last - done + back[pair], merged + width + last - done);
+            back[pair] += merge_greater(left + last - back[pair], right + last - done + back[pair],
+                                        merged + width + last - done);
         }
 }
 
