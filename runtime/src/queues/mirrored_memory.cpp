@@ -12,15 +12,24 @@ namespace {
 constexpr int read_write = PROT_READ | PROT_WRITE;
 constexpr int anonymous = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
 
-// Fails unless `spare` bytes of address space are left afterwards.
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t largest_common_object = std::size_t{16} << 20;
+
+// Fails unless `spare` bytes of address space are left afterwards. A large range starts on a huge page.
 char *reserve_addresses(std::size_t size, std::size_t spare = 0)
 {
-    void *room = mmap(nullptr, size + spare, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    const std::size_t alignment = size > 2 * largest_common_object ? huge_page : 1;
+    std::size_t left = size + std::max(spare, alignment > 1 ? huge_page : 0);
+    void *const room = mmap(nullptr, left, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (room == MAP_FAILED)
         return nullptr;
-    if (spare > 0)
-        munmap(static_cast<char *>(room) + size, spare);
-    return static_cast<char *>(room);
+    void *aligned = room;
+    auto *const start = static_cast<char *>(std::align(alignment, size, aligned, left));
+    if (start != room)
+        munmap(room, start - static_cast<char *>(room));
+    if (left > size)
+        munmap(start + size, left - size);
+    return start;
 }
 
 // Valgrind and emulators cannot duplicate a mapping.
@@ -65,7 +74,6 @@ char *PagePool::take(std::size_t size, Extent &taken)
 {
     if (size > rest_.size) {
         release_rest();
-        constexpr std::size_t largest_common_object = std::size_t{16} << 20;
         rest_ = {std::max(size, std::min(taken_, largest_common_object))};
         next_ = reserve_addresses(2 * rest_.size);
         if (!next_ || !map_new_object(rest_, next_)) {
@@ -104,6 +112,23 @@ MirroredMemory::MirroredMemory(std::size_t bytes, PagePool &pool) : size_(rounde
 {
     base_ = pool.take(size_, extents_[0]);
     mapped_ = base_ != nullptr;
+    // A queue that carries only a few items keeps to small pages.
+    if (size_ > largest_common_object)
+        next_huge_page_ = 2 * huge_page;
+}
+
+void MirroredMemory::make_huge_pages(std::uint64_t offset)
+{
+    // Older C libraries lack the names MADV_POPULATE_WRITE and MADV_COLLAPSE. Collapsing needs a page to
+    // start from.
+    constexpr int populate = 23, collapse = 25;
+    while (offset - first_ > next_huge_page_) {
+        char *const page = base_ + next_huge_page_;
+        const bool is_made = next_huge_page_ + huge_page <= size_ &&
+                             madvise(page, rounded(1), populate) == 0 &&
+                             madvise(page, huge_page, collapse) == 0;
+        next_huge_page_ = is_made ? next_huge_page_ + huge_page : UINT64_MAX;
+    }
 }
 
 MirroredMemory::MirroredMemory(std::size_t bytes, const MirroredMemory &smaller, std::uint64_t oldest)

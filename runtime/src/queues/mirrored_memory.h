@@ -60,13 +60,23 @@ public:
     // Moves `offset` to the start of the memory. The contents are lost, and lower offsets become invalid.
     void start_over_at(std::uint64_t offset) { first_ = offset; }
 
+    // Says that the bytes before `offset` are about to be written. A large ring then takes huge pages, where
+    // the system has them, since small ones cost eight times as much to fault in and to free.
+    void prepare_until(std::uint64_t offset)
+    {
+        if (offset - first_ > next_huge_page_)
+            make_huge_pages(offset);
+    }
+
     void unmap();
 
 private:
+    void make_huge_pages(std::uint64_t offset);
     bool map_pages(const MirroredMemory &smaller, std::size_t first_byte);
 
     std::size_t size_;
     std::uint64_t first_ = 0;
+    std::uint64_t next_huge_page_ = UINT64_MAX; // This counts bytes from `base_`.
     char *base_ = nullptr;
     bool mapped_ = false;
     std::vector<Extent> extents_;

@@ -63,6 +63,7 @@ char *OutputPort::reserve(Reservation &reservation, std::uint64_t count)
     assert(count <= room());
     claim(reservation, count);
     stored_until_ = reserved_;
+    ring.prepare_until(reserved_);
     return ring.writable(reservation.start);
 }
 

@@ -38,6 +38,7 @@ public:
     // A reader loads `written` first, since any memory that is current after that has those items.
     char *readable(std::uint64_t position) const { return current_.load()->at(position * item_size); }
     char *writable(std::uint64_t position) const { return readable(position); }
+    void prepare_until(std::uint64_t position) { current_.load()->prepare_until(position * item_size); }
 
     std::uint64_t slots() const { return slots_; }
     std::uint64_t most_slots() const; // The budget allows this many.
