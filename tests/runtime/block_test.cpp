@@ -8,19 +8,6 @@ namespace {
 
 DANBI_TEST_EVERY_WAY(Blocks);
 
-BlockKernel window_sum(std::size_t peek, std::size_t pop)
-{
-    return {.inputs = {{pop, peek}},
-            .outputs = {1},
-            .parallel = true,
-            .fire = [=](const Block *k, std::size_t n) {
-                for (std::size_t i = 0; i < n; ++i)
-                    k->out[0][i] =
-                        std::accumulate(k->in[0] + i * pop, k->in[0] + i * pop + peek, std::int64_t{0});
-                return DANBI_OK;
-            }};
-}
-
 TEST_P(Blocks, PeekWindowsAreContiguousAcrossTheEndOfTheRing)
 {
     graph.count("count", 5001)

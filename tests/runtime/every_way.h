@@ -7,6 +7,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 namespace danbi::test {
 
 using runtime::Event;
@@ -75,6 +77,18 @@ inline danbi_status add_inputs(const Block *k, std::size_t n)
 inline BlockKernel adder()
 {
     return {.inputs = {{1}, {1}}, .outputs = {1}, .parallel = true, .fire = add_inputs};
+}
+
+inline BlockKernel window_sum(std::size_t peek, std::size_t pop)
+{
+    return {
+        .inputs = {{pop, peek}}, .outputs = {1}, .parallel = true, .fire = [](const Block *k, std::size_t n) {
+            const auto [step, length] = k->pops[0];
+            for (std::size_t i = 0; i < n; ++i)
+                k->out[0][i] =
+                    std::accumulate(k->in[0] + i * step, k->in[0] + i * step + length, std::int64_t{0});
+            return DANBI_OK;
+        }};
 }
 
 inline DynamicKernel head(std::int64_t limit)

@@ -127,6 +127,26 @@ TestGraph &TestGraph::collect(const std::string &name, Items &items)
                                  }});
 }
 
+TestGraph &TestGraph::settled_by(std::function<void(void *, runtime::Settlement &)> settle)
+{
+    description_.kernels.back().settle = std::move(settle);
+    return *this;
+}
+
+TestGraph &TestGraph::padded(std::uint64_t before, std::uint64_t after)
+{
+    return settled_by([=](void *, runtime::Settlement &settlement) {
+        settlement.inputs[0].pad_before = before;
+        settlement.inputs[0].pad_after = after;
+    });
+}
+
+TestGraph &TestGraph::describing()
+{
+    description_.kernels.back().described_outputs = {0};
+    return *this;
+}
+
 TestGraph &TestGraph::queue(const std::string &from, const std::string &to, const QueueOptions &options)
 {
     const auto *initial = reinterpret_cast<const char *>(options.initial.data());

@@ -83,6 +83,11 @@ public:
     TestGraph &copy(const std::string &name); // a parallel block kernel
     TestGraph &collect(const std::string &name, Items &items);
 
+    // These concern the kernel that was added last.
+    TestGraph &settled_by(std::function<void(void *fields, runtime::Settlement &)> settle);
+    TestGraph &padded(std::uint64_t before, std::uint64_t after); // its input 0
+    TestGraph &describing();                                      // its output 0
+
     // An end without a port means port 0.
     TestGraph &queue(const std::string &from, const std::string &to, const QueueOptions &options = {});
     TestGraph &chain(const std::vector<std::string> &ends, std::uint64_t capacity = 0);

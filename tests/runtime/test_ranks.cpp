@@ -14,7 +14,8 @@ runtime::Description copy_of(const runtime::Description &original)
     runtime::Description copy{.queues = original.queues, .tickets = original.tickets};
     for (const runtime::KernelDescription &kernel : original.kernels) {
         const std::size_t size = kernel.spec.function->kernel_size;
-        copy.kernels.push_back({.spec = kernel.spec});
+        copy.kernels.push_back(
+            {.spec = kernel.spec, .settle = kernel.settle, .described_outputs = kernel.described_outputs});
         std::memcpy(copy.kernels.back().fields.at_least(size), kernel.fields.data(), size);
     }
     return copy;

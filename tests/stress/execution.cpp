@@ -16,7 +16,35 @@ struct Memory {
 
     std::int64_t state = 0;
     std::uint64_t firings = 0;
+    bool has_described = false;
 };
+
+// Only sequential kernels describe, and any failure shows as that of the run.
+danbi_status describe_if(Describes now, const NodeRecipe &node, Memory &memory, const auto *k)
+{
+    const danbi_signal signal{.channels = 2};
+    return node.describes == now && !std::exchange(memory.has_described, true)
+               ? danbi_describe(k, out[0], &signal)
+               : DANBI_OK;
+}
+
+// The rates are set only by settling, so a batch that came before it would go wrong.
+void settle_late(TestGraph &graph, const Recipe &recipe, std::size_t index)
+{
+    const NodeRecipe &node = recipe.nodes[index];
+    if (node.describes != Describes::not_at_all)
+        graph.describing();
+    if (node.role == Role::block)
+        std::ranges::fill(reinterpret_cast<Block *>(graph.description().kernels.back().fields.data())->pushes,
+                          0);
+    graph.settled_by([&recipe, &node, index](void *fields, runtime::Settlement &settlement) {
+        if (node.role == Role::block)
+            std::ranges::copy(node.outputs, static_cast<Block *>(fields)->pushes);
+        for (const EdgeRecipe &edge : recipe.edges)
+            if (edge.to == index)
+                settlement.inputs[edge.input] = {.pad_before = edge.pad_before, .pad_after = edge.pad_after};
+    });
+}
 
 void fill(std::int64_t *window, std::size_t output, std::int64_t result, std::size_t first, std::size_t count)
 {
@@ -137,7 +165,9 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
 {
     DynamicKernel kernel{
         .inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
+    kernel.init = [&node, &memory](Dynamic *k) { return describe_if(Describes::in_init, node, memory, k); };
     kernel.fire = [&node, &memory](const Dynamic *k) {
+        describe_if(Describes::in_a_firing, node, memory, k);
         switch (node.role) {
         case Role::burst:
             return fire_burst(node, memory, k);
@@ -165,10 +195,10 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
 }
 
 // Any placement that keeps each cycle together must do.
-std::vector<runtime::Home> random_homes(const runtime::Description &description,
-                                        const runtime::Settings &settings, std::size_t ranks,
-                                        std::uint64_t seed)
+std::vector<runtime::Home> random_homes(runtime::Description &description, const runtime::Settings &settings,
+                                        std::size_t ranks, std::uint64_t seed)
 {
+    runtime::estimate_rates(description);
     const runtime::Netlist netlist(description, settings.placement.workers);
     const std::vector<std::size_t> &cycles = netlist.components;
     std::vector<runtime::Home> homes = runtime::distribute(netlist, runtime::estimate_workload(netlist),
@@ -190,15 +220,22 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
     for (std::size_t i = 0; i < recipe.nodes.size(); ++i) {
         const NodeRecipe &node = recipe.nodes[i];
         const auto fire = [&node, &memory = memories[i]](const Block *k, std::size_t n) {
+            describe_if(Describes::in_a_firing, node, memory, k);
             return fire_block(node, memory, k, n);
+        };
+        const auto init = [&node, &memory = memories[i]](Block *k) {
+            return describe_if(Describes::in_init, node, memory, k);
         };
         if (node.role == Role::sink)
             graph.collect(concat("k", i), streams.sinks[i]);
         else if (node.role == Role::block)
-            graph.add(concat("k", i), BlockKernel{node.inputs, node.outputs, node.parallel,
-                                                  node.ends_itself ? std::nullopt : node.firings, fire});
+            graph.add(concat("k", i),
+                      BlockKernel{node.inputs, node.outputs, node.parallel,
+                                  node.ends_itself ? std::nullopt : node.firings, fire, init});
         else
             add_dynamic(graph, concat("k", i), node, memories[i]);
+        if (recipe.settles)
+            settle_late(graph, recipe, i);
     }
     for (const EdgeRecipe &edge : recipe.edges)
         graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input),

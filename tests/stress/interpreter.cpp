@@ -13,8 +13,22 @@ struct Channel {
 
     const std::int64_t *take(std::size_t count) { return items.data() + std::exchange(read, read + count); }
 
+    void put(std::int64_t item)
+    {
+        if (pushed++ == 0)
+            items.resize(recipe->pad_before);
+        items.push_back(item);
+    }
+
+    void close()
+    {
+        if (!std::exchange(closed, true) && pushed > 0)
+            items.resize(items.size() + recipe->pad_after);
+    }
+
+    const EdgeRecipe *recipe = nullptr;
     Items items;
-    std::size_t read = 0;
+    std::size_t pushed = 0, read = 0;
     bool closed = false;
 };
 
@@ -60,14 +74,14 @@ private:
     {
         for (const auto &readers : outputs)
             for (Channel *channel : readers)
-                channel->closed = true;
+                channel->close();
         return ended = true;
     }
 
     void put(std::size_t output, std::int64_t item)
     {
         for (Channel *channel : outputs[output])
-            channel->items.push_back(item);
+            channel->put(item);
     }
 
     void emit(std::size_t output, std::int64_t result, std::size_t count)
@@ -150,7 +164,9 @@ Streams interpret(const Recipe &recipe)
     std::vector<Channel> channels(recipe.edges.size());
     for (std::size_t i = 0; i < channels.size(); ++i) {
         const EdgeRecipe &edge = recipe.edges[i];
-        channels[i].items = edge.options.initial;
+        channels[i].recipe = &edge;
+        for (const std::int64_t item : edge.options.initial)
+            channels[i].put(item);
         nodes[edge.from].outputs[edge.output].push_back(&channels[i]);
         nodes[edge.to].inputs[edge.input] = &channels[i];
     }
@@ -170,7 +186,7 @@ Streams interpret(const Recipe &recipe)
     for (const Node &node : nodes)
         streams.sinks.push_back(node.collected);
     for (const Channel &channel : channels)
-        streams.pushed.push_back(channel.items.size());
+        streams.pushed.push_back(channel.pushed);
     return streams;
 }
 

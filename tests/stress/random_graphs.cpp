@@ -93,14 +93,18 @@ std::string difference(const Streams &got, const Streams &wanted)
 Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, std::size_t ranks,
                             std::uint64_t seed, std::string &failure)
 {
+    constexpr std::string_view refusal = "no steady state";
     try {
-        return execute(recipe, settings, ranks, seed, failure);
-    } catch (const runtime::Error &refusal) {
-        if (std::string_view(refusal.what()).find("no steady state") == std::string_view::npos)
+        // Where kernels settle late, so does the refusal.
+        if (Streams streams = execute(recipe, settings, ranks, seed, failure);
+            failure.find(refusal) == failure.npos)
+            return streams;
+    } catch (const runtime::Error &error) {
+        if (std::string_view(error.what()).find(refusal) == std::string_view::npos)
             throw;
-        settings.scheduler = runtime::schedulers().front().name;
-        return execute(recipe, settings, ranks, seed, failure);
     }
+    settings.scheduler = runtime::schedulers().front().name;
+    return execute(recipe, settings, ranks, seed, failure);
 }
 
 bool passes(std::uint64_t seed)

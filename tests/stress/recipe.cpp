@@ -43,6 +43,11 @@ public:
         for (std::size_t i = 0; i < outputs_.size(); ++i)
             if (!outputs_[i].read || one_in(6))
                 connect(outputs_[i], add({.role = Role::sink, .inputs = {{1}}}), 0);
+        recipe_.settles = !one_in(3);
+        if (recipe_.settles && !one_in(4))
+            add_padding();
+        if (recipe_.settles && !one_in(4))
+            add_descriptions();
         return recipe_;
     }
 
@@ -206,6 +211,23 @@ private:
         recipe_.edges.push_back({last, 1, first, 0, {capacity(), true, some_items(between(1, 4))}});
     }
 
+    // Zeros behind a loop that has run dry would go round it in the interpreter.
+    void add_padding()
+    {
+        for (EdgeRecipe &edge : recipe_.edges) {
+            edge.pad_before = one_in(3) ? between(1, one_in(4) ? 40 : 5) : 0;
+            edge.pad_after = one_in(3) && recipe_.nodes[edge.to].role != Role::countdown ? between(1, 8) : 0;
+        }
+    }
+
+    // None of these kernels is in a cycle.
+    void add_descriptions()
+    {
+        for (NodeRecipe &node : recipe_.nodes)
+            if (node.role == Role::chunks || (node.inputs.empty() && !node.parallel))
+                node.describes = static_cast<Describes>(between(0, 3));
+    }
+
     std::mt19937_64 random_;
     bool roomy_; // few small queues, so that batches and spans get long
     Recipe recipe_;
@@ -231,12 +253,14 @@ std::string describe(const Recipe &recipe)
             text += concat(", pop ", rate.pop, " of ", rate.peek);
         for (const std::size_t push : node.outputs)
             text += concat(", push ", push);
+        text += concat(", describes ", static_cast<int>(node.describes));
         text += node.firings ? concat(", ", *node.firings, " firings\n") : "\n";
     }
     for (const EdgeRecipe &edge : recipe.edges)
-        text += concat("k", edge.from, ".out", edge.output, " -> k", edge.to, ".in", edge.input,
-                       ", capacity ", edge.options.capacity, ", ", edge.options.initial.size(), " initial",
-                       edge.options.feedback ? ", feedback\n" : "\n");
+        text +=
+            concat("k", edge.from, ".out", edge.output, " -> k", edge.to, ".in", edge.input, ", capacity ",
+                   edge.options.capacity, ", ", edge.options.initial.size(), " initial, padding ",
+                   edge.pad_before, " and ", edge.pad_after, edge.options.feedback ? ", feedback\n" : "\n");
     return text;
 }
 

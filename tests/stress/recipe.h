@@ -15,6 +15,9 @@ enum class Role {
     sink,
 };
 
+// When a kernel gives the description of its output 0, for which the kernels after it then wait.
+enum class Describes { not_at_all, in_init, in_a_firing, by_pushing };
+
 struct NodeRecipe {
     Role role = Role::block;
     bool parallel = false;
@@ -24,16 +27,19 @@ struct NodeRecipe {
     bool ends_itself = false; // by danbi_done_after, not by `firings` in the graph
     bool drawn_ticket = false;
     std::size_t size = 1;
+    Describes describes = Describes::not_at_all;
 };
 
 struct EdgeRecipe {
     std::size_t from, output, to, input;
     QueueOptions options;
+    std::size_t pad_before = 0, pad_after = 0;
 };
 
 struct Recipe {
     std::vector<NodeRecipe> nodes; // only feedback edges lead to an earlier one
     std::vector<EdgeRecipe> edges;
+    bool settles = false; // padding and descriptions need this
 };
 
 Recipe random_recipe(std::uint64_t seed);

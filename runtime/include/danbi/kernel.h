@@ -76,19 +76,6 @@ typedef struct danbi_firing danbi_firing;
 
 // ---- Block kernels ----
 
-// Gives an output's length from an input's, without its padding. With `frames` as the input's items over
-// `in_frame`, rounded down, the output has ceil((frames * up + extra) / down) frames of `out_frame` items.
-typedef struct danbi_length {
-    size_t in_frame, out_frame;
-    uint64_t up, down;
-    int64_t extra;
-} danbi_length;
-
-// Only `init` may call this. Firings that read the `pad_after` of `in` may then push more than belongs to the
-// stream, since `out` is cut off at this length. It copies `length`, and cuts nothing from other firings.
-#define danbi_trim(k, out, in, ...)                                                                          \
-    danbi_firing_trim((k)->danbi_self, DANBI_FIELD(k, out), DANBI_FIELD(k, in), __VA_ARGS__)
-
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
 #define danbi_set_firings(k, count) danbi_firing_set_limit((k)->danbi_self, count)
 
@@ -140,8 +127,10 @@ typedef struct danbi_length {
 // Gives up the turn, used or not. That happens by itself when the firing returns.
 #define danbi_consume_ticket(port) danbi_port_consume_ticket(DANBI_PORT(port))
 
-// A source may call this at any time, to say that it will push `count` items on this port in all. This only
-// lets the run show a percentage. A block source's number of firings does the same.
+// A source may call this at any time, to say that it will push `count` items on this port in all. The run
+// then shows a percentage. A block source's number of firings does the same. With DANBI_ENDLESS, items that
+// are left of the stream draw no warning.
+#define DANBI_ENDLESS UINT64_MAX
 #define danbi_expect_items(out, count) danbi_port_expect_items(DANBI_OUTPUT(out), count)
 
 // Waits until a listed input has an item, and gives the position of the first such one, or -1 when all have
@@ -169,7 +158,6 @@ void danbi_firing_discard_output(danbi_firing *firing, const char *path);
 danbi_status danbi_firing_claim_input(danbi_firing *firing, const char *path);
 const danbi_signal *danbi_firing_signal(danbi_firing *firing, size_t field);
 danbi_status danbi_firing_describe(danbi_firing *firing, size_t field, const danbi_signal *signal);
-void danbi_firing_trim(danbi_firing *firing, size_t output, size_t input, const danbi_length *length);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);

@@ -114,7 +114,8 @@ void danbi_add_rob(danbi_graph *graph, const char *kernel, const void *items, si
 //
 // A cycle waits for all queues that enter it. Its next kernel to settle is then the first one, in the order
 // of adding, whose inputs are all described; or else the first that knows anything about an input; or else
-// the first. Inputs that are not yet described are unknown to the settle function.
+// the first. Inputs that are not yet described are unknown to the settle function, which is then
+// called once more on a copy of the kernel, to find faults.
 typedef void danbi_settle_function(danbi_graph *graph, void *kernel);
 
 // These two are for `wire`, and concern the kernel that was added last. Without a settle function, its
@@ -138,7 +139,7 @@ void danbi_pad(danbi_graph *graph, size_t input, size_t before, size_t after);
 // Does what `limited` and `firings` do in danbi_kernel_spec.
 void danbi_limit_firings(danbi_graph *graph, uint64_t firings);
 
-// The first records a fault, and the second prints a warning. The runtime puts the kernel's name in front.
+// The first records a fault, and the second prints a warning. Both put "'KERNEL' " in front.
 void danbi_refuse(danbi_graph *graph, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void danbi_caution(danbi_graph *graph, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

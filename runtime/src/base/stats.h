@@ -70,6 +70,10 @@ struct QueueStats {
     std::uint64_t item_size = 0, capacity = 0, pushed = 0, popped = 0, left = 0, fused_items = 0;
     double fill_seconds = 0;
     bool cut = false;
+    bool undescribed = false; // The stream's description has not come. In it, 0 is unknown.
+    double sample_rate = 0;
+    std::uint64_t channels = 0, width = 0, height = 0;
+    std::optional<double> centre_frequency;
     bool leaves_source = false, enters_sink = false; // Only the summary at a run's end uses these two.
 
     static void for_each_field(auto visit)
@@ -84,6 +88,12 @@ struct QueueStats {
         visit("fused_items", &QueueStats::fused_items);
         visit("fill_seconds", &QueueStats::fill_seconds);
         visit("cut", &QueueStats::cut, Presence::if_set);
+        visit("undescribed", &QueueStats::undescribed, Presence::if_set);
+        visit("sample_rate", &QueueStats::sample_rate, Presence::if_set);
+        visit("channels", &QueueStats::channels, Presence::if_set);
+        visit("centre_frequency", &QueueStats::centre_frequency, Presence::if_set);
+        visit("width", &QueueStats::width, Presence::if_set);
+        visit("height", &QueueStats::height, Presence::if_set);
     }
 };
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
+#include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 namespace danbi::runtime {
@@ -57,6 +59,18 @@ std::string byte_size(std::uint64_t bytes)
         unit *= 1024;
     return fixed(static_cast<double>(bytes) / static_cast<double>(unit), bytes % unit == 0 ? 0 : 1) +
            units[step];
+}
+
+std::string formatted(const char *format, va_list arguments)
+{
+    char *text = nullptr;
+    if (vasprintf(&text, format, arguments) < 0)
+        return format;
+    std::string message = text;
+    std::free(text);
+    while (message.ends_with('\n'))
+        message.pop_back();
+    return message;
 }
 
 std::string last_system_error()

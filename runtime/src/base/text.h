@@ -3,6 +3,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdarg>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -37,5 +38,8 @@ std::string counted(std::uint64_t count, std::string_view noun); // 1 item, 1,20
 std::string scaled(double value);                                // 41.2 M
 std::string byte_size(std::uint64_t bytes);                      // 16 MiB
 std::string last_system_error();
+
+// Formats a message that C code has passed, and drops its final line breaks.
+__attribute__((format(printf, 1, 0))) std::string formatted(const char *format, va_list arguments);
 
 } // namespace danbi::runtime

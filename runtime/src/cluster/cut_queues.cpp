@@ -135,17 +135,14 @@ void CutQueues::take_credit(Queue &queue, std::uint64_t read, std::uint64_t requ
 
 void CutQueues::send_end(const Kernel &kernel)
 {
-    std::vector<std::uint64_t> written;
-    written.reserve(kernel.outputs.size());
-    for (const OutputPort &output : kernel.outputs)
-        written.push_back(output.ring.written.load());
-    messenger_.broadcast(Tag::ended, kernel.index, written);
+    messenger_.broadcast(Tag::ended, kernel.index, kernel.ending);
 }
 
 void CutQueues::receive_end(MessageReader &message)
 {
     auto &kernel = static_cast<ProxyKernel &>(*run_.kernels[message.next<std::size_t>()]);
-    endings_.push_back({&kernel, message.next<std::vector<std::uint64_t>>()});
+    message(kernel.ending);
+    endings_.push_back(&kernel);
     for (const InputPort &input : kernel.inputs)
         if (Outlet *outlet = outlet_of_[input.queue->index])
             std::erase(outlet->queues, input.queue);
@@ -163,14 +160,14 @@ bool CutQueues::can_end(const ProxyKernel &kernel) const
 
 void CutQueues::let_ends_take_effect()
 {
-    std::erase_if(endings_, [this](const Ending &ending) {
-        ProxyKernel &kernel = *ending.kernel;
+    std::erase_if(endings_, [this](ProxyKernel *ending) {
+        ProxyKernel &kernel = *ending;
         if (!can_end(kernel))
             return false;
         for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
             const LockGuard hold(kernel.unit->lock);
             if (kernel.outputs[i].discards())
-                kernel.outputs[i].skip_to(ending.written[i]);
+                kernel.outputs[i].skip_to(kernel.ending.outputs[i].written);
         }
         kernel.allow(Job::finish, wakes_);
         return true;

@@ -40,11 +40,6 @@ private:
         std::uint64_t capacity = 0, read = 0, request = 0, most = 0;
     };
 
-    struct Ending {
-        ProxyKernel *kernel;
-        std::vector<std::uint64_t> written;
-    };
-
     bool send_items(Outlet &outlet);
     void receive_items(std::size_t from, const Queue &queue, std::uint64_t count);
     void set_capacity(Queue &queue, std::uint64_t capacity);
@@ -59,7 +54,7 @@ private:
     std::vector<Queue *> inlets_;
     std::vector<Sent> last_sent_;
     std::vector<std::size_t> receiving_; // Each kernel has this many transfers under way.
-    std::vector<Ending> endings_;
+    std::vector<ProxyKernel *> endings_;
 };
 
 } // namespace danbi::runtime

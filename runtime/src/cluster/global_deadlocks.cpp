@@ -52,7 +52,7 @@ GlobalDeadlocks::GlobalDeadlocks(Description &description, const Run &run)
       ordered_from_(description.queues.size()),
       ordered_at_(description.queues.size())
 {
-    assemble(graph_, description);
+    assemble(graph_, description, Netlist(description, run.settings.placement.workers));
 }
 
 std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> &reports)

@@ -10,7 +10,9 @@ namespace danbi::runtime {
 
 // A message is a sequence of records, each of which starts with a tag.
 enum class Tag : std::uint8_t {
-    ended,    // A kernel has ended, and the record says how far each of its outputs got.
+    signal,   // A kernel has described an output, or never will.
+    init,     // A kernel's init hook has run.
+    ended,    // A kernel has ended, and the record says how.
     items,    // A payload for a queue follows.
     capacity, // A queue's writer gives its capacity.
     credit,   // A queue's reader says how far it has read.

@@ -72,8 +72,9 @@ bool Offloader::send_batches(const WorkerPool *idle, Nanos clock)
         costs_checked_at_ = clock;
         heavy_.clear();
         for (BlockKernel *kernel : offloadable_)
-            if (const LockGuard hold(kernel->unit->lock); kernel->group->is_worth_offloading(*kernel))
-                heavy_.push_back(kernel);
+            if (kernel->is_settled())
+                if (const LockGuard hold(kernel->unit->lock); kernel->group->is_worth_offloading(*kernel))
+                    heavy_.push_back(kernel);
     }
 
     std::uint64_t slots = 0;

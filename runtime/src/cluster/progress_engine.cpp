@@ -120,13 +120,14 @@ void ProgressEngine::make_round(const WorkerPool *idle, Nanos clock)
             has_sent_shutdown_ = wants_shutdown_;
         }
         const std::vector<const Kernel *> ended = newly_ended();
+        const bool tells_of_inits = start_news_.send();
         is_active = queues_.send() || is_active;
         is_active = offloader_.send(idle, clock) || is_active;
         for (const Kernel *kernel : ended)
             queues_.send_end(*kernel);
         for (const ControlMessage &control : controls)
             messenger_.message_to(control.rank)(Tag::control, control.bytes);
-        dispatch(!ended.empty());
+        dispatch(tells_of_inits || !ended.empty());
     }
     wakes_.flush();
     is_active = messenger_.move_payloads(run_.settings.tuning.transfer_bytes * 3 / 2) || is_active;
@@ -150,35 +151,28 @@ std::vector<const Kernel *> ProgressEngine::newly_ended()
     return ended;
 }
 
-void ProgressEngine::dispatch(bool tells_of_ends)
+void ProgressEngine::dispatch(bool tells_of_hooks)
 {
     if (has_sent_shutdown_)
         messenger_.broadcast(Tag::shutdown);
-    Head head{.initialised = run_.kernels_initialised() == SIZE_MAX ? 0 : run_.kernels_initialised()};
-    head.state = run_.state();
-    head.fault = run_.fault();
-    const auto initialised = std::span(run_.kernels).first(head.initialised).subspan(last_sent_.initialised);
-    const bool tells_of_inits = !std::ranges::all_of(initialised, &Kernel::is_proxy);
-    if (after_hooks_ && (tells_of_inits || tells_of_ends))
+    const Head head{run_.state(), run_.fault()};
+    if (after_hooks_ && tells_of_hooks)
         after_hooks_();
-    const bool is_news = head.state != last_sent_.state || head.fault != last_sent_.fault || tells_of_inits;
+    const bool is_news = head.state != last_sent_.state || head.fault != last_sent_.fault;
     last_sent_ = head;
     messenger_.dispatch(Message()(head).bytes, is_news);
 }
 
-void ProgressEngine::follow(const Head &head)
-{
-    run_.follow(head.state, head.fault);
-    for (; allowed_to_init_ < head.initialised; ++allowed_to_init_)
-        if (Kernel &kernel = *run_.kernels[allowed_to_init_]; kernel.is_proxy())
-            static_cast<ProxyKernel &>(kernel).allow(Job::init, wakes_);
-}
-
 void ProgressEngine::read(std::size_t from, MessageReader &message)
 {
-    follow(message.next<Head>());
+    const auto head = message.next<Head>();
+    run_.follow(head.state, head.fault);
     while (!message.at_end()) {
         switch (const auto tag = message.next<Tag>()) {
+        case Tag::signal:
+        case Tag::init:
+            start_news_.read(tag, message);
+            break;
         case Tag::ended:
             queues_.receive_end(message);
             break;

@@ -7,6 +7,7 @@
 
 #include "cluster/cut_queues.h"
 #include "cluster/offloader.h"
+#include "cluster/start_news.h"
 #include "execution/wake_list.h"
 
 #include <thread>
@@ -46,7 +47,6 @@ private:
     struct Head {
         danbi_state state = DANBI_RUNNING;
         ExitStatus fault = exit_finished;
-        std::size_t initialised = 0;
     };
 
     void keep_going();
@@ -54,20 +54,20 @@ private:
     bool try_round(const WorkerPool *idle, Nanos clock);
     void make_round(const WorkerPool *idle, Nanos clock) DANBI_REQUIRES(lock_);
     std::vector<const Kernel *> newly_ended();
-    void dispatch(bool tells_of_ends) DANBI_REQUIRES(lock_);
+    void dispatch(bool tells_of_hooks) DANBI_REQUIRES(lock_);
     void read(std::size_t from, MessageReader &message);
-    void follow(const Head &head);
 
     Run &run_;
     // A thread holds this for a whole round, which uses the members below.
     Lock lock_{Lock::Level::messaging};
     Messenger messenger_;
     WakeList wakes_;
+    StartNews start_news_{run_, messenger_, wakes_};
     CutQueues queues_{run_, messenger_, wakes_};
     Offloader offloader_{run_, messenger_, wakes_};
     std::function<void()> after_hooks_;
     Head last_sent_ DANBI_GUARDED_BY(lock_);
-    std::size_t allowed_to_init_ = 0, ends_seen_ = 0;
+    std::size_t ends_seen_ = 0;
     std::vector<const Kernel *> living_;
     bool has_sent_shutdown_ DANBI_GUARDED_BY(lock_) = false;
 

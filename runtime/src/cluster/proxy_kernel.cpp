@@ -8,8 +8,9 @@ namespace danbi::runtime {
 bool ProxyKernel::has_work() const
 {
     assert_locked();
+    // Ranks hear of a cancel at different points, and then no longer agree on the order of the init hooks.
     if (is_unborn())
-        return may_init_ && run.is_turn_to_init(index);
+        return (may_init_ || run.cancelled()) && run.startup.is_turn_of(*this);
     return is_firing() && run.started() && (!incoming_.empty() || (may_finish_ && in_flight_ == 0));
 }
 
@@ -46,9 +47,10 @@ BlockContext &ProxyKernel::take_context(Worker &worker)
         BlockContext &context = contexts_.emplace_back(*this);
 
         worker.enter(*this);
-        context.run_hook(Job::init);
+        if (!is_skipped())
+            context.run_hook(Job::init);
         worker.leave();
-        is_set_up_ = !has_failed();
+        is_set_up_ = !is_skipped() && !has_failed();
         give_back(context);
     });
     const LockGuard hold(unit->lock);

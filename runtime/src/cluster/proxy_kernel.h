@@ -37,6 +37,7 @@ public:
 private:
     bool has_work() const;
     bool call_hook(Job hook, Worker &worker) override;
+    void note_ending() override {} // The real kernel's has been sent.
 
     bool may_init_ DANBI_GUARDED_BY(unit->lock) = false, may_finish_ DANBI_GUARDED_BY(unit->lock) = false;
     std::size_t in_flight_ = 0;

@@ -17,6 +17,7 @@ public:
     static const RankPart &of(const Run &run);
 
     bool is_local(KernelId kernel) const override { return homes[kernel].rank == rank; }
+    bool is_first() const override { return rank == 0; }
     bool offloads(KernelId kernel) const override { return homes[kernel].offloads; }
     std::unique_ptr<Kernel> make_proxy(Run &run, KernelDescription &description) const override;
     std::uint64_t least_capacity(const Run &run, std::size_t queues, std::size_t item_size,

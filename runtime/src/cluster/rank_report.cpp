@@ -16,7 +16,8 @@ std::vector<RankReport::QueueView> views_of(const Run &run)
     views.reserve(run.queues.size());
     for (const Queue &queue : run.queues)
         views.push_back({queue.ring->written.load(), queue.read.load(), queue.capacity.load(),
-                         queue.end.load(), queue.largest_request.load(), queue.closed.load()});
+                         queue.end.load(), queue.largest_request.load(), queue.closed.load(),
+                         !run.signals[queue.index].is_pending()});
     return views;
 }
 

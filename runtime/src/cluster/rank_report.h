@@ -18,7 +18,7 @@ struct RankReport {
         bool operator==(const QueueView &) const = default;
 
         std::uint64_t written = 0, read = 0, capacity = 0, end = never, request = 0;
-        bool closed = false;
+        bool closed = false, is_described = false;
     };
 
     // This is one wait of a blocked kernel, which only another kernel can end.

@@ -1,15 +1,14 @@
 #include "engine/assembly.h"
 
 #include "base/system_limits.h"
-#include "engine/netlist.h"
 #include "execution/block_kernel.h"
 #include "execution/dynamic_kernel.h"
 #include "execution/fused_group.h"
 #include "execution/host_port.h"
+#include "execution/wake_list.h"
 #include "execution/worker_pool.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace danbi::runtime {
 
@@ -17,8 +16,8 @@ namespace {
 
 class Assembly {
 public:
-    Assembly(Run &run, Description &description)
-        : run_(run), description_(description), netlist_(description, run.settings.placement.workers)
+    Assembly(Run &run, Description &description, const Netlist &netlist)
+        : run_(run), description_(description), netlist_(netlist)
     {}
 
     void build()
@@ -26,11 +25,14 @@ public:
         run_.shape = netlist_;
         for (KernelDescription &kernel : description_.kernels)
             add_kernel(kernel);
+        for (const auto &kernel : run_.kernels)
+            if (!is_waiting(*kernel) || !kernel->description.settle)
+                kernel->take_settlement();
         for (std::size_t queue = 0; queue < netlist_.queues.size(); ++queue)
             connect(description_.queues[queue], netlist_.queues[queue]);
-        const auto queues_here = static_cast<std::size_t>(std::ranges::count_if(run_.queues, is_here));
+        count_queues_here();
         for (Queue &queue : run_.queues)
-            choose_capacity(queue, std::max<std::size_t>(queues_here, 1));
+            queue.capacity = wanted_capacity(queue);
         for (const auto &kernel : run_.kernels)
             open_ports(*kernel);
         for (const TicketDescription &ticket : description_.tickets)
@@ -39,12 +41,63 @@ public:
         find_cycles();
         form_units();
         for (const auto &kernel : run_.kernels) {
-            const LockGuard hold(kernel->unit->lock);
-            kernel->prepare();
+            if (!is_waiting(*kernel))
+                set_up_ports(*kernel);
+            if (!is_waiting(*kernel) || !is_groupable(*kernel))
+                prepare(*kernel);
         }
     }
 
+    void add_late(const std::vector<KernelId> &wave)
+    {
+        for (const KernelId kernel : wave)
+            run_.kernels[kernel]->take_settlement();
+        count_queues_here();
+        std::vector<int> teams(run_.kernels.size());
+        for (const KernelId index : wave) {
+            Kernel &kernel = *run_.kernels[index];
+            set_up_ports(kernel);
+            for (const auto *queues : {&netlist_.kernels[index].inputs, &netlist_.kernels[index].outputs})
+                for (const QueueId queue : *queues)
+                    widen(run_.queues[queue]);
+            teams[index] = team_of(kernel);
+        }
+        for (const GroupShape &shape : groups_of(teams))
+            if (const KernelId head = shape.chains[0][0]; teams[head] != 0)
+                fill_unit(*run_.kernels[head]->unit, shape);
+        for (const KernelId kernel : wave)
+            if (is_groupable(*run_.kernels[kernel]))
+                prepare(*run_.kernels[kernel]);
+    }
+
 private:
+    static bool is_waiting(const Kernel &kernel)
+    {
+        return kernel.description.settlement.state == Settlement::State::waiting;
+    }
+
+    static bool is_groupable(const Kernel &kernel)
+    {
+        return dynamic_cast<const BlockKernel *>(&kernel) != nullptr;
+    }
+
+    // A region is offloaded as a whole, so its members must all allow that or all forbid it.
+    static int team_of(const Kernel &kernel)
+    {
+        return is_waiting(kernel) || !is_groupable(kernel) ? 0 : 1 + int{kernel.offloads};
+    }
+
+    static void prepare(Kernel &kernel)
+    {
+        const LockGuard hold(kernel.unit->lock);
+        kernel.prepare();
+    }
+
+    void count_queues_here()
+    {
+        queues_here_ = std::max<std::size_t>(std::ranges::count_if(run_.queues, is_here), 1);
+    }
+
     static bool is_here(const Queue &queue) { return !queue.writer->is_proxy() || !queue.reader->is_proxy(); }
 
     void add_kernel(KernelDescription &description)
@@ -68,6 +121,7 @@ private:
             throw Error(exit_invalid, "the queue from ", description.from, " does not fit ", description.to);
 
         Queue &queue = run_.queues.emplace_back();
+        run_.signals.emplace_back();
         queue.index = run_.queues.size() - 1;
         queue.from = description.from;
         queue.to = description.to;
@@ -81,30 +135,69 @@ private:
         queue.capacity = description.capacity;
         queue.initial = description.initial;
         input->queue = &queue;
-        input->overlap = link.peek - link.pop;
         output->ring.queues.push_back(&queue);
         ++writer->open_queues;
-        if (writer->is_proxy() != reader->is_proxy())
-            cut_rings_.insert(queue.ring);
     }
 
-    void choose_capacity(Queue &queue, std::size_t queues) const
+    std::uint64_t wanted_capacity(const Queue &queue) const
     {
-        const std::size_t item_size = queue.input->item_size;
-        const std::uint64_t initial = queue.initial.size() / item_size;
-        if (!queue.sized_by_runtime) {
-            queue.capacity = std::max(queue.capacity.load(), initial);
-            return;
-        }
+        const GraphShape::Edge &edge = netlist_.queues[queue.index];
+        if (!queue.sized_by_runtime)
+            return std::max(edge.capacity, edge.initial);
         const Settings &settings = run_.settings;
-        const std::uint64_t firing = netlist_.queues[queue.index].push + netlist_.queues[queue.index].peek;
+        const std::uint64_t firing = edge.push + edge.peek;
         std::uint64_t room = default_capacity(settings.tuning, settings.placement.workers,
-                                              settings.memory_limit, queues, item_size, firing);
+                                              settings.memory_limit, queues_here_, edge.item_size, firing);
         // The queues of one output share their memory, and a short one would keep one to another process from
         // filling.
-        if (cut_rings_.contains(queue.ring))
-            room = std::max(room, settings.part->least_capacity(run_, queues, item_size, firing));
-        queue.capacity = initial + room;
+        const auto is_cut = [](const Queue *each) {
+            return each->writer->is_proxy() != each->reader->is_proxy();
+        };
+        if (settings.part && std::ranges::any_of(queue.ring->queues, is_cut))
+            room = std::max(room, settings.part->least_capacity(run_, queues_here_, edge.item_size, firing));
+        // Padding that is longer than a window's overlap delays the reader, as initial items do.
+        const std::uint64_t delay = edge.pad_before - std::min(edge.pad_before, edge.peek - edge.pop);
+        return edge.initial + room +
+               std::min(delay, settings.memory_limit / 4 / queues_here_ / edge.item_size);
+    }
+
+    // A writer that is at work may have a span on loan, so it is left to widen the queue itself. If there is
+    // no memory, the deadlock detector will say so once it matters.
+    void widen(Queue &queue) const
+    {
+        const std::uint64_t wanted = wanted_capacity(queue);
+        if (queue.writer->is_proxy())
+            return;
+        WakeList wakes;
+        if (const LockGuard hold(queue.writer->unit->lock); wanted > queue.capacity.load()) {
+            if (queue.writer->is_busy())
+                queue.input->mention_request(wanted / (2 * netlist_.workers) + 1, wakes);
+            else if (queue.output->grow(queue, wanted))
+                queue.writer->schedule();
+        }
+        wakes.flush();
+    }
+
+    // Each side of a queue reads only its own rates in the run's shape.
+    void set_up_ports(Kernel &kernel)
+    {
+        for (InputPort &input : kernel.inputs) {
+            const GraphShape::Edge &edge = netlist_.queues[input.queue->index];
+            GraphShape::Edge &shown = run_.shape.queues[input.queue->index];
+            shown.pop = edge.pop;
+            shown.peek = edge.peek;
+            shown.pad_before = edge.pad_before;
+            input.overlap = edge.peek - edge.pop;
+            if (input.pad_before > 0)
+                input.start_at(input.queue->start - input.pad_before);
+        }
+        for (const QueueId queue : netlist_.kernels[kernel.index].outputs)
+            run_.shape.queues[queue].push = netlist_.queues[queue].push;
+        // The first push wakes readers that wait for a description, since none can come after it.
+        for (const std::size_t output : kernel.description.described_outputs)
+            for (Queue *queue : kernel.outputs[output].ring.queues)
+                if (is_waiting(*queue->reader))
+                    queue->items_alarm.set(queue->ring->origin() + 1);
     }
 
     void open_ports(Kernel &kernel)
@@ -121,10 +214,12 @@ private:
 
     void open_ring(OutputPort &output)
     {
-        std::uint64_t most_initial = 0;
-        for (const Queue *queue : output.ring.queues)
+        std::uint64_t most_initial = 0, most_padding = 0;
+        for (const Queue *queue : output.ring.queues) {
             most_initial = std::max(most_initial, queue->initial.size() / output.item_size);
-        const std::uint64_t origin = run_.settings.tuning.first_position + most_initial;
+            most_padding = queue->reader->description.settle ? InputPort::most_padding : most_padding;
+        }
+        const std::uint64_t origin = run_.settings.tuning.first_position + most_padding + most_initial;
         output.start_at(origin);
         output.ring.start_at(origin);
         for (Queue *queue : output.ring.queues) {
@@ -200,14 +295,17 @@ private:
         const Placement &placement = run_.settings.placement;
         run_.pools.push_back(
             std::make_unique<WorkerPool>(run_, placement.workers, placement.crowded ? 0 : 30 * microsecond));
-        // A region is offloaded as a whole, so its members must all allow that or all forbid it.
         std::vector<int> teams(run_.kernels.size());
         for (const auto &kernel : run_.kernels)
-            teams[kernel->index] = kernel->is_proxy() ? 0 : 1 + int{kernel->offloads};
-        for (const GroupShape &shape :
-             find_groups(netlist_, teams, run_.settings.tuning, run_.scheduler.plans,
-                         [this](QueueId queue) { return affords_scratch(netlist_.queues[queue]); }))
+            teams[kernel->index] = team_of(*kernel);
+        for (const GroupShape &shape : groups_of(teams))
             add_unit(shape);
+    }
+
+    std::vector<GroupShape> groups_of(const std::vector<int> &teams) const
+    {
+        return find_groups(netlist_, teams, run_.settings.tuning, run_.scheduler.plans,
+                           [this](QueueId queue) { return affords_scratch(netlist_.queues[queue]); });
     }
 
     // A fused batch keeps a queue's items in scratch memory. That is as small as the cache unless one firing
@@ -231,25 +329,35 @@ private:
         if (has_own_threads)
             run_.pools.push_back(std::make_unique<WorkerPool>(
                 run_, head.spec.parallel ? run_.settings.placement.workers : 1, 0));
-        Unit &unit = (has_own_threads ? run_.pools.back() : run_.pools.front())->add_unit();
+        fill_unit((has_own_threads ? run_.pools.back() : run_.pools.front())->add_unit(), shape);
+    }
+
+    void fill_unit(Unit &unit, const GroupShape &shape)
+    {
         for (const std::vector<KernelId> &chain : shape.chains)
             for (const KernelId kernel : chain)
                 run_.kernels[kernel]->join(unit);
-        if (dynamic_cast<BlockKernel *>(&head))
+        if (team_of(*unit.kernels.front()) != 0)
             unit.group = run_.groups.emplace_back(std::make_unique<FusedGroup>(run_, shape)).get();
     }
 
     Run &run_;
     Description &description_;
-    const Netlist netlist_;
-    std::unordered_set<const Ring *> cut_rings_;
+    const Netlist &netlist_;
+    std::size_t queues_here_ = 1;
 };
 
 } // namespace
 
-void assemble(Run &run, Description &description)
+void assemble(Run &run, Description &description, const Netlist &netlist)
 {
-    Assembly(run, description).build();
+    Assembly(run, description, netlist).build();
+}
+
+void assemble_late(Run &run, Description &description, const Netlist &netlist,
+                   const std::vector<KernelId> &wave)
+{
+    Assembly(run, description, netlist).add_late(wave);
 }
 
 } // namespace danbi::runtime

@@ -1,10 +1,9 @@
 #include "engine/engine.h"
 
-#include "engine/assembly.h"
 #include "execution/kernel.h"
 #include "execution/worker_pool.h"
 #include "fibers/fiber.h"
-#include "observe/deadlock_report.h"
+#include "observe/leftovers.h"
 
 #include <algorithm>
 
@@ -42,23 +41,16 @@ RunStatus status_of(const Run &run)
 
 } // namespace
 
-Run &Engine::assembled(Run &run, Description &description)
-{
-    assemble(run, description);
-    return run;
-}
-
 Engine::Engine(Description description, Settings settings)
-    : description_(std::move(description)),
-      run_(std::move(settings)),
-      view_(assembled(run_, description_), workers_)
+    : description_(std::move(description)), run_(std::move(settings))
 {
+    views_.emplace_back(run_, workers_);
     run_.files.guard = std::move(description_.files);
     run_.when_all_workers_rest = [this] { detector_.review_at_rest(); };
     for (const auto &pool : run_.pools) {
         // A blocking kernel's threads have nothing to choose.
         const Scheduler &scheduler = pool == run_.pools.front() ? run_.scheduler : schedulers().front();
-        Policies policies = scheduler.make_policies(view_);
+        Policies policies = scheduler.make_policies(views_.back());
         for (std::size_t i = 0; i < pool->size; ++i)
             workers_.emplace_back(run_, *pool, scheduler, std::move(policies[i]));
     }
@@ -90,8 +82,36 @@ void Engine::start()
 void Engine::poll(std::span<pollfd> others, Nanos at_most)
 {
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
+    settle();
     if (now() >= next_tick_ || run_.state() != state_at_tick_)
         tick();
+}
+
+void Engine::settle()
+{
+    if (!settler_.has_news())
+        return;
+    bool has_added = false;
+    detector_.between_reviews([&] { has_added = settler_.settle(); });
+    if (has_added) {
+        stepper_.list_kernels();
+        replace_policies();
+    }
+    run_.startup.go_on();
+}
+
+// A policy may plan by the rates, which are only now known.
+void Engine::replace_policies()
+{
+    if (run_.cancelled())
+        return;
+    try {
+        Policies policies = run_.scheduler.make_policies(views_.emplace_back(run_, workers_));
+        for (std::size_t i = 0; i < run_.pools.front()->size; ++i)
+            workers_[i].replace_policy(std::move(policies[i]));
+    } catch (const Error &error) {
+        run_.end_with(error.status, {Event::Kind::failure, "", error.what()});
+    }
 }
 
 void Engine::stop()
@@ -128,8 +148,8 @@ ExitStatus Engine::conclude()
 {
     dismiss_workers();
     detector_.warn_of_growth(0);
-    if (!run_.cancelled())
-        warn_of_unread_items(run_);
+    settle();
+    warn_of_lost_items(run_);
     return run_.status();
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/live_view.h"
+#include "engine/settler.h"
 #include "execution/run.h"
 #include "execution/worker.h"
 #include "observe/deadlock_detector.h"
@@ -54,20 +55,23 @@ public:
     std::vector<std::string> kernels_at_work(bool in_firings_only) const;
     std::deque<Worker> &workers() { return workers_; }
     DeadlockDetector &detector() { return detector_; }
+    const Settler &settler() const { return settler_; }
     Description &description() { return description_; }
 
     Peers *peers = nullptr;
 
 private:
-    static Run &assembled(Run &run, Description &description);
+    void settle();
+    void replace_policies();
     void tick();
     void interrupt_blocked_kernels() const;
     void dismiss_workers();
 
     Description description_;
     Run run_;
+    Settler settler_{run_, description_};
     std::deque<Worker> workers_;
-    LiveView view_;
+    std::deque<LiveView> views_; // Each wave gets a new one, and a worker may still be using an older.
     DeadlockDetector detector_{run_};
     Sampler sampler_{run_, workers_};
     Stepper stepper_{run_, detector_, workers_};

@@ -11,8 +11,12 @@ LiveView::LiveView(const Run &run, std::deque<Worker> &threads) : run_(run), thr
 {
     static_cast<GraphShape &>(*this) = run.shape;
     // No policy should send a worker to a proxy.
-    for (const auto &kernel : run.kernels)
+    for (const auto &kernel : run.kernels) {
         kernels[kernel->index].blocking |= kernel->is_proxy();
+        // A kernel that is not settled has no rates that a plan could go by.
+        if (!kernel->is_settled() || kernel->is_skipped())
+            kernels[kernel->index] = {.name = kernel->name, .blocking = true, .dynamic = true};
+    }
 }
 
 std::uint64_t LiveView::items(QueueId queue) const

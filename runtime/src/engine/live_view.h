@@ -1,4 +1,4 @@
-// A running graph as the policies see it.
+// A running graph as the policies see it. The shape is that of the moment when the view was made.
 #pragma once
 
 #include "execution/run.h"

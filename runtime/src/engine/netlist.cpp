@@ -24,14 +24,35 @@ Netlist::Netlist(const Description &description, std::size_t workers)
         const auto [reader, input] = input_named(queue.to);
         const KernelDescription &from = description.kernels[writer];
         const std::size_t item_size = from.spec.function->outputs[output].item_size;
-        const auto [pop, peek] = input_rate(description.kernels[reader], input);
         kernels[writer].outputs.push_back(queues.size());
         kernels[reader].inputs.push_back(queues.size());
-        queues.push_back({writer, reader, output_rate(from, output), pop, peek,
-                          queue.initial.size() / item_size, output, input, item_size, queue.capacity,
-                          queue.feedback});
+        queues.push_back({.writer = writer,
+                          .reader = reader,
+                          .initial = queue.initial.size() / item_size,
+                          .output = output,
+                          .input = input,
+                          .item_size = item_size,
+                          .capacity = queue.capacity,
+                          .feedback = queue.feedback});
     }
+    for (KernelId kernel = 0; kernel < kernels.size(); ++kernel)
+        read_rates(kernel);
     find_cycles();
+}
+
+void Netlist::read_rates(KernelId kernel)
+{
+    const KernelDescription &own = description.kernels[kernel];
+    for (const QueueId queue : kernels[kernel].inputs) {
+        Edge &edge = queues[queue];
+        const InputRate rate = input_rate(own, edge.input);
+        edge.pop = rate.pop;
+        edge.peek = rate.peek;
+        const bool is_settled = own.settlement.state == Settlement::State::settled;
+        edge.pad_before = is_settled ? own.settlement.inputs[edge.input].pad_before : 0;
+    }
+    for (const QueueId queue : kernels[kernel].outputs)
+        queues[queue].push = output_rate(own, queues[queue].output);
 }
 
 Netlist::End Netlist::find(const Ends &ends, const std::string &name)

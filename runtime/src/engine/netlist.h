@@ -16,6 +16,9 @@ public:
     End input_named(const std::string &name) const { return find(inputs_, name); }
     End output_named(const std::string &name) const { return find(outputs_, name); }
 
+    // Takes over the rates and padding of a kernel that has been settled since. It must not be running.
+    void read_rates(KernelId kernel);
+
     bool is_input(const std::string &name) const { return inputs_.contains(name); }
 
     const Description &description;

@@ -14,7 +14,12 @@ BlockKernel::BlockKernel(Run &run, KernelDescription &description)
       pops(inputs.size()),
       pushes(outputs.size()),
       limit_(spec.limited ? spec.firings : never)
+{}
+
+void BlockKernel::take_settlement()
 {
+    Kernel::take_settlement();
+    limit_ = std::min(limit_, description.settlement.firings.value_or(never));
     const auto note = [this](const Port &port, std::size_t step, std::size_t window) {
         if (step == 0 || window < step || window > (std::uint64_t{1} << 48) / port.item_size)
             throw Error(exit_invalid, name, ".", port.name, " cannot move ", step, " of ", window,
@@ -157,7 +162,7 @@ std::uint64_t BlockKernel::firings_in_inputs() const
 {
     std::uint64_t firings = never;
     for (std::size_t i = 0; i < inputs.size(); ++i)
-        firings = std::min(firings, pops[i].firings_in(inputs[i].supply().items));
+        firings = std::min(firings, pops[i].firings_in(inputs[i].supply().real));
     return firings;
 }
 
@@ -285,6 +290,13 @@ bool BlockKernel::call_hook(Job hook, Worker &worker)
             context.release_scratch();
     worker.leave();
     return is_called && !has_failed();
+}
+
+void BlockKernel::note_ending()
+{
+    Kernel::note_ending();
+    ending.firings = claimed_;
+    ending.most_firings = limit_;
 }
 
 } // namespace danbi::runtime

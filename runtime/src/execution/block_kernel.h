@@ -19,6 +19,7 @@ class BlockKernel final : public Kernel {
 public:
     BlockKernel(Run &run, KernelDescription &description);
 
+    void take_settlement() override;
     void prepare() override;
     bool can_run(Waits &waits) override;
     Task *claim(Worker &worker) override;
@@ -40,7 +41,7 @@ public:
     std::uint64_t firings_left() const { return limit_ - claimed_; }
     std::uint64_t batch_firings() const { return batch_firings_; }
     std::uint64_t firings_wanted() const { return std::min(batch_firings_, firings_left()); }
-    std::uint64_t firings_in_inputs() const;
+    std::uint64_t firings_in_inputs() const; // This leaves out those that read padding behind the end.
     std::uint64_t firings_supplied(Waits &waits) const; // This leaves other workers their share at the end.
     std::uint64_t firings_with_room(Waits *waits) const;
     std::uint64_t most_while_shuffling() const;
@@ -63,7 +64,7 @@ public:
     void park(Batch &batch);
     void hold_at_gate(Batch &batch);
 
-    // These are fixed once the graph is assembled.
+    // These are fixed once the kernel is settled.
     std::vector<InputRate> pops;
     std::vector<std::size_t> pushes;
     std::uint64_t widest_firing = 1; // One firing moves at most this many bytes on any port.
@@ -77,6 +78,7 @@ public:
 
 private:
     bool call_hook(Job hook, Worker &worker) override;
+    void note_ending() override;
     Job next_job(ChainPlan &plan, bool &is_left_to_region, Waits &waits);
     Batch *resumable(Waits &waits) DANBI_REQUIRES(unit->lock);
     Wait wait_for_turn(std::uint64_t firing)

@@ -105,7 +105,8 @@ std::optional<std::string> Breakpoint::check(const Kernel &committer)
     if (position == before)
         return std::nullopt;
 
-    if (kind == Kind::empty && queue->fill() < committer.run.shape.queues[queue->index].peek)
+    if (kind == Kind::empty &&
+        queue->fill() + queue->input->zeros_ahead() < committer.run.shape.queues[queue->index].peek)
         return concat(queue->name(), queue->fill() == 0 ? " is empty" : " has too few items for a firing");
     if (kind == Kind::full &&
         queue->fill() + committer.run.shape.queues[queue->index].push > queue->capacity.load())

@@ -104,7 +104,8 @@ std::uint64_t unfused_size(const BlockKernel &kernel, std::uint64_t firings)
     // The batch ends where the next kernel can take everything, so that the batch after it may be fused.
     if (const BlockKernel *next = kernel.next_in_chain) {
         const std::uint64_t grain = next->pops[0].pop / std::gcd(kernel.pushes[0], next->pops[0].pop);
-        if (const std::uint64_t excess = (kernel.claimed() + firings) % grain; excess < firings)
+        const std::uint64_t padding = divided(next->inputs[0].pad_before, kernel.pushes[0]);
+        if (const std::uint64_t excess = (kernel.claimed() + padding + firings) % grain; excess < firings)
             firings -= excess;
     }
     return firings;
@@ -135,7 +136,9 @@ bool plan_chain(BlockKernel &first, ChainPlan &plan, Waits &waits)
     // `first` waits if it holds back, and else fires alone.
     //
     // Fusing needs an empty queue, and writing more into this one would keep it from ever being empty.
-    const bool is_jammed = holds_back(last) && unread_by_next(last) >= last.next_in_chain->pops[0].pop;
+    // Padding can be read only once the stream has an item.
+    const bool is_jammed =
+        holds_back(last) && last.claimed() > 0 && unread_by_next(last) >= last.next_in_chain->pops[0].pop;
     if (const std::uint64_t repeats =
             &last == &first || is_jammed ? 0 : std::min(walk.repeats, walk.repeats_with_room())) {
         walk.scale(repeats);

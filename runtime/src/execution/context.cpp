@@ -6,6 +6,11 @@ namespace danbi::runtime {
 
 Context::Context(Kernel &kernel) : kernel(kernel)
 {
+    copy_fields();
+}
+
+void Context::copy_fields()
+{
     const std::size_t size = kernel.function.kernel_size;
     std::memcpy(fields_.at_least(size), kernel.fields.data(), size);
     set_field<danbi_firing *>(offsetof(KernelHead, danbi_self), this);

@@ -52,6 +52,7 @@ public:
     const Worker *last_worker = nullptr; // This worker's cache may still hold the scratch.
 
 protected:
+    void copy_fields();
     static bool is_ready(int descriptor, short events, int timeout_ms);
     bool gives_up_waiting(bool draining) const;
 

@@ -5,11 +5,13 @@
 #include "base/file_guard.h"
 #include "base/machine.h"
 #include "execution/local_part.h"
+#include "execution/settlement.h"
 #include "policies/batch_sizing.h"
 
 #include <danbi/program.h>
 
 #include <deque>
+#include <functional>
 
 namespace danbi::runtime {
 
@@ -25,13 +27,27 @@ struct KernelDescription {
     bool takes_path = false;
     bool uses_files = false; // One of its paths is not empty.
     bool is_host_port = false;
+    std::string input_path; // This is the first file that it reads.
+
+    // `settle` fills in the fields that depend on the descriptions of the inputs, and the settlement.
+    std::function<void(void *fields, Settlement &)> settle;
+    std::vector<std::size_t> described_outputs; // The kernel describes these itself, as it runs.
+    Settlement settlement;
 };
 
-// The rates of a dynamic kernel are not known, and count as 1.
+inline bool has_rates(const KernelDescription &kernel)
+{
+    const Settlement &settlement = kernel.settlement;
+    const bool is_settled = settlement.state == Settlement::State::settled && !settlement.fault;
+    return kernel.spec.function->form == DANBI_BLOCK && settlement.state != Settlement::State::skipped &&
+           (is_settled || !kernel.settle);
+}
+
+// Rates that are not known, as those of a dynamic kernel, count as 1.
 inline InputRate input_rate(const KernelDescription &kernel, std::size_t input)
 {
     InputRate rate;
-    if (kernel.spec.function->form == DANBI_BLOCK)
+    if (has_rates(kernel))
         std::memcpy(&rate, kernel.fields.data() + kernel.spec.function->inputs[input].rates, sizeof rate);
     return rate;
 }
@@ -39,7 +55,7 @@ inline InputRate input_rate(const KernelDescription &kernel, std::size_t input)
 inline std::size_t output_rate(const KernelDescription &kernel, std::size_t output)
 {
     std::size_t push = 1;
-    if (kernel.spec.function->form == DANBI_BLOCK)
+    if (has_rates(kernel))
         std::memcpy(&push, kernel.fields.data() + kernel.spec.function->outputs[output].rates, sizeof push);
     return push;
 }

@@ -31,6 +31,15 @@ void DynamicKernel::link(const Port &issuer, const Port &port)
         order_.ports[index_of(port)].issuer = index_of(issuer);
 }
 
+// A kernel that settles late has its first firing already, so that a lack of memory for it shows at the
+// start.
+void DynamicKernel::take_settlement()
+{
+    Kernel::take_settlement();
+    for (Firing &firing : firings_)
+        firing.load_fields();
+}
+
 void DynamicKernel::prepare()
 {
     assert_locked();
@@ -118,7 +127,8 @@ void DynamicKernel::retire(Firing &firing, WakeList &wakes)
     if (firing.is_parked())
         return parked_.push_back(&firing);
     if (firing.ends_kernel() && !order_.is_ending)
-        chose_to_end_ = std::ranges::none_of(firings_, &Reserver::has_seen_end_of_input, &Firing::reserver);
+        chose_to_end_ = !is_called_off() &&
+                        std::ranges::none_of(firings_, &Reserver::has_seen_end_of_input, &Firing::reserver);
     firing.reserver.release(firing.ends_kernel(), wakes);
     --in_flight_;
     alone_ = nullptr;
@@ -177,9 +187,20 @@ bool DynamicKernel::has_unread_firing(const InputPort &input) const
                    ? handle.has_moved() || handle.is_open()
                    : handle.reservation.is_listed() && handle.reservation.count > 0;
     };
-    const auto was_refused = [&](const Firing &firing) { return firing.reserver.handles[port].ever_refused; };
-    return std::ranges::any_of(parked_, holds_some) ||
-           (input.supply().items > 0 && std::ranges::none_of(firings_, was_refused));
+    return std::ranges::any_of(parked_, holds_some) || (input.supply().items > 0 && !was_refused_at(port));
+}
+
+bool DynamicKernel::was_refused_at(std::size_t port) const
+{
+    return std::ranges::any_of(
+        firings_, [&](const Firing &firing) { return firing.reserver.handles[port].ever_refused; });
+}
+
+void DynamicKernel::note_ending()
+{
+    Kernel::note_ending();
+    for (std::size_t port = 0; port < inputs.size(); ++port)
+        ending.inputs[port].was_refused = was_refused_at(port);
 }
 
 void DynamicKernel::list_firings(std::vector<FiringState> &firings)

@@ -17,6 +17,7 @@ public:
 
     void link(const Port &issuer, const Port &port);
 
+    void take_settlement() override;
     void prepare() override;
     bool can_run(Waits &waits) override;
     Task *claim(Worker &worker) override;
@@ -32,6 +33,8 @@ public:
     void release_scratch();
 
 private:
+    void note_ending() override;
+    bool was_refused_at(std::size_t port) const;
     std::size_t index_of(const Port &port) const;
     Firing *resumable(Waits &waits, bool &congested) DANBI_REQUIRES(unit->lock);
     Job next_job(bool congested, Waits &waits) const DANBI_REQUIRES(unit->lock);

@@ -33,8 +33,10 @@ struct Event {
 inline std::string line_for(const Event &event)
 {
     const bool is_warning = event.kind == Event::Kind::warning;
-    const std::string about =
-        event.kernel.empty() ? "" : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
+    const bool names_kernel = event.message.starts_with(concat("'", event.kernel, "' "));
+    const std::string about = event.kernel.empty() || names_kernel
+                                  ? ""
+                                  : concat("kernel '", event.kernel, is_warning ? "': " : "' failed: ");
     return concat(is_warning ? "warning: " : "error: ", about, event.message, "\n");
 }
 

@@ -20,17 +20,22 @@ Firing::Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const Buffer
       owner_(kernel),
       fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this)
 {
-    const danbi_function &function = kernel.function;
-    for (PortHandle &handle : reserver.handles) {
-        const std::size_t i = handles_.size();
+    for (PortHandle &handle : reserver.handles)
         handles_.push_back(&handle);
-        if (function.form == DANBI_DYNAMIC)
-            set_field((handle.input ? function.inputs[i] : function.outputs[i - function.input_count]).field,
-                      handles_.back());
-    }
+    load_fields();
     for (const BufferDescription &buffer : buffers)
         buffer_handles_.push_back(&buffers_.emplace_back(danbi_rob{buffer, this}));
     interest_.kernel = &kernel;
+}
+
+void Firing::load_fields()
+{
+    copy_fields();
+    const danbi_function &function = kernel.function;
+    for (std::size_t i = 0; function.form == DANBI_DYNAMIC && i < handles_.size(); ++i)
+        set_field((i < function.input_count ? function.inputs[i] : function.outputs[i - function.input_count])
+                      .field,
+                  handles_[i]);
 }
 
 void Firing::begin(Job next_job, std::uint64_t number, std::uint64_t most_firings, bool alone)

@@ -21,6 +21,8 @@ class Firing final : public Context, public Task {
 public:
     Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers);
 
+    void load_fields(); // It copies the kernel's struct, and sets the port handles in it.
+
     // ---- The kernel calls these under the unit's lock ----
     void begin(Job next_job, std::uint64_t number, std::uint64_t most_firings, bool alone);
     bool can_resume(Waits &waits) const;

@@ -64,7 +64,8 @@ Task *HostPort::claim(Worker &)
     assert_locked();
     if (const Job job = next_job(); job == Job::none || job == Job::fire)
         return nullptr;
-    chose_to_end_ = true; // The library's instance reports by itself what was never popped.
+    // The library's instance reports by itself what was never popped.
+    chose_to_end_ = is_closed_ && (is_source() || !inputs[0].supply().ended || available() > 0);
     return begin_hook();
 }
 

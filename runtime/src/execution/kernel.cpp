@@ -39,7 +39,9 @@ Kernel::Kernel(Run &run, KernelDescription &description)
       spec(description.spec),
       offloads(run.settings.part && run.settings.part->offloads(index)),
       function(*spec.function),
-      fields(description.fields)
+      description(description),
+      fields(description.fields),
+      awaited(description.described_outputs.size())
 {
     for (const danbi_port_info &port : std::span(function.inputs, function.input_count))
         inputs.emplace_back(port.name, port.item_size);
@@ -49,6 +51,8 @@ Kernel::Kernel(Run &run, KernelDescription &description)
 
 void Kernel::join(Unit &its_unit)
 {
+    if (unit)
+        std::erase(unit->kernels, this);
     unit = &its_unit;
     unit->kernels.push_back(this);
     for (InputPort &input : inputs)
@@ -57,12 +61,41 @@ void Kernel::join(Unit &its_unit)
         output.guard_with(unit->lock);
 }
 
+void Kernel::take_settlement()
+{
+    if (is_skipped())
+        return call_off();
+    for (std::size_t i = 0; !is_proxy() && i < inputs.size(); ++i) {
+        const Settlement::Input &input = description.settlement.inputs[i];
+        const std::uint64_t most =
+            std::min(InputPort::most_padding, run.budget.limit() / inputs[i].item_size);
+        if (const std::uint64_t longer = std::max(input.pad_before, input.pad_after); longer > most)
+            throw Error(exit_invalid, name, ".", inputs[i].name, " cannot be padded with ",
+                        counted(longer, "item"), ": the memory limit allows ", grouped(most));
+        inputs[i].pad_before = input.pad_before;
+        inputs[i].pad_after = input.pad_after;
+    }
+}
+
+void Kernel::fire_from(const std::atomic<bool> &release, bool needs_init)
+{
+    release_ = &release;
+    if (!needs_init)
+        phase_.store(Phase::live);
+}
+
+void Kernel::schedule() const
+{
+    if (is_settled())
+        unit->pool.schedule(*unit);
+}
+
 Job Kernel::due_job(bool over, bool idle) const
 {
     const Phase phase = phase_.load();
-    if (phase == Phase::unborn && run.is_turn_to_init(index))
+    if (phase == Phase::unborn && run.startup.is_turn_of(*this))
         return Job::init;
-    if (phase != Phase::live || !run.started())
+    if (phase != Phase::live || !release_->load())
         return Job::none;
     if (over || is_told_to_end())
         return idle ? Job::finish : Job::none;
@@ -78,7 +111,8 @@ void Kernel::note_pace()
     const double share =
         static_cast<double>(run.settings.tuning.ample_backlog) / static_cast<double>(cost.total());
     for (const InputPort &input : inputs) {
-        const double items = share * static_cast<double>(input.reserved() - input.queue->start);
+        const double items =
+            share * static_cast<double>(std::max(input.reserved(), input.queue->start) - input.queue->start);
         const auto least = static_cast<double>(
             4 * unit->pool.size *
             std::max(run.shape.queues[input.queue->index].peek, input.queue->largest_request.load()));
@@ -113,14 +147,25 @@ void Kernel::end_hook(bool succeeded, WakeList &wakes)
     if (phase_.load() == Phase::initialising) {
         initialised_ = succeeded;
         phase_.store(Phase::live);
-        run.kernel_initialised(wakes);
+        run.startup.end_turn(wakes);
         return;
     }
-    chose_to_end_ = chose_to_end_ || is_called_off();
+    note_ending();
     close_queues(wakes);
     phase_.store(Phase::ended);
     run.gate.note({StepEvent::Kind::finish, this});
     run.kernel_ended();
+}
+
+void Kernel::note_ending()
+{
+    using enum Ending::Cause;
+    ending.cause = chose_to_end_ ? chose : is_called_off() ? called_off : ran_out;
+    for (const InputPort &input : inputs)
+        ending.inputs.push_back(
+            {input.queue->read.load() - input.queue->start - input.queue->given_back.load(), input.overlap});
+    for (const OutputPort &output : outputs)
+        ending.outputs.push_back({output.ring.written.load(), output.expected_items.load()});
 }
 
 void Kernel::note_float_mode(Job job, FloatMode left)

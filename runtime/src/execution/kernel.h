@@ -4,6 +4,7 @@
 
 #include "base/float_mode.h"
 #include "execution/context.h"
+#include "execution/ending.h"
 #include "execution/run.h"
 #include "execution/unit.h"
 #include "queues/port.h"
@@ -39,8 +40,16 @@ public:
         assert(unit->lock.is_held());
     }
 
-    // The assembly calls this once the queues are connected.
+    // The assembly calls the first once the kernel is settled or skipped, and it throws Error. It calls the
+    // second once the queues are connected and the unit is complete.
+    virtual void take_settlement();
     virtual void prepare() = 0;
+
+    // Until a kernel is settled, it may yet move to another unit, so no worker may look at its own.
+    bool is_settled() const { return is_settled_.load(); }
+    void note_settled() { is_settled_.store(true); }
+    void fire_from(const std::atomic<bool> &release, bool needs_init);
+    void schedule() const;
 
     // claim(), or that of the kernel's group, gives a task exactly when can_run() is true. When it is false,
     // it adds what the kernel waits for, and any one of those waits may let the kernel go on.
@@ -65,6 +74,7 @@ public:
 
     bool is_source() const { return inputs.empty(); }
     bool is_proxy() const { return run.settings.part && !run.settings.part->is_local(index); }
+    bool is_initialised() const { return phase_.load() >= Phase::live; }
     bool has_ended() const { return phase_.load() == Phase::ended; }
     bool is_firing() const { return phase_.load() == Phase::live; }
     bool is_finishing() const { return phase_.load() == Phase::finishing; }
@@ -75,7 +85,11 @@ public:
     bool is_called_off() const { return called_off_.load() || run.cancelled(); }
     void call_off() { called_off_.store(true); }
     bool is_told_to_end() const { return is_called_off() || (is_source() && run.state() != DANBI_RUNNING); }
-    bool runs_hook(Job hook) const { return hook == Job::init ? !run.cancelled() : initialised_; }
+    bool runs_hook(Job hook) const
+    {
+        return hook == Job::init ? !is_skipped() && !run.cancelled() : initialised_;
+    }
+    bool is_skipped() const { return description.settlement.state == Settlement::State::skipped; }
 
     // A block kernel has returned DANBI_DONE, so batches that are still in flight skip it.
     bool has_said_done() const { return said_done_.load(); }
@@ -101,16 +115,16 @@ public:
     // relaxed, since each firing needs to see only what its own thread has stored.
     bool firings_change_mode() const { return firings_change_mode_.load(std::memory_order_relaxed); }
 
-    // A kernel that has ended either chose to, or ran out of input.
-    bool chose_to_end() const { return chose_to_end_; }
-
     Run &run;
     const std::size_t index;
     const std::string name;
     const danbi_kernel_spec spec;
     const bool offloads;
     const danbi_function &function;
+    KernelDescription &description;
     AlignedBytes &fields;
+    std::vector<AwaitedSignal> awaited; // These follow `description.described_outputs`.
+    Ending ending;                      // It is filled in before the kernel has ended.
     std::deque<InputPort> inputs;
     std::deque<OutputPort> outputs;
     Unit *unit = nullptr;
@@ -134,6 +148,7 @@ protected:
     } // This returns whether it succeeded.
 
     void end_hook(bool succeeded, WakeList &wakes);
+    virtual void note_ending();
 
     bool chose_to_end_ = false;
 
@@ -158,7 +173,9 @@ private:
     HookTask hook_task_{*this};
 
     // Other units and running batches read these without the lock.
-    std::atomic<Phase> phase_{Phase::unborn};
+    alignas(cache_line) std::atomic<Phase> phase_{Phase::unborn};
+    std::atomic<bool> is_settled_{false};
+    const std::atomic<bool> *release_ = nullptr; // The kernel may fire once this is set.
     std::atomic<bool> called_off_{false};
     std::atomic<bool> said_done_{false};
     std::atomic<bool> failed_{false};

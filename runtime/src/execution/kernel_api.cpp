@@ -3,7 +3,6 @@
 #include "execution/dynamic_kernel.h"
 
 #include <cstdarg>
-#include <cstdio>
 #include <cstdlib>
 
 using namespace danbi::runtime;
@@ -21,18 +20,6 @@ public:
 private:
     int saved_;
 };
-
-__attribute__((format(printf, 1, 0))) std::string formatted(const char *format, va_list arguments)
-{
-    char *text = nullptr;
-    if (vasprintf(&text, format, arguments) < 0)
-        return format;
-    std::string message = text;
-    std::free(text);
-    while (message.ends_with('\n'))
-        message.pop_back();
-    return message;
-}
 
 Reserver &reserver_of(danbi_port *port)
 {

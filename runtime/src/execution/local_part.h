@@ -16,6 +16,9 @@ class LocalPart {
 public:
     virtual bool is_local(KernelId kernel) const = 0;
 
+    // The first process reports what all of them find, such as a fault at settling.
+    virtual bool is_first() const = 0;
+
     // Whether the kernel's own process may hand its batches to others.
     virtual bool offloads(KernelId kernel) const = 0;
 

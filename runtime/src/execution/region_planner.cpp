@@ -225,6 +225,9 @@ void RegionPlanner::update_cost_estimate(WakeList &wakes)
         const BlockKernel &kernel = *group_.members[i].kernel;
         if (kernel.has_ended())
             continue;
+        // The members fire on their own until all have passed their padding, which a batch does not hold.
+        if (std::ranges::any_of(kernel.inputs, &InputPort::is_before_start))
+            trusted = 0;
         nanos_ += shape_.members[i].firings * kernel.usual_cost();
         trusted = std::min(trusted, times(kernel.cost.most_trusted(), 1 / shape_.members[i].firings) + 1);
     }

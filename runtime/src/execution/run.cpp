@@ -2,7 +2,6 @@
 
 #include "execution/fused_group.h"
 #include "execution/kernel.h"
-#include "execution/wake_list.h"
 #include "execution/worker_pool.h"
 
 namespace danbi::runtime {
@@ -33,6 +32,7 @@ void Run::cancel()
     if (state_.exchange(DANBI_CANCELLED) == DANBI_CANCELLED)
         return;
     gate.dismantle();
+    startup.ask_for_settling();
     schedule_all();
 }
 
@@ -83,8 +83,7 @@ void Run::follow(danbi_state state, ExitStatus fault)
 void Run::begin()
 {
     started_at_.store(now());
-    kernels_initialised_.store(0);
-    schedule_all();
+    startup.go_on();
 }
 
 void Run::hold_clock()
@@ -106,18 +105,10 @@ Nanos Run::elapsed_at(Nanos time) const
     return std::max(elapsed_when_held_, clock_runs() ? time - started_at() : 0);
 }
 
-void Run::kernel_initialised(WakeList &wakes)
+void Run::note_start()
 {
-    const std::size_t next = kernels_initialised_.load() + 1;
-    if (next == kernels.size()) {
-        has_fired_.store(!cancelled());
-        started_at_.store(now());
-    }
-    kernels_initialised_.store(next);
-    if (next == kernels.size())
-        schedule_all();
-    else
-        wakes.add(*kernels[next]);
+    has_fired_.store(!cancelled());
+    started_at_.store(now());
 }
 
 void Run::kernel_ended()
@@ -128,9 +119,8 @@ void Run::kernel_ended()
 
 void Run::schedule_all()
 {
-    for (const auto &pool : pools)
-        for (const Unit &unit : pool->units())
-            pool->schedule(unit);
+    for (const auto &kernel : kernels)
+        kernel->schedule();
     doorbell.ring();
 }
 

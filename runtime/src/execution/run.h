@@ -7,6 +7,7 @@
 #include "execution/event_log.h"
 #include "execution/gate.h"
 #include "execution/run_files.h"
+#include "execution/startup.h"
 #include "queues/ring.h"
 
 #include <functional>
@@ -66,14 +67,10 @@ public:
     ExitStatus fault() const { return status_.load(); }
     void follow(danbi_state state, ExitStatus fault);
 
-    // The init hooks run one after another, in the file's order, before anything fires.
-    bool is_turn_to_init(std::size_t kernel) const { return kernels_initialised_.load() == kernel; }
-    bool started() const { return is_turn_to_init(kernels.size()); }
-    // This is SIZE_MAX before begin().
-    std::size_t kernels_initialised() const { return kernels_initialised_.load(); }
+    bool started() const { return startup.started(); }
     Nanos started_at() const { return started_at_.load(); }
     void begin();
-    void kernel_initialised(WakeList &wakes);
+    void note_start();
     void kernel_ended();
 
     // The clock stands still while the run rests in a pause, which moves started_at() on by as much.
@@ -104,11 +101,13 @@ public:
     WorkerHooks *hooks = nullptr;
 
     alignas(cache_line) Gate gate;
+    Startup startup{*this};
 
-    // These are fixed once the graph is assembled.
+    // These are fixed once the graph is assembled, but for the rates and groups of kernels that settle later.
     GraphShape shape;
     std::vector<std::unique_ptr<Kernel>> kernels;
     std::deque<Queue> queues;
+    std::deque<AwaitedSignal> signals; // There is one for each queue, which the supervisor gives.
     std::deque<Cycle> cycles;
     std::vector<std::unique_ptr<FusedGroup>> groups;
     std::vector<std::unique_ptr<WorkerPool>> pools; // The ordinary pool is the first.
@@ -116,9 +115,8 @@ public:
 private:
     // Every reserve reads this cache line, and it is written only a few times in a run.
     alignas(cache_line) std::atomic<danbi_state> state_{DANBI_RUNNING};
-    std::atomic<std::size_t> kernels_initialised_{SIZE_MAX};
     std::atomic<ExitStatus> status_{exit_finished};
-    std::atomic<bool> has_fired_{false}; // Every init hook has succeeded.
+    std::atomic<bool> has_fired_{false}; // Every init hook before the start has succeeded.
     std::atomic<Nanos> started_at_{0};
     std::atomic<Nanos> held_at_{0};
     Nanos elapsed_when_held_ = 0; // Only the supervisor uses this.

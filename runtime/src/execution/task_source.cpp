@@ -20,8 +20,8 @@ bool TaskSource::read_notices()
 
 Unit *TaskSource::group_of(KernelId kernel) const
 {
-    Unit *unit = run_.kernels[kernel]->unit;
-    return &unit->pool == &worker_.pool ? unit : nullptr;
+    const Kernel &chosen = *run_.kernels[kernel];
+    return chosen.is_settled() && &chosen.unit->pool == &worker_.pool ? chosen.unit : nullptr;
 }
 
 bool TaskSource::is_ready(const Unit &unit)

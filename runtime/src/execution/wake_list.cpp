@@ -10,7 +10,10 @@ namespace danbi::runtime {
 
 void WakeList::add(const Kernel &kernel)
 {
-    add(*kernel.unit);
+    if (kernel.is_settled())
+        add(*kernel.unit);
+    else
+        kernel.run.startup.ask_for_settling();
 }
 
 void WakeList::add(Unit &unit)

@@ -117,14 +117,33 @@ void Worker::work()
     Outcome last{.reason = Outcome::Reason::idle};
     clock_ = now();
     while (!pool.dismissed()) {
+        if (has_next_policy_.load()) [[unlikely]]
+            take_next_policy();
         WorkFinder::Next next = finder_.find(source_, last);
-        while (next == WorkFinder::Next::wait && !pool.dismissed())
+        while (next == WorkFinder::Next::wait && !pool.dismissed() && !has_next_policy_.load())
             next = finder_.end_wait(source_, wait_for_notice());
         if (next == WorkFinder::Next::run)
             last = run_task();
-        else
+        else if (next == WorkFinder::Next::sleep)
             sleep(std::exchange(last, {.reason = Outcome::Reason::idle}));
     }
+}
+
+void Worker::replace_policy(std::unique_ptr<Policy> policy)
+{
+    {
+        const LockGuard hold(next_policy_lock_);
+        next_policy_ = std::move(policy);
+        has_next_policy_.store(true);
+    }
+    notifier.post(pool);
+}
+
+void Worker::take_next_policy()
+{
+    const LockGuard hold(next_policy_lock_);
+    has_next_policy_.store(false);
+    finder_.replace_policy(std::move(next_policy_));
 }
 
 Outcome Worker::run_task()

@@ -27,6 +27,9 @@ public:
     void join();
     void interrupt() const;
 
+    // The worker follows this policy from its next choice on.
+    void replace_policy(std::unique_ptr<Policy> policy);
+
     // Gives the run's hooks their turn. A long task calls this between its kernel calls.
     void poll() const;
 
@@ -44,6 +47,7 @@ public:
 private:
     static void *thread_main(void *worker);
     void work();
+    void take_next_policy();
     Outcome run_task();
     void offer_woken();
     void let_others_overtake();
@@ -57,6 +61,10 @@ private:
     std::vector<Unit *> woken_;
     std::vector<KernelId> offered_;
     std::uint64_t shuffled_tasks_ = 0;
+
+    Lock next_policy_lock_{Lock::Level::leaf};
+    std::unique_ptr<Policy> next_policy_ DANBI_GUARDED_BY(next_policy_lock_);
+    std::atomic<bool> has_next_policy_{false};
 
     std::vector<unsigned> cpus_;
     pthread_t thread_{};

@@ -46,6 +46,26 @@ private:
     sigset_t before_{};
 };
 
+// A host that was compiled against an older header has fewer fields.
+danbi_instance_options complete(const danbi_instance_options *options)
+{
+    danbi_instance_options all{};
+    if (options)
+        std::memcpy(&all, options,
+                    std::clamp(options->size, offsetof(danbi_instance_options, inputs), sizeof all));
+    return all;
+}
+
+void describe_inputs(Description &description, const danbi_signal *const *signals)
+{
+    for (KernelDescription &port : description.kernels) {
+        const bool is_input = port.is_host_port && port.spec.function->output_count > 0;
+        if (const danbi_signal *signal = signals && is_input ? *signals++ : nullptr;
+            signal && says_anything(*signal))
+            port.settle = [copy = *signal](void *, Settlement &settlement) { settlement.outputs[0] = copy; };
+    }
+}
+
 Nanos deadline_after(int timeout_ms)
 {
     constexpr Nanos for_ever = Nanos{1} << 62;
@@ -64,6 +84,7 @@ struct danbi_instance {
                                       options.folder ? options.folder : "");
         graph.wire(program);
         say(graph.warnings);
+        describe_inputs(graph.description, options.inputs);
         constexpr std::size_t most_workers = 4096;
         if (options.workers > most_workers)
             throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ",
@@ -95,6 +116,7 @@ struct danbi_instance {
             while (!engine->done()) {
                 engine->poll();
                 take_events();
+                tell_of_signals(engine->settler().streams_concluded());
             }
             engine->conclude();
             engine->run().settle_files();
@@ -102,6 +124,13 @@ struct danbi_instance {
             engine->run().fail("", error.what());
         }
         enter(ended);
+        tell_of_signals(UINT32_MAX);
+    }
+
+    void tell_of_signals(std::size_t count)
+    {
+        if (const auto news = static_cast<std::uint32_t>(count); signal_news.exchange(news) != news)
+            futex_wake(signal_news, INT_MAX);
     }
 
     void enter(Phase next)
@@ -157,6 +186,7 @@ struct danbi_instance {
     std::mutex mutex; // It guards `messages`.
     std::string messages;
     std::atomic<std::uint32_t> phase{starting};
+    std::atomic<std::uint32_t> signal_news{0}; // It changes when a stream is described, and at the end.
     std::thread supervisor;
 };
 
@@ -170,7 +200,7 @@ danbi_instance *danbi_start(const danbi_program *program, const char *const *def
     if (!instance)
         return nullptr;
     try {
-        instance->start(*program, defaults, options ? *options : danbi_instance_options{});
+        instance->start(*program, defaults, complete(options));
     } catch (const Error &error) {
         instance->refuse(error.status, error.what());
     } catch (const std::exception &error) { // The system has refused memory or a thread.
@@ -211,6 +241,27 @@ void danbi_close(danbi_instance *instance, size_t port)
         return;
     instance->is_closed_on_purpose[port].store(true);
     instance->ports[port]->close();
+}
+
+int danbi_signal_at(danbi_instance *instance, size_t port, danbi_signal *signal, int timeout_ms)
+{
+    if (port >= instance->ports.size() || instance->ports[port]->is_source())
+        return -1;
+    const AwaitedSignal &awaited =
+        instance->engine->run().signals[instance->ports[port]->inputs[0].queue->index];
+    for (const Nanos deadline = deadline_after(timeout_ms);;) {
+        const std::uint32_t news = instance->signal_news.load();
+        const bool has_ended = instance->phase.load() == danbi_instance::ended;
+        if (has_ended || !awaited.is_pending())
+            break;
+        if (now() >= deadline)
+            return 0;
+        futex_wait_at_most(std::max<Nanos>(deadline - now(), 0), instance->signal_news, news);
+    }
+    if (!awaited.is_given())
+        return -1;
+    *signal = awaited.signal;
+    return 1;
 }
 
 void danbi_stop(danbi_instance *instance)

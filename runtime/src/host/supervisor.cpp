@@ -14,6 +14,8 @@ namespace {
 constexpr Nanos patience_of_user = 2 * second;
 constexpr Nanos patience_after_failure = 10 * second;
 
+constexpr Nanos mentioned = INT64_MAX;
+
 } // namespace
 
 Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &options, OtherRanks *others)
@@ -55,8 +57,31 @@ void Supervisor::poll()
         server.send_samples();
         reporter_.messages().send(0);
     }
+    mention_awaited_headers();
     reporter_.draw_progress();
     give_up_on_hung_kernels();
+}
+
+// Time counts only while the kernel is free to read its header.
+void Supervisor::mention_awaited_headers()
+{
+    if (quiet_ || run_.state() != DANBI_RUNNING)
+        return;
+    for (const auto &[kernel, place] : engine_.settler().awaited()) {
+        Nanos &due = mentions_due_[&kernel->awaited[place]];
+        const bool may_read = run_.startup.is_turn_of(*kernel) || (run_.started() && !run_.gate.paused());
+        if (due == 0 || (!may_read && due != mentioned))
+            due = now() + second;
+        if (now() < due)
+            continue;
+        due = mentioned;
+        const std::string &path = kernel->description.input_path;
+        const std::string &port = kernel->outputs[kernel->description.described_outputs[place]].name;
+        reporter_.say(concat("waiting: '", kernel->name, "' ",
+                             path.empty() ? concat("has not described its output '", port, "'")
+                                          : "has no header from " + (path == "-" ? "standard input" : path),
+                             " yet, and the kernels after it start only then\n"));
+    }
 }
 
 // The first interrupt stops the sources, the second cancels, and the third abandons the run. Another rank may

@@ -6,6 +6,8 @@
 #include "host/reporter.h"
 #include "host/signals.h"
 
+#include <map>
+
 namespace danbi::runtime {
 
 class Supervisor {
@@ -30,6 +32,7 @@ public:
     const Signals &signals() const { return signals_; }
 
 private:
+    void mention_awaited_headers();
     void obey_interrupts();
     void check_standard_output(const std::optional<std::string> &fault);
     void give_up_on_hung_kernels();
@@ -47,6 +50,7 @@ private:
     bool output_lost_ = false;
     Nanos next_sample_ = 0;
     Nanos cancelled_at_ = 0;
+    std::map<const AwaitedSignal *, Nanos> mentions_due_;
 };
 
 } // namespace danbi::runtime

@@ -197,6 +197,9 @@ const char *danbi_param_path(danbi_graph *graph, const char *name)
 
 void danbi_use_file(danbi_graph *graph, const char *path, int use)
 {
+    if (std::string &first = graph->description.kernels.back().input_path;
+        first.empty() && !(use & DANBI_WRITES))
+        first = path;
     graph->file_uses.push_back({use & DANBI_WRITES ? FileUse::Kind::output : FileUse::Kind::input, path,
                                 concat("'", graph->description.kernels.back().spec.name, "'"),
                                 (use & DANBI_STREAMS) != 0});

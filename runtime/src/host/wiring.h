@@ -22,4 +22,8 @@ struct danbi_graph {
     std::map<const danbi_program *, danbi::runtime::BufferItems> read_buffers;
     std::string warnings; // The buffers' readers have printed these lines.
     std::optional<danbi::runtime::Error> fault;
+
+    // These are set while a settle function runs.
+    danbi::runtime::Settlement *settlement = nullptr;
+    const char *settling_kernel = "";
 };

@@ -70,7 +70,7 @@ KernelStates DeadlockDetector::survey(bool ticking, WakeList &wakes)
         if (state.ended)
             continue;
         const LockGuard hold(kernel->unit->lock);
-        if (ticking) {
+        if (ticking && kernel->is_settled()) {
             if (const auto report = run_.settings.tuning.on_lost_wakeup;
                 report && wakes.empty() && has_lost_wakeup(*kernel))
                 report(kernel->name.c_str());

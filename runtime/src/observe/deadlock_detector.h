@@ -5,6 +5,7 @@
 #include "execution/event_log.h"
 #include "observe/wait_cycles.h"
 
+#include <functional>
 #include <map>
 
 namespace danbi::runtime {
@@ -24,6 +25,13 @@ public:
     KernelStates tick();
 
     void review_at_rest();
+
+    // No review runs during `change`, which may therefore move kernels that are not settled between units.
+    void between_reviews(const std::function<void()> &change)
+    {
+        const LockGuard hold(lock_);
+        change();
+    }
 
     // Grows a queue that is written here, for a wait cycle that spans processes. If it cannot grow, `report`
     // ends the run.

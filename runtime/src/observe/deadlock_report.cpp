@@ -26,6 +26,8 @@ std::string why_no_growth(const Run &run, const Queue &queue, std::uint64_t capa
 std::string describe_wait(const Kernel &kernel, const Wait &wait)
 {
     const Queue &queue = *wait.queue;
+    if (wait.kind == Wait::Kind::description)
+        return concat("'", kernel.name, "' waits for ", queue.from, " to be described");
     if (wait.kind == Wait::Kind::turn)
         return concat("later firings of '", kernel.name, "' wait for their turn at ", queue.name());
     return concat("'", kernel.name, "' waits for ", wait.kind == Wait::Kind::room ? "room for " : "",
@@ -60,27 +62,6 @@ Event growth_warning(const Queue &queue, std::uint64_t first_capacity)
     return {Event::Kind::warning, "",
             concat("the queue ", queue.name(), " had to grow from ", counted(first_capacity, "item"),
                    " to avoid a deadlock; give it capacity = ", queue.capacity.load())};
-}
-
-void warn_of_unread_items(Run &run)
-{
-    for (const auto &kernel : run.kernels) {
-        if (kernel->is_proxy())
-            continue;
-        for (const InputPort &input : kernel->inputs) {
-            const Queue &queue = *input.queue;
-            const std::uint64_t left = queue.fill() + queue.given_back.load();
-            // A cycle ends with as many items going round as it began with.
-            const std::uint64_t expected = input.overlap + (queue.feedback ? queue.initial_count() : 0);
-            // With fixed rates, the items in a feedback queue are the loop's state, even if a delay kernel
-            // put them there.
-            const bool is_memory = queue.feedback && kernel->spec.function->form == DANBI_BLOCK;
-            if (left > expected && !is_memory && !kernel->chose_to_end())
-                run.log.add({Event::Kind::warning, "",
-                             concat(counted(left, "item"), " left unread in ", queue.name(), ": '",
-                                    kernel->name, "' ended when its input had too few for another firing")});
-        }
-    }
 }
 
 } // namespace danbi::runtime

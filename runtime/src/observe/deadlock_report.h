@@ -1,4 +1,4 @@
-// The words for deadlocks, grown queues and items that nobody read.
+// The words for deadlocks and grown queues.
 #pragma once
 
 #include "execution/event_log.h"
@@ -13,8 +13,5 @@ Event deadlock_report(const WaitCycle &wait_cycle, const KernelStates &states);
 void add_refused_growth(Event &deadlock, const Run &run, const Queue &queue, std::uint64_t capacity);
 
 Event growth_warning(const Queue &queue, std::uint64_t first_capacity);
-
-// This is called once the run has ended.
-void warn_of_unread_items(Run &run);
 
 } // namespace danbi::runtime

@@ -1,7 +1,6 @@
 #include "observe/probe.h"
 
 #include "execution/kernel.h"
-#include "execution/worker_pool.h"
 
 #include <algorithm>
 
@@ -35,12 +34,11 @@ Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
     if (count == 0 || count > most_bytes / item_size_)
         throw Error(exit_invalid, "a probe on ", queue.name(), " takes from 1 to ", most_bytes / item_size_,
                     " items");
-    Unit &unit = *queue.writer->unit;
     {
-        const LockGuard hold(unit.lock);
+        const LockGuard hold(queue.writer->unit->lock);
         queue.output->add(*this);
     }
-    unit.pool.schedule(unit); // The writer may be holding back in order to fuse.
+    queue.writer->schedule(); // The writer may be holding back in order to fuse.
 }
 
 Probe::~Probe()
@@ -76,15 +74,14 @@ void Probe::see(std::uint64_t position, const char *items, std::uint64_t count)
 std::optional<Capture> Probe::take()
 {
     Capture taken;
-    Unit &unit = *queue_.writer->unit;
     {
-        const LockGuard hold(unit.lock);
+        const LockGuard hold(queue_.writer->unit->lock);
         const bool has_ended = queue_.end.load() != never;
         if (capture_.bytes.empty() || (align_ != 0 && !is_whole() && !has_ended))
             return std::nullopt;
         taken = std::exchange(capture_, {});
     }
-    unit.pool.schedule(unit);
+    queue_.writer->schedule();
     const std::size_t excess = taken.bytes.size() - std::min(taken.bytes.size(), bytes_);
     taken.first += excess / item_size_;
     taken.bytes.erase(0, excess);

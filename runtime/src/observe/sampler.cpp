@@ -18,9 +18,20 @@ double &waiting_time(KernelStats &stats, const KernelState &state)
         return stats.ready_seconds;
     if (state.waits_for(room) || state.waits_for(fusion) || state.waits_for(writable))
         return stats.full_seconds;
-    if (state.waits_for(items) || state.waits_for(readable))
+    if (state.waits_for(items) || state.waits_for(description) || state.waits_for(readable))
         return stats.empty_seconds;
     return state.waits_for(turn) && stats.parallel ? stats.ticket_seconds : stats.ready_seconds;
+}
+
+void note_signal(QueueStats &stats, const AwaitedSignal &awaited)
+{
+    const danbi_signal &signal = awaited.signal;
+    stats.undescribed = !awaited.is_given();
+    stats.sample_rate = signal.sample_rate;
+    stats.channels = signal.channels;
+    stats.centre_frequency = signal.has_centre ? std::optional(signal.centre_frequency) : std::nullopt;
+    stats.width = signal.width;
+    stats.height = signal.height;
 }
 
 } // namespace
@@ -89,6 +100,7 @@ const Stats &Sampler::collect()
         stats.left = stats.pushed - stats.popped;
         stats.capacity = queue.capacity.load();
         stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
+        note_signal(stats, run_.signals[queue.index]);
     }
     collect_breakdown();
     collect_decisions();
@@ -167,7 +179,7 @@ void Sampler::collect_progress()
     stats_.progress.reset();
     for (const Queue &queue : run_.queues) {
         const std::uint64_t expected = queue.output->expected_items.load();
-        if (expected == 0)
+        if (expected == 0 || expected == DANBI_ENDLESS)
             continue;
         const auto popped = static_cast<double>(stats_.queues[queue.index].popped);
         const double share = queue.closed.load() ? 1 : popped / static_cast<double>(expected);

@@ -33,7 +33,8 @@ std::string what_blocks(const Kernel &kernel, const KernelState &state)
     if (state.busy)
         return who + "is still running its code";
     for (const Wait &wait : state.waits)
-        if (wait.kind == Wait::Kind::items || wait.kind == Wait::Kind::room)
+        if (wait.kind == Wait::Kind::items || wait.kind == Wait::Kind::description ||
+            wait.kind == Wait::Kind::room)
             return describe_wait(kernel, wait);
     if (state.waits_for(Wait::Kind::readable) || state.waits_for(Wait::Kind::writable))
         return concat(who, "waits until a descriptor can be ",

@@ -21,7 +21,13 @@ constexpr Nanos patience_with_others = second;
 Stepper::Stepper(Run &run, DeadlockDetector &detector, const std::deque<Worker> &workers)
     : run_(run), gate_(run.gate), detector_(detector), workers_(workers)
 {
-    for (const auto &pool : run.pools)
+    list_kernels();
+}
+
+void Stepper::list_kernels()
+{
+    order_.clear();
+    for (const auto &pool : run_.pools)
         for (const Unit &unit : pool->units())
             order_.insert(order_.end(), unit.kernels.begin(), unit.kernels.end());
 }
@@ -64,7 +70,7 @@ void Stepper::step(Stride stride, const Kernel *kernel)
     chosen_ = permitted_ = kernel;
     if (kernel) {
         gate_.permit(*kernel, stride);
-        kernel->unit->pool.schedule(*kernel->unit);
+        kernel->schedule();
     }
 }
 
@@ -160,7 +166,7 @@ bool Stepper::permit_next(const KernelStates &states)
         next_in_order_ = place + 1;
         permitted_ = order_[place];
         gate_.permit(*permitted_, stride_);
-        permitted_->unit->pool.schedule(*permitted_->unit);
+        permitted_->schedule();
         return true;
     }
     return false;

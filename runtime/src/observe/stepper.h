@@ -31,6 +31,8 @@ public:
     bool remove(std::uint64_t breakpoint);
     void let_go(); // This removes the breakpoints and resumes.
 
+    void list_kernels(); // The supervisor calls this when kernels have been settled, and so grouped anew.
+
     // The supervisor calls this often. It returns a state when the run has just come to rest.
     std::optional<PauseState> poll();
 

@@ -32,7 +32,7 @@ public:
                     edges_[kernel].push_back(wait.port->index);
                 else if (wait.kind != Wait::Kind::turn)
                     edges_[kernel].push_back(
-                        (wait.kind == Wait::Kind::items ? wait.queue->writer : wait.queue->reader)->index);
+                        (wait.kind == Wait::Kind::room ? wait.queue->reader : wait.queue->writer)->index);
         }
     }
 

@@ -114,7 +114,8 @@ private:
                 (place.firings != 0 && std::abs(firings / place.firings - 1) > 1e-9))
                 return false;
             place.firings = firings;
-            const auto overlap = static_cast<double>(queue.peek - std::gcd(push, queue.pop));
+            const auto overlap =
+                static_cast<double>(std::max(queue.peek - std::gcd(push, queue.pop), queue.pad_before));
             place.reach = std::max(place.reach, writer.reach + overlap / items);
             pass(queue, items);
         }

@@ -49,6 +49,7 @@ public:
     {}
 
     Policy &policy() const { return *policy_; }
+    void replace_policy(std::unique_ptr<Policy> policy) { policy_ = std::move(policy); }
 
     Next find(WorkSource auto &source, const Outcome &last)
     {

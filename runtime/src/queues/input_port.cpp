@@ -10,30 +10,60 @@ InputPort::Supply InputPort::supply() const
     const std::uint64_t end = queue->end.load();
     const std::uint64_t written = std::min(end, queue->ring->written.load());
     // A fused batch reserves items before they are written.
-    return {written > reserved_ ? written - reserved_ : 0, end != never};
+    const auto up_to = [this](std::uint64_t position) { return position - std::min(position, reserved_); };
+    if (written == queue->start) // An empty stream has no padding.
+        return {0, end != never, 0};
+    return {up_to(end == never ? written : written + pad_after), end != never, up_to(written)};
+}
+
+std::uint64_t InputPort::zeros_ahead() const
+{
+    const Supply ahead = supply();
+    return ahead.items - ahead.real + (is_before_start() ? queue->start - reserved_ : 0);
+}
+
+std::uint64_t InputPort::real_position(std::uint64_t position) const
+{
+    return std::clamp(position, queue->start, queue->end.load());
 }
 
 Wait InputPort::wait_for(std::uint64_t count) const
 {
-    return {Wait::Kind::items, queue, count, &queue->ring->written, &queue->items_alarm, reserved_ + count};
+    const std::uint64_t position = std::max(reserved_ + count, queue->start + 1);
+    return {Wait::Kind::items, queue, count, &queue->ring->written, &queue->items_alarm, position};
 }
 
 char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint64_t pop)
 {
-    assert(pop <= peek && reserved_ + peek <= queue->ring->written.load());
+    assert(pop <= peek && peek <= supply().items);
     claim(reservation, pop);
     reservation.shown = peek;
-    const Ring &ring = *queue->ring;
-    if (reservation.start >= queue->first_in_ring)
-        return ring.readable(reservation.start);
+    const std::uint64_t first = reservation.start;
+    if (pad_after > 0 && first + peek > queue->end.load())
+        return stitch(reservation);
+    if (first >= queue->first_in_ring)
+        return queue->ring->readable(first);
+    if (first >= queue->start && first + peek <= queue->ring->origin())
+        return queue->initial.data() + (first - queue->start) * item_size;
+    return stitch(reservation);
+}
 
-    char *initial = queue->initial.data() + (reservation.start - queue->start) * item_size;
-    const std::uint64_t early = ring.origin() - reservation.start;
-    if (peek <= early)
-        return initial;
-    char *window = reservation.stitched.at_least(peek * item_size);
-    std::memcpy(window, initial, early * item_size);
-    std::memcpy(window + early * item_size, ring.readable(ring.origin()), (peek - early) * item_size);
+// The window is zeros, initial items, items of the ring and zeros, in this order. Each part may be empty.
+char *InputPort::stitch(Reservation &reservation) const
+{
+    const std::uint64_t first = reservation.start, last = first + reservation.shown;
+    const std::uint64_t from = std::clamp(queue->start, first, last);
+    const std::uint64_t to = std::clamp(queue->end.load(), from, last);
+    const std::uint64_t origin = std::clamp(queue->ring->origin(), from, to);
+    char *const window = reservation.stitched.at_least(reservation.shown * item_size);
+    const auto at = [&](std::uint64_t position) { return window + (position - first) * item_size; };
+    std::fill(at(first), at(from), 0);
+    if (from < origin)
+        std::copy_n(queue->initial.data() + (from - queue->start) * item_size, at(origin) - at(from),
+                    at(from));
+    if (origin < to)
+        std::copy_n(queue->ring->readable(origin), at(to) - at(origin), at(origin));
+    std::fill(at(to), at(last), 0);
     return window;
 }
 
@@ -41,7 +71,8 @@ void InputPort::withdraw(Reservation &reservation, Waker &wakes)
 {
     if (is_last(reservation))
         return commit(reservation, 0, wakes);
-    queue->given_back += reservation.count;
+    queue->given_back +=
+        real_position(reservation.start + reservation.count) - real_position(reservation.start);
     commit(reservation, reservation.count, wakes);
 }
 
@@ -51,13 +82,16 @@ Span InputPort::lend(std::uint64_t most)
     if (reserved_ < queue->ring->origin())
         return {};
     // Only a part of the queue is lent, so that the writer hears of room before it runs out.
-    const std::uint64_t count = std::min({most, supply().items, queue->capacity.load() / 4 + 1});
+    const std::uint64_t count = std::min({most, supply().real, queue->capacity.load() / 4 + 1});
     return {queue->ring->readable(reserved_), count, queue->read.address()};
 }
 
 void InputPort::list_windows(const Reservation &reservation, std::vector<OpenWindow> &windows) const
 {
-    windows.push_back({queue, true, reservation.start - queue->start, reservation.count, reservation.shown});
+    const std::uint64_t first = real_position(reservation.start);
+    windows.push_back({queue, true, first - queue->start,
+                       real_position(reservation.start + reservation.count) - first,
+                       real_position(reservation.start + reservation.shown) - first});
 }
 
 void InputPort::mention_request(std::uint64_t count, Waker &wakes) const
@@ -70,8 +104,10 @@ void InputPort::mention_request(std::uint64_t count, Waker &wakes) const
 
 void InputPort::publish(std::uint64_t frontier, Waker &wakes)
 {
-    assert(queue->read.load() <= frontier && frontier <= reserved_ &&
-           frontier <= queue->ring->written.load());
+    assert(frontier <= reserved_);
+    if (pad_before + pad_after > 0)
+        frontier = real_position(frontier);
+    assert(queue->read.load() <= frontier && frontier <= queue->ring->written.load());
     queue->read.store(frontier);
     if (queue->room_alarm.rings_at(frontier))
         wakes.add(*queue->writer);

@@ -8,6 +8,7 @@ const char *wanted_by(const Wait &wait)
 {
     switch (wait.kind) {
     case Wait::Kind::items:
+    case Wait::Kind::description:
         return "items";
     case Wait::Kind::room:
     case Wait::Kind::fusion:

@@ -26,7 +26,7 @@ struct Reservation : ListNode<Reservation> {
     std::uint64_t start = 0;
     std::uint64_t count = 0; // A whole commit moves this many items.
     std::uint64_t shown = 0; // The window has this many, with those that are only peeked at.
-    AlignedBytes stitched;   // A window that holds both initial items and later ones is a copy in here.
+    AlignedBytes stitched;   // A window that is not all in the ring is a copy in here.
 };
 
 // A span holds items or slots that the only firing at a port may move without telling the port.
@@ -95,11 +95,17 @@ private:
     const Lock *lock_ = nullptr;
 };
 
+// An input may be padded with zero items, which are in no ring. Its positions then begin before its queue's
+// start and go on past its end, and the queue hears only of those between.
 class InputPort final : public Port {
 public:
+    // Positions start this high where a reader may be padded.
+    static constexpr std::uint64_t most_padding = std::uint64_t{1} << 32;
+
     struct Supply {
         std::uint64_t items;
-        bool ended; // No more items will come.
+        bool ended;         // No more items will come.
+        std::uint64_t real; // This leaves out the padding behind the last item.
     };
 
     InputPort(std::string name, std::size_t item_size) : Port(std::move(name), item_size) {}
@@ -115,10 +121,16 @@ public:
     // Tells the writer how much this reader asks for at once.
     void mention_request(std::uint64_t count, Waker &wakes) const;
 
+    bool is_before_start() const { return reserved_ < queue->start; }
+    std::uint64_t zeros_ahead() const; // The kernel is sure to read this many more.
+
     Queue *queue = nullptr;
     std::uint64_t overlap = 0; // A window reads this many items beyond those that it removes: peek - pop.
+    std::uint64_t pad_before = 0, pad_after = 0;
 
 private:
+    std::uint64_t real_position(std::uint64_t position) const;
+    char *stitch(Reservation &reservation) const;
     void publish(std::uint64_t frontier, Waker &wakes) override;
 };
 

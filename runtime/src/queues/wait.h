@@ -9,6 +9,7 @@ namespace danbi::runtime {
 struct Wait {
     enum class Kind {
         items,
+        description, // The kernel cannot be settled until `queue` is described.
         room,
         turn,   // An earlier firing of the same kernel must go first.
         fusion, // The kernel could fire, but holds back until it can carry a batch past `queue`.

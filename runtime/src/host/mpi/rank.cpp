@@ -108,8 +108,9 @@ private:
         settings_ = settings_for(options_, share, static_cast<std::size_t>(neighbours));
     }
 
-    std::vector<Home> decide_homes(const std::vector<std::size_t> &workers) const
+    std::vector<Home> decide_homes(const std::vector<std::size_t> &workers)
     {
+        estimate_rates(graph_.description);
         const Netlist netlist(graph_.description, settings_.placement.workers);
         return distribute(netlist, workload(netlist), workers, settings_);
     }
