@@ -2,6 +2,7 @@
 
 #include "codegen/c_items.h"
 #include "codegen/c_text.h"
+#include "graphs/model/lookup.h"
 
 namespace danbi::codegen {
 namespace {
@@ -26,6 +27,21 @@ std::string_view checked_operation(Kind kind)
 }
 
 } // namespace
+
+std::string c_property(streams::Property property)
+{
+    std::string name = "DANBI_";
+    for (const char each : streams::key_of(property))
+        name += each == '_' ? each : static_cast<char>(each - 'a' + 'A');
+    return name;
+}
+
+std::string announcement(const Expression &expression, std::string_view what)
+{
+    return expression.kind == Kind::constant
+               ? ""
+               : fmt::format("    danbi_computing(graph, {});\n", c_string(what));
+}
 
 ExpressionWriter::ExpressionWriter(const graphs::Plan &plan, std::string count_function)
     : plan_(plan), count_function_(std::move(count_function))
@@ -55,6 +71,8 @@ std::string ExpressionWriter::value(const Expression &expression)
     const bool is_real = expression.type == "f64";
     switch (expression.kind) {
     case Kind::constant:
+        if (expression.value.is_string())
+            return c_string(expression.value.string());
         return is_real ? c_double(expression.value.real()) : c_integer(expression.value.integer());
     case Kind::param:
         return fmt::format("danbi_param_{}(graph, {})", expression.type, c_string(expression.name));
@@ -62,7 +80,21 @@ std::string ExpressionWriter::value(const Expression &expression)
         return array_length(expression.name);
     case Kind::buffer_count:
         return buffer_length(buffer_index(expression.name));
+    case Kind::settled:
+        return "k->params." + expression.name;
+    case Kind::fact:
+    case Kind::knows:
+        return fact(expression);
+    case Kind::call:
+        return call(expression);
+    case Kind::both:
+    case Kind::either:
+        return fmt::format("({} != 0 {} {} != 0)", value(operands[0]),
+                           expression.kind == Kind::both ? "&&" : "||", value(operands[1]));
     case Kind::compare:
+        if (operands[0].type == "string")
+            return fmt::format("(__builtin_strcmp({}, {}) {} 0)", value(operands[0]), value(operands[1]),
+                               expression.name);
         return fmt::format("({} {} {})", value(operands[0]), expression.name, value(operands[1]));
     case Kind::choose:
         return fmt::format("({} != 0 ? {} : {})", value(operands[0]), value(operands[1]), value(operands[2]));
@@ -111,6 +143,28 @@ std::string ExpressionWriter::real_arithmetic(const Expression &expression)
         return fmt::format("danbi_divide_f64(graph, {}, {})", left, right);
     const char sign = expression.kind == Kind::add ? '+' : expression.kind == Kind::subtract ? '-' : '*';
     return fmt::format("danbi_finite(graph, {} {} {})", left, sign, right);
+}
+
+std::string ExpressionWriter::call(const Expression &expression)
+{
+    const std::string &name = expression.name;
+    std::string first = value(expression.operands[0]);
+    if (graphs::is_rounding(name))
+        return expression.operands[0].type == "i64"
+                   ? first
+                   : fmt::format("danbi_rounding_function(graph, \"{}\", {})", name, first);
+    return fmt::format("danbi_{}_function(graph, \"{}\", {}, {})",
+                       expression.type == "f64" ? "real" : "integer", name, first,
+                       expression.operands.size() > 1 ? value(expression.operands[1]) : "0");
+}
+
+std::string ExpressionWriter::fact(const Expression &expression) const
+{
+    const auto input = graphs::find_name(function_->inputs, expression.name) - function_->inputs.data();
+    if (expression.kind == Kind::knows)
+        return fmt::format("danbi_knows(graph, {}, {})", input, c_property(expression.property));
+    return fmt::format("{}danbi_fact(graph, {}, \"{}\", {})", expression.type == "i64" ? "(int64_t)" : "",
+                       input, expression.name, c_property(expression.property));
 }
 
 std::string ExpressionWriter::array_length(const std::string &param)

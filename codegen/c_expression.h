@@ -8,6 +8,12 @@
 
 namespace danbi::codegen {
 
+// Gives such as DANBI_SAMPLE_RATE.
+std::string c_property(streams::Property property);
+
+// The statement that names `what` for the message of a fault. Empty for a constant, which cannot fail.
+std::string announcement(const graphs::Expression &expression, std::string_view what);
+
 // The C refers to a `danbi_graph *graph`.
 class ExpressionWriter {
 public:
@@ -23,6 +29,9 @@ public:
     // The first item of a buffer that has a file. It sets the size_t that `count` points to.
     std::string buffer_items(const graphs::PlanBuffer &buffer, const std::string &count) const;
 
+    // Expressions that follow may read the inputs of this function, and the parameters in its `k`.
+    void enter(const graphs::PlanFunction &function) { function_ = &function; }
+
     // A number, a bool or a string.
     std::string value(const graphs::Expression &expression);
 
@@ -34,10 +43,13 @@ public:
 
 private:
     std::string real_arithmetic(const graphs::Expression &expression);
+    std::string call(const graphs::Expression &expression);
+    std::string fact(const graphs::Expression &expression) const;
     std::string array_length(const std::string &param);
     std::string buffer_length(std::size_t index);
 
     const graphs::Plan &plan_;
+    const graphs::PlanFunction *function_ = nullptr;
     std::string count_function_;
     std::unordered_map<std::string_view, std::size_t> buffer_indices_;
     std::unordered_map<std::string_view, std::string_view> param_types_;

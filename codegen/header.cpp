@@ -153,7 +153,9 @@ private:
     void add_prototypes()
     {
         out_.add("\ndanbi_status {0}_fire(const {0}_kernel *k{1});", name_, is_block() ? ", size_t n" : "");
-        out_.add("\n// Optional: once before any kernel fires, and once after this kernel's last firing.");
+        out_.add(
+            "\n// Optional: once before this kernel's first firing, and once after its last. In all three,");
+        out_.add("// danbi_signal_of(k, PORT) gives a stream's sample rate and channels.");
         out_.add("danbi_status {0}_init({0}_kernel *k);", name_);
         out_.add("danbi_status {0}_finish(const {0}_kernel *k);", name_);
     }

@@ -70,10 +70,13 @@ std::string library_macros(const graphs::PlanFunction &function)
     return out.text().empty() ? "" : "\n// What this use of the kernel fixes.\n" + out.text();
 }
 
-std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel)
+std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel,
+                         const std::string &param)
 {
     Lines out;
     for (const graphs::PlanLimit &limit : function.limits) {
+        if (limit.param != param)
+            continue;
         const std::string field = "k->params." + limit.param;
         const bool is_array =
             !graphs::element_type(graphs::find_name(function.params, limit.param)->type).empty();

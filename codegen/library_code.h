@@ -14,7 +14,8 @@ bool has_expression(const graphs::PlanFunction &function);
 // The end of the function's header. It may leave the line numbers those of the graph.
 std::string library_macros(const graphs::PlanFunction &function);
 
-// Statements of the wiring that refuse the values of `k->params` which the manifest does not allow.
-std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel);
+// Statements of the wiring that refuse the values of one of `k->params` which the manifest does not allow.
+std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel,
+                         const std::string &param);
 
 } // namespace danbi::codegen

@@ -5,6 +5,7 @@
 #include "codegen/descriptor.h"
 #include "codegen/header.h"
 #include "codegen/library_code.h"
+#include "codegen/settle_function.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
 
@@ -78,7 +79,8 @@ private:
                 c_string(plan_.name));
         const bool runs_readers = std::ranges::any_of(
             plan_.buffers, [](const graphs::PlanBuffer &buffer) { return buffer.reader.has_value(); });
-        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n", runs_readers ? "library" : "program");
+        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n#include <danbi/settling.h>\n",
+                runs_readers ? "library" : "program");
         std::vector<std::string> undeclared_types;
         for (std::size_t i = 0; i < plan_.functions.size(); ++i) {
             if (plan_.functions[i].form == Form::paper)
@@ -114,37 +116,69 @@ private:
         return {name, std::to_string(count)};
     }
 
-    // What is computed when the program starts can fail, and the message then names `what`.
-    void announce(const Expression &expression, std::string_view what)
+    // Gives the name of the kernel's settle function, or nothing if it needs none. Most have nothing of their
+    // own to say, so kernels share those that read alike.
+    std::string add_settle_function(const PlanKernel &kernel)
     {
-        if (expression.kind != Expression::Kind::constant)
-            code_.add("    danbi_computing(graph, {});", c_string(what));
+        Lines body;
+        KernelWriter(kernel, plan_.functions[kernel.function], expressions_, body).settle();
+        if (body.text().empty())
+            return {};
+        const std::string text =
+            body.text().find("k->") == std::string::npos
+                ? "    (void)kernel;\n" + body.text()
+                : fmt::format("    {}_kernel *k = kernel;\n{}", prefixes_[kernel.function], body.text());
+        const auto [known, is_new] = settle_functions_.try_emplace(text);
+        if (is_new) {
+            known->second = scope_.claim("settle_" + kernel.name);
+            code_.gap();
+            code_.add("static void {}(danbi_graph *graph, void *kernel)\n{{\n{}}}", known->second, text);
+        }
+        return known->second;
     }
 
-    void assign_count(std::string_view target, const Expression &expression, int least, std::string_view what)
+    void await_descriptions(const PlanKernel &kernel)
     {
-        announce(expression, what);
-        code_.add("    {} = {};", target, expressions_.count(expression, least));
+        for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
+            if (kernel.outputs[i].described)
+                code_.add("    danbi_await_description(graph, {});", i);
     }
 
     std::string add_kernel(const PlanKernel &kernel)
     {
         const graphs::PlanFunction &function = plan_.functions[kernel.function];
         const std::string &prefix = prefixes_[kernel.function];
+        const std::string settle = add_settle_function(kernel);
         std::string adder = scope_.claim("add_" + kernel.name);
         code_.gap();
         code_.add("static void {}(danbi_graph *graph)\n{{", adder);
         add_spec(kernel, prefix);
+        const auto is_set_here = [](const auto &...values) {
+            return (... || (values && !reads_streams(*values)));
+        };
+        const auto has_own_rate = [&](const graphs::PlanRates &port) {
+            return is_set_here(port.pop, port.peek, port.push);
+        };
         const bool has_fields =
-            function.form == Form::block ||
-            (function.form == Form::dynamic && function.params.size() + function.buffers.size() > 0);
+            function.form != Form::paper &&
+            (std::ranges::any_of(kernel.inputs, has_own_rate) ||
+             std::ranges::any_of(kernel.outputs, has_own_rate) ||
+             !std::ranges::all_of(kernel.params, graphs::reads_streams) || !kernel.buffers.empty());
         code_.add("    {}danbi_add_kernel(graph, &spec);", has_fields ? prefix + "_kernel *k = " : "");
         if (function.form == Form::paper)
             add_robs(kernel);
         else
             add_fields(kernel, function);
+        await_descriptions(kernel);
+        if (!settle.empty())
+            code_.add("    danbi_settle_with(graph, {});", settle);
         code_.add("}}");
         return adder;
+    }
+
+    KernelWriter writer_for(const PlanKernel &kernel)
+    {
+        return {kernel, plan_.functions[kernel.function], expressions_, code_};
     }
 
     // A graph of one kernel, whose output is the buffer's items.
@@ -162,6 +196,7 @@ private:
             code_.add("    k->params.{} = {};", function.params[i].name,
                       function.params[i].name == "path" ? "danbi_param_string(graph, \"path\")"
                                                         : c_scalar(reader.params[i]));
+        await_descriptions(reader.kernel);
         code_.add("    danbi_add_output(graph, \"items\", sizeof({}));", c_item_type(buffer.type));
         add_queue({.from = {reader.kernel.name, "out"}, .to = {"(host)", "items"}});
         code_.add("}}");
@@ -176,32 +211,19 @@ private:
     {
         code_.add("    danbi_kernel_spec spec = {{.name = {}, .function = &{}_function}};",
                   c_string(kernel.name), prefix);
+        const bool is_limited = kernel.firings && !reads_streams(*kernel.firings);
         for (const auto &[flag, is_set] : {std::pair{"parallel", kernel.parallel},
                                            {"unordered", !kernel.ordered},
                                            {"blocking", kernel.blocking},
-                                           {"limited", kernel.firings.has_value()}})
+                                           {"limited", is_limited}})
             if (is_set)
                 code_.add("    spec.{} = true;", flag);
-        if (kernel.firings)
-            assign_count("spec.firings", *kernel.firings, 0, "firings of " + kernel.name);
+        if (is_limited)
+            writer_for(kernel).assign_count("spec.firings", *kernel.firings, 0, "firings of " + kernel.name);
         if (kernel.stack != 0)
             code_.add("    spec.stack = {};", kernel.stack);
         if (kernel.rank)
             code_.add("    spec.placed = true;\n    spec.rank = {};", *kernel.rank);
-    }
-
-    void add_rates(const PlanKernel &kernel, const graphs::PlanFunction &function)
-    {
-        const auto add = [&](const graphs::PlanField &port, std::string_view rate, const Expression &value) {
-            assign_count(fmt::format("k->rates.{}.{}", port.name, rate), value, 1,
-                         fmt::format("{} of {}.{}", rate, kernel.name, port.name));
-        };
-        for (std::size_t i = 0; i < function.inputs.size(); ++i) {
-            add(function.inputs[i], "pop", *kernel.inputs[i].pop);
-            add(function.inputs[i], "peek", *kernel.inputs[i].peek);
-        }
-        for (std::size_t i = 0; i < function.outputs.size(); ++i)
-            add(function.outputs[i], "push", *kernel.outputs[i].push);
     }
 
     void add_params(const PlanKernel &kernel, const graphs::PlanFunction &function)
@@ -209,8 +231,8 @@ private:
         for (std::size_t i = 0; i < function.params.size(); ++i) {
             const auto &[name, type] = function.params[i];
             const Expression &value = kernel.params[i];
-            if (!value.operands.empty())
-                announce(value, fmt::format("parameter {} of {}", name, kernel.name));
+            if (reads_streams(value))
+                continue;
             if (value.kind == Expression::Kind::buffer)
                 assign_buffer("k->params." + name, "k->params." + name + "_count",
                               expressions_.buffer_index(value.name));
@@ -223,7 +245,8 @@ private:
                           name, c_string(value.name), function.writes(name) ? "DANBI_WRITES" : "DANBI_READS",
                           function.pack == "io" && name == "path" ? " | DANBI_STREAMS" : "");
             else
-                code_.add("    k->params.{} = {};", name, expressions_.value(value));
+                writer_for(kernel).assign_param(i);
+            code_.append(limit_checks(function, kernel.name, name));
         }
     }
 
@@ -240,10 +263,8 @@ private:
 
     void add_fields(const PlanKernel &kernel, const graphs::PlanFunction &function)
     {
-        if (function.form == Form::block)
-            add_rates(kernel, function);
+        writer_for(kernel).assign_rates(false);
         add_params(kernel, function);
-        code_.append(limit_checks(function, kernel.name));
         for (std::size_t i = 0; i < kernel.buffers.size(); ++i) {
             const std::string field = "k->" + function.buffers[i].name;
             assign_buffer(field, field + "_count", kernel.buffers[i]);
@@ -267,7 +288,7 @@ private:
             fmt::format(".from = {}, .to = {}", c_string(queue.from.text()), c_string(queue.to.text()));
         const auto add = [&](const std::string &field) { fields += fmt::format(",\n{:47}{}", "", field); };
         if (queue.capacity) {
-            announce(*queue.capacity, "capacity of the queue to " + queue.to.text());
+            code_.append(announcement(*queue.capacity, "capacity of the queue to " + queue.to.text()));
             add(".capacity = " + expressions_.count(*queue.capacity, 1));
         }
         if (queue.feedback)
@@ -351,6 +372,7 @@ private:
     Scope scope_;
     ExpressionWriter expressions_;
     std::vector<Array> buffers_; // follows Plan::buffers; unused for a file
+    std::unordered_map<std::string, std::string> settle_functions_; // their names, by their bodies
     Lines data_;
     Lines code_;
     std::vector<GeneratedFile> files_;

@@ -57,6 +57,7 @@ void judge(const Scope &top)
     run.plan.outputs = edge_ports(run.plan, edge.interface.outputs, edge.outputs);
     add_left_out_functions(run);
     name_functions(top);
+    settle_streams(top, edge);
     check_cycles(run);
     check_cycle_ranks(top);
     check_capacities(run);

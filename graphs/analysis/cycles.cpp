@@ -65,6 +65,10 @@ public:
             items_.push_back(std::ssize(edge->queue->initial.items()));
         if (extra > 0)
             items_[fuller] += extra;
+        for (std::size_t arc = 0; arc < items_.size(); ++arc) {
+            is_untouched_.push_back(items_[arc] == 0);
+            items_[arc] += std::min(*cycles.edges[arc]->pad_before, INT64_MAX - items_[arc]);
+        }
         std::deque<std::size_t> ready;
         for (const Digraph::Arc &arc : cycles.graph.arcs())
             ready.push_back(arc.to);
@@ -75,7 +79,13 @@ public:
     }
 
     bool was_cut_short(std::size_t kernel) const { return rounds_[kernel] >= most_rounds; }
-    std::int64_t shortfall(std::size_t arc) const { return *cycles_.edges[arc]->peek - items_[arc]; }
+
+    // Padding is read only once the stream has a first item.
+    std::int64_t shortfall(std::size_t arc) const
+    {
+        const std::int64_t lacking = *cycles_.edges[arc]->peek - items_[arc];
+        return is_untouched_[arc] ? std::max<std::int64_t>(lacking, 1) : lacking;
+    }
 
 private:
     static constexpr int most_rounds = 100;
@@ -93,6 +103,7 @@ private:
             items_[arc] -= firings * *cycles_.edges[arc]->pop;
         for (const std::size_t arc : cycles_.graph.arcs_from(kernel)) {
             std::int64_t pushed = 0;
+            is_untouched_[arc] = false;
             if (__builtin_mul_overflow(firings, *cycles_.edges[arc]->push, &pushed) ||
                 __builtin_add_overflow(items_[arc], pushed, &items_[arc])) {
                 items_[arc] = 0;
@@ -106,6 +117,7 @@ private:
     Digraph backward_;
     std::vector<int> rounds_;
     std::vector<std::int64_t> items_;
+    std::vector<bool> is_untouched_;
 };
 
 constexpr std::int64_t most_zeros = 1024;
@@ -189,7 +201,7 @@ void check_initial_items(const Unfolding &run)
     if (std::ranges::none_of(run.edges, [](const Edge &edge) { return edge.queue->feedback; }))
         return;
     const auto has_rates = [](const Edge &edge) {
-        return edge.push && edge.pop && edge.peek && *edge.peek >= *edge.pop;
+        return edge.push && edge.pop && edge.peek && edge.pad_before && *edge.peek >= *edge.pop;
     };
     const std::vector<std::size_t> component = flow_of(run, has_rates).graph.components();
     const Flow cycles = flow_of(run, [&](const Edge &edge) {

@@ -57,7 +57,7 @@ void set_firings(Draft &draft, const Value &firings, const Bindings &params)
     if (draft.function.form != Form::block)
         return forbid(draft.scope(), draft.kernel, "firings", &Kernel::firings,
                       "no block kernel (its ports declare no rates)");
-    const Subject subject{draft.at("firings"), "firings of '" + draft.kernel.name + "'"};
+    const Subject subject{draft.at("firings"), "firings of '" + draft.kernel.name + "'", &draft};
     draft.planned.firings = bind_count(draft.scope(), params, firings, 0, subject).expression;
 }
 

@@ -15,12 +15,29 @@ struct Draft {
     PlanKernel planned;
     PlanFunction function;
 
+    // These name inputs, which may not all exist yet: tie_to_inputs finishes them.
+    struct Likeness {
+        Site site;
+        std::string port, like;
+        bool is_input = false;
+    };
+    struct Typed {
+        std::string port;
+        PlanFact fact;
+    };
+    std::vector<Likeness> likenesses;
+    std::vector<Typed> typed;
+    std::size_t port_number = 0; // in its group, while one of a group's ports is being checked
+
     const Scope &scope() const { return sheet.scope; }
     Site at(std::string_view key) const { return {&kernel, nullptr, key}; }
 
     // A type from the manifest, with what it leaves open filled in. Empty after an error.
     std::string specialised(const std::string &type) const;
     void add_param(const std::string &name, Bound bound);
+
+    // The input that `name` stands for in an expression or a `like`. A group's name gives one of its ports.
+    std::string input_named(const std::string &name, std::string &fault) const;
 };
 
 void draft_own(Draft &draft);
@@ -29,6 +46,17 @@ void draft_library(Draft &draft, const Use &use);
 // Steps of draft_library.
 Bindings bind_library_params(Draft &draft);
 void check_library_ports(Draft &draft, const Bindings &params);
+
+// Adds the library kernel's parameters, of which some follow the stream. From then on, `params` refers to
+// those that read the stream by their names.
+void add_library_params(Draft &draft, Bindings &params);
+
+// Binds a port's padding and the keys that describe its stream.
+void bind_stream_keys(Draft &draft, const Port &port, const Bindings &params, bool is_input,
+                      PlanRates &planned);
+
+// Once the kernel has all its ports: finds those that its keys and its expressions name.
+void tie_to_inputs(Draft &draft);
 
 // These do nothing for none.
 void set_stack(Draft &draft, const Value &stack);

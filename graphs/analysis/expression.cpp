@@ -3,9 +3,10 @@
 
 #include "graphs/model/characters.h"
 #include "graphs/model/limits.h"
+#include "graphs/model/names.h"
 #include "graphs/model/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -40,6 +41,11 @@ Value number_in(std::string_view word)
     std::int64_t integer = 0;
     checked(std::from_chars(end - digits.size(), end, integer, is_hex ? 16 : word.starts_with('0') ? 8 : 10));
     return integer;
+}
+
+bool takes_two(std::string_view function)
+{
+    return function == "pow" || function == "min" || function == "max" || function == "gcd";
 }
 
 class Parser {
@@ -89,7 +95,7 @@ private:
 
     Expression conditional()
     {
-        Expression condition = comparison({"==", "!="}, &Parser::relation);
+        Expression condition = chain("||", Kind::either, &Parser::conjunction);
         if (!take('?'))
             return condition;
         descend();
@@ -101,7 +107,17 @@ private:
         return node(Kind::choose, std::move(condition), std::move(if_true), std::move(if_false));
     }
 
+    Expression conjunction() { return chain("&&", Kind::both, &Parser::equality); }
+    Expression equality() { return comparison({"==", "!="}, &Parser::relation); }
     Expression relation() { return comparison({"<=", ">=", "<", ">"}, &Parser::sum); }
+
+    Expression chain(std::string_view sign, Kind kind, Expression (Parser::*operand)())
+    {
+        Expression left = (this->*operand)();
+        while (take(sign))
+            left = node(kind, std::move(left), (this->*operand)());
+        return left;
+    }
 
     Expression comparison(std::initializer_list<std::string_view> signs, Expression (Parser::*operand)())
     {
@@ -142,7 +158,8 @@ private:
 
     Expression factor()
     {
-        const bool is_negated = take('-'), is_signed = is_negated || take('+');
+        const bool is_negated = take('-'), is_denied = !is_negated && take('!');
+        const bool is_signed = is_negated || is_denied || take('+');
         if (!is_signed && !take('('))
             return word();
         descend();
@@ -150,6 +167,10 @@ private:
         --depth_;
         if (is_negated)
             return node(Kind::negate, std::move(result));
+        if (is_denied) {
+            result = node(Kind::compare, std::move(result), Expression{.value = 0});
+            result.name = "==";
+        }
         return result;
     }
 
@@ -161,16 +182,90 @@ private:
         return inside;
     }
 
+    std::string_view take_word()
+    {
+        const std::string_view text = rest_.substr(0, word_length(rest_));
+        rest_ = trimmed(rest_.substr(text.size()));
+        return text;
+    }
+
+    Expression quoted()
+    {
+        const std::size_t length = quoted_length(rest_);
+        if (length == 0)
+            throw SyntaxFault{fmt::format("its {} is not closed", rest_.front())};
+        Expression result = node(Kind::constant);
+        result.value = std::string(rest_.substr(1, length - 2));
+        if (result.value.string().find('\0') != std::string::npos)
+            throw SyntaxFault{"a C string cannot hold a zero byte"};
+        rest_ = trimmed(rest_.substr(length));
+        return result;
+    }
+
+    Expression fact(std::string_view port)
+    {
+        const std::string_view key = take_word();
+        const auto *property = std::ranges::find(streams::properties, key, streams::key_of);
+        if (property == streams::properties.end()) {
+            std::vector<std::string_view> keys(streams::properties.size());
+            std::ranges::transform(streams::properties, keys.begin(), streams::key_of);
+            throw SyntaxFault{fmt::format("a stream has no '{}'; it has {}", key, listed(keys))};
+        }
+        Expression result = node(Kind::fact);
+        result.name = port;
+        result.property = *property;
+        return result;
+    }
+
+    Expression call(std::string_view name)
+    {
+        static const std::vector<std::string_view> functions{"abs", "ceil",  "cos",   "exp",   "floor",
+                                                             "gcd", "known", "log",   "log10", "max",
+                                                             "min", "pow",   "round", "sin",   "sqrt"};
+        if (std::ranges::count(functions, name) == 0)
+            throw SyntaxFault{
+                fmt::format("there is no function '{}'; there are {}", name, fmt::join(functions, ", "))};
+        descend();
+        Expression result = conditional();
+        std::size_t arguments = 1;
+        for (; take(','); ++arguments) {
+            result = node(Kind::call, std::move(result), conditional());
+            result.name = name;
+        }
+        if (!take(')'))
+            unexpected("')'");
+        --depth_;
+        if (takes_two(name) ? arguments < 2 || (name == "pow" && arguments > 2) : arguments > 1)
+            throw SyntaxFault{fmt::format("{}() takes {}", name,
+                                          name == "pow"     ? "two numbers"
+                                          : takes_two(name) ? "two numbers or more"
+                                                            : "one number")};
+        if (name == "known") {
+            if (result.kind != Kind::fact)
+                throw SyntaxFault{"known() takes a property of an input, such as in.sample_rate"};
+            result.kind = Kind::knows;
+        } else if (arguments == 1) {
+            result = node(Kind::call, std::move(result));
+            result.name = name;
+        }
+        return result;
+    }
+
     Expression word()
     {
         if (rest_.starts_with('$'))
             throw SyntaxFault{"inside $( ), write a parameter's name without '$'"};
-        const std::string_view text = rest_.substr(0, word_length(rest_));
+        if (rest_.starts_with('\'') || rest_.starts_with('"'))
+            return quoted();
+        const std::string_view text = take_word();
         if (text.empty())
             unexpected("a number or a name");
-        rest_ = trimmed(rest_.substr(text.size()));
 
         const bool is_number = is_digit(text.front()) || text.front() == '.';
+        if (!is_number && take('('))
+            return call(text);
+        if (!is_number && take('.'))
+            return fact(text);
         Expression result = node(is_number ? Kind::constant : Kind::param);
         if (is_number)
             result.value = number_in(text);

@@ -60,6 +60,10 @@ Value evaluate(const Expression &expression, const std::function<Value(const std
 using LeafValue = std::function<Value(const Expression &leaf, std::string &fault)>;
 Value evaluate(const Expression &expression, const LeafValue &leaf, std::string &fault);
 
+// The first kind of function gives an integer for any number, and the second gives one for integers.
+bool is_rounding(std::string_view function);
+bool keeps_integers(std::string_view function);
+
 // Whether it can be computed only once the descriptions of the kernel's inputs are known.
 bool reads_streams(const Expression &expression);
 

@@ -38,7 +38,7 @@ void apply_override(const Scope &top, Bindings &bindings, std::string_view assig
     std::string fault;
     const Value value = parse_override(assignment.substr(equals + 1), bound.type(), fault);
     if (fault.empty())
-        bound.value = value;
+        bound.value = top.run.overridden[name] = value;
     else
         top.error({find_name(top.graph().params, name)}, fmt::format("--param {} {}", name, fault));
 }
@@ -101,17 +101,17 @@ Bindings bind_top_params(const Scope &top)
 }
 
 Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kernel &kernel,
-                       const std::vector<Setting> &settings, const Scope &defaults_home)
+                       const std::vector<Setting> &settings, const Scope &defaults_home, const Draft *draft)
 {
     check_given_names(scope, kernel, settings);
     const std::string prefix = scope.flat_name(kernel.name) + '.';
     Bindings bound;
     for (const Setting &setting : settings) {
         const Param *given = find_name(kernel.params, setting.name);
-        const Subject subject{{&kernel, given, "params"},
-                              "parameter '" + setting.name + "' of '" + kernel.name + "'"};
+        const Subject subject{
+            {&kernel, given, "params"}, "parameter '" + setting.name + "' of '" + kernel.name + "'", draft};
         Bound &result = bound[setting.name];
-        if (setting.type.empty())
+        if (setting.type.empty() || (!given && !setting.follows.empty()))
             continue;
         if (given)
             result = bind_param(scope, bindings, *given, setting.type, prefix + setting.name, subject);

@@ -12,8 +12,10 @@ Bindings bind_top_params(const Scope &top);
 std::vector<Setting> declared_settings(const Scope &scope);
 
 // The parameters that `kernel` gives to a library kernel or a subgraph, and defaults for the rest.
-// `defaults_home` is the scope in which those defaults are written.
+// `defaults_home` is the scope in which those defaults are written. A setting that follows the stream gets no
+// default. `draft` is the library kernel, whose inputs the parameters may read.
 Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kernel &kernel,
-                       const std::vector<Setting> &settings, const Scope &defaults_home);
+                       const std::vector<Setting> &settings, const Scope &defaults_home,
+                       const Draft *draft = nullptr);
 
 } // namespace danbi::graphs

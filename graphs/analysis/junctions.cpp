@@ -130,10 +130,12 @@ private:
         if (way.empty())
             return;
         const HeldQueue &last = *way.front();
-        Route writer = way.back()->from;
+        Route writer = way.back()->from, reader = last.to;
+        for (const HeldQueue *held : std::span(way).subspan(1))
+            reader.claims.insert(reader.claims.begin(), held->to.claims.begin(), held->to.claims.end());
         if (writer.is_own_input) {
             refuse_initial_items(way);
-            edge_.inputs[writer.kernel].routes.push_back(last.to);
+            edge_.inputs[writer.kernel].routes.push_back(std::move(reader));
             return;
         }
         Queue &joined = run_.joined_queues.emplace_back(*last.queue);
@@ -146,7 +148,7 @@ private:
         }
         const Bound capacity = joined_capacity(way, joined.initial);
         joined.capacity = capacity.type().empty() ? Value() : Value(capacity.value.integer());
-        plan_queue(*last.scope, joined, last.type, capacity, writer, last.to);
+        plan_queue(*last.scope, joined, last.type, capacity, writer, reader);
     }
 
     void lead_out(Pin &pin) const

@@ -40,6 +40,7 @@ Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
         draft_own(draft);
     set_stack(draft, kernel.stack);
     set_firings(draft, kernel.firings, sheet.params);
+    tie_to_inputs(draft);
 
     Interface &interface = draft.card.interface;
     interface.form = draft.function.form;
@@ -55,6 +56,7 @@ Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
                              [](Kernel &edited) { edited.ordered = true; }));
     share_function(draft);
     scope.run.plan.kernels.push_back(std::move(draft.planned));
+    scope.run.homes.push_back({&scope, &kernel, draft.library});
     return std::move(draft.card);
 }
 
@@ -69,6 +71,7 @@ Card subgraph_card(const Sheet &sheet, const Kernel &kernel, const Use &use)
     forbid(scope, kernel, "blocking", &Kernel::blocking, whose);
     forbid(scope, kernel, "stack", &Kernel::stack, whose);
     forbid(scope, kernel, "firings", &Kernel::firings, whose);
+    forbid(scope, kernel, "mismatch", &Kernel::mismatch, whose);
     forbid(scope, kernel, "buffers", &Kernel::buffers, whose);
 
     const Scope &inner = scope.run.scopes.emplace_back(

@@ -27,7 +27,7 @@ std::vector<Setting> offered_settings(const Draft &draft)
         const bool follows_type = param.names_a_type() && param.value.string() == generic_type;
         settings.push_back({param.name, std::move(type), param.note,
                             follows_type ? Value(draft.function.item_type) : param.value, param.choices,
-                            param.fixed});
+                            param.fixed, param.follows});
     }
     return settings;
 }
@@ -49,13 +49,17 @@ void add_constant(Draft &draft, const PackParam &param, const Param *given, cons
     draft.function.constants.push_back(std::move(constant));
 }
 
-// The bindings of one of a group's ports, where a fixed array stands for that port's own item.
+// The bindings of one of a group's ports, where a fixed array stands for that port's own item. Ports outside
+// a group see its first item.
 Bindings at_index(const Draft &draft, Bindings params, std::size_t index)
 {
-    for (const PlanConstant &constant : draft.function.constants)
-        if (const auto &items = constant.value.items(); constant.type == "i64[]" && index < items.size())
-            params[constant.name] = {{.value = items[index].integer(), .type = "i64"},
-                                     items[index].integer()};
+    const auto constant_of = [](const Value &value) { return Bound{{.value = value, .type = "i64"}, value}; };
+    for (const PlanConstant &constant : draft.function.constants) {
+        if (const auto &items = constant.value.items(); constant.type == "i64[]" && index < items.size()) {
+            params[constant.name] = constant_of(items[index].integer());
+            params.emplace(constant.name + "_count", constant_of(items.size()));
+        }
+    }
     return params;
 }
 
@@ -78,7 +82,7 @@ void add_sums(const Draft &draft, Bindings &params)
 bool is_constant(const Draft &draft, const Expression &expression)
 {
     const std::string prefix = draft.planned.name + '.';
-    if (!expression.name.empty() && expression.kind != Expression::Kind::compare &&
+    if (!expression.name.empty() && expression.operands.empty() &&
         !(expression.name.starts_with(prefix) &&
           find_name(draft.function.constants, std::string_view(expression.name).substr(prefix.size()))))
         return false;
@@ -107,7 +111,10 @@ void add_ports(Draft &draft, const std::vector<PackPort> &ports, const Bindings 
 {
     for (const PackPort &port : ports) {
         if (port.count.is_none()) {
-            check_port(draft, port, params, are_inputs);
+            if (std::ranges::count(draft.function.constants, "i64[]", &PlanConstant::type) > 0)
+                check_port(draft, port, at_index(draft, params, 0), are_inputs);
+            else
+                check_port(draft, port, params, are_inputs);
             continue;
         }
         const std::size_t size = size_of_group(draft, port, params);
@@ -115,8 +122,10 @@ void add_ports(Draft &draft, const std::vector<PackPort> &ports, const Bindings 
         for (std::size_t i = 0; i < size; ++i) {
             Port numbered = static_cast<const Port &>(port);
             numbered.name += std::to_string(i);
+            draft.port_number = i;
             check_port(draft, numbered, at_index(draft, params, i), are_inputs);
         }
+        draft.port_number = 0;
     }
 }
 
@@ -162,7 +171,7 @@ Bindings bind_library_params(Draft &draft)
 {
     const Scope &scope = draft.scope();
     std::vector<Setting> &settings = draft.card.interface.params = offered_settings(draft);
-    Bindings params = bind_settings(scope, draft.sheet.params, draft.kernel, settings, scope);
+    Bindings params = bind_settings(scope, draft.sheet.params, draft.kernel, settings, scope, &draft);
     for (const PackParam &param : draft.library->params) {
         Bound &bound = params.at(param.name);
         take_from_buffer(draft, param, bound);
@@ -180,10 +189,10 @@ Bindings bind_library_params(Draft &draft)
             add_constant(draft, param, given, bound.value);
         else if (!param.choices.empty() || !param.min.is_none() || !param.max.is_none())
             draft.function.limits.push_back({param.name, param.min, param.max, param.choices});
-        draft.add_param(param.name, bound);
     }
     check_needs(draft);
     add_sums(draft, params);
+    add_library_params(draft, params);
     return params;
 }
 

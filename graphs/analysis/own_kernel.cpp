@@ -56,8 +56,8 @@ void draft_own(Draft &draft)
     check_ports(draft, kernel.inputs, kernel.outputs, draft.sheet.params);
 
     for (const Param &param : kernel.params) {
-        const Subject subject{{&kernel, &param, "params"},
-                              "parameter '" + param.name + "' of '" + kernel.name + "'"};
+        const Subject subject{
+            {&kernel, &param, "params"}, "parameter '" + param.name + "' of '" + kernel.name + "'", &draft};
         draft.add_param(param.name, bind_param(scope, draft.sheet.params, param, {},
                                                draft.planned.name + '.' + param.name, subject));
         if (const Param *count = find_name(kernel.params, param.name + "_count");

@@ -43,7 +43,10 @@ public:
                 at("name"),
                 fmt::format("'{}' has a rate, but a kernel in the paper's style declares none", name_));
 
-        const Route route{*draft_.card.planned, port_.name, resolved_.pop, resolved_.peek, resolved_.push};
+        bind_stream_keys(draft_, port_, params_, is_input, rates);
+
+        Route route{*draft_.card.planned, port_.name, resolved_.pop, resolved_.peek, resolved_.push};
+        route.index = (is_input ? draft_.planned.inputs : draft_.planned.outputs).size();
         (is_input ? draft_.card.inputs : draft_.card.outputs).push_back({{route}});
         (is_input ? draft_.planned.inputs : draft_.planned.outputs).push_back(std::move(rates));
         (is_input ? draft_.function.inputs : draft_.function.outputs).push_back({port_.name, resolved_.type});
@@ -68,7 +71,8 @@ private:
 
     Expression rate(const Value &value, const char *key, std::optional<std::int64_t> &known) const
     {
-        Bound bound = bind_count(draft_.scope(), params_, value, 1, {at(key), key + (" of '" + name_ + "'")});
+        Bound bound =
+            bind_count(draft_.scope(), params_, value, 1, {at(key), key + (" of '" + name_ + "'"), &draft_});
         known = known_count(bound);
         return std::move(bound.expression);
     }

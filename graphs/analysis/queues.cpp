@@ -42,6 +42,14 @@ std::optional<Fix> retyping(const Card &card, const ResolvedPort &port, const st
                   });
 }
 
+std::optional<Insertion> conversion(const Queue &queue, const std::string &given, const std::string &taken)
+{
+    const NumberType *from = find_number_type(given), *to = find_number_type(taken);
+    if (!from || !to || (from->kind == NumberType::Kind::complex && to->kind != from->kind))
+        return {};
+    return Insertion{queue.id, "flow.convert", given, {{"to", taken}}};
+}
+
 void check_initial(const Scope &scope, const Queue &queue, const std::string &type)
 {
     if (queue.initial.is_none() || type.empty())
@@ -70,11 +78,16 @@ void check_queue(Sheet &sheet, const Queue &queue)
         return;
 
     const std::string &type = from.port->type;
-    if (!type.empty() && !to.port->type.empty() && type != to.port->type)
-        scope.error(site.at("to"),
-                    fmt::format("'{}' gives {}, but '{}' takes {}", queue.from.text(), type, queue.to.text(),
-                                to.port->type),
-                    retyping(*to.card, *to.port, type));
+    if (!type.empty() && !to.port->type.empty() && type != to.port->type) {
+        Problem problem = problem_at(site.at("to"), Severity::error,
+                                     fmt::format("'{}' gives {}, but '{}' takes {}", queue.from.text(), type,
+                                                 queue.to.text(), to.port->type),
+                                     retyping(*to.card, *to.port, type));
+        problem.insertion = conversion(queue, type, to.port->type);
+        if (problem.insertion && !problem.fix)
+            problem.fix = problem.insertion->fix();
+        scope.report(std::move(problem));
+    }
     check_initial(scope, queue, type);
     for (const Route &writer : from.pin->routes)
         for (const Route &reader : to.pin->routes)
@@ -110,6 +123,7 @@ void add_own_input(Sheet &sheet, const GraphInput &input, Card &card)
             pin.routes.push_back(std::move(route));
         }
     }
+    claim_for_input(sheet, input, pin);
 }
 
 void add_own_output(Sheet &sheet, const GraphOutput &output, Card &card)
@@ -169,7 +183,9 @@ void plan_queue(const Scope &scope, const Queue &queue, const std::string &type,
     planned.legs.push_back({scope.path, queue.from, queue.to});
     planned.legs.insert(planned.legs.end(), to.legs.begin(), to.legs.end());
     scope.run.edges.push_back({&scope, &queue, from.kernel, to.kernel, from.push, to.pop, to.peek,
-                               known_count(capacity), find_number_type(type) != nullptr});
+                               known_count(capacity), find_number_type(type) != nullptr, from.index,
+                               to.index});
+    plan_claims(plan, to);
 }
 
 void check_queues(Sheet &sheet)

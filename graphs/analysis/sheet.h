@@ -10,9 +10,11 @@ struct Route {
     std::size_t kernel = 0; // index into Plan::kernels
     std::string port;
     std::optional<std::int64_t> pop, peek, push;
-    std::vector<QueueLeg> legs; // inside subgraphs
-    bool is_junction = false;   // `kernel` is the number of a bypassed kernel, which is not in the plan
-    bool is_own_input = false;  // a bypass leads it back to the checked graph's own input `port`
+    std::vector<QueueLeg> legs;    // inside subgraphs
+    bool is_junction = false;      // `kernel` is the number of a bypassed kernel, which is not in the plan
+    bool is_own_input = false;     // a bypass leads it back to the checked graph's own input `port`
+    std::size_t index = 0;         // among the planned kernel's inputs or outputs
+    std::vector<PlanClaim> claims; // of the graphs' own inputs on the way, outermost first
 };
 
 struct Card;
@@ -56,6 +58,12 @@ void check_tickets(Sheet &sheet);
 // Adds the queue to the plan, for one route at each of its ends.
 void plan_queue(const Scope &scope, const Queue &queue, const std::string &type, const Bound &capacity,
                 const Route &from, const Route &to);
+
+// Adds the sample rate and channels that a graph's own input states to its routes.
+void claim_for_input(const Sheet &sheet, const GraphInput &input, Pin &pin);
+
+// Hands a route's claims to the kernel at its end.
+void plan_claims(Plan &plan, const Route &route);
 
 // `is_first`: no earlier node of its kind has this name.
 void check_name(const Scope &scope, const Node &node, std::string_view noun, bool is_first);

@@ -9,8 +9,6 @@
 
 namespace danbi::graphs {
 
-namespace {
-
 Problem problem_at(const Site &site, Severity severity, std::string message, std::optional<Fix> fix)
 {
     Position position = site.part ? site.part->where(site.field) : Position{};
@@ -25,8 +23,6 @@ Problem problem_at(const Site &site, Severity severity, std::string message, std
             .port = std::string(site.port),
             .fix = std::move(fix)};
 }
-
-} // namespace
 
 void Scope::error(const Site &site, std::string message, std::optional<Fix> fix) const
 {
@@ -56,8 +52,12 @@ void Scope::report(Problem problem) const
     if (card) {
         if (!run.reported_inside.insert(fmt::format("{} {}", card, to_string(problem))).second)
             return;
-        problem = {problem.severity, fmt::format("{} (in '{}')", problem.message, path), problem.file,
-                   problem.position, card};
+        problem = {.severity = problem.severity,
+                   .message = fmt::format("{} (in '{}')", problem.message, path),
+                   .file = problem.file,
+                   .position = problem.position,
+                   .element = card,
+                   .is_told_by_program = problem.is_told_by_program};
     }
     run.result.problems.push_back(std::move(problem));
 }

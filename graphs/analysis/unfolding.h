@@ -25,6 +25,8 @@ struct Site {
     Site at(std::string_view key) const { return {element, part, key, port}; }
 };
 
+Problem problem_at(const Site &site, Severity severity, std::string message, std::optional<Fix> fix = {});
+
 // The checked graph, or one use of a subgraph.
 struct Scope {
     Unfolding &run;
@@ -60,6 +62,15 @@ struct Edge {
     std::size_t writer = 0, reader = 0; // indices into Plan::kernels
     std::optional<std::int64_t> push, pop, peek, capacity;
     bool holds_numbers = false;
+    std::size_t output = 0, input = 0; // the places of its ends among those kernels' ports
+    std::optional<std::int64_t> pad_before = 0;
+};
+
+// Where a kernel of the plan is written.
+struct KernelHome {
+    const Scope *scope = nullptr;
+    const Kernel *kernel = nullptr;
+    const PackKernel *library = nullptr;
 };
 
 // A function of the plan, and the first kernel that used it.
@@ -73,7 +84,9 @@ struct Unfolding {
     CheckResult result;
     Plan plan;
     std::vector<Edge> edges;
+    std::vector<KernelHome> homes; // follows Plan::kernels
     std::deque<Scope> scopes;
+    std::unordered_map<std::string, Value> overridden; // by --param
 
     std::unordered_map<std::string, std::size_t> record_sizes; // 0 for one that is invalid
     std::unordered_map<std::string, FunctionUse> functions;    // by file, name, item type and constants

@@ -35,6 +35,16 @@ Bound converted(const Scope &scope, Bound bound, const std::string &type, const 
     if (bound.type() == "i64" && type == "f64")
         return {as_real(std::move(bound.expression)),
                 bound.value.is_none() ? Value() : Value(bound.value.real())};
+    using Kind = Expression::Kind;
+    if (const Kind kind = bound.expression.kind;
+        type == "bool" &&
+        (kind == Kind::compare || kind == Kind::both || kind == Kind::either || kind == Kind::knows)) {
+        bound.expression.type = type;
+        bound.value = bound.value.is_none() ? Value() : Value(bound.value.integer() != 0);
+        return bound;
+    }
+    if (bound.type() == "f64" && type == "i64" && bound.expression.kind != Kind::param)
+        return refused(scope, subject, "expected i64, not f64; round() gives an integer");
 
     const NumberType *from = find_number_type(element_type(bound.type()));
     const NumberType *to = find_number_type(element_type(type));
@@ -104,10 +114,15 @@ Bound bind_param(const Scope &scope, const Bindings &bindings, const Param &para
     const std::string own_type = has_own_type ? param_type(scope, param, subject) : type;
     if (has_own_type && own_type.empty())
         return {};
-    Bound bound =
-        reference ? converted(scope, bind_reference(scope, bindings, *reference, subject), own_type, subject)
-                  : bind_literal(scope, param.value, own_type, std::move(flat_name), subject);
+    Bound bound = reference ? bind_arithmetic(scope, bindings, *reference, own_type, subject)
+                            : bind_literal(scope, param.value, own_type, std::move(flat_name), subject);
     return converted(scope, std::move(bound), type, subject);
+}
+
+Bound bind_arithmetic(const Scope &scope, const Bindings &bindings, std::string_view text,
+                      const std::string &type, const Subject &subject)
+{
+    return converted(scope, bind_reference(scope, bindings, text, subject), type, subject);
 }
 
 Bound bind_count(const Scope &scope, const Bindings &bindings, const Value &value, std::int64_t least,
@@ -117,7 +132,7 @@ Bound bind_count(const Scope &scope, const Bindings &bindings, const Value &valu
     if (value.is_integer())
         bound = {{.value = value.integer(), .type = "i64"}, value.integer()};
     else if (const auto reference = reference_in(value))
-        bound = converted(scope, bind_reference(scope, bindings, *reference, subject), "i64", subject);
+        bound = bind_arithmetic(scope, bindings, *reference, "i64", subject);
     else
         return refused(scope, subject,
                        fmt::format("expected an integer, \"$name\" or \"$(arithmetic)\", not {}",

@@ -16,10 +16,13 @@ struct Bound {
 
 using Bindings = std::unordered_map<std::string, Bound>;
 
+struct Draft;
+
 // A value in its place, for messages.
 struct Subject {
     Site site;
-    std::string name; // such as "peek of 'average.in'"
+    std::string name;             // such as "peek of 'average.in'"
+    const Draft *draft = nullptr; // the kernel whose inputs it may read
 };
 
 // Why `value` is no literal of the parameter type `type`. Empty if it is one.
@@ -35,6 +38,10 @@ Bound bind_literal(const Scope &scope, const Value &value, const std::string &ty
 // A kernel's parameter: a literal or a reference. If `type` is not empty, the result has that type.
 Bound bind_param(const Scope &scope, const Bindings &bindings, const Param &param, const std::string &type,
                  std::string flat_name, const Subject &subject);
+
+// The same for what stands inside "$( )".
+Bound bind_arithmetic(const Scope &scope, const Bindings &bindings, std::string_view text,
+                      const std::string &type, const Subject &subject);
 
 // A rate, a capacity or a number of firings.
 Bound bind_count(const Scope &scope, const Bindings &bindings, const Value &value, std::int64_t least,

@@ -123,6 +123,13 @@ private:
                 report(param, key, fmt::format("'{}' must be a number", key));
         if (!param.choices.empty() && param.value_type() != "string")
             report(param, "choices", "only a string or a type has 'choices'");
+        if (!param.follows.empty() && (param.fixed || (param.type != "i64" && param.type != "f64")))
+            report(param, "follows", "only an i64 or an f64 that is not fixed has 'follows'");
+        else if (!param.follows.empty() && !param.value.is_none() && !param.value.is_integer() &&
+                 !(param.value.is_real() && param.type == "f64"))
+            report(param, "value", fmt::format("parameter '{}' needs a value of its type", param.name));
+        if (param.follows.starts_with('$'))
+            report(param, "follows", "'follows' is arithmetic already, so write it without \"$( )\"");
         if (param.fixed && param.value.is_none())
             report(param, {},
                    fmt::format("parameter '{}' is fixed, so it needs a default value", param.name));

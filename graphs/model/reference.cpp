@@ -14,12 +14,33 @@ bool is_one_group(std::string_view text)
     if (!text.starts_with('(') || !text.ends_with(')'))
         return false;
     int depth = 0;
-    for (const char c : text.substr(0, text.size() - 1)) {
-        depth += (c == '(') - (c == ')');
+    for (std::size_t i = 0; i + 1 < text.size();
+         i += std::max<std::size_t>(quoted_length(text.substr(i)), 1)) {
+        depth += (text[i] == '(') - (text[i] == ')');
         if (depth == 0)
             return false;
     }
     return true;
+}
+
+// Renames the names that stand before a dot, or else those of parameters: not functions, nor properties.
+Value map_words(const Value &value, const NameMap &rename, bool maps_ports)
+{
+    if (!reference_in(value))
+        return value;
+    std::string mapped;
+    bool follows_dot = false;
+    for (std::string_view rest = value.string(); !rest.empty();) {
+        const bool is_dot = rest.front() == '.' && (rest.size() == 1 || !is_digit(rest[1]));
+        const std::size_t length =
+            is_dot ? 1 : std::max({word_length(rest), quoted_length(rest), std::size_t{1}});
+        const std::string word(rest.substr(0, length));
+        rest.remove_prefix(length);
+        const std::string_view next = is_identifier(word) && !follows_dot ? trimmed(rest) : "(";
+        mapped += !next.starts_with('(') && next.starts_with('.') == maps_ports ? rename(word) : word;
+        follows_dot = is_dot || (follows_dot && trimmed(word).empty());
+    }
+    return mapped;
 }
 
 } // namespace
@@ -57,17 +78,20 @@ std::size_t word_length(std::string_view text)
     return length;
 }
 
-Value map_names(const Value &value, const std::function<std::string(const std::string &)> &rename)
+std::size_t quoted_length(std::string_view text)
 {
-    if (!reference_in(value))
-        return value;
-    std::string mapped;
-    for (std::string_view rest = value.string(); !rest.empty();) {
-        const std::string word(rest.substr(0, std::max<std::size_t>(word_length(rest), 1)));
-        mapped += is_identifier(word) ? rename(word) : word;
-        rest.remove_prefix(word.size());
-    }
-    return mapped;
+    const bool is_quoted = text.starts_with('"') || text.starts_with('\'');
+    return is_quoted ? text.find(text.front(), 1) + 1 : 0;
+}
+
+Value map_names(const Value &value, const NameMap &rename)
+{
+    return map_words(value, rename, false);
+}
+
+Value map_ports(const Value &value, const NameMap &rename)
+{
+    return map_words(value, rename, true);
 }
 
 } // namespace danbi::graphs

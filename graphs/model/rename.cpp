@@ -53,6 +53,16 @@ void rename_param(Graph &graph, const Renaming &rename)
     for_each_param_use(graph, [&](Value &value) { value = map_names(value, new_name); });
 }
 
+void rename_input_uses(Kernel &kernel, const Renaming &rename)
+{
+    const auto new_name = [&](const std::string &name) { return name == rename.from ? rename.to : name; };
+    for_each_kernel_value(kernel, [&](Value &value) { value = map_ports(value, new_name); });
+    for_each_port(kernel, [&](Port &port) {
+        if (!port.like.empty())
+            rename(port.like);
+    });
+}
+
 // Kernels that share a function must keep agreeing, so a port, a parameter or a field changes in all.
 void rename_part(Graph &graph, Kernel &owner, ElementId id, const std::string &name)
 {
@@ -75,12 +85,18 @@ void rename_part(Graph &graph, Kernel &owner, ElementId id, const std::string &n
     };
     rename_in(&Kernel::params, &Param::name);
     rename_in(&Kernel::buffers, &BufferUse::field);
-    for (const auto ports : {&Kernel::inputs, &Kernel::outputs})
-        if (const auto rename = rename_in(ports, &Port::name); rename && !has_field(owner, rename->from))
-            for_each_port_use(graph, [&](PortRef &end) {
-                if (sharers.contains(end.kernel))
-                    (*rename)(end.port);
-            });
+    for (const auto ports : {&Kernel::inputs, &Kernel::outputs}) {
+        const auto rename = rename_in(ports, &Port::name);
+        if (!rename || has_field(owner, rename->from))
+            continue;
+        for_each_port_use(graph, [&](PortRef &end) {
+            if (sharers.contains(end.kernel))
+                (*rename)(end.port);
+        });
+        for (Kernel &kernel : graph.kernels)
+            if (sharers.contains(kernel.name))
+                rename_input_uses(kernel, *rename);
+    }
 }
 
 // Renames a field of `renamed` wherever items are typed out as tables.

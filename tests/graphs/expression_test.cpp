@@ -41,6 +41,13 @@ TEST(Expression, FollowsC)
              {"n - 7 ? 1 / (n - 7) : 4", "4"},
              {"(n ? 1 : x) / 2", "0.5"},
              {"unset ? 1 : 2", ""},
+             {"(n && x) + 2 * (0 || n < 0) + 4 * !0 + 8 * !!n + 16 * (1 || 0 && 0)", "29"},
+             {"(0 && 1 / 0) + (1 || unset)", "1"},
+             {"('a)' == \"a)\") + 2 * ('' != 'b')", "3"},
+             {"min(n, 3, 5) + max(-1, -n) + abs(-n) + gcd(12, -18, 8)", "11"},
+             {"max(n, x) / 2 + abs(-x)", "4.0"},
+             {"floor(-x) + 10 * ceil(x) + 100 * round(2.5) + 1000 * round(n)", "7309"},
+             {"sqrt(16) + pow(2, -1) + log10(1000) + log(exp(0)) + sin(0) + cos(0)", "8.5"},
          })
         EXPECT_EQ(computed(text), result) << text;
 }
@@ -61,6 +68,16 @@ TEST(Expression, NamesItsFaults)
              {"-(-9223372036854775807 - 1)", "overflow"},
              {"9223372036854775808", "out of range"},
              {"x % 2", "integers"},
+             {"sqrt(-n)", "it needs sqrt(-7), which has no finite value"},
+             {"pow(0, -x)", "pow(0, -0.5)"},
+             {"round(1e19)", "no integer holds"},
+             {"abs(-9223372036854775807 - 1)", "overflows"},
+             {"tan(1)", "no function 'tan'; there are abs"},
+             {"pow(2)", "takes two numbers"},
+             {"sqrt(1, 2)", "takes one number"},
+             {"known(n)", "a property of an input"},
+             {"in.rate", "a stream has no 'rate'; it has sample_rate"},
+             {"'open", "is not closed"},
              {"2 +", "at the end"},
              {"", "at the end"},
              {"(2", "')'"},
@@ -93,6 +110,9 @@ TEST(Reference, MapsNamesAndNothingElse)
 {
     const auto rename = [](const std::string &name) { return name == "e5" ? "z" : name; };
     EXPECT_EQ(map_names("$( e5*1e5 + 1.e5+e55-e5)", rename), Value("$( z*1e5 + 1.e5+e55-z)"));
+    const Value mixed("$(e5(e5 .e5, e5. e5) + ('e5)' == e5))");
+    EXPECT_EQ(map_names(mixed, rename), Value("$(e5(e5 .e5, e5. e5) + ('e5)' == z))"));
+    EXPECT_EQ(map_ports(mixed, rename), Value("$(e5(z .e5, z. e5) + ('e5)' == e5))"));
     EXPECT_EQ(map_names("$$e5", rename), Value("$$e5"));
 }
 

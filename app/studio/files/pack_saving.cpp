@@ -48,8 +48,7 @@ void own_the_rates(Kernel &kernel, const Graph &graph)
     };
     kernel.firings = map_names(kernel.firings, own);
     for_each_port(kernel, [&](Port &port) {
-        for (Value *rate : {&port.pop, &port.peek, &port.push})
-            *rate = map_names(*rate, own);
+        for_each_port_value(port, [&](Value &value) { value = map_names(value, own); });
     });
 }
 

@@ -128,10 +128,6 @@ void danbi_await_description(danbi_graph *graph, size_t output); // The port has
 danbi_signal *danbi_input_signal(danbi_graph *graph, size_t input);
 danbi_signal *danbi_output_signal(danbi_graph *graph, size_t output);
 
-// Says that two inputs must agree. Each takes from the other what it does not know itself, but for the centre
-// frequency, which may differ. A contradiction is a fault, or with `only_warns` a warning.
-void danbi_agree(danbi_graph *graph, size_t input, size_t like, bool only_warns);
-
 // The kernel reads `before` zero items ahead of the input's first item, and `after` behind its last. An empty
 // stream stays empty.
 void danbi_pad(danbi_graph *graph, size_t input, size_t before, size_t after);
