@@ -1,16 +1,14 @@
 // danbi advise: from one run's statistics, names the bottleneck and predicts other worker counts.
 #include "app/cli/commands.h"
-#include "app/cli/guarding.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/cli/table.h"
 #include "app/services/advice/advice.h"
-#include "app/services/launch/workers_text.h"
+#include "runtime/src/base/sizes.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <thread>
 
@@ -21,14 +19,11 @@ namespace {
 void speed_up(advice::Workload &workload, const std::string &wish)
 {
     const std::size_t equals = wish.find('=');
-    double factor = 2;
-    if (equals != std::string::npos) {
-        const char *end = wish.data() + wish.size();
-        const auto [rest, fault] = std::from_chars(wish.data() + equals + 1, end, factor);
-        if (fault != std::errc() || rest != end || std::isnan(factor) || factor < 1e-3 || factor > 1e6)
-            throw advice::Error("--faster takes KERNEL=FACTOR, with a factor from 0.001 to 1000000, not '" +
-                                wish + "'");
-    }
+    const double factor =
+        equals == wish.npos ? 2 : runtime::parse_number<double>(wish.substr(equals + 1)).value_or(0);
+    if (std::isnan(factor) || factor < 1e-3 || factor > 1e6)
+        throw Refusal("--faster takes KERNEL=FACTOR, with a factor from 0.001 to 1000000, not '" + wish +
+                      "'");
     workload.speed_up(wish.substr(0, equals), factor);
 }
 
@@ -44,18 +39,14 @@ void suppose(advice::Workload &workload, const AdviseArguments &arguments)
 
 advice::Question question_of(const AdviseArguments &arguments)
 {
-    advice::Question question;
-    if (!arguments.workers.empty())
-        question.workers = arguments.workers;
-    question.sized_for = arguments.capacities_for.value_or(
-        arguments.workers.empty() ? static_cast<int>(std::thread::hardware_concurrency())
-                                  : std::ranges::max(arguments.workers));
-    question.sized_for = std::clamp(question.sized_for, 1, advice::most_workers);
-    question.scheduler = arguments.scheduler;
-    advice::Hardware &hardware = question.hardware;
-    hardware.line_nanoseconds = arguments.line_nanoseconds.value_or(hardware.line_nanoseconds);
-    hardware.message_nanoseconds = arguments.message_nanoseconds.value_or(2 * hardware.line_nanoseconds);
-    hardware.interrupts = arguments.interrupts;
+    advice::Question question = arguments.question;
+    const int most = question.workers.empty() ? static_cast<int>(std::thread::hardware_concurrency())
+                                              : std::ranges::max(question.workers);
+    question.sized_for = std::clamp(arguments.capacities_for.value_or(most), 1, advice::most_workers);
+    if (question.workers.empty())
+        question.workers = advice::Question().workers;
+    question.hardware.message_nanoseconds =
+        arguments.message_nanoseconds.value_or(2 * question.hardware.line_nanoseconds);
     return question;
 }
 
@@ -68,7 +59,7 @@ void print_advice(const advice::Advice &advice, const advice::Question &question
 {
     for (const std::string &sentence : advice.sentences)
         fmt::print("{}\n", sentence);
-    Table forecasts("rrrrrrrr");
+    Table forecasts{"rrrrrrrr"};
     forecasts.add({"Workers", "Simulated", "Speedup", "Utilisation", "Stall", "Stealing model",
                    "Closed model", "Open model"});
     for (const advice::Forecast &each : advice.forecasts)
@@ -80,32 +71,26 @@ void print_advice(const advice::Advice &advice, const advice::Question &question
                forecasts.text());
     if (advice.capacities.empty())
         return;
-    Table capacities("lrr");
+    Table capacities{"lrr"};
     capacities.add({"Queue", "Otherwise", "Enough"});
     for (const advice::Capacity &each : advice.capacities)
         capacities.add(
             {each.from + " -> " + each.to, std::to_string(each.present), std::to_string(each.advised)});
     fmt::print("\nThe smallest capacities that are predicted to keep the speed of {}:\n{}",
-               launch::workers_text(question.sized_for), capacities.text());
+               runtime::counted(question.sized_for, "worker"), capacities.text());
 }
 
 } // namespace
 
 int advise(const RunArguments &run, const AdviseArguments &arguments)
 {
-    const auto plan = load_plan(run.graph, run.params);
-    if (!plan)
-        return bad_input;
-    guard_output(standard_output, *plan, run.params, arguments.stats);
-    std::string fault;
-    const auto stats = launch::read_stats_file(arguments.stats, fault);
-    if (!stats)
-        throw advice::Error(fault);
-    advice::Workload workload(*plan, *stats);
+    const graphs::Plan plan = *load_checked(run.graph, run.params).checked.plan;
+    guard_output(standard_output, plan, run.params, arguments.stats);
+    advice::Workload workload(plan, load_stats(arguments.stats));
     suppose(workload, arguments);
     const advice::Question question = question_of(arguments);
     const advice::Advice advice = advice::advise(workload, question);
-    if (arguments.json)
+    if (run.json)
         fmt::print("{}\n", advice::to_json(advice, question));
     else
         print_advice(advice, question);

@@ -1,6 +1,9 @@
 // The subcommands of `danbi`, with their arguments as plain values. Each returns the exit status.
 #pragma once
 
+#include "app/services/advice/advice.h"
+#include "app/services/compare/compare.h"
+#include "app/services/verify/verify.h"
 #include "runtime/src/base/error.h"
 
 #include <optional>
@@ -18,40 +21,32 @@ enum ExitStatus {
     interrupted = runtime::exit_stopped,
 };
 
+// Ends the command with a status. The message is empty if the cause has been printed already.
+struct Refusal : std::runtime_error {
+    explicit Refusal(const std::string &message = {}, int status = bad_input)
+        : std::runtime_error(message), status(status)
+    {}
+    int status;
+};
+
 struct RunArguments {
     std::string graph;
     std::vector<std::string> params;
     std::string sanitizer;
     bool quiet = false;
     bool unrecorded = false;
+    bool json = false;
     std::vector<std::string> passed_on; // the program checks these flags itself
     int ranks = 1;
-    std::string profile;
-};
-
-struct VerifyArguments {
-    std::vector<int> workers{1, 2, 8};
-    double seconds = 10;
-    std::string keep; // a size, or empty for the default
-    bool json = false;
-};
-
-struct CompareArguments {
-    std::vector<std::string> schedulers; // empty for all
-    int rounds = 3;
-    double seconds = 3;
-    bool json = false;
+    std::string hostfile, profile;
 };
 
 struct AdviseArguments {
     std::string stats;
-    std::vector<int> workers; // empty for the powers of two
+    advice::Question question{.workers = {}}; // with no workers for the powers of two
     std::optional<int> capacities_for;
-    std::string scheduler = "danbi";
     std::vector<std::string> faster, parallel, collapsed;
-    std::optional<double> line_nanoseconds, message_nanoseconds;
-    bool interrupts = false;
-    bool json = false;
+    std::optional<double> message_nanoseconds;
 };
 
 struct RunsArguments {
@@ -76,15 +71,22 @@ struct KernelsArguments {
     bool markdown = false;
 };
 
+// Gives the user's cache, and has the compiler's messages printed.
+launch::BuildOptions build_options(const RunArguments &arguments);
+
+// Holds until a program has handlers of its own. Compilers end with this process.
+void end_when_interrupted();
+
 int kernels(const KernelsArguments &arguments);
 int create(const std::string &name, bool is_pack);
-int check(const std::string &graph, const std::vector<std::string> &params);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
+// `socket` is that of a run to attach to, and `input` the standard input of one to start.
+int debug_run(RunArguments arguments, const std::string &socket, const std::string &input);
 int record_run();
 int runs(const RunsArguments &arguments);
-int verify_graph(const RunArguments &run, const VerifyArguments &arguments);
-int compare_schedulers(const RunArguments &run, const CompareArguments &arguments);
+int verify_graph(const RunArguments &run, const verify::Options &options);
+int compare_schedulers(const RunArguments &run, compare::Options options);
 int advise(const RunArguments &run, const AdviseArguments &arguments);
 int export_to(const std::string &graph, const std::string &folder, bool as_library);
 int draw(const DrawArguments &arguments);

@@ -1,5 +1,5 @@
 // The run is a child that does what `danbi run` does, so its output, messages and exit status are the same.
-#include "app/cli/debug.h"
+#include "app/cli/commands.h"
 
 #include "app/cli/messages.h"
 #include "app/services/debug_client/console.h"
@@ -40,30 +40,20 @@ graphs::Plan plan_of(const std::filesystem::path &file, const std::vector<std::s
 
 int report_end(std::optional<launch::RunStatus> status)
 {
-    using enum launch::RunStatus;
-    if (!status) {
-        say_error("the connection closed before the run had ended");
-        return runtime::exit_failed;
-    }
-    if (status == finished) {
-        say("The run has finished.");
-        return success;
-    }
-    if (status == stopped || status == cancelled) {
-        say("The run was stopped.");
-        return interrupted;
-    }
-    return status == launch::RunStatus::deadlock ? runtime::exit_stuck : runtime::exit_failed;
+    if (!status)
+        throw Refusal("the connection closed before the run had ended", runtime::exit_failed);
+    const runtime::ExitStatus code = runtime::exit_status_of(*status);
+    if (code == runtime::exit_finished || code == runtime::exit_stopped)
+        say(code == runtime::exit_finished ? "The run has finished." : "The run was stopped.");
+    return code;
 }
 
 int attach(const std::string &socket_path)
 {
     std::string error;
     const int socket = launch::connect_to_run(socket_path, error);
-    if (socket < 0) {
-        say_error(error);
-        return bad_input;
-    }
+    if (socket < 0)
+        throw Refusal(error);
     Console console(socket, true);
     const Ending ending = console.converse(
         [](const launch::GraphFiles &graph) { return plan_of(debug_client::ReceivedGraph(graph).file()); });
@@ -85,10 +75,10 @@ int attach(const std::string &socket_path)
 int wait_for(pid_t child)
 {
     const int status = child_process::wait_for(child);
-    if (!WIFSIGNALED(status))
-        return WEXITSTATUS(status);
-    say_error(std::string("the run was ended by a signal: ") + strsignal(WTERMSIG(status)));
-    return runtime::exit_failed;
+    if (WIFSIGNALED(status))
+        throw Refusal(std::string("the run was ended by a signal: ") + strsignal(WTERMSIG(status)),
+                      runtime::exit_failed);
+    return WEXITSTATUS(status);
 }
 
 int start(RunArguments &arguments, const std::string &input_file)
@@ -121,19 +111,16 @@ int start(RunArguments &arguments, const std::string &input_file)
 
 } // namespace
 
-int debug_run(const DebugArguments &arguments, RunArguments run_arguments)
+int debug_run(RunArguments arguments, const std::string &socket, const std::string &input)
 {
-    const bool says_how_to_run = !run_arguments.passed_on.empty() || !run_arguments.params.empty() ||
-                                 !run_arguments.sanitizer.empty() || !arguments.input.empty();
-    if (arguments.socket.empty() == run_arguments.graph.empty()) {
-        say_error("give either a GRAPH or --attach SOCKET");
-        return bad_input;
-    }
-    if (!arguments.socket.empty() && says_how_to_run) {
-        say_error("an attached run has started already, so the flags of a run do not apply");
-        return bad_input;
-    }
-    return arguments.socket.empty() ? start(run_arguments, arguments.input) : attach(arguments.socket);
+    if (socket.empty() == arguments.graph.empty())
+        throw Refusal("give either a GRAPH or --attach SOCKET");
+    if (socket.empty())
+        return start(arguments, input);
+    if (!arguments.passed_on.empty() || !arguments.params.empty() || !arguments.sanitizer.empty() ||
+        !input.empty())
+        throw Refusal("an attached run has started already, so the flags of a run do not apply");
+    return attach(socket);
 }
 
 } // namespace danbi::cli

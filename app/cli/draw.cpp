@@ -1,6 +1,5 @@
 // danbi draw: writes DOT itself, and leaves pictures to the editor, so that they look like its canvas.
 #include "app/cli/commands.h"
-#include "app/cli/guarding.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/services/launch/resources.h"
@@ -8,6 +7,7 @@
 #include "app/services/launch/toolchain.h"
 #include "graphs/file/disk.h"
 #include "graphs/layout/dot_text.h"
+#include "runtime/src/base/param_value.h"
 
 #include <algorithm>
 
@@ -20,30 +20,19 @@ std::unordered_map<std::string, double> stall_shares(const launch::RunStats &sta
     std::unordered_map<std::string, double> shares;
     for (const launch::KernelStats &kernel : stats.kernels) {
         const double waiting = kernel.empty_seconds + kernel.full_seconds + kernel.ticket_seconds;
-        const double share =
-            waiting > 0 ? waiting / (waiting + kernel.active_seconds + kernel.ready_seconds) : 0;
+        const double share = waiting > 0 ? waiting / kernel.life_seconds() : 0;
         double &card = shares.try_emplace(kernel.name.substr(0, kernel.name.find('/')), share).first->second;
         card = std::min(card, share);
     }
     return shares;
 }
 
-std::string lower_case_extension(const std::string &file)
-{
-    std::string extension = std::filesystem::path(file).extension();
-    for (char &each : extension)
-        each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
-    return extension;
-}
-
 int draw_with_editor(const DrawArguments &arguments)
 {
     const std::filesystem::path &studio = launch::resources().studio;
-    if (!std::filesystem::exists(studio)) {
-        say_error("pictures are drawn by " + studio.string() +
-                  ", which is missing; a .dot file needs no editor");
-        return bad_input;
-    }
+    if (!std::filesystem::exists(studio))
+        throw Refusal("pictures are drawn by " + studio.string() +
+                      ", which is missing; a .dot file needs no editor");
     launch::CommandLine command{studio, "--draw", arguments.graph, "-o", arguments.output};
     if (!arguments.stats.empty())
         launch::append(command, {"--stats", arguments.stats});
@@ -57,35 +46,22 @@ int draw_with_editor(const DrawArguments &arguments)
 
 int draw(const DrawArguments &arguments)
 {
-    const std::string extension = lower_case_extension(arguments.output);
+    const std::string extension =
+        param_value::lower_case(std::filesystem::path(arguments.output).extension().string());
     const bool is_picture = extension == ".svg" || extension == ".png" || extension == ".pdf";
-    if (!is_picture && extension != ".dot" && extension != ".gv") {
-        say_error("cannot tell what to draw from the name " + arguments.output +
-                  "; end it in .svg, .png, .pdf or .dot");
-        return bad_input;
-    }
-    std::string error;
-    const auto stats =
-        arguments.stats.empty() ? launch::RunStats{} : launch::read_stats_file(arguments.stats, error);
-    if (!stats) {
-        say_error(error);
-        return bad_input;
-    }
-    const auto graph = read_graph_file(arguments.graph);
-    if (!graph)
-        return bad_input;
-    const graphs::CheckResult checked = check_graph(*graph, arguments.graph);
-    if (!checked.plan)
-        return bad_input;
+    if (!is_picture && extension != ".dot" && extension != ".gv")
+        throw Refusal("cannot tell what to draw from the name " + arguments.output +
+                      "; end it in .svg, .png, .pdf or .dot");
+    const launch::RunStats stats = load_stats(arguments.stats);
+    const auto [graph, checked] = load_checked(arguments.graph);
     guard_output({runtime::FileUse::Kind::report, arguments.output, "the drawing"}, *checked.plan, {},
                  arguments.stats);
     if (is_picture)
         return draw_with_editor(arguments);
-    const auto fault =
-        graphs::save_file(arguments.output, graphs::dot_text(*graph, checked, stall_shares(*stats)));
-    if (fault)
-        say_error(*fault);
-    return fault ? bad_input : success;
+    if (const auto fault =
+            graphs::save_file(arguments.output, graphs::dot_text(graph, checked, stall_shares(stats))))
+        throw Refusal(*fault);
+    return success;
 }
 
 } // namespace danbi::cli

@@ -1,7 +1,7 @@
 // danbi export: writes a graph as a C project of its own.
 #include "codegen/export.h"
+#include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/cli/program.h"
 #include "app/services/launch/resources.h"
 #include "app/services/launch/toolchain.h"
 
@@ -12,16 +12,12 @@ namespace danbi::cli {
 int export_to(const std::string &graph, const std::string &folder, bool as_library)
 {
     const Runnable loaded = load_runnable(graph, {}, as_library);
-    if (loaded.refusal)
-        return loaded.refusal;
     const launch::Resources &resources = launch::resources();
     const auto result = codegen::export_project(
         loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license},
         as_library ? codegen::Product::library : codegen::Product::program);
-    if (!result.error.empty()) {
-        say_error(result.error);
-        return bad_input;
-    }
+    if (!result.error.empty())
+        throw Refusal(result.error);
     const std::filesystem::path build = std::filesystem::path(folder) / "build";
     for (const std::string &file : result.kept)
         say("Kept your edits to " + (build.parent_path() / file).string());

@@ -6,15 +6,15 @@
 #include "graphs/file/pack_library.h"
 #include "graphs/model/names.h"
 
-#include <iostream>
+#include <fmt/core.h>
 
 namespace danbi::cli {
 namespace {
 
 using graphs::Pack;
 
-// Leaves what `wanted` names: a pack, a kernel, or with "" all. False if it names nothing.
-bool narrow(std::vector<Pack> &packs, const std::string &wanted)
+// Leaves what `wanted` names: a pack, a kernel, or with "" all. Throws if it names nothing.
+void narrow(std::vector<Pack> &packs, const std::string &wanted)
 {
     std::vector<std::string> names;
     for (Pack &pack : packs) {
@@ -25,11 +25,9 @@ bool narrow(std::vector<Pack> &packs, const std::string &wanted)
         });
     }
     std::erase_if(packs, [&](const Pack &pack) { return pack.kernels.empty() && wanted != pack.name; });
-    if (!packs.empty() || wanted.empty())
-        return true;
-    say_error("there is no pack or kernel '" + wanted + "'" +
-              graphs::did_you_mean(graphs::nearest_name(wanted, {names.begin(), names.end()})));
-    return false;
+    if (packs.empty() && !wanted.empty())
+        throw Refusal("there is no pack or kernel '" + wanted + "'" +
+                      graphs::did_you_mean(graphs::nearest_name(wanted, {names.begin(), names.end()})));
 }
 
 } // namespace
@@ -51,18 +49,14 @@ int kernels(const KernelsArguments &arguments)
             say_warning("the pack '" + pack->name + "' is broken, so its kernels are left out");
         }
     }
-    if (!narrow(packs, wanted))
-        return bad_input;
+    narrow(packs, wanted);
 
     const bool is_one = packs.size() == 1 && packs[0].kernels.size() == 1 && wanted != packs[0].name;
-    std::cout << (arguments.json       ? library_json(packs)
-                  : arguments.markdown ? library_markdown(packs)
-                  : is_one             ? kernel_page(packs[0], packs[0].kernels[0])
-                                       : kernel_list(packs));
-    if (std::cout.flush())
-        return success;
-    say_error("cannot write to standard output");
-    return bad_input;
+    fmt::print("{}", arguments.json       ? library_json(packs)
+                     : arguments.markdown ? library_markdown(packs)
+                     : is_one             ? kernel_page(packs[0], packs[0].kernels[0])
+                                          : kernel_list(packs));
+    return success;
 }
 
 } // namespace danbi::cli

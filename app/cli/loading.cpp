@@ -1,8 +1,10 @@
 #include "app/cli/loading.h"
 
-#include "app/cli/commands.h"
 #include "app/cli/messages.h"
+#include "app/services/history/history.h"
+#include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
+#include "codegen/graph_files.h"
 #include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
 #include "graphs/file/encoding.h"
@@ -47,7 +49,7 @@ std::string file_fault(const graphs::PlanFunction &function, const std::string &
     return {};
 }
 
-bool has_its_files(const graphs::Plan &plan, const std::string &file)
+void require_files(const graphs::Plan &plan, const std::string &file, int status)
 {
     std::set<std::string> faults; // functions may share a file
     for (const graphs::PlanFunction &function : plan.functions)
@@ -55,42 +57,32 @@ bool has_its_files(const graphs::Plan &plan, const std::string &file)
             faults.insert(std::move(fault));
     for (const std::string &fault : faults)
         say_error(fault);
-    return faults.empty();
+    if (!faults.empty())
+        throw Refusal({}, status);
 }
 
 } // namespace
 
-std::optional<graphs::Graph> read_graph_file(const std::string &file)
+Loaded load_checked(const std::string &file, const std::vector<std::string> &params)
 {
     graphs::ReadResult read = graphs::load_graph(file);
-    if (!read.graph)
-        say(graphs::to_string(read.problem));
-    return std::move(read.graph);
-}
-
-graphs::CheckResult check_graph(const graphs::Graph &graph, const std::string &file,
-                                const std::vector<std::string> &params)
-{
     graphs::CheckContext context(file, launch::resources().packs);
     context.overrides = params;
-    graphs::CheckResult checked = graphs::check(graph, context);
+    graphs::CheckResult checked =
+        read.graph ? graphs::check(*read.graph, context) : graphs::CheckResult{.problems = {read.problem}};
     for (const graphs::Problem &problem : checked.problems)
         say(graphs::to_string(problem));
-    return checked;
+    if (!checked.plan)
+        throw Refusal();
+    return {std::move(*read.graph), std::move(checked)};
 }
 
-std::optional<graphs::Plan> load_plan(const std::string &file, const std::vector<std::string> &params)
-{
-    const auto graph = read_graph_file(file);
-    return graph ? check_graph(*graph, file, params).plan : std::nullopt;
-}
-
-std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
-                                               const std::vector<std::string> &params)
+graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::string> &params)
 {
     const std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
     if (path.filename() != graphs::manifest_name)
-        return load_plan(file, params);
+        return *load_checked(file, params).checked.plan;
+
     const graphs::Pack pack = graphs::load_pack(path.parent_path());
     // A graph beside the pack finds it before any other of its name.
     graphs::CheckContext context(pack.folder.parent_path() / path.filename(), launch::resources().packs);
@@ -102,20 +94,58 @@ std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
         say(graphs::to_string(problem));
     }
     if (!checked.plan)
-        return std::nullopt;
+        throw Refusal();
     checked.plan->folder = pack.folder;
-    return has_its_files(*checked.plan, file) ? std::move(checked.plan) : std::nullopt;
+    require_files(*checked.plan, file, bad_input);
+    return std::move(*checked.plan);
 }
 
-int refuse_incomplete(const graphs::Plan &plan, const std::string &file, bool is_library)
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, bool is_library)
 {
-    if (plan.is_subgraph && !is_library) {
-        say_error(file +
-                  " has ports of its own, so it runs only inside a graph that uses it, or in a program that "
-                  "links what `danbi export --library` writes");
-        return bad_input;
+    auto [graph, checked] = load_checked(file, params);
+    if (checked.plan->is_subgraph && !is_library)
+        throw Refusal(
+            file + " has ports of its own, so it runs only inside a graph that uses it, or in a program that "
+                   "links what `danbi export --library` writes");
+    require_files(*checked.plan, file, build_failed);
+    return {std::move(*checked.plan), codegen::graph_files(graph, file, checked.files)};
+}
+
+launch::RunStats load_stats(const std::string &file)
+{
+    std::string fault;
+    auto stats = file.empty() ? launch::RunStats{} : launch::read_stats_file(file, fault);
+    if (!stats)
+        throw Refusal(fault);
+    return std::move(*stats);
+}
+
+runtime::FileUse history_file()
+{
+    return {runtime::FileUse::Kind::source, history::History().file(), "the history of runs"};
+}
+
+void guard_output(const runtime::FileUse &written, const graphs::Plan &plan,
+                  std::span<const std::string> params, const std::string &statistics)
+{
+    using enum runtime::FileUse::Kind;
+    runtime::FileGuard guard;
+    guard.add(history_file());
+    guard.add({source, statistics, "the statistics"});
+    for (const runtime::FileUse &use : launch::sources_of(plan))
+        guard.add(use);
+    for (const graphs::PlanBuffer &buffer : plan.buffers)
+        guard.add({input, plan.folder / buffer.file, "a buffer"});
+
+    auto paths = launch::paths_in(plan, params);
+    for (const graphs::PlanKernel &kernel : plan.kernels) {
+        const graphs::PlanFunction &function = plan.functions[kernel.function];
+        for (std::size_t i = 0; i < function.params.size(); ++i)
+            if (const std::string &name = function.params[i].name;
+                graphs::is_path_param(name) && !function.writes(name))
+                guard.add({input, paths[kernel.params[i].name], "'" + kernel.name + "'"});
     }
-    return has_its_files(plan, file) ? success : build_failed;
+    guard.add(written);
 }
 
 } // namespace danbi::cli

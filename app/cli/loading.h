@@ -1,24 +1,43 @@
-// Reading and checking the graph that a subcommand was given. Problems are printed as they are found.
+// From a graph's file to its program. Problems are printed as they are found, and errors end in a Refusal.
 #pragma once
 
+#include "app/cli/commands.h"
 #include "graphs/analysis/check.h"
+#include "runtime/src/base/file_guard.h"
 
 namespace danbi::cli {
 
-std::optional<graphs::Graph> read_graph_file(const std::string &file);
+struct Loaded {
+    graphs::Graph graph;
+    graphs::CheckResult checked; // It has a plan.
+};
 
 // `params` are the values of --param.
-graphs::CheckResult check_graph(const graphs::Graph &graph, const std::string &file,
-                                const std::vector<std::string> &params = {});
+Loaded load_checked(const std::string &file, const std::vector<std::string> &params = {});
 
-// Nothing if the graph has errors.
-std::optional<graphs::Plan> load_plan(const std::string &file, const std::vector<std::string> &params = {});
+// For a pack.toml, gives the plan of a subgraph that uses each of the pack's kernels.
+graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::string> &params = {});
 
-// The same, but for a pack.toml it gives the plan of a subgraph that uses each of the pack's kernels.
-std::optional<graphs::Plan> load_graph_or_pack(const std::string &file,
-                                               const std::vector<std::string> &params = {});
+struct Runnable {
+    graphs::Plan plan;
+    std::vector<codegen::GeneratedFile> files; // see codegen/graph_files.h
+};
 
-// The status with which `run` and `export` must end because the plan cannot become a program, or 0.
-int refuse_incomplete(const graphs::Plan &plan, const std::string &file, bool is_library = false);
+// Only a library may have ports of its own.
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {},
+                       bool is_library = false);
+
+// Gives empty statistics for an empty name.
+launch::RunStats load_stats(const std::string &file);
+
+// Runs are recorded in this file, so nothing else may write it.
+runtime::FileUse history_file();
+
+// Throws if `written` is a file that the graph is made of or reads, the history, or `statistics`. A program
+// that runs guards these by itself.
+void guard_output(const runtime::FileUse &written, const graphs::Plan &plan,
+                  std::span<const std::string> params, const std::string &statistics = {});
+
+inline const runtime::FileUse standard_output{runtime::FileUse::Kind::printed, "-", "standard output"};
 
 } // namespace danbi::cli

@@ -70,27 +70,16 @@ inputs = [{ name = "in", type = "$type", pop = 1 }]
 outputs = [{ name = "out", type = "$type", push = 1 }]
 )";
 
-bool is_taken(const fs::path &path)
-{
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
 int write_all(const Files &files, const std::string &next_step)
 {
-    for (const auto &[path, text] : files) {
-        if (is_taken(path)) {
-            say_error(shown(path) + " exists already");
-            return bad_input;
-        }
-    }
+    for (const auto &[path, text] : files)
+        if (graphs::is_present(path))
+            throw Refusal(shown(path) + " exists already");
     for (const auto &[path, text] : files) {
         std::error_code ignored; // saving says what is wrong
         fs::create_directories(path.parent_path(), ignored);
-        if (const auto fault = graphs::save_file(path, text)) {
-            say_error(*fault);
-            return bad_input;
-        }
+        if (const auto fault = graphs::save_file(path, text))
+            throw Refusal(*fault);
         say("Wrote " + shown(path));
     }
     say(next_step);
@@ -102,8 +91,8 @@ int new_graph(fs::path file)
     if (file.extension() != ".danbi")
         file += ".danbi";
     const auto source_of = [&](const std::string &kernel) { return file.parent_path() / (kernel + ".c"); };
-    const std::string kernel =
-        graphs::unique_name("square", [&](const std::string &name) { return is_taken(source_of(name)); });
+    const std::string kernel = graphs::unique_name(
+        "square", [&](const std::string &name) { return graphs::is_present(source_of(name)); });
     return write_all(
         {{file, fmt::format(graph_text, kernel)}, {source_of(kernel), fmt::format(square_text, kernel)}},
         "Run it with `danbi run`, or open it with `danbi-studio`.");
@@ -112,18 +101,12 @@ int new_graph(fs::path file)
 int new_pack(const fs::path &folder)
 {
     const std::string name = folder.filename();
-    if (const std::string fault = graphs::identifier_fault(name); !fault.empty()) {
-        say_error("a pack is named after its folder, and " + fault);
-        return bad_input;
-    }
-    if (is_taken(launch::resources().packs / name / "pack.toml")) {
-        say_error("a pack named '" + name + "' would hide the built-in one; choose another name");
-        return bad_input;
-    }
-    if (std::error_code ignored; fs::is_symlink(folder, ignored)) {
-        say_error(shown(folder) + " exists already, and is a link; name the real folder");
-        return bad_input;
-    }
+    if (const std::string fault = graphs::identifier_fault(name); !fault.empty())
+        throw Refusal("a pack is named after its folder, and " + fault);
+    if (graphs::is_present(launch::resources().packs / name / "pack.toml"))
+        throw Refusal("a pack named '" + name + "' would hide the built-in one; choose another name");
+    if (std::error_code ignored; fs::is_symlink(folder, ignored))
+        throw Refusal(shown(folder) + " exists already, and is a link; name the real folder");
     return write_all({{folder / "pack.toml", manifest_text},
                       {folder / "square.c", fmt::format(square_text, name + "_square")}},
                      fmt::format("A graph beside it can now say use = \"{}.square\".", name));
@@ -136,10 +119,8 @@ int create(const std::string &name, bool is_pack)
     fs::path path = name.empty() ? fs::path() : fs::absolute(name).lexically_normal();
     if (is_pack && !path.has_filename())
         path = path.parent_path();
-    if (!path.has_filename()) {
-        say_error(fmt::format("'{}' is no name for a {}", name, is_pack ? "pack" : "graph"));
-        return bad_input;
-    }
+    if (!path.has_filename())
+        throw Refusal(fmt::format("'{}' is no name for a {}", name, is_pack ? "pack" : "graph"));
     return is_pack ? new_pack(path) : new_graph(path);
 }
 

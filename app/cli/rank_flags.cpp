@@ -4,18 +4,30 @@
 #include "app/services/history/history.h"
 #include "app/services/history/recording.h"
 #include "app/services/launch/invocation.h"
+#include "graphs/file/disk.h"
+#include "graphs/file/encoding.h"
 
 #include <algorithm>
 
 namespace danbi::cli {
 namespace {
 
-bool is_of(const launch::RunStats &stats, const graphs::Plan &plan)
+std::string inherited_path(std::string_view contents)
 {
-    const auto reader = [](const graphs::PlanQueue &queue) { return queue.to.text(); };
-    return std::ranges::equal(stats.kernels, plan.kernels, {}, &launch::KernelStats::name,
-                              &graphs::PlanKernel::name) &&
-           std::ranges::equal(stats.queues, plan.queues, {}, &launch::QueueStats::to, reader);
+    return "/proc/self/fd/" + std::to_string(launch::inherited_file(contents));
+}
+
+// A program reads only ASCII, so it gets a decoded copy of a file with a byte-order mark.
+std::string plain_hostfile(const std::string &path)
+{
+    std::error_code ignored;
+    std::string cause;
+    const auto bytes =
+        std::filesystem::is_regular_file(path, ignored) ? graphs::read_file(path, cause) : std::nullopt;
+    if (!bytes || !graphs::marked_encoding(*bytes))
+        return path;
+    return inherited_path(
+        graphs::TextDecoder().decode(*bytes, true).erase(0, graphs::byte_order_mark.size()));
 }
 
 // A run of a few milliseconds measures only its start.
@@ -29,7 +41,8 @@ std::optional<history::RecordedRun> last_telling_run(const std::string &graph, c
             summary.status == launch::RunStatus::finished || summary.status == launch::RunStatus::stopped;
         if (!ran_well || summary.seconds < least_seconds)
             continue;
-        if (std::optional<history::RecordedRun> run = runs.find(summary.id); run && is_of(run->stats, plan))
+        if (std::optional<history::RecordedRun> run = runs.find(summary.id);
+            run && launch::is_run_of(run->stats, plan))
             return run;
     }
     return std::nullopt;
@@ -44,7 +57,7 @@ std::string recorded_profile(const RunArguments &arguments, const graphs::Plan &
             return "";
         if (!arguments.quiet)
             say("Placing the kernels by the profile of run " + std::to_string(run->summary.id));
-        return "/proc/self/fd/" + std::to_string(launch::inherited_file(run->statistics));
+        return inherited_path(run->statistics);
     } catch (const std::runtime_error &fault) {
         say_warning(std::string("the kernels are placed without a profile: ") + fault.what());
         return "";
@@ -56,8 +69,10 @@ std::string recorded_profile(const RunArguments &arguments, const graphs::Plan &
 launch::CommandLine rank_flags(const RunArguments &arguments, const graphs::Plan &plan)
 {
     launch::CommandLine flags{"--ranks", std::to_string(arguments.ranks)};
+    if (!arguments.hostfile.empty())
+        flags.insert(flags.end(), {"--hostfile", plain_hostfile(arguments.hostfile)});
     if (arguments.ranks == 1)
-        return std::ranges::count(arguments.passed_on, "--hostfile") > 0 ? flags : launch::CommandLine();
+        return arguments.hostfile.empty() ? launch::CommandLine() : flags;
     const std::string profile =
         arguments.profile.empty() ? recorded_profile(arguments, plan) : arguments.profile;
     if (!profile.empty())

@@ -1,13 +1,16 @@
 // danbi run: checks, builds, and then becomes the program. So signals, streams and the exit status are
 // the run's own, and it cannot outlive the command.
-#include "app/cli/guarding.h"
+#include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/cli/program.h"
 #include "app/cli/rank_flags.h"
 #include "app/services/history/recording.h"
+#include "app/services/launch/cache.h"
 #include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
 #include "app/services/launch/toolchain.h"
+#include "runtime/src/base/stop_signals.h"
+
+#include <unistd.h>
 
 namespace danbi::cli {
 namespace {
@@ -46,20 +49,40 @@ launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &ar
 
 } // namespace
 
+launch::BuildOptions build_options(const RunArguments &arguments)
+{
+    const char *no_colour = std::getenv("NO_COLOR");
+    launch::BuildOptions options{.cache = launch::Cache::default_folder(),
+                                 .sanitizer = arguments.sanitizer,
+                                 .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
+                                 .on_output = say,
+                                 .with_mpi = arguments.ranks > 1};
+    if (!arguments.quiet) {
+        options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
+        options.on_compile_runtime = [] {
+            say("Compiling the runtime for this sanitizer, which is needed only once");
+        };
+    }
+    return options;
+}
+
+void end_when_interrupted()
+{
+    for (const int number : runtime::stop_signals())
+        std::signal(number, [](int) { _exit(interrupted); });
+}
+
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
     const Runnable graph = load_runnable(arguments.graph, arguments.params);
-    if (graph.refusal)
-        return graph.refusal;
-    if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty()) {
-        say_error("--ranks needs " + lacking);
-        return bad_input;
-    }
+    if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty())
+        throw Refusal("--ranks needs " + lacking);
     try {
         const launch::BuiltProgram program = launch::build_program(graph.plan, build_options(arguments));
-        launch::CommandLine command =
-            launch::invocation(program, graph.plan, graph.files, arguments.params, {history_file()});
+        launch::CommandLine command = launch::invocation(
+            program, graph.plan, graph.files, arguments.params,
+            {history_file(), {runtime::FileUse::Kind::source, arguments.hostfile, "the hostfile"}});
         launch::append(command, recorder_flags(graph, arguments));
         launch::append(command, rank_flags(arguments, graph.plan));
         launch::append(command, arguments.passed_on);
@@ -68,8 +91,7 @@ int run(const RunArguments &arguments)
         launch::hold_interrupts(); // the program lets them through once it can act on them
         launch::become(command);
     } catch (const std::runtime_error &fault) {
-        say_error(fault.what());
-        return build_failed;
+        throw Refusal(fault.what(), build_failed);
     }
 }
 

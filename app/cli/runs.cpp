@@ -4,11 +4,11 @@
 #include "app/cli/runs_text.h"
 #include "app/services/history/history.h"
 #include "app/services/history/run_json.h"
+#include "runtime/src/base/sizes.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 namespace danbi::cli {
@@ -16,7 +16,6 @@ namespace {
 
 using history::RecordedRun;
 using history::RunId;
-using Refusal = std::runtime_error; // main prints it
 
 class RunsCommand {
 public:
@@ -104,11 +103,9 @@ private:
                 throw Refusal("there is no last run. " + none_recorded());
             return runs[0].id;
         }
-        RunId id = 0;
-        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), id);
-        if (error != std::errc() || end != word.data() + word.size())
-            throw Refusal(fmt::format("'{}' is neither a run's number nor `last`", word));
-        return id;
+        if (const auto id = runtime::parse_number<RunId>(word))
+            return *id;
+        throw Refusal(fmt::format("'{}' is neither a run's number nor `last`", word));
     }
 
     static Refusal no_such_run(RunId id)

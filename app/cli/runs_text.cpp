@@ -41,17 +41,17 @@ std::string per_firing(const KernelStats &kernel)
 std::string facts_text(const RecordedRun &run)
 {
     const history::Machine &machine = run.machine;
-    Table facts("ll");
+    Table facts{"ll"};
     facts.add({"Run", fmt::format("{}{}", run.summary.id, run.summary.pinned ? ", pinned" : "")});
     facts.add({"Graph", run.setup.graph});
     facts.add({"Started", history::time_text(run.setup.started) + " in " + run.setup.folder});
     facts.add({"Result", fmt::format("{} after {}", runtime::status_name(run.stats.status),
                                      duration(run.stats.seconds))});
-    facts.add({"Flags",
-               fmt::format("--workers {} --scheduler {} {}", run.stats.workers / std::max(run.stats.ranks, 1),
-                           run.stats.scheduler, fmt::join(run.setup.flags, " "))});
-    facts.add({"Machine", fmt::format("{}: {} x {}, {:.1f} GiB, {}", machine.host, machine.cpus, machine.cpu,
-                                      machine.memory / 0x1p30, machine.system)});
+    facts.add({"Flags", fmt::format("--workers {} --scheduler {} {}",
+                                    run.stats.workers / std::max(run.stats.processes, 1), run.stats.scheduler,
+                                    fmt::join(run.setup.flags, " "))});
+    facts.add({"Machine", fmt::format("{}: {} x {}, {}, {}", machine.host, machine.cpus, machine.cpu,
+                                      runtime::byte_size(machine.memory), machine.system)});
     facts.add({"Built with", fmt::format("danbi {}, {}", machine.version, machine.compiler)});
     const launch::Breakdown &time = run.stats.breakdown;
     if (const double all = run.stats.workers * run.stats.seconds; time.kernel_seconds > 0)
@@ -64,7 +64,7 @@ std::string facts_text(const RecordedRun &run)
 
 std::string parameters_text(const RecordedRun &run)
 {
-    Table table("lll");
+    Table table{"lll"};
     table.add({"Parameter", "Value"});
     for (const history::Parameter &parameter : run.setup.parameters)
         table.add({parameter.name, parameter.value, parameter.given ? "(--param)" : ""});
@@ -83,7 +83,7 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
                               const history::Comparison &comparison)
 {
     const launch::RunStats &old = before.stats, &now = after.stats;
-    Table table("llll");
+    Table table{"llll"};
     table.add({"", fmt::format("Run {}", before.summary.id), fmt::format("Run {}", after.summary.id)});
     table.add({"started", history::time_text(before.setup.started), history::time_text(after.setup.started)});
     table.add({"status", runtime::status_name(old.status), runtime::status_name(now.status)});
@@ -97,7 +97,7 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
 
 std::string list_text(const std::vector<history::RunSummary> &runs)
 {
-    Table table("rllllrrl");
+    Table table{"rllllrrl"};
     table.add({"Run", "", "Started", "Graph", "Status", "Workers", "Time", "Parameters"});
     for (const history::RunSummary &run : runs)
         table.add({std::to_string(run.id), run.pinned ? "pinned" : "", history::time_text(run.started),
@@ -108,19 +108,18 @@ std::string list_text(const std::vector<history::RunSummary> &runs)
 
 std::string run_text(const RecordedRun &run)
 {
-    Table kernels("lrrrrrr");
+    Table kernels{"lrrrrrr"};
     kernels.add({"Kernel", "Firings", "Work", "Each", "No input", "No room", "No turn"});
     for (const KernelStats &kernel : run.stats.kernels) {
-        const double life = kernel.active_seconds + kernel.ready_seconds + kernel.empty_seconds +
-                            kernel.full_seconds + kernel.ticket_seconds;
+        const double life = kernel.life_seconds();
         kernels.add({kernel.name, std::to_string(kernel.firings), duration(kernel.work_seconds),
                      per_firing(kernel), share(kernel.empty_seconds, life), share(kernel.full_seconds, life),
                      share(kernel.ticket_seconds, life)});
     }
-    Table queues("lrrrr");
+    Table queues{"lrrrr"};
     queues.add({"Queue", "Pushed", "Left", "Capacity", "Mean fill"});
     for (const QueueStats &queue : run.stats.queues)
-        queues.add({queue.from + " -> " + queue.to, std::to_string(queue.pushed), std::to_string(queue.left),
+        queues.add({queue.name(), std::to_string(queue.pushed), std::to_string(queue.left),
                     std::to_string(queue.capacity), share(queue.fill_seconds, run.stats.seconds)});
     return facts_text(run) + parameters_text(run) + '\n' + kernels.text() + '\n' + queues.text();
 }
@@ -131,7 +130,7 @@ std::string comparison_text(const RecordedRun &before, const RecordedRun &after)
     const auto titled = [&](const char *title, const RecordedRun &run) {
         return fmt::format("{} in {}", title, run.summary.id);
     };
-    Table kernels("lrrrrr");
+    Table kernels{"lrrrrr"};
     kernels.add({"Kernel", titled("Firings", before), titled("Firings", after), titled("Work", before),
                  titled("Work", after), "Change"});
     for (const auto &pair : comparison.kernels) {
@@ -142,7 +141,7 @@ std::string comparison_text(const RecordedRun &before, const RecordedRun &after)
             row.push_back(change(pair.before->work_seconds, pair.after->work_seconds));
         kernels.add(std::move(row));
     }
-    Table queues("lrrrr");
+    Table queues{"lrrrr"};
     queues.add({"Queue", titled("Pushed", before), titled("Pushed", after), titled("Fill", before),
                 titled("Fill", after)});
     for (const auto &pair : comparison.queues) {

@@ -9,10 +9,8 @@ namespace danbi::cli {
 
 int stubs(const std::string &graph)
 {
-    const auto plan = load_graph_or_pack(graph);
-    if (!plan)
-        return bad_input;
-    const codegen::StubResult result = codegen::write_stubs(*plan);
+    const graphs::Plan plan = load_graph_or_pack(graph);
+    const codegen::StubResult result = codegen::write_stubs(plan);
     for (const std::filesystem::path &file : result.written)
         say("Wrote " + shown(file));
     for (const std::string &error : result.errors)
@@ -21,7 +19,7 @@ int stubs(const std::string &graph)
         return bad_input;
     if (result.written.empty())
         say("Every kernel has its file.");
-    if (const auto fault = launch::write_clangd_files(*plan, graph))
+    if (const auto fault = launch::write_clangd_files(plan, graph))
         say_warning(*fault);
     return success;
 }

@@ -1,24 +1,31 @@
 // Aligned columns for a terminal.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "app/services/debug_client/reports.h"
+
+#include <algorithm>
 
 namespace danbi::cli {
 
-class Table {
-public:
-    // One letter for each column: `l` or `r`, the side that its text keeps to.
-    explicit Table(std::string sides) : sides_(std::move(sides)) {}
+struct Table {
+    // Control characters become blanks, and a long cell is cut short between two characters.
+    void add(std::vector<std::string> cells)
+    {
+        constexpr std::size_t most_bytes = 160;
+        const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+        for (std::string &cell : cells) {
+            std::ranges::replace_if(cell, [](unsigned char each) { return each < ' ' || each == 0x7f; }, ' ');
+            if (cell.size() > most_bytes)
+                cell.replace(std::find_if(cell.begin() + most_bytes, cell.end(), starts_character),
+                             cell.end(), "...");
+        }
+        rows.push_back(std::move(cells));
+    }
 
-    // Control characters become blanks, and a long cell is cut short.
-    void add(std::vector<std::string> cells);
+    std::string text() const { return debug_client::table_text(rows, sides, "") + '\n'; }
 
-    std::string text() const;
-
-private:
-    std::string sides_;
-    std::vector<std::vector<std::string>> rows_;
+    std::string sides; // One letter for each column, `l` or `r`, gives the side that its text keeps to.
+    debug_client::Rows rows;
 };
 
 } // namespace danbi::cli

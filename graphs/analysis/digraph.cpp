@@ -1,5 +1,6 @@
-// One depth-first search, and Kosaraju's components on top of it.
+// One depth-first search gives the order and the cycles.
 #include "graphs/analysis/digraph.h"
+#include "runtime/src/base/components.h"
 
 #include <algorithm>
 #include <numeric>
@@ -69,21 +70,10 @@ std::vector<std::size_t> Digraph::forward_order(const OnCycle &on_cycle) const
 
 std::vector<std::size_t> Digraph::components() const
 {
-    const Digraph backward = reversed();
-    const std::size_t none = node_count();
-    std::vector<std::size_t> component(node_count(), none), open;
-    for (const std::size_t root : forward_order()) {
-        for (open.push_back(root); !open.empty();) {
-            const std::size_t node = open.back();
-            open.pop_back();
-            if (component[node] != none)
-                continue;
-            component[node] = root;
-            for (const std::size_t arc : backward.arcs_from(node))
-                open.push_back(backward.arcs_[arc].to);
-        }
-    }
-    return component;
+    runtime::Edges edges(node_count());
+    for (const Arc &arc : arcs_)
+        edges[arc.from].push_back(arc.to);
+    return runtime::strong_components(edges);
 }
 
 } // namespace danbi::graphs

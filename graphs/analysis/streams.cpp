@@ -44,12 +44,12 @@ public:
         for (std::size_t kernel = 0; kernel < component_.size(); ++kernel)
             if (run_.plan.kernels[kernel].is_in_cycle)
                 cycles[component_[kernel]].push_back(kernel);
-        // A component bears the number of its first kernel in this order, which is that of the components.
+        // A cycle is settled at its first kernel in this order, which is that of the components.
         for (const std::size_t kernel : graph_.forward_order()) {
             if (!run_.plan.kernels[kernel].is_in_cycle)
                 settle(kernel);
-            else if (component_[kernel] == kernel)
-                settle_cycle(cycles.at(kernel));
+            else if (const auto cycle = cycles.extract(component_[kernel]))
+                settle_cycle(cycle.mapped());
         }
     }
 

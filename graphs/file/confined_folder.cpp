@@ -1,7 +1,7 @@
 // Each folder is opened from the one above it, so a link that appears meanwhile is not followed either.
 #include "graphs/file/confined_folder.h"
 
-#include "graphs/file/descriptor.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +15,8 @@
 
 namespace danbi::graphs {
 namespace {
+
+using runtime::Descriptor;
 
 namespace fs = std::filesystem;
 
@@ -30,23 +32,22 @@ mode_t mode_of(const Descriptor &folder, const fs::path &entry)
     return fstatat(folder.get(), entry.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 ? status.st_mode : 0;
 }
 
-std::unique_ptr<Descriptor> open_folder_of(const fs::path &root, const fs::path &name)
+Descriptor open_folder_of(const fs::path &root, const fs::path &name)
 {
     constexpr int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
-    auto folder = std::make_unique<Descriptor>(open(root.c_str(), flags));
-    if (folder->get() < 0)
+    Descriptor folder(open(root.c_str(), flags));
+    if (folder.get() < 0)
         fail(root);
     for (const fs::path &part : name.parent_path()) {
         if (part == ".." || part.is_absolute())
             fail(name, EINVAL);
-        if (S_ISLNK(mode_of(*folder, part)))
-            unlinkat(folder->get(), part.c_str(), 0);
-        if (mkdirat(folder->get(), part.c_str(), ACCESSPERMS) != 0 && errno != EEXIST)
+        if (S_ISLNK(mode_of(folder, part)))
+            unlinkat(folder.get(), part.c_str(), 0);
+        if (mkdirat(folder.get(), part.c_str(), ACCESSPERMS) != 0 && errno != EEXIST)
             fail(root / name);
-        const int below = openat(folder->get(), part.c_str(), flags | O_NOFOLLOW);
-        if (below < 0)
+        folder = Descriptor(openat(folder.get(), part.c_str(), flags | O_NOFOLLOW));
+        if (folder.get() < 0)
             fail(root / name);
-        folder = std::make_unique<Descriptor>(below);
     }
     return folder;
 }
@@ -58,14 +59,13 @@ void replace_below(const fs::path &root, const fs::path &name, mode_t mode,
     static std::atomic<unsigned> drafts;
     const auto folder = open_folder_of(root, name);
     const std::string draft = fmt::format(".danbi-draft-{}-{}", getpid(), drafts++);
-    unlinkat(folder->get(), draft.c_str(), 0); // A killed process may have had this id.
-    const Descriptor file(
-        openat(folder->get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (file.get() >= 0 && fill(file, mode_of(*folder, name.filename())) &&
-        renameat(folder->get(), draft.c_str(), folder->get(), name.filename().c_str()) == 0)
+    unlinkat(folder.get(), draft.c_str(), 0); // A killed process may have had this id.
+    const Descriptor file(openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    if (file.get() >= 0 && fill(file, mode_of(folder, name.filename())) &&
+        renameat(folder.get(), draft.c_str(), folder.get(), name.filename().c_str()) == 0)
         return;
     const int cause = errno;
-    unlinkat(folder->get(), draft.c_str(), 0);
+    unlinkat(folder.get(), draft.c_str(), 0);
     fail(root / name, cause);
 }
 
@@ -87,7 +87,7 @@ void ConfinedFolder::write(const fs::path &name, std::string_view bytes) const
     replace_below(root_, name, DEFFILEMODE, [&](const Descriptor &file, mode_t old_mode) {
         if (S_ISREG(old_mode))
             fchmod(file.get(), old_mode & ACCESSPERMS);
-        return file.write_all(bytes) && fsync(file.get()) == 0;
+        return runtime::write_all(file.get(), bytes) && fsync(file.get()) == 0;
     });
 }
 
@@ -110,7 +110,7 @@ void ConfinedFolder::copy(const fs::path &name, const fs::path &original) const
 void ConfinedFolder::remove(const fs::path &name) const
 {
     const auto folder = open_folder_of(root_, name);
-    if (unlinkat(folder->get(), name.filename().c_str(), 0) != 0 && errno != ENOENT)
+    if (unlinkat(folder.get(), name.filename().c_str(), 0) != 0 && errno != ENOENT)
         fail(root_ / name);
 }
 

@@ -1,8 +1,8 @@
 // Reads with a bound, and saves by renaming a finished copy into place wherever that would not show.
 #include "graphs/file/disk.h"
 
-#include "graphs/file/descriptor.h"
 #include "graphs/model/limits.h"
+#include "runtime/src/base/descriptor.h"
 #include "runtime/src/base/file_location.h"
 
 #include <fmt/core.h>
@@ -17,6 +17,8 @@
 namespace danbi::graphs {
 
 namespace {
+
+using runtime::Descriptor;
 
 namespace fs = std::filesystem;
 
@@ -33,7 +35,7 @@ std::string last_error()
 bool overwrite(const Descriptor &file, std::string_view bytes)
 {
     const off_t size = std::ssize(bytes);
-    return runtime::reserve_room(file.get(), size) && file.write_all(bytes) &&
+    return runtime::reserve_room(file.get(), size) && runtime::write_all(file.get(), bytes) &&
            ftruncate(file.get(), size) == 0 && fsync(file.get()) == 0;
 }
 
@@ -60,7 +62,7 @@ std::optional<std::string> replace(const fs::path &target, std::string_view byte
         open_file(draft, O_WRONLY | O_CREAT | O_EXCL, exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
     const bool may_rename =
         file.get() >= 0 && (!exists || runtime::prepare_to_rename(file.get(), original.get()));
-    const bool is_drafted = may_rename && file.write_all(bytes) && fsync(file.get()) == 0;
+    const bool is_drafted = may_rename && runtime::write_all(file.get(), bytes) && fsync(file.get()) == 0;
     if (is_drafted && rename(draft.c_str(), target.c_str()) == 0) {
         fsync(open_file(folder, O_RDONLY | O_DIRECTORY).get());
         return {};

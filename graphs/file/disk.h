@@ -16,4 +16,11 @@ std::optional<std::string> read_file(const std::filesystem::path &path, std::str
 // written. Returns a message that names the file and the cause, or nothing.
 [[nodiscard]] std::optional<std::string> save_file(const std::filesystem::path &path, std::string_view bytes);
 
+// Whether anything has this name, even a link that leads nowhere.
+inline bool is_present(const std::filesystem::path &path)
+{
+    std::error_code ignored;
+    return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
+}
+
 } // namespace danbi::graphs

@@ -37,4 +37,25 @@ void close_to_others(const fs::path &path)
         chmod(path.c_str(), status.st_mode & S_IRWXU);
 }
 
+fs::path TemporaryFolder::free_name(std::string_view prefix)
+{
+    std::uint64_t number = getpid();
+    getentropy(&number, sizeof number);
+    std::error_code fault;
+    const fs::path usual = fs::temp_directory_path(fault);
+    return fs::absolute(fault ? "/tmp" : usual) / (std::string(prefix) + std::to_string(number));
+}
+
+TemporaryFolder::TemporaryFolder(fs::path path) : path(std::move(path))
+{
+    if (!make_private_folder(this->path))
+        throw std::runtime_error(this->path.string() + " exists already");
+}
+
+TemporaryFolder::~TemporaryFolder()
+{
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+}
+
 } // namespace danbi::graphs

@@ -1,8 +1,8 @@
 // The input is a file in memory, so that only one pipe needs watching and no write can raise SIGPIPE.
 #include "graphs/layout/filter.h"
 
-#include "graphs/file/descriptor.h"
 #include "runtime/src/base/child_process.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <poll.h>
 #include <sys/mman.h>
@@ -10,6 +10,8 @@
 namespace danbi::graphs {
 
 namespace {
+
+using runtime::Descriptor;
 
 using Clock = std::chrono::steady_clock;
 
@@ -38,7 +40,8 @@ std::optional<std::string> run_filter(const std::vector<std::string> &command, c
     const auto deadline = Clock::now() + time_limit;
     const Descriptor source(memfd_create("danbi-layout", MFD_CLOEXEC));
     int ends[2];
-    if (!source.write_all(input) || lseek(source.get(), 0, SEEK_SET) != 0 || pipe2(ends, O_CLOEXEC) != 0)
+    if (!runtime::write_all(source.get(), input) || lseek(source.get(), 0, SEEK_SET) != 0 ||
+        pipe2(ends, O_CLOEXEC) != 0)
         return {};
     const Descriptor output(ends[0]);
     const pid_t child =

@@ -2,7 +2,7 @@
 #include "app/services/launch/build.h"
 #include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
-#include "graphs/file/descriptor.h"
+#include "runtime/src/base/descriptor.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/examples.h"
@@ -38,7 +38,7 @@ public:
     double seconds(std::size_t block_bytes, const Words &params) const
     {
         const Words command = launch::invocation(program_, plan_, {}, params);
-        const graphs::Descriptor defaults(std::stoi(std::ranges::find(command, "--defaults-fd")[1]));
+        const runtime::Descriptor defaults(std::stoi(std::ranges::find(command, "--defaults-fd")[1]));
         return timed_peer(command, {.environment = {fmt::format("PLAIN_BLOCK_BYTES={}", block_bytes)}})
             .seconds;
     }

@@ -80,9 +80,9 @@ TEST_F(Ranks, StandardInputAndOutputPassWholeThroughAllRanks)
               sequence(6, items.size(), 6));
 
     const launch::RunStats stats = stats_in(folder / "stats.json");
-    EXPECT_EQ(stats.ranks, 3);
+    EXPECT_EQ(stats.processes, 3);
     EXPECT_EQ(stats.workers, 3);
-    EXPECT_EQ(stats.kernels.at(1).rank, 2);
+    EXPECT_EQ(stats.kernels.at(1).process, 2);
     EXPECT_EQ(stats.kernels.at(1).firings, items.size());
     for (const launch::QueueStats &queue : stats.queues) {
         EXPECT_TRUE(queue.cut);

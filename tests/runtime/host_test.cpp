@@ -144,7 +144,7 @@ TEST(Json, StatisticsLeaveOutWhatDoesNotApply)
     };
     EXPECT_EQ(keys(""), "histogram ");
     EXPECT_EQ(keys("sample"), "type ");
-    stats.ranks = 2;
+    stats.processes = 2;
     stats.progress = 0;
     stats.queues[0].cut = true;
     EXPECT_EQ(keys("end"), "type ranks progress rank spread_firings histogram cut ");

@@ -2,7 +2,6 @@
 
 #include "app/services/advice/bottleneck.h"
 #include "app/services/advice/queueing.h"
-#include "app/services/launch/workers_text.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -80,7 +79,7 @@ void find_useful_workers(const std::vector<Forecast> &doublings, Advice &advice)
     }
     if (advice.useful_workers < most_workers)
         advice.sentences.push_back(
-            fmt::format("More than {} would be wasted.", launch::workers_text(advice.useful_workers)));
+            fmt::format("More than {} would be wasted.", runtime::counted(advice.useful_workers, "worker")));
 }
 
 } // namespace

@@ -1,12 +1,5 @@
 #include "app/services/compare/compare.h"
 
-#include "app/services/launch/invocation.h"
-#include "app/services/launch/toolchain.h"
-#include "app/services/verify/input_replay.h"
-#include "app/services/verify/outputs.h"
-#include "app/services/verify/recording.h"
-#include "app/services/verify/scratch_folder.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,7 +7,6 @@
 namespace danbi::compare {
 namespace {
 
-namespace fs = std::filesystem;
 using verify::Recording;
 
 constexpr double shortest_seconds = 1e-9;
@@ -73,35 +65,23 @@ Outcome judge(const Options &options, std::vector<std::vector<Recording>> &runs)
 
 } // namespace
 
-Outcome time_schedulers(graphs::Plan plan, const Options &options)
+Outcome time_schedulers(graphs::Plan plan, const verify::TrialOptions &trial_options, const Options &options)
 {
-    const fs::path folder = verify::ScratchFolder::free_name();
-    const std::vector<std::string> undiverted = verify::divert_outputs(plan, options.params, folder);
-    launch::CommandLine command =
-        launch::invocation(launch::build_program(plan, options.build), plan, {}, options.params);
-    launch::append(command, options.flags);
-
-    const verify::ScratchFolder scratch(folder);
-    verify::InputReplay input(folder / "input");
+    verify::Trials trials(plan, trial_options);
     std::vector<std::vector<Recording>> runs(options.schedulers.size());
     // In turns, so that a change in the machine's load falls on all alike.
     for (int round = 0; round < options.rounds; ++round) {
         for (std::size_t i = 0; i < runs.size(); ++i) {
             if (round > 0 && !runs[i].back().finished())
                 continue;
-            if (round == 0 && options.on_first_run)
-                options.on_first_run(options.schedulers[i]);
-            launch::CommandLine own = command;
-            launch::append(own, {"--scheduler", options.schedulers[i]});
-            fs::remove_all(folder / "run");
-            runs[i].push_back(verify::record(std::move(own), 0, folder / "run",
-                                             {std::chrono::duration<double>(options.seconds)}, input,
-                                             scratch.interrupts()));
+            if (round == 0)
+                trial_options.on_progress("Running under " + options.schedulers[i]);
+            runs[i].push_back(
+                trials.run("run", 0, {options.seconds}, {"--scheduler", options.schedulers[i]}));
         }
     }
     Outcome outcome = judge(options, runs);
-    for (const std::string &kernel : undiverted)
-        outcome.results.notes.push_back(verify::note_on_undiverted(kernel));
+    std::ranges::copy(trials.notes, std::back_inserter(outcome.results.notes));
     return outcome;
 }
 

@@ -23,8 +23,8 @@ std::string real_operand(std::string_view text, const graphs::NumberType &type)
 {
     const std::string_view digits = text.substr(text.starts_with('+'));
     const std::optional<double> value = type.size == sizeof(float)
-                                            ? std::optional<double>(to_number<float>(digits))
-                                            : to_number<double>(digits);
+                                            ? std::optional<double>(parse_number<float>(digits))
+                                            : parse_number<double>(digits);
     if (!value)
         throw CommandError(fmt::format("expected a number that fits in {}, not '{}'", type.name, text));
     if (std::isnan(*value))
@@ -37,8 +37,8 @@ std::string integer_operand(std::string_view text, const graphs::NumberType &typ
     const bool is_negative = text.starts_with('-');
     const std::string_view digits = text.substr(is_negative || text.starts_with('+'));
     std::optional<std::uint64_t> size = digits.starts_with("0x")
-                                            ? to_number<std::uint64_t>(digits.substr(2), 16)
-                                            : to_number<std::uint64_t>(digits);
+                                            ? parse_number<std::uint64_t>(digits.substr(2), 16)
+                                            : parse_number<std::uint64_t>(digits);
     if (digits.size() == 3 && digits.front() == '\'' && digits.back() == '\'')
         size = static_cast<unsigned char>(digits[1]);
 

@@ -122,7 +122,10 @@ void Console::obey(std::string_view line)
     std::vector<std::string_view> names;
     for (const Command &command : commands()) {
         if (std::ranges::count(command.names, word) > 0) {
-            (this->*command.obey)(line.substr(0, line.starts_with('#') ? 0 : line.find(" #")));
+            line = line.substr(0, line.starts_with('#') ? 0 : line.find(" #"));
+            if (command.arguments.empty() && command.obey != &Console::help)
+                expect_end(line);
+            (this->*command.obey)(line);
             return;
         }
         names.push_back(command.names.front());

@@ -68,9 +68,11 @@ private:
     void add_breakpoint(std::string_view arguments);
     void delete_breakpoint(std::string_view arguments);
     void list_breakpoints(std::string_view arguments);
-    void list_firings(std::string_view arguments);
-    void list_kernels(std::string_view arguments);
-    void list_queues(std::string_view arguments);
+    template <std::string report(const launch::Paused &)>
+    void list(std::string_view)
+    {
+        say(report(pause()));
+    }
     void list_items(std::string_view arguments);
     void open_gdb(std::string_view arguments);
     void stop(std::string_view arguments);

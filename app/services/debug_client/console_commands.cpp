@@ -38,9 +38,15 @@ const std::vector<Console::Command> &Console::commands()
         {{"break", "b"}, "WHERE", "Set a breakpoint; see below", &Console::add_breakpoint},
         {{"delete", "d"}, "NUMBER|all", "Remove a breakpoint", &Console::delete_breakpoint},
         {{"breakpoints"}, "", "List the breakpoints", &Console::list_breakpoints},
-        {{"firings", "f"}, "", "List each firing in flight, with its reservations", &Console::list_firings},
-        {{"kernels"}, "", "List the kernels, and how often each has fired", &Console::list_kernels},
-        {{"queues"}, "", "List what each queue was given, has passed on and holds", &Console::list_queues},
+        {{"firings", "f"},
+         "",
+         "List each firing in flight, with its reservations",
+         &Console::list<firings_report>},
+        {{"kernels"}, "", "List the kernels, and how often each has fired", &Console::list<kernels_report>},
+        {{"queues"},
+         "",
+         "List what each queue was given, has passed on and holds",
+         &Console::list<queues_report>},
         {{"items", "i", "print", "p"}, "QUEUE [[FIRST] COUNT]", "Show a queue's items", &Console::list_items},
         {{"gdb"}, "KERNEL", "Open the run in gdb, at the kernel's next call", &Console::open_gdb},
         {{"stop"}, "", "End the sources, and let the queues drain", &Console::stop},
@@ -75,7 +81,7 @@ void Console::resume(std::string_view arguments)
     using namespace std::chrono;
     RunClient::Deadline deadline;
     if (const std::string_view text = trimmed(arguments); !text.empty()) {
-        const double seconds = to_number<double>(text).value_or(-1);
+        const double seconds = parse_number<double>(text).value_or(-1);
         if (!(seconds >= 0 && seconds <= longest_wait)) // NOLINT(readability-simplify-boolean-expr): nan
             throw CommandError(fmt::format("expected a number of seconds, not '{}'", text));
         deadline = steady_clock::now() + duration_cast<nanoseconds>(duration<double>(seconds));
@@ -84,9 +90,8 @@ void Console::resume(std::string_view arguments)
     show_pause();
 }
 
-void Console::interrupt(std::string_view arguments)
+void Console::interrupt(std::string_view)
 {
-    expect_end(arguments);
     if (!pause_)
         pause_run();
     show_pause();
@@ -115,32 +120,12 @@ void Console::delete_breakpoint(std::string_view arguments)
     });
 }
 
-void Console::list_breakpoints(std::string_view arguments)
+void Console::list_breakpoints(std::string_view)
 {
-    expect_end(arguments);
-    std::vector<std::vector<std::string>> rows;
-    rows.reserve(breakpoints_.size());
+    Rows rows;
     for (const auto &[id, breakpoint] : breakpoints_)
         rows.push_back({std::to_string(id), breakpoint.text()});
     say(rows.empty() ? "  No breakpoint is set." : table_text(rows));
-}
-
-void Console::list_firings(std::string_view arguments)
-{
-    expect_end(arguments);
-    say(firings_report(pause()));
-}
-
-void Console::list_kernels(std::string_view arguments)
-{
-    expect_end(arguments);
-    say(kernels_report(pause()));
-}
-
-void Console::list_queues(std::string_view arguments)
-{
-    expect_end(arguments);
-    say(queues_report(pause()));
 }
 
 void Console::list_items(std::string_view arguments)
@@ -187,9 +172,8 @@ void Console::open_gdb(std::string_view arguments)
     show_pause();
 }
 
-void Console::stop(std::string_view arguments)
+void Console::stop(std::string_view)
 {
-    expect_end(arguments);
     delete_breakpoint("all");
     client_.send("stop");
     pause_.reset();
@@ -197,15 +181,14 @@ void Console::stop(std::string_view arguments)
     show_pause();
 }
 
-void Console::quit(std::string_view arguments)
+void Console::quit(std::string_view)
 {
-    expect_end(arguments);
     throw Farewell{Ending::left};
 }
 
 void Console::help(std::string_view)
 {
-    std::vector<std::vector<std::string>> rows;
+    Rows rows;
     for (const Command &command : commands())
         rows.push_back({fmt::format("{} {}", command.names.front(), command.arguments),
                         command.names.size() > 1 ? std::string(command.names[1]) : "",

@@ -2,6 +2,7 @@
 
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
+#include "codegen/export.h"
 #include "codegen/symbols.h"
 #include "runtime/src/base/child_process.h"
 
@@ -60,7 +61,7 @@ std::string shell_text(const launch::CommandLine &command)
 {
     std::string text;
     for (const std::string &word : command)
-        text += (text.empty() ? "" : " ") + (word.find(' ') == std::string::npos ? word : '\'' + word + '\'');
+        text += (text.empty() ? "" : " ") + codegen::shell_word(word);
     return text;
 }
 

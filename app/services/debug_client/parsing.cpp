@@ -9,12 +9,6 @@ constexpr std::string_view blanks = " \t\r\n";
 
 } // namespace
 
-std::string_view trimmed(std::string_view text)
-{
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::string capitalised(std::string text)
 {
     const bool starts_with_port = text.find('.') < text.find(' '); // whose name must stay as it is
@@ -33,7 +27,7 @@ std::string_view take_word(std::string_view &text)
 
 std::uint64_t to_count(std::string_view text, std::string_view what)
 {
-    if (const auto count = to_number<std::uint64_t>(text))
+    if (const auto count = parse_number<std::uint64_t>(text))
         return *count;
     throw CommandError(text.empty() ? fmt::format("expected {}", what)
                                     : fmt::format("expected {}, not '{}'", what, text));

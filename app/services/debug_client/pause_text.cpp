@@ -1,4 +1,5 @@
 #include "app/services/debug_client/pause_text.h"
+#include "runtime/src/base/text.h"
 
 #include <fmt/format.h>
 
@@ -65,8 +66,7 @@ std::vector<FiringGroup> group_firings(const launch::Paused &pause)
 std::string wait_text(const launch::Firing &firing)
 {
     const std::string place = firing.to.empty() ? "" : " at " + firing.to;
-    const std::string items =
-        firing.count == 0 ? "items" : fmt::format("{} item{}", firing.count, firing.count == 1 ? "" : "s");
+    const std::string items = firing.count == 0 ? "items" : runtime::counted(firing.count, "item");
     switch (firing.wants) {
     case launch::Wants::items:
         return "waits for " + items + place;

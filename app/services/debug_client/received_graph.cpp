@@ -54,31 +54,18 @@ bool write_with_stand_ins(const fs::path &path, const std::string &text)
 } // namespace
 
 ReceivedGraph::ReceivedGraph(const launch::GraphFiles &graph)
+    : folder_(graphs::TemporaryFolder::free_name(folder_prefix))
 {
     if (graph.files.empty() || graph.files.size() > most_files)
         throw CommandError("the run did not send a graph");
-    std::error_code fault;
-    const fs::path temporary = fs::temp_directory_path(fault);
-    std::string pattern = fs::absolute(fault ? "/tmp" : temporary) / (std::string(folder_prefix) + "XXXXXX");
-    if (!mkdtemp(pattern.data()))
-        throw CommandError("cannot make a folder for the run's graph: " + std::string(std::strerror(errno)));
-    folder_ = pattern;
 
     const std::string name = fs::path(graph.files.front().name).filename();
-    file_ = folder_ / (name.ends_with(".danbi") && stays_inside(name) ? name : "graph.danbi");
-    if (!write_with_stand_ins(file_, graph.files.front().text)) {
-        fs::remove_all(folder_, fault);
-        throw CommandError("cannot write the run's graph into " + folder_.string());
-    }
+    file_ = folder_.path / (name.ends_with(".danbi") && stays_inside(name) ? name : "graph.danbi");
+    if (!write_with_stand_ins(file_, graph.files.front().text))
+        throw CommandError("cannot write the run's graph into " + folder_.path.string());
     for (auto file = graph.files.begin() + 1; file != graph.files.end(); ++file)
         if (stays_inside(file->name))
-            write_with_stand_ins(folder_ / file->name, file->text);
-}
-
-ReceivedGraph::~ReceivedGraph()
-{
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
+            write_with_stand_ins(folder_.path / file->name, file->text);
 }
 
 bool is_received(const fs::path &file)

@@ -2,21 +2,19 @@
 #pragma once
 
 #include "app/services/launch/protocol.h"
+#include "graphs/file/private_folder.h"
 
 namespace danbi::debug_client {
 
 class ReceivedGraph {
 public:
-    // Throws a CommandError if there is no graph to write. A file whose name leads elsewhere is left out.
+    // Throws std::runtime_error if there is no graph to write. A file whose name leads elsewhere is left out.
     explicit ReceivedGraph(const launch::GraphFiles &graph);
-    ~ReceivedGraph();
-    ReceivedGraph(const ReceivedGraph &) = delete;
-    ReceivedGraph &operator=(const ReceivedGraph &) = delete;
 
     const std::filesystem::path &file() const { return file_; }
 
 private:
-    std::filesystem::path folder_;
+    graphs::TemporaryFolder folder_;
     std::filesystem::path file_;
 };
 

@@ -9,25 +9,27 @@
 namespace danbi::debug_client {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
 using std::to_string;
 
 } // namespace
 
-std::string table_text(const Rows &rows)
+std::string table_text(const Rows &rows, std::string_view sides, std::string_view indent)
 {
+    const auto width_of = [](const std::string &cell) -> std::size_t {
+        return std::ranges::count_if(cell, [](char byte) { return (byte & 0xc0) != 0x80; });
+    };
     std::vector<std::size_t> widths;
     for (const auto &row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t i = 0; i < row.size(); ++i)
-            widths[i] = std::max(widths[i], row[i].size());
+            widths[i] = std::max(widths[i], width_of(row[i]));
     }
     std::string text;
     for (const auto &row : rows) {
-        text += text.empty() ? "" : "\n";
+        text.append(text.empty() ? "" : "\n").append(indent);
         for (std::size_t i = 0; i < row.size(); ++i)
-            if (widths[i] > 0)
-                text += fmt::format("  {:{}}", row[i], widths[i]);
+            if (const std::string blanks(widths[i] - width_of(row[i]), ' '); widths[i] > 0)
+                text += (i < sides.size() && sides[i] == 'r' ? blanks + row[i] : row[i] + blanks) + "  ";
         text.erase(text.find_last_not_of(' ') + 1);
     }
     return text;

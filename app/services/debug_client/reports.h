@@ -6,8 +6,10 @@
 
 namespace danbi::debug_client {
 
-// Pads the cells so that the columns line up.
-std::string table_text(const std::vector<std::vector<std::string>> &rows);
+using Rows = std::vector<std::vector<std::string>>;
+
+// Pads the cells so that the columns line up. An `r` in `sides` keeps that column's text to the right.
+std::string table_text(const Rows &rows, std::string_view sides = {}, std::string_view indent = "  ");
 
 std::string waits_report(const launch::Paused &pause); // the firings, in short
 std::string firings_report(const launch::Paused &pause);

@@ -1,4 +1,5 @@
 #include "app/services/debug_client/run_client.h"
+#include "runtime/src/base/stop_signals.h"
 
 #include <algorithm>
 #include <array>
@@ -23,18 +24,14 @@ int milliseconds_until(const RunClient::Deadline &deadline)
 
 RunClient::RunClient(int socket) : socket_(socket)
 {
-    sigset_t interrupt;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
+    const sigset_t interrupt = runtime::signal_set({SIGINT});
     sigprocmask(SIG_BLOCK, &interrupt, &mask_before_);
-    interrupts_ = signalfd(-1, &interrupt, SFD_CLOEXEC | SFD_NONBLOCK);
+    interrupts_ = runtime::Descriptor(signalfd(-1, &interrupt, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 RunClient::~RunClient()
 {
     forget_interrupts();
-    close(interrupts_);
-    close(socket_);
     sigprocmask(SIG_SETMASK, &mask_before_, nullptr);
 }
 
@@ -42,9 +39,9 @@ void RunClient::send(std::string_view command) const
 {
     const std::string line = std::string(command) + '\n';
     for (std::string_view rest = line; !rest.empty();) {
-        pollfd writable{socket_, POLLOUT, 0};
+        pollfd writable{socket(), POLLOUT, 0};
         poll(&writable, 1, -1);
-        const ssize_t count = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+        const ssize_t count = ::send(socket(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (count < 0 && errno != EAGAIN && errno != EINTR)
             return; // the run has gone, which next() reports
         rest.remove_prefix(std::max<ssize_t>(count, 0));
@@ -55,27 +52,21 @@ RunClient::Event RunClient::next(Deadline deadline, int also_watched)
 {
     using enum Event::Kind;
     while (unread_.empty()) {
-        if (is_closed_)
+        if (reader_.is_closed())
             return {closed};
         if (deadline && std::chrono::steady_clock::now() >= *deadline)
             return {timeout};
         std::array<pollfd, 3> watched{
-            {{interrupts_, POLLIN, 0}, {socket_, POLLIN, 0}, {also_watched, POLLIN, 0}}};
+            {{interrupts_.get(), POLLIN, 0}, {socket(), POLLIN, 0}, {also_watched, POLLIN, 0}}};
         poll(watched.data(), watched.size(), milliseconds_until(deadline));
         if (watched[0].revents) {
             forget_interrupts();
             return {interrupt};
         }
-        if (watched[1].revents) {
-            std::array<char, 64 << 10> bytes;
-            const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-            is_closed_ = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
-            if (count > 0)
-                std::ranges::move(reader_.feed({bytes.data(), static_cast<std::size_t>(count)}),
-                                  std::back_inserter(unread_));
-        } else if (watched[2].revents) {
+        if (watched[1].revents)
+            std::ranges::move(reader_.receive(socket()), std::back_inserter(unread_));
+        else if (watched[2].revents)
             return {input};
-        }
     }
     Event event{message, std::move(unread_.front())};
     unread_.pop_front();
@@ -84,7 +75,7 @@ RunClient::Event RunClient::next(Deadline deadline, int also_watched)
 
 void RunClient::forget_interrupts() const
 {
-    for (signalfd_siginfo taken{}; read(interrupts_, &taken, sizeof taken) > 0;) {
+    for (signalfd_siginfo taken{}; read(interrupts_.get(), &taken, sizeof taken) > 0;) {
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/services/launch/protocol.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <chrono>
 #include <csignal>
@@ -23,10 +24,8 @@ public:
     // Takes the socket over. From now on SIGINT is an event, and no longer ends this process.
     explicit RunClient(int socket);
     ~RunClient();
-    RunClient(const RunClient &) = delete;
-    RunClient &operator=(const RunClient &) = delete;
 
-    int socket() const { return socket_; }
+    int socket() const { return socket_.get(); }
     void send(std::string_view command) const;
 
     // `also_watched` is the descriptor of the input, or -1.
@@ -35,10 +34,8 @@ public:
     void forget_interrupts() const;
 
 private:
-    int socket_;
-    int interrupts_ = -1;
+    runtime::Descriptor socket_, interrupts_;
     sigset_t mask_before_{};
-    bool is_closed_ = false;
     launch::MessageReader reader_;
     std::deque<launch::Message> unread_;
 };

@@ -51,26 +51,25 @@ Named<std::string> settings_of(const RecordedRun &run)
     return settings;
 }
 
-Named<launch::KernelStats> kernels_of(const RecordedRun &run)
+template <typename Value>
+Named<Value> named(const std::vector<Value> &values, auto name_of)
 {
-    Named<launch::KernelStats> kernels;
-    for (const launch::KernelStats &kernel : run.stats.kernels)
-        kernels.emplace_back(kernel.name, kernel);
-    return kernels;
-}
-
-Named<launch::QueueStats> queues_of(const RecordedRun &run)
-{
-    Named<launch::QueueStats> queues;
-    for (const launch::QueueStats &queue : run.stats.queues)
-        queues.emplace_back(queue.from + " -> " + queue.to, queue);
-    return queues;
+    Named<Value> all;
+    for (const Value &value : values)
+        all.emplace_back(std::invoke(name_of, value), value);
+    return all;
 }
 
 } // namespace
 
 Comparison compare(const RecordedRun &before, const RecordedRun &after)
 {
+    const auto kernels_of = [](const RecordedRun &run) {
+        return named(run.stats.kernels, &launch::KernelStats::name);
+    };
+    const auto queues_of = [](const RecordedRun &run) {
+        return named(run.stats.queues, &launch::QueueStats::name);
+    };
     Comparison comparison{.settings = match(settings_of(before), settings_of(after)),
                           .kernels = match(kernels_of(before), kernels_of(after)),
                           .queues = match(queues_of(before), queues_of(after))};

@@ -1,12 +1,9 @@
 #include "app/services/history/database.h"
 
-#include "graphs/file/private_folder.h"
-
 #include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
 #include <sys/stat.h>
@@ -34,25 +31,19 @@ bool has_journal(const fs::path &file)
 }
 
 // SQLite must write to make use of a journal, so a database that may only be read is copied with it.
-std::shared_ptr<const fs::path> temporary_copy(const fs::path &file)
+std::unique_ptr<graphs::TemporaryFolder> temporary_copy(const fs::path &file)
 {
     try {
-        const fs::path folder =
-            fs::temp_directory_path() / fmt::format("danbi-history-{:x}", std::random_device()());
-        if (!graphs::make_private_folder(folder))
-            throw std::runtime_error(folder.string() + " exists already");
-        std::shared_ptr<const fs::path> copy(new fs::path(folder / "copy.db"), [](const fs::path *path) {
-            std::error_code ignored;
-            fs::remove_all(path->parent_path(), ignored);
-            delete path;
-        });
+        auto folder =
+            std::make_unique<graphs::TemporaryFolder>(graphs::TemporaryFolder::free_name("danbi-history-"));
         for (const char *ending : {"", journal_endings[0], journal_endings[1]}) {
-            if (fs::exists(file.native() + ending)) {
-                fs::copy_file(file.native() + ending, copy->native() + ending);
-                fs::permissions(copy->native() + ending, fs::perms::owner_read | fs::perms::owner_write);
+            if (const fs::path copy = folder->path / file.filename() += ending;
+                fs::exists(file.native() + ending)) {
+                fs::copy_file(file.native() + ending, copy);
+                fs::permissions(copy, fs::perms::owner_read | fs::perms::owner_write);
             }
         }
-        return copy;
+        return folder;
     } catch (const std::runtime_error &fault) {
         throw Error(fmt::format("{} cannot be read without a copy: {}", file.string(), fault.what()));
     }
@@ -69,7 +60,8 @@ Database::Database(fs::path file, Mode mode) : file_(std::move(file)), handle_(n
     // Unless it is immutable, even a reader would make a write-ahead log and its index, and later writers
     // fail.
     const bool is_immutable = mode == Mode::read_only && !copy_;
-    const std::string uri = uri_of(copy_ ? *copy_ : file_) + (is_immutable ? "?immutable=1" : "");
+    const std::string uri =
+        uri_of(copy_ ? copy_->path / file_.filename() : file_) + (is_immutable ? "?immutable=1" : "");
     const int access = is_immutable ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     sqlite3 *opened = nullptr;
     const int result = sqlite3_open_v2(uri.c_str(), &opened, access | SQLITE_OPEN_URI, nullptr);

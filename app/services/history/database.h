@@ -1,7 +1,8 @@
 // The little of SQLite that the history needs, with its handles owned and its faults thrown as Error.
 #pragma once
 
-#include "app/services/history/error.h"
+#include "app/services/history/recorded_run.h"
+#include "graphs/file/private_folder.h"
 
 #include <array>
 #include <chrono>
@@ -21,6 +22,11 @@ inline constexpr std::chrono::seconds patience{4};
 
 // What SQLite adds to a database's name for the files that hold its unfinished work.
 inline constexpr std::array journal_endings{"-journal", "-wal"};
+
+// The file is no sound database.
+struct Damage : Error {
+    using Error::Error;
+};
 
 class Database {
 public:
@@ -49,7 +55,7 @@ private:
     void check(int result) const;
 
     std::filesystem::path file_;
-    std::shared_ptr<const std::filesystem::path> copy_; // of a read-only database, removed with this object
+    std::unique_ptr<graphs::TemporaryFolder> copy_; // holds a copy of a read-only database
     std::unique_ptr<sqlite3, int (*)(sqlite3 *)> handle_;
 };
 

@@ -1,16 +1,18 @@
 #include "app/services/history/history.h"
 
 #include "app/services/history/database.h"
-#include "app/services/history/folder_lock.h"
 #include "app/services/history/run_json.h"
 #include "app/services/history/salvage.h"
 #include "app/services/history/schema.h"
 #include "graphs/file/private_folder.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace danbi::history {
@@ -68,6 +70,21 @@ void make_folder(const fs::path &folder)
     }
 }
 
+// SQLite's own locks do not cover replacing a database or changing its kind of journal, so whoever may write
+// the history holds this lock. NFS shows other machines the lock of a file that is open for writing, but not
+// that of a folder. Where files cannot be locked, this does nothing.
+runtime::Descriptor lock_folder(const fs::path &folder)
+{
+    runtime::Descriptor lock(
+        open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    fchmod(lock.get(), S_IRUSR | S_IWUSR); // The umask may have taken some of the owner's own rights.
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (; flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; usleep(2000))
+        if (std::chrono::steady_clock::now() > deadline)
+            throw Error(folder.string() + " is locked by another process");
+    return lock;
+}
+
 bool may_write(const fs::path &path)
 {
     return access(path.c_str(), W_OK) == 0 || errno == ENOENT;
@@ -104,7 +121,7 @@ void History::use(Access access, const std::function<void(Database &)> &action) 
         return action(database);
     }
 
-    const FolderLock lock(folder_);
+    const runtime::Descriptor lock = lock_folder(folder_);
     const auto migrate_and_act = [&] {
         Database database(file(), Database::Mode::read_write);
         database.migrate(schema_steps);
@@ -159,21 +176,11 @@ std::optional<RecordedRun> History::find(RunId id) const
     return run;
 }
 
-bool History::set_pinned(RunId id, bool pinned) const
+bool History::change(const std::string &sql, RunId id) const
 {
     bool found = false;
     use(Access::change, [&](Database &database) {
-        Statement(database, "UPDATE runs SET pinned = ? WHERE id = ?", std::int64_t{pinned}, id).step();
-        found = database.changed_rows() > 0;
-    });
-    return found;
-}
-
-bool History::remove(RunId id) const
-{
-    bool found = false;
-    use(Access::change, [&](Database &database) {
-        Statement(database, "DELETE FROM runs WHERE id = ?", id).step();
+        Statement(database, sql + " WHERE id = ?", id).step();
         found = database.changed_rows() > 0;
     });
     return found;

@@ -2,7 +2,6 @@
 // of threads and processes may use one history. See docs/history.md.
 #pragma once
 
-#include "app/services/history/error.h"
 #include "app/services/history/recorded_run.h"
 
 #include <functional>
@@ -33,8 +32,11 @@ public:
     std::optional<RecordedRun> find(RunId id) const;
 
     // False if there is no such run.
-    bool set_pinned(RunId id, bool pinned) const;
-    bool remove(RunId id) const;
+    bool set_pinned(RunId id, bool pinned) const
+    {
+        return change("UPDATE runs SET pinned = " + std::to_string(pinned), id);
+    }
+    bool remove(RunId id) const { return change("DELETE FROM runs", id); }
 
     // `statistics` is what --stats writes. Then removes the oldest runs that are not pinned, but never this
     // one, until the others that are not pinned fit in `kept_bytes`.
@@ -48,6 +50,7 @@ public:
 private:
     enum class Access { read, change, create };
 
+    bool change(const std::string &sql, RunId id) const;
     void use(Access access, const std::function<void(Database &)> &action) const;
 
     std::filesystem::path folder_;

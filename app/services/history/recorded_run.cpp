@@ -1,7 +1,7 @@
 #include "app/services/history/recorded_run.h"
 
-#include <array>
 #include <ctime>
+#include <fmt/chrono.h>
 
 namespace danbi::history {
 
@@ -17,10 +17,7 @@ std::string time_text(std::int64_t seconds_since_1970)
 {
     const std::time_t time = seconds_since_1970;
     std::tm parts{};
-    std::array<char, 64> text{};
-    if (localtime_r(&time, &parts))
-        std::strftime(text.data(), text.size(), "%F %T", &parts);
-    return text.data();
+    return localtime_r(&time, &parts) ? fmt::format("{:%F %T}", parts) : "";
 }
 
 } // namespace danbi::history

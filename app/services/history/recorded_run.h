@@ -1,9 +1,16 @@
-// What is kept of a run, as plain values.
+// What is kept of a run, as plain values, and what goes wrong with that.
 #pragma once
 
 #include "app/services/launch/protocol.h"
 
+#include <stdexcept>
+
 namespace danbi::history {
+
+// Each message names the file and the cause.
+struct Error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 using RunId = std::int64_t; // from 1, and not used again
 

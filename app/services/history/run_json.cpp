@@ -14,6 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, value, given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, checksum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunSetup, started, name, graph, folder, parameters, flags,
                                                 files, sources)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSummary, id, started, name, graph, status, workers, scheduler, seconds,
+                                   pinned, given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Machine, host, cpu, cpus, memory, system, compiler, version)
 
 namespace {
@@ -28,16 +30,9 @@ std::string printed(Json object, int indent = 2)
 
 Json summary_object(const RunSummary &run)
 {
-    return {{"id", run.id},
-            {"started", run.started},
-            {"name", run.name},
-            {"graph", run.graph},
-            {"status", status_name(run.status)},
-            {"workers", run.workers},
-            {"scheduler", run.scheduler},
-            {"seconds", run.seconds},
-            {"pinned", run.pinned},
-            {"given", run.given}};
+    Json object = run;
+    object["status"] = status_name(run.status);
+    return object;
 }
 
 Json side(const std::string &setting)

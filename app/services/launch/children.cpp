@@ -42,7 +42,6 @@ std::string take_contents(int file)
 {
     std::string text(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
     text.resize(std::max<ssize_t>(pread(file, text.data(), text.size(), 0), 0));
-    close(file);
     return text;
 }
 
@@ -63,22 +62,20 @@ Children::Children(std::vector<std::string> environment) : environment_(std::mov
         guard(lifeline);
     setpgid(guardian_, guardian_);
     close(lifeline[0]);
-    lifeline_ = lifeline[1];
+    lifeline_ = runtime::Descriptor(lifeline[1]);
 }
 
 Children::~Children()
 {
     kill(-guardian_, SIGKILL);
-    close(lifeline_);
     while (waitpid(-guardian_, nullptr, 0) > 0 || errno == EINTR) {
     }
-    for (const auto &[pid, child] : running_)
-        close(child.output);
 }
 
 void Children::start(const CommandLine &command, std::size_t tag)
 {
-    const int output = memfd_create("output", MFD_CLOEXEC);
+    runtime::Descriptor file(memfd_create("output", MFD_CLOEXEC));
+    const int output = file.get();
     if (output < 0)
         fail("cannot start " + command.front());
 
@@ -89,11 +86,9 @@ void Children::start(const CommandLine &command, std::size_t tag)
                                        .closes_others = true,
                                        .group = guardian_,
                                        .environment = environment_});
-    if (const int cause = errno; pid < 0) {
-        close(output);
-        fail("cannot start " + command.front(), cause);
-    }
-    running_[pid] = {tag, output};
+    if (pid < 0)
+        fail("cannot start " + command.front());
+    running_[pid] = {tag, std::move(file)};
 }
 
 Finished Children::wait_for_one()
@@ -104,7 +99,7 @@ Finished Children::wait_for_one()
         if (pid < 0 && errno != EINTR)
             fail("cannot wait for a tool");
         if (const auto ended = running_.extract(pid)) {
-            std::string output = take_contents(ended.mapped().output);
+            std::string output = take_contents(ended.mapped().output.get());
             if (WIFSIGNALED(status))
                 output += std::string(strsignal(WTERMSIG(status))) + '\n';
             return {ended.mapped().tag, status == 0, std::move(output)};

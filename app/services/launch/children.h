@@ -1,6 +1,8 @@
 // Tools, such as compilers, that run side by side and never outlive this process, however it ends.
 #pragma once
 
+#include "runtime/src/base/descriptor.h"
+
 #include <map>
 #include <string>
 #include <vector>
@@ -23,8 +25,6 @@ public:
     // `environment` holds NAME=VALUE, on top of this process's.
     explicit Children(std::vector<std::string> environment = {});
     ~Children(); // kills those that still run
-    Children(const Children &) = delete;
-    Children &operator=(const Children &) = delete;
 
     void start(const CommandLine &command, std::size_t tag = 0);
     std::size_t running() const { return running_.size(); }
@@ -33,12 +33,12 @@ public:
 private:
     struct Child {
         std::size_t tag;
-        int output;
+        runtime::Descriptor output;
     };
 
     std::vector<std::string> environment_;
-    pid_t guardian_ = -1; // leads the children's process group
-    int lifeline_ = -1;   // when it closes, the guardian kills the group
+    pid_t guardian_ = -1;          // leads the children's process group
+    runtime::Descriptor lifeline_; // when it closes, the guardian kills the group
     std::map<pid_t, Child> running_;
 };
 

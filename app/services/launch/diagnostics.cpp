@@ -1,7 +1,7 @@
 #include "app/services/launch/diagnostics.h"
+#include "runtime/src/base/sizes.h"
 
 #include <array>
-#include <charconv>
 
 namespace danbi::launch {
 namespace {
@@ -25,11 +25,8 @@ constexpr std::array markers{
 std::optional<int> take_number(std::string_view &place)
 {
     const std::size_t colon = place.rfind(':');
-    if (colon == std::string_view::npos)
-        return std::nullopt;
-    int number = 0;
-    const auto [end, error] = std::from_chars(place.begin() + colon + 1, place.end(), number);
-    if (error != std::errc{} || end != place.end() || number < 0)
+    const auto number = runtime::parse_number<int>(place.substr(colon + 1));
+    if (colon == std::string_view::npos || number.value_or(-1) < 0)
         return std::nullopt;
     place = place.substr(0, colon);
     return number;

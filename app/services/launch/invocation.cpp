@@ -25,12 +25,36 @@ sigset_t hold_interrupts()
     return held;
 }
 
+bool is_run_of(const RunStats &stats, const graphs::Plan &plan)
+{
+    const auto joins_the_same = [](const graphs::PlanQueue &drawn, const QueueStats &queue) {
+        return drawn.from.text() == queue.from && drawn.to.text() == queue.to;
+    };
+    return std::ranges::equal(plan.queues, stats.queues, joins_the_same) &&
+           std::ranges::equal(plan.kernels, stats.kernels, {}, &graphs::PlanKernel::name, &KernelStats::name);
+}
+
+std::unordered_map<std::string, std::string> paths_in(const graphs::Plan &plan,
+                                                      std::span<const std::string> params)
+{
+    std::unordered_map<std::string, std::string> paths;
+    for (const graphs::PlanParam &param : plan.params) {
+        const std::string &path = param.value.string();
+        paths[param.name] = path.empty() || path == "-" ? path : (plan.folder / path).string();
+    }
+    for (const std::string &assignment : params)
+        paths[assignment.substr(0, assignment.find('='))] = assignment.substr(assignment.find('=') + 1);
+    return paths;
+}
+
 std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std::filesystem::path> files)
 {
     files.insert(plan.files.begin(), plan.files.end());
+    // A build has listed the many headers of a pack. The user's own may also hide behind an #if.
     std::set<std::filesystem::path> compiled;
     for (const graphs::PlanFunction &function : plan.functions)
-        if (compiled.insert(function.source).second)
+        if ((function.pack.empty() || !files.contains(function.source)) &&
+            compiled.insert(function.source).second)
             for (const std::filesystem::path &file : codegen::with_included_files(function.source))
                 files.insert(file);
     std::vector<runtime::FileUse> sources;

@@ -15,6 +15,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include <sys/socket.h>
+
 namespace danbi::launch {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Wants, {{Wants::items, "items"},
@@ -66,19 +68,17 @@ Json parsed(std::string_view text)
     return Json::parse(std::string_view(one_line));
 }
 
-// A field that is missing or null keeps its default.
-template <typename Value>
-void take(const Json &object, const char *key, Value &value)
+// A field that is missing or null gives `otherwise`.
+template <typename Value = std::string>
+Value field(const Json &object, const char *key, Value otherwise = {})
 {
-    if (const auto found = object.find(key); found != object.end() && !found->is_null())
-        found->get_to(value);
-}
-
-template <typename Value>
-void take(const Json &object, const char *key, std::optional<Value> &value)
-{
-    if (const auto found = object.find(key); found != object.end() && !found->is_null())
-        value = found->get<Value>();
+    const auto found = object.find(key);
+    if (found == object.end() || found->is_null())
+        return otherwise;
+    if constexpr (requires { otherwise.has_value(); })
+        return found->get<typename Value::value_type>();
+    else
+        return found->get<Value>();
 }
 
 // A list that is missing is empty.
@@ -90,13 +90,6 @@ auto list(const Json &object, const char *key, Reader read)
         for (const Json &entry : *found)
             values.push_back(read(entry));
     return values;
-}
-
-std::string text(const Json &object, const char *key)
-{
-    std::string value;
-    take(object, key, value);
-    return value;
 }
 
 std::string from_base64(const Json &value)
@@ -169,19 +162,11 @@ QueueCapacity capacity_from(const Json &object)
     return {.from = object.at("from"), .to = object.at("to"), .capacity = object.at("capacity")};
 }
 
-Hello hello_from(const Json &object)
-{
-    Hello hello{.protocol = object.at("protocol"), .name = text(object, "name")};
-    take(object, "pid", hello.pid);
-    take(object, "threads", hello.threads);
-    return hello;
-}
-
 Deadlock deadlock_from(const Json &object)
 {
-    Deadlock deadlock{.message = text(object, "message")};
+    Deadlock deadlock{.message = field(object, "message")};
     deadlock.waits = list(object, "waits", [](const Json &wait) {
-        return Wait{wait.at("kernel"), text(wait, "from"), text(wait, "to"), wait.at("wants")};
+        return Wait{wait.at("kernel"), field(wait, "from"), field(wait, "to"), wait.at("wants")};
     });
     if (const auto fix = object.find("fix"); fix != object.end() && !fix->is_null())
         deadlock.fix = capacity_from(*fix);
@@ -200,7 +185,7 @@ Calls calls_from(const Json &object)
     Calls calls{.thread = object.at("thread"), .calls = std::vector<Call>(bytes.size() / sizeof(Call))};
     if (!calls.calls.empty())
         std::memcpy(calls.calls.data(), bytes.data(), calls.calls.size() * sizeof(Call));
-    take(object, "dropped", calls.dropped);
+    calls.dropped = field<std::uint64_t>(object, "dropped");
     return calls;
 }
 
@@ -210,48 +195,48 @@ Window window_from(const Json &object)
                   .side = object.at("side"),
                   .first = object.at("first"),
                   .count = object.at("count")};
-    take(object, "shown", window.shown);
-    window.shown = std::max(window.shown, window.count);
+    window.shown = std::max(field<std::uint64_t>(object, "shown"), window.count);
     return window;
 }
 
+using Number = std::optional<std::uint64_t>;
+
 Firing firing_from(const Json &object)
 {
-    Firing firing{.kernel = object.at("kernel"),
-                  .to = text(object, "to"),
-                  .windows = list(object, "windows", window_from)};
-    take(object, "number", firing.number);
-    take(object, "ticket", firing.ticket);
-    take(object, "wants", firing.wants);
-    take(object, "count", firing.count);
-    return firing;
+    return {object.at("kernel"),
+            field<Number>(object, "number"),
+            field<Number>(object, "ticket"),
+            field(object, "wants", Wants::step),
+            field(object, "to"),
+            field<std::uint64_t>(object, "count"),
+            list(object, "windows", window_from)};
 }
 
 Paused paused_from(const Json &object)
 {
-    Paused paused{.message = text(object, "message"),
-                  .kernel = text(object, "kernel"),
-                  .firings = list(object, "firings", firing_from),
-                  .stats = stats_from(object)};
-    take(object, "reason", paused.reason);
-    take(object, "breakpoint", paused.breakpoint);
-    take(object, "item", paused.item);
-    return paused;
+    return {field(object, "reason", Paused::Reason::pause),
+            field(object, "message"),
+            field(object, "kernel"),
+            field<Number>(object, "breakpoint"),
+            field<Number>(object, "item"),
+            list(object, "firings", firing_from),
+            stats_from(object)};
 }
 
 std::optional<Message> message_from(const Json &object)
 {
     const std::string type = object.at("type");
     if (type == "hello")
-        return hello_from(object);
+        return Hello{object.at("protocol"), field(object, "name"), field<std::int64_t>(object, "pid"),
+                     field<std::vector<std::string>>(object, "threads")};
     if (type == "sample")
         return Sample{stats_from(object)};
     if (type == "grew")
         return Grew{capacity_from(object)};
     if (type == "warning")
-        return Warning{text(object, "kernel"), text(object, "message")};
+        return Warning{field(object, "kernel"), field(object, "message")};
     if (type == "failure")
-        return Failure{text(object, "kernel"), text(object, "message")};
+        return Failure{field(object, "kernel"), field(object, "message")};
     if (type == "deadlock")
         return deadlock_from(object);
     if (type == "graph")
@@ -267,7 +252,7 @@ std::optional<Message> message_from(const Json &object)
     if (type == "probe")
         return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes"))};
     if (type == "refused")
-        return Refused{text(object, "message")};
+        return Refused{field(object, "message")};
     if (type == "end")
         return End{stats_from(object)};
     return std::nullopt;
@@ -336,6 +321,19 @@ std::vector<Message> MessageReader::feed(std::string_view bytes)
         bytes.remove_prefix(end + 1);
     }
     return messages;
+}
+
+std::vector<Message> MessageReader::receive(int socket)
+{
+    // The amount is bounded, so that a run that never pauses cannot hold the caller. A socket holds far less.
+    constexpr std::size_t most = 4 << 20;
+    std::string bytes;
+    std::array<char, 64 << 10> piece;
+    ssize_t count = 0;
+    while (bytes.size() < most && (count = recv(socket, piece.data(), piece.size(), MSG_DONTWAIT)) > 0)
+        bytes.append(piece.data(), count);
+    is_closed_ = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
+    return feed(bytes);
 }
 
 } // namespace danbi::launch

@@ -149,10 +149,13 @@ public:
     static constexpr std::size_t longest_line = std::size_t{64} << 20;
 
     std::vector<Message> feed(std::string_view bytes);
+    // Feeds what has arrived on the socket, without waiting, and notes whether the other end has closed it.
+    std::vector<Message> receive(int socket);
+    bool is_closed() const { return is_closed_; }
 
 private:
     std::string line_;
-    bool skipping_ = false;
+    bool skipping_ = false, is_closed_ = false;
 };
 
 } // namespace danbi::launch

@@ -1,11 +1,11 @@
 #include "app/services/launch/socket.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <cerrno>
 #include <cstring>
 
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 namespace danbi::launch {
 namespace {
@@ -32,12 +32,11 @@ int connect_to_run(const std::string &socket_path, std::string &error)
     int cause = socket_path.empty() ? ENOENT : ENAMETOOLONG;
     if (!socket_path.empty() && socket_path.size() < sizeof address.sun_path) {
         socket_path.copy(address.sun_path, socket_path.size());
-        const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-        if (link >= 0 && connect(link, reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0)
-            return link;
+        runtime::Descriptor link(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+        if (link.get() >= 0 &&
+            connect(link.get(), reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0)
+            return link.release();
         cause = errno;
-        if (link >= 0)
-            close(link);
     }
     error = "cannot attach to " + socket_path + ": " + explain(cause);
     return -1;

@@ -2,7 +2,7 @@
 // far as the runs want it, and what has been read is kept for the next one.
 #pragma once
 
-#include "graphs/file/descriptor.h"
+#include "runtime/src/base/descriptor.h"
 
 #include <filesystem>
 #include <optional>
@@ -29,8 +29,8 @@ private:
     void keep_more();
     void send_more();
 
-    graphs::Descriptor spool_;
-    std::optional<graphs::Descriptor> pipe_;
+    runtime::Descriptor spool_;
+    std::optional<runtime::Descriptor> pipe_;
     off_t start_; // in a file, which needs no copy; else negative
     off_t kept_ = 0;
     off_t sent_ = 0;

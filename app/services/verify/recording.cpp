@@ -26,7 +26,7 @@ constexpr auto patience_after_cancel = 30s;
 
 pid_t start_run(const launch::CommandLine &command, int input, int monitor, const fs::path &errors)
 {
-    const graphs::Descriptor given_input(input), given_monitor(monitor),
+    const runtime::Descriptor given_input(input), given_monitor(monitor),
         log(open(errors.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
     // The run leads its own process group, so that Ctrl-C reaches only this process.
     return child_process::start(command, {.descriptors = {{input, STDIN_FILENO},
@@ -73,17 +73,13 @@ public:
         : recording_(recording), limits_(limits), socket_(socket)
     {}
 
-    int socket() const { return is_open_ ? socket_.get() : -1; }
+    int socket() const { return reader_.is_closed() ? -1 : socket_.get(); }
     bool is_overdue() const { return recording_.was_cut && Clock::now() > cut_ + patience_after_cancel; }
 
     void read_messages()
     {
-        std::array<char, 65536> bytes;
-        ssize_t count = 0;
-        while ((count = recv(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT)) > 0)
-            for (launch::Message &message : reader_.feed({bytes.data(), static_cast<std::size_t>(count)}))
-                take(message);
-        is_open_ = count < 0 && (errno == EAGAIN || errno == EINTR);
+        for (launch::Message &message : reader_.receive(socket_.get()))
+            take(message);
     }
 
 private:
@@ -95,7 +91,7 @@ private:
                 recording_.stats = std::move(end->stats);
         } else if (auto *sample = std::get_if<launch::Sample>(&message); sample && !recording_.was_cut) {
             recording_.stats = std::move(sample->stats);
-            if (Clock::now() - start_ >= limits_.time || has_passed_what_is_kept())
+            if (Clock::now() - start_ >= limits_.seconds * 1s || has_passed_what_is_kept())
                 cut();
         }
     }
@@ -119,11 +115,10 @@ private:
 
     Recording &recording_;
     const Limits &limits_;
-    const graphs::Descriptor socket_;
+    const runtime::Descriptor socket_;
     const Clock::time_point start_ = Clock::now();
     Clock::time_point cut_;
     launch::MessageReader reader_;
-    bool is_open_ = true;
 };
 
 std::string end_of(const fs::path &file)

@@ -4,14 +4,12 @@
 #include "app/services/launch/children.h"
 #include "app/services/launch/run_stats.h"
 
-#include <chrono>
-
 namespace danbi::verify {
 
 class InputReplay;
 
 struct Limits {
-    std::chrono::duration<double> time{10};
+    double seconds = 10;
     std::uint64_t bytes = 0; // of each output; with none, the run is only timed
 };
 

@@ -1,13 +1,6 @@
 #include "app/services/verify/verify.h"
 
-#include "app/services/history/recorded_run.h"
-#include "app/services/launch/invocation.h"
-#include "app/services/launch/toolchain.h"
-#include "app/services/launch/workers_text.h"
 #include "app/services/verify/first_difference.h"
-#include "app/services/verify/input_replay.h"
-#include "app/services/verify/outputs.h"
-#include "app/services/verify/scratch_folder.h"
 
 #include <fmt/format.h>
 
@@ -16,8 +9,6 @@
 
 namespace danbi::verify {
 namespace {
-
-namespace fs = std::filesystem;
 
 // For one run. Two are on disk at a time.
 constexpr std::uint64_t default_total_bytes = std::uint64_t{512} << 20;
@@ -42,7 +33,7 @@ Trial trial_of(const Recording &recording)
 std::string message_for(const Difference &difference)
 {
     const auto side = [](int workers, const std::optional<std::string> &value) {
-        return fmt::format("with {}: {}", launch::workers_text(workers),
+        return fmt::format("with {}: {}", runtime::counted(workers, "worker"),
                            value.value_or("the end of the stream"));
     };
     return fmt::format("{} -> {} differs first at item {}{} ({}).\n  {}\n  {}", difference.from,
@@ -56,7 +47,7 @@ void report_failure(Report &report, const Recording &run)
 {
     report.verdict = Report::Verdict::failed;
     report.message = fmt::format("The run with {} ended with status {}:\n{}",
-                                 launch::workers_text(run.workers), run.exit_status, run.errors);
+                                 runtime::counted(run.workers, "worker"), run.exit_status, run.errors);
 }
 
 void add_note(Report &report, std::string note)
@@ -88,25 +79,15 @@ bool judge(Report &report, const graphs::Plan &plan, const Recording &expected, 
 
 } // namespace
 
-Outcome verify(graphs::Plan plan, const Options &options)
+Outcome verify(graphs::Plan plan, const TrialOptions &trial_options, const Options &options)
 {
-    Report report;
-    const fs::path folder = ScratchFolder::free_name();
-    for (const std::string &kernel : divert_outputs(plan, options.params, folder))
-        add_note(report, note_on_undiverted(kernel));
-    launch::CommandLine command =
-        launch::invocation(launch::build_program(plan, options.build), plan, {}, options.params);
-    launch::append(command, options.flags);
-    const Limits limits{options.limits.time,
+    Trials trials(plan, trial_options);
+    Report report{.notes = trials.notes};
+    const Limits limits{options.limits.seconds,
                         options.limits.bytes ? options.limits.bytes : share_of_each_output(plan)};
-
-    const ScratchFolder scratch(folder);
-    InputReplay input(folder / "input");
     const auto run = [&](int workers, const char *name) {
-        if (options.on_run)
-            options.on_run(workers);
-        fs::remove_all(folder / name);
-        Recording recording = record(command, workers, folder / name, limits, input, scratch.interrupts());
+        trial_options.on_progress("Running with " + runtime::counted(workers, "worker"));
+        Recording recording = trials.run(name, workers, limits);
         report.trials.push_back(trial_of(recording));
         return recording;
     };

@@ -1,9 +1,10 @@
-// A growable block of memory that starts on a cache line and shares none.
+// Growable blocks of memory that start on a cache line and share none.
 #pragma once
 
 #include "base/waiting.h"
 
 #include <cstring>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -14,43 +15,41 @@ inline std::uint64_t whole_lines(std::uint64_t bytes)
     return (bytes + cache_line - 1) / cache_line * cache_line;
 }
 
+struct FreeLines {
+    void operator()(char *memory) const { operator delete(memory, std::align_val_t{cache_line}); }
+};
+using Lines = std::unique_ptr<char, FreeLines>;
+
+// Allocates the whole lines that hold more than `size` bytes, and sets `size` to their length.
+inline Lines allocate_lines(std::size_t &size)
+{
+    if (size > static_cast<std::size_t>(PTRDIFF_MAX))
+        throw std::bad_alloc();
+    size = (size / cache_line + 1) * cache_line;
+    return Lines(static_cast<char *>(operator new(size, std::align_val_t{cache_line})));
+}
+
 class AlignedBytes {
 public:
-    AlignedBytes() = default;
-    AlignedBytes(AlignedBytes &&other) noexcept
-        : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0))
-    {}
-    AlignedBytes &operator=(AlignedBytes &&other) noexcept
-    {
-        std::swap(data_, other.data_);
-        std::swap(size_, other.size_);
-        return *this;
-    }
-    ~AlignedBytes() { release(); }
-
-    char *data() const { return data_; }
+    char *data() const { return data_.get(); }
 
     // Growing keeps the contents, and zeroes what is new.
     char *at_least(std::size_t size)
     {
         if (data_ && size <= size_)
-            return data_;
-        if (size > static_cast<std::size_t>(PTRDIFF_MAX))
-            throw std::bad_alloc();
-        size = (size / cache_line + 1) * cache_line;
-        auto *larger = static_cast<char *>(operator new(size, std::align_val_t{cache_line}));
+            return data();
+        Lines larger = allocate_lines(size);
+        const std::size_t kept = data_ ? size_ : 0;
         if (data_)
-            std::memcpy(larger, data_, size_);
-        std::memset(larger + size_, 0, size - size_);
-        release();
+            std::memcpy(larger.get(), data(), kept);
+        std::memset(larger.get() + kept, 0, size - kept);
         size_ = size;
-        return data_ = larger;
+        data_ = std::move(larger);
+        return data();
     }
 
 private:
-    void release() { operator delete(data_, std::align_val_t{cache_line}); }
-
-    char *data_ = nullptr;
+    Lines data_;
     std::size_t size_ = 0;
 };
 

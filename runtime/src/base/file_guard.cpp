@@ -32,7 +32,7 @@ std::string role_of(const FileUse &use)
 
 } // namespace
 
-std::vector<FileGuard::Key> FileGuard::keys_of(const std::string &path)
+std::vector<FileGuard::Key> FileGuard::keys_of(const std::string &path, const FileLocation &location)
 {
     std::vector<Key> keys;
     struct stat status{};
@@ -41,7 +41,6 @@ std::vector<FileGuard::Key> FileGuard::keys_of(const std::string &path)
             return keys;
         keys.emplace_back(status.st_dev, status.st_ino, "");
     }
-    const FileLocation location = FileLocation::of(path);
     if (!location.is_descriptor && !location.name.empty() &&
         stat((location.folder + '.').c_str(), &status) == 0)
         keys.emplace_back(status.st_dev, status.st_ino, location.name);
@@ -71,52 +70,37 @@ void FileGuard::add(const FileUse &use)
         !is_used(path))
         refuse(use, {Kind::source, path, "a graph"});
 
-    std::vector<Entry> clashing;
-    for (const Key &key : keys_of(path)) {
+    std::optional<FileUse> clashing;
+    for (const Key &key : keys_of(path, location)) {
         std::vector<Entry> &others = entries_[key];
         if (std::ranges::any_of(others, [&](const Entry &each) { return use.repeats(each.use); }))
             continue;
         const auto other =
             std::ranges::find_if(others, [&](const Entry &each) { return clash(entry, each); });
-        if (other != others.end())
-            clashing.push_back(*other);
+        if (other != others.end() && !clashing)
+            clashing = other->use;
         // A file that is read is noted even when it clashes, so that no report replaces it afterwards.
         if (other == others.end() || !use.writes())
             others.push_back(entry);
     }
-    if (!clashing.empty())
-        refuse(use.writes() ? use : clashing[0].use, use.writes() ? clashing[0].use : use);
+    if (clashing)
+        refuse(use.writes() ? use : *clashing, use.writes() ? *clashing : use);
 }
 
 void FileGuard::remove(const FileUse &use)
 {
-    for (const Key &key : keys_of(use.path))
+    for (const Key &key : keys_of(use.path, FileLocation::of(use.path)))
         std::erase_if(entries_[key], [&](const Entry &each) { return use.repeats(each.use); });
 }
 
 bool FileGuard::has(const std::string &path, bool writes) const
 {
-    return std::ranges::any_of(keys_of(path), [&](const Key &key) {
+    return std::ranges::any_of(keys_of(path, FileLocation::of(path)), [&](const Key &key) {
         const auto found = entries_.find(key);
         return found != entries_.end() && std::ranges::any_of(found->second, [&](const Entry &each) {
                    return each.use.writes() == writes;
                });
     });
-}
-
-bool FileGuard::is_used(const std::string &path) const
-{
-    return is_read(path) || is_written(path);
-}
-
-bool FileGuard::is_read(const std::string &path) const
-{
-    return has(path, false);
-}
-
-bool FileGuard::is_written(const std::string &path) const
-{
-    return has(path, true);
 }
 
 } // namespace danbi::runtime

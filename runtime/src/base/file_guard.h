@@ -42,9 +42,9 @@ public:
     void add(const FileUse &use);
     void remove(const FileUse &use);
 
-    bool is_used(const std::string &path) const;
-    bool is_read(const std::string &path) const;
-    bool is_written(const std::string &path) const;
+    bool is_used(const std::string &path) const { return is_read(path) || is_written(path); }
+    bool is_read(const std::string &path) const { return has(path, false); }
+    bool is_written(const std::string &path) const { return has(path, true); }
 
 private:
     // A file is known by its own device and inode, or by those of its folder together with its name. A file
@@ -56,7 +56,7 @@ private:
         bool is_descriptor;
     };
 
-    static std::vector<Key> keys_of(const std::string &path);
+    static std::vector<Key> keys_of(const std::string &path, const struct FileLocation &location);
     static bool clash(const Entry &one, const Entry &other);
     bool has(const std::string &path, bool writes) const;
 

@@ -9,32 +9,15 @@
 
 namespace danbi::runtime {
 
-bool write_all(int descriptor, std::string_view text)
-{
-    while (!text.empty()) {
-        const ssize_t written = ::write(descriptor, text.data(), text.size());
-        if (written < 0 && errno != EINTR)
-            return false;
-        text.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
-    }
-    return true;
-}
-
 OutputFile::OutputFile(std::string path, const char *contents, const FileGuard &guard)
     : path_(std::move(path)), contents_(contents)
 {
     try {
-        descriptor_ = file_.emplace(path_, guard).take_descriptor();
+        descriptor_ = Descriptor(file_.emplace(path_, guard).take_descriptor());
     } catch (const std::system_error &error) {
         note_fault(error.what());
         throw Error(exit_invalid, fault_);
     }
-}
-
-OutputFile::~OutputFile()
-{
-    if (descriptor_ >= 0)
-        ::close(descriptor_);
 }
 
 void OutputFile::write(std::string_view text)
@@ -47,7 +30,7 @@ void OutputFile::write(std::string_view text)
 
 void OutputFile::flush()
 {
-    if (fault_.empty() && !write_all(descriptor_, buffer_))
+    if (fault_.empty() && !write_all(descriptor_.get(), buffer_))
         note_fault(last_system_error());
     buffer_.clear();
 }
@@ -55,7 +38,7 @@ void OutputFile::flush()
 void OutputFile::close()
 {
     flush();
-    if (::close(std::exchange(descriptor_, -1)) != 0 && fault_.empty())
+    if (::close(descriptor_.release()) != 0 && fault_.empty())
         note_fault(last_system_error());
     try {
         if (fault_.empty())

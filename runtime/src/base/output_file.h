@@ -9,15 +9,10 @@
 
 namespace danbi::runtime {
 
-bool write_all(int descriptor, std::string_view text); // If this fails, errno says why.
-
 class OutputFile {
 public:
     // `contents`, such as "the trace", is for messages. Throws Error.
     OutputFile(std::string path, const char *contents, const FileGuard &guard = {});
-    ~OutputFile();
-    OutputFile(const OutputFile &) = delete;
-    OutputFile &operator=(const OutputFile &) = delete;
 
     void write(std::string_view text);
 
@@ -31,7 +26,7 @@ private:
     const std::string path_;
     const char *contents_;
     std::optional<StagedFile> file_;
-    int descriptor_ = -1;
+    Descriptor descriptor_;
     std::string buffer_, fault_;
 };
 

@@ -1,4 +1,4 @@
-// Parses numbers of bytes as people type them, for the runtime's flags and for the tools.
+// Parses numbers, and sizes in bytes, as people type them, for the runtime's flags and for the tools.
 #pragma once
 
 #include <cctype>
@@ -8,6 +8,15 @@
 #include <string>
 
 namespace danbi::runtime {
+
+// Returns nothing unless all of `text` is a number that fits. No locale changes that.
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text, auto... base)
+{
+    Number value{};
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    return fault == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
 
 // Takes "64M", "1.5G", "64 MiB" or "4096", in powers of 1,024. Returns nothing for other text, or for less
 // than a byte.

@@ -32,19 +32,10 @@ Result checked(Result result)
     return result;
 }
 
-class OpenFile {
-public:
-    OpenFile(const std::string &path, int flags) : descriptor(open(path.c_str(), flags | O_CLOEXEC)) {}
-    ~OpenFile()
-    {
-        if (descriptor >= 0)
-            close(descriptor);
-    }
-    OpenFile(const OpenFile &) = delete;
-    OpenFile &operator=(const OpenFile &) = delete;
-
-    int descriptor;
-};
+Descriptor open_file(const std::string &path, int flags, mode_t mode = 0)
+{
+    return Descriptor(open(path.c_str(), flags | O_CLOEXEC, mode));
+}
 
 // A run locks one byte, far past the end, of each file that it makes. No lock of another program is in the
 // way there.
@@ -67,9 +58,9 @@ void clear_way_for(const std::string &partial)
     if (lstat(partial.c_str(), &status) != 0)
         return;
     if (S_ISREG(status.st_mode)) {
-        const OpenFile earlier(partial, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-        refuse_if_locked(earlier.descriptor);
-        if (status.st_size == 0 || fgetxattr(earlier.descriptor, reported_mark, nullptr, 0) >= 0) {
+        const Descriptor earlier = open_file(partial, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+        refuse_if_locked(earlier.get());
+        if (status.st_size == 0 || fgetxattr(earlier.get(), reported_mark, nullptr, 0) >= 0) {
             unlink(partial.c_str());
             return;
         }
@@ -99,25 +90,25 @@ StagedFile::StagedFile(const std::string &path, const FileGuard &guard)
     struct stat old{};
     if (path == "-" || location.own_descriptor) {
         // A copy of the descriptor keeps its position and O_APPEND, which opening its path would lose.
-        descriptor_ =
-            checked(fcntl(path == "-" ? STDOUT_FILENO : *location.own_descriptor, F_DUPFD_CLOEXEC, 0));
+        descriptor_ = Descriptor(
+            checked(fcntl(path == "-" ? STDOUT_FILENO : *location.own_descriptor, F_DUPFD_CLOEXEC, 0)));
         return;
     }
     if (stat(path.c_str(), &old) != 0) {
-        descriptor_ =
-            checked(errno == ENOENT ? open(target_.c_str(), write_flags | O_CREAT | O_EXCL, 0666) : -1);
+        descriptor_ = Descriptor(
+            checked(errno == ENOENT ? open(target_.c_str(), write_flags | O_CREAT | O_EXCL, 0666) : -1));
     } else if (!S_ISREG(old.st_mode) || location.is_descriptor) {
-        descriptor_ = checked(open(path.c_str(), write_flags | O_TRUNC));
+        descriptor_ = Descriptor(checked(open(path.c_str(), write_flags | O_TRUNC)));
         return;
     } else {
         // A read-only file is refused now, and not at the end.
-        refuse_if_locked(checked(OpenFile(path, write_flags).descriptor));
+        refuse_if_locked(checked(open_file(path, write_flags).get()));
         open_partial(location.folder, location.name, guard);
-        copy_permissions(old, descriptor_);
+        copy_permissions(old, descriptor_.get());
     }
-    fcntl(descriptor_, F_OFD_SETLK, &run_lock);
+    fcntl(descriptor_.get(), F_OFD_SETLK, &run_lock);
     struct stat made{};
-    fstat(descriptor_, &made);
+    fstat(descriptor_.get(), &made);
     inode_ = made.st_ino;
 }
 
@@ -126,31 +117,19 @@ void StagedFile::open_partial(const std::string &folder, const std::string &name
     partial_ = concat(target_, partial_ending);
     if (!guard.is_used(partial_)) {
         clear_way_for(partial_);
-        descriptor_ = open(partial_.c_str(), write_flags | O_CREAT | O_EXCL, 0600);
+        descriptor_ = open_file(partial_, write_flags | O_CREAT | O_EXCL, 0600);
     }
     // The name may be taken or too long, or the folder may not be writable. /tmp is often kept in memory.
     constexpr std::size_t longest_name = 200;
     const char *temporary = std::getenv("TMPDIR");
     for (const std::string &place :
          {folder, concat(temporary && *temporary ? temporary : "/var/tmp", "/"), std::string("/tmp/")}) {
-        if (descriptor_ >= 0)
+        if (descriptor_.get() >= 0)
             return;
         partial_ = concat(place, name.substr(0, longest_name), ".XXXXXX", partial_ending);
-        descriptor_ = mkostemps(partial_.data(), partial_ending.size(), O_CLOEXEC);
+        descriptor_ = Descriptor(mkostemps(partial_.data(), partial_ending.size(), O_CLOEXEC));
     }
-    checked(descriptor_);
-}
-
-StagedFile::~StagedFile()
-{
-    if (descriptor_ >= 0)
-        close(descriptor_);
-    discard();
-}
-
-int StagedFile::take_descriptor()
-{
-    return std::exchange(descriptor_, -1);
+    checked(descriptor_.get());
 }
 
 // Something else, such as another run, may have put a file of its own under the name since it was opened.
@@ -169,14 +148,14 @@ void StagedFile::commit()
 void StagedFile::replace_target() const
 {
     checked(is_ours(partial_) ? 0 : (errno = ENOENT, -1));
-    const OpenFile partial(partial_, O_RDONLY | O_NOFOLLOW);
-    OpenFile target(target_, write_flags | O_NONBLOCK);
-    const bool is_gone = target.descriptor < 0 && errno == ENOENT;
-    const bool may_rename = is_gone || prepare_to_rename(partial.descriptor, checked(target.descriptor));
+    const Descriptor partial = open_file(partial_, O_RDONLY | O_NOFOLLOW);
+    Descriptor target = open_file(target_, write_flags | O_NONBLOCK);
+    const bool is_gone = target.get() < 0 && errno == ENOENT;
+    const bool may_rename = is_gone || prepare_to_rename(partial.get(), checked(target.get()));
     if (may_rename && rename(partial_.c_str(), target_.c_str()) == 0)
         return;
-    copy_contents(checked(partial.descriptor), checked(target.descriptor));
-    checked(close(std::exchange(target.descriptor, -1)));
+    copy_contents(checked(partial.get()), checked(target.get()));
+    checked(close(target.release()));
     unlink(partial_.c_str());
 }
 
@@ -188,7 +167,7 @@ void StagedFile::keep_partial()
 
 void StagedFile::discard()
 {
-    const std::string &made = partial_.empty() ? target_ : partial_;
+    const std::string made = partial_.empty() ? target_ : std::exchange(partial_, {});
     if (!std::exchange(is_settled_, true) && is_ours(made))
         unlink(made.c_str());
 }

@@ -4,6 +4,8 @@
 // file, a FIFO, a device or an inherited descriptor is written in place.
 #pragma once
 
+#include "base/descriptor.h"
+
 #include <cstdint>
 #include <string>
 
@@ -15,12 +17,10 @@ class StagedFile {
 public:
     // "-" is standard output. The partial file takes no name that `guard` knows. Throws std::system_error.
     StagedFile(const std::string &path, const FileGuard &guard);
-    ~StagedFile(); // This discards a file that was neither committed nor kept.
-    StagedFile(const StagedFile &) = delete;
-    StagedFile &operator=(const StagedFile &) = delete;
+    ~StagedFile() { discard(); } // This discards a file that was neither committed nor kept.
 
     // Gives up the open descriptor, which its new owner closes before one of the three calls below.
-    int take_descriptor();
+    int take_descriptor() { return descriptor_.release(); }
 
     // Replaces the old file, and keeps its mode, owner, attributes and links. Throws std::system_error, and
     // then keeps the partial file.
@@ -32,7 +32,7 @@ public:
     // Removes the partial file, or the new one.
     void discard();
 
-    // The path is empty if the file is written in place.
+    // The path is empty if the file is written in place, or was discarded.
     const std::string &partial_path() const { return partial_; }
 
 private:
@@ -41,7 +41,7 @@ private:
     bool is_ours(const std::string &path) const;
 
     std::string target_, partial_;
-    int descriptor_ = -1;
+    Descriptor descriptor_;
     std::uint64_t inode_ = 0; // This identifies the file that was created, if one was.
     bool is_settled_ = false;
 };

@@ -4,6 +4,8 @@
 // order of the JSON. The writer, the reader and the messages between ranks all follow these lists.
 #pragma once
 
+#include "error.h"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -34,6 +36,13 @@ inline std::optional<RunStatus> status_named(std::string_view name)
     return std::nullopt;
 }
 
+inline ExitStatus exit_status_of(RunStatus status)
+{
+    constexpr std::array codes{exit_failed, exit_finished, exit_failed,
+                               exit_stuck,  exit_stopped,  exit_stopped};
+    return codes.at(static_cast<std::size_t>(status));
+}
+
 template <typename Struct>
 concept HasFields = requires { Struct::for_each_field(0); };
 
@@ -43,9 +52,14 @@ struct KernelStats {
     std::uint64_t firings = 0;
     double work_seconds = 0;
     double active_seconds = 0, empty_seconds = 0, full_seconds = 0, ticket_seconds = 0, ready_seconds = 0;
-    int rank = 0;
+    int process = 0; // The kernel runs in the process of this number.
     std::uint64_t spread_firings = 0;
     std::vector<std::uint64_t> histogram;
+
+    double life_seconds() const
+    {
+        return active_seconds + ready_seconds + empty_seconds + full_seconds + ticket_seconds;
+    }
 
     static void for_each_field(auto visit)
     {
@@ -59,7 +73,7 @@ struct KernelStats {
         visit("empty_seconds", &KernelStats::empty_seconds);
         visit("full_seconds", &KernelStats::full_seconds);
         visit("ticket_seconds", &KernelStats::ticket_seconds);
-        visit("rank", &KernelStats::rank, Presence::if_distributed);
+        visit("rank", &KernelStats::process, Presence::if_distributed);
         visit("spread_firings", &KernelStats::spread_firings, Presence::if_distributed);
         visit("histogram", &KernelStats::histogram, Presence::not_in_samples);
     }
@@ -75,6 +89,8 @@ struct QueueStats {
     std::uint64_t channels = 0, width = 0, height = 0;
     std::optional<double> centre_frequency;
     bool leaves_source = false, enters_sink = false; // Only the summary at a run's end uses these two.
+
+    std::string name() const { return from + " -> " + to; }
 
     static void for_each_field(auto visit)
     {
@@ -137,9 +153,9 @@ struct Stats {
     Breakdown breakdown;
     Decisions decisions;
     std::optional<double> progress;
-    int ranks = 1;
+    int processes = 1;
 
-    bool is_distributed() const { return ranks > 1; }
+    bool is_distributed() const { return processes > 1; }
 
     static void for_each_field(auto visit)
     {
@@ -147,7 +163,7 @@ struct Stats {
         visit("workers", &Stats::workers);
         visit("scheduler", &Stats::scheduler);
         visit("seconds", &Stats::seconds);
-        visit("ranks", &Stats::ranks, Presence::if_distributed);
+        visit("ranks", &Stats::processes, Presence::if_distributed);
         visit("progress", &Stats::progress, Presence::if_set);
         visit("breakdown", &Stats::breakdown);
         visit("decisions", &Stats::decisions);

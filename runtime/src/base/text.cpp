@@ -28,19 +28,6 @@ std::string fixed(double value, int decimals)
             std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
 }
 
-std::string grouped(std::uint64_t count)
-{
-    std::string digits = std::to_string(count);
-    for (std::size_t end = digits.size(); end > 3; end -= 3)
-        digits.insert(end - 3, 1, ',');
-    return digits;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun)
-{
-    return concat(grouped(count), " ", noun, count == 1 ? "" : "s");
-}
-
 std::string scaled(double value)
 {
     constexpr std::array prefixes{" ", " k", " M", " G", " T"};

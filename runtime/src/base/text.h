@@ -33,13 +33,26 @@ std::string concat(const Parts &...parts)
 }
 
 std::string fixed(double value, int decimals);
-std::string grouped(std::uint64_t count);                        // 1,234,567
-std::string counted(std::uint64_t count, std::string_view noun); // 1 item, 1,200 items
-std::string scaled(double value);                                // 41.2 M
-std::string byte_size(std::uint64_t bytes);                      // 16 MiB
+std::string scaled(double value);           // 41.2 M
+std::string byte_size(std::uint64_t bytes); // 16 MiB
 std::string last_system_error();
 
 // Formats a message that C code has passed, and drops its final line breaks.
 __attribute__((format(printf, 1, 0))) std::string formatted(const char *format, va_list arguments);
+
+// Gives "1,234,567". This and the next are inline, since tools that link no runtime use them too.
+inline std::string grouped(std::uint64_t count)
+{
+    std::string digits = std::to_string(count);
+    for (std::size_t end = digits.size(); end > 3; end -= 3)
+        digits.insert(end - 3, 1, ',');
+    return digits;
+}
+
+// Gives "1 item" or "1,200 items".
+inline std::string counted(std::uint64_t count, std::string_view noun)
+{
+    return grouped(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
 
 } // namespace danbi::runtime

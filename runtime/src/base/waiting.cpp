@@ -78,24 +78,19 @@ void Lock::lock_contended()
 
 Doorbell::Doorbell() : descriptor_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK))
 {
-    if (descriptor_ < 0)
+    if (descriptor() < 0)
         throw Error(exit_failed, "cannot open an event descriptor: ", last_system_error());
-}
-
-Doorbell::~Doorbell()
-{
-    close(descriptor_);
 }
 
 void Doorbell::ring() const
 {
-    eventfd_write(descriptor_, 1);
+    eventfd_write(descriptor(), 1);
 }
 
 void Doorbell::silence() const
 {
     eventfd_t rings = 0;
-    eventfd_read(descriptor_, &rings);
+    eventfd_read(descriptor(), &rings);
 }
 
 } // namespace danbi::runtime

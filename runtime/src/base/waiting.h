@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/thread_safety.h"
 
 #include <atomic>
@@ -130,16 +131,13 @@ private:
 class Doorbell {
 public:
     Doorbell();
-    ~Doorbell();
-    Doorbell(const Doorbell &) = delete;
-    Doorbell &operator=(const Doorbell &) = delete;
 
-    int descriptor() const { return descriptor_; }
+    int descriptor() const { return descriptor_.get(); }
     void ring() const;
     void silence() const;
 
 private:
-    int descriptor_;
+    Descriptor descriptor_;
 };
 
 } // namespace danbi::runtime

@@ -1,11 +1,9 @@
 // Memory for one task at a time, whose contents need not last. It starts on a cache line and shares none.
 #pragma once
 
-#include "base/waiting.h"
+#include "base/aligned_bytes.h"
 
 #include <algorithm>
-#include <memory>
-#include <new>
 
 namespace danbi::runtime {
 
@@ -21,21 +19,13 @@ public:
             return data();
         constexpr std::size_t most_spare = std::size_t{4} << 20;
         data_.reset();
-        const std::size_t ample =
-            (size + std::min(3 * size, most_spare)) / cache_line * cache_line + cache_line;
-        data_.reset(static_cast<char *>(operator new(ample, alignment)));
-        size_ = ample;
+        size_ = size + std::min(3 * size, most_spare);
+        data_ = allocate_lines(size_);
         return data();
     }
 
 private:
-    static constexpr std::align_val_t alignment{cache_line};
-
-    struct Release {
-        void operator()(char *memory) const { operator delete(memory, alignment); }
-    };
-
-    std::unique_ptr<char, Release> data_;
+    Lines data_;
     std::size_t size_ = 0;
 };
 

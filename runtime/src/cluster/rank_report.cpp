@@ -42,7 +42,7 @@ void merge_kernel(KernelStats &merged, const Kernel &kernel, const std::vector<R
     };
     copy_figures(merged, of_rank(rank_of(kernel)));
     merged.parallel = here.parallel;
-    merged.rank = static_cast<int>(rank_of(kernel));
+    merged.process = static_cast<int>(rank_of(kernel));
     for (std::size_t rank = 0; rank < reports.size(); ++rank) {
         if (rank == rank_of(kernel))
             continue;
@@ -104,7 +104,7 @@ void report_figures(Engine &engine, bool with_calls, RankReport &report)
 
 void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &reports)
 {
-    stats.ranks = static_cast<int>(reports.size());
+    stats.processes = static_cast<int>(reports.size());
     for (const RankReport &report : std::span(reports).subspan(1)) {
         const Stats &other = report.stats;
         stats.workers += other.workers;

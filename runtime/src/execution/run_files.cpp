@@ -52,12 +52,9 @@ bool RunFiles::claim_input(const std::string &kernel, const std::string &path)
 void RunFiles::discard_output(const std::string &kernel, const std::string &path)
 {
     const std::scoped_lock hold(mutex_);
-    for (Output &output : outputs_) {
-        if (output.kernel == kernel && output.path == path) {
+    for (Output &output : outputs_)
+        if (output.kernel == kernel && output.path == path)
             output.file.discard();
-            output.is_discarded = true;
-        }
-    }
 }
 
 bool RunFiles::is_read(const std::string &path)
@@ -73,8 +70,8 @@ std::vector<Event> RunFiles::settle(Outcome outcome)
     constexpr std::size_t most_named = 10;
     std::size_t kept = 0;
     for (; !outputs_.empty(); outputs_.pop_front()) {
-        auto &[kernel, path, file, is_discarded] = outputs_.front();
-        if (is_discarded || outcome == Outcome::not_started)
+        auto &[kernel, path, file] = outputs_.front();
+        if (outcome == Outcome::not_started)
             continue;
         const std::string whereabouts = concat("what the run wrote is in ", file.partial_path());
         if (outcome == Outcome::broken_off) {

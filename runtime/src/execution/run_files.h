@@ -39,7 +39,6 @@ private:
 
         std::string kernel, path;
         StagedFile file;
-        bool is_discarded = false;
     };
 
     std::mutex mutex_;

@@ -1,11 +1,11 @@
 // Implements danbi_main, which leads from the arguments to the exit status.
+#include "base/descriptor.h"
 #include "base/float_mode.h"
 #include "fibers/sanitizers.h"
 #include "host/setup.h"
 #include "host/supervisor.h"
 #include "host/wiring.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,15 +15,6 @@
 namespace danbi::runtime {
 
 namespace {
-
-// A closed standard descriptor would be the next one opened, and kernels would print into the runtime's
-// files. The placeholders are open the wrong way round, so using them still fails.
-void occupy_standard_descriptors()
-{
-    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        if (fcntl(descriptor, F_GETFD) < 0)
-            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
 
 // Says whether mpirun or srun has started this process as a rank, and warns if it cannot act as one.
 bool is_rank(const Options &options)

@@ -1,5 +1,6 @@
 #include "host/mapped_file.h"
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 #include <fcntl.h>
@@ -15,25 +16,20 @@ namespace danbi::runtime {
 MappedFile::MappedFile(const std::string &path, const char *contents)
 {
     // The file is opened without blocking, in case it is a pipe.
-    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    const auto unreadable = [&](std::string_view cause) {
+        return Error(exit_invalid, "cannot read ", contents, " ", path, ": ", cause);
+    };
     struct stat status{};
-    std::string fault;
-    if (file < 0 || fstat(file, &status) != 0) {
-        fault = last_system_error();
-    } else if (!S_ISREG(status.st_mode)) {
-        fault = "it is not a regular file";
-    } else if (status.st_size > 0) {
-        size_ = static_cast<std::size_t>(status.st_size);
-        void *data = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file, 0);
-        if (data == MAP_FAILED)
-            fault = last_system_error();
-        else
-            data_ = static_cast<char *>(data);
-    }
-    if (file >= 0)
-        close(file);
-    if (!fault.empty())
-        throw Error(exit_invalid, "cannot read ", contents, " ", path, ": ", fault);
+    if (file.get() < 0 || fstat(file.get(), &status) != 0)
+        throw unreadable(last_system_error());
+    if (!S_ISREG(status.st_mode))
+        throw unreadable("it is not a regular file");
+    size_ = static_cast<std::size_t>(status.st_size);
+    void *data = size_ > 0 ? mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.get(), 0) : nullptr;
+    if (data == MAP_FAILED)
+        throw unreadable(last_system_error());
+    data_ = static_cast<char *>(data);
 }
 
 MappedFile::~MappedFile()

@@ -1,11 +1,11 @@
 #include "host/options.h"
 
 #include "base/error.h"
+#include "base/run_flags.h"
 #include "base/sizes.h"
 #include "policies/policy.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace danbi::runtime {
 
@@ -16,12 +16,9 @@ constexpr std::uint64_t most_workers = 4096, most_ranks = 4096;
 std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least,
                            std::uint64_t most)
 {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc() || end != text.end() || number < least || number > most)
-        throw Error(exit_invalid, flag, " takes a whole number from ", least, " to ", most, ", not '", text,
-                    "'");
-    return number;
+    if (const auto number = parse_number<std::uint64_t>(text); number && *number >= least && *number <= most)
+        return *number;
+    throw Error(exit_invalid, flag, " takes a whole number from ", least, " to ", most, ", not '", text, "'");
 }
 
 std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
@@ -105,22 +102,13 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
     std::string text = concat("Usage: ", program.name, " [FLAG]...\n");
     if (program.note)
         text += concat("\n", program.note, "\n");
-    text += concat("\nFlags:\n"
-                   "  --param NAME=VALUE   Set a parameter\n"
-                   "  --workers N          Use N threads; by default one for each usable CPU\n"
-                   "  --scheduler NAME     One of ",
-                   scheduler_names(),
-                   "\n"
-                   "  --strict             Report a deadlock instead of growing a queue\n"
-                   "  --memory-limit SIZE  For all queues together, such as 64M\n"
-                   "  --stats FILE         Write the run's statistics as JSON\n"
-                   "  --trace FILE         Write every call as Chrome trace JSON, for Perfetto\n"
-                   "  --listen SOCKET      Let the editor or `danbi debug` attach at this Unix socket\n"
-                   "  --paused             With --listen, wait before the first firing\n"
-                   "  --ranks N            Run as N processes, which mpirun starts\n"
-                   "  --hostfile FILE      With --ranks, the machines, as mpirun takes them\n"
-                   "  --profile FILE       Place kernels on ranks by this --stats file\n"
-                   "  --quiet              Print no progress and no summary\n");
+    text += "\nFlags:\n";
+    for (const RunFlag &flag : run_flags) {
+        std::string usage = concat("  ", flag.name, " ", flag.value);
+        usage.resize(23, ' ');
+        text += concat(usage, flag.help, "\n");
+    }
+    text += concat("\nSchedulers: ", scheduler_names(), "\n");
     std::string params;
     for (const danbi_param_info &param : std::span(program.params, program.param_count)) {
         if (std::string_view(param.name).find('.') != std::string_view::npos)

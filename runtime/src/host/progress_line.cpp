@@ -1,6 +1,6 @@
 #include "host/progress_line.h"
 
-#include "base/output_file.h"
+#include "base/descriptor.h"
 #include "host/summary.h"
 
 #include <stdio_ext.h>

@@ -1,7 +1,7 @@
 #include "host/recorder.h"
 
 #include "base/child_process.h"
-#include "base/output_file.h"
+#include "base/descriptor.h"
 
 namespace danbi::runtime {
 

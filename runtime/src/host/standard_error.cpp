@@ -1,6 +1,6 @@
 #include "host/standard_error.h"
 
-#include "base/output_file.h"
+#include "base/descriptor.h"
 
 #include <poll.h>
 #include <unistd.h>

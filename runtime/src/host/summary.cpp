@@ -59,7 +59,7 @@ std::string summary(std::string_view program, const Stats &stats)
     std::string text = concat(program, ": ", status_name(stats.status),
                               stats.status == RunStatus::finished ? " in " : " after ",
                               duration(stats.seconds), " on ", counted(stats.workers, "worker"),
-                              stats.is_distributed() ? concat(" in ", stats.ranks, " ranks") : "", "\n");
+                              stats.is_distributed() ? concat(" in ", stats.processes, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
     if (!stats.kernels.empty())

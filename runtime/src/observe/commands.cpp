@@ -1,14 +1,15 @@
 #include "observe/commands.h"
 
+#include "base/sizes.h"
 #include "execution/kernel.h"
 #include "execution/run.h"
+#include "observe/json_object.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"
 
 #include <sys/prctl.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace danbi::runtime {
 
@@ -48,11 +49,9 @@ public:
     std::uint64_t number(const char *what)
     {
         const std::string_view text = word(what);
-        std::uint64_t number = 0;
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-        if (error != std::errc() || end != text.end())
-            throw Error(exit_invalid, what, " is a whole number, not '", text, "'");
-        return number;
+        if (const auto number = parse_number<std::uint64_t>(text))
+            return *number;
+        throw Error(exit_invalid, what, " is a whole number, not '", text, "'");
     }
 
     const Kernel &kernel()
@@ -121,7 +120,8 @@ void show_items(Words &words, Client &client, const Stepper &stepper)
     words.end();
     if (!stepper.is_paused())
         throw Error(exit_invalid, "the run is not paused; pause it to see a queue's items");
-    client.connection.send(items_json(queue.to, items_in(queue, first, count)));
+    client.connection.send(
+        items_json(JsonObject("items").text("to", queue.to), items_in(queue, first, count)));
 }
 
 void add_probe(Words &words, Client &client)

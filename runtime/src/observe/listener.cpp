@@ -14,11 +14,6 @@ namespace danbi::runtime {
 
 namespace {
 
-int new_socket()
-{
-    return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-}
-
 void remove_if_abandoned(const sockaddr_un &address)
 {
     const std::string_view path = address.sun_path;
@@ -29,12 +24,9 @@ void remove_if_abandoned(const sockaddr_un &address)
         throw Error(exit_invalid, "cannot listen on ", path, ": it exists, and is not a socket");
     // A live listener refuses a datagram socket with another error than an abandoned file does, so this test
     // does not show up as a client of the other run.
-    const int caller = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    const bool abandoned =
-        connect(caller, reinterpret_cast<const sockaddr *>(&address), sizeof(address)) != 0 &&
-        errno == ECONNREFUSED;
-    close(caller);
-    if (!abandoned)
+    const Descriptor caller(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    if (connect(caller.get(), reinterpret_cast<const sockaddr *>(&address), sizeof(address)) == 0 ||
+        errno != ECONNREFUSED)
         throw Error(exit_invalid, "cannot listen on ", path, ": another program is listening there");
     unlink(address.sun_path);
 }
@@ -51,27 +43,18 @@ Listener::Listener(const std::string &path) : path_(path)
     remove_if_abandoned(address);
 
     // The file takes the socket's mode, so there is no moment at which others could connect.
-    socket_ = new_socket();
-    if (socket_ < 0 || fchmod(socket_, S_IRUSR | S_IWUSR) != 0 ||
-        bind(socket_, reinterpret_cast<const sockaddr *>(&address), sizeof(address)) != 0 ||
-        listen(socket_, SOMAXCONN) != 0) {
-        const std::string cause = last_system_error();
-        close(socket_);
-        throw Error(exit_invalid, "cannot listen on ", path, ": ", cause);
-    }
+    socket_ = Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    if (descriptor() < 0 || fchmod(descriptor(), S_IRUSR | S_IWUSR) != 0 ||
+        bind(descriptor(), reinterpret_cast<const sockaddr *>(&address), sizeof(address)) != 0 ||
+        listen(descriptor(), SOMAXCONN) != 0)
+        throw Error(exit_invalid, "cannot listen on ", path, ": ", last_system_error());
     if (std::array<char, PATH_MAX> absolute{}; realpath(path.c_str(), absolute.data()))
         path_ = absolute.data();
 }
 
-Listener::~Listener()
-{
-    unlink(path_.c_str());
-    close(socket_);
-}
-
 int Listener::accept() const
 {
-    return accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC);
+    return accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC);
 }
 
 } // namespace danbi::runtime

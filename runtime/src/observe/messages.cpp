@@ -172,11 +172,6 @@ std::string paused_json(const PauseState &pause, const Stats &stats)
     return object.list("firings", pause.firings, firing_json).line();
 }
 
-std::string resumed_json()
-{
-    return JsonObject("resumed").line();
-}
-
 std::string refused_json(std::string_view message)
 {
     return JsonObject("refused").text("message", message).line();
@@ -191,22 +186,9 @@ std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_
         .line();
 }
 
-std::string items_json(std::string_view queue, const Capture &items)
+std::string items_json(JsonObject start, const Capture &items)
 {
-    return JsonObject("items")
-        .text("to", queue)
-        .count("first", items.first)
-        .base64("bytes", items.bytes)
-        .line();
-}
-
-std::string probe_json(std::uint64_t id, const Capture &items)
-{
-    return JsonObject("probe")
-        .count("id", id)
-        .count("first", items.first)
-        .base64("bytes", items.bytes)
-        .line();
+    return start.count("first", items.first).base64("bytes", items.bytes).line();
 }
 
 } // namespace danbi::runtime

@@ -8,6 +8,7 @@ namespace danbi::runtime {
 
 struct Call;
 struct Capture;
+class JsonObject;
 struct PauseState;
 
 constexpr Nanos sample_period = 50 * millisecond;
@@ -26,10 +27,8 @@ std::string event_json(const Event &event);
 std::string hello_json(std::string_view program, const std::vector<std::string> &threads);
 std::string graph_json(const std::vector<GraphFile> &files);
 std::string paused_json(const PauseState &pause, const Stats &stats);
-std::string resumed_json();
 std::string refused_json(std::string_view message);
 std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped);
-std::string items_json(std::string_view queue, const Capture &items);
-std::string probe_json(std::uint64_t id, const Capture &items);
+std::string items_json(JsonObject start, const Capture &items);
 
 } // namespace danbi::runtime

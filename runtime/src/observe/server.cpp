@@ -2,6 +2,7 @@
 
 #include "execution/run.h"
 #include "observe/commands.h"
+#include "observe/json_object.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"
 
@@ -14,7 +15,7 @@ namespace {
 constexpr std::size_t most_clients = 16;
 constexpr std::size_t most_waiting_commands = 1 << 16;
 
-// A client that is further behind than this gets no calls and no answers until it has items up.
+// A client that is further behind than this gets no calls and no answers until it has caught up.
 constexpr std::size_t tolerated_backlog = std::size_t{16} << 20;
 
 } // namespace
@@ -124,7 +125,7 @@ void Server::report_pause()
 {
     Stepper &stepper = engine_.stepper();
     if (!stepper.is_paused() && !stepper.is_settling() && std::exchange(pause_reported_, false))
-        broadcast(resumed_json());
+        broadcast(JsonObject("resumed").line());
     const std::optional<PauseState> pause = stepper.poll();
     if (!pause)
         return;
@@ -202,7 +203,7 @@ void Server::send_probe_items(Client &client)
     for (auto &[id, probe] : client.probes)
         if (client.connection.backlog() < tolerated_backlog)
             if (const std::optional<Capture> items = probe.take())
-                client.connection.send(probe_json(id, *items));
+                client.connection.send(items_json(JsonObject("probe").count("id", id), *items));
 }
 
 void Server::send_samples()

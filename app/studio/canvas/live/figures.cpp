@@ -70,8 +70,8 @@ RunFigures measure(const launch::RunStats &before, const launch::RunStats &after
     double all_work = 0;
     for (std::size_t i = 0; i < after.kernels.size(); ++i) {
         run.kernels.push_back(measure_kernel(at_or_zero(before.kernels, i), after.kernels[i], seconds));
-        if (after.ranks > 1)
-            run.kernels.back().ranks = {after.kernels[i].rank};
+        if (after.is_distributed())
+            run.kernels.back().ranks = {after.kernels[i].process};
         all_work += run.kernels.back().workers;
     }
     for (KernelFigures &kernel : run.kernels)

@@ -1,7 +1,7 @@
 #include "host/mpi/hostfile.h"
 
+#include "base/descriptor.h"
 #include "base/error.h"
-#include "base/output_file.h"
 
 #include <netdb.h>
 #include <sys/mman.h>
@@ -42,18 +42,20 @@ bool is_this_machine(const std::string &host)
 // Adds one slot on this machine, unless a line names it.
 std::string with_this_machine(const std::string &text, const std::string &source)
 {
-    bool names_any = false;
+    bool names_any = false, names_this = false;
     std::istringstream lines(text);
     for (std::string line, host; std::getline(lines, line);) {
-        if (std::istringstream(line.substr(0, line.find('#'))) >> host) {
+        line = line.substr(0, line.find('#'));
+        if (std::ranges::any_of(line, [](unsigned char byte) { return byte == '\0' || byte > '~'; }))
+            throw Error(exit_invalid, source, " is not plain ASCII outside its comments; save it as ASCII");
+        if (std::istringstream(line) >> host) {
             names_any = true;
-            if (is_this_machine(host.substr(host.find('@') + 1)))
-                return text;
+            names_this = names_this || is_this_machine(host.substr(host.find('@') + 1));
         }
     }
     if (!names_any)
         throw Error(exit_invalid, source, " names no machine; it takes lines such as: node1 slots=1");
-    return text + "\nlocalhost slots=1\n";
+    return names_this ? text : text + "\nlocalhost slots=1\n";
 }
 
 std::string inherited_copy(const std::string &text)
@@ -98,10 +100,9 @@ std::string hostfile_for_mpirun(const std::string &path)
                     file ? "it is larger than 1 MiB" : last_system_error());
     original.resize(static_cast<std::size_t>(file.gcount()));
 
-    // Names of hosts are ASCII, so a hostfile needs no decoding, and the runtime no library for it. Dropping
-    // all other bytes removes what UTF-16 and a byte-order mark add.
+    // The runtime has no library to decode text with, so `danbi run` decodes a file with a byte-order mark
+    // first.
     std::string text = original;
-    std::erase_if(text, [](unsigned char byte) { return byte == '\0' || byte > '~'; });
     std::ranges::replace(text, '\r', '\n');
     text = with_this_machine(text, "the hostfile " + path);
     if (struct stat status{}; text == original && stat(path.c_str(), &status) == 0 &&

@@ -102,30 +102,23 @@ LaunchListener::LaunchListener() : socket_(socket(AF_UNIX, SOCK_SEQPACKET | SOCK
     [[maybe_unused]] const ssize_t filled = getrandom(&random, sizeof random, 0);
     name_ = concat("danbi-", getpid(), "-", random);
     const sockaddr_un address = address_named(name_);
-    if (bind(socket_, reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0 ||
-        listen(socket_, SOMAXCONN) != 0)
+    if (bind(descriptor(), reinterpret_cast<const sockaddr *>(&address), sizeof address) != 0 ||
+        listen(descriptor(), SOMAXCONN) != 0)
         throw Error(exit_failed, "cannot open a socket for the ranks: ", last_system_error());
-}
-
-LaunchListener::~LaunchListener()
-{
-    close(socket_);
 }
 
 std::optional<LaunchListener::Caller>
 LaunchListener::admit(const std::vector<HandedDescriptor> &descriptors) const
 {
-    const int link = accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC);
-    const std::optional<pid_t> process = own_process(link);
+    Descriptor link(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    const std::optional<pid_t> process = own_process(link.get());
     std::size_t rank = 0;
-    if (!process || recv(link, &rank, sizeof rank, 0) != sizeof rank) {
-        close(link);
+    if (!process || recv(link.get(), &rank, sizeof rank, 0) != sizeof rank)
         return std::nullopt;
-    }
     for (const HandedDescriptor &descriptor : descriptors)
-        hand_over(link, descriptor);
-    send(link, &no_more, sizeof no_more, MSG_NOSIGNAL);
-    return Caller{link, *process, rank};
+        hand_over(link.get(), descriptor);
+    send(link.get(), &no_more, sizeof no_more, MSG_NOSIGNAL);
+    return Caller{link.release(), *process, rank};
 }
 
 std::optional<RankNews> LaunchListener::hear(const Caller &caller)

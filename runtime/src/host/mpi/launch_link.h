@@ -3,6 +3,7 @@
 // launcher hands the ranks its own, and they use them as a single process would.
 #pragma once
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 #include <sys/types.h>
@@ -54,12 +55,9 @@ public:
     };
 
     LaunchListener(); // Throws Error.
-    ~LaunchListener();
-    LaunchListener(const LaunchListener &) = delete;
-    LaunchListener &operator=(const LaunchListener &) = delete;
 
     const std::string &name() const { return name_; }
-    int descriptor() const { return socket_; }
+    int descriptor() const { return socket_.get(); }
 
     // Gives nothing for a process of another user.
     std::optional<Caller> admit(const std::vector<HandedDescriptor> &descriptors) const;
@@ -69,7 +67,7 @@ public:
 
 private:
     std::string name_;
-    int socket_;
+    Descriptor socket_;
 };
 
 } // namespace danbi::runtime

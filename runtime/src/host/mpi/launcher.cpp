@@ -1,7 +1,7 @@
 #include "host/mpi/launcher.h"
 
 #include "base/clock.h"
-#include "base/output_file.h"
+#include "base/descriptor.h"
 #include "base/stop_signals.h"
 #include "host/mpi/launch_link.h"
 #include "host/mpi/mpirun.h"
