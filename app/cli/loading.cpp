@@ -4,7 +4,6 @@
 #include "app/services/history/history.h"
 #include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
-#include "codegen/graph_files.h"
 #include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
 #include "graphs/file/encoding.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
+#include "codegen/graph_files.h"
 #include "graphs/analysis/check.h"
 #include "runtime/src/base/file_guard.h"
 

@@ -12,11 +12,11 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <csignal>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace danbi::cli {

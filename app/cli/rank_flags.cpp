@@ -7,8 +7,6 @@
 #include "graphs/file/disk.h"
 #include "graphs/file/encoding.h"
 
-#include <algorithm>
-
 namespace danbi::cli {
 namespace {
 

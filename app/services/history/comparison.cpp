@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <unordered_map>
 
 namespace danbi::history {

@@ -116,28 +116,6 @@ QWidget *Canvas::surface() const
     return view_->viewport();
 }
 
-QPoint Canvas::point_of(ElementId node_or_queue) const
-{
-    if (const CardItem *card = view_->drawing().card(node_or_queue))
-        return view_->mapFromScene(QPointF(card->rect().center().x(), card->rect().top() + 16));
-    return view_->mapFromScene(view_->drawing().rect_of(node_or_queue).center());
-}
-
-QPoint Canvas::point_of_port(ElementId node, const std::string &port) const
-{
-    if (const Card *card = document().diagram().card(node))
-        for (const Socket &socket : sockets_of(*card))
-            if (!card->is_kernel() || card->pins(socket.side)[socket.row].name == port)
-                return view_->mapFromScene(view_->drawing().point_of(socket));
-    return {};
-}
-
-std::optional<double> Canvas::shown_fill(ElementId queue) const
-{
-    const EdgeItem *item = view_->drawing().edge(queue);
-    return item && item->state.figures ? std::optional(item->state.figures->fill) : std::nullopt;
-}
-
 bool Canvas::eventFilter(QObject *, QEvent *event)
 {
     const bool is_key = event->type() == QEvent::KeyPress || event->type() == QEvent::KeyRelease;

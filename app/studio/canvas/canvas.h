@@ -40,12 +40,7 @@ public:
     void set_live_run(const LiveRun *run, const std::string &scope = {});
     void set_heat_measure(HeatMeasure measure);
 
-    // For whoever drives the canvas by mouse events: the widget that takes them, and places in it.
-    QWidget *surface() const;
-    QPoint point_of(ElementId node_or_queue) const; // a card's title, or a queue's gauge
-    QPoint point_of_port(ElementId node, const std::string &port) const;
-    // The queue's gauge as drawn, from 0 to 1. Nothing while there is no overlay on it.
-    std::optional<double> shown_fill(ElementId queue) const;
+    QWidget *surface() const; // It is painted on, and takes the mouse's events.
 
     CanvasView &view() const { return *view_; }
 

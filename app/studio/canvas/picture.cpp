@@ -114,7 +114,7 @@ void write_png(Page &page, QIODevice &out, double wanted_scale)
 std::optional<std::string> draw_to_file(const Document &document, const std::filesystem::path &file,
                                         const PictureOptions &options)
 {
-    const QString extension = QString::fromStdString(file.extension().string()).toLower();
+    const QString extension = qt(file.extension().string()).toLower();
     Page page(document, options);
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);

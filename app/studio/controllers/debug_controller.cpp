@@ -12,7 +12,7 @@
 #include "app/studio/debugger/diagram_marks.h"
 #include "app/studio/debugger/dialogs.h"
 #include "app/studio/document/document.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
 
@@ -46,7 +46,7 @@ DebugController::DebugController(Workspace &workspace, RunController &runs)
                 if (!runs_.graph() && outcome == RunSession::Outcome::failed)
                     emit reported(cause);
             });
-    connect(&workspace, &Workspace::page_added, this, &DebugController::follow);
+    connect(&workspace, &Workspace::graph_added, this, &DebugController::follow);
     connect(&workspace, &Workspace::current_changed, this, &DebugController::selection_changed);
     connect(&debugger_, &Debugger::pause_changed, this, &DebugController::repaint_marks);
     connect(&debugger_, &Debugger::reported, this, &DebugController::reported);
@@ -67,10 +67,10 @@ BreakpointList *DebugController::breakpoints() const
 Subject DebugController::selection() const
 {
     const GraphPage *page = workspace_.current_graph();
-    if (!page || page->document().selection().size() != 1 || !breakpoints()->plan())
+    if (!page || !page->document().selected() || !breakpoints()->plan())
         return {};
     return subject_of(*breakpoints()->plan(), page->scope(), page->document().diagram(),
-                      page->document().selection().front());
+                      page->document().selected());
 }
 
 bool DebugController::selection_is_running() const
@@ -106,7 +106,7 @@ void DebugController::serve(DebugPanel &panel, Navigator &navigator)
 void DebugController::pause_or_resume()
 {
     if (runs_.session().state() == RunSession::State::idle)
-        runs_.run_paused();
+        runs_.run(true);
     else
         debugger_.pause_or_resume();
 }
@@ -114,7 +114,7 @@ void DebugController::pause_or_resume()
 void DebugController::step(Debugger::Step step, const std::string &kernel)
 {
     if (runs_.session().state() == RunSession::State::idle)
-        runs_.run_paused();
+        runs_.run(true);
     else
         debugger_.step(step, kernel);
 }
@@ -154,17 +154,14 @@ void DebugController::open_received(const launch::GraphFiles &graph)
             runs_.adopt(*page);
             return;
         }
-    } catch (const debug_client::CommandError &error) {
+    } catch (const std::runtime_error &error) {
         emit reported(as_sentence(std::string("cannot attach: ") + error.what()));
     }
     runs_.clear();
 }
 
-void DebugController::follow(Page *page)
+void DebugController::follow(GraphPage *graph)
 {
-    auto *graph = qobject_cast<GraphPage *>(page);
-    if (!graph)
-        return;
     CanvasView &view = graph->canvas().view();
     connect(&view, &CanvasView::painting_over, this, [this, graph, &view](Brush &brush) {
         if (debugger_.pause() && graph->root() == runs_.graph())

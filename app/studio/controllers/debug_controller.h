@@ -15,7 +15,6 @@ namespace danbi::studio {
 class DebugPanel;
 class GraphPage;
 class Navigator;
-class Page;
 class RunController;
 class Workspace;
 
@@ -50,7 +49,7 @@ signals:
     void reported(const QString &message);
 
 private:
-    void follow(Page *page);
+    void follow(GraphPage *graph);
     void repaint_marks() const;
     void extend_menu(QMenu &menu);
     void add_queue_actions(QMenu &menu, const Subject &queue);

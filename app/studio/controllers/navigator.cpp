@@ -3,9 +3,9 @@
 
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/files/file_commands.h"
 #include "app/studio/panels/code/text_pane.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/prompts.h"
@@ -47,9 +47,7 @@ const graphs::Kernel *kernel_at_hand(const GraphPage &graph, const Page &front)
     if (const auto kernels = graph.kernels_in(front.path()); !kernels.empty())
         return kernels.front();
     const Document &document = graph.document();
-    if (document.selection().size() != 1)
-        return nullptr;
-    const graphs::Kernel *kernel = graphs::find_id(document.graph().kernels, document.selection().front());
+    const graphs::Kernel *kernel = graphs::find_id(document.graph().kernels, document.selected());
     return kernel && !kernel->uses_subgraph() ? kernel : nullptr;
 }
 
@@ -57,10 +55,7 @@ const graphs::Kernel *kernel_at_hand(const GraphPage &graph, const Page &front)
 
 Navigator::Navigator(Workspace &workspace, FileCommands &files) : workspace_(workspace), files_(files)
 {
-    connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
-        auto *graph = qobject_cast<GraphPage *>(page);
-        if (!graph)
-            return;
+    connect(&workspace, &Workspace::graph_added, this, [this](GraphPage *graph) {
         // Queued, so that no dialog opens in the middle of the canvas's gesture.
         const auto open = [this, graph](ElementId kernel) { open_kernel(*graph, kernel); };
         connect(&graph->canvas(), &Canvas::code_requested, graph, open, Qt::QueuedConnection);

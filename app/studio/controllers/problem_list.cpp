@@ -4,8 +4,9 @@
 #include "app/studio/controllers/navigator.h"
 #include "app/studio/controllers/run_controller.h"
 #include "app/studio/document/editing.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
@@ -37,11 +38,13 @@ std::unordered_map<ElementId, std::string> place_names(const graphs::Graph &grap
 
 ProblemList::ProblemList(ProblemsPanel &panel, Workspace &workspace, RunController &runs,
                          Navigator &navigator)
-    : panel_(panel), workspace_(workspace), runs_(runs), navigator_(navigator), timer_(new QTimer(this))
+    : panel_(panel),
+      workspace_(workspace),
+      runs_(runs),
+      navigator_(navigator),
+      timer_(single_shot(this, 0, [this] { refresh(); }))
 {
     const auto schedule = qOverload<>(&QTimer::start);
-    timer_->setSingleShot(true);
-    connect(timer_, &QTimer::timeout, this, &ProblemList::refresh);
     connect(&workspace, &Workspace::current_changed, timer_, schedule);
     connect(&workspace, &Workspace::removing, this, [this] { panel_.set_rows({}); });
     connect(&workspace, &Workspace::page_added, this, [this, schedule](Page *page) {

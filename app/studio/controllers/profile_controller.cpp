@@ -3,18 +3,22 @@
 
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/received_graph.h"
+#include "app/services/launch/invocation.h"
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/controllers/advice_controller.h"
 #include "app/studio/controllers/controllers.h"
 #include "app/studio/document/diagram.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/editing.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/profiler/advice/advice_page.h"
 #include "app/studio/profiler/background.h"
+#include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/model/run_wording.h"
 #include "app/studio/profiler/model/trace_file.h"
 #include "app/studio/profiler/pages/pages.h"
 #include "app/studio/profiler/pages/runs_page.h"
+#include "app/studio/profiler/pages/schedulers_page.h"
 #include "app/studio/profiler/pages/verify_page.h"
 #include "app/studio/workspace/graph_page.h"
 
@@ -31,13 +35,7 @@ using State = RunSession::State;
 // Whether the page still draws the kernels and queues that the run had.
 bool fits(const GraphPage &page, const launch::RunStats &stats)
 {
-    const auto &plan = page.document().checked().plan;
-    const auto joins_the_same = [](const graphs::PlanQueue &drawn, const launch::QueueStats &queue) {
-        return drawn.from.text() == queue.from && drawn.to.text() == queue.to;
-    };
-    return plan && std::ranges::equal(plan->queues, stats.queues, joins_the_same) &&
-           std::ranges::equal(plan->kernels, stats.kernels, {}, &graphs::PlanKernel::name,
-                              &launch::KernelStats::name);
+    return page.document().plan() && launch::is_run_of(stats, *page.document().plan());
 }
 
 } // namespace
@@ -49,7 +47,8 @@ ProfileController::ProfileController(Controllers &controllers, QObject *parent)
       timeline_(make_timeline_page(profile_, save_trace_)),
       runs_page_(new RunsPage),
       verify_page_(new VerifyPage),
-      advice_(new AdviceController(controllers, profile_, this))
+      schedulers_page_(new SchedulersPage),
+      advice_page_(new AdvicePage(profile_))
 {
     save_trace_->setToolTip(tr("Save the run, or the chosen span, as a trace for Perfetto"));
     save_trace_->setEnabled(false);
@@ -69,8 +68,8 @@ QList<QWidget *> ProfileController::add_pages_to(QTabWidget &tabs)
                                       {5, make_fill_page(profile_)},
                                       {6, runs_page_},
                                       {7, verify_page_},
-                                      {8, advice_->pages().first()},
-                                      {9, advice_->pages().last()}}) {
+                                      {8, schedulers_page_},
+                                      {9, advice_page_}}) {
         tabs.insertTab(index, page, page->accessibleName());
         pages << page;
     }
@@ -89,9 +88,12 @@ void ProfileController::connect_run()
     connect(&runs, &RunController::graph_changed, this, [this] {
         wants_calls_ = false;
         profile_.clear();
+        advice_page_->forget_run();
         follow_selection();
     });
     connect(&runs, &RunController::starting, verify_page_, &VerifyPage::cancel);
+    connect(&runs, &RunController::starting, schedulers_page_, &SchedulersPage::cancel);
+    connect(&profile_, &Profile::ended, this, &ProfileController::take_run);
     connect(&runs, &RunController::ended, runs_page_, &RunsPage::reload);
     const auto offer_saving = [this, &session] {
         save_trace_->setEnabled(session.state() == State::idle && profile_.calls().count() > 0);
@@ -105,10 +107,8 @@ void ProfileController::connect_pages()
     Workspace &workspace = controllers_.workspace;
     connect(&profile_, &Profile::span_changed, this, &ProfileController::replay_span);
     connect(&profile_, &Profile::chosen, this, &ProfileController::select_on_diagram);
-    connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
-        if (const auto *graph = qobject_cast<GraphPage *>(page))
-            connect(&graph->document(), &Document::selection_changed, this,
-                    &ProfileController::follow_selection);
+    connect(&workspace, &Workspace::graph_added, this, [this](GraphPage *graph) {
+        connect(&graph->document(), &Document::selection_changed, this, &ProfileController::follow_selection);
     });
     connect(&workspace, &Workspace::current_changed, this, [this, &workspace] {
         follow_selection();
@@ -120,9 +120,11 @@ void ProfileController::connect_pages()
             runs_page_->set_graph(path);
     });
 
-    connect(advice_, &AdviceController::page_wanted, this, &ProfileController::page_wanted);
-    connect(advice_, &AdviceController::timeline_wanted, this, [this] { emit page_wanted(timeline_); });
-    connect(advice_, &AdviceController::reported, this, &ProfileController::reported);
+    connect(schedulers_page_, &SchedulersPage::start_requested, this, &ProfileController::compare_schedulers);
+    connect(schedulers_page_, &SchedulersPage::chosen, &controllers_.runs, &RunController::set_scheduler);
+    connect(advice_page_, &AdvicePage::show_requested, this, &ProfileController::show_prediction);
+    connect(advice_page_, &AdvicePage::capacities_requested, this, &ProfileController::apply_capacities);
+    connect(advice_page_, &AdvicePage::reported, this, &ProfileController::reported);
 
     using history::RecordedRun;
     connect(runs_page_, &RunsPage::show_requested, this,
@@ -170,7 +172,15 @@ void ProfileController::verify()
 void ProfileController::compare_schedulers()
 {
     verify_page_->cancel(); // it would share the cores
-    advice_->compare_schedulers();
+    RunController &runs = controllers_.runs;
+    const std::optional<RunOptions> options = runs.prepare();
+    if (!options)
+        return;
+    QStringList flags = options->parameter_flags();
+    if (runs.workers > 0)
+        flags << "--workers" << QString::number(runs.workers);
+    emit page_wanted(schedulers_page_);
+    schedulers_page_->start(runs.graph()->path(), flags);
 }
 
 void ProfileController::follow_selection()
@@ -279,7 +289,7 @@ GraphPage *ProfileController::open_graph_of(const history::RecordedRun &run)
         recorded_graphs_.push_back(
             std::make_unique<debug_client::ReceivedGraph>(launch::GraphFiles{run.setup.files}));
         return open(recorded_graphs_.back()->file());
-    } catch (const debug_client::CommandError &error) {
+    } catch (const std::runtime_error &error) {
         emit reported(tr("Cannot show run %1: %2").arg(run.summary.id).arg(qt(error.what())));
         return nullptr;
     }
@@ -298,6 +308,43 @@ void ProfileController::show_difference(const verify::Difference &difference)
                                       .tag = difference_tag(difference)});
     }
     controllers_.navigator.jump_to_name(*page, difference.to);
+}
+
+void ProfileController::take_run()
+{
+    const GraphPage *graph = controllers_.runs.graph();
+    if (graph && graph->document().checked().plan)
+        advice_page_->set_run(*graph->document().checked().plan, profile_.totals());
+}
+
+void ProfileController::show_prediction(const advice::Prediction &prediction, const QString &caption)
+{
+    RunController &runs = controllers_.runs;
+    profile_.show_prediction(prediction.messages, caption);
+    runs.live().clear();
+    runs.live().feed(prediction.messages.back());
+    runs.live().set_replay(Replay{.caption = caption, .is_prediction = true});
+    emit reported({});
+    emit page_wanted(timeline_);
+}
+
+void ProfileController::apply_capacities(const std::vector<advice::Capacity> &capacities)
+{
+    GraphPage *graph = controllers_.runs.graph();
+    if (!graph)
+        return;
+    // A subgraph's file is left alone, since its other uses may need more.
+    Document &document = graph->document();
+    document.undo_stack().beginMacro(tr("Apply the advised capacities"));
+    const auto applied = std::ranges::count_if(capacities, [&](const advice::Capacity &each) {
+        return apply_capacity(document, each.to, each.advised);
+    });
+    document.undo_stack().endMacro();
+    emit reported(applied == std::ssize(capacities)
+                      ? tr("Capacities set: %1.").arg(applied)
+                      : tr("Capacities set: %1 of %2. Queues inside subgraphs stay as they are.")
+                            .arg(applied)
+                            .arg(capacities.size()));
 }
 
 } // namespace danbi::studio

@@ -14,13 +14,19 @@ namespace danbi::history {
 struct RecordedRun;
 } // namespace danbi::history
 
+namespace danbi::advice {
+struct Capacity;
+struct Prediction;
+} // namespace danbi::advice
+
 namespace danbi::verify {
 struct Difference;
 } // namespace danbi::verify
 
 namespace danbi::studio {
 
-class AdviceController;
+class AdvicePage;
+class SchedulersPage;
 class GraphPage;
 class RunsPage;
 class VerifyPage;
@@ -58,6 +64,9 @@ private:
     void show_recorded(const history::RecordedRun &run, const history::RecordedRun *baseline);
     GraphPage *open_graph_of(const history::RecordedRun &run);
     void show_difference(const verify::Difference &difference);
+    void take_run();
+    void show_prediction(const advice::Prediction &prediction, const QString &caption);
+    void apply_capacities(const std::vector<advice::Capacity> &capacities);
 
     Controllers &controllers_;
     Profile profile_;
@@ -65,7 +74,8 @@ private:
     QWidget *timeline_;
     RunsPage *runs_page_;
     VerifyPage *verify_page_;
-    AdviceController *advice_;
+    SchedulersPage *schedulers_page_;
+    AdvicePage *advice_page_;
     QString verified_file_;
     bool wants_calls_ = false;
     std::vector<std::unique_ptr<debug_client::ReceivedGraph>>

@@ -2,9 +2,9 @@
 #include "app/studio/controllers/run_controller.h"
 
 #include "app/studio/document/editing.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/files/build_preparation.h"
 #include "app/studio/files/file_commands.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
 
@@ -59,18 +59,10 @@ bool RunController::has_errors() const
                               &launch::Diagnostic::severity) > 0;
 }
 
-void RunController::run()
-{
-    if (const std::optional<RunOptions> options = prepare()) {
-        emit starting();
-        session_.start(graph()->path(), *options);
-    }
-}
-
-void RunController::run_paused()
+void RunController::run(bool is_paused)
 {
     if (std::optional<RunOptions> options = prepare()) {
-        options->start_paused = true;
+        options->start_paused = is_paused;
         emit starting();
         session_.start(graph()->path(), *options);
     }
@@ -130,11 +122,6 @@ void RunController::show_on(GraphPage &root)
     if (const auto &plan = root.document().checked().plan)
         live_.set_plan(*plan);
     emit graph_changed();
-}
-
-void RunController::stop()
-{
-    session_.stop();
 }
 
 void RunController::clear()

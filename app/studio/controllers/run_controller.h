@@ -29,15 +29,13 @@ public:
     RunController(Workspace &workspace, FileCommands &files);
 
     // Runs the graph in front or, from a subgraph, the graph that it was entered from.
-    void run();
-    void run_paused();
+    void run(bool is_paused = false);
     // All of run() but the start, for another command that runs the graph. Nothing if it cannot be run.
     std::optional<RunOptions> prepare();
     // Clears the last run, and gives the overlay to `root`, for figures that come from elsewhere.
     void hand_to(GraphPage &root);
     // `root` is the graph of the run that the session has just attached to.
     void adopt(GraphPage &root);
-    void stop();
     void clear();           // the overlay and the messages of the last run
     void forget_last_run(); // the same, but leaves the session alone
 

@@ -2,17 +2,17 @@
 #include "app/studio/controllers/run_options_dialog.h"
 
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
 #include "app/studio/panels/inspector/sheet.h"
 #include "app/studio/panels/inspector/typed_numbers.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/graph_page.h"
 #include "graphs/model/limits.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QPushButton>
-#include <QScrollArea>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -95,22 +95,13 @@ bool edit_run_options(GraphPage &graph)
         describe_checks(*form, options);
         describe_ranks(*form, options);
     });
-    auto *scroll = new QScrollArea;
-    scroll->setWidget(form);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
 
     QDialog dialog(&graph);
     bool run_now = false;
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto *buttons = dialog_buttons(dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     QPushButton *run = buttons->addButton(Form::tr("&Run"), QDialogButtonBox::AcceptRole);
     QObject::connect(run, &QPushButton::clicked, &dialog, [&] { run_now = true; });
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    auto *layout = new QVBoxLayout(&dialog);
-    layout->addWidget(scroll);
-    layout->addWidget(buttons);
+    vbox(&dialog, {scrolled(form), buttons}, usual_margins);
     run->setDefault(true);
     dialog.setWindowTitle(Form::tr("Run options"));
     constexpr int width = 400;

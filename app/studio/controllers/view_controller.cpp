@@ -22,9 +22,7 @@ constexpr std::size_t shortest_rest_ms = 60;
 
 const graphs::Queue *selected_queue(const GraphPage *page)
 {
-    if (!page || page->document().selection().size() != 1)
-        return nullptr;
-    return graphs::find_id(page->document().graph().queues, page->document().selection().front());
+    return page ? graphs::find_id(page->document().graph().queues, page->document().selected()) : nullptr;
 }
 
 } // namespace
@@ -38,7 +36,7 @@ ViewController::ViewController(ViewsPanel &panel, Workspace &workspace, RunContr
         action->setShortcutVisibleInContextMenu(true);
         connect(action, &QAction::triggered, this, [this, kind] { probe_selection(kind); });
     }
-    connect(&workspace, &Workspace::page_added, this, &ViewController::follow);
+    connect(&workspace, &Workspace::graph_added, this, &ViewController::follow);
     connect(&workspace, &Workspace::current_changed, this, &ViewController::refresh_actions);
     connect(&workspace, &Workspace::removing, this, [this](const Page *page) {
         if (page == graph_)
@@ -75,11 +73,8 @@ void ViewController::add_probe_menu(QMenu &menu) const
     menu.addMenu(tr("Probe &Queue"))->addActions(actions_);
 }
 
-void ViewController::follow(Page *page)
+void ViewController::follow(GraphPage *graph)
 {
-    const auto *graph = qobject_cast<GraphPage *>(page);
-    if (!graph)
-        return;
     connect(&graph->document(), &Document::selection_changed, this, &ViewController::refresh_actions);
     connect(&graph->canvas(), &Canvas::menu_opening, this, [this, graph](QMenu &menu) {
         if (selected_queue(graph))
@@ -106,8 +101,7 @@ std::optional<ViewSpec> ViewController::probe_of_selection(ViewKind kind, QStrin
     obstacle = tr("Another graph is running. Stop it to probe this one.");
     if (plan_ && page->root() != graph_)
         return std::nullopt;
-    const std::optional<graphs::Plan> &edited = page->root()->document().checked().plan;
-    const graphs::Plan *plan = plan_ ? plan_.get() : edited ? &*edited : nullptr;
+    const graphs::Plan *plan = plan_ ? plan_.get() : page->root()->document().plan();
     obstacle = tr("The graph has errors. Mend them to probe a queue.");
     if (!plan)
         return std::nullopt;

@@ -39,7 +39,7 @@ signals:
     void reported(const QString &message);
 
 private:
-    void follow(Page *page);
+    void follow(GraphPage *graph);
     void refresh_actions();
     std::optional<ViewSpec> probe_of_selection(ViewKind kind, QString &obstacle) const;
     void probe_selection(ViewKind kind);

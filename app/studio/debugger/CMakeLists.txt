@@ -1,1 +1,1 @@
-danbi_add_widgets(danbi_debugger danbi_debug_client danbi_panels)
+danbi_add_widgets(danbi_debugger danbi_debug_client danbi_viewers)

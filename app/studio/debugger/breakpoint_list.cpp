@@ -21,8 +21,7 @@ BreakpointList &BreakpointList::of(Document &document)
 
 const graphs::Plan *BreakpointList::plan() const
 {
-    const auto &plan = document_.checked().plan;
-    return plan ? &*plan : nullptr;
+    return document_.plan();
 }
 
 std::string BreakpointList::fault_of(const Entry &entry) const

@@ -3,8 +3,8 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/studio/debugger/breakpoint_list.h"
 #include "app/studio/debugger/dialogs.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "graphs/analysis/plan.h"
 
@@ -25,8 +25,6 @@ BreakpointTable::BreakpointTable()
 {
     setAccessibleName(tr("Breakpoints"));
     setHeaderLabels({tr("Breakpoint"), tr("Hits")});
-    setRootIsDecorated(false);
-    setUniformRowHeights(true);
     lay_flat(this);
     header()->setStretchLastSection(false);
     header()->setSectionResizeMode(0, QHeaderView::Stretch);

@@ -5,13 +5,12 @@
 #include "app/studio/debugger/breakpoint_table.h"
 #include "app/studio/debugger/debugger.h"
 #include "app/studio/debugger/items_pane.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QHeaderView>
 #include <QLabel>
 #include <QSplitter>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 
@@ -28,8 +27,6 @@ DebugPanel::DebugPanel(Debugger &debugger)
     message_->setContentsMargins(4, 2, 4, 2);
     firings_->setAccessibleName(tr("Firings in flight"));
     firings_->setHeaderLabels({tr("Firing"), tr("Ticket"), tr("State")});
-    firings_->setRootIsDecorated(false);
-    firings_->setUniformRowHeights(true);
     firings_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     lay_flat(firings_);
     show_when_empty(firings_, tr("Firings that a pause catches halfway are listed here."));
@@ -39,11 +36,7 @@ DebugPanel::DebugPanel(Debugger &debugger)
         panes->addWidget(pane);
     panes->setChildrenCollapsible(false);
     panes->setSizes({3500, 3900, 2600}); // only their ratios count
-    auto *rows = new QVBoxLayout(this);
-    rows->setContentsMargins(8, 2, 8, 0);
-    rows->setSpacing(2);
-    rows->addWidget(message_);
-    rows->addWidget(panes, 1);
+    vbox(this, {message_, {panes, 1}}, {8, 2, 8, 0}, 2);
 
     const auto choose = [this](const QTreeWidgetItem *item) {
         emit firing_chosen(item->data(0, Qt::UserRole).toString().toStdString());

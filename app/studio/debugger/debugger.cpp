@@ -4,7 +4,7 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/studio/debugger/breakpoint_list.h"
 #include "app/studio/debugger/terminal.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/session/run_session.h"
 #include "graphs/analysis/plan.h"
 

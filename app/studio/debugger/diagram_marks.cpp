@@ -8,7 +8,7 @@
 #include "app/studio/debugger/breakpoint_list.h"
 #include "app/studio/debugger/subject.h"
 #include "app/studio/document/document.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 #include <numbers>
 

@@ -3,8 +3,8 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
 #include "app/studio/canvas/theme.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/typed_numbers.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "graphs/model/item_layout.h"
 
@@ -18,7 +18,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSettings>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -36,13 +35,7 @@ public:
         note->setAccessibleName(tr("Note"));
         note->setAlignment(Qt::AlignTop);
         note->setMinimumHeight(3 * note->fontMetrics().height());
-        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-        rows->setContentsMargins(16, 14, 16, 14);
-        rows->addWidget(title_label(title));
-        rows->addWidget(field);
-        rows->addWidget(note, 1);
-        rows->addWidget(buttons);
+        rows = vbox(this, {title_label(title), field, {note, 1}, buttons}, {16, 14, 16, 14});
         setMinimumWidth(480);
     }
 
@@ -52,10 +45,10 @@ public:
         set_text_color(note, is_error ? Theme::current().error : Theme::current().muted_text);
     }
 
-    QVBoxLayout *rows = new QVBoxLayout(this);
+    QBoxLayout *rows;
     QLineEdit *field = new QLineEdit;
     QLabel *note = paragraph({});
-    QDialogButtonBox *buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QDialogButtonBox *buttons = dialog_buttons(*this, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
 };
 
 QString help_for(const graphs::Plan &plan, const Subject &subject, const QString &kind)

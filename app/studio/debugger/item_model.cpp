@@ -1,7 +1,7 @@
 #include "app/studio/debugger/item_model.h"
 
 #include "app/studio/canvas/theme.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 namespace danbi::studio {
 
@@ -11,7 +11,7 @@ std::string_view ItemPage::item(int row) const
     return start + item_size <= bytes.size() ? std::string_view(bytes).substr(start, item_size) : "";
 }
 
-QColor colour_of(debug_client::Claim::Kind kind)
+QColor claim_colour(debug_client::Claim::Kind kind)
 {
     using enum debug_client::Claim::Kind;
     const Theme &theme = Theme::current();
@@ -61,7 +61,7 @@ QVariant ItemModel::data(const QModelIndex &index, int role) const
     case Qt::BackgroundRole:
         for (const debug_client::Claim &claim : page_.claims)
             if (claim.covers(number))
-                return colour_of(claim.kind);
+                return claim_colour(claim.kind);
         return {};
     case Qt::ForegroundRole:
         return index.column() == 0 ? Theme::current().muted_text : QVariant();

@@ -21,7 +21,7 @@ struct ItemPage {
     std::string_view item(int row) const;
 };
 
-QColor colour_of(debug_client::Claim::Kind kind);
+QColor claim_colour(debug_client::Claim::Kind kind);
 
 class ItemModel : public QAbstractTableModel {
 public:

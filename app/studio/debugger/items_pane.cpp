@@ -1,12 +1,11 @@
 #include "app/studio/debugger/items_pane.h"
 
 #include "app/studio/debugger/debugger.h"
-#include "app/studio/debugger/item_plot.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/viewers/plot/plot.h"
 #include "graphs/analysis/plan.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -21,6 +20,28 @@ namespace {
 constexpr std::uint64_t longest_page = 4096;
 constexpr std::uint64_t most_bytes = 1 << 20; // in one answer of the run
 
+// A curve for each of the first few numbers of an item, over a band for each reserved range.
+Chart chart_of(const ItemPage &page)
+{
+    Chart chart{.x = {.title = Plot::tr("items"), .is_whole = true}};
+    for (const graphs::Column &column :
+         std::span(page.columns).first(std::min(page.columns.size(), Plot::most_traces))) {
+        Trace &trace = chart.traces.emplace_back(Trace{qt(column.name), double(page.first)});
+        for (int row = 0; row < page.rows && !page.item(row).empty(); ++row)
+            trace.values.push_back(column.value_in(page.item(row)));
+    }
+    const std::array names{Plot::tr("reserved"), Plot::tr("peeked"),
+                           Plot::tr("being written")}; // by Claim::Kind
+    const auto edge = [&](std::uint64_t item) {
+        return double(std::clamp(item, page.first, page.first + page.rows)) - 0.5;
+    };
+    for (const debug_client::Claim &claim : page.claims)
+        if (edge(claim.first) < edge(claim.end))
+            chart.bands.push_back(
+                {{edge(claim.first), edge(claim.end)}, claim_colour(claim.kind), names.at(int(claim.kind))});
+    return chart;
+}
+
 } // namespace
 
 ItemsPane::ItemsPane(Debugger &debugger)
@@ -32,6 +53,7 @@ ItemsPane::ItemsPane(Debugger &debugger)
       as_plot_(
           icon_button("plot", tr("Show as a plot"), [this] { show_page(model_->page(), hint_->text()); })),
       table_(new QTreeView),
+      plot_(new Plot),
       views_(new QStackedLayout)
 {
     queue_->setAccessibleName(tr("Queue"));
@@ -47,26 +69,14 @@ ItemsPane::ItemsPane(Debugger &debugger)
     as_plot_->setCheckable(true);
     table_->setModel(model_);
     table_->setAccessibleName(tr("Items"));
-    table_->setRootIsDecorated(false);
-    table_->setUniformRowHeights(true);
     table_->header()->setResizeContentsPrecision(50);
     table_->header()->setMinimumSectionSize(56);
     lay_flat(table_);
     hint_ = show_when_empty(table_, {});
     views_->addWidget(table_);
-    views_->addWidget(new ItemPlot(*model_));
-
-    auto *bar = new QHBoxLayout;
-    bar->setSpacing(4);
-    bar->addWidget(queue_);
-    bar->addWidget(count_, 1);
-    bar->addWidget(as_plot_);
-    auto *rows = new QVBoxLayout(this);
-    rows->setContentsMargins(6, 0, 6, 0);
-    rows->setSpacing(2);
-    rows->addLayout(bar);
-    rows->addLayout(views_, 1);
-    rows->addWidget(pages_);
+    plot_->setAccessibleName(tr("Plot of the items"));
+    views_->addWidget(plot_);
+    vbox(this, {hbox(nullptr, {queue_, {count_, 1}, as_plot_}, {}, 4), {views_, 1}, pages_}, {6, 0, 6, 0}, 2);
 
     connect(queue_, &QComboBox::currentTextChanged, this,
             [this](const QString &input) { show_queue(input.toStdString()); });
@@ -96,10 +106,7 @@ void ItemsPane::show_queue(const std::string &input, std::optional<std::uint64_t
 void ItemsPane::follow_pause()
 {
     const launch::Paused *pause = debugger_.pause();
-    QStringList inputs;
-    if (pause)
-        for (const launch::QueueStats &queue : pause->stats.queues)
-            inputs << qt(queue.to);
+    const QStringList inputs = pause ? qt_list(pause->stats.queues, &launch::QueueStats::to) : QStringList();
     {
         const QSignalBlocker quiet(queue_);
         queue_->clear();
@@ -173,6 +180,7 @@ void ItemsPane::show_items(const launch::Items &items)
 void ItemsPane::show_page(ItemPage page, const QString &hint_if_empty)
 {
     hint_->setText(hint_if_empty);
+    plot_->present(chart_of(page));
     model_->set_page(std::move(page));
     for (int column = 0; column + 1 < model_->columnCount(); ++column)
         table_->resizeColumnToContents(column);

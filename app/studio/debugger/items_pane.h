@@ -15,6 +15,7 @@ class QTreeView;
 namespace danbi::studio {
 
 class Debugger;
+class Plot;
 
 class ItemsPane : public QWidget {
 public:
@@ -35,6 +36,7 @@ private:
     QScrollBar *pages_;
     QToolButton *as_plot_;
     QTreeView *table_;
+    Plot *plot_;
     QLabel *hint_ = nullptr;
     QStackedLayout *views_;
     QString wanted_;            // the queue that the user chose last

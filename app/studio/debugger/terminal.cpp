@@ -1,6 +1,6 @@
 #include "app/studio/debugger/terminal.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -47,9 +47,7 @@ QString open_in_terminal(const launch::CommandLine &command)
         return QProcess::tr("%1 is not installed.").arg(qt(command.front()));
     for (QStringList words : candidates()) {
         const QString terminal = QStandardPaths::findExecutable(words.takeFirst());
-        for (const std::string &word : command)
-            words << qt(word);
-        if (!terminal.isEmpty() && QProcess::startDetached(terminal, words))
+        if (!terminal.isEmpty() && QProcess::startDetached(terminal, words + qt_list(command)))
             return {};
     }
     return QProcess::tr("No terminal emulator was found; the variable TERMINAL can name one.");

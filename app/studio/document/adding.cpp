@@ -160,11 +160,10 @@ void splice(Graph &graph, const Document &document, const Splice &plan, QPointF 
 
 ElementId add(Document &document, const Candidate &candidate, const std::function<void(Graph &)> &place)
 {
-    const bool added = document.edit(Document::tr("Add %1").arg(QString::fromStdString(candidate.card.name)),
-                                     [&](Graph &graph) {
-                                         candidate.add_to(graph);
-                                         place(graph);
-                                     });
+    const bool added = document.edit(Document::tr("Add %1").arg(qt(candidate.card.name)), [&](Graph &graph) {
+        candidate.add_to(graph);
+        place(graph);
+    });
     document.select({candidate.card.id});
     return added ? candidate.card.id : 0;
 }

@@ -1,6 +1,7 @@
 // What one edit, undo or reload did, so that a view redoes no more than it must.
 #pragma once
 
+#include "app/studio/document/strings.h"
 #include "graphs/model/graph.h"
 
 namespace danbi::studio {

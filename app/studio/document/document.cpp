@@ -63,11 +63,6 @@ bool only_moves(Graph before, const Graph &after)
     return GraphDelta(before, after).toggle(before).only_moves;
 }
 
-std::string read_failure(const std::filesystem::path &path, const std::string &cause)
-{
-    return "cannot read " + path.string() + ": " + cause;
-}
-
 } // namespace
 
 // A file's bytes, and what they gave.
@@ -147,7 +142,7 @@ std::optional<std::string> Document::open(const std::filesystem::path &path)
     std::string cause;
     std::optional<std::string> bytes = graphs::read_file(path, cause);
     if (!bytes)
-        return read_failure(path, cause);
+        return "cannot read " + path.string() + ": " + cause;
 
     context_.path = std::filesystem::absolute(path).lexically_normal();
     source_ = read_source(std::move(*bytes));

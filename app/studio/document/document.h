@@ -42,6 +42,10 @@ public:
 
     const graphs::Graph &graph() const { return graph_; } // every node has a position
     const graphs::CheckResult &checked() const { return checked_; }
+    const graphs::Plan *plan() const
+    {
+        return checked_.plan ? &*checked_.plan : nullptr;
+    } // null after an error
     const graphs::Interface *interface(ElementId kernel) const;
     const Diagram &diagram() const { return *diagram_; }
     Diagram diagram_of(const graphs::Graph &other) const; // as it would look in this document
@@ -55,6 +59,10 @@ public:
 
     // Nodes, queues, ticket links and buffer uses.
     const std::vector<ElementId> &selection() const { return selection_; }
+    ElementId selected() const
+    {
+        return selection_.size() == 1 ? selection_.front() : 0;
+    } // 0 for none or several
     void select(std::vector<ElementId> ids);
 
 signals:

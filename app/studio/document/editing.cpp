@@ -1,6 +1,7 @@
 // The graph's own edits, with what only the editor knows: which files exist, and what is selected.
 #include "app/studio/document/editing.h"
 
+#include "graphs/file/disk.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/edits.h"
 #include "graphs/model/lookup.h"
@@ -11,12 +12,6 @@ namespace {
 
 using graphs::Graph;
 using graphs::Kernel;
-
-bool is_present(const std::filesystem::path &path)
-{
-    std::error_code error;
-    return std::filesystem::exists(std::filesystem::symlink_status(path, error));
-}
 
 std::vector<ElementId> selected_kernels(const Document &document)
 {
@@ -82,7 +77,7 @@ ElementId add_port(Document &document, ElementId kernel, Side side)
 
 void apply_fix(Document &document, graphs::Fix fix) // NOLINT(performance-unnecessary-value-param)
 {
-    document.edit(QString::fromStdString(fix.title), fix.apply);
+    document.edit(qt(fix.title), fix.apply);
 }
 
 bool apply_capacity(Document &document, const std::string &to, std::uint64_t capacity)
@@ -107,7 +102,7 @@ bool has_code(const Document &document, ElementId kernel)
 {
     const Kernel *found = graphs::find_id(document.graph().kernels, kernel);
     return found && found->use.empty() && !document.path().empty() &&
-           is_present(document.folder() / found->source_name());
+           graphs::is_present(document.folder() / found->source_name());
 }
 
 std::string subgraph_name_fault(const Document &document, const std::string &name)
@@ -124,7 +119,8 @@ std::string subgraph_name_fault(const Document &document, const std::string &nam
         return "a name has letters, digits and _, and starts with no digit";
     if (namesake && std::ranges::find(inside, namesake->id) == inside.end())
         return "another kernel is named '" + name + "'";
-    if (const auto file = document.folder() / (name + ".danbi"); is_present(file) || file == document.path())
+    if (const auto file = document.folder() / (name + ".danbi");
+        graphs::is_present(file) || file == document.path())
         return name + ".danbi exists already";
     return {};
 }

@@ -1,4 +1,5 @@
 #include "app/studio/document/note_text.h"
+#include "app/studio/document/strings.h"
 
 #include <QRegularExpression>
 
@@ -7,7 +8,7 @@ namespace danbi::studio {
 QString unwrapped_note(std::string_view note)
 {
     static const QRegularExpression blank_line(R"(\n\s*\n)");
-    const QString text = QString::fromUtf8(note.data(), static_cast<qsizetype>(note.size())).trimmed();
+    const QString text = qt(note).trimmed();
     QStringList lines{text.section('\n', 0, 0)};
     for (const QString &paragraph : text.section('\n', 1).split(blank_line, Qt::SkipEmptyParts))
         lines << paragraph.simplified();

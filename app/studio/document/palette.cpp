@@ -39,7 +39,7 @@ QString reference_of(const graphs::PackKernel &kernel)
 {
     QStringList lines;
     const auto add = [&](const std::string &head, const std::string &note) {
-        lines << QString::fromStdString(note.empty() ? head : head + ": " + note).replace('\n', ' ');
+        lines << qt(note.empty() ? head : head + ": " + note).replace('\n', ' ');
     };
     const auto type_of = [](const auto &each) {
         return each.type == graphs::generic_type ? "" : " (" + each.type + ')';
@@ -53,11 +53,8 @@ QString reference_of(const graphs::PackKernel &kernel)
             param.note);
     for (const graphs::PackBuffer &buffer : kernel.buffers)
         add(buffer.name + " (buffer)", buffer.note);
-    std::string types;
-    for (const std::string &type : kernel.types)
-        types += (types.empty() ? "" : ", ") + type;
     if (kernel.is_generic())
-        add("Item types", types.empty() ? "any" : types);
+        add("Item types", kernel.types.empty() ? "any" : qt_list(kernel.types).join(", ").toStdString());
     return lines.join('\n');
 }
 
@@ -74,8 +71,7 @@ std::vector<PaletteEntry> subgraph_entries(const Document &document)
         const auto graph = graphs::load_graph(path).graph;
         if (graph && !(graph->inputs.empty() && graph->outputs.empty()))
             entries.push_back({"./" + path.filename().string(), Document::tr("Subgraphs"),
-                               QString::fromStdString(path.stem().string()),
-                               QString::fromStdString(graph->note)});
+                               qt(path.stem().string()), qt(graph->note)});
     }
     std::ranges::sort(entries, {}, &PaletteEntry::key);
     return entries;
@@ -88,9 +84,8 @@ std::vector<PaletteEntry> palette_entries(const Document &document)
     std::vector<PaletteEntry> entries = new_entries();
     for (const auto &pack : document.packs().all(document.folder()))
         for (const graphs::PackKernel &kernel : pack->kernels)
-            entries.push_back({pack->name + '.' + kernel.name, QString::fromStdString(pack->name),
-                               QString::fromStdString(kernel.name), plain_note(kernel.note),
-                               reference_of(kernel), unwrapped_note(kernel.note)});
+            entries.push_back({pack->name + '.' + kernel.name, qt(pack->name), qt(kernel.name),
+                               plain_note(kernel.note), reference_of(kernel), unwrapped_note(kernel.note)});
     if (!document.path().empty())
         std::ranges::move(subgraph_entries(document), std::back_inserter(entries));
     return entries;

@@ -3,7 +3,7 @@
 
 #include "app/services/launch/clangd.h"
 #include "app/studio/document/document.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "codegen/stubs.h"
 
 namespace danbi::studio {

@@ -4,7 +4,7 @@
 #include "app/studio/canvas/picture.h"
 #include "app/studio/canvas/theme.h"
 #include "app/studio/document/document.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 namespace danbi::studio {
 

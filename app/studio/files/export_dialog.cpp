@@ -19,7 +19,7 @@ QString choose_export_folder(QWidget *parent, const QString &graph_file)
     QDialog dialog(parent);
     auto *folder = new QLineEdit(graph.dir().filePath(name));
     auto *browse = new QPushButton(QDialog::tr("&Browse…"));
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto *buttons = dialog_buttons(dialog, QDialogButtonBox::Cancel);
     QPushButton *accept = buttons->addButton(QDialog::tr("&Export"), QDialogButtonBox::AcceptRole);
     folder->setAccessibleName(QDialog::tr("Folder"));
 
@@ -44,8 +44,6 @@ QString choose_export_folder(QWidget *parent, const QString &graph_file)
         if (!holder.isEmpty())
             folder->setText(holder.endsWith('/' + name) ? holder : QDir(holder).filePath(name));
     });
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     constexpr int width = 560;
     dialog.setWindowTitle(QDialog::tr("Export"));
     dialog.resize(width, dialog.heightForWidth(width));

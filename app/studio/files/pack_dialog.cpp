@@ -5,10 +5,11 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/canvas/tools/wording.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/files/file_commands.h"
 #include "app/studio/files/pack_saving.h"
 #include "app/studio/panels/inspector/form.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/graph_page.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
@@ -17,7 +18,6 @@
 #include <QDialogButtonBox>
 #include <QDir>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -35,16 +35,11 @@ public:
         target_ = {.kernel = kernel.name, .note = kernel.note};
         has_drawn_links_ = std::ranges::any_of(document_.interface(kernel_)->links, &graphs::TicketLink::id);
 
-        auto *buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+        auto *buttons = dialog_buttons(*this, QDialogButtonBox::Cancel, [this] { save(); });
         QPushButton *accept_button = buttons->addButton(tr("&Save"), QDialogButtonBox::AcceptRole);
         buttons->setContentsMargins(14, 0, 14, 12);
-        auto *layout = new QVBoxLayout(this);
-        layout->setContentsMargins({});
-        layout->addWidget(form_);
-        layout->addWidget(buttons);
+        vbox(this, {form_, buttons});
         accept_button->setDefault(true); // only once it is in the dialog
-        connect(buttons, &QDialogButtonBox::accepted, this, [this] { save(); });
-        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         setWindowTitle(tr("Save into a pack"));
         setMinimumWidth(dialog_width);
         present();
@@ -124,7 +119,7 @@ private:
 void save_selected_kernel_into_pack(GraphPage &graph, FileCommands &files)
 {
     const Document &document = graph.document();
-    const ElementId id = document.selection().size() == 1 ? document.selection().front() : 0;
+    const ElementId id = document.selected();
     if (const std::string obstacle = packing_obstacle(document, id); !obstacle.empty()) {
         emit files.reported(qt(obstacle));
         return;

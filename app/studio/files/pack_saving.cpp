@@ -4,7 +4,7 @@
 
 #include "app/studio/document/document.h"
 #include "app/studio/document/editing.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/workspace/relocation.h"
 #include "codegen/includes.h"
 #include "graphs/file/disk.h"
@@ -112,16 +112,6 @@ fs::path plan_copies(const fs::path &source, const PackTarget &target, Relocatio
     return relocation.copies[files[0]].replace_filename(target.kernel + ".c");
 }
 
-std::string first_clash(const Relocation &relocation)
-{
-    std::string cause;
-    std::error_code ignored;
-    for (const auto &[from, to] : relocation.copies)
-        if (fs::exists(to, ignored) && read_file(from, cause) != read_file(to, cause))
-            return "The pack already has another " + to.filename().string() + '.';
-    return {};
-}
-
 std::string first_fault(const Pack &pack)
 {
     return pack.problems.empty() ? "" : pack.problems[0].message;
@@ -216,8 +206,9 @@ std::string save_into_pack(Document &document, ElementId kernel, const PackTarge
     }
     if (const std::string fault = fault_of_manifest(text); !fault.empty())
         return "The kernel cannot be added to the manifest: " + fault;
-    if (std::string clash = first_clash(relocation); !clash.empty())
-        return clash;
+    for (const auto &[from, to] : relocation.copies)
+        if (would_overwrite(from, to))
+            return "The pack already has another " + to.filename().string() + '.';
     if (std::string failure = copy_files(relocation); !failure.empty())
         return failure;
     if (const auto failure = save_file(target.folder / manifest_name, text))

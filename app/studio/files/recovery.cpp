@@ -1,7 +1,8 @@
 // All of a window's unsaved pages are one file, replaced atomically, so a kill leaves a whole set.
 #include "app/studio/files/recovery.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
@@ -13,7 +14,6 @@
 #include <QDir>
 #include <QLockFile>
 #include <QStandardPaths>
-#include <QTimer>
 #include <QUuid>
 
 #include <utility>
@@ -84,14 +84,15 @@ std::optional<std::string> write_pages(const std::vector<UnsavedPage> &pages, co
 Recovery::Recovery(Workspace &workspace)
     : workspace_(workspace),
       folder_(all_folders().filePath(QUuid::createUuid().toString(QUuid::Id128))),
-      timer_(new QTimer(this))
+      timer_(single_shot(this, autosave_delay_ms, [this] { start_writing(); }))
 {
     for (const std::filesystem::path &folder : shared_folders())
         graphs::close_to_others(folder);
-    timer_->setSingleShot(true);
-    connect(timer_, &QTimer::timeout, this, &Recovery::start_writing);
     connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
-        connect(page, &Page::edited, this, &Recovery::schedule);
+        connect(page, &Page::edited, this, [this] {
+            if (!timer_->isActive())
+                timer_->start(autosave_delay_ms);
+        });
         connect(page, &Page::saved, this, [this] { timer_->start(0); });
     });
     connect(&workspace, &Workspace::removing, this, [this] { timer_->start(0); });
@@ -103,12 +104,6 @@ Recovery::~Recovery()
         written_.wait();
     if (std::exchange(lock_, nullptr))
         QDir(folder_).removeRecursively();
-}
-
-void Recovery::schedule()
-{
-    if (!timer_->isActive())
-        timer_->start(autosave_delay_ms);
 }
 
 void Recovery::start_writing()

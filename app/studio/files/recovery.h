@@ -28,7 +28,6 @@ signals:
     void failed(const QString &message);
 
 private:
-    void schedule();
     void start_writing();
     void restore_from(const QString &file);
 

@@ -8,7 +8,6 @@
 #include <QLocale>
 #include <QPlainTextEdit>
 #include <QScrollBar>
-#include <QVBoxLayout>
 
 #include <utility>
 
@@ -30,6 +29,7 @@ Console::Console(const RunSession &session, QWidget *parent)
     setAccessibleName(tr("Console"));
     text_->setAccessibleName(tr("Output"));
     text_->setReadOnly(true);
+    text_->setFont(Theme::current().code_font);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     text_->setFrameShape(QFrame::NoFrame);
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -42,11 +42,7 @@ Console::Console(const RunSession &session, QWidget *parent)
     notice_->hide();
     setFocusProxy(text_);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(text_);
-    layout->addWidget(notice_);
+    vbox(this, {text_, notice_}, {}, 0);
 
     connect(&session, &RunSession::wrote, this, [this](RunSession::Channel channel, const auto &piece) {
         dropped_bytes_ += piece.dropped_bytes;
@@ -62,8 +58,6 @@ Console::Console(const RunSession &session, QWidget *parent)
     connect(bar, &QScrollBar::actionTriggered, this,
             [this, bar] { follows_ = bar->sliderPosition() == bar->maximum(); });
     connect(bar, &QScrollBar::rangeChanged, this, &Console::follow_end);
-    connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &Console::apply_theme);
-    apply_theme();
 }
 
 void Console::clear()
@@ -121,11 +115,6 @@ void Console::show_notice()
         parts << tr("Only the last %L1 lines are kept.").arg(kept_lines);
     notice_->setText(parts.join(' '));
     notice_->setHidden(parts.isEmpty());
-}
-
-void Console::apply_theme()
-{
-    text_->setFont(Theme::current().code_font);
 }
 
 } // namespace danbi::studio

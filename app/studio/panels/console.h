@@ -26,7 +26,6 @@ private:
     void end_line();
     void follow_end();
     void show_notice();
-    void apply_theme();
 
     QPlainTextEdit *text_;
     QLabel *notice_;

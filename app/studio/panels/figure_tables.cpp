@@ -3,12 +3,11 @@
 
 #include "app/studio/canvas/live/live_run.h"
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QHeaderView>
 #include <QSortFilterProxyModel>
-#include <QTimer>
 
 namespace danbi::studio {
 
@@ -143,7 +142,7 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
       subject_(subject),
       run_(run),
       model_(new Model(subject == Subject::kernels ? kernel_titles() : queue_titles(), this)),
-      timer_(new QTimer(this))
+      timer_(single_shot(this, refresh_period_ms, [this] { refresh(); }))
 {
     const bool of_kernels = subject == Subject::kernels;
     auto *sorted = new QSortFilterProxyModel(this);
@@ -153,9 +152,6 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     setAccessibleName(of_kernels ? tr("Kernels") : tr("Queues"));
     lay_flat(this);
 
-    setRootIsDecorated(false);
-    setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
     header()->setSortIndicator(-1, Qt::AscendingOrder); // the file's order
     setSortingEnabled(true);
     header()->setStretchLastSection(false);
@@ -168,11 +164,9 @@ FigureTable::FigureTable(Subject subject, const LiveRun &run, QWidget *parent)
     show_when_empty(this, of_kernels ? tr("Press F5 to see how each kernel spends its time.")
                                      : tr("Press F5 to see what flows through each queue."));
 
-    timer_->setSingleShot(true);
-    connect(timer_, &QTimer::timeout, this, &FigureTable::refresh);
     connect(&run, &LiveRun::updated, this, [this] {
         if (isVisible() && !timer_->isActive())
-            timer_->start(refresh_period_ms);
+            timer_->start();
     });
     const auto choose = [this](const QModelIndex &index) {
         emit chosen(index.data(name_role).toString().toStdString());

@@ -2,13 +2,13 @@
 #include "app/studio/panels/help.h"
 
 #include "app/services/launch/resources.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/panels/widgets/labels.h"
 
 #include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -17,12 +17,8 @@ void show_page(QWidget *parent, const QString &title, int width, const std::func
 {
     auto *dialog = new QDialog(parent);
     auto *form = new Form;
-    auto *buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     form->present([&] { describe(*form); });
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    auto *layout = new QVBoxLayout(dialog);
-    layout->addWidget(form);
-    layout->addWidget(buttons);
+    vbox(dialog, {form, dialog_buttons(*dialog, QDialogButtonBox::Close)}, usual_margins);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
     dialog->resize(width, dialog->heightForWidth(width));

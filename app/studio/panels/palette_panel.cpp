@@ -3,8 +3,8 @@
 #include "app/studio/document/note_text.h"
 
 #include "app/studio/canvas/theme.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QKeyEvent>
@@ -14,7 +14,6 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QTextEdit>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -77,11 +76,7 @@ PalettePanel::PalettePanel(QWidget *parent)
     halves->addWidget(note_);
     halves->setSizes({list_share, note_share});
     halves->setChildrenCollapsible(false);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 10, 10, 8);
-    layout->addWidget(search_);
-    layout->addWidget(broken_);
-    layout->addWidget(halves, 1);
+    vbox(this, {search_, broken_, {halves, 1}}, {10, 10, 10, 8});
 
     connect(search_, &QLineEdit::textChanged, this, &PalettePanel::fill);
     connect(search_, &QLineEdit::returnPressed, this, [this] { choose(list_->currentItem()); });

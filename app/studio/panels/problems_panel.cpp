@@ -5,7 +5,6 @@
 #include "app/studio/panels/look/icons.h"
 #include "app/studio/panels/widgets/labels.h"
 
-#include <QHBoxLayout>
 #include <QHeaderView>
 #include <QPushButton>
 
@@ -128,13 +127,10 @@ void ProblemsPanel::add_fix_buttons()
     for (int row = 0; row < std::min(model_->rowCount({}), detailed_rows); ++row) {
         if (rows()[row].fix_title.isEmpty())
             continue;
-        auto *button = new QPushButton(without_mnemonic(rows()[row].fix_title));
-        button->setAccessibleName(rows()[row].fix_title);
-        connect(button, &QPushButton::clicked, this, [this, row] { call(row, &ProblemRow::fix); });
+        QPushButton *button =
+            push_button(rows()[row].fix_title, [this, row] { call(row, &ProblemRow::fix); });
         auto *cell = new QWidget;
-        auto *layout = new QHBoxLayout(cell);
-        layout->setContentsMargins(2, 0, 2, 0);
-        layout->addWidget(button);
+        hbox(cell, {button}, {2, 0, 2, 0});
         cell->setFocusProxy(button);
         setIndexWidget(model_->index(row, fix_column), cell);
         widest = std::max(widest, cell->sizeHint().width());

@@ -2,8 +2,8 @@
 #include "app/studio/panels/start_page.h"
 
 #include "app/services/launch/resources.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "graphs/file/reader.h"
 
@@ -107,12 +107,6 @@ StartPage::StartPage(QWidget *parent)
     connect(create, &QPushButton::clicked, this, &StartPage::new_requested);
     connect(open, &QPushButton::clicked, this, &StartPage::open_requested);
     setFocusProxy(create);
-    auto *buttons = new QHBoxLayout;
-    buttons->setSpacing(10);
-    buttons->setContentsMargins(0, 10, 0, 18);
-    buttons->addWidget(create);
-    buttons->addWidget(open);
-    buttons->addStretch();
 
     auto *layout = new QGridLayout(this);
     layout->setContentsMargins(36, 28, 24, 8);
@@ -122,7 +116,7 @@ StartPage::StartPage(QWidget *parent)
     layout->addWidget(title_label(tr("DANBI Studio"), 28), 0, 0, 1, 2);
     layout->addWidget(paragraph(tr("Draw a stream program, write its kernels in C, and watch it run.")), 1, 0,
                       1, 2);
-    layout->addLayout(buttons, 2, 0, 1, 2);
+    layout->addLayout(hbox(nullptr, {create, open, {}}, {0, 10, 0, 18}, 10), 2, 0, 1, 2);
     layout->addWidget(section_heading(tr("Examples")), 3, 0);
     layout->addWidget(section_heading(tr("Recent")), 3, 1);
     layout->addWidget(examples, 4, 0);

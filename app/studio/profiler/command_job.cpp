@@ -1,7 +1,7 @@
 #include "app/studio/profiler/command_job.h"
 
 #include "app/services/launch/resources.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 #include <QFileInfo>
 #include <QProcess>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
+#include <QStringDecoder>
 
 namespace danbi::studio {
 
@@ -29,13 +29,16 @@ public:
     qint64 binary_bytes() const { return binary_bytes_; }
 
 private:
-    QString printable(const QString &text);
-
     bool may_be_binary_;
     QByteArray pending_;
+    QStringDecoder decoder_{QStringDecoder::Utf8}; // It holds a character whose rest has not come yet.
     qint64 dropped_bytes_ = 0;
     qint64 binary_bytes_ = 0;
     qsizetype column_ = 0;
 };
+
+// Puts `stand_in` for control characters, and breaks long lines, whose layout would stall the window.
+// `column` is the length of the line so far.
+QString printable(const QString &text, qsizetype &column, QChar stand_in = QChar::ReplacementCharacter);
 
 } // namespace danbi::studio

@@ -1,6 +1,5 @@
 #include "app/studio/session/run_link.h"
 
-#include <array>
 #include <utility>
 
 #include <sys/socket.h>
@@ -32,21 +31,12 @@ void RunLink::send(std::string_view command)
 
 void RunLink::read()
 {
-    // Bounded, so that a run that never pauses cannot hold the event loop. The socket holds far less.
-    constexpr int most_reads = 64;
-    std::array<char, 64 << 10> bytes;
-    for (int i = 0; i < most_reads && socket_ >= 0; ++i) {
-        const ssize_t count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-        if (count < 0 && (errno == EAGAIN || errno == EINTR))
-            return;
-        if (count <= 0) {
-            readable_.setEnabled(false);
-            emit closed();
-            return;
-        }
-        for (const launch::Message &message : reader_.feed({bytes.data(), static_cast<size_t>(count)}))
-            if (socket_ >= 0)
-                emit received(message);
+    for (const launch::Message &message : reader_.receive(socket_))
+        if (socket_ >= 0)
+            emit received(message);
+    if (reader_.is_closed() && socket_ >= 0) {
+        readable_.setEnabled(false);
+        emit closed();
     }
 }
 

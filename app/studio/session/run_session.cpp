@@ -44,11 +44,9 @@ void prepare_child(pid_t editor, int monitor)
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, pipe_bytes);
 }
 
-RunSession::Outcome outcome_of(int status, QProcess::ExitStatus how)
+RunSession::Outcome outcome_of(int status)
 {
     using enum RunSession::Outcome;
-    if (how == QProcess::CrashExit)
-        return failed;
     switch (status) {
     case runtime::exit_finished:
         return finished;
@@ -62,21 +60,6 @@ RunSession::Outcome outcome_of(int status, QProcess::ExitStatus how)
         return stopped;
     default:
         return failed;
-    }
-}
-
-RunSession::Outcome outcome_of(launch::RunStatus status)
-{
-    switch (status) {
-    case launch::RunStatus::finished:
-        return RunSession::Outcome::finished;
-    case launch::RunStatus::deadlock:
-        return RunSession::Outcome::deadlock;
-    case launch::RunStatus::stopped:
-    case launch::RunStatus::cancelled:
-        return RunSession::Outcome::stopped;
-    default:
-        return RunSession::Outcome::failed;
     }
 }
 
@@ -184,7 +167,7 @@ void RunSession::watch_child()
         read_streams();
         if (how == QProcess::CrashExit)
             child_->last_words += tr("\nThe run was ended by signal %1.").arg(status).toUtf8();
-        finish(outcome_of(status, how));
+        finish(how == QProcess::CrashExit ? Outcome::failed : outcome_of(status));
     });
     connect(process, &QProcess::errorOccurred, context, [this, process](QProcess::ProcessError error) {
         if (error != QProcess::FailedToStart)
@@ -292,7 +275,7 @@ void RunSession::deliver(const launch::Message &message)
         if (hides_first_pause_)
             send("resume");
     } else if (const auto *end = std::get_if<launch::End>(&message); end && is_attached()) {
-        finish(outcome_of(end->stats.status));
+        finish(outcome_of(runtime::exit_status_of(end->stats.status)));
     }
 }
 

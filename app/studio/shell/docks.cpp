@@ -12,6 +12,7 @@
 #include "app/studio/panels/figure_tables.h"
 #include "app/studio/panels/inspector/inspector.h"
 #include "app/studio/panels/palette_panel.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/viewers/views_panel.h"
 #include "app/studio/workspace/graph_page.h"
 
@@ -19,7 +20,6 @@
 #include <QGuiApplication>
 #include <QMainWindow>
 #include <QTabWidget>
-#include <QVBoxLayout>
 
 #include <utility>
 
@@ -30,9 +30,7 @@ namespace {
 QWidget *with_margins(QWidget *view)
 {
     auto *page = new QWidget;
-    auto *layout = new QVBoxLayout(page);
-    layout->setContentsMargins(8, 2, 8, 0);
-    layout->addWidget(view);
+    vbox(page, {view}, {8, 2, 8, 0});
     page->setFocusProxy(view);
     page->setAccessibleName(view->accessibleName());
     return page;
@@ -153,9 +151,8 @@ void Docks::connect_inspector()
             controllers_.navigator.open_kernel(*controllers_.workspace.current_graph(), kernel);
         },
         Qt::QueuedConnection);
-    connect(&controllers_.workspace, &Workspace::page_added, this, [this](Page *page) {
-        if (const auto *graph = qobject_cast<GraphPage *>(page))
-            connect(&graph->canvas(), &Canvas::inspector_requested, this, [this] { focus(inspector_); });
+    connect(&controllers_.workspace, &Workspace::graph_added, this, [this](GraphPage *graph) {
+        connect(&graph->canvas(), &Canvas::inspector_requested, this, [this] { focus(inspector_); });
     });
 }
 

@@ -2,9 +2,9 @@
 #include "app/studio/shell/main_window.h"
 
 #include "app/studio/controllers/controllers.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/appearance.h"
 #include "app/studio/panels/start_page.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/shell/menus.h"
 #include "app/studio/shell/status_bar.h"

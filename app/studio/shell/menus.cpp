@@ -147,7 +147,7 @@ void Menus::add_run_menu()
     QMenu *menu = window_.menuBar()->addMenu(tr("&Run"));
     QAction *run = add(menu, {tr("&Run"), {{"F5"}}, nullptr, has_graph_}, [&] { runs.run(); });
     QAction *stop = add(menu, {tr("&Stop"), {{"Shift+F5"}}, nullptr, [this] { return is_running(); }},
-                        [&] { runs.stop(); });
+                        [&] { runs.session().stop(); });
     tool_bar_.add_run_controls(run, stop);
     menu->addSeparator();
     ProfileController &profiling = docks_.profiling();

@@ -5,25 +5,21 @@
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/controllers/controllers.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/problems_panel.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/workspace/graph_page.h"
+#include "runtime/src/base/text.h"
 
 #include <QLabel>
-#include <QTimer>
 #include <QUndoStack>
 
 namespace danbi::studio {
 namespace {
 
 constexpr int report_ms = 12'000;
-
-QString counted(std::size_t count, const QString &one, const QString &many)
-{
-    return count == 1 ? one : many.arg(count);
-}
 
 } // namespace
 
@@ -32,7 +28,7 @@ StatusBar::StatusBar(Controllers &controllers, const Docks &docks)
       docks_(docks),
       sentence_(elided_label({})),
       counts_(muted_label({})),
-      report_timer_(new QTimer(this))
+      report_timer_(single_shot(this, report_ms, [this] { report({}); }))
 {
     setSizeGripEnabled(false);
     setContentsMargins(10, 2, 10, 3);
@@ -44,8 +40,6 @@ StatusBar::StatusBar(Controllers &controllers, const Docks &docks)
     addPermanentWidget(counts_);
 
     const auto withdraw_report = [this] { report({}); };
-    report_timer_->setSingleShot(true);
-    connect(report_timer_, &QTimer::timeout, this, withdraw_report);
     connect(&controllers.runs, &RunController::starting, this, withdraw_report);
     connect(&controllers.runs.session(), &RunSession::pause_changed, this, withdraw_report);
     connect(&controllers.runs, &RunController::refused, this, &StatusBar::report);
@@ -82,7 +76,7 @@ void StatusBar::report(const QString &message)
 {
     report_ = message;
     if (!message.isEmpty())
-        report_timer_->start(report_ms);
+        report_timer_->start();
     refresh();
 }
 
@@ -159,9 +153,9 @@ QString StatusBar::counts() const
     QStringList parts;
     if (graph) {
         const std::size_t problems = docks_.problems().rows().size();
-        parts << counted(graph->document().graph().kernels.size(), tr("1 kernel"), tr("%L1 kernels"))
-              << counted(graph->document().graph().queues.size(), tr("1 queue"), tr("%L1 queues"))
-              << (problems == 0 ? tr("no problems") : counted(problems, tr("1 problem"), tr("%L1 problems")));
+        parts << qt(runtime::counted(graph->document().graph().kernels.size(), "kernel"))
+              << qt(runtime::counted(graph->document().graph().queues.size(), "queue"))
+              << (problems == 0 ? tr("no problems") : qt(runtime::counted(problems, "problem")));
     }
     if (graph && graph == page) {
         if (!graph->shows_text())

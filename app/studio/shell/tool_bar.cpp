@@ -5,6 +5,7 @@
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/canvas/theme.h"
 #include "app/studio/controllers/controllers.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/graph_page.h"
@@ -137,11 +138,8 @@ void ToolBar::add_choices()
     connect(add_choice(tr("Workers"), worker_counts(), tr("The threads of the next run")),
             &QComboBox::currentTextChanged, this,
             [&runs](const QString &text) { runs.workers = text.toInt(); });
-    QStringList schedulers;
-    for (const std::string &name : advice::scheduler_names())
-        schedulers << QString::fromStdString(name);
-    const QComboBox *scheduler =
-        add_choice(tr("Scheduler"), schedulers, tr("How the next run chooses kernels"));
+    const QComboBox *scheduler = add_choice(tr("Scheduler"), qt_list(advice::scheduler_names()),
+                                            tr("How the next run chooses kernels"));
     connect(scheduler, &QComboBox::currentTextChanged, &runs, &RunController::set_scheduler);
     connect(&runs, &RunController::scheduler_changed, scheduler, &QComboBox::setCurrentText);
     // In the order of HeatMeasure.

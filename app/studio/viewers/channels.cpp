@@ -1,6 +1,6 @@
 #include "app/studio/viewers/channels.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "graphs/model/item_layout.h"
 
 #include <array>

@@ -1,7 +1,7 @@
 // Finds the views in a plan, and computes their parameters as the run does.
 #include "app/studio/viewers/view_spec.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "graphs/analysis/override.h"
 #include "graphs/analysis/plan.h"
 #include "graphs/model/lookup.h"

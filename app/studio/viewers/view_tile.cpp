@@ -1,8 +1,8 @@
 // Lays out a view, and makes its instrument anew whenever its settings change.
 #include "app/studio/viewers/view_tile.h"
 
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/viewers/view_settings.h"
 
@@ -33,11 +33,7 @@ ViewTile::ViewTile(ViewSpec spec)
       displays_(new QStackedLayout),
       form_(new Form)
 {
-    auto *settings = new QScrollArea;
-    settings->setWidget(form_);
-    settings->setWidgetResizable(true);
-    settings->setFrameShape(QFrame::NoFrame);
-    settings->setFocusPolicy(Qt::NoFocus);
+    QScrollArea *settings = scrolled(form_);
     settings->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     settings->setFixedWidth(settings_width);
     settings->hide();
@@ -46,13 +42,9 @@ ViewTile::ViewTile(ViewSpec spec)
     adjust->setCheckable(true);
     freeze_->setCheckable(true);
 
-    auto *header = new QHBoxLayout;
-    header->setSpacing(2);
-    header->addWidget(title_, 1);
-    header->addWidget(freeze_);
-    header->addWidget(adjust);
-    header->addWidget(
-        icon_button("window", tr("Move to or from its own window"), [this] { emit move_requested(); }));
+    QToolButton *move =
+        icon_button("window", tr("Move to or from its own window"), [this] { emit move_requested(); });
+    QBoxLayout *header = hbox(nullptr, {{title_, 1}, freeze_, adjust, move}, {}, 2);
     if (spec_.is_probe)
         header->addWidget(icon_button("close", tr("Remove the probe"), [this] { emit close_requested(); }));
 

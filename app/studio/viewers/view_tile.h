@@ -8,7 +8,6 @@
 #include <optional>
 
 class QLabel;
-class QScrollArea;
 class QStackedLayout;
 class QToolButton;
 

@@ -4,9 +4,7 @@
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/viewers/view_tile.h"
 
-#include <QBoxLayout>
 #include <QLabel>
-#include <QScrollArea>
 #include <QScrollBar>
 
 namespace danbi::studio {
@@ -16,21 +14,12 @@ constexpr QSize window_size(860, 520);
 
 } // namespace
 
-ViewsPanel::ViewsPanel() : scroll_(new QScrollArea), row_(new QHBoxLayout), hint_(paragraph({}))
+ViewsPanel::ViewsPanel()
+    : scroll_(scrolled(new QWidget)), row_(hbox(scroll_->widget(), {}, {}, 0)), hint_(paragraph({}))
 {
-    auto *strip = new QWidget;
-    strip->setLayout(row_);
-    row_->setContentsMargins({});
-    row_->setSpacing(0);
     row_->addWidget(hint_, 1);
     hint_->setAlignment(Qt::AlignCenter);
-    scroll_->setWidget(strip);
-    scroll_->setWidgetResizable(true);
-    scroll_->setFrameShape(QFrame::NoFrame);
-    scroll_->setFocusPolicy(Qt::NoFocus);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(scroll_);
+    vbox(this, {scroll_});
     setAccessibleName(QWidget::tr("Views"));
     show_hint_if_empty();
 }

@@ -2,8 +2,8 @@
 #include "app/studio/workspace/code_page.h"
 
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/workspace/graph_page.h"
 
 #include <QLayout>

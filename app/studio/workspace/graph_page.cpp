@@ -4,9 +4,10 @@
 #include "app/services/debug_client/received_graph.h"
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/banner.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
 
@@ -29,16 +30,13 @@ GraphPage::GraphPage()
       canvas_(new Canvas(*document_)),
       text_banner_(new Banner),
       views_(new QStackedLayout),
-      typing_timer_(new QTimer(this))
+      typing_timer_(single_shot(this, typing_pause_ms, [this] { take_typed_text(); }))
 {
     views_->addWidget(canvas_);
     layout()->addWidget(text_banner_);
     static_cast<QBoxLayout *>(layout())->addLayout(views_, 1);
     setFocusProxy(canvas_);
 
-    typing_timer_->setSingleShot(true);
-    typing_timer_->setInterval(typing_pause_ms);
-    connect(typing_timer_, &QTimer::timeout, this, &GraphPage::take_typed_text);
     connect(document_, &Document::changed, this, &GraphPage::follow_document);
     connect(document_, &Document::edit_refused, this, [this] {
         text_banner_->say(tr("This graph came from an attached run, so it cannot be changed."),
@@ -143,11 +141,9 @@ GraphPage *GraphPage::root()
 std::string GraphPage::scope() const
 {
     const GraphPage *parent = entered_from();
-    if (!parent)
-        return {};
-    const std::string outer = parent->scope();
-    return outer + (outer.empty() ? "" : "/") +
-           graphs::find_id(parent->document().graph().kernels, card_)->name;
+    return parent ? scoped_name(parent->scope(),
+                                graphs::find_id(parent->document().graph().kernels, card_)->name)
+                  : "";
 }
 
 void GraphPage::set_live_run(const LiveRun *run)

@@ -1,6 +1,6 @@
 #include "app/studio/workspace/installed_examples.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/workspace/prompts.h"
 #include "app/studio/workspace/relocation.h"
 

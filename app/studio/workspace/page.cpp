@@ -1,13 +1,13 @@
 // Keeps a page and its file in step, and never lets one silently overwrite the other.
 #include "app/studio/workspace/page.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/banner.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "graphs/file/disk.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
-#include <QVBoxLayout>
 
 namespace danbi::studio {
 namespace {
@@ -27,10 +27,7 @@ std::optional<QByteArray> read(const QString &path, std::string &cause)
 
 Page::Page() : banner_(new Banner)
 {
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(banner_);
+    vbox(this, {banner_}, {}, 0);
 }
 
 QString Page::title() const

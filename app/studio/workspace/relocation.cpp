@@ -17,12 +17,6 @@ using graphs::Graph;
 using graphs::Kernel;
 using Paths = std::set<fs::path>;
 
-bool is_there(const fs::path &path)
-{
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
 bool is_inside(const fs::path &path, const fs::path &folder)
 {
     const fs::path relative = path.lexically_relative(folder);
@@ -58,7 +52,7 @@ void add_local_packs(const Document &document, const fs::path &target, Relocatio
         const fs::path holder = pack.parent_path();
         const bool is_local = holder == document.folder() || holder == document.folder() / "packs";
         if (manifest.filename() != "pack.toml" || !is_local ||
-            is_there(target / pack.lexically_relative(document.folder())))
+            graphs::is_present(target / pack.lexically_relative(document.folder())))
             continue;
         std::error_code ignored;
         for (const fs::directory_entry &entry : fs::recursive_directory_iterator(pack, ignored))
@@ -78,18 +72,12 @@ Paths files_of_other_graphs(const fs::path &new_file)
     return files;
 }
 
-bool have_the_same_bytes(const fs::path &a, const fs::path &b)
-{
-    std::string cause;
-    const std::optional<std::string> bytes = graphs::read_file(a, cause);
-    return bytes && bytes == graphs::read_file(b, cause);
-}
-
 fs::path free_folder(const fs::path &new_file)
 {
     const fs::path parent = new_file.parent_path();
-    return parent / graphs::unique_name(new_file.stem().string() + "_kernels",
-                                        [&](const std::string &name) { return is_there(parent / name); });
+    return parent / graphs::unique_name(new_file.stem().string() + "_kernels", [&](const std::string &name) {
+               return graphs::is_present(parent / name);
+           });
 }
 
 // A graph that never had a folder has no files to bring, so only its kernels' new files need another place.
@@ -144,8 +132,7 @@ Relocation plan_relocation(const Document &document, const fs::path &new_file)
             common = common.parent_path();
         const fs::path copy = target / file.lexically_relative(origin);
         const bool is_shared_kernel = taken.contains(copy) && copy.extension() == ".c";
-        clashes = clashes || is_shared_kernel ||
-                  (!is_untitled && is_there(copy) && !have_the_same_bytes(file, copy));
+        clashes = clashes || is_shared_kernel || (!is_untitled && would_overwrite(file, copy));
     }
     if (clashes || common != origin) {
         relocation.folder = free_folder(new_file);
@@ -160,10 +147,17 @@ Relocation plan_relocation(const Document &document, const fs::path &new_file)
         return relocation;
     }
     for (const fs::path &file : files)
-        if (is_there(file))
+        if (graphs::is_present(file))
             relocation.copies[file] = relocation.folder / file.lexically_relative(common);
     add_local_packs(document, target, relocation);
     return relocation;
+}
+
+bool would_overwrite(const fs::path &original, const fs::path &copy)
+{
+    std::string cause;
+    const std::optional<std::string> bytes = graphs::read_file(copy, cause);
+    return graphs::is_present(copy) && (!bytes || bytes != graphs::read_file(original, cause));
 }
 
 std::string copy_files(const Relocation &relocation)

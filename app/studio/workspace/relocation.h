@@ -25,6 +25,9 @@ struct Relocation {
 // Kernel files with their local headers, subgraphs, buffer files and packs that lie beside the graph.
 Relocation plan_relocation(const Document &document, const std::filesystem::path &new_file);
 
+// Whether `copy` is there already, with other bytes than `original` has.
+bool would_overwrite(const std::filesystem::path &original, const std::filesystem::path &copy);
+
 // Never overwrites. Returns a message that names the file and the cause, or an empty one.
 std::string copy_files(const Relocation &relocation);
 

@@ -3,10 +3,10 @@
 
 #include "app/services/launch/resources.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/look/icons.h"
 #include "app/studio/panels/start_page.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
@@ -235,6 +235,8 @@ void Workspace::add(Page *page)
     tabs_->addTab(page, icon(qobject_cast<GraphPage *>(page) ? "graph" : "code"), {});
     label(page);
     emit page_added(page);
+    if (auto *graph = qobject_cast<GraphPage *>(page))
+        emit graph_added(graph);
     show_page(page);
 }
 

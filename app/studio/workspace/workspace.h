@@ -48,6 +48,7 @@ public:
 
 signals:
     void page_added(danbi::studio::Page *page);
+    void graph_added(danbi::studio::GraphPage *page); // after page_added()
     void removing(danbi::studio::Page *page);
     void current_changed(); // also when the page in front changed its state
     void close_requested(danbi::studio::Page *page);

@@ -21,12 +21,9 @@ const Stats &at_or_zero(const std::vector<Stats> &all, std::size_t index)
 KernelFigures measure_kernel(const launch::KernelStats &before, const launch::KernelStats &after,
                              double seconds)
 {
-    const double active = after.active_seconds - before.active_seconds;
-    const double empty = after.empty_seconds - before.empty_seconds;
-    const double full = after.full_seconds - before.full_seconds;
-    const double ticket = after.ticket_seconds - before.ticket_seconds;
-    const double ready = after.ready_seconds - before.ready_seconds;
-    const double alive = active + empty + full + ticket + ready;
+    const auto share = [&](double launch::KernelStats::*time) {
+        return ratio(after.*time - before.*time, after.life_seconds() - before.life_seconds());
+    };
     return {
         .name = after.name,
         .parallel = after.parallel,
@@ -34,11 +31,11 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
         .firings = after.firings,
         .seconds_per_firing = ratio(after.work_seconds, double(after.firings)),
         .workers = ratio(after.work_seconds - before.work_seconds, seconds),
-        .working = ratio(active, alive),
-        .input_empty = ratio(empty, alive),
-        .output_full = ratio(full, alive),
-        .ticket_wait = ratio(ticket, alive),
-        .worker_wait = ratio(ready, alive),
+        .working = share(&launch::KernelStats::active_seconds),
+        .input_empty = share(&launch::KernelStats::empty_seconds),
+        .output_full = share(&launch::KernelStats::full_seconds),
+        .ticket_wait = share(&launch::KernelStats::ticket_seconds),
+        .worker_wait = share(&launch::KernelStats::ready_seconds),
         .spread_share = ratio(double(after.spread_firings), double(after.firings)),
     };
 }

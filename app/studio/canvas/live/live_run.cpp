@@ -1,6 +1,7 @@
 // Keeps a short window of samples, and the few messages that must stay on screen.
 #include "app/studio/canvas/live/live_run.h"
 
+#include "app/studio/document/strings.h"
 #include "graphs/analysis/plan.h"
 
 #include <QStringList>
@@ -21,13 +22,13 @@ bool same_graph(const launch::RunStats &a, const launch::RunStats &b)
 
 QString first_line(const std::string &text)
 {
-    return QString::fromStdString(text.substr(0, text.find('\n')));
+    return qt(text.substr(0, text.find('\n')));
 }
 
 // The runtime's message leaves the kernel to a field of its own.
 QString failure_sentence(const launch::Failure &failure)
 {
-    const QString kernel = QString::fromStdString(failure.kernel);
+    const QString kernel = qt(failure.kernel);
     QString message = first_line(failure.message);
     if (kernel.isEmpty() || message.startsWith(kernel + ' ') || message.contains('\'' + kernel + '\''))
         return message;
@@ -36,9 +37,7 @@ QString failure_sentence(const launch::Failure &failure)
 
 QString deadlock_sentence(const launch::Deadlock &deadlock)
 {
-    QStringList kernels;
-    for (const launch::Wait &wait : deadlock.waits)
-        kernels << QString::fromStdString(wait.kernel);
+    QStringList kernels = qt_list(deadlock.waits, &launch::Wait::kernel);
     kernels.removeDuplicates();
     if (kernels.isEmpty())
         return first_line(deadlock.message);
@@ -49,7 +48,7 @@ QString deadlock_sentence(const launch::Deadlock &deadlock)
             : LiveRun::tr("Deadlock: %1 and %2 wait for each other.").arg(kernels.join(", "), last);
     if (const auto &fix = deadlock.fix)
         sentence += LiveRun::tr(" The queue into %1 needs a capacity of %2.")
-                        .arg(QString::fromStdString(fix->to), QString::number(fix->capacity));
+                        .arg(qt(fix->to), QString::number(fix->capacity));
     return sentence;
 }
 

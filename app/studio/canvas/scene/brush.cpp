@@ -92,7 +92,7 @@ double Brush::text(const QString &text, const QFont &font, const QColor &colour,
 double Brush::text(const std::string &text, const QFont &font, const QColor &colour, QPointF at,
                    Qt::Alignment align, double most_width)
 {
-    return this->text(QString::fromStdString(text), font, colour, at, align, most_width);
+    return this->text(qt(text), font, colour, at, align, most_width);
 }
 
 void Brush::box(const QRectF &rect, double radius, const QColor &fill, const QPen &outline)

@@ -181,7 +181,7 @@ void EdgeItem::paint_label(Brush &brush) const
     if (edge.kind == Edge::Kind::feedback)
         parts << QStringLiteral("feedback");
     if (!edge.caption.empty() && !state.figures)
-        parts << QString::fromStdString(edge.caption);
+        parts << qt(edge.caption);
     if (state.figures && state.is_stuck)
         parts << format_count(double(state.figures->left)) + " of " +
                      format_count(double(state.figures->capacity));

@@ -83,9 +83,7 @@ void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &ker
             continue;
         drawing.card(card.id)->state.alarmed = is_alarm;
         drawing.tags.push_back(
-            {card.id, slash == std::string::npos
-                          ? text
-                          : QString::fromStdString(inside.substr(slash + 1)) + ": " + text});
+            {card.id, slash == std::string::npos ? text : qt(inside.substr(slash + 1)) + ": " + text});
     }
 }
 

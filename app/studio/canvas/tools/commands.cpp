@@ -1,7 +1,6 @@
 // A command's condition stands beside its effect, so that a menu never offers what would do nothing.
 #include "app/studio/canvas/tools/commands.h"
 
-#include "app/studio/canvas/tools/clipboard.h"
 #include "app/studio/canvas/tools/prompts.h"
 #include "app/studio/canvas/tools/stepping.h"
 #include "app/studio/canvas/tools/wording.h"
@@ -11,6 +10,10 @@
 #include "app/studio/document/copying.h"
 #include "app/studio/document/editing.h"
 #include "graphs/model/lookup.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMimeData>
 
 namespace danbi::studio {
 namespace {
@@ -23,13 +26,35 @@ Effect only_if(bool applies, Effect effect)
     return applies ? std::move(effect) : nullptr;
 }
 
+// A clipping goes as plain text, which any text editor can read and write, and the folder that its paths
+// start from goes beside it.
+constexpr const char *folder_mime_type = "application/x-danbi-folder";
+
+void copy_to_clipboard(const Document &document)
+{
+    const Clipping clipping = copy_selection(document);
+    auto *data = new QMimeData;
+    data->setText(qt(clipping.text));
+    data->setData(folder_mime_type, QByteArray::fromStdString(clipping.folder.string()));
+    QGuiApplication::clipboard()->setMimeData(data);
+}
+
+std::string paste_from_clipboard(Document &document, std::optional<QPointF> corner)
+{
+    const QMimeData *data = QGuiApplication::clipboard()->mimeData();
+    return paste(document,
+                 data ? Clipping{data->text().toStdString(), data->data(folder_mime_type).toStdString()}
+                      : Clipping(),
+                 corner);
+}
+
 // The selection, as commands ask about it.
 struct Subject {
     CanvasView &view;
     std::optional<QPointF> pointer;
     Document &document = view.document();
     std::vector<const Card *> cards = selected_cards(document);
-    ElementId id = document.selection().size() == 1 ? document.selection().front() : 0;
+    ElementId id = document.selected();
     const Card *card = document.diagram().card(id);
     const Edge *edge = card ? nullptr : document.diagram().edge(id);
 

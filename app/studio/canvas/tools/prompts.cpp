@@ -35,8 +35,7 @@ void offer_entries(CanvasView &view, QPoint at, const QString &prompt, std::vect
             };
             std::vector<Choice> by_name, by_note;
             for (const PaletteEntry &entry : search_palette(entries, typed)) {
-                const QString title =
-                    entry.key.starts_with("new:") ? entry.title : QString::fromStdString(entry.key);
+                const QString title = entry.key.starts_with("new:") ? entry.title : qt(entry.key);
                 (matches(title, typed) ? by_name : by_note)
                     .push_back({title, entry.note.section('\n', 0, 0), adding({entry.key})});
             }
@@ -44,8 +43,7 @@ void offer_entries(CanvasView &view, QPoint at, const QString &prompt, std::vect
                 if (!typed.isEmpty() &&
                     (entry.key == palette_key::block_kernel || entry.key == palette_key::dynamic_kernel)) {
                     const std::string name = graphs::to_identifier(typed.toStdString());
-                    by_name.push_back({QString::fromStdString(name),
-                                       CanvasView::tr("New %1").arg(entry.title.toLower()),
+                    by_name.push_back({qt(name), CanvasView::tr("New %1").arg(entry.title.toLower()),
                                        adding({entry.key, name})});
                 }
             by_name.insert(by_name.end(), by_note.begin(), by_note.end());
@@ -68,9 +66,8 @@ void offer_targets(CanvasView &view, ElementId near, const QString &prompt, std:
                         if (choices.size() == most_choices || is_ticket_link(wire, target) != are_tickets)
                             continue;
                         const bool is_forward = are_tickets || wire.anchor.side == Side::output;
-                        const QString text =
-                            QString::fromStdString(diagram.text(is_forward ? wire.anchor : target) + " → " +
-                                                   diagram.text(is_forward ? target : wire.anchor));
+                        const QString text = qt(diagram.text(is_forward ? wire.anchor : target) + " → " +
+                                                diagram.text(is_forward ? target : wire.anchor));
                         const bool is_there =
                             wire.moved && (wire.moved->from == target || wire.moved->to == target);
                         if (!is_there && matches(text, typed) && drop_fault(document, wire, target).empty())
@@ -104,7 +101,7 @@ void ask_name(CanvasView &view, QPoint at, const QString &verb, const std::strin
             return std::vector<Choice>{{as_sentence(fault)}};
         return std::vector<Choice>{{verb.arg(typed), {}, [take, typed] { take(typed.toStdString()); }}};
     };
-    new Chooser(view, at, CanvasView::tr("Name"), source, QString::fromStdString(name));
+    new Chooser(view, at, CanvasView::tr("Name"), source, qt(name));
 }
 
 } // namespace
@@ -120,11 +117,11 @@ void prompt_for_node(CanvasView &view, QPointF centre)
 void prompt_for_wire_end(CanvasView &view, const Socket &anchor, QPointF pin)
 {
     Document &document = view.document();
-    offer_entries(
-        view, view.mapFromScene(pin),
-        CanvasView::tr("Connect %1 to…").arg(QString::fromStdString(document.diagram().text(anchor))),
-        entries_for_wire(document, anchor),
-        [&document, anchor, pin](const NewNode &node) { return add_on_wire(document, node, anchor, pin); });
+    offer_entries(view, view.mapFromScene(pin),
+                  CanvasView::tr("Connect %1 to…").arg(qt(document.diagram().text(anchor))),
+                  entries_for_wire(document, anchor), [&document, anchor, pin](const NewNode &node) {
+                      return add_on_wire(document, node, anchor, pin);
+                  });
 }
 
 void prompt_for_insertion(CanvasView &view, ElementId queue)
@@ -187,7 +184,7 @@ void prompt_to_find(CanvasView &view)
                 [&view](const QString &typed) {
                     std::vector<Choice> by_name, by_contents;
                     for (const Card &card : view.document().diagram().cards) {
-                        const QString name = QString::fromStdString(card.name);
+                        const QString name = qt(card.name);
                         if (!matches(searchable_text(card), typed))
                             continue;
                         (matches(name, typed) ? by_name : by_contents)

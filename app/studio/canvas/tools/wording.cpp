@@ -15,17 +15,12 @@
 namespace danbi::studio {
 namespace {
 
-QString text(const std::string &utf8)
-{
-    return QString::fromStdString(utf8);
-}
-
 QString with_problems(QStringList lines, const Document &document, ElementId id)
 {
     for (const graphs::Problem &problem : problems_of(document, id))
         lines << (problem.severity == graphs::Severity::error ? Document::tr("Error: %1")
                                                               : Document::tr("Warning: %1"))
-                     .arg(text(problem.message));
+                     .arg(qt(problem.message));
     lines.removeAll(QString());
     return lines.join('\n');
 }
@@ -36,7 +31,7 @@ QString as_sentence(const std::string &fault)
 {
     static const QStringList openers{"a",    "an",     "the",  "only",    "both",  "one",
                                      "draw", "select", "save", "another", "cannot"};
-    QString sentence = text(fault);
+    QString sentence = qt(fault);
     if (openers.contains(sentence.section(' ', 0, 0)))
         sentence[0] = sentence[0].toUpper();
     return sentence;
@@ -50,41 +45,41 @@ QString searchable_text(const Card &card)
             all += ' ' + card.name + '.' + pin.name + ' ' + pin.type;
     for (const std::string &line : card.lines)
         all += ' ' + line;
-    return text(all);
+    return qt(all);
 }
 
 QString summary_of(const Card &card)
 {
-    return text(card.kind == Card::Kind::note && !card.lines.empty() ? card.lines.front() : card.subtitle);
+    return qt(card.kind == Card::Kind::note && !card.lines.empty() ? card.lines.front() : card.subtitle);
 }
 
 QString name_of(const Card &card)
 {
     static constexpr std::array kinds{"Kernel", "Kernel", "Subgraph",    "Missing kernel",
                                       "Buffer", "Note",   "Graph input", "Graph output"};
-    return Document::tr(kinds.at(static_cast<std::size_t>(card.kind))) + ' ' + text(card.name);
+    return Document::tr(kinds.at(static_cast<std::size_t>(card.kind))) + ' ' + qt(card.name);
 }
 
 QString name_of(const Diagram &diagram, const Edge &edge)
 {
     static constexpr std::array kinds{"Queue", "Feedback queue", "Buffer", "Tie"};
     return Document::tr(kinds.at(static_cast<std::size_t>(edge.kind))) + ' ' +
-           text(diagram.text(edge.from) + " → " + diagram.text(edge.to));
+           qt(diagram.text(edge.from) + " → " + diagram.text(edge.to));
 }
 
 QString describe(const Document &document, const CardItem &item)
 {
     const Card &card = item.card();
-    QStringList lines{text(card.subtitle)};
+    QStringList lines{qt(card.subtitle)};
     if (const graphs::Kernel *kernel = graphs::find_id(document.graph().kernels, card.id)) {
         const graphs::Interface &interface = *document.interface(card.id);
         const bool is_from_pack =
             kernel->note.empty() && interface.origin == graphs::Interface::Origin::library;
         lines << (is_from_pack ? plain_note(interface.note)
-                               : text(kernel->note.empty() ? interface.note : kernel->note).trimmed());
+                               : qt(kernel->note.empty() ? interface.note : kernel->note).trimmed());
     }
     if (const graphs::Sticky *note = graphs::find_id(document.graph().stickies, card.id))
-        lines << text(note->text);
+        lines << qt(note->text);
     if (const auto &overlay = item.state.overlay) {
         const KernelFigures &figures = overlay->figures;
         lines << Document::tr("%1 firings of %2, %3 of all work")
@@ -105,7 +100,7 @@ QString describe(const Document &document, const CardItem &item)
 
 QString describe(const Document &document, const EdgeItem &item)
 {
-    QStringList lines{text(item.edge.caption)};
+    QStringList lines{qt(item.edge.caption)};
     if (const auto &figures = item.state.figures) {
         lines << (figures->fused
                       ? Document::tr("Fused: items pass in a worker's own scratch")
@@ -123,11 +118,11 @@ QString describe(const Document &document, const Socket &socket)
     const Pin *pin = document.diagram().pin(socket);
     if (!pin)
         return socket.side == Side::input ? Document::tr("Add an input") : Document::tr("Add an output");
-    QStringList lines{text(document.diagram().text(socket)), text(pin->detail)};
+    QStringList lines{qt(document.diagram().text(socket)), qt(pin->detail)};
     if (const graphs::Interface *interface = document.interface(socket.node))
         if (const auto *port = graphs::find_name(
                 socket.side == Side::input ? interface->inputs : interface->outputs, pin->name))
-            lines << text(port->note);
+            lines << qt(port->note);
     lines.removeAll(QString());
     return lines.join('\n');
 }

@@ -131,7 +131,7 @@ void make_accessible(CanvasView &view)
         CanvasView::tr("Arrows select a kernel, Q its queues, A adds, C connects, Return opens."));
     QObject::connect(&view.document(), &Document::selection_changed, &view, [&view] {
         const Document &document = view.document();
-        if (document.selection().size() != 1 || !view.hasFocus())
+        if (!document.selected() || !view.hasFocus())
             return;
         QAccessibleEvent focus(&view, QAccessible::Focus);
         focus.setChild(index_of(document.diagram(), document.selection().front()));

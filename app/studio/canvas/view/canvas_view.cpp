@@ -197,7 +197,7 @@ void CanvasView::paint_empty_hint(Brush &brush) const
     brush.text(is_readable ? tr("Double-click to add a kernel") : tr("This file cannot be drawn"),
                brush.theme.title_font, brush.theme.text, centre - QPointF(0, 8), Qt::AlignHCenter, room);
     brush.text(is_readable ? tr("Or drag one from the palette. Then drag from port to port to connect.")
-                           : QString::fromStdString(graphs::to_string(document_.checked().problems.front())),
+                           : qt(graphs::to_string(document_.checked().problems.front())),
                brush.theme.body_font, brush.theme.muted_text, centre + QPointF(0, 14), Qt::AlignHCenter,
                room);
 }

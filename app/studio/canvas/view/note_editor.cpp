@@ -23,7 +23,7 @@ public:
         setFont(theme.body_font);
         setAccessibleName(tr("Text of the note"));
         setTabChangesFocus(true);
-        setPlainText(QString::fromStdString(graphs::find_id(view.document().graph().stickies, note)->text));
+        setPlainText(qt(graphs::find_id(view.document().graph().stickies, note)->text));
         selectAll();
         const QRect place = view.mapFromScene(view.drawing().rect_of(note)).boundingRect();
         setGeometry({place.topLeft(), place.size().expandedTo({240, 110})});

@@ -36,45 +36,24 @@ FindBar::FindBar(CodeEditor &editor, QWidget *parent)
       match_case_(new QCheckBox(tr("Match case"))),
       whole_words_(new QCheckBox(tr("Whole words"))),
       result_(elided_label({})),
-      replace_row_(make_replace_row())
+      replace_row_(new QWidget)
 {
-    auto *find_row = new QHBoxLayout;
-    find_row->addWidget(pattern_);
-    find_row->addWidget(icon_button("up", tr("Find previous"), [this] { find_previous(); }));
-    find_row->addWidget(icon_button("down", tr("Find next"), [this] { find_next(); }));
-    find_row->addWidget(match_case_);
-    find_row->addWidget(whole_words_);
-    find_row->addWidget(result_, 1);
-    find_row->addWidget(icon_button("close", tr("Close the search"), [this] { dismiss(); }));
+    QToolButton *previous = icon_button("up", tr("Find previous"), [this] { find_previous(); });
+    QToolButton *next = icon_button("down", tr("Find next"), [this] { find_next(); });
+    QToolButton *close = icon_button("close", tr("Close the search"), [this] { dismiss(); });
+    QBoxLayout *find_row =
+        hbox(nullptr, {pattern_, previous, next, match_case_, whole_words_, {result_, 1}, close});
+    QPushButton *one = push_button(tr("Replace"), [this] { replace_one(); });
+    QPushButton *all = push_button(tr("Replace all"), [this] { replace_all(); });
+    hbox(replace_row_, {replacement_, one, all, {}});
     result_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     result_->setForegroundRole(QPalette::PlaceholderText);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 6, 8, 6);
-    layout->addLayout(find_row);
-    layout->addWidget(replace_row_);
+    vbox(this, {find_row, replace_row_}, {8, 6, 8, 6});
     setTabOrder(pattern_, replacement_);
 
     connect(pattern_, &QLineEdit::textEdited, this, [this] { find(From::selection_start); });
     hide();
-}
-
-QWidget *FindBar::make_replace_row()
-{
-    auto *row = new QWidget;
-    auto *one = new QPushButton(tr("Replace"));
-    auto *all = new QPushButton(tr("Replace all"));
-    connect(one, &QPushButton::clicked, this, &FindBar::replace_one);
-    connect(all, &QPushButton::clicked, this, &FindBar::replace_all);
-    for (QPushButton *button : {one, all})
-        button->setAccessibleName(button->text());
-    auto *layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->addWidget(replacement_);
-    layout->addWidget(one);
-    layout->addWidget(all);
-    layout->addStretch();
-    return row;
 }
 
 void FindBar::open(bool with_replace)

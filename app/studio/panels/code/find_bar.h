@@ -26,7 +26,6 @@ protected:
 private:
     enum class From { selection_start, selection_end, before_selection };
 
-    QWidget *make_replace_row();
     bool search(long from, long to);
     bool find(From from);
     void replace_found();

@@ -1,18 +1,14 @@
 // Stacks the two.
 #include "app/studio/panels/code/text_pane.h"
 
-#include <QVBoxLayout>
+#include "app/studio/panels/widgets/labels.h"
 
 namespace danbi::studio {
 
 TextPane::TextPane(CodeEditor::Language language)
     : editor_(new CodeEditor(language)), find_bar_(new FindBar(*editor_))
 {
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(editor_, 1);
-    layout->addWidget(find_bar_);
+    vbox(this, {{editor_, 1}, find_bar_}, {}, 0);
     setFocusProxy(editor_);
 }
 

@@ -21,10 +21,7 @@ namespace danbi::studio {
 
 Form::Form()
 {
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(14, 12, 14, 12);
-    layout->setSpacing(4);
-    layout->addStretch();
+    vbox(this, {Cell()}, {14, 12, 14, 12}, 4);
 }
 
 void Form::present(const Action &describe)

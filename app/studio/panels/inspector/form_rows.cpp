@@ -5,7 +5,6 @@
 #include "app/studio/panels/look/icons.h"
 #include "app/studio/panels/widgets/labels.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -19,7 +18,7 @@
 namespace danbi::studio {
 namespace {
 
-constexpr int field_width = 142;
+constexpr int field_width = 142, gap = 4;
 constexpr int longest_tooltip = 400;
 
 // A label with a chevron, as flat as the labels around it.
@@ -44,15 +43,6 @@ protected:
     }
 };
 
-template <class Layout>
-Layout *flush_layout(QWidget *parent = nullptr)
-{
-    auto *layout = new Layout(parent);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    return layout;
-}
-
 // The action may present the row anew, and so replace itself.
 template <class Function, class... Arguments>
 void call_copy(const Function &function, const Arguments &...arguments)
@@ -71,13 +61,7 @@ TextRow::TextRow()
       suggest_(new QAction(icon("down"), tr("Suggestions"), edit_)),
       browse_(new QAction(icon("open"), tr("Choose a file"), edit_))
 {
-    auto *line = flush_layout<QHBoxLayout>();
-    line->addWidget(label_, 1);
-    line->addWidget(disclosure_, 1);
-    line->addWidget(edit_);
-    auto *layout = flush_layout<QVBoxLayout>(this);
-    layout->addLayout(line);
-    layout->addWidget(fault_);
+    vbox(this, {hbox(nullptr, {{label_, 1}, {disclosure_, 1}, edit_}), fault_}, {}, gap);
     fault_->hide();
     edit_->setFixedWidth(field_width);
     edit_->setMaxLength(std::numeric_limits<int>::max());
@@ -169,9 +153,7 @@ void TextRow::offer_suggestions()
 
 LongTextRow::LongTextRow() : label_(plain_label({})), edit_(new QPlainTextEdit)
 {
-    auto *layout = flush_layout<QVBoxLayout>(this);
-    layout->addWidget(label_);
-    layout->addWidget(edit_);
+    vbox(this, {label_, edit_}, {}, gap);
     label_->setContentsMargins(0, 4, 0, 0);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     edit_->setTabChangesFocus(true);
@@ -195,9 +177,7 @@ void LongTextRow::present(const QString &label, const QString &value, TextAction
 
 ChoiceRow::ChoiceRow() : label_(elided_label({})), box_(new QComboBox)
 {
-    auto *layout = flush_layout<QHBoxLayout>(this);
-    layout->addWidget(label_, 1);
-    layout->addWidget(box_);
+    hbox(this, {{label_, 1}, box_}, {}, gap);
     box_->setFixedWidth(field_width);
     box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     setFocusProxy(box_);
@@ -221,9 +201,7 @@ void ChoiceRow::present(const QString &label, const QString &accessible_name, co
 
 FigureRow::FigureRow() : label_(plain_label({})), value_(elided_label({}))
 {
-    auto *layout = flush_layout<QHBoxLayout>(this);
-    layout->addWidget(label_);
-    layout->addWidget(value_, 1);
+    hbox(this, {label_, {value_, 1}}, {}, gap);
     value_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     value_->setForegroundRole(QPalette::PlaceholderText);
     setFixedHeight(fontMetrics().height() + 4);
@@ -237,10 +215,8 @@ void FigureRow::present(const QString &label, const QString &value)
     value_->setAccessibleDescription(value);
 }
 
-HeadingRow::HeadingRow() : label_(section_heading({})), layout_(flush_layout<QHBoxLayout>(this))
+HeadingRow::HeadingRow() : label_(section_heading({})), layout_(hbox(this, {{label_, 1}}, {0, 8, 0, 0}, gap))
 {
-    layout_->setContentsMargins(0, 8, 0, 0);
-    layout_->addWidget(label_, 1);
     label_->setMinimumHeight(20);
 }
 
@@ -263,7 +239,7 @@ void HeadingRow::present(const QString &text, std::vector<Button> buttons)
 
 ButtonRow::ButtonRow(QAbstractButton *button) : button_(button)
 {
-    flush_layout<QHBoxLayout>(this)->addWidget(button_);
+    hbox(this, {button_});
     button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setFocusProxy(button_);
     connect(button_, &QAbstractButton::clicked, this, [this] { call_copy(action_); });

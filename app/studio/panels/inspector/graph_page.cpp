@@ -14,9 +14,6 @@ using graphs::Record;
 
 void describe_libraries(Sheet &sheet)
 {
-    QStringList names;
-    for (const std::string &library : sheet.graph.libraries)
-        names << qt(library);
     const auto set = [](Graph &graph, const QString &text) {
         graph.libraries.clear();
         for (const QString &name : text.split(QRegularExpression("[,\\s]"), Qt::SkipEmptyParts))
@@ -25,7 +22,7 @@ void describe_libraries(Sheet &sheet)
     sheet.text(
         sheet.graph, "libraries",
         {.label = Sheet::tr("Libraries"),
-         .value = names.join(", "),
+         .value = qt_list(sheet.graph.libraries).join(", "),
          .placeholder = Sheet::tr("none"),
          .help = Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."),
          .set = sheet.editor(sheet.graph, Sheet::tr("Change libraries"), set, "libraries")});

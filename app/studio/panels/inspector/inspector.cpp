@@ -5,11 +5,9 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/panels/inspector/live_section.h"
 #include "app/studio/panels/inspector/pages.h"
+#include "app/studio/panels/widgets/labels.h"
 
-#include <QScrollArea>
 #include <QScrollBar>
-#include <QTimer>
-#include <QVBoxLayout>
 
 #include <utility>
 
@@ -31,34 +29,20 @@ bool describe_if_among(Sheet &sheet, const std::vector<Element> &list, ElementId
 
 Inspector::Inspector(QWidget *parent)
     : QWidget(parent),
-      scroll_(new QScrollArea),
       form_(new Form),
       live_(new Form),
-      refresh_timer_(new QTimer(this)),
-      live_timer_(new QTimer(this))
+      scroll_(scrolled(form_)),
+      // Refreshing is deferred, because most changes come from a row that it may remove.
+      refresh_timer_(single_shot(this, 0, [this] { refresh(); })),
+      live_timer_(single_shot(this, live_period_ms, [this] { refresh_live(); }))
 {
     setAccessibleName(tr("Inspector"));
     setMinimumWidth(264);
-    scroll_->setWidget(form_);
-    scroll_->setWidgetResizable(true);
-    scroll_->setFrameShape(QFrame::NoFrame);
-    scroll_->setFocusPolicy(Qt::NoFocus);
     scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     live_->layout()->setContentsMargins(14, 4, 14, 12);
     live_->setBackgroundRole(QPalette::Button); // not Base, into which a field above it would merge
     live_->setAutoFillBackground(true);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(scroll_, 1);
-    layout->addWidget(live_);
-
-    // Deferred, because most changes come from a row that the refresh may remove.
-    refresh_timer_->setSingleShot(true);
-    live_timer_->setSingleShot(true);
-    live_timer_->setInterval(live_period_ms);
-    connect(refresh_timer_, &QTimer::timeout, this, &Inspector::refresh);
-    connect(live_timer_, &QTimer::timeout, this, &Inspector::refresh_live);
+    vbox(this, {{scroll_, 1}, live_}, {}, 0);
     connect(ThemeEvents::instance(), &ThemeEvents::changed, refresh_timer_, qOverload<>(&QTimer::start));
     form_->on_toggled = [this] { refresh_timer_->start(); };
     refresh();
@@ -114,9 +98,8 @@ void Inspector::commit()
 
 ElementId Inspector::selected() const
 {
-    if (!document_ || document_->selection().size() != 1)
-        return 0;
-    return graphs::owner_of(document_->graph(), document_->selection().front());
+    return document_ && document_->selected() ? graphs::owner_of(document_->graph(), document_->selected())
+                                              : 0;
 }
 
 void Inspector::refresh()

@@ -47,9 +47,9 @@ private:
     QPointer<Document> document_;
     QPointer<const LiveRun> run_;
     std::string scope_;
-    QScrollArea *scroll_;
     Form *form_;
     Form *live_;
+    QScrollArea *scroll_;
     QTimer *refresh_timer_;
     QTimer *live_timer_;
     ElementId shown_ = 0;

@@ -76,9 +76,7 @@ void describe_firings(Sheet &sheet, const Kernel &kernel)
 
 void describe_item_type(Sheet &sheet, const Kernel &kernel, const Interface &interface)
 {
-    QStringList types;
-    for (const std::string &type : interface.types)
-        types << qt(type);
+    const QStringList types = qt_list(interface.types);
     sheet.string(
         kernel, &Kernel::type, "type",
         {.label = Sheet::tr("Item type"), .suggestions = types.isEmpty() ? sheet.item_types() : types});

@@ -3,8 +3,8 @@
 
 #include "app/studio/canvas/live/live_run.h"
 #include "app/studio/canvas/live/units.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
-#include "app/studio/panels/strings.h"
 #include "graphs/analysis/interface.h"
 
 #include <QLocale>
@@ -57,7 +57,7 @@ void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope
 bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope,
                           const graphs::Kernel &kernel, const graphs::Interface &interface)
 {
-    const auto figures = run.kernel(scope.empty() ? kernel.name : scope + '/' + kernel.name);
+    const auto figures = run.kernel(scoped_name(scope, kernel.name));
     if (!figures)
         return false;
     describe_heading(form, run);

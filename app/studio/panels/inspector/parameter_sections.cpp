@@ -27,10 +27,8 @@ HeadingRow::Button parameter_adder(Sheet &sheet, const Owner &owner)
 
 QStringList parameter_types()
 {
-    QStringList types{"i64", "f64", "bool", "string"};
-    for (const graphs::NumberType &type : graphs::number_types())
-        types << qt(type.name) + "[]";
-    return types;
+    const auto array_of = [](const graphs::NumberType &type) { return std::string(type.name) + "[]"; };
+    return QStringList{"i64", "f64", "bool", "string"} + qt_list(graphs::number_types(), array_of);
 }
 
 void describe_parameter(Sheet &sheet, const Param &parameter, const QStringList &suggestions)
@@ -54,8 +52,7 @@ void describe_parameter(Sheet &sheet, const Param &parameter, const QStringList 
 QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
 {
     QStringList suggestions = setting.type == "bool" ? QStringList{"true", "false"} : QStringList();
-    for (const std::string &choice : setting.choices)
-        suggestions << qt(choice);
+    suggestions += qt_list(setting.choices);
     return setting.fixed ? suggestions : suggestions + sheet.references();
 }
 
@@ -94,14 +91,6 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
     sheet.note(*sheet.document.interface(kernel.id), setting.note);
 }
 
-QStringList buffer_names(const graphs::Graph &graph)
-{
-    QStringList names;
-    for (const graphs::Buffer &buffer : graph.buffers)
-        names << qt(buffer.name);
-    return names;
-}
-
 void describe_offered_buffer(Sheet &sheet, const Kernel &kernel, const Setting &setting)
 {
     const QString none = Sheet::tr("(none)");
@@ -115,7 +104,8 @@ void describe_offered_buffer(Sheet &sheet, const Kernel &kernel, const Setting &
         use.buffer = buffer.toStdString();
     };
     const auto given = std::ranges::find_if(kernel.buffers, is_it);
-    sheet.form.choice(qt(setting.name), QStringList{none} + buffer_names(sheet.graph),
+    sheet.form.choice(qt(setting.name),
+                      QStringList{none} + qt_list(sheet.graph.buffers, &graphs::Buffer::name),
                       given == kernel.buffers.end() ? none : qt(given->buffer),
                       sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set));
 }
@@ -148,7 +138,7 @@ void describe_kernel_parameters(Sheet &sheet, const Kernel &kernel, const Interf
 
 void describe_kernel_buffers(Sheet &sheet, const Kernel &kernel, const Interface &interface)
 {
-    const QStringList buffers = buffer_names(sheet.graph);
+    const QStringList buffers = qt_list(sheet.graph.buffers, &graphs::Buffer::name);
     const auto new_use = [first = buffers.value(0).toStdString()](const Kernel &edited) {
         BufferUse use;
         use.field = graphs::unique_field_name(edited, first);

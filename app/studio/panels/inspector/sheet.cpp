@@ -146,20 +146,13 @@ TextField Sheet::with_browse(TextField field) const
 
 QStringList Sheet::item_types() const
 {
-    QStringList names;
-    for (const graphs::NumberType &type : graphs::number_types())
-        names << qt(type.name);
-    for (const graphs::Record &record : document.checked().records)
-        names << qt(record.name);
-    return names;
+    return qt_list(graphs::number_types(), &graphs::NumberType::name) +
+           qt_list(document.checked().records, &graphs::Record::name);
 }
 
 QStringList Sheet::references() const
 {
-    QStringList names;
-    for (const graphs::Param &parameter : graph.params)
-        names << '$' + qt(parameter.name);
-    return names;
+    return qt_list(graph.params, [](const graphs::Param &parameter) { return '$' + parameter.name; });
 }
 
 } // namespace danbi::studio

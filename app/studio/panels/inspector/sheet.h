@@ -3,9 +3,9 @@
 #pragma once
 
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/field_text.h"
 #include "app/studio/panels/inspector/form.h"
-#include "app/studio/panels/strings.h"
 #include "graphs/model/lookup.h"
 
 #include <QCoreApplication>

@@ -24,9 +24,7 @@ void describe_server(Sheet &sheet, const Ticket &ticket, const PortRef &port)
 
 void describe_link(Sheet &sheet, const Ticket &ticket, const Interface &interface)
 {
-    QStringList inputs;
-    for (const graphs::ResolvedPort &port : interface.inputs)
-        inputs << qt(port.name);
+    const QStringList inputs = qt_list(interface.inputs, &graphs::ResolvedPort::name);
     const auto set_issuer = [](Ticket &edited, const QString &port) {
         edited.issuer.port = port.toStdString();
         std::erase(edited.servers, edited.issuer);
@@ -65,11 +63,8 @@ std::optional<Ticket> next_link(const Kernel &kernel, const Interface &interface
 
 void describe_automatic_link(Sheet &sheet, const graphs::TicketLink &link)
 {
-    QStringList servers;
-    for (const std::string &server : link.servers)
-        servers << qt(server);
     sheet.form.figure(Sheet::tr("Issued at"), qt(link.issuer));
-    sheet.form.figure(Sheet::tr("Served at"), servers.join(", "));
+    sheet.form.figure(Sheet::tr("Served at"), qt_list(link.servers).join(", "));
 }
 
 } // namespace

@@ -14,10 +14,7 @@ namespace danbi::studio {
 Banner::Banner() : text_(paragraph({})), buttons_(new QHBoxLayout)
 {
     text_->setForegroundRole(QPalette::WindowText);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(14, 7, 8, 7);
-    layout->addWidget(text_, 1);
-    layout->addLayout(buttons_);
+    hbox(this, {{text_, 1}, buttons_}, {14, 7, 8, 7});
     hide();
 }
 
@@ -29,16 +26,12 @@ void Banner::say(const QString &text, const std::vector<Answer> &answers)
         old->hide();
         old->deleteLater();
     }
-    for (const Answer &answer : answers) {
-        auto *button = new QPushButton(answer.title);
-        button->setAccessibleName(answer.title);
-        connect(button, &QPushButton::clicked, this, [this, action = answer.action] {
+    for (const Answer &answer : answers)
+        buttons_->addWidget(push_button(answer.title, [this, action = answer.action] {
             hide();
             if (action)
                 action();
-        });
-        buttons_->addWidget(button);
-    }
+        }));
     show();
 }
 

@@ -4,9 +4,11 @@
 #include "app/studio/panels/look/icons.h"
 
 #include <QAbstractItemView>
+#include <QDialog>
 #include <QLabel>
 #include <QPainter>
 #include <QToolButton>
+#include <QTreeView>
 #include <QVBoxLayout>
 
 namespace danbi::studio {
@@ -39,6 +41,17 @@ QLabel *in_bold(QLabel *label, int pixels)
     font.setWeight(QFont::DemiBold);
     label->setFont(font);
     return label;
+}
+
+QBoxLayout *filled(QBoxLayout *box, std::initializer_list<Cell> cells, QMargins margins, int spacing)
+{
+    box->setContentsMargins(margins);
+    box->setSpacing(spacing);
+    for (const auto &[widget, layout, stretch] : cells)
+        widget   ? box->addWidget(widget, stretch)
+        : layout ? box->addLayout(layout, stretch)
+                 : box->addStretch();
+    return box;
 }
 
 } // namespace
@@ -87,6 +100,25 @@ void set_text_color(QWidget *widget, const QColor &color)
     widget->setPalette(palette);
 }
 
+QPushButton *push_button(const QString &name, std::function<void()> action)
+{
+    auto *button = new QPushButton(without_mnemonic(name));
+    button->setAccessibleName(name);
+    QObject::connect(button, &QPushButton::clicked, button, std::move(action));
+    return button;
+}
+
+QDialogButtonBox *dialog_buttons(QDialog &dialog, QDialogButtonBox::StandardButtons which,
+                                 std::function<void()> accept)
+{
+    auto *buttons = new QDialogButtonBox(which);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(
+        buttons, &QDialogButtonBox::accepted, &dialog,
+        accept ? std::move(accept) : [&dialog] { dialog.accept(); });
+    return buttons;
+}
+
 QToolButton *icon_button(const QString &icon_name, const QString &name, std::function<void()> action)
 {
     auto *button = new QToolButton;
@@ -112,8 +144,42 @@ QString without_mnemonic(QString text)
     return text.replace('&', "&&");
 }
 
+QBoxLayout *hbox(QWidget *owner, std::initializer_list<Cell> cells, QMargins margins, int spacing)
+{
+    return filled(new QHBoxLayout(owner), cells, margins, spacing);
+}
+
+QBoxLayout *vbox(QWidget *owner, std::initializer_list<Cell> cells, QMargins margins, int spacing)
+{
+    return filled(new QVBoxLayout(owner), cells, margins, spacing);
+}
+
+QScrollArea *scrolled(QWidget *contents, bool takes_focus)
+{
+    auto *area = new QScrollArea;
+    area->setWidget(contents);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(takes_focus ? Qt::StrongFocus : Qt::NoFocus);
+    return area;
+}
+
+QTimer *single_shot(QObject *owner, int interval_ms, std::function<void()> action)
+{
+    auto *timer = new QTimer(owner);
+    timer->setSingleShot(true);
+    timer->setInterval(interval_ms);
+    QObject::connect(timer, &QTimer::timeout, owner, std::move(action));
+    return timer;
+}
+
 void lay_flat(QAbstractItemView *view)
 {
+    if (auto *tree = qobject_cast<QTreeView *>(view)) {
+        tree->setRootIsDecorated(false);
+        tree->setUniformRowHeights(true);
+        tree->setAllColumnsShowFocus(true);
+    }
     view->setFrameShape(QFrame::NoFrame);
     view->viewport()->setBackgroundRole(QPalette::Window);
     view->setEditTriggers(QAbstractItemView::NoEditTriggers);

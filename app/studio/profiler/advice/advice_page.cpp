@@ -2,7 +2,7 @@
 #include "app/studio/profiler/advice/advice_page.h"
 
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/advice/speedup_curve.h"
 #include "app/studio/profiler/advice/trial_form.h"
@@ -18,6 +18,13 @@
 
 namespace danbi::studio {
 namespace {
+
+QPushButton *make_button(const QString &name, const QString &help, std::function<void()> action)
+{
+    QPushButton *button = push_button(name, std::move(action));
+    button->setToolTip(help);
+    return button;
+}
 
 advice::Question question_for(const advice::Trial &trial)
 {
@@ -55,10 +62,7 @@ AdvicePage::AdvicePage(const Profile &profile)
     bold.setBold(true);
     headline_->setFont(bold);
     details_->setAccessibleName(tr("About the prediction"));
-    auto *scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(make_contents());
+    QScrollArea *scroller = scrolled(make_contents(), true);
     stack_->addWidget(hint_);
     stack_->addWidget(scroller);
     setFocusProxy(scroller);
@@ -103,30 +107,10 @@ QWidget *AdvicePage::make_contents()
     }
     buttons->setRowMinimumHeight(3, 10);
     buttons->setRowStretch(5, 1);
-    auto *words = new QVBoxLayout;
-    words->addWidget(headline_);
-    words->addWidget(details_);
-    words->addStretch();
-
     auto *contents = new QWidget;
-    auto *row = new QHBoxLayout(contents);
-    row->setContentsMargins(12, 8, 12, 0);
-    row->setSpacing(16);
-    row->addWidget(form_);
-    row->addWidget(curve_, 5);
-    row->addLayout(words, 4);
-    row->addLayout(buttons);
+    hbox(contents, {form_, {curve_, 5}, {vbox(nullptr, {headline_, details_, {}}), 4}, buttons},
+         {12, 8, 12, 0}, 16);
     return contents;
-}
-
-QPushButton *AdvicePage::make_button(const QString &name, const QString &help,
-                                     const std::function<void()> &action)
-{
-    auto *button = new QPushButton(name);
-    button->setAccessibleName(name);
-    button->setToolTip(help);
-    connect(button, &QPushButton::clicked, this, action);
-    return button;
 }
 
 void AdvicePage::set_run(const graphs::Plan &plan, const launch::RunStats &stats)
@@ -178,10 +162,7 @@ void AdvicePage::suppose(const QString &phrase, const Change &change)
         emit reported(tr("That cannot be supposed: %1.").arg(qt(fault.what())));
         return;
     }
-    QStringList names;
-    for (const std::string &kernel : kernels)
-        names << qt(kernel);
-    suppositions_ << phrase.arg(names.join(", "));
+    suppositions_ << phrase.arg(qt_list(kernels).join(", "));
     ask();
 }
 
@@ -244,9 +225,7 @@ void AdvicePage::show_answer()
     QStringList sentences, changes{tr("The smallest that keep this speed:")};
     if (!suppositions_.isEmpty())
         sentences << tr("Supposing %1.").arg(suppositions_.join("; "));
-    for (const std::string &sentence : advice.sentences)
-        sentences << qt(sentence);
-    details_->setText(sentences.join(' '));
+    details_->setText((sentences + qt_list(advice.sentences)).join(' '));
     for (const advice::Capacity &each : advice.capacities)
         changes << QString("%1: %L2 → %L3").arg(qt(each.to)).arg(each.present).arg(each.advised);
     apply_->setToolTip(plain_tooltip(changes.join('\n')));

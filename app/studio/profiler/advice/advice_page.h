@@ -42,7 +42,6 @@ private:
     using Change = std::function<void(advice::Workload &, const std::vector<std::string> &kernels)>;
 
     QWidget *make_contents();
-    QPushButton *make_button(const QString &name, const QString &help, const std::function<void()> &action);
     std::vector<std::string> selected_kernels() const;
     void suppose(const QString &phrase, const Change &change);
     void suppose_nothing();

@@ -1,6 +1,6 @@
 #include "app/studio/profiler/advice/trial_form.h"
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QCheckBox>
@@ -28,8 +28,7 @@ TrialForm::TrialForm()
         box->setSuffix(" ns");
         box->setValue(int(value));
     }
-    for (const std::string &name : advice::scheduler_names())
-        scheduler_->addItem(qt(name));
+    scheduler_->addItems(qt_list(advice::scheduler_names()));
 
     auto *form = new QFormLayout(this);
     form->setContentsMargins({});

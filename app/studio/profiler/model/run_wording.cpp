@@ -3,7 +3,7 @@
 
 #include "app/services/history/comparison.h"
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 
 #include <cmath>
 
@@ -78,7 +78,7 @@ QString comparison_caption(const RecordedRun &before, const RecordedRun &after)
 
 QString workers_text(int workers)
 {
-    return workers == 1 ? QObject::tr("1 worker") : QObject::tr("%1 workers").arg(workers);
+    return qt(runtime::counted(workers, "worker"));
 }
 
 } // namespace danbi::studio

@@ -68,7 +68,7 @@ QString TraceFile::save(const QString &path) const
         for (const launch::KernelStats &kernel : samples_.back().kernels)
             kernels.push_back(json_string(kernel.name));
         for (const launch::QueueStats &queue : samples_.back().queues)
-            queues.push_back(json_string(queue.from + " -> " + queue.to));
+            queues.push_back(json_string(queue.name()));
     }
     for (std::size_t thread = 0; thread < threads_.size(); ++thread) {
         writer.event(R"({{"ph":"M","name":"thread_name","pid":1,"tid":{},"args":{{"name":{}}}}})", thread + 1,

@@ -115,14 +115,9 @@ public:
             rule_lines_.push_back(add_line(*decisions, rule.name, tr(rule.help)));
 
         auto *contents = new QWidget;
-        auto *row = new QHBoxLayout(contents);
-        row->setContentsMargins(4, 6, 4, 2);
-        row->setSpacing(28);
-        for (QGridLayout *grid : {times, decisions}) {
+        hbox(contents, {times, {new StackedChart(profile), 1}, decisions}, {4, 6, 4, 2}, 28);
+        for (QGridLayout *grid : {times, decisions})
             grid->setRowStretch(grid->rowCount(), 1);
-            row->addLayout(grid);
-        }
-        row->insertWidget(1, new StackedChart(profile), 1);
         set_contents(contents);
     }
 

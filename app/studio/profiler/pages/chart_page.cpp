@@ -86,9 +86,6 @@ ChartPage::ChartPage(Profile &profile, const QString &name, const QStringList &t
     table_->setHeaderLabels(titles + QStringList{QString()});
     table_->setItemDelegateForColumn(int(titles.size()), new Delegate(*this));
     lay_flat(table_);
-    table_->setRootIsDecorated(false);
-    table_->setUniformRowHeights(true);
-    table_->setAllColumnsShowFocus(true);
     table_->header()->setStretchLastSection(true);
     table_->header()->setDefaultSectionSize(figure_width);
     table_->header()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -2,7 +2,7 @@
 #include "app/studio/canvas/live/figures.h"
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/theme.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/chart_page.h"
 #include "app/studio/profiler/pages/pages.h"

@@ -1,7 +1,7 @@
 // A histogram of the time per firing for each kernel, on a logarithmic axis.
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/scene/brush.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/chart_page.h"

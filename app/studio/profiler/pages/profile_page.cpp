@@ -5,10 +5,8 @@
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/profile.h"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QStackedLayout>
-#include <QTimer>
 
 namespace danbi::studio {
 
@@ -17,25 +15,18 @@ ProfilePage::ProfilePage(Profile &profile, const QString &name)
       prediction_(elided_label({})),
       hint_(paragraph({})),
       stack_(new QStackedLayout),
-      timer_(new QTimer(this))
+      timer_(single_shot(this, 200, [this] { show_state(); }))
 {
-    constexpr int refresh_period_ms = 200;
     setAccessibleName(name);
     setContentsMargins(8, 2, 8, 0);
     hint_->setAlignment(Qt::AlignCenter);
     prediction_->hide();
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(prediction_);
-    column->addLayout(stack_, 1);
+    vbox(this, {prediction_, {stack_, 1}}, {}, 0);
     stack_->addWidget(hint_);
 
-    timer_->setSingleShot(true);
-    connect(timer_, &QTimer::timeout, this, &ProfilePage::show_state);
     connect(&profile, &Profile::updated, this, [this] {
         if (isVisible() && !timer_->isActive())
-            timer_->start(refresh_period_ms);
+            timer_->start();
     });
     for (const auto signal : {&Profile::cleared, &Profile::span_changed, &Profile::selection_changed})
         connect(&profile, signal, this, &ProfilePage::show_state);

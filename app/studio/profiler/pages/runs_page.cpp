@@ -3,8 +3,8 @@
 
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/theme.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
-#include "app/studio/panels/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/background.h"
 #include "app/studio/profiler/model/run_wording.h"
@@ -20,17 +20,16 @@
 namespace danbi::studio {
 namespace {
 
-using history::History, history::RunId;
+using history::History, history::RunId, std::placeholders::_1, std::placeholders::_2;
 
 enum RunsColumn { run_column, duration_column, workers_column, started_column, status_column, what_column };
 
 constexpr int id_role = Qt::UserRole, pinned_role = Qt::UserRole + 2;
 constexpr std::size_t most_listed = 5000;
 
-QPushButton *button(const QString &name)
+QPushButton *button(const QString &name, std::function<void()> action)
 {
-    auto *button = new QPushButton(name);
-    button->setAccessibleName(name);
+    QPushButton *button = push_button(name, std::move(action));
     button->setFixedWidth(button->fontMetrics().horizontalAdvance(RunsPage::tr("Compare")) + 18);
     return button;
 }
@@ -62,9 +61,10 @@ RunsPage::RunsPage()
       hint_(show_when_empty(table_, {})),
       details_(new QPlainTextEdit),
       all_graphs_(new QCheckBox(tr("All graphs"))),
-      show_(button(tr("Show"))),
-      pin_(button(tr("Pin"))),
-      delete_(button(tr("Delete")))
+      show_(button(tr("Show"), [this] { put_on_diagram(); })),
+      pin_(button(tr("Pin"),
+                  [this] { change_chosen(std::bind(&History::set_pinned, _1, _2, !chosen_are_pinned())); })),
+      delete_(button(tr("Delete"), [this] { change_chosen(&History::remove); }))
 {
     setAccessibleName(tr("Runs"));
     setFocusProxy(table_);
@@ -77,28 +77,10 @@ RunsPage::RunsPage()
     details_->viewport()->setBackgroundRole(QPalette::Window);
     details_->setPlaceholderText(tr("Select a run to see it, or two to compare them."));
 
-    auto *buttons = new QHBoxLayout;
-    buttons->setSpacing(4);
-    for (QWidget *each : std::initializer_list<QWidget *>{show_, pin_, delete_, all_graphs_})
-        buttons->addWidget(each);
-    auto *side = new QVBoxLayout;
-    side->addLayout(buttons);
-    side->addWidget(details_);
-    auto *row = new QHBoxLayout(this);
-    row->setContentsMargins(8, 4, 8, 0);
-    row->setSpacing(8);
-    row->addWidget(table_, 2);
-    row->addLayout(side, 1);
+    QBoxLayout *side = vbox(nullptr, {hbox(nullptr, {show_, pin_, delete_, all_graphs_}, {}, 4), details_});
+    hbox(this, {{table_, 2}, {side, 1}}, {8, 4, 8, 0}, 8);
 
     connect(all_graphs_, &QCheckBox::toggled, this, &RunsPage::reload);
-    connect(show_, &QPushButton::clicked, this, &RunsPage::put_on_diagram);
-    connect(pin_, &QPushButton::clicked, this, [this] {
-        change_chosen([pins = !chosen_are_pinned()](const History &history, RunId id) {
-            history.set_pinned(id, pins);
-        });
-    });
-    connect(delete_, &QPushButton::clicked, this,
-            [this] { change_chosen([](const History &history, RunId id) { history.remove(id); }); });
     follow_selection();
 }
 
@@ -112,9 +94,6 @@ void RunsPage::make_table()
     table_->headerItem()->setData(started_column, Qt::TextAlignmentRole, int{Qt::AlignCenter});
     lay_flat(table_);
     table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    table_->setRootIsDecorated(false);
-    table_->setUniformRowHeights(true);
-    table_->setAllColumnsShowFocus(true);
     table_->header()->setDefaultSectionSize(66);
     table_->setColumnWidth(status_column, 76);
     table_->setColumnWidth(started_column, fontMetrics().horizontalAdvance("2000-00-00 00:00:00") + 28);

@@ -3,15 +3,15 @@
 #include "app/services/compare/results.h"
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/theme.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/profiler/model/run_wording.h"
 #include "app/studio/profiler/pages/sorted_row.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
-#include <QPushButton>
 #include <QStyledItemDelegate>
 
 namespace danbi::studio {
@@ -70,15 +70,16 @@ void add_row(QTreeWidget &table, const compare::Result &result, double longest, 
 SchedulersPage::SchedulersPage()
     : table_(new QTreeWidget),
       summary_(paragraph({})),
-      start_(new QPushButton),
-      use_(new QPushButton(tr("Use this one")))
+      start_(push_button(tr("Start or cancel comparing"),
+                         [this] { job_.is_running() ? cancel() : emit start_requested(); })),
+      use_(push_button(tr("Use this one"),
+                       [this] { emit chosen(table_->selectedItems().first()->text(name_column)); }))
 {
     setAccessibleName(tr("Schedulers"));
     setFocusProxy(start_);
     table_->setAccessibleName(tr("Schedulers compared"));
     table_->setHeaderLabels({tr("Scheduler"), tr("Time"), tr("Speed"), tr("Utilisation"), tr("Stall")});
     table_->setItemDelegate(new BarDelegate(table_));
-    table_->setRootIsDecorated(false);
     table_->header()->setSectionResizeMode(QHeaderView::Stretch);
     table_->header()->setSortIndicator(-1, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
@@ -87,26 +88,11 @@ SchedulersPage::SchedulersPage()
     summary_->setFixedWidth(side_width);
     summary_->setAlignment(Qt::AlignTop);
     summary_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
-    start_->setAccessibleName(tr("Start or cancel comparing"));
-    use_->setAccessibleName(use_->text());
     use_->setEnabled(false);
 
-    auto *buttons = new QHBoxLayout;
-    buttons->addWidget(start_);
-    buttons->addWidget(use_);
-    auto *side = new QVBoxLayout;
-    side->setContentsMargins(0, 8, 0, 0);
-    side->addLayout(buttons);
-    side->addWidget(summary_, 1);
-    auto *row = new QHBoxLayout(this);
-    row->setContentsMargins(8, 2, 12, 0);
-    row->addWidget(table_, 1);
-    row->addLayout(side);
+    QBoxLayout *side = vbox(nullptr, {hbox(nullptr, {start_, use_}), {summary_, 1}}, {0, 8, 0, 0});
+    hbox(this, {{table_, 1}, side}, {8, 2, 12, 0});
 
-    connect(start_, &QPushButton::clicked, this,
-            [this] { job_.is_running() ? cancel() : emit start_requested(); });
-    connect(use_, &QPushButton::clicked, this,
-            [this] { emit chosen(table_->selectedItems().first()->text(name_column)); });
     connect(table_, &QTreeWidget::itemSelectionChanged, this,
             [this] { use_->setEnabled(!table_->selectedItems().isEmpty()); });
     connect(&job_, &CommandJob::said, this, &SchedulersPage::say);
@@ -139,14 +125,11 @@ void SchedulersPage::take_results(const std::string &json, const QString &last_w
     const double longest = std::ranges::max(results->schedulers, {}, &compare::Result::seconds).seconds;
     for (const compare::Result &result : results->schedulers)
         add_row(*table_, result, longest, fastest.speed);
-    QStringList sentences{
-        results->workers == 0 ? tr("The graph failed under every scheduler.")
-        : results->workers == 1
-            ? tr("%1 was fastest with 1 worker.").arg(qt(fastest.scheduler))
-            : tr("%1 was fastest with %2 workers.").arg(qt(fastest.scheduler)).arg(results->workers)};
-    for (const std::string &note : results->notes)
-        sentences << qt(note);
-    say(sentences.join(' '));
+    const QString verdict =
+        results->workers == 0
+            ? tr("The graph failed under every scheduler.")
+            : tr("%1 was fastest with %2.").arg(qt(fastest.scheduler), workers_text(results->workers));
+    say((QStringList{verdict} + qt_list(results->notes)).join(' '));
 }
 
 void SchedulersPage::say(const QString &text)

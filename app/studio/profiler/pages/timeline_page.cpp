@@ -20,9 +20,7 @@ public:
     TimelinePage(Profile &profile, QAction *save_trace)
         : ProfilePage(profile, tr("Timeline")), timeline_(new Timeline(profile))
     {
-        auto *bar = new QHBoxLayout;
-        bar->setSpacing(0);
-        bar->addWidget(make_legend(), 1);
+        QBoxLayout *bar = hbox(nullptr, {{make_legend(), 1}}, {}, 0);
         bar->addWidget(icon_button("zoom-in", tr("Zoom in (+)"), [this] { timeline_->zoom_by(2); }));
         bar->addWidget(icon_button("zoom-out", tr("Zoom out (-)"), [this] { timeline_->zoom_by(0.5); }));
         bar->addWidget(
@@ -34,12 +32,7 @@ public:
         bar->addWidget(save);
 
         auto *contents = new QWidget;
-        auto *column = new QVBoxLayout(contents);
-        column->setContentsMargins({});
-        column->setSpacing(1);
-        column->addLayout(bar);
-        column->addWidget(timeline_, 1);
-        column->addWidget(losses_);
+        vbox(contents, {bar, {timeline_, 1}, losses_}, {}, 1);
         losses_->setAccessibleName(tr("Losses"));
         contents->setFocusProxy(timeline_);
         set_contents(contents);

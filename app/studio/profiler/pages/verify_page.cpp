@@ -3,16 +3,13 @@
 
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/theme.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/run_wording.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
 #include <QLocale>
-#include <QPushButton>
-#include <QScrollArea>
 
 namespace danbi::studio {
 namespace {
@@ -48,8 +45,7 @@ QString details_of(const verify::Report &report)
     if (report.difference && !report.difference->field.empty())
         lines.prepend(
             VerifyPage::tr("The first field that differs is %1.").arg(qt(report.difference->field)));
-    for (const std::string &note : report.notes)
-        lines << qt(note);
+    lines += qt_list(report.notes);
     for (const verify::Trial &trial : report.trials)
         trials << QString("%1: %2, %3")
                       .arg(workers_text(trial.workers), qt(trial.status), format_duration(trial.seconds));
@@ -62,8 +58,9 @@ VerifyPage::VerifyPage()
     : headline_(title_label({}, 14)),
       item_(plain_label({})),
       details_(paragraph({})),
-      start_(new QPushButton),
-      reveal_(new QPushButton(tr("Show the queue")))
+      start_(push_button(tr("Start or cancel verifying"),
+                         [this] { is_running() ? cancel() : emit start_requested(); })),
+      reveal_(push_button(tr("Show the queue"), [this] { emit found(*difference_); }))
 {
     setAccessibleName(tr("Verify"));
     setFocusProxy(start_);
@@ -71,35 +68,14 @@ VerifyPage::VerifyPage()
     item_->setAccessibleName(tr("Differing item"));
     item_->setFont(Theme::current().code_font);
     details_->setAccessibleName(tr("About the verdict"));
-    start_->setAccessibleName(tr("Start or cancel verifying"));
-    reveal_->setAccessibleName(reveal_->text());
 
     auto *text = new QWidget;
-    auto *column = new QVBoxLayout(text);
-    column->setContentsMargins({});
-    for (QLabel *label : {headline_, item_, details_})
-        column->addWidget(label);
-    column->addStretch();
+    vbox(text, {headline_, item_, details_, {}});
     for (QLabel *label : {item_, details_})
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    auto *scroller = new QScrollArea;
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(text);
+    hbox(this, {{scrolled(text, true), 1}, vbox(nullptr, {start_, reveal_, {}})}, {12, 10, 12, 0});
 
-    auto *buttons = new QVBoxLayout;
-    buttons->addWidget(start_);
-    buttons->addWidget(reveal_);
-    buttons->addStretch();
-    auto *row = new QHBoxLayout(this);
-    row->setContentsMargins(12, 10, 12, 0);
-    row->addWidget(scroller, 1);
-    row->addLayout(buttons);
-
-    connect(start_, &QPushButton::clicked, this,
-            [this] { is_running() ? cancel() : emit start_requested(); });
     connect(&job_, &CommandJob::ended, this, &VerifyPage::take_report);
-    connect(reveal_, &QPushButton::clicked, this, [this] { emit found(*difference_); });
     say(tr("Does the output depend on the number of workers?"),
         tr("Verify (Shift+F7) runs the graph with several, and finds the first queue and item that differ."));
 }

@@ -5,7 +5,6 @@
 #include "app/studio/profiler/model/profile.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace danbi::studio {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/scene/brush.h"
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/timeline/lane_painter.h"

@@ -1,5 +1,6 @@
 // The latest items as text, with a line wherever some passed unseen.
 #include "app/studio/canvas/theme.h"
+#include "app/studio/session/output_buffer.h"
 #include "app/studio/viewers/instruments/instrument.h"
 
 #include <QPlainTextEdit>
@@ -13,7 +14,6 @@ constexpr std::size_t bytes_at_once = 4096;
 constexpr std::size_t lines_at_once = 100;
 constexpr std::size_t most_elements = 16;
 constexpr int kept_lines = 1000;
-constexpr int longest_line = 1000; // the layout of one endless line would stall the window
 
 class Text : public Instrument {
 public:
@@ -45,7 +45,7 @@ public:
             column_ = 0;
             decoder_.resetState();
         }
-        text += is_text() ? printable(decoder_(QByteArrayView(items))) : lines(first, items);
+        text += is_text() ? printable(decoder_(QByteArrayView(items)), column_, u'·') : lines(first, items);
         end_ = first + items.size() / shape_.size;
 
         QScrollBar &bar = *edit_.verticalScrollBar();
@@ -66,23 +66,6 @@ public:
 private:
     bool is_text() const { return shape_.type == "u8"; }
 
-    QString printable(const QString &decoded)
-    {
-        QString text;
-        for (const QChar character : decoded) {
-            if (character == '\r')
-                continue;
-            if (column_ >= longest_line && character != '\n' && !character.isLowSurrogate()) {
-                text += '\n';
-                column_ = 0;
-            }
-            const bool is_control = character.category() == QChar::Other_Control;
-            text += is_control && character != '\n' && character != '\t' ? QChar(u'·') : character;
-            column_ = character == '\n' ? 0 : column_ + 1;
-        }
-        return text;
-    }
-
     static QString field_text(const Channel &channel, const char *item)
     {
         QStringList values;
@@ -102,7 +85,8 @@ private:
             for (const Channel &channel : channels_)
                 // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): raw items, not text
                 fields << field_text(channel, items.data());
-            text += QString::number(number++) + ": " + fields.join(", ").left(longest_line) + '\n';
+            text +=
+                QString::number(number++) + ": " + fields.join(", ").left(OutputBuffer::longest_line) + '\n';
         }
         return text;
     }
@@ -111,7 +95,7 @@ private:
     std::vector<Channel> channels_;
     QPlainTextEdit edit_;
     QStringDecoder decoder_{QStringDecoder::Utf8};
-    int column_ = 0;
+    qsizetype column_ = 0;
     std::uint64_t end_ = 0, missed_ = 0;
 };
 

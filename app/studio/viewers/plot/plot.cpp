@@ -31,7 +31,11 @@ void Plot::present(Chart chart)
     for (const Trace &trace : chart_.traces)
         if (!trace.values.empty())
             whole = whole.with({trace.start, trace.x(trace.values.size() - (chart_.has_bars ? 0 : 1))});
+    for (const Band &band : chart_.bands)
+        whole = whole.with(band.x);
     whole_x_ = whole.drawable();
+    if (zoom_ && (zoom_->low > whole_x_.high || zoom_->high < whole_x_.low))
+        zoom_.reset();
     scale_y(is_first);
     set_cursor(cursor_);
 }

@@ -18,11 +18,19 @@ struct Trace {
     double x(std::size_t index) const { return start + step * static_cast<double>(index); }
 };
 
+// A stretch of the x axis that is shaded and named.
+struct Band {
+    Interval x;
+    QColor colour;
+    QString name;
+};
+
 struct Chart {
     std::vector<Trace> traces;
     Quantity x, y;
     bool has_bars = false;     // each from its x to the next
     double greatest_depth = 0; // if set, the scale goes no further below the highest value
+    std::vector<Band> bands;
 };
 
 class Plot : public QWidget {

@@ -51,6 +51,14 @@ void Plot::paintEvent(QPaintEvent *)
     draw_axes(painter);
     draw_legend(painter);
     painter.setClipRect(area_.adjusted(-3, 0, 3, 0));
+    painter.setPen(Theme::current().text);
+    for (const Band &band : chart_.bands) {
+        QRectF box(point_of(band.x.low, shown_y_.high), point_of(band.x.high, shown_y_.low));
+        box.setWidth(std::max(box.width(), 2.0));
+        painter.fillRect(box, band.colour);
+        if (painter.fontMetrics().horizontalAdvance(band.name) < box.width())
+            painter.drawText(box, Qt::AlignHCenter | Qt::AlignTop, band.name);
+    }
     for (std::size_t i = 0; i < chart_.traces.size(); ++i) {
         painter.setPen(pen_of(i));
         if (chart_.has_bars)

@@ -132,7 +132,7 @@ TEST_F(Mouse, RewiresTheNearerEndOfAQueue)
 TEST_F(Mouse, DropsPaletteEntriesOnTheCanvasAndIntoAQueue)
 {
     drop_entry(palette_key::buffer, empty_place());
-    drag(canvas.point_of_port(id("table"), ""), at("loose"));
+    drag(point_of_port(canvas, id("table"), ""), at("loose"));
     EXPECT_EQ(kernel("loose").buffers.at(0).buffer, "table");
 
     drop_entry(palette_key::dynamic_kernel, on_queue("write.in"));

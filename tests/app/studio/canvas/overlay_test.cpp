@@ -63,10 +63,10 @@ protected:
 TEST_F(OverlayTest, ShowsTheFullQueueTheStallAndTheBottleneck)
 {
     const QPoint gauge_end = on_queue("work.in") + QPoint(14, 0);
-    EXPECT_EQ(canvas.shown_fill(queue_into("work.in").id), std::nullopt);
+    EXPECT_EQ(shown_fill(canvas, queue_into("work.in").id), std::nullopt);
     run.feed(launch::Sample{slow_middle()});
 
-    EXPECT_EQ(canvas.shown_fill(queue_into("work.in").id), 0.97);
+    EXPECT_EQ(shown_fill(canvas, queue_into("work.in").id), 0.97);
     EXPECT_EQ(canvas.grab().toImage().pixelColor(gauge_end), Theme::current().output_full);
     EXPECT_GT(state_into("work.in").weight, state_into("write.in").weight);
     EXPECT_DOUBLE_EQ(state_of("read").overlay->heat, 0.9);
@@ -90,7 +90,7 @@ TEST_F(OverlayTest, DrawsADeadlockAndAppliesItsFixOnAClick)
     EXPECT_EQ(
         run.sentence(),
         "Deadlock: read and write wait for each other. The queue into work.in needs a capacity of 500.");
-    EXPECT_EQ(canvas.shown_fill(queue_into("work.in").id), 1) << "what it holds, not its mean";
+    EXPECT_EQ(shown_fill(canvas, queue_into("work.in").id), 1) << "what it holds, not its mean";
     EXPECT_EQ(tag_on(id("read")), "Waits for room");
     EXPECT_EQ(tag_on(id("work")), "");
     EXPECT_EQ(state_into("work.in").wait, EdgeState::Wait::along);
@@ -118,13 +118,13 @@ TEST_F(OverlayTest, ReachesIntoASubgraphAndSumsItOnItsCard)
     run.feed(launch::Sample{slow_middle("band/work")});
     EXPECT_DOUBLE_EQ(state_of("band").overlay->figures.workers, 1.8);
     EXPECT_EQ(tag_on(id("band")), "work: Bottleneck");
-    EXPECT_EQ(canvas.shown_fill(graph().queues[0].id), 0.97);
+    EXPECT_EQ(shown_fill(canvas, graph().queues[0].id), 0.97);
 
     ASSERT_EQ(document.open(folder / "band.danbi"), std::nullopt);
     canvas.set_live_run(&run, "band");
     EXPECT_EQ(tag_on(id("work")), "Bottleneck");
-    EXPECT_EQ(canvas.shown_fill(graph().inputs.at(0).id), 0.97);
-    EXPECT_EQ(canvas.shown_fill(graph().outputs.at(0).id), 0.02);
+    EXPECT_EQ(shown_fill(canvas, graph().inputs.at(0).id), 0.97);
+    EXPECT_EQ(shown_fill(canvas, graph().outputs.at(0).id), 0.02);
 }
 
 TEST_F(OverlayTest, FollowsTheTheme)

@@ -21,7 +21,7 @@ void ShownCanvas::SetUp()
 QPoint ShownCanvas::at(std::string_view name) const
 {
     const graphs::PortRef port = graphs::PortRef::parse(name);
-    return port.port.empty() ? canvas.point_of(id(name)) : canvas.point_of_port(id(port.kernel), port.port);
+    return port.port.empty() ? point_of(canvas, id(name)) : point_of_port(canvas, id(port.kernel), port.port);
 }
 
 void ShownCanvas::press(QPoint point, Qt::MouseButton button)

@@ -3,6 +3,7 @@
 
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/canvas/view/canvas_view.h"
+#include "tests/app/studio/canvas_places.h"
 #include "tests/app/studio/document/open_document.h"
 
 namespace danbi::studio {
@@ -12,7 +13,7 @@ protected:
     void SetUp() override;
 
     QPoint at(std::string_view name) const; // "KERNEL.PORT", or the title of a card
-    QPoint on_queue(std::string_view input) const { return canvas.point_of(queue_into(input).id); }
+    QPoint on_queue(std::string_view input) const { return point_of(canvas, queue_into(input).id); }
     QPoint in_view(QPointF scene_point) const { return canvas.view().mapFromScene(scene_point); }
     QPoint empty_place() const { return in_view({30, 330}); }
     Drawing &drawing() const { return canvas.view().drawing(); }

@@ -1,9 +1,9 @@
 // Sends the events with Qt Test, and lets the window settle after each.
 #include "tests/app/studio/driver/studio_driver.h"
 
+#include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/problems_panel.h"
-#include "app/studio/panels/strings.h"
 #include "graphs/model/lookup.h"
 
 #include <QAbstractButton>
@@ -262,12 +262,12 @@ void StudioDriver::drag(QPoint from, QPoint to)
 
 void StudioDriver::select(const std::string &kernel_name)
 {
-    click_canvas(canvas().point_of(kernel(kernel_name).id));
+    click_canvas(point_of(canvas(), kernel(kernel_name).id));
 }
 
 QPoint StudioDriver::port(const std::string &kernel_name, const std::string &port_name) const
 {
-    return canvas().point_of_port(kernel(kernel_name).id, port_name);
+    return point_of_port(canvas(), kernel(kernel_name).id, port_name);
 }
 
 void StudioDriver::expect_file_dialog(const std::filesystem::path &answer)

@@ -7,6 +7,7 @@
 #include "app/studio/document/document.h"
 #include "app/studio/shell/main_window.h"
 #include "app/studio/workspace/graph_page.h"
+#include "tests/app/studio/canvas_places.h"
 
 #include <QTimer>
 

@@ -151,7 +151,7 @@ TEST_F(Timelines, TheSelectionGoesBothWays)
 
 TEST_F(Timelines, DraggingReplaysThatSpanOnTheDiagram)
 {
-    const auto fill = [this] { return canvas().shown_fill(queue_into("middle.in").id).value(); };
+    const auto fill = [this] { return shown_fill(canvas(), queue_into("middle.in").id).value(); };
     EXPECT_NEAR(fill(), 0.5, 1e-6);
     drag_over(9 * second / 5, 6 * second / 5);
     EXPECT_NEAR(fill(), 1, 1e-6);
@@ -217,7 +217,7 @@ TEST_F(Timelines, TheChartsSortAndFollowTheSelection)
     const QTreeWidget &fills = table("Fill");
     EXPECT_EQ(fills.topLevelItem(0)->text(1), "50%");
     EXPECT_EQ(fills.topLevelItem(0)->text(2), "100%");
-    click_canvas(canvas().point_of(queue_into("sink.in").id));
+    click_canvas(point_of(canvas(), queue_into("sink.in").id));
     EXPECT_THAT(fills.selectedItems(), ElementsAre(fills.topLevelItem(1)));
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 class Coding : public StudioTest {
 protected:
-    void open_middle() { double_click_canvas(canvas().point_of(kernel("middle").id)); }
+    void open_middle() { double_click_canvas(point_of(canvas(), kernel("middle").id)); }
 };
 
 TEST_F(Coding, ADoubleClickWritesTheStubOnceAndOpensIt)
@@ -139,7 +139,7 @@ TEST_F(Coding, GeneratedCodeIsReadOnlyAndFollowsTheGraph)
 TEST_F(Coding, ALibraryKernelsSourceCanOnlyBeRead)
 {
     open_chain();
-    double_click_canvas(canvas().point_of(kernel("sink").id));
+    double_click_canvas(point_of(canvas(), kernel("sink").id));
     EXPECT_THAT(editor().text(), Says("io_write"));
     EXPECT_TRUE(editor().isReadOnly());
 }

@@ -55,7 +55,7 @@ protected:
         return rows;
     }
 
-    QPoint gauge(const std::string &input) const { return canvas().point_of(queue_into(input).id); }
+    QPoint gauge(const std::string &input) const { return point_of(canvas(), queue_into(input).id); }
 
     void choose_from_context_menu(QPoint point, const QString &text)
     {
@@ -116,7 +116,7 @@ TEST_F(Debugging, StepsShowTheFiringsAndTheReservedItems)
 
     select("numbers");
     EXPECT_EQ(step("Ctrl+F10", 3).stats.queues.at(0).left, 3U);
-    choose_from_context_menu(canvas().point_of(kernel("middle").id), "Step Its Queue Operation");
+    choose_from_context_menu(point_of(canvas(), kernel("middle").id), "Step Its Queue Operation");
     wait_for_pause();
     EXPECT_THAT(rows_of("Firings in flight"), Contains(Says("middle #0|")));
 
@@ -252,7 +252,7 @@ TEST_F(Debugging, AnAttachedRunBringsItsGraphWhichCanBeSteppedButNeverBuilt)
 
     press("F5");
     EXPECT_THAT(text_of("Status"), Says("came from an attached run"));
-    double_click_canvas(canvas().point_of(kernel("middle").id));
+    double_click_canvas(point_of(canvas(), kernel("middle").id));
     EXPECT_FALSE(std::filesystem::exists(document().folder() / "middle.c"));
 
     select("middle");

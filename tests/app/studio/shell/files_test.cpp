@@ -130,7 +130,7 @@ TEST_F(Files, SaveAsBringsTheKernelsAndTheirOpenTabsAlong)
 {
     open_chain("\n#include \"lib/shared.h\"\n", "firings = 3");
     folder.write("lib/shared.h", "(void)0;\n");
-    double_click_canvas(canvas().point_of(kernel("middle").id));
+    double_click_canvas(point_of(canvas(), kernel("middle").id));
     type("// unsaved\n");
     press("Alt+Left");
     save_as(folder / "copy/other.danbi");

@@ -111,7 +111,7 @@ TEST_F(Inspecting, EditsTicketsBuffersAndQueues)
     click("Read a buffer");
     choose("Runs", "in parallel");
     click("Add a ticket link");
-    click_canvas(canvas().point_of(queue_into("middle.in").id));
+    click_canvas(point_of(canvas(), queue_into("middle.in").id));
     fill("Capacity", "64");
 
     EXPECT_EQ(graphs::write_value(graph().buffers.at(0).values), "[1, 2, 3]");
@@ -193,7 +193,7 @@ TEST_F(Inspecting, AProblemOffersItsFix)
     click("Add an input");
     select("middle");
     drag(port("middle", "out"), port("numbers", "in"));
-    click_canvas(canvas().point_of(queue_into("numbers.in").id));
+    click_canvas(point_of(canvas(), queue_into("numbers.in").id));
     click("Feedback: it closes a cycle");
     ASSERT_FALSE(queue_into("numbers.in").feedback);
     select_nothing();

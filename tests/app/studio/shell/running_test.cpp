@@ -23,7 +23,7 @@ protected:
         double_click_canvas(where);
         type("block\n");
         press("Esc");
-        click_canvas(canvas().point_of(graph().kernels.back().id));
+        click_canvas(point_of(canvas(), graph().kernels.back().id));
         fill("Name", name);
     }
 
@@ -57,24 +57,24 @@ TEST_F(Running, AGraphDrawnByMouseWithFeedbackAndATicketRunsLive)
     ASSERT_EQ(graph().tickets.size(), 1);
     EXPECT_EQ(graph().tickets[0].issuer.text(), "mix.in");
     EXPECT_TRUE(queue_into("mix.again").feedback);
-    click_canvas(canvas().point_of(queue_into("mix.again").id));
+    click_canvas(point_of(canvas(), queue_into("mix.again").id));
     fill("Initial items", "0, 0, 0, 0");
 
     expect_file_dialog(folder / "drawn");
     run_until_it_is_live();
     EXPECT_THAT(window.windowTitle(), Says("drawn.danbi"));
     EXPECT_TRUE(folder.has("mix.c"));
-    wait_until([&] { return canvas().shown_fill(queue_into("mix.in").id).has_value(); });
+    wait_until([&] { return shown_fill(canvas(), queue_into("mix.in").id).has_value(); });
     select("mix");
     const QString firings = text_of("Firings");
     const QString clock = text_of("Elapsed time");
     wait_until([&] { return text_of("Firings") != firings && text_of("Elapsed time") != clock; });
-    wait_until([&] { return canvas().shown_fill(queue_into("mix.in").id) > 0.5; });
+    wait_until([&] { return shown_fill(canvas(), queue_into("mix.in").id) > 0.5; });
 
     press("Shift+F5");
     wait_for_the_end();
     EXPECT_EQ(outcome(), Outcome::stopped);
-    EXPECT_TRUE(canvas().shown_fill(queue_into("mix.in").id)) << "the overlay stays";
+    EXPECT_TRUE(shown_fill(canvas(), queue_into("mix.in").id)) << "the overlay stays";
 }
 
 TEST_F(Running, TheQueueBeforeASlowKernelIsFullAndTheOneAfterItEmpty)
@@ -82,8 +82,8 @@ TEST_F(Running, TheQueueBeforeASlowKernelIsFullAndTheOneAfterItEmpty)
     open_chain(slow);
     run_until_it_is_live();
     wait_until([&] {
-        return canvas().shown_fill(queue_into("middle.in").id) > 0.8 &&
-               canvas().shown_fill(queue_into("sink.in").id).value_or(1) < 0.1 &&
+        return shown_fill(canvas(), queue_into("middle.in").id) > 0.8 &&
+               shown_fill(canvas(), queue_into("sink.in").id).value_or(1) < 0.1 &&
                text_of("Status").startsWith("middle is the bottleneck");
     });
 
@@ -257,7 +257,7 @@ TEST_F(Running, ASubgraphCanBeEnteredWhileItRuns)
     select("middle");
     ASSERT_EQ(studio::make_subgraph(document(), "band"), "");
     run_until_it_is_live();
-    double_click_canvas(canvas().point_of(kernel("band").id));
+    double_click_canvas(point_of(canvas(), kernel("band").id));
     EXPECT_THAT(window.windowTitle(), Says("band.danbi"));
     select("middle");
     const QString firings = text_of("Firings");

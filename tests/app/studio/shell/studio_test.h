@@ -1,7 +1,7 @@
 // The fixture of the window's tests: a fresh window, a folder, and small graphs to put in it.
 #pragma once
 
-#include "app/studio/panels/strings.h"
+#include "app/studio/document/strings.h"
 #include "tests/app/studio/driver/studio_driver.h"
 #include "tests/support/temp_folder.h"
 

@@ -31,7 +31,7 @@ protected:
         open(folder.write("chain.danbi", text));
     }
 
-    void select_queue(const std::string &input) { click_canvas(canvas().point_of(queue_into(input).id)); }
+    void select_queue(const std::string &input) { click_canvas(point_of(canvas(), queue_into(input).id)); }
     QString summary(const QString &title) const { return text_of("Summary of " + title); }
     const std::vector<double> &values(const QString &name) const
     {

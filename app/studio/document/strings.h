@@ -2,15 +2,26 @@
 #pragma once
 
 #include <QFile>
-#include <QString>
+#include <QStringList>
 
 #include <filesystem>
+#include <functional>
 
 namespace danbi::studio {
 
 inline QString qt(std::string_view text)
 {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+// `name` gives the text of each element.
+template <class Name = std::identity>
+QStringList qt_list(const auto &elements, Name name = {})
+{
+    QStringList list;
+    for (const auto &element : elements)
+        list << qt(std::invoke(name, element));
+    return list;
 }
 
 inline QString qt_path(const std::filesystem::path &path)
