@@ -106,11 +106,16 @@ void add_library_files(ExportFiles &files, const graphs::Plan &plan)
                     name);
 }
 
-void add_runtime(ExportFiles &files, const fs::path &runtime)
+void add_runtime(ExportFiles &files, const ExportSources &sources)
 {
-    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(runtime))
+    for (const fs::directory_entry &entry : fs::recursive_directory_iterator(sources.runtime))
         if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
-            files["runtime" / entry.path().lexically_relative(runtime)] = entry.path();
+            files["runtime" / entry.path().lexically_relative(sources.runtime)] = entry.path();
+    // The built runtime saves most of the build, on machines where runtime/fingerprint.sh finds that it fits.
+    std::error_code missing;
+    if (!fs::is_empty(sources.libraries / "danbi_runtime.fingerprint", missing) && !missing)
+        for (const std::string name : {"libdanbi_runtime.a", "danbi_runtime.fingerprint"})
+            files["runtime/prebuilt/" + name] = sources.libraries / name;
 }
 
 } // namespace
@@ -139,14 +144,14 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
     for (const GeneratedFile &file : program.files)
         files["generated/" + file.name] = file.text;
     add_kernels(files, program);
-    add_runtime(files, sources.runtime);
+    add_runtime(files, sources);
     for (const auto &[name, part] : parts)
         files["runtime/parts/" + part.file.name] = part.file.text;
     add_cmake_files(files, exported, program);
     files["Makefile"] = makefile_text(exported, program, parts);
     files["README.md"] = readme_text(exported, program);
     files["LICENSE"] = sources.license;
-    files[".gitignore"] = std::string("/build/\n");
+    files[".gitignore"] = std::string("/build/\n/runtime/prebuilt/\n");
 
     ExportResult result = update_export_folder(folder, files);
     result.program = program.is_library ? library_file_name(exported) : exported_program_name(exported);

@@ -9,6 +9,7 @@ namespace danbi::codegen {
 struct ExportSources {
     std::filesystem::path runtime; // its CMake project
     std::filesystem::path license;
+    std::filesystem::path libraries; // holds the runtime as it was built here
 };
 
 // For a command that people copy: `word`, quoted if a shell would not take it as it is.

@@ -47,6 +47,12 @@ ifeq ($(MPI),1)
 RUNTIME_PARTS := hot cluster transport cold ranks
 MPI_FLAGS := $(patsubst -I%,-isystem %,$(call ask_mpi,--cflags,compile))
 LINKED += $(call ask_mpi,--libs,link)
+else ifeq ($(words $(wildcard runtime/prebuilt/*danbi_runtime.*)),2)
+ifeq ($(shell sh runtime/fingerprint.sh $(CXX) $(CPPFLAGS) $(CXXFLAGS)),$(file <runtime/prebuilt/danbi_runtime.fingerprint))
+RUNTIME_PARTS :=
+LINKED += runtime/prebuilt/libdanbi_runtime.a
+$(PROGRAM): runtime/prebuilt/libdanbi_runtime.a
+endif
 endif
 endif
 ifeq ($(NATIVE),1)

@@ -103,7 +103,7 @@ family.
 | `kernels/`, `packs/` | The graph's own C, and the library kernels that it uses |
 | `generated/` | The kernels' headers, the wiring, and the parameters' defaults |
 | `data/` | Buffer files, if any. Keep this folder beside the program, or in the folder above it |
-| `runtime/` | The DANBI runtime |
+| `runtime/` | The DANBI runtime. `prebuilt/` is linked only where your compiler would make the same, and may be deleted |
 
 `LICENSE` covers the runtime, the built-in packs and the generated code. Other kernels are their authors'.
 )");

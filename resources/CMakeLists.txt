@@ -18,6 +18,7 @@ foreach(runtime IN ITEMS danbi_runtime danbi_runtime_mpi)
         install(TARGETS ${runtime} DESTINATION lib)
     endif()
 endforeach()
+install(FILES ${PROJECT_BINARY_DIR}/lib/danbi_runtime.fingerprint DESTINATION lib)
 install(DIRECTORY ${root}/runtime/include/ DESTINATION include FILES_MATCHING PATTERN *.h)
 
 list(JOIN DANBI_KERNEL_FLAGS " " kernel_flags)
@@ -36,10 +37,9 @@ configure_file(package/DanbiConfig.cmake.in DanbiConfig.cmake @ONLY)
 install(FILES ${made}/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINATION lib/cmake/Danbi)
 
 # Sources only: a checkout also holds what its examples have written, and what clangd needs.
-set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake)$" PATTERN CMakeLists.txt PATTERN parts.txt
+set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|danbi|toml|cmake|sh)$" PATTERN CMakeLists.txt PATTERN parts.txt
     PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN *-export EXCLUDE)
 install(DIRECTORY ${root}/runtime/ DESTINATION share/danbi/runtime ${sources})
-install(FILES ${root}/runtime/compile_kernel.sh DESTINATION share/danbi/runtime)
 install(DIRECTORY ${root}/plugins/ DESTINATION share/danbi/packs ${sources})
 install(DIRECTORY ${root}/graphs/examples/ DESTINATION share/danbi/examples ${sources})
 install(FILES ${root}/LICENSE DESTINATION share/danbi)

@@ -14,7 +14,7 @@ int export_to(const std::string &graph, const std::string &folder, bool as_libra
     const Runnable loaded = load_runnable(graph, {}, as_library);
     const launch::Resources &resources = launch::resources();
     const auto result = codegen::export_project(
-        loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license},
+        loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license, resources.libraries},
         as_library ? codegen::Product::library : codegen::Product::program);
     if (!result.error.empty())
         throw Refusal(result.error);

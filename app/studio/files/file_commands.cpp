@@ -173,7 +173,7 @@ void FileCommands::export_project(GraphPage &graph)
         return;
     const launch::Resources &resources = launch::resources();
     const codegen::ExportResult result =
-        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license},
+        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license, resources.libraries},
                                 plan.is_subgraph ? codegen::Product::library : codegen::Product::program);
     if (succeeded(qt(result.error)))
         emit reported(tr("Exported to %1. There, run: make -j4 && %2")
