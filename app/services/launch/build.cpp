@@ -90,7 +90,7 @@ public:
           name_(codegen::program_name(plan)),
           runtime_(runtime_to_compile(options)),
           program_(with_runtime(codegen::generate_program(plan), runtime_)),
-          libraries_(library_flags(plan.libraries)),
+          libraries_(library_flags(plan.libraries, options.cache)),
           cache_(options.cache),
           generated_(cache_.folder() / generated_entry(program_)),
           hasher_(cache_, program_.files)

@@ -1,8 +1,10 @@
 #include "app/services/launch/toolchain.h"
 
+#include "app/services/launch/cache.h"
 #include "app/services/launch/resources.h"
+#include "codegen/content_hash.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>
@@ -46,17 +48,43 @@ std::string cpu_identity()
     return identity;
 }
 
-CommandLine ask_pkg_config(const char *question, const std::vector<std::string> &libraries)
+// An answer is kept for as long as `state` is the same. With no state, none is kept.
+std::string ask_pkg_config(const char *question, const std::vector<std::string> &libraries, Cache &cache,
+                           const std::string &state)
 {
+    const std::string note =
+        codegen::hash_bytes(fmt::format("{} {} {}", question, fmt::join(libraries, " "), state)) + ".flags";
+    if (auto kept = state.empty() ? std::nullopt : cache.read_note(note))
+        return *kept;
     const std::string chosen = variable("PKG_CONFIG");
     CommandLine command{chosen.empty() ? "pkg-config" : chosen, question, "--short-errors", "--"};
     append(command, libraries);
     Finished answer = run_tool(command);
-    if (answer.succeeded)
-        return split_words(answer.output);
     answer.output.erase(answer.output.find_last_not_of('\n') + 1);
-    throw std::runtime_error("a library that the graph needs is not installed. pkg-config says: " +
-                             answer.output);
+    if (!answer.succeeded)
+        throw std::runtime_error("a library that the graph needs is not installed. pkg-config says: " +
+                                 answer.output);
+    if (!state.empty())
+        cache.write_note(note, answer.output);
+    return answer.output;
+}
+
+// Changes when a library is installed, upgraded or removed. It is empty if a variable redirects pkg-config.
+std::string pkg_config_state(const std::vector<std::string> &libraries, Cache &cache)
+{
+    for (char **setting = environ; *setting; ++setting)
+        if (std::string_view(*setting).starts_with("PKG_CONFIG"))
+            return {};
+    std::string state = program_identity("pkg-config") + variable("CPATH") + variable("C_INCLUDE_PATH") +
+                        variable("LIBRARY_PATH");
+    std::istringstream folders(ask_pkg_config("--variable=pc_path", {"pkg-config"}, cache, state));
+    std::error_code missing;
+    for (std::string folder; std::getline(folders, folder, ':');) {
+        state += std::to_string(fs::last_write_time(folder, missing).time_since_epoch().count());
+        for (const std::string &library : libraries)
+            state += codegen::hash_file(fs::path(folder) / (library + ".pc")).value_or(" ");
+    }
+    return state;
 }
 
 } // namespace
@@ -93,11 +121,14 @@ std::size_t usable_cores()
     return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : 1;
 }
 
-LibraryFlags library_flags(const std::vector<std::string> &libraries)
+LibraryFlags library_flags(const std::vector<std::string> &libraries, const fs::path &cache)
 {
     if (libraries.empty())
         return {};
-    return {ask_pkg_config("--cflags", libraries), ask_pkg_config("--libs", libraries)};
+    Cache notes(cache);
+    const std::string state = cache.empty() ? "" : pkg_config_state(libraries, notes);
+    return {split_words(ask_pkg_config("--cflags", libraries, notes, state)),
+            split_words(ask_pkg_config("--libs", libraries, notes, state))};
 }
 
 CommandLine wiring_command()

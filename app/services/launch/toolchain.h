@@ -21,8 +21,9 @@ struct LibraryFlags {
     CommandLine link;
 };
 
-// Asks pkg-config. Throws std::runtime_error if one is not installed.
-LibraryFlags library_flags(const std::vector<std::string> &libraries);
+// Asks pkg-config, unless `cache` has its answer. Throws std::runtime_error if a library is not installed.
+LibraryFlags library_flags(const std::vector<std::string> &libraries,
+                           const std::filesystem::path &cache = {});
 
 // Compile a kernel's or a generated file, given "-c FILE" after them. `generated` is the folder of
 // generated files.
