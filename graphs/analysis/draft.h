@@ -36,6 +36,9 @@ struct Draft {
     std::string specialised(const std::string &type) const;
     void add_param(const std::string &name, Bound bound);
 
+    // Whether the library kernel's port is optional, and the graph connects nothing to it.
+    bool is_unused(const PackPort &port) const;
+
     // The input that `name` stands for in an expression or a `like`. A group's name gives one of its ports.
     std::string input_named(const std::string &name, std::string &fault) const;
 };

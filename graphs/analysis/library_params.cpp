@@ -107,11 +107,42 @@ std::size_t size_of_group(const Draft &draft, const PackPort &group, const Bindi
     return 0;
 }
 
+std::set<PortRef> connected_ports(const Graph &graph)
+{
+    std::set<std::string_view> disabled;
+    for (const Kernel &kernel : graph.kernels)
+        if (!kernel.enabled)
+            disabled.insert(kernel.name);
+    std::set<PortRef> ports;
+    for (const Queue &queue : graph.queues)
+        if (!disabled.contains(queue.from.kernel) && !disabled.contains(queue.to.kernel))
+            ports.insert({queue.from, queue.to});
+    for (const GraphInput &input : graph.inputs)
+        ports.insert(input.to.begin(), input.to.end());
+    for (const GraphOutput &output : graph.outputs)
+        ports.insert(output.from);
+    return ports;
+}
+
+// The canvas still shows the port, so that a wire can reach it.
+void add_unused_port(Draft &draft, const PackPort &port, bool is_input)
+{
+    Card &card = draft.card;
+    (is_input ? card.interface.inputs : card.interface.outputs)
+        .push_back({.name = port.name, .type = draft.specialised(port.type), .note = port.note});
+    (is_input ? card.inputs : card.outputs).push_back({.is_unused = true});
+}
+
 void add_ports(Draft &draft, const std::vector<PackPort> &ports, const Bindings &params, bool are_inputs)
 {
     for (const PackPort &port : ports) {
+        const bool is_unused = draft.is_unused(port);
+        if (port.optional)
+            draft.function.constants.push_back({"has_" + port.name, "bool", Value(!is_unused)});
         if (port.count.is_none()) {
-            if (std::ranges::count(draft.function.constants, "i64[]", &PlanConstant::type) > 0)
+            if (is_unused)
+                add_unused_port(draft, port, are_inputs);
+            else if (std::ranges::count(draft.function.constants, "i64[]", &PlanConstant::type) > 0)
                 check_port(draft, port, at_index(draft, params, 0), are_inputs);
             else
                 check_port(draft, port, params, are_inputs);
@@ -166,6 +197,15 @@ void check_needs(const Draft &draft)
 }
 
 } // namespace
+
+bool Draft::is_unused(const PackPort &port) const
+{
+    if (!port.optional || !port.count.is_none() || scope().run.is_aside)
+        return false;
+    if (!sheet.connected)
+        sheet.connected = connected_ports(scope().graph());
+    return !sheet.connected->contains({kernel.name, port.name});
+}
 
 Bindings bind_library_params(Draft &draft)
 {

@@ -149,7 +149,7 @@ void check_loose(const Scope &scope, const Card &card, bool is_input)
     const std::vector<ResolvedPort> &ports = is_input ? card.interface.inputs : card.interface.outputs;
     for (std::size_t i = 0; i < ports.size(); ++i) {
         const Pin &pin = (is_input ? card.inputs : card.outputs)[i];
-        if (pin.tied_to)
+        if (pin.tied_to || pin.is_unused)
             continue;
         const Port *own = find_id(is_input ? kernel.inputs : kernel.outputs, ports[i].id);
         const Site site{&kernel, own, {}, ports[i].name};

@@ -132,6 +132,9 @@ private:
         if (!fault.empty())
             throw Unresolved{fault};
         node.type = node.kind == Kind::fact && streams::is_frequency(node.property) ? "f64" : "i64";
+        const PackPort *port = draft_->library ? find_name(draft_->library->inputs, node.name) : nullptr;
+        if (port && draft_->is_unused(*port))
+            return {.value = node.type == "f64" ? Value(0.0) : Value(0), .type = node.type};
         return node;
     }
 

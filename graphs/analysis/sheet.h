@@ -3,6 +3,8 @@
 
 #include "graphs/analysis/values.h"
 
+#include <set>
+
 namespace danbi::graphs {
 
 // From a drawn port to one port of a kernel in the plan. A subgraph's input may have several.
@@ -24,6 +26,7 @@ struct Pin {
     const Element *tied_to = nullptr; // the first queue, or port of the graph, that reaches it
     const Card *cut_off_by = nullptr; // a disabled kernel that would reach it
     bool is_linked = false;           // by a ticket
+    bool is_unused = false;           // optional and with no queue, so not in the plan
 };
 
 struct Card {
@@ -41,6 +44,7 @@ struct Sheet {
     std::vector<Card> cards;
     std::unordered_map<std::string_view, Card *> card_named;
     std::unordered_map<std::string, const Kernel *> function_users; // the first of each function
+    std::optional<std::set<PortRef>> connected;                     // once an optional port has asked
 };
 
 // Checks the graph of `scope` and adds it to the plan. Returns the card that stands for it.

@@ -7,9 +7,13 @@ namespace danbi::graphs {
 
 namespace {
 
-// False if the port is in a link already.
+// False if the port is unused, or in a link already.
 bool link(const Scope &scope, const End &end, const PortRef &name, const Site &site)
 {
+    if (end.pin->is_unused) {
+        scope.error(site, fmt::format("'{}' has no queue, so it can be in no ticket link", name.text()));
+        return false;
+    }
     if (end.pin->is_linked) {
         scope.error(
             site, fmt::format("'{}' is already in a ticket link, and a port is in at most one", name.text()));
@@ -62,17 +66,21 @@ void check_ticket(Sheet &sheet, const Ticket &ticket)
     card.interface.links.push_back(std::move(drawn));
 }
 
-void add_automatic_link(Interface &interface)
+void add_automatic_link(Card &card)
 {
-    if (interface.inputs.empty())
+    std::vector<std::string> names;
+    const auto add_used = [&](const std::vector<ResolvedPort> &ports, const std::vector<Pin> &pins) {
+        for (std::size_t i = 0; i < ports.size(); ++i)
+            if (!pins[i].is_unused)
+                names.push_back(ports[i].name);
+    };
+    add_used(card.interface.inputs, card.inputs);
+    if (names.empty())
         return;
-    TicketLink automatic{.issuer = interface.inputs.front().name};
-    for (const auto *ports : {&interface.inputs, &interface.outputs})
-        for (const ResolvedPort &port : *ports)
-            if (&port != &interface.inputs.front())
-                automatic.servers.push_back(port.name);
-    if (!automatic.servers.empty())
-        interface.links.push_back(std::move(automatic));
+    add_used(card.interface.outputs, card.outputs);
+    if (names.size() > 1)
+        card.interface.links.push_back(
+            {.issuer = names.front(), .servers = {names.begin() + 1, names.end()}});
 }
 
 } // namespace
@@ -83,7 +91,7 @@ void check_tickets(Sheet &sheet)
         check_ticket(sheet, ticket);
     for (Card &card : sheet.cards)
         if (card.interface.parallel && card.ordered && card.interface.links.empty())
-            add_automatic_link(card.interface);
+            add_automatic_link(card);
 }
 
 } // namespace danbi::graphs
