@@ -99,6 +99,16 @@ const std::vector<MigrationRule> &migration_rules()
         // The flow and math packs.
 
         // The io, image and view packs.
+        {"io.read_audio", if_set("rate", write_out("check_sample_rate", true))},
+        {"io.write_audio", if_set("like_path", renamed("rate", "fallback_sample_rate"))},
+        {"io.write_audio", if_set("like_path", renamed("channels", "fallback_channels"))},
+        {"io.write_audio", dropped("like_path")},
+        {"io.read_audio io.write_audio", renamed("rate", "sample_rate")},
+        {"io.read_csv io.read_npy io.write_npy", write_out("flat", true)},
+        {"io.write_csv io.write_numbers", write_out("columns", 1)},
+        {"io.read_png io.write_png image.transpose", write_out("channels", 4)},
+        {"io.read_png", write_out("mixed_sizes", true)},
+        {"view.spectrum", renamed("center", "centre_frequency")},
     };
     return rules;
 }

@@ -11,6 +11,9 @@
     _Generic((T)0, float _Complex: true, double _Complex: true, long double _Complex: true, default: false)
 #define IS_INTEGER(T) _Generic((T)0, float: false, double: false, default: !IS_COMPLEX(T))
 
+// NumPy's letter for the kind of number that T is, which SigMF uses too.
+#define NUMBER_KIND(T) (IS_COMPLEX(T) ? 'c' : !IS_INTEGER(T) ? 'f' : (double)(T) - 1 < 0 ? 'i' : 'u')
+
 // The type in which sums and products of T wrap around.
 #define WRAPPING(T)                                                                                          \
     __typeof__(_Generic((T)0,                                                                                \

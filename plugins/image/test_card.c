@@ -29,6 +29,20 @@ static void paint(item *restrict out, io_shape shape, uint32_t number)
     }
 }
 
+#if image_test_card_has_in
+static danbi_status pass_on(const image_test_card_kernel *k, size_t items)
+{
+    const item *in = danbi_reserve_pop(k->in, items);
+    item *out = in ? danbi_reserve_push(k->out, items) : NULL;
+    if (!out)
+        return DANBI_DONE;
+    memcpy(out, in, items * sizeof *out);
+    danbi_commit_pop(k->in);
+    danbi_commit_push(k->out);
+    return DANBI_OK;
+}
+#endif
+
 danbi_status image_test_card_fire(const image_test_card_kernel *k)
 {
     const io_shape *given = danbi_reserve_pop(k->shape, 1);
@@ -42,16 +56,14 @@ danbi_status image_test_card_fire(const image_test_card_kernel *k)
 
     const bool paints = k->params.unless[0] == '\0';
     const size_t items = (size_t)shape.width * shape.height * CHANNELS;
-    const item *in = paints ? NULL : danbi_reserve_pop(k->in, items);
-    item *out = paints || in ? danbi_reserve_push(k->out, items) : NULL;
+#if image_test_card_has_in
+    if (!paints)
+        return pass_on(k, items);
+#endif
+    item *out = paints ? danbi_reserve_push(k->out, items) : NULL;
     if (!out)
         return DANBI_DONE;
-    if (paints) {
-        paint(out, shape, number);
-    } else {
-        memcpy(out, in, items * sizeof *out);
-        danbi_commit_pop(k->in);
-    }
+    paint(out, shape, number);
     danbi_commit_push(k->out);
     return DANBI_OK;
 }

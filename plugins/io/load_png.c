@@ -3,6 +3,7 @@
 
 typedef io_load_png_kernel kernel;
 typedef io_load_png_out_item item;
+#define IO_HAS_SHAPE io_load_png_has_shape
 
 #include "png_input.h"
 
@@ -43,7 +44,7 @@ danbi_status io_load_png_fire(const kernel *k)
         status = check_rest(k, &stream);
     io_close_input(k, &stream);
     if (status == DANBI_OK)
-        status = io_push_image(k, &image);
+        status = io_push_image(k, &image, k->params.channels);
     io_free_image(&image);
     return status;
 }

@@ -10,9 +10,6 @@
 #define IO_NPY_SIGNATURE "\x93NUMPY"
 #define IO_NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
 
-// NumPy's letter for the kind of number that T is.
-#define IO_NPY_KIND(T) (IS_COMPLEX(T) ? 'c' : !IS_INTEGER(T) ? 'f' : (double)(T) - 1 < 0 ? 'i' : 'u')
-
 enum { io_npy_signature_size = 6, io_most_dimensions = 64 };
 
 typedef struct io_npy_array {

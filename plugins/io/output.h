@@ -22,12 +22,6 @@ static inline danbi_status io_fail_to_write(const kernel *k, const io_output *se
     return danbi_fail(k, "cannot write %s: %s", self->stream.name, strerror(cause));
 }
 
-static inline bool io_is_fifo(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
-}
-
 static inline bool io_has_ending(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');

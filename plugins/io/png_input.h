@@ -1,17 +1,17 @@
-// Decodes a PNG file, and pushes its shape and its pixels. The kernel's file first names `kernel` and `item`.
+// Decodes a PNG file, and pushes its shape and its pixels. The kernel's file first names `kernel` and `item`,
+// and defines IO_HAS_SHAPE as whether its port `shape` is connected.
 #pragma once
 
 #include "../common/number.h"
+#include "../common/pictures.h"
 #include "png_errors.h"
 #include "raw_input.h"
-
-enum { io_most_pixels = 1 << 28 };
 
 // Pixels are RGBA with 16 bits each, high byte first, whatever the file holds.
 typedef struct io_image {
     io_bytes file;
     size_t read;
-    io_shape shape;
+    picture_size shape; // with the channels of the file
     uint8_t *pixels;
 } io_image;
 
@@ -41,10 +41,14 @@ static inline bool io_run_png_reader(png_structp png, png_infop info, io_image *
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_read_fn(png, image, io_give_png_bytes);
+    png_set_user_limits(png, picture_most_pixels, picture_most_pixels);
     png_read_info(png, info);
-    image->shape = (io_shape){png_get_image_width(png, info), png_get_image_height(png, info)};
-    const size_t row_size = (size_t)image->shape.width * 8;
-    if ((size_t)image->shape.width * image->shape.height > io_most_pixels)
+    const int colour = png_get_color_type(png, info);
+    const bool has_alpha = (colour & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
+    image->shape = (picture_size){png_get_image_width(png, info), png_get_image_height(png, info),
+                                  (colour & PNG_COLOR_MASK_COLOR ? 3 : 1) + has_alpha};
+    const size_t row_size = image->shape.width * 8;
+    if (image->shape.width * image->shape.height > picture_most_pixels)
         png_error(png, "it has more than 268 million pixels");
     png_set_expand_16(png);
     png_set_gray_to_rgb(png);
@@ -131,7 +135,8 @@ static inline danbi_status io_decode_next_png(const kernel *k, io_stream *stream
 }
 
 // The mean of the file's pixels that pixel (x, y) of an image of this shape covers, from 0 to 65535.
-static inline void io_sample_image(const io_image *image, io_shape shape, size_t x, size_t y, double rgba[4])
+static inline void io_sample_image(const io_image *image, picture_size shape, size_t x, size_t y,
+                                   double rgba[4])
 {
     const size_t width = image->shape.width, height = image->shape.height;
     size_t left = x, top = y, right = x + 1, bottom = y + 1;
@@ -153,31 +158,44 @@ static inline void io_sample_image(const io_image *image, io_shape shape, size_t
         rgba[i] = (double)sums[i] / (double)((right - left) * (bottom - top));
 }
 
-static inline void io_make_row(item *row, const io_image *image, io_shape shape, size_t y, size_t channels)
+static inline void io_make_row(item *row, const io_image *image, picture_size shape, size_t y)
 {
     const double unit = !IS_INTEGER(item) ? 65535 : sizeof(item) == 1 ? 257 : 1;
     for (size_t x = 0; x < shape.width; ++x) {
         double values[4];
         io_sample_image(image, shape, x, y, values);
-        if (channels < 3) { // grey, by the weights of ITU-R BT.601
+        if (shape.channels < 3) { // grey, by the weights of ITU-R BT.601
             values[0] = (299 * values[0] + 587 * values[1] + 114 * values[2]) / 1000;
             values[1] = values[3];
         }
-        for (size_t i = 0; i < channels; ++i)
+        for (size_t i = 0; i < shape.channels; ++i)
             *row++ = NEAREST(item, values[i] / unit);
     }
 }
 
-// In a parallel kernel, the scaling is done before any turn is taken.
-static inline danbi_status io_push_image(const kernel *k, const io_image *image)
+static inline picture_size io_scaled_shape(const kernel *k, const io_image *image, size_t channels)
 {
-    const io_shape shape = {k->params.width > 0 ? k->params.width : image->shape.width,
-                            k->params.height > 0 ? k->params.height : image->shape.height};
-    const size_t row_size = shape.width * k->params.channels;
-    item *items = danbi_scratch(k, row_size * shape.height * sizeof(item), NULL);
+    return (picture_size){k->params.width > 0 ? (size_t)k->params.width : image->shape.width,
+                          k->params.height > 0 ? (size_t)k->params.height : image->shape.height, channels};
+}
+
+static inline bool io_push_pixels(const kernel *k, picture_size shape, const item *items)
+{
+#if IO_HAS_SHAPE
+    const io_shape announced = {shape.width, shape.height};
+    if (!PUSH_ALL(k->shape, &announced, 1))
+        return false;
+#endif
+    return PUSH_ALL(k->out, items, picture_items(shape));
+}
+
+// In a parallel kernel, the scaling is done before any turn is taken.
+static inline danbi_status io_push_image(const kernel *k, const io_image *image, size_t channels)
+{
+    const picture_size shape = io_scaled_shape(k, image, channels);
+    item *items = danbi_scratch(k, picture_items(shape) * sizeof(item), NULL);
     for (size_t y = 0; y < shape.height; ++y)
-        io_make_row(items + y * row_size, image, shape, y, k->params.channels);
+        io_make_row(items + y * shape.width * channels, image, shape, y);
     danbi_keep_ticket(k->out);
-    return PUSH_ALL(k->shape, &shape, 1) && PUSH_ALL(k->out, items, row_size * shape.height) ? DANBI_OK
-                                                                                             : DANBI_DONE;
+    return io_push_pixels(k, shape, items) ? DANBI_OK : DANBI_DONE;
 }

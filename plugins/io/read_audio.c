@@ -6,6 +6,7 @@ typedef io_read_audio_kernel kernel;
 typedef io_read_audio_out_item item;
 
 #include "../common/number.h"
+#include "describing.h"
 #include "sound/reader.h"
 #include "state.h"
 
@@ -29,10 +30,12 @@ static danbi_status read_header(const kernel *k, reader *self)
     if (in->channels != (int)self->channels && in->channels != 1 && self->channels != 1)
         return danbi_fail(k, "%s has %d channels, which cannot become %zu", name, in->channels,
                           self->channels);
-    if (k->params.rate > 0 && k->params.rate != in->rate)
-        return danbi_fail(k, "%s has %d frames a second, but the graph needs %lld", name, in->rate,
-                          (long long)k->params.rate);
-    return DANBI_OK;
+    const double typed = k->params.sample_rate;
+    if (k->params.check_sample_rate && typed > 0 && typed != in->rate)
+        return danbi_fail(k, "%s has %d frames a second, but the graph needs %.12g", name, in->rate, typed);
+    danbi_signal signal = {.sample_rate = in->rate, .channels = self->channels};
+    IO_OVERRIDE(k, name, &signal, sample_rate);
+    return danbi_describe(k, out, &signal);
 }
 
 static danbi_status open_reader(const kernel *k, reader *self)
@@ -47,7 +50,7 @@ static danbi_status close_reader(const kernel *k, reader *self)
     return sound_close(k, &self->sound);
 }
 
-IO_DEFINE_HOOKS(io_read_audio, reader, open_reader, close_reader)
+IO_DEFINE_DESCRIBING_HOOKS(io_read_audio, reader, open_reader, close_reader)
 
 static void convert(reader *self, const double *samples, size_t frames)
 {

@@ -5,6 +5,7 @@ typedef io_read_csv_kernel kernel;
 typedef io_read_csv_out_item whole_item;
 typedef __typeof__(__real__(whole_item) 0) item;
 
+#include "describing.h"
 #include "heading.h"
 #include "state.h"
 
@@ -22,6 +23,7 @@ typedef struct reader {
     io_bytes left_out; // an array of size_t: the columns with text in the first row of data
     io_bytes chosen;   // an array of size_t
     size_t width;      // the most cells that a row may have
+    size_t row_items;  // in the first row of data
 } reader;
 
 // From 1. 0 if it is a name.
@@ -30,9 +32,23 @@ static size_t column_number(const char *wanted)
     return *io_after_digits(wanted) == '\0' ? strtoul(wanted, NULL, 10) : 0;
 }
 
+static danbi_status describe(const kernel *k, const reader *self)
+{
+    const double centre = k->params.centre_frequency;
+    // One column says as little about frames as raw items do.
+    danbi_signal signal = {.sample_rate = k->params.sample_rate,
+                           .channels = self->row_items > 1 ? self->row_items : 0,
+                           .has_centre = centre != 0,
+                           .centre_frequency = centre};
+    IO_OVERRIDE(k, self->table.text.stream.name, &signal, channels);
+    return danbi_describe(k, out, &signal);
+}
+
 static danbi_status open_reader(const kernel *k, reader *self)
 {
-    const danbi_status status = io_open_table(k, &self->table);
+    danbi_status status = io_open_table(k, &self->table);
+    if (status == DANBI_OK && k->params.flat)
+        status = describe(k, self);
     self->heading.is_of_table = true;
     if (!io_split(&self->wanted, k->params.columns, ','))
         return danbi_fail(k, "out of memory");
@@ -51,7 +67,7 @@ static danbi_status close_reader(const kernel *k, reader *self)
     return io_close_table(k, &self->table);
 }
 
-IO_DEFINE_HOOKS(io_read_csv, reader, open_reader, close_reader)
+IO_DEFINE_DESCRIBING_HOOKS(io_read_csv, reader, open_reader, close_reader)
 
 // From 1, or 0. An exact match goes first. io.write_csv puts an apostrophe before a name like a formula.
 static size_t find_column(const io_cells *header, const char *name)
@@ -254,6 +270,20 @@ static danbi_status check_left_out(const kernel *k, const reader *self)
     return DANBI_OK;
 }
 
+// Only rows that mix real and complex cells can differ in their number of items.
+static danbi_status count_row(const kernel *k, reader *self, size_t items)
+{
+    if (self->data_rows == 1) {
+        self->row_items = items;
+        return describe(k, self);
+    }
+    return items == self->row_items
+               ? DANBI_OK
+               : IO_FAIL_IN_ROW(k, &self->table,
+                                "the row gives %zu items, and the first gave %zu; `flat = true` allows that",
+                                items, self->row_items);
+}
+
 static danbi_status io_take_data(const kernel *k, const char *row)
 {
     reader *self = k->state;
@@ -272,6 +302,7 @@ static danbi_status io_take_data(const kernel *k, const char *row)
                    table->line);
 
     const size_t *chosen = (const size_t *)self->chosen.data, count = self->chosen.size / sizeof *chosen;
+    const size_t before = table->items.size;
     danbi_status status = DANBI_OK;
     for (size_t i = 0; i < count && status == DANBI_OK; ++i)
         status =
@@ -280,7 +311,9 @@ static danbi_status io_take_data(const kernel *k, const char *row)
                 : IO_FAIL_IN_ROW(k, table,
                                  "the row ends before column %zu; complete it, or start the line with \"# \"",
                                  chosen[i] + 1);
-    return status;
+    return status == DANBI_OK && !k->params.flat
+               ? count_row(k, self, (table->items.size - before) / sizeof(whole_item))
+               : status;
 }
 
 danbi_status io_read_csv_fire(const kernel *k)

@@ -6,6 +6,7 @@ typedef io_read_npy_kernel kernel;
 typedef io_read_npy_out_item item;
 typedef __typeof__(__real__(item) 0) real;
 
+#include "describing.h"
 #include "input.h"
 #include "npy.h"
 #include "state.h"
@@ -18,6 +19,7 @@ typedef struct reader {
     io_stream stream;
     io_bytes bytes; // read but not converted, or all of an array in Fortran order
     io_npy_array array;
+    danbi_signal layout;   // what the first array's shape says
     uint64_t arrays, done; // the headers that have been read, and this array's numbers that were pushed
     item items[numbers_per_call];
 } reader;
@@ -31,6 +33,47 @@ static danbi_status read_exactly(const kernel *k, reader *self, size_t size)
 {
     const danbi_status status = io_read_up_to(k, &self->stream, &self->bytes, size);
     return status == DANBI_OK && self->bytes.size < size ? refuse(k, self, "it is truncated") : status;
+}
+
+// A matrix has a row for each frame, unless it is a single row. More dimensions are pictures.
+static danbi_signal layout_of(const io_npy_array *array)
+{
+    const uint64_t *end = array->shape + array->dimensions;
+    if (array->dimensions < 2 || (array->dimensions == 2 && array->shape[0] == 1))
+        return (danbi_signal){0};
+    if (array->dimensions == 2)
+        return (danbi_signal){.channels = end[-1]};
+    return end[-1] <= 4 ? (danbi_signal){.channels = end[-1], .width = end[-2], .height = end[-3]}
+                        : (danbi_signal){.channels = 1, .width = end[-1], .height = end[-2]};
+}
+
+static danbi_status describe(const kernel *k, const reader *self)
+{
+    danbi_signal signal = self->layout;
+    IO_OVERRIDE(k, self->stream.name, &signal, channels);
+    IO_OVERRIDE(k, self->stream.name, &signal, width);
+    IO_OVERRIDE(k, self->stream.name, &signal, height);
+    signal.sample_rate = k->params.sample_rate;
+    signal.centre_frequency = k->params.centre_frequency;
+    signal.has_centre = signal.centre_frequency != 0;
+    return danbi_describe(k, out, &signal);
+}
+
+// A single row may follow arrays whose rows are as long.
+static danbi_status take_shape(const kernel *k, reader *self)
+{
+    const danbi_signal layout = layout_of(&self->array), *first = &self->layout;
+    if (self->arrays == 1) {
+        self->layout = layout;
+        return describe(k, self);
+    }
+    const bool is_one_more_row =
+        layout.channels == 0 && first->width == 0 && self->array.count == first->channels;
+    return is_one_more_row || (layout.channels == first->channels && layout.width == first->width &&
+                               layout.height == first->height)
+               ? DANBI_OK
+               : refuse(k, self,
+                        "its arrays differ in their channels or their size; `flat = true` reads them all");
 }
 
 // DANBI_DONE if the stream ends after an array. No header is as short as the bytes that tell a format.
@@ -68,13 +111,15 @@ static danbi_status read_header(const kernel *k, reader *self)
         fault = "it is truncated";
     bytes->size = self->done = 0;
     ++self->arrays;
-    return fault ? refuse(k, self, fault) : DANBI_OK;
+    return fault ? refuse(k, self, fault) : k->params.flat ? DANBI_OK : take_shape(k, self);
 }
 
 // A regular file's header is read here, so that a bad one fails before the run starts.
 static danbi_status open_reader(const kernel *k, reader *self)
 {
-    const danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    if (status == DANBI_OK && k->params.flat)
+        status = describe(k, self);
     return status == DANBI_OK && S_ISREG(self->stream.status.st_mode) ? read_header(k, self) : status;
 }
 
@@ -84,7 +129,7 @@ static danbi_status close_reader(const kernel *k, reader *self)
     return io_close_input(k, &self->stream);
 }
 
-IO_DEFINE_HOOKS(io_read_npy, reader, open_reader, close_reader)
+IO_DEFINE_DESCRIBING_HOOKS(io_read_npy, reader, open_reader, close_reader)
 
 static long double from_half(uint16_t bits)
 {
@@ -127,7 +172,7 @@ static const char *convert_part(long double value, real *part)
     }
     if (value != floorl(value))
         return "is no whole number, which the item type needs";
-    const bool is_signed = IO_NPY_KIND(real) == 'i';
+    const bool is_signed = NUMBER_KIND(real) == 'i';
     const long double limit = ldexpl(1, 8 * (int)sizeof(real) - is_signed);
     if (value >= limit || value < (is_signed ? -limit : 0))
         return "is out of the range of the item type";
@@ -139,7 +184,7 @@ static const char *convert_part(long double value, real *part)
 static danbi_status convert(const kernel *k, reader *self, const char *bytes, size_t index)
 {
     const io_npy_array *array = &self->array;
-    if (array->kind == IO_NPY_KIND(item) && array->size == sizeof(item) && !array->is_swapped) {
+    if (array->kind == NUMBER_KIND(item) && array->size == sizeof(item) && !array->is_swapped) {
         memcpy(&self->items[index], bytes, sizeof(item));
         return DANBI_OK;
     }

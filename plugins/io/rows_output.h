@@ -10,6 +10,14 @@ typedef struct io_rows {
     char separator, mark;
 } io_rows;
 
+// Unless `columns` is set, a row holds one frame, or one row of a picture.
+static inline size_t io_row_length(const kernel *k)
+{
+    const danbi_signal *in = danbi_signal_of(k, in);
+    return k->params.columns > 0 ? (size_t)k->params.columns
+                                 : (in->width > 0 ? in->width : 1) * (in->channels > 0 ? in->channels : 1);
+}
+
 static inline danbi_status io_close_rows(const kernel *k, io_rows *self)
 {
     return io_close_text_output(k, &self->output);

@@ -5,8 +5,15 @@
 
 // Defines `init` and `finish` from two functions of the kernel's file. `close_state` also follows an
 // `open_state` that failed.
-// NOLINTBEGIN(bugprone-macro-parentheses): `State` is a type
 #define IO_DEFINE_HOOKS(function, State, open_state, close_state)                                            \
+    IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, DANBI_OK)
+
+// The same for a reader that describes its port `out`. Without a file, nothing has to wait for that.
+#define IO_DEFINE_DESCRIBING_HOOKS(function, State, open_state, close_state)                                 \
+    IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, danbi_describe(k, out, &(danbi_signal){0}))
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `State` is a type
+#define IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, without_file)                         \
     danbi_status function##_finish(const function##_kernel *k)                                               \
     {                                                                                                        \
         const danbi_status status = k->state ? close_state(k, k->state) : DANBI_OK;                          \
@@ -17,7 +24,7 @@
     danbi_status function##_init(function##_kernel *k)                                                       \
     {                                                                                                        \
         if (k->params.path[0] == '\0')                                                                       \
-            return DANBI_OK;                                                                                 \
+            return without_file;                                                                             \
         k->state = calloc(1, sizeof(State));                                                                 \
         if (!k->state)                                                                                       \
             return danbi_fail(k, "out of memory");                                                           \

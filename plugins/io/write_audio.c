@@ -8,7 +8,6 @@ typedef io_write_audio_in_item item;
 #include "sound/encode_mp3.h"
 #include "sound/encode_ogg.h"
 #include "sound/encode_pcm.h"
-#include "sound/reader.h"
 #include "state.h"
 
 typedef struct sound_format {
@@ -35,12 +34,18 @@ typedef struct writer {
     double samples[sound_samples_per_call];
 } writer;
 
+static bool is_fifo(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 // A number or the random letters of mktemp after a dot name no format, and neither does a FIFO's name.
 static bool has_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && !strchr(dot, '/') && strlen(dot) <= 6 && dot[1 + strspn(dot + 1, "0123456789")] &&
-           !io_is_fifo(path);
+           !is_fifo(path);
 }
 
 static danbi_status choose_format(const kernel *k, writer *self)
@@ -71,38 +76,48 @@ static danbi_status choose_format(const kernel *k, writer *self)
     return DANBI_OK;
 }
 
-// Only a regular file can be read here and by the graph's reader too.
-static danbi_status copy_layout(const kernel *k, sound_sink *out)
+static danbi_status choose_layout(const kernel *k, sound_sink *out)
 {
-    const char *path = k->params.like_path;
-    struct stat file;
-    if (!*path || strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)))
-        return DANBI_OK;
-    sound_reader model = {.in.stream.name = path};
-    const danbi_status status = io_adopt(&model.in.stream, open(path, O_RDONLY | O_CLOEXEC))
-                                    ? sound_open(k, &model)
-                                    : io_fail_to_read(k, &model.in.stream, errno);
-    out->rate = model.in.rate;
-    out->channels = model.in.channels;
-    sound_close(k, &model);
-    return status;
+    const char *name = out->output.stream.name;
+    const int64_t channels = k->params.channels;
+    const double rate = k->params.sample_rate;
+    if (channels > 1024)
+        return danbi_fail(k, "cannot write %s: it would have %lld channels, and 1024 is the most", name,
+                          (long long)channels);
+    const bool has_header = strcmp(out->format, "raw") != 0;
+    if (has_header && !(rate >= 1 && rate <= INT32_MAX))
+        return danbi_fail(k,
+                          "cannot write %s: a sound file cannot have %.12g frames a second; insert "
+                          "dsp.resample, or set `sample_rate`",
+                          name, rate);
+    out->rate = i32_from_real(rate);
+    out->channels = (int)channels;
+    if (has_header && fabs(out->rate - rate) > 1e-12 * rate)
+        danbi_warn(k,
+                   "%s says %d frames a second for %.12g, since it holds only a whole number; dsp.resample "
+                   "with `to_rate` gives one",
+                   name, out->rate, rate);
+    return DANBI_OK;
 }
 
 static danbi_status open_writer(const kernel *k, writer *self)
 {
     sound_sink *out = &self->out;
     const char *encoding = k->params.encoding;
-    out->rate = (int)k->params.rate;
-    out->channels = (int)k->params.channels;
     out->bits = strcmp(encoding, "pcm16") == 0 ? 16 : strcmp(encoding, "pcm24") == 0 ? 24 : 32;
     out->is_float = strcmp(encoding, "float") == 0;
     danbi_status status = io_open_output(k, &out->output, k->params.path);
     if (status == DANBI_OK)
         status = choose_format(k, self);
     if (status == DANBI_OK)
-        status = copy_layout(k, out);
+        status = choose_layout(k, out);
     const char *refusal = status == DANBI_OK ? self->encoder->refusal(out) : NULL;
-    return refusal ? danbi_fail(k, "cannot write %s: %s", out->output.stream.name, refusal) : status;
+    return refusal ? danbi_fail(k,
+                                "cannot write %s: %s. This is %s with %d channel%s at %d Hz; dsp.resample "
+                                "changes the rate, and math.mix or flow.pick the channels",
+                                out->output.stream.name, refusal, encoding, out->channels,
+                                out->channels == 1 ? "" : "s", out->rate)
+                   : status;
 }
 
 static void encode_held(writer *self, size_t count)

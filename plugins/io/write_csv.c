@@ -34,7 +34,7 @@ static bool add_name(io_bytes *text, const char *name, char after)
 static danbi_status open_rows(const kernel *k, io_rows *self)
 {
     const char *separator = k->params.separator;
-    *self = (io_rows){.columns = k->params.columns,
+    *self = (io_rows){.columns = io_row_length(k),
                       .separator = strcmp(separator, "tab") == 0 ? '\t' : *separator,
                       .mark = *k->params.decimal};
     const danbi_status status = io_open_text_output(k, &self->output);
@@ -47,6 +47,10 @@ static danbi_status open_rows(const kernel *k, io_rows *self)
     for (size_t i = 0; i < names.count && has_memory; ++i)
         has_memory =
             add_name(&self->output.text, io_cell(&names, i), i + 1 < names.count ? self->separator : '\n');
+    const size_t channels = danbi_signal_of(k, in)->channels;
+    if (k->params.columns == 0 && channels > 1 && names.count % channels != 0)
+        danbi_warn(k, "`header` names %zu column%s, but the stream has %zu channels", names.count,
+                   names.count == 1 ? "" : "s", channels);
     self->columns = names.count > 0 ? names.count : self->columns;
     io_free_cells(&names);
     return has_memory ? DANBI_OK : danbi_fail(k, "out of memory");

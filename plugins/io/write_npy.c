@@ -16,11 +16,22 @@ typedef struct writer {
     FILE *spool;    // unless the header can be rewritten
     off_t start;    // of the header in the output
     uint64_t count; // of items so far
+    uint64_t row_length;
+    char row_shape[48]; // the lengths that follow the number of rows
     bool has_begun;
 } writer;
 
 static danbi_status open_writer(const kernel *k, writer *self)
 {
+    const danbi_signal *in = danbi_signal_of(k, in);
+    const bool follows = k->params.columns == 0 && !k->params.flat;
+    const size_t columns = follows ? in->width : (size_t)k->params.columns;
+    const size_t channels = follows && in->channels > 1 ? in->channels : 0;
+    if (columns > 0 && channels > 0)
+        snprintf(self->row_shape, sizeof self->row_shape, " %zu, %zu", columns, channels);
+    else if (columns + channels > 0)
+        snprintf(self->row_shape, sizeof self->row_shape, " %zu", columns + channels);
+    self->row_length = (columns > 0 ? columns : 1) * (channels > 0 ? channels : 1);
     return io_open_output(k, &self->output, k->params.path);
 }
 
@@ -33,21 +44,14 @@ static danbi_status close_writer(const kernel *k, writer *self)
 
 IO_DEFINE_HOOKS(io_write_npy, writer, open_writer, close_writer)
 
-static uint64_t row_length(const kernel *k)
-{
-    return k->params.columns > 0 ? k->params.columns : 1;
-}
-
 // The header counts only whole rows.
-static void make_header(const kernel *k, const writer *self, char header[static header_size + 1])
+static void make_header(const writer *self, char header[static header_size + 1])
 {
-    char columns[24] = "", dictionary[header_size];
-    if (k->params.columns > 0)
-        snprintf(columns, sizeof columns, " %lld", (long long)k->params.columns);
+    char dictionary[2 * header_size];
     snprintf(dictionary, sizeof dictionary,
              "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%llu,%s), }",
-             sizeof(item) == 1 ? '|' : IO_NATIVE_ORDER, IO_NPY_KIND(item), sizeof(item),
-             (unsigned long long)(self->count / row_length(k)), columns);
+             sizeof(item) == 1 ? '|' : IO_NATIVE_ORDER, NUMBER_KIND(item), sizeof(item),
+             (unsigned long long)(self->count / self->row_length), self->row_shape);
     enum { length = header_size - 10 }; // of what follows the signature, the version and this length
     snprintf(header, header_size + 1, IO_NPY_SIGNATURE "%c%c%c%c%-*.*s\n", 1, 0, length, 0, length - 1,
              length - 1, dictionary);
@@ -56,7 +60,7 @@ static void make_header(const kernel *k, const writer *self, char header[static 
 static danbi_status write_header(const kernel *k, const writer *self)
 {
     char header[header_size + 1];
-    make_header(k, self, header);
+    make_header(self, header);
     return io_write_all(k, &self->output, header, header_size);
 }
 
@@ -88,7 +92,7 @@ static danbi_status add_items(const kernel *k, writer *self, const item *items, 
         return fwrite(items, sizeof *items, count, self->spool) == count ? DANBI_OK : fail_to_spool(k, self);
     const danbi_status status = io_write_all(k, &self->output, items, count * sizeof *items);
     char header[header_size + 1];
-    make_header(k, self, header);
+    make_header(self, header);
     return status != DANBI_OK ||
                    pwrite(self->output.stream.fd, header, header_size, self->start) == header_size
                ? status
@@ -112,10 +116,10 @@ static danbi_status empty_spool(const kernel *k, const writer *self, uint64_t si
 static danbi_status end(const kernel *k, const writer *self)
 {
     const io_stream *stream = &self->output.stream;
-    const uint64_t rest = self->count % row_length(k), size = (self->count - rest) * sizeof(item);
+    const uint64_t rest = self->count % self->row_length, size = (self->count - rest) * sizeof(item);
     if (rest > 0)
         danbi_warn(k, "the last row of %s has %llu of %lld numbers, and is left out", stream->name,
-                   (unsigned long long)rest, (long long)k->params.columns);
+                   (unsigned long long)rest, (long long)self->row_length);
     if (self->spool)
         return empty_spool(k, self, size) == DANBI_FAILED ? DANBI_FAILED : DANBI_DONE;
     const off_t last = self->start + header_size + (off_t)size;

@@ -9,7 +9,7 @@ typedef io_write_numbers_in_item item;
 
 static danbi_status open_rows(const kernel *k, io_rows *self)
 {
-    *self = (io_rows){.columns = k->params.columns, .separator = ' ', .mark = '.'};
+    *self = (io_rows){.columns = io_row_length(k), .separator = ' ', .mark = '.'};
     return io_open_text_output(k, &self->output);
 }
 

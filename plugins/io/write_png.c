@@ -5,6 +5,7 @@ typedef io_write_png_kernel kernel;
 typedef io_write_png_in_item item;
 
 #include "../common/number.h"
+#include "../common/pictures.h"
 #include "output.h"
 #include "png_errors.h"
 #include "series.h"
@@ -12,6 +13,7 @@ typedef io_write_png_in_item item;
 
 typedef struct writer {
     io_output output;
+    picture_size size; // of every image, unless the port `shape` tells
     bool is_raw;
     long long images; // that were written
     bool is_series;
@@ -30,6 +32,26 @@ static danbi_status open_next_file(const kernel *k, writer *self)
     return io_open_output(k, &self->output, self->numbered_path);
 }
 
+// Frames with more channels than any pixel are the rows of a matrix, which is a grey picture.
+static danbi_status choose_size(const kernel *k, writer *self)
+{
+    picture_size *size = &self->size;
+    *size = (picture_size){k->params.width, k->params.height, k->params.channels};
+    if (!io_write_png_has_shape && size->channels > 4 && (size->width == 0 || size->width == size->channels))
+        *size = (picture_size){size->channels, size->height, 1};
+    if (size->channels > 4)
+        return danbi_fail(k, "a pixel has at most 4 channels, not %zu; flow.pick chooses some",
+                          size->channels);
+    if (io_write_png_has_shape || picture_items(*size) > 0)
+        return DANBI_OK;
+    if (size->width == 0 && size->height == 0)
+        return danbi_fail(k, PICTURE_HAS_NO_SIZE, "shape");
+    if (size->channels == 2 && danbi_signal_of(k, in)->sample_rate > 0)
+        return danbi_fail(k, "the two channels of a signal would become grey and alpha; make them one with "
+                             "math.mix or flow.pick");
+    return DANBI_OK;
+}
+
 static danbi_status open_writer(const kernel *k, writer *self)
 {
     const char *format = k->params.format;
@@ -37,7 +59,7 @@ static danbi_status open_writer(const kernel *k, writer *self)
         strcmp(format, "auto") == 0 ? !io_has_ending(k->params.path, ".png") : strcmp(format, "raw") == 0;
     self->is_series = io_find_series_field(k->params.path) != NULL;
     self->output.stream.fd = -1;
-    return open_next_file(k, self);
+    return choose_size(k, self) == DANBI_OK ? open_next_file(k, self) : DANBI_FAILED;
 }
 
 static danbi_status close_writer(const kernel *k, writer *self)
@@ -75,18 +97,20 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
-static bool encode(png_structp png, png_infop info, writer *self, io_shape shape, size_t channels)
+static bool encode(png_structp png, png_infop info, writer *self, picture_size size)
 {
     static const int colours[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
                                   PNG_COLOR_TYPE_RGBA};
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_write_fn(png, &self->encoded, take_png_bytes, flush_nothing);
-    png_set_IHDR(png, info, shape.width, shape.height, 8 << is_deep, colours[channels - 1],
+    png_set_user_limits(png, picture_most_pixels, picture_most_pixels);
+    png_set_IHDR(png, info, size.width, size.height, 8 << is_deep, colours[size.channels - 1],
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, info);
-    for (size_t row = 0; row < shape.height; ++row)
-        png_write_row(png, (png_const_bytep)self->samples.data + (row * shape.width * channels << is_deep));
+    for (size_t row = 0; row < size.height; ++row)
+        png_write_row(png,
+                      (png_const_bytep)self->samples.data + (row * size.width * size.channels << is_deep));
     png_write_end(png, NULL);
     return true;
 }
@@ -108,58 +132,109 @@ static danbi_status start_image(const kernel *k, writer *self)
     return io_start_output(k, &self->output);
 }
 
-static danbi_status write_image(const kernel *k, writer *self, io_shape shape)
+static danbi_status write_image(const kernel *k, writer *self, picture_size size)
 {
     io_png_fault fault = {"out of memory"};
     png_structp png =
         png_create_write_struct(PNG_LIBPNG_VER_STRING, &fault, io_on_png_error, io_on_png_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     self->encoded.size = 0;
-    const bool is_encoded = info && encode(png, info, self, shape, k->params.channels);
+    const bool is_encoded = info && encode(png, info, self, size);
     png_destroy_write_struct(&png, &info);
     self->samples.size = 0;
     if (!is_encoded)
-        return danbi_fail(k, "cannot write %s, of %u by %u pixels: %s", self->output.stream.name, shape.width,
-                          shape.height, fault.text);
+        return danbi_fail(k, "cannot write %s, of %zu by %zu pixels: %s", self->output.stream.name,
+                          size.width, size.height, fault.text);
     const danbi_status status = start_image(k, self);
     return status == DANBI_OK ? io_write_all(k, &self->output, self->encoded.data, self->encoded.size)
                               : status;
 }
 
-danbi_status io_write_png_fire(const kernel *k)
+// Waits until the next image starts. False if there is none.
+static bool find_image(const kernel *k, picture_size *size)
 {
-    writer *self = k->state;
-    danbi_status status =
-        self && self->is_raw && !self->is_series ? io_start_output(k, &self->output) : DANBI_OK;
-    if (status != DANBI_OK)
-        return status;
-    const io_shape *next = danbi_reserve_pop(k->shape, 1);
-    if (!next) {
-        if (self && !self->output.started && danbi_run_state(k) == DANBI_RUNNING)
-            danbi_warn(k, "no image arrived, so %s is not written", self->output.stream.name);
-        return DANBI_DONE;
-    }
-    const io_shape shape = *next;
+#if io_write_png_has_shape
+    const io_shape *shape = danbi_reserve_pop(k->shape, 1);
+    if (!shape)
+        return false;
+    *size = (picture_size){shape->width, shape->height, size->channels};
     danbi_commit_pop(k->shape);
-    status = self && self->is_raw ? start_image(k, self) : DANBI_OK;
-    if (status != DANBI_OK)
-        return status;
+#else
+    (void)size;
+    size_t count;
+    if (!danbi_reserve_pop_available(k->in, 1, &count))
+        return false;
+    danbi_commit_pop_some(k->in, 0);
+#endif
+    return true;
+}
 
-    size_t count = 0;
-    for (size_t left = (size_t)shape.width * shape.height * k->params.channels; left > 0; left -= count) {
-        const item *items =
-            danbi_reserve_pop_available(k->in, smaller(left, items_per_call(sizeof(item))), &count);
-        if (!items) {
-            if (self && danbi_run_state(k) == DANBI_RUNNING)
-                danbi_warn(k, "the last image for %s lacks %zu items", self->output.stream.name, left);
-            return DANBI_DONE;
-        }
-        if (self)
-            status = self->is_raw ? io_write_all(k, &self->output, items, count * sizeof(item))
-                                  : keep_samples(k, self, items, count);
+// Takes `wanted` items, or fewer if the stream ends first, and counts up `taken`.
+static danbi_status take_pixels(const kernel *k, writer *self, size_t wanted, size_t *taken)
+{
+    for (size_t count; *taken < wanted; *taken += count) {
+        const item *items = danbi_reserve_pop_available(
+            k->in, smaller(wanted - *taken, items_per_call(sizeof(item))), &count);
+        if (!items)
+            break;
+        const danbi_status status = !self ? DANBI_OK
+                                    : self->is_raw
+                                        ? io_write_all(k, &self->output, items, count * sizeof(item))
+                                        : keep_samples(k, self, items, count);
         if (status != DANBI_OK)
             return status;
         danbi_commit_pop(k->in);
     }
-    return self && !self->is_raw ? write_image(k, self, shape) : DANBI_OK;
+    return DANBI_OK;
+}
+
+// With one side unknown, the whole stream is one picture, also if the run is stopped.
+static danbi_status write_stream(const kernel *k, writer *self, picture_size size)
+{
+    const size_t most = self->is_raw ? SIZE_MAX : picture_most_pixels * size.channels + 1;
+    size_t taken = 0;
+    const danbi_status status = take_pixels(k, self, most, &taken);
+    if (status != DANBI_OK || self->is_raw || danbi_run_state(k) == DANBI_CANCELLED)
+        return status;
+    if (taken == most)
+        return danbi_fail(k, PICTURE_HAS_NO_END);
+    const size_t rest = picture_complete(&size, taken);
+    if (rest > 0 && danbi_run_state(k) == DANBI_RUNNING)
+        danbi_warn(k, "the last %zu items for %s fill no row or column, and are left out", rest,
+                   self->output.stream.name);
+    return taken > rest ? write_image(k, self, size) : DANBI_OK;
+}
+
+danbi_status io_write_png_fire(const kernel *k)
+{
+    writer *self = k->state;
+    if (!self && !io_write_png_has_shape)
+        return IO_DISCARD(k->in);
+    danbi_status status =
+        self && self->is_raw && !self->is_series ? io_start_output(k, &self->output) : DANBI_OK;
+    if (status != DANBI_OK)
+        return status;
+    picture_size size = self ? self->size : (picture_size){.channels = k->params.channels};
+    if (!find_image(k, &size)) {
+        if (self && !self->output.started && danbi_run_state(k) == DANBI_RUNNING)
+            danbi_warn(k, "no image arrived, so %s is not written", self->output.stream.name);
+        return DANBI_DONE;
+    }
+    status = self && self->is_raw ? start_image(k, self) : DANBI_OK;
+    if (status != DANBI_OK)
+        return status;
+    if (!io_write_png_has_shape && picture_items(size) == 0)
+        return write_stream(k, self, size);
+
+    size_t taken = 0;
+    status = take_pixels(k, self, picture_items(size), &taken);
+    if (status != DANBI_OK)
+        return status;
+    if (taken < picture_items(size)) {
+        if (self && danbi_run_state(k) == DANBI_RUNNING)
+            danbi_warn(k, "the last image for %s lacks %zu items", self->output.stream.name,
+                       picture_items(size) - taken);
+        return DANBI_DONE;
+    }
+    return self && !self->is_raw ? write_image(k, self, size) : DANBI_OK;
 }

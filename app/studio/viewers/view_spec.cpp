@@ -75,7 +75,7 @@ std::vector<NumberSetting> number_settings(ViewKind kind)
     case ViewKind::spectrum:
         return {{"points", QObject::tr("Points"), &S::points, 8, 1 << 16},
                 rate,
-                {"center", QObject::tr("Centre"), &S::center, -highest_frequency, highest_frequency, false},
+                {"centre_frequency", QObject::tr("Centre"), &S::center, -highest_frequency, highest_frequency, false},
                 {"average", QObject::tr("Average"), &S::average, 1, 10000}};
     case ViewKind::histogram:
         return {{"bins", QObject::tr("Bins"), &S::bins, 4, 4096}};

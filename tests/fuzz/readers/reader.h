@@ -15,6 +15,9 @@ typedef struct reader_params {
     const char *header;
     bool index;
     const char *encoding;
+    double sample_rate, centre_frequency;
+    int64_t channels;
+    bool flat;
 } reader_params;
 
 // Each is one whole run of a kernel.

@@ -159,6 +159,11 @@ void danbi_firing_warn(danbi_firing *, const char *format, ...)
     va_end(arguments);
 }
 
+danbi_status danbi_firing_describe(danbi_firing *, size_t, const danbi_signal *)
+{
+    return DANBI_OK;
+}
+
 void danbi_port_keep_ticket(danbi_port *) {}
 
 void danbi_port_expect_items(danbi_port *, uint64_t) {}
