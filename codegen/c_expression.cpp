@@ -3,6 +3,7 @@
 #include "codegen/c_items.h"
 #include "codegen/c_text.h"
 #include "graphs/model/lookup.h"
+#include "graphs/model/types.h"
 
 namespace danbi::codegen {
 namespace {
@@ -69,6 +70,8 @@ std::string ExpressionWriter::value(const Expression &expression)
 {
     const std::vector<Expression> &operands = expression.operands;
     const bool is_real = expression.type == "f64";
+    if (std::string field = field_for(expression); !field.empty())
+        return field;
     switch (expression.kind) {
     case Kind::constant:
         if (expression.value.is_string())
@@ -158,9 +161,25 @@ std::string ExpressionWriter::call(const Expression &expression)
                        expression.operands.size() > 1 ? value(expression.operands[1]) : "0");
 }
 
+// Gives the field of `k` that already holds a parameter or its length, if there is one.
+std::string ExpressionWriter::field_for(const Expression &leaf) const
+{
+    if (!settling_ || (leaf.kind != Kind::param && leaf.kind != Kind::count))
+        return {};
+    const graphs::PlanFunction &function = plan_.functions[settling_->function];
+    for (std::size_t i = 0; function.form != graphs::Form::paper && i < function.params.size(); ++i) {
+        const Expression &held = settling_->params[i];
+        const std::string &name = function.params[i].name;
+        if (held.kind == Kind::param && held.name == leaf.name && !graphs::is_path_param(name))
+            return leaf.kind == Kind::count ? "(int64_t)k->params." + name + "_count" : "k->params." + name;
+    }
+    return {};
+}
+
 std::string ExpressionWriter::fact(const Expression &expression) const
 {
-    const auto input = graphs::find_name(function_->inputs, expression.name) - function_->inputs.data();
+    const std::vector<graphs::PlanField> &inputs = plan_.functions[settling_->function].inputs;
+    const auto input = graphs::find_name(inputs, expression.name) - inputs.data();
     if (expression.kind == Kind::knows)
         return fmt::format("danbi_knows(graph, {}, {})", input, c_property(expression.property));
     return fmt::format("{}danbi_fact(graph, {}, \"{}\", {})", expression.type == "i64" ? "(int64_t)" : "",

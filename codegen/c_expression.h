@@ -29,8 +29,9 @@ public:
     // The first item of a buffer that has a file. It sets the size_t that `count` points to.
     std::string buffer_items(const graphs::PlanBuffer &buffer, const std::string &count) const;
 
-    // Expressions that follow may read the inputs of this function, and the parameters in its `k`.
-    void enter(const graphs::PlanFunction &function) { function_ = &function; }
+    // Expressions that follow stand in this kernel's settle function, so they may read its inputs and the
+    // parameters in its `k`. Null ends that.
+    void settle(const graphs::PlanKernel *kernel) { settling_ = kernel; }
 
     // A number, a bool or a string.
     std::string value(const graphs::Expression &expression);
@@ -44,12 +45,13 @@ public:
 private:
     std::string real_arithmetic(const graphs::Expression &expression);
     std::string call(const graphs::Expression &expression);
+    std::string field_for(const graphs::Expression &leaf) const;
     std::string fact(const graphs::Expression &expression) const;
     std::string array_length(const std::string &param);
     std::string buffer_length(std::size_t index);
 
     const graphs::Plan &plan_;
-    const graphs::PlanFunction *function_ = nullptr;
+    const graphs::PlanKernel *settling_ = nullptr;
     std::string count_function_;
     std::unordered_map<std::string_view, std::size_t> buffer_indices_;
     std::unordered_map<std::string_view, std::string_view> param_types_;

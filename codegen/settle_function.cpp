@@ -9,9 +9,7 @@ namespace danbi::codegen {
 KernelWriter::KernelWriter(const graphs::PlanKernel &kernel, const graphs::PlanFunction &function,
                            ExpressionWriter &expressions, Lines &out)
     : kernel_(kernel), function_(function), expressions_(expressions), out_(out)
-{
-    expressions.enter(function);
-}
+{}
 
 void KernelWriter::assign_count(std::string_view target, const graphs::Expression &expression, int least,
                                 std::string_view what)
@@ -47,6 +45,7 @@ void KernelWriter::assign_rates(bool that_read_streams)
 
 void KernelWriter::settle()
 {
+    expressions_.settle(&kernel_);
     claim(kernel_.outer_claims);
     agree(false);
     claim(kernel_.claims);
@@ -67,6 +66,7 @@ void KernelWriter::settle()
     agree(true);
     for (std::size_t i = 0; i < kernel_.outputs.size(); ++i)
         describe(i);
+    expressions_.settle(nullptr);
 }
 
 // Gives a constant, or the name of a variable that it has just defined.

@@ -16,6 +16,9 @@ std::vector<StubShape> stub_shapes(const graphs::Plan &plan)
     for (const graphs::PlanKernel &kernel : plan.kernels) {
         StubShape &shape = *(shape_of[kernel.name] = &shapes[kernel.function]);
         shape.lacks_firings = shape.lacks_firings || !kernel.firings;
+        for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
+            if (kernel.outputs[i].described)
+                shape.described.insert(shape.function->outputs[i].name);
         for (const graphs::TicketLink &link : kernel.links)
             shape.issuers.insert(link.issuer);
         if (kernel.links.empty() && kernel.parallel && kernel.ordered && !shape.function->inputs.empty())

@@ -9,8 +9,9 @@ namespace danbi::codegen {
 
 struct StubShape {
     const graphs::PlanFunction *function = nullptr;
-    bool lacks_firings = false;    // some kernel that runs it has no `firings`
-    std::set<std::string> issuers; // inputs that must be reserved before the other ports
+    bool lacks_firings = false;      // some kernel that runs it has no `firings`
+    std::set<std::string> issuers;   // inputs that must be reserved before the other ports
+    std::set<std::string> described; // outputs that its C must describe
 
     // Ports of feedback queues that start empty. Waiting on one would deadlock, and pushing to one
     // would keep items circling for ever.

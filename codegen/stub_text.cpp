@@ -41,6 +41,7 @@ public:
     void write()
     {
         out_.gap();
+        write_init();
         if (function_.form == Form::block)
             write_block();
         else if (function_.form == Form::dynamic)
@@ -82,13 +83,28 @@ private:
             out_.add("// `{}` is on a feedback queue that starts empty, and is not used yet.", port);
     }
 
+    void write_init()
+    {
+        const bool needs_limit = function_.form == Form::block && inputs_.empty() && shape_.lacks_firings;
+        if (!needs_limit && shape_.described.empty())
+            return;
+        if (needs_limit)
+            out_.add("// Without this limit, or `firings` in the graph, a block source never ends.");
+        if (!shape_.described.empty())
+            out_.add("// If you must wait for a header, call danbi_describe in the first firing instead.");
+        out_.add("danbi_status {0}_init({0}_kernel *k)\n{{", name_);
+        if (needs_limit)
+            out_.add("    danbi_set_firings(k, {});", source_items);
+        for (const std::string &port : shape_.described)
+            out_.add(
+                "    if (danbi_describe(k, {}, &(danbi_signal){{.sample_rate = 48000, .channels = 1}}) != "
+                "DANBI_OK)\n        return DANBI_FAILED;",
+                port);
+        out_.add("    return DANBI_OK;\n}}\n");
+    }
+
     void write_block()
     {
-        if (inputs_.empty() && shape_.lacks_firings) {
-            out_.add("// Without this limit, or `firings` in the graph, a block source never ends.");
-            out_.add("danbi_status {0}_init({0}_kernel *k)\n{{", name_);
-            out_.add("    danbi_set_firings(k, {});\n    return DANBI_OK;\n}}\n", source_items);
-        }
         out_.add("// One call does n firings, and the result must not depend on n.");
         out_.add("danbi_status {0}_fire(const {0}_kernel *k, size_t n)\n{{", name_);
         out_.add("    for (size_t i = 0; i < n; ++i) {{");
@@ -202,7 +218,8 @@ std::string stub_text(const std::vector<StubShape> &shapes)
             includes.add("#include \"{}.gen.h\"", shape.function->name);
     Lines out;
     if (!includes.text().empty())
-        out.add("// The ports, parameters and buffers that the graph declares are fields of `k`.");
+        out.add("// The ports, parameters and buffers that the graph declares are fields of `k`.\n"
+                "// danbi_signal_of(k, PORT) gives a stream's sample rate and channels.");
     out.append(includes.text());
     for (const StubShape &shape : shapes)
         StubWriter(out, shape).write();

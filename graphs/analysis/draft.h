@@ -18,7 +18,8 @@ struct Draft {
     // These name inputs, which may not all exist yet: tie_to_inputs finishes them.
     struct Likeness {
         Site site;
-        std::string port, like;
+        std::string like;
+        std::size_t port = 0;
         bool is_input = false;
     };
     struct Typed {

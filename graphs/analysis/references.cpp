@@ -80,6 +80,8 @@ public:
         Bound bound{substituted(parsed, false)};
         if (bound.type() == "string")
             throw Unresolved{"quoted text can only be compared, by == and !="};
+        if (reads_streams(bound.expression)) // It is computed when its kernel is settled.
+            return bound;
         std::string fault;
         bound.value = evaluate(substituted(parsed, true), [](const std::string &) { return Value(); }, fault);
         if (!fault.empty())
@@ -227,7 +229,7 @@ Expression unless_unknown(const Scope &scope, Expression expression, const Value
     std::optional<Expression> condition = all_known(expression, needs_channels);
     if (!condition)
         return expression;
-    scope.count_pins(terms_in(*condition));
+    scope.count_pins(terms_in(*condition) / limits::manifest_terms_in_a_pin);
     Expression otherwise{.value = expression.type == "f64" ? Value(fallback.real()) : fallback,
                          .type = expression.type};
     return choice(std::move(*condition), std::move(expression), std::move(otherwise));
@@ -238,9 +240,16 @@ Bound bind_reference(const Scope &scope, const Bindings &bindings, std::string_v
 {
     std::string fault;
     try {
-        if (const auto parsed = parse_expression(text, fault)) {
+        // A manifest's arithmetic is met once for each use of its kernel, which has no say in its length.
+        const bool is_manifests = subject.draft && &bindings != &subject.draft->sheet.params;
+        std::optional<Expression> own;
+        std::optional<Expression> &parsed = is_manifests ? scope.run.parsed[std::string(text)] : own;
+        if (!parsed)
+            parsed = parse_expression(text, fault);
+        if (parsed) {
             Bound bound = Resolver(scope, bindings, subject.draft).resolve(*parsed);
-            scope.count_pins(terms_in(bound.expression) - 1);
+            scope.count_pins((terms_in(bound.expression) - 1) /
+                             (is_manifests ? limits::manifest_terms_in_a_pin : 1));
             return bound;
         }
     } catch (const Unresolved &unresolved) {

@@ -237,7 +237,8 @@ void bind_stream_keys(Draft &draft, const Port &port, const Bindings &params, bo
     draft.port_number = number;
     const Subject about = subject("like");
     if (fault.empty())
-        draft.likenesses.push_back({about.site, port.name, like, is_input});
+        draft.likenesses.push_back(
+            {about.site, like, (is_input ? draft.planned.inputs : draft.planned.outputs).size(), is_input});
     else
         scope.error(about.site, fmt::format("{}: {}", about.name, fault));
 }
@@ -246,12 +247,8 @@ void tie_to_inputs(Draft &draft)
 {
     PlanKernel &planned = draft.planned;
     const InputTies ties(draft);
-    for (const Draft::Likeness &each : draft.likenesses) {
-        const std::vector<PlanField> &ports = each.is_input ? draft.function.inputs : draft.function.outputs;
-        if (const PlanField *port = find_name(ports, each.port))
-            (each.is_input ? planned.inputs : planned.outputs)[port - ports.data()].like =
-                ties.find(each.like, each.site);
-    }
+    for (const Draft::Likeness &each : draft.likenesses)
+        (each.is_input ? planned.inputs : planned.outputs)[each.port].like = ties.find(each.like, each.site);
     add_claims(draft, ties);
     ties.check(planned.inputs);
     ties.check(planned.outputs);

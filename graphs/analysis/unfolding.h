@@ -86,7 +86,8 @@ struct Unfolding {
     std::vector<Edge> edges;
     std::vector<KernelHome> homes; // follows Plan::kernels
     std::deque<Scope> scopes;
-    std::unordered_map<std::string, Value> overridden; // by --param
+    std::unordered_map<std::string, Value> overridden;                 // by --param
+    std::unordered_map<std::string, std::optional<Expression>> parsed; // the manifests' arithmetic
 
     std::unordered_map<std::string, std::size_t> record_sizes; // 0 for one that is invalid
     std::unordered_map<std::string, FunctionUse> functions;    // by file, name, item type and constants

@@ -55,11 +55,14 @@ std::string kernel_node(const Kernel &kernel, const Interface *interface, std::o
     return node(kernel.name, label, style);
 }
 
-std::string queue_arrow(const Queue &queue, const Interface *writer)
+std::string queue_arrow(const Queue &queue, const Interface *writer, const CheckResult &checked)
 {
     std::string label = fmt::format("{} \u2192 {}", queue.from.port, queue.to.port);
     if (const ResolvedPort *port = writer ? find_name(writer->outputs, queue.from.port) : nullptr)
         label += '\n' + port->type;
+    if (const auto stream = checked.streams.find(queue.id); stream != checked.streams.end())
+        if (const std::string text = streams::stream_text(stream->second); !text.empty())
+            label += '\n' + text;
     if (!queue.initial.items().empty())
         label += fmt::format("\n{} initial", queue.initial.items().size());
     return arrow(queue.from.kernel, queue.to.kernel, label,
@@ -111,7 +114,7 @@ std::string dot_text(const Graph &graph, const CheckResult &checked,
             kernel_node(kernel, interface, tint == heat.end() ? std::nullopt : std::optional(tint->second));
     }
     for (const Queue &queue : graph.queues)
-        text += queue_arrow(queue, interfaces[queue.from.kernel]);
+        text += queue_arrow(queue, interfaces[queue.from.kernel], checked);
     return text + surroundings(graph) + "}\n";
 }
 

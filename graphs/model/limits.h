@@ -16,6 +16,7 @@ inline constexpr std::size_t value_depth = 32;
 inline constexpr std::size_t name_length = 128;
 inline constexpr std::size_t kernels = 100'000; // with every subgraph unfolded
 inline constexpr std::size_t pins = 1'000'000;  // queues, ports, parameters and terms, unfolded too
+inline constexpr std::size_t manifest_terms_in_a_pin = 8;
 inline constexpr std::size_t records = 1000;
 inline constexpr std::size_t ports = 1024; // of one kernel, with its parameters and buffers
 inline constexpr std::size_t subgraph_uses = 200'000;

@@ -15,9 +15,13 @@ void danbi::fuzz::try_input(std::string_view bytes)
     if (!expression)
         return;
 
-    const auto value_of = [](const std::string &name) { return params.contains(name) ? params.at(name) : 1; };
-    const Value value = evaluate(*expression, value_of, fault);
-    require(value.is_number() == fault.empty(), "a number, or else a fault", fault);
+    const auto leaf = [](const Expression &node, std::string &) {
+        return params.contains(node.name) ? params.at(node.name) : 1;
+    };
+    const Value value = evaluate(*expression, leaf, fault);
+    // A check refuses text in a number's place before anything is computed.
+    const bool has_text = bytes.find_first_of("'\"") != std::string_view::npos;
+    require(has_text || value.is_number() == fault.empty(), "a number, or else a fault", fault);
 
     const std::optional<Expression> grouped = parse_expression(" (" + std::string(bytes) + ") ", fault);
     require(grouped ? grouped == expression : fault.find("nested") != std::string::npos,

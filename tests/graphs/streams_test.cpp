@@ -1,4 +1,5 @@
 // How descriptions flow through a graph, and what a check says of them.
+#include "graphs/layout/dot_text.h"
 #include "graphs/model/edits.h"
 #include "tests/graphs/fixture.h"
 
@@ -123,6 +124,7 @@ TEST_F(Streams, PassThroughKernelsByTheirRatesAndKeys)
         EXPECT_EQ(carried_to("sink.in"), wanted) << push;
     }
     EXPECT_EQ(streams::stream_text(result.streams.at(graph.queues[0].id)), carried_to("middle.in"));
+    EXPECT_TRUE(contains(dot_text(graph, result), carried_to("middle.in")));
 
     const auto dynamic = [](const std::string &keys) {
         return "[[kernel]]\nname = 'middle'\ninputs = [{ name = 'in', type = 'i64' }]\n"
@@ -320,6 +322,21 @@ TEST_F(Streams, ReachIntoSubgraphsWhoseInputsMayStateTheirOwn)
     context.overrides = {"rate=11025"};
     EXPECT_EQ(problems_of(inner("sample_rate = '$rate'\nchannels = 4")), "");
     EXPECT_EQ(streams::stream_text(result.streams.at(graph.outputs[0].id)), "11.025 kHz, 4 ch");
+}
+
+TEST_F(Streams, AManifestsLongArithmeticLeavesRoomForManyKernels)
+{
+    std::string sum = "in.channels";
+    for (int i = 0; i < 60; ++i)
+        sum += " + 0";
+    folder.write("long/pack.toml", "format = 2\n" + block("k", "1, pad_after = '$(" + sum + ")'", "1"));
+    std::string text = "format = 2\n" + described("k0", "sample_rate = 8000") + block("sink", "1", "");
+    constexpr int kernels = 8500; // Counted in full, their terms would pass limits::pins.
+    for (int i = 1; i <= kernels; ++i)
+        text += library("k" + std::to_string(i), "long.k") +
+                queue("k" + std::to_string(i - 1) + ".out", "k" + std::to_string(i) + ".in");
+    EXPECT_EQ(problems_of(text + queue("k" + std::to_string(kernels) + ".out", "sink.in")), "");
+    EXPECT_EQ(carried_to("sink.in"), "8 kHz");
 }
 
 TEST_F(Streams, WrongKeysAreNamed)

@@ -219,3 +219,10 @@ def test_functions_give_the_program_what_they_give_the_check(danbi, graph):
         for refused in program.attempt(**params), exported.attempt(**params):
             assert refused.returncode == 2
             assert fault in refused.stderr
+
+
+def test_a_stub_describes_its_output(danbi, graph):
+    text = LATE.replace("header", "fresh") + show("show", "0") + queue("first.out", "show.in")
+    program = graph(PARAMS + text)
+    danbi.succeed([danbi.program, "stubs", program.graph])
+    assert shown(program.run()) == [[48000, 1, 0, 1, 0]]

@@ -79,7 +79,7 @@ Kernel manifest_entry(const Kernel &own, const Document &document, const PackTar
     Kernel entry = own;
     entry.written = {};
     entry.position.reset();
-    entry.label.clear();
+    entry.label = entry.mismatch = "";
     entry.name = target.kernel;
     entry.note = target.note;
     entry.function = own.function_name();
