@@ -79,6 +79,7 @@ void end_when_interrupted();
 
 int kernels(const KernelsArguments &arguments);
 int create(const std::string &name, bool is_pack);
+int check(const RunArguments &arguments, bool lists_streams);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
 // `socket` is that of a run to attach to, and `input` the standard input of one to start.

@@ -11,7 +11,7 @@ namespace danbi::cli {
 
 int export_to(const std::string &graph, const std::string &folder, bool as_library)
 {
-    const Runnable loaded = load_runnable(graph, {}, as_library);
+    const Runnable loaded = load_runnable(graph, {}, as_library ? Purpose::library : Purpose::inspection);
     const launch::Resources &resources = launch::resources();
     const auto result = codegen::export_project(
         loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license, resources.libraries},

@@ -1,6 +1,8 @@
 // Manifests for other programs: `danbi kernels --json`.
 #include "app/cli/library_text.h"
 
+#include "graphs/file/keys.h"
+
 #include <nlohmann/json.hpp>
 
 namespace danbi::cli {
@@ -38,16 +40,29 @@ Json field_json(const Field &field, std::initializer_list<std::pair<const char *
     return json;
 }
 
+// Gives none for a key that has its default, so that it is left out.
+Value unless_blank(const Value &value)
+{
+    return value == Value("") || value == Value(false) ? Value() : value;
+}
+
 Json port_json(const graphs::PackPort &port)
 {
-    return field_json(port,
-                      {{"count", port.count}, {"pop", port.pop}, {"peek", port.peek}, {"push", port.push}});
+    Json json = field_json(port);
+    graphs::for_each_key(port, [&](std::string_view key, const Value &value) {
+        if (!unless_blank(value).is_none())
+            json[key] = value_json(value);
+    });
+    return json;
 }
 
 Json param_json(const graphs::PackParam &param)
 {
-    Json json = field_json(
-        param, {{"value", param.value}, {"min", param.min}, {"max", param.max}, {"fixed", param.fixed}});
+    Json json = field_json(param, {{"value", param.value},
+                                   {"min", param.min},
+                                   {"max", param.max},
+                                   {"fixed", param.fixed},
+                                   {"follows", unless_blank(param.follows)}});
     if (!param.choices.empty())
         json["choices"] = param.choices;
     return json;

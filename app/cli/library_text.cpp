@@ -38,6 +38,11 @@ std::string rate_text(const Value &rate)
                                     : text.substr(text.starts_with('$'));
 }
 
+void add_sentence(std::string &note, const std::string &sentence)
+{
+    note += (note.empty() ? "" : ". ") + sentence;
+}
+
 Row port_row(const char *kind, const graphs::PackPort &port)
 {
     std::vector<std::string> details;
@@ -45,22 +50,31 @@ Row port_row(const char *kind, const graphs::PackPort &port)
          {std::pair{"count", &port.count}, {"pop", &port.pop}, {"peek", &port.peek}, {"push", &port.push}})
         if (!rate->is_none())
             details.push_back(fmt::format("{} {}", key, rate_text(*rate)));
+    std::string note = port.note;
+    if (!port.pad_before.is_none() || !port.pad_after.is_none())
+        add_sentence(note, "Padded with zeros");
+    if (port.max_channels.is_integer())
+        add_sentence(note, port.max_channels.integer() == 1
+                               ? "One channel only"
+                               : fmt::format("At most {} channels", port.max_channels.integer()));
     return {kind, port.count.is_none() ? port.name : fmt::format("{0}0, {0}1...", port.name), port.type,
-            fmt::to_string(fmt::join(details, ", ")), port.note};
+            fmt::to_string(fmt::join(details, ", ")), note};
 }
 
 Row param_row(const graphs::PackParam &param)
 {
     std::string note = param.note;
-    const auto add = [&](const std::string &sentence) { note += (note.empty() ? "" : ". ") + sentence; };
+    const auto add = [&](const std::string &sentence) { add_sentence(note, sentence); };
     if (!param.choices.empty() && !param.names_a_type())
         add("One of " + param.choices_text());
     if (param.min.is_number() && param.max.is_number())
         add(fmt::format("From {} to {}", value_text(param.min), value_text(param.max)));
     else if (param.min.is_number() || param.max.is_number())
         add(param.min.is_number() ? "At least " + value_text(param.min) : "At most " + value_text(param.max));
-    return {param.fixed ? "fixed" : "parameter", param.name, param.type,
-            param.value.is_none() ? "required" : "= " + value_text(param.value), note};
+    std::string detail = param.value.is_none() ? "required" : "= " + value_text(param.value);
+    if (!param.follows.empty())
+        detail = "= " + param.follows + (param.value.is_none() ? "" : ", or else " + value_text(param.value));
+    return {param.fixed ? "fixed" : "parameter", param.name, param.type, detail, note};
 }
 
 std::vector<Row> rows_of(const PackKernel &kernel)

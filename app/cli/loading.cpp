@@ -62,7 +62,7 @@ void require_files(const graphs::Plan &plan, const std::string &file, int status
 
 } // namespace
 
-Loaded load_checked(const std::string &file, const std::vector<std::string> &params)
+Loaded load_with_problems(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
 {
     graphs::ReadResult read = graphs::load_graph(file);
     graphs::CheckContext context(file, launch::resources().packs);
@@ -70,10 +70,19 @@ Loaded load_checked(const std::string &file, const std::vector<std::string> &par
     graphs::CheckResult checked =
         read.graph ? graphs::check(*read.graph, context) : graphs::CheckResult{.problems = {read.problem}};
     for (const graphs::Problem &problem : checked.problems)
-        say(graphs::to_string(problem));
-    if (!checked.plan)
+        if (purpose != Purpose::running || !checked.plan || !problem.is_told_by_program)
+            say(graphs::to_string(problem));
+    if (!read.graph)
         throw Refusal();
     return {std::move(*read.graph), std::move(checked)};
+}
+
+Loaded load_checked(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
+{
+    Loaded loaded = load_with_problems(file, params, purpose);
+    if (!loaded.checked.plan)
+        throw Refusal();
+    return loaded;
 }
 
 graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::string> &params)
@@ -99,10 +108,10 @@ graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::
     return std::move(*checked.plan);
 }
 
-Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, bool is_library)
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
 {
-    auto [graph, checked] = load_checked(file, params);
-    if (checked.plan->is_subgraph && !is_library)
+    auto [graph, checked] = load_checked(file, params, purpose);
+    if (checked.plan->is_subgraph && purpose != Purpose::library)
         throw Refusal(
             file + " has ports of its own, so it runs only inside a graph that uses it, or in a program that "
                    "links what `danbi export --library` writes");

@@ -10,11 +10,18 @@ namespace danbi::cli {
 
 struct Loaded {
     graphs::Graph graph;
-    graphs::CheckResult checked; // It has a plan.
+    graphs::CheckResult checked;
 };
 
-// `params` are the values of --param.
-Loaded load_checked(const std::string &file, const std::vector<std::string> &params = {});
+// A graph that is about to run leaves the warnings about its streams to its program, which would repeat them.
+// Only a library may have ports of its own.
+enum class Purpose { inspection, running, library };
+
+// `params` are the values of --param. The first gives a plan, and the second also a graph that has errors.
+Loaded load_checked(const std::string &file, const std::vector<std::string> &params = {},
+                    Purpose purpose = Purpose::inspection);
+Loaded load_with_problems(const std::string &file, const std::vector<std::string> &params,
+                          Purpose purpose = Purpose::inspection);
 
 // For a pack.toml, gives the plan of a subgraph that uses each of the pack's kernels.
 graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::string> &params = {});
@@ -24,9 +31,8 @@ struct Runnable {
     std::vector<codegen::GeneratedFile> files; // see codegen/graph_files.h
 };
 
-// Only a library may have ports of its own.
 Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {},
-                       bool is_library = false);
+                       Purpose purpose = Purpose::inspection);
 
 // Gives empty statistics for an empty name.
 launch::RunStats load_stats(const std::string &file);

@@ -128,12 +128,11 @@ private:
 
     void add_check()
     {
-        CLI::App *command = add("check", "Report every problem of a graph", [&] {
-            load_graph_or_pack(run_.graph, run_.params);
-            return success;
-        });
+        CLI::App *command =
+            add("check", "Report every problem of a graph", [&] { return check(run_, lists_streams_); });
         add_graph(command);
         add_params(command);
+        command->add_flag("--streams", lists_streams_, "List what each queue is known to carry");
     }
 
     CLI::Option *pass_on(CLI::App *command, const runtime::RunFlag &flag)
@@ -334,6 +333,7 @@ private:
     std::function<int()> action_;
     std::string folder_, socket_, input_;
     bool as_library_ = false;
+    bool lists_streams_ = false;
     std::vector<std::string> graphs_;
     bool only_check_ = false;
     RunArguments run_;

@@ -75,7 +75,7 @@ void end_when_interrupted()
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
-    const Runnable graph = load_runnable(arguments.graph, arguments.params);
+    const Runnable graph = load_runnable(arguments.graph, arguments.params, Purpose::running);
     if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty())
         throw Refusal("--ranks needs " + lacking);
     try {

@@ -1,6 +1,8 @@
 """Descriptions and the functions of $( ) in the running program, which must agree with `danbi check`."""
 
+import json
 import math
+import re
 
 import pytest
 from harness import queue, use
@@ -156,7 +158,7 @@ def test_the_program_settles_and_reports_as_the_check_does(danbi, graph, first):
     warned = program.attempt(other=0, typed=8000)
     assert shown(warned.stdout) == [[4000, 2, 2000, 2, 4]]
     warning = "'thin' takes sample_rate = 8000 from its parameters, but the stream at 'in' is 48 kHz, 2 ch"
-    assert warning in warned.stderr
+    assert warned.stderr.count(warning) == 1
     assert "Compiling" not in warned.stderr
 
     for params, message in [
@@ -226,3 +228,25 @@ def test_a_stub_describes_its_output(danbi, graph):
     program = graph(PARAMS + text)
     danbi.succeed([danbi.program, "stubs", program.graph])
     assert shown(program.run()) == [[48000, 1, 0, 1, 0]]
+
+
+def test_check_lists_what_is_known_without_running(danbi, graph):
+    def listed(first, *flags):
+        result = danbi.command("check", "--streams", graph(combining(first)).graph, *flags)
+        return result.returncode, [re.split(r" {2,}", line) for line in result.stdout.decode().splitlines()]
+
+    status, rows = listed(STATED, "--param", "other=0")
+    assert status == 0
+    assert ["second.out", "sum.in1", "unknown"] in rows
+    assert ["thin.out", "show.in", "24 kHz, 2 ch, centre 12 kHz"] in rows
+    assert ["thin.channels", "2", "first"] in rows
+    assert ["thin.channels", "known when it runs", "first"] in listed(LATE)[1]
+    status, rows = listed(STATED)
+    assert (status, rows[1]) == (2, ["first.out", "sum.in0", "48 kHz, 2 ch"])
+
+
+def test_a_packs_listing_says_what_follows(danbi, graph):
+    assert "= in.channels, or else 1" in danbi.command("kernels", "own.thin").stdout.decode()
+    thin = json.loads(danbi.command("kernels", "--json", "own").stdout)["packs"][0]["kernels"][1]
+    assert (thin["inputs"][0]["max_channels"], thin["outputs"][0]["like"]) == (4, "in")
+    assert thin["params"][1]["follows"] == "in.channels"
