@@ -216,7 +216,7 @@ def test_functions_give_the_program_what_they_give_the_check(danbi, graph):
     exported = program.exported()
     for params, fault in [
         ({"x": -1}, "needs sqrt(-1), which has no finite value"),
-        ({"x": 0}, "needs log(0), which has no finite value"),
+        ({"x": 0.5, "n": -2000}, "needs pow(0.5, -2000), which has no finite value"),
     ]:
         for refused in program.attempt(**params), exported.attempt(**params):
             assert refused.returncode == 2
