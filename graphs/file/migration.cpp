@@ -102,7 +102,7 @@ const std::vector<MigrationRule> &migration_rules()
         {"io.read_audio", if_set("rate", write_out("check_sample_rate", true))},
         {"io.write_audio", if_set("like_path", renamed("rate", "fallback_sample_rate"))},
         {"io.write_audio", if_set("like_path", renamed("channels", "fallback_channels"))},
-        {"io.write_audio", dropped("like_path")},
+        {"io.write_audio", renamed("like_path", "fallback_path")},
         {"io.read_audio io.write_audio", renamed("rate", "sample_rate")},
         {"io.read_csv io.read_npy io.write_npy", write_out("flat", true)},
         {"io.write_csv io.write_numbers", write_out("columns", 1)},

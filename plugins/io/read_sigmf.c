@@ -183,7 +183,7 @@ static void convert(const sigmf_datatype *type, char *bytes, item *items, size_t
     for (size_t i = 0; i < numbers; ++i) {                                                                   \
         T number;                                                                                            \
         memcpy(&number, bytes + i * sizeof number, sizeof number);                                           \
-        parts[i] = ((real)number - middle) * step;                                                           \
+        parts[i] = IS_INTEGER(T) ? ((real)number - middle) * step : (real)number;                            \
     }
     SIGMF_FOR_NUMBER(type, SCALE)
     for (size_t i = count; IS_COMPLEX(item) && !type->is_complex && i-- > 0;)

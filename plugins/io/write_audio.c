@@ -8,6 +8,7 @@ typedef io_write_audio_in_item item;
 #include "sound/encode_mp3.h"
 #include "sound/encode_ogg.h"
 #include "sound/encode_pcm.h"
+#include "sound/reader.h"
 #include "state.h"
 
 typedef struct sound_format {
@@ -76,11 +77,35 @@ static danbi_status choose_format(const kernel *k, writer *self)
     return DANBI_OK;
 }
 
+// Only a regular file can be read here and by the graph's reader too. Its layout serves if the stream leaves
+// something open, and contradicts it in nothing.
+static danbi_status consult_fallback_file(const kernel *k, int64_t *channels, double *rate)
+{
+    const char *path = k->params.fallback_path;
+    const danbi_signal *in = danbi_signal_of(k, in);
+    struct stat status;
+    if ((in->channels > 0 && in->sample_rate > 0) || !*path || strcmp(path, "-") == 0 ||
+        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return DANBI_OK;
+    sound_reader file = {0};
+    const bool is_read =
+        io_open_input(k, &file.in.stream, path) == DANBI_OK && sound_open(k, &file) == DANBI_OK;
+    if (is_read && (in->channels == 0 || in->channels == (size_t)file.in.channels) &&
+        (in->sample_rate == 0 || in->sample_rate == (double)file.in.rate * file.in.channels)) {
+        *channels = file.in.channels;
+        *rate = file.in.rate;
+    }
+    sound_close(k, &file);
+    return is_read ? DANBI_OK : DANBI_FAILED;
+}
+
 static danbi_status choose_layout(const kernel *k, sound_sink *out)
 {
     const char *name = out->output.stream.name;
-    const int64_t channels = k->params.channels;
-    const double rate = k->params.sample_rate;
+    int64_t channels = k->params.channels;
+    double rate = k->params.sample_rate;
+    if (consult_fallback_file(k, &channels, &rate) != DANBI_OK)
+        return DANBI_FAILED;
     if (channels > 1024)
         return danbi_fail(k, "cannot write %s: it would have %lld channels, and 1024 is the most", name,
                           (long long)channels);

@@ -110,6 +110,23 @@ def test_format_1_sound_graphs(danbi):
     assert result.returncode == 1 and "the graph needs 48000" in result.stderr
 
 
+def test_a_format_1_writer_falls_back_on_its_model(danbi):
+    (danbi.folder / "model.wav").write_bytes(sound(STEREO, "WAV", rate=44_100))
+    writer = ("io.write_audio", {"like_path": "$model", "rate": 8000})
+    reader = ("io.read", references("sample_rate", "channels"))
+    program = pipeline(
+        danbi, "i16", reader, writer, file_format=1, model="model.wav", sample_rate=0, channels=0
+    )
+    for params, expected in [
+        ({}, (44_100, 2)),
+        ({"sample_rate": 88_200}, (44_100, 2)),
+        ({"sample_rate": 44_100}, (44_100, 1)),
+        ({"channels": 3}, (8000, 3)),
+        ({"model": "-"}, (8000, 1)),
+    ]:
+        assert layout(program.run(**params)) == expected
+
+
 def test_an_array_keeps_its_shape(danbi):
     program = pipeline(danbi, "u8", ("io.read_npy", references("flat")), "io.write_npy", flat=False)
     for shape, expected in [

@@ -195,12 +195,12 @@ def test_a_bad_recording_fails_and_replaces_nothing(danbi):
         (metadata(trailing_bytes=len(data) + 1), "it is truncated"),
         (metadata(sha512=hashlib.sha512(data).hexdigest()), "does not have the checksum"),
     ]:
-        save(danbi, data[::-1], meta)
+        save(danbi, SAMPLES[::-1].tobytes(), meta)
         result = program.attempt()
         assert result.returncode == 1 and cause in result.stderr, result.stderr
         assert output(danbi) == data and (danbi.folder / "out.sigmf-meta").read_bytes() == old_meta
     program.run(checksum=False)
-    assert output(danbi) == data[::-1]
+    assert output(danbi) == SAMPLES[::-1].tobytes()
     assert "must be cf32 or cf64" in copying(danbi, "f32").attempt().stderr
     for params, cause in [
         ({"input": "-"}, "two files"),
