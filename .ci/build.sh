@@ -7,7 +7,7 @@ build_dir=${root:?}/build
 configure() {
     local flags=() option
     if [[ ! -f $build_dir/CMakeCache.txt ]]; then
-        flags+=(-G Ninja -DDANBI_TESTS=OFF)
+        flags+=(-G Ninja -DDANBI_TESTS=OFF ${DANBI_BATCH_SIZE:+"-DCMAKE_UNITY_BUILD_BATCH_SIZE=$DANBI_BATCH_SIZE"})
         if command -v mold >/dev/null; then
             flags+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold)
         fi

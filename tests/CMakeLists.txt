@@ -13,6 +13,7 @@ function(danbi_add_test name)
 endfunction()
 
 # danbi_add_python_tests(SUITE) makes each test_NAME.py of the folder one test, named SUITE.NAME.
+# A COST makes long tests start first, even where ctest has not timed them yet.
 find_program(DANBI_PYTHON python3 HINTS /usr/bin REQUIRED) # the system's own sees the system's packages
 function(danbi_add_python_tests suite)
     file(GLOB files CONFIGURE_DEPENDS test_*.py)
@@ -20,7 +21,7 @@ function(danbi_add_python_tests suite)
         string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
         add_test(NAME ${suite}.${name} COMMAND ${DANBI_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
         set_tests_properties(${suite}.${name} PROPERTIES
-            TIMEOUT 900 ENVIRONMENT "DANBI_BUILD_DIR=${PROJECT_BINARY_DIR};OPENBLAS_NUM_THREADS=1")
+            COST 10 TIMEOUT 900 ENVIRONMENT "DANBI_BUILD_DIR=${PROJECT_BINARY_DIR};OPENBLAS_NUM_THREADS=1")
     endforeach()
 endfunction()
 

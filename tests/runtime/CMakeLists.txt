@@ -34,7 +34,7 @@ foreach(variant _address _thread)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     set_target_properties(${name} danbi_test_graph${variant} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     add_test(NAME runtime${variant}_sanitizer COMMAND ${name} --gtest_brief=1)
-    set_tests_properties(runtime${variant}_sanitizer PROPERTIES TIMEOUT 900)
+    set_tests_properties(runtime${variant}_sanitizer PROPERTIES COST 20 TIMEOUT 900)
 endforeach()
 
 # The public headers are C too; the C++ tests above include them all.

@@ -8,7 +8,7 @@ function(danbi_add_random_graphs variant count)
         set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
     add_test(NAME random_graphs${variant} COMMAND ${name} ${count})
-    set_tests_properties(random_graphs${variant} PROPERTIES TIMEOUT 900)
+    set_tests_properties(random_graphs${variant} PROPERTIES COST 20 TIMEOUT 900)
 endfunction()
 
 danbi_add_random_graphs("" 1000)
