@@ -5,6 +5,8 @@
 #include "codegen/export_names.h"
 #include "codegen/host_api.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -79,10 +81,10 @@ void add_program(Lines &out, const Program &program)
 {
     out.add("\n{}", program.is_library ? "add_library(danbi_program SHARED" : "add_executable(danbi_program");
     for (const GeneratedFile &file : program.files)
-        if (file.name.ends_with(".c"))
+        if (file.name.ends_with(".c") && file.name != loops_file)
             out.add("    generated/{}", file.name);
     for (const KernelUnit &unit : program.units)
-        if (!needs_own_target(unit))
+        if (!needs_own_target(unit) && !unit.is_fused)
             out.add("    {}", cmake_string(unit.source.string()));
     out.add(")\ntarget_link_libraries(danbi_program PRIVATE danbi_settings danbi_runtime)");
     out.add("# The wiring runs once, and optimising it would only slow the build.");
@@ -100,7 +102,32 @@ void add_own_target(Lines &out, const KernelUnit &unit)
     for (const std::string &flag : unit.flags)
         out.add("target_compile_options({} PRIVATE {})", target, flag);
     out.add("target_link_libraries({} PRIVATE danbi_settings)", target);
-    out.add("target_link_libraries(danbi_program PRIVATE {})", target);
+    if (!unit.is_fused)
+        out.add("target_link_libraries(danbi_program PRIVATE {})", target);
+}
+
+void add_fused_object(Lines &out, const Program &program)
+{
+    std::string targets = "danbi_loops";
+    out.add("\n# The loops get their kernels' code inlined when a script joins them into one object.");
+    out.add("add_library(danbi_loops OBJECT\n    generated/{}", loops_file);
+    for (const KernelUnit &unit : program.units) {
+        if (unit.is_fused && needs_own_target(unit))
+            targets += " danbi_kernel_" + version_name(unit);
+        else if (unit.is_fused)
+            out.add("    {}", cmake_string(unit.source.string()));
+    }
+    out.add(")\ntarget_link_libraries(danbi_loops PRIVATE danbi_settings)");
+    out.add("set(fused_targets {})\nset(fused_objects)\nforeach(target IN LISTS fused_targets)", targets);
+    out.add("    target_compile_options(${{target}} PRIVATE {})", fmt::join(program.fusing_flags, " "));
+    out.add("    list(APPEND fused_objects $<TARGET_OBJECTS:${{target}}>)\nendforeach()");
+    out.add("separate_arguments(c_flags UNIX_COMMAND \"${{CMAKE_C_COMPILER_ARG1}} ${{CMAKE_C_FLAGS}}\")");
+    out.add("set(fused \"${{PROJECT_BINARY_DIR}}/CMakeFiles/fused$<CONFIG>.o\")");
+    out.add("add_custom_command(OUTPUT ${{fused}} DEPENDS ${{fused_targets}} ${{fused_objects}}");
+    out.add("    COMMAND sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\" ${{CMAKE_C_COMPILER}} ${{c_flags}}",
+            link_script);
+    out.add("        ${{fused_objects}} -o ${{fused}}\n    COMMAND_EXPAND_LISTS VERBATIM)");
+    out.add("target_sources(danbi_program PRIVATE ${{fused}})");
 }
 
 void add_program_name(Lines &out, ExportFiles &files, const std::string &name)
@@ -158,6 +185,8 @@ void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program
     for (const KernelUnit &unit : program.units)
         if (needs_own_target(unit))
             add_own_target(out, unit);
+    if (!program.fusing_flags.empty())
+        add_fused_object(out, program);
     if (program.is_library)
         add_library_settings(out, library_name(plan));
     else

@@ -66,9 +66,14 @@ link_libraries := $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
 link_command := $(CXX) $(SHARED_LINK) -pthread $(CXXFLAGS) $(LDFLAGS)
 
 RUNTIME_OBJECTS := $(RUNTIME_PARTS:%=$(OBJECTS)/runtime_%.o)
+LINKED_OBJECTS := $(filter-out $(FUSED_OBJECTS),$(KERNEL_OBJECTS)) $(if $(FUSED_OBJECTS),$(OBJECTS)/fused.o)
 
-$(PROGRAM): $(RUNTIME_OBJECTS) $(KERNEL_OBJECTS) $(OBJECTS)/link.settings
+$(PROGRAM): $(RUNTIME_OBJECTS) $(LINKED_OBJECTS) $(OBJECTS)/link.settings
 	$(link_command) -o $@ $(filter %.o,$^) $(link_libraries)
+
+# The loops get their kernels' code inlined here.
+$(OBJECTS)/fused.o: $(FUSED_OBJECTS)
+	$(LOOP_LINKER) $(CC) $(SHARED_FLAGS) $(CFLAGS) $^ -o $@
 
 kernels: $(KERNEL_OBJECTS)
 
@@ -129,20 +134,27 @@ void add_library(Lines &out, const graphs::Plan &plan)
 }
 
 // One source may be compiled several times, so `object` tells its versions apart.
-void add_object(Lines &out, const std::string &object, const std::string &source, const std::string &flags)
+void add_object(Lines &out, const std::string &object, const std::string &source, std::string flags,
+                bool is_fused)
 {
     const std::string target = fmt::format("$(OBJECTS)/{}.o", object);
     out.add("\nKERNEL_OBJECTS += {0}\n{0}: {1}", target, source);
+    if (is_fused) {
+        out.add("FUSED_OBJECTS += {}", target);
+        flags += " $(FUSING_FLAGS)";
+    }
     if (!flags.empty())
         out.add("{}: OWN_FLAGS :={}", target, flags);
 }
 
 void add_objects(Lines &out, const Program &program)
 {
-    out.add("KERNEL_OBJECTS :=\nOWN_FLAGS :=");
+    out.add("KERNEL_OBJECTS :=\nFUSED_OBJECTS :=\nOWN_FLAGS :=");
+    if (!program.fusing_flags.empty())
+        out.add("FUSING_FLAGS := {}", fmt::join(program.fusing_flags, " "));
     for (const GeneratedFile &file : program.files)
         if (const std::string source = "generated/" + file.name; source.ends_with(".c"))
-            add_object(out, source, source, file.name == "wiring.c" ? " -O0" : "");
+            add_object(out, source, source, file.name == "wiring.c" ? " -O0" : "", file.name == loops_file);
     for (const KernelUnit &unit : program.units) {
         std::string flags;
         if (!unit.header_folder.empty())
@@ -152,7 +164,8 @@ void add_objects(Lines &out, const Program &program)
         for (const std::string &flag : unit.flags)
             flags += ' ' + flag;
         const std::string source = unit.source;
-        add_object(out, flags.empty() ? source : source + '-' + version_name(unit), source, flags);
+        add_object(out, flags.empty() ? source : source + '-' + version_name(unit), source, flags,
+                   unit.is_fused);
     }
 }
 
@@ -169,7 +182,7 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program, cons
         add_program(out, exported_program_name(plan));
     out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
-    out.add("KERNEL_LAUNCHER := sh runtime/{}", compile_script);
+    out.add("KERNEL_LAUNCHER := sh runtime/{}\nLOOP_LINKER := sh runtime/{}", compile_script, link_script);
     for (const auto &[name, part] : runtime)
         if (!part.flags.empty())
             out.add("{}_FLAGS := {}", name, fmt::join(part.flags, " "));

@@ -5,6 +5,7 @@
 #include "codegen/header.h"
 #include "codegen/host_api.h"
 #include "codegen/library_code.h"
+#include "codegen/loop_code.h"
 #include "codegen/wiring.h"
 
 #include <algorithm>
@@ -63,6 +64,22 @@ void add_headers(std::vector<GeneratedFile> &files, KernelUnit &unit, const Plan
     }
 }
 
+// Files that were compiled apart may each see the same items as another type, so aliasing must not be strict.
+// GCC inlines only between functions that agree on whether integers wrap around.
+void add_loops(Program &program, const Plan &plan, const Symbols &symbols, const Fusion &fusion)
+{
+    program.files.push_back({std::string(loops_file), loops_file_text(plan, symbols, fusion)});
+    program.fusing_flags = {"-DDANBI_FUSED", "-fno-strict-aliasing", "-fno-semantic-interposition"};
+    bool wraps = false;
+    for (KernelUnit &unit : program.units) {
+        unit.is_fused =
+            std::ranges::any_of(unit.functions, [&](std::size_t i) { return fusion.is_inlined[i]; });
+        wraps = wraps || (unit.is_fused && std::ranges::count(unit.flags, "-fwrapv") > 0);
+    }
+    if (wraps)
+        program.fusing_flags.emplace_back("-fwrapv");
+}
+
 // One string for each file, with a literal for each of its lines.
 std::string carried_text(std::span<const GeneratedFile> graph_files)
 {
@@ -112,12 +129,15 @@ Program generate_program(const Plan &plan, std::span<const std::string> defaults
                          std::span<const GeneratedFile> graph_files)
 {
     const Symbols symbols = choose_symbols(plan);
-    Program program{.files = wiring_files(plan, symbols), .units = group_into_units(plan)};
+    const Fusion fusion = choose_fusion(plan);
+    Program program{.files = wiring_files(plan, symbols, fusion), .units = group_into_units(plan)};
     program.files.push_back({"main.c", main_text(defaults, !graph_files.empty())});
     if (!graph_files.empty())
         program.files.push_back({"graph.inc", carried_text(graph_files)});
     for (KernelUnit &unit : program.units)
         add_headers(program.files, unit, plan, symbols);
+    if (!fusion.codes.empty())
+        add_loops(program, plan, symbols, fusion);
     return program;
 }
 
@@ -163,7 +183,7 @@ std::string header_text(const Plan &plan, std::size_t function)
 
 std::string wiring_text(const Plan &plan)
 {
-    return wiring_files(plan, choose_symbols(plan)).front().text;
+    return wiring_files(plan, choose_symbols(plan), choose_fusion(plan)).front().text;
 }
 
 } // namespace danbi::codegen

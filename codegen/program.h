@@ -25,13 +25,20 @@ struct KernelUnit {
     std::vector<std::string> forced_headers; // included before its first line
 
     std::vector<std::string> flags; // after kernel_flags()
+    bool is_fused = false;          // A loop inlines its code.
 };
 
 struct Program {
     std::vector<GeneratedFile> files; // every name that ends in ".c" is compiled
     std::vector<KernelUnit> units;
     bool is_library = false;
+
+    // If there is a loops_file, it and the fused units are compiled with these flags too, and link_script
+    // joins them into one object. A builder may also treat them like all other files.
+    std::vector<std::string> fusing_flags;
 };
+
+constexpr std::string_view loops_file = "loops.c";
 
 // `defaults` and `graph_files` are compiled into main.c. Without them, no parameter's value is anywhere in
 // the program.
@@ -49,6 +56,7 @@ std::span<const std::string_view> kernel_flags();
 
 // The script in the runtime's folder through which `sh` runs the compiler on a kernel.
 constexpr std::string_view compile_script = "compile_kernel.sh";
+constexpr std::string_view link_script = "link_loops.sh"; // This one lies beside it.
 
 // The plan's name, made fit to be a file's name.
 std::string program_name(const graphs::Plan &plan);

@@ -5,6 +5,7 @@
 #include "codegen/descriptor.h"
 #include "codegen/header.h"
 #include "codegen/library_code.h"
+#include "codegen/loop_code.h"
 #include "codegen/settle_function.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
@@ -34,8 +35,9 @@ struct Array {
 
 class WiringWriter {
 public:
-    WiringWriter(const graphs::Plan &plan, const Symbols &symbols)
+    WiringWriter(const graphs::Plan &plan, const Symbols &symbols, const Fusion &fusion)
         : plan_(plan),
+          fusion_(fusion),
           prefixes_(symbols.prefixes),
           scope_(symbols.wiring),
           expressions_(plan, scope_.claim("array_length"))
@@ -79,8 +81,9 @@ private:
                 c_string(plan_.name));
         const bool runs_readers = std::ranges::any_of(
             plan_.buffers, [](const graphs::PlanBuffer &buffer) { return buffer.reader.has_value(); });
-        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n#include <danbi/settling.h>\n",
-                runs_readers ? "library" : "program");
+        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n#include <danbi/settling.h>{}",
+                runs_readers ? "library" : "program",
+                fusion_.codes.empty() ? "\n" : "\n#include <danbi/loop.h>\n");
         std::vector<std::string> undeclared_types;
         for (std::size_t i = 0; i < plan_.functions.size(); ++i) {
             if (plan_.functions[i].form == Form::paper)
@@ -153,6 +156,7 @@ private:
         code_.gap();
         code_.add("static void {}(danbi_graph *graph)\n{{", adder);
         add_spec(kernel, prefix);
+        code_.append(cycle_hints(fusion_, static_cast<std::size_t>(&kernel - plan_.kernels.data())));
         const auto is_set_here = [](const auto &...values) {
             return (... || (values && !reads_streams(*values)));
         };
@@ -343,6 +347,7 @@ private:
         for (const PlanKernel &kernel : plan_.kernels)
             for (const graphs::TicketLink &link : kernel.links)
                 add_ticket(kernel, link);
+        code_.append(loop_offers(plan_, fusion_));
         code_.add("}}");
         return wire;
     }
@@ -368,6 +373,7 @@ private:
     }
 
     const graphs::Plan &plan_;
+    const Fusion &fusion_;
     const std::vector<std::string> &prefixes_;
     Scope scope_;
     ExpressionWriter expressions_;
@@ -380,9 +386,10 @@ private:
 
 } // namespace
 
-std::vector<GeneratedFile> wiring_files(const graphs::Plan &plan, const Symbols &symbols)
+std::vector<GeneratedFile> wiring_files(const graphs::Plan &plan, const Symbols &symbols,
+                                        const Fusion &fusion)
 {
-    return WiringWriter(plan, symbols).write();
+    return WiringWriter(plan, symbols, fusion).write();
 }
 
 } // namespace danbi::codegen

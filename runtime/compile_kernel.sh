@@ -6,16 +6,26 @@
 # body but not in its tail, so a result would depend on where a batch ends. No flag turns off only that: -mno-fma
 # makes fmaf a slow call and refuses intrinsics, and -fno-tree-vectorize slows every loop. So only a file whose
 # code has such an instruction is compiled again.
+#
+# With -DDANBI_FUSED, the object is for link_loops.sh, which optimises it together with others.
 
 object=
 previous=
+is_fused=
 for word; do
+    [ "$word" != -DDANBI_FUSED ] || is_fused=yes
     [ "$previous" != -o ] || object=$word
     previous=$word
 done
 
-# With link-time optimisation, the object would hold no code to look at.
-set -- "$@" -fno-lto
+# With link-time optimisation alone, the object would hold no code to look at.
+if [ -z "$is_fused" ]; then
+    set -- "$@" -fno-lto
+elif "$@" --version | grep -q 'clang version'; then
+    exec "$@" -flto -Xclang -disable-llvm-passes
+else
+    set -- "$@" -flto -ffat-lto-objects
+fi
 "$@" || exit
 if [ ! -f "$object" ] || grep -q 'clang version' "$object"; then
     exit 0

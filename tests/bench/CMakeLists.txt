@@ -24,6 +24,7 @@ danbi_add_benchmark_program(danbi_bench
     commands.cpp
     comparison.cpp
     curves.cpp
+    cycles.cpp
     examples.cpp
     floats.cpp
     goals.cpp
@@ -44,6 +45,7 @@ add_dependencies(danbi_bench danbi plain_driver)
 add_library(plain_driver STATIC plain/calls.cpp plain/loop.cpp)
 target_include_directories(plain_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_SOURCE_DIR}/runtime/src)
 
+danbi_add_peer(c_loop)
 danbi_add_peer(plain_loop)
 danbi_add_peer(threads)
 if(TBB_FOUND)

@@ -23,6 +23,11 @@ void ten_times_the_graph();
 void five_multiplies();
 void three_filters();
 
+// cycles.cpp
+void one_pole_filter();
+void phase_locked_loop();
+void dynamic_cycle();
+
 // examples.cpp
 void gzip_beside_pigz();
 void mergesort_beside_tbb();

@@ -118,10 +118,15 @@ void five_multiplies()
                              return with_checksum(run_graph("multiply", workers, items), items);
                          }});
     };
-    const auto costs = compare(
-        "Five float multiplies", "ns a sample",
-        {ours(1), ours(2), per_item(best_of_blocked_tbb()), per_item(best_of_gnu_radio("multiply", home))});
-    goal("Speed over oneTBB blocked by hand", costs[2] / costs[1], at_least(1, "x"));
+    const Job in_c{"One fused loop in C", [](std::uint64_t items) {
+                       return with_checksum(
+                           timed_peer({built_program("c_loop"), to_string(items), "multiply"}), items);
+                   }};
+    const auto costs = compare("Five float multiplies", "ns a sample",
+                               {ours(1), ours(2), per_item(best_of_blocked_tbb()),
+                                per_item(best_of_gnu_radio("multiply", home)), per_item(in_c)});
+    goal("Speed over one fused loop in C, 1 worker", costs[4] / costs[0], at_least(0.8, "x"));
+    goal("Speed over oneTBB blocked by hand", costs[2] / costs[1], at_least(2, "x"));
     goal("Speed over GNU Radio", costs[3] / costs[1], at_least(15, "x"));
     goal_of_second_worker(costs[0], costs[1]);
 }

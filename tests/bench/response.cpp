@@ -15,7 +15,7 @@ namespace {
 // A copy of the graph that shifts bytes, with a compile cache that has seen nothing.
 class ShiftGraph {
 public:
-    ShiftGraph()
+    explicit ShiftGraph(std::string graph = "shift.danbi") : graph_(std::move(graph))
     {
         std::filesystem::copy(test::source_folder() / "tests/bench/graphs/shift", folder_.path());
         kernel_ = folder_.read("shift.c");
@@ -28,7 +28,7 @@ public:
     double at_first_output(const std::function<double(pid_t)> &measure) const
     {
         const std::string expected(1, static_cast<char>('A' + distance_));
-        test::Command run(danbi_run(folder_ / "shift.danbi", 2),
+        test::Command run(danbi_run(folder_ / graph_, 2),
                           {.input = "A", .environment = {"XDG_CACHE_HOME=" + (folder_ / "cache").string()}});
         const bool answered = run.wait_for_output(expected);
         const double cost = answered ? measure(run.pid()) : 0;
@@ -44,6 +44,7 @@ public:
     }
 
 private:
+    std::string graph_;
     test::TempFolder folder_;
     std::string kernel_;
     int distance_ = 1;
@@ -79,14 +80,20 @@ void start_of_a_built_graph()
 
 void edit_to_first_output()
 {
-    ShiftGraph graph;
-    const auto edit_and_run = [&] {
-        graph.edit();
-        return graph.milliseconds_to_first_output();
+    ShiftGraph alone, in_cycle("cycle.danbi");
+    const auto editing = [](const char *name, ShiftGraph &graph) {
+        const auto edit_and_run = [&graph] {
+            graph.edit();
+            return graph.milliseconds_to_first_output();
+        };
+        edit_and_run();
+        return Contender{name, edit_and_run};
     };
-    edit_and_run();
-    const auto costs = compare("From saving a kernel to its first output", "ms", {{"DANBI", edit_and_run}});
+    const auto costs =
+        compare("From saving a kernel to its first output", "ms",
+                {editing("A kernel alone", alone), editing("One of eight in a cycle", in_cycle)});
     goal("From saving a kernel to its first output", costs[0], at_most(1000, " ms"));
+    goal("The same in a compiled loop", costs[1], at_most(1000, " ms"));
 }
 
 void cpu_of_an_idle_graph()

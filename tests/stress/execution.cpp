@@ -1,4 +1,6 @@
 // A recipe's kernels as the runtime runs them. The items themselves choose among the ways to use the API.
+#include "execution/kernel.h"
+#include "tests/stress/compiled_loops.h"
 #include "tests/stress/meddler.h"
 #include "tests/stress/recipe.h"
 
@@ -161,6 +163,22 @@ danbi_status fire_countdown(const Dynamic *k)
     return open ? DANBI_OK : DANBI_DONE;
 }
 
+danbi_status fire_delay(const NodeRecipe &node, Memory &memory, const Dynamic *k)
+{
+    if (memory.firings++ < node.size)
+        return push(k->out[0], 0) ? DANBI_OK : DANBI_DONE;
+    std::size_t count = 1;
+    const std::int64_t *items = memory.firings % 3 == 0 ? danbi_reserve_pop_available(k->in[0], 5, &count)
+                                                        : danbi_reserve_pop(k->in[0], 1);
+    std::int64_t *room = items ? danbi_reserve_push(k->out[0], count) : nullptr;
+    if (!room)
+        return DANBI_DONE;
+    std::copy_n(items, count, room);
+    danbi_commit_push(k->out[0]);
+    danbi_commit_pop(k->in[0]);
+    return DANBI_OK;
+}
+
 void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory)
 {
     DynamicKernel kernel{
@@ -175,6 +193,8 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
             return fire_steered(node, memory, k);
         case Role::chunks:
             return fire_chunks(node, k);
+        case Role::delay:
+            return fire_delay(node, memory, k);
         default:
             return fire_countdown(k);
         }
@@ -182,6 +202,7 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
     if (node.role == Role::chunks)
         kernel.finish = [](Dynamic *k) { return push(k->out[0], -1), DANBI_OK; };
     graph.add(name, kernel);
+    graph.description().kernels.back().spec.only_copies = node.is_plain_delay;
 
     if (!node.drawn_ticket)
         return;
@@ -209,7 +230,35 @@ std::vector<runtime::Home> random_homes(runtime::Description &description, const
     return homes;
 }
 
+// Each firing of a block kernel must have moved its rates, however it was made.
+std::string fault_in_ledger(const Recipe &recipe, const runtime::Stats &stats)
+{
+    for (std::size_t i = 0; i < recipe.edges.size(); ++i) {
+        const EdgeRecipe &edge = recipe.edges[i];
+        const runtime::QueueStats &queue = stats.queues[i];
+        const NodeRecipe &writer = recipe.nodes[edge.from], &reader = recipe.nodes[edge.to];
+        if (queue.popped > queue.pushed)
+            return "more was popped than pushed at " + queue.to;
+        if ((writer.role == Role::block &&
+             queue.pushed != edge.options.initial.size() +
+                                 stats.kernels[edge.from].firings * writer.outputs[edge.output]) ||
+            (reader.role == Role::block && edge.pad_before + edge.pad_after == 0 &&
+             queue.popped != stats.kernels[edge.to].firings * reader.inputs[edge.input].pop))
+            return "the firings do not match the items at " + queue.to;
+    }
+    return "";
+}
+
 } // namespace
+
+extern "C" danbi_status node_fire(const node_kernel *k, std::size_t n)
+{
+    static_assert(sizeof(Block) == sizeof *k && offsetof(Block, pushes) == offsetof(node_kernel, rates.out0));
+    Block block;
+    std::memcpy(&block, k, sizeof block);
+    ++(runtime::Context::of(k->danbi_self).kernel.cycle ? loop_calls.in_cycles : loop_calls.in_stages);
+    return static_cast<const BlockKernel *>(block.behaviour)->fire(&block, n);
+}
 
 Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::size_t ranks,
                 std::uint64_t seed, std::string &failure)
@@ -241,6 +290,10 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
         graph.queue(concat("k", edge.from, ".out", edge.output), concat("k", edge.to, ".in", edge.input),
                     edge.options);
 
+    for (const auto &[seed_of_loop, loop, kernels] : std::span(offered_loops, offered_loop_count))
+        if (seed_of_loop == recipe.loops)
+            graph.description().loops.push_back({loop, {kernels, kernels + loop->member_count}});
+
     Meddler meddler(seed, settings.paused ? 60 : 0);
     const Outcome outcome =
         ranks > 1
@@ -250,11 +303,10 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
     if (outcome.status != runtime::exit_finished)
         failure = status_name(outcome.stats.status) + ": " + outcome.messages(runtime::Event::Kind::failure) +
                   outcome.messages(runtime::Event::Kind::deadlock);
-    for (const runtime::QueueStats &queue : outcome.stats.queues) {
+    for (const runtime::QueueStats &queue : outcome.stats.queues)
         streams.pushed.push_back(queue.pushed);
-        if (queue.popped > queue.pushed)
-            failure = "more was popped than pushed at " + queue.to;
-    }
+    if (failure.empty())
+        failure = fault_in_ledger(recipe, outcome.stats);
     return streams;
 }
 

@@ -56,6 +56,8 @@ public:
             return fire_steered();
         case Role::chunks:
             return fire_chunks();
+        case Role::delay:
+            return fire_delay();
         default:
             return has(0, 1) ? fire_one(*inputs[0]->take(1)) : starve(0);
         }
@@ -137,6 +139,14 @@ private:
             return false;
         put(0, count == 0 ? -1 : mix_all(0, inputs[0]->take(count), count));
         return count > 0 || end();
+    }
+
+    bool fire_delay()
+    {
+        if (firings_ >= recipe_.size && !has(0, 1))
+            return starve(0);
+        put(0, firings_++ < recipe_.size ? 0 : *inputs[0]->take(1));
+        return true;
     }
 
     bool fire_one(std::int64_t item)

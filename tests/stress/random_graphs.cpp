@@ -1,10 +1,11 @@
 // Runs seeded random graphs at 1, 2, 3 and 8 workers, with random delays at the scheduling points, and
 // compares them with the interpreter. One run in eight is also paused and stepped, and one graph in four also
-// runs on two or three ranks.
+// runs on two or three ranks. One graph in 16 is among those whose generated loops are linked in.
 //
 //     danbi_random_graphs COUNT [FIRST_SEED]
 #include "base/error.h"
 #include "policies/policy.h"
+#include "tests/stress/compiled_loops.h"
 #include "tests/stress/recipe.h"
 
 #include <sched.h>
@@ -63,6 +64,7 @@ runtime::Settings random_settings(std::uint64_t seed, std::size_t workers)
                        .tile_bytes = one_of({8U, 32U, 200U}),
                        .tile_below = one_of({0.0, 40.0, 1e9, 1e9}),
                        .share_above = one_of({0, 0, 1, 1'000'000}) * runtime::microsecond,
+                       .run_round_below = one_of({0, 4, 1'000'000, 1'000'000}) * runtime::microsecond,
                        .offload_above = one_of({0.0, 0.0, 40.0}),
                        .offload_slice = one_of({1, 1, 50}) * runtime::microsecond,
                        .transfer_bytes = one_of({8U, 100U, 4096U}),
@@ -109,7 +111,7 @@ Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, st
 
 bool passes(std::uint64_t seed)
 {
-    const Recipe recipe = random_recipe(seed);
+    const Recipe recipe = seed % 16 == 0 ? fusable_recipe(seed / 16 % recipes_with_loops) : random_recipe(seed);
     const Streams wanted = interpret(recipe);
     std::vector<std::pair<std::size_t, std::size_t>> trials;
     trials.reserve(worker_counts.size() + 1);
@@ -120,6 +122,11 @@ bool passes(std::uint64_t seed)
     for (const auto &[workers, ranks] : trials) {
         runtime::Settings settings = random_settings(seed, workers);
         settings.paused = settings.paused && ranks == 1;
+        if (recipe.loops && workers != 3) { // Most thresholds would leave the loops unused.
+            settings.tuning.slice = settings.tuning.run_round_below = 100 * runtime::millisecond;
+            settings.tuning.batch_bytes = 4096;
+            settings.tuning.fuse_below = settings.tuning.tile_below = 1e9;
+        }
         trial_in_progress = concat("seed ", seed, " at ", ranks, " x ", workers, " workers under ",
                                    settings.scheduler, "\n", describe(recipe));
         std::string failure;
@@ -157,5 +164,8 @@ int main(int argc, char **argv)
         if (done % 10'000 == 0 || done == count)
             std::fprintf(stderr, "%lu random graphs, %lu failed\n", done, failed);
     }
-    return failed == 0 ? 0 : 1;
+    const auto &[in_cycles, in_stages] = danbi::test::loop_calls;
+    std::fprintf(stderr, "compiled loops made %lu calls in cycles, and %lu in chains and fan-outs\n",
+                 in_cycles.load(), in_stages.load());
+    return failed == 0 && (count < 1000 || (in_cycles > 0 && in_stages > 0)) ? 0 : 1;
 }

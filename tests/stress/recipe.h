@@ -12,6 +12,7 @@ enum class Role {
     steered,   // an item of input 0 decides how much is read from input 1, and written to each output
     chunks,    // reads up to `size` items a firing, and pushes a trailer when it finishes
     countdown, // sends items round a loop on output 1, fewer each time, until the loop runs dry
+    delay,     // pushes `size` zeros, and then copies its input
     sink,
 };
 
@@ -26,6 +27,8 @@ struct NodeRecipe {
     std::optional<std::uint64_t> firings;
     bool ends_itself = false; // by danbi_done_after, not by `firings` in the graph
     bool drawn_ticket = false;
+    bool is_plain_delay =
+        false; // The runtime is told that it only copies. Else it is like any dynamic kernel.
     std::size_t size = 1;
     Describes describes = Describes::not_at_all;
 };
@@ -39,10 +42,12 @@ struct EdgeRecipe {
 struct Recipe {
     std::vector<NodeRecipe> nodes; // only feedback edges lead to an earlier one
     std::vector<EdgeRecipe> edges;
-    bool settles = false; // padding and descriptions need this
+    bool settles = false;               // padding and descriptions need this
+    std::optional<std::uint64_t> loops; // This seed finds its compiled loops.
 };
 
 Recipe random_recipe(std::uint64_t seed);
+Recipe fusable_recipe(std::uint64_t seed); // This has longer streams, and mostly what can be compiled.
 std::string describe(const Recipe &recipe);
 
 // Order matters to it, so any swap, loss or repeat shows at the sinks.
@@ -93,5 +98,11 @@ Streams interpret(const Recipe &recipe);
 // A run that starts paused is also stepped at random, by `seed`, which also places the kernels on the ranks.
 Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::size_t ranks,
                 std::uint64_t seed, std::string &failure);
+
+// This counts the calls that compiled loops have made so far, in cycles and elsewhere.
+struct LoopCalls {
+    std::atomic<std::uint64_t> in_cycles{0}, in_stages{0};
+};
+inline LoopCalls loop_calls;
 
 } // namespace danbi::test

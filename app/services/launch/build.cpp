@@ -32,6 +32,7 @@ struct Step {
     fs::path product; // once it is known
     fs::path source;  // of a compilation
     Origin origin = Origin::built_in;
+    bool is_fused = false; // Its product goes into the object of the loops.
 };
 
 // Two null characters in a row end a list, since no input is empty.
@@ -102,11 +103,14 @@ public:
             add_job(c_compiler(), generated_ / part.file.name, Origin::runtime, part.file.text,
                     runtime_flags(part.flags));
         for (const codegen::KernelUnit &unit : program_.units)
-            add_job(kernel_command(unit, generated_, libraries_), unit.source,
-                    unit.pack.empty() ? Origin::user : Origin::built_in, {});
-        for (const codegen::GeneratedFile &file : program_.files)
-            if (file.name.ends_with(".c"))
+            add_kernel_job(unit, unit.pack.empty() ? Origin::user : Origin::built_in, {});
+        for (const codegen::GeneratedFile &file : program_.files) {
+            if (file.name == codegen::loops_file)
+                add_kernel_job({.source = generated_ / file.name, .is_fused = true}, Origin::built_in,
+                               file.text);
+            else if (file.name.ends_with(".c"))
                 add_job(wiring_command(), generated_ / file.name, Origin::built_in, file.text);
+        }
         if (!missing_.empty())
             compile_missing();
         fs::path program = link();
@@ -114,6 +118,15 @@ public:
     }
 
 private:
+    // A sanitizer should see each kernel as it was written, so there the loops only call them.
+    void add_kernel_job(const codegen::KernelUnit &unit, Origin origin, std::string_view text)
+    {
+        const bool is_fused = unit.is_fused && options_.sanitizer.empty();
+        add_job(kernel_command(unit, generated_, libraries_), unit.source, origin, text,
+                is_fused ? program_.fusing_flags : CommandLine());
+        jobs_.back().is_fused = is_fused;
+    }
+
     // A generated source's `text` is part of its key, so that each graph's wiring has its own lists.
     void add_job(CommandLine command, const fs::path &source, Origin origin, std::string_view text,
                  const CommandLine &last_flags = {})
@@ -257,12 +270,40 @@ private:
             options_.on_output(tool.output);
     }
 
+    // The objects are named by their contents, so the command alone tells what it makes.
+    fs::path link_loops()
+    {
+        CommandLine command = loop_linker();
+        for (const Step &job : jobs_)
+            if (job.is_fused)
+                command.push_back(job.product);
+        Step step{command, key_of(command, codegen::hash_file(command[1]).value_or("")), ".object/code.o"};
+        if (const auto hash = cache_.read_note(result_name(step, ""));
+            hash && cache_.holds(*hash + step.place.native(), *hash))
+            return cache_.folder() / (*hash + step.place.native());
+
+        const fs::path made = cache_.workshop() / "loops.o";
+        append(command, {"-o", made});
+        Children linker(environment());
+        linker.start(command);
+        const Finished linked = linker.wait_for_one();
+        report(linked);
+        if (!linked.succeeded)
+            throw std::runtime_error(link_fault(linked.output));
+        keep_product(step, made, std::nullopt, {});
+        cache_.write_note(result_name(step, ""), step.product.parent_path().stem().native());
+        return step.product;
+    }
+
     fs::path link()
     {
         CommandLine command = c_compiler();
         append(command, sanitizer_flags(options_.sanitizer));
         for (const Step &job : jobs_)
-            command.push_back(job.product);
+            if (!job.is_fused)
+                command.push_back(job.product);
+        if (std::ranges::any_of(jobs_, &Step::is_fused))
+            command.push_back(link_loops());
         if (!options_.first_library.empty()) // The runtime's objects are too large to be replaced whole.
             append(command, {options_.first_library, "-Wl,--allow-multiple-definition"});
         if (options_.with_mpi)

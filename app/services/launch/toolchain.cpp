@@ -159,6 +159,14 @@ CommandLine kernel_launcher()
     return {"/bin/sh", resources().runtime_source / codegen::compile_script};
 }
 
+CommandLine loop_linker()
+{
+    CommandLine command{"/bin/sh", resources().runtime_source / codegen::link_script};
+    append(command, c_compiler());
+    append(command, {"-O3", "-march=native", "-g"});
+    return command;
+}
+
 CommandLine sanitizer_flags(const std::string &sanitizer)
 {
     if (sanitizer.empty())

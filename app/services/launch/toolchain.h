@@ -34,6 +34,9 @@ CommandLine wiring_command();
 // What a kernel's command is run through, when it is to make an object.
 CommandLine kernel_launcher();
 
+// Followed by objects, this joins the compiled loops and their kernels into one object.
+CommandLine loop_linker();
+
 // `sanitizer` is "address", "thread" or empty.
 CommandLine sanitizer_flags(const std::string &sanitizer);
 

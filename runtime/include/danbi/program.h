@@ -72,6 +72,11 @@ typedef struct danbi_kernel_spec {
     size_t stack; // This is in bytes, or 0 for the default.
     bool placed;  // The kernel must run on `rank`.
     size_t rank;
+
+    // These two let a cycle go faster. The first says of a dynamic kernel that from its first pop on, it
+    // only copies its input to its output. The second says that no firing changes the floating-point mode.
+    bool only_copies;
+    bool keeps_float_mode;
 } danbi_kernel_spec;
 
 // Returns the kernel's zeroed struct, for the caller to fill in its params, rates and buffers. Copies

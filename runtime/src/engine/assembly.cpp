@@ -1,6 +1,7 @@
 #include "engine/assembly.h"
 
 #include "base/system_limits.h"
+#include "engine/fusing.h"
 #include "execution/block_kernel.h"
 #include "execution/dynamic_kernel.h"
 #include "execution/fused_group.h"
@@ -40,6 +41,7 @@ public:
 
         find_cycles();
         form_units();
+        add_loops_and_runners(run_, description_);
         for (const auto &kernel : run_.kernels) {
             if (!is_waiting(*kernel))
                 set_up_ports(*kernel);

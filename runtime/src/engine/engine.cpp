@@ -1,6 +1,6 @@
 #include "engine/engine.h"
 
-#include "execution/kernel.h"
+#include "execution/block_kernel.h"
 #include "execution/worker_pool.h"
 #include "fibers/fiber.h"
 #include "observe/leftovers.h"
@@ -17,7 +17,7 @@ constexpr Nanos longest_tick = 80 * millisecond;
 // Block kernels run on their worker's own stack.
 std::size_t stack_size_for(WorkerPool &pool)
 {
-    std::size_t size = std::size_t{8} << 20;
+    std::size_t size = BlockKernel::least_stack;
     for (const Unit &unit : pool.units())
         for (const Kernel *kernel : unit.kernels)
             if (kernel->function.form == DANBI_BLOCK)

@@ -42,10 +42,10 @@ void Batch::seal(bool is_gated)
         group_->region->batch_begins(*this);
 }
 
-void Batch::write_script()
+void Batch::write_script(bool is_local)
 {
     assert(phase_ == Phase::reserved);
-    write_interior(reservation, script_);
+    write_interior(reservation, script_, is_local);
     if (reservation.is_region)
         boundary_.add_copies(reservation, script_);
     phase_ = Phase::interior;
@@ -54,7 +54,7 @@ void Batch::write_script()
 void Batch::run(Worker &worker)
 {
     if (phase_ == Phase::reserved)
-        write_script();
+        write_script(true);
     if (phase_ == Phase::interior && run_interior(worker))
         note_calls(script_.script.calls, true);
     if (phase_ != Phase::boundary)
@@ -151,7 +151,7 @@ void Batch::recycle()
 
 void Batch::offload()
 {
-    write_script();
+    write_script(false);
     for (const BatchReservation::Stage &stage : reservation.stages)
         ++stage.kernel().offloaded;
 }

@@ -38,7 +38,7 @@ public:
 private:
     enum class Phase { reserved, interior, boundary, made };
 
-    void write_script();
+    void write_script(bool is_local);
     bool run_interior(Worker &worker);
     void note_calls(std::span<const Script::Call> calls, bool of_interior);
     void commit(WakeList &wakes);

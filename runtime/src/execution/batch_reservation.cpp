@@ -49,8 +49,7 @@ void BatchReservation::add_stage(std::uint64_t firings, const std::function<bool
     const FusedGroup::Member &member = group->members[first_member + stages.size()];
     BlockKernel &kernel = *member.kernel;
     // A sequential kernel in a row of tiles would keep other workers out for as long as the whole row takes.
-    const bool may_share_tiles = !is_region &&
-                                 kernel.is_cheaper_than(kernel.run.settings.tuning.tile_below) &&
+    const bool may_share_tiles = kernel.is_cheaper_than(kernel.run.settings.tuning.tile_below) &&
                                  (kernel.spec.parallel || kernel.unit->pool.size == 1);
     Stage &stage = stages.emplace_back(Stage{&member, nullptr,
                                              member.first_port - group->members[first_member].first_port,

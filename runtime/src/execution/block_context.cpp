@@ -1,23 +1,9 @@
 #include "execution/block_context.h"
 
-#include "execution/kernel.h"
-
 namespace danbi::runtime {
 
-std::uint64_t BlockContext::fire(std::uint64_t first, std::uint64_t firings)
+std::uint64_t BlockContext::conclude(danbi_status status, std::uint64_t firings)
 {
-    if (kernel.has_said_done() || kernel.run.cancelled())
-        return 0;
-    set_field(offsetof(KernelHead, first), first);
-    job = Job::fire;
-    offered_ = firings;
-    made_ = never;
-    kernel.enter_code();
-    const danbi_status status =
-        call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
-    kernel.leave_code(Job::fire);
-    if (status == DANBI_OK)
-        return firings;
     if (status != DANBI_DONE) {
         check(status);
         return 0;
@@ -25,8 +11,11 @@ std::uint64_t BlockContext::fire(std::uint64_t first, std::uint64_t firings)
     if (made_ == never)
         fail("a block kernel returned DANBI_DONE; return danbi_done_after(k, m) to say how many firings it "
              "made");
+    else if (made_ > firings)
+        fail(concat("danbi_done_after(k, ", made_, ") is more than the ", firings,
+                    " firings of this call; pass at most n"));
     kernel.note_done();
-    return made_ == never ? 0 : made_;
+    return made_ > firings ? 0 : made_;
 }
 
 danbi_status BlockContext::done_after(std::uint64_t count)
@@ -36,10 +25,7 @@ danbi_status BlockContext::done_after(std::uint64_t count)
     if (kernel.spec.parallel)
         return fail("danbi_done_after needs a sequential kernel; set parallel = false, or call "
                     "danbi_set_firings in init");
-    if (count > offered_)
-        return fail(concat("danbi_done_after(k, ", count, ") is more than the ", offered_,
-                           " firings of this call; pass at most n"));
-    made_ = count;
+    made_ = std::min(count, never - 1);
     return DANBI_DONE;
 }
 

@@ -1,8 +1,7 @@
 // What the code of a block kernel gets as `k`, and the one place that calls its fire function.
 #pragma once
 
-#include "execution/context.h"
-#include "queues/queue.h"
+#include "execution/kernel.h"
 
 namespace danbi::runtime {
 
@@ -11,7 +10,29 @@ public:
     using Context::Context;
 
     // Calls the kernel, whose windows have been set, and returns the firings that it made.
-    std::uint64_t fire(std::uint64_t first, std::uint64_t firings);
+    std::uint64_t fire(std::uint64_t first, std::uint64_t firings, bool trusts_float_mode = false)
+    {
+        if (kernel.has_said_done() || kernel.run.cancelled())
+            return 0;
+        begin(first);
+        if (!trusts_float_mode)
+            kernel.enter_code();
+        const danbi_status status =
+            call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
+        if (!trusts_float_mode)
+            kernel.leave_code(Job::fire);
+        return status == DANBI_OK ? firings : conclude(status, firings);
+    }
+
+    // A compiled loop calls the kernel itself, between these two. It may offer the firings in many calls, and
+    // conclude() takes the result of one that offered `firings`.
+    void begin(std::uint64_t first)
+    {
+        set_field(offsetof(KernelHead, first), first);
+        job = Job::fire;
+        made_ = never;
+    }
+    std::uint64_t conclude(danbi_status status, std::uint64_t firings);
 
     void run_hook(Job hook)
     {
@@ -21,7 +42,6 @@ public:
     danbi_status done_after(std::uint64_t count);
 
 private:
-    std::uint64_t offered_ = 0;  // The present call may make this many firings.
     std::uint64_t made_ = never; // danbi_done_after has reported this many.
 };
 

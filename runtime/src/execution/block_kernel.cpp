@@ -115,7 +115,7 @@ Batch *BlockKernel::resumable(Waits &waits)
 
 Job BlockKernel::next_job(ChainPlan &plan, bool &is_left_to_region, Waits &waits)
 {
-    const Job job = due_job(has_stopped_itself() || has_run_out(), in_flight_ == 0);
+    const Job job = due_job(is_lent_ || has_stopped_itself() || has_run_out(), in_flight_ == 0);
     if (job == Job::none || job == Job::init)
         return job;
     if (job == Job::fire) {
@@ -224,6 +224,21 @@ void BlockKernel::end_call(BlockContext &context, Nanos duration, std::uint64_t 
     if (spec.parallel)
         idle_contexts_.push_back(&context);
     --in_flight_;
+}
+
+BlockContext &BlockKernel::begin_laps(const Worker &worker)
+{
+    is_lent_ = true;
+    return begin_call(0, &worker);
+}
+
+void BlockKernel::end_laps(BlockContext &context, Nanos duration, std::uint64_t made)
+{
+    is_lent_ = false;
+    claimed_ += made;
+    if (made > 0)
+        pass_turn(claimed_, nullptr);
+    end_call(context, duration, made);
 }
 
 bool BlockKernel::awaits_own_turn(Waits &waits)

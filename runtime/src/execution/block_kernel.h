@@ -17,6 +17,8 @@ struct ChainPlan;
 
 class BlockKernel final : public Kernel {
 public:
+    static constexpr std::size_t least_stack = std::size_t{8} << 20;
+
     BlockKernel(Run &run, KernelDescription &description);
 
     void take_settlement() override;
@@ -34,7 +36,7 @@ public:
     // ---- What planners ask. A call that takes `waits` adds to them if its answer is 0 ----
 
     // A kernel wants to fire until it ends itself, and may do so until an input has run out too.
-    bool wants_to_fire() const { return due_job(has_stopped_itself(), false) == Job::fire; }
+    bool wants_to_fire() const { return due_job(has_stopped_itself() || is_lent_, false) == Job::fire; }
     bool may_fire() const { return wants_to_fire() && !has_run_out(); }
 
     std::uint64_t claimed() const { return claimed_; }
@@ -54,6 +56,10 @@ public:
 
     BlockContext &begin_call(std::uint64_t firings, const Worker *worker);
     void end_call(BlockContext &context, Nanos duration, std::uint64_t made);
+
+    // A cycle's runner makes the firings in between, and no batch may.
+    BlockContext &begin_laps(const Worker &worker);
+    void end_laps(BlockContext &context, Nanos duration, std::uint64_t made);
 
     // A sequential kernel makes its firings in order: a batch has the turn once all before its first were
     // made.
@@ -96,6 +102,7 @@ private:
     std::uint64_t limit_;
     std::uint64_t claimed_ = 0;
     std::size_t in_flight_ = 0;
+    bool is_lent_ = false;
 
     std::vector<Batch *> parked_ DANBI_GUARDED_BY(unit->lock);  // These wait for their turn here.
     std::vector<Batch *> at_gate_ DANBI_GUARDED_BY(unit->lock); // These wait for a step before they commit.

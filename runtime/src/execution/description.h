@@ -8,7 +8,7 @@
 #include "execution/settlement.h"
 #include "policies/batch_sizing.h"
 
-#include <danbi/program.h>
+#include <danbi/loop.h>
 
 #include <deque>
 #include <functional>
@@ -72,10 +72,16 @@ struct TicketDescription {
     std::vector<std::string> servers;
 };
 
+struct LoopDescription {
+    const danbi_loop *code;
+    std::vector<std::string> kernels;
+};
+
 struct Description {
     std::deque<KernelDescription> kernels;
     std::vector<QueueDescription> queues;
     std::vector<TicketDescription> tickets;
+    std::vector<LoopDescription> loops;
     FileGuard files;
 };
 

@@ -1,5 +1,6 @@
 #include "execution/dynamic_kernel.h"
 
+#include "execution/cycle_runner.h"
 #include "execution/pause_state.h"
 #include "execution/worker.h"
 #include "execution/worker_pool.h"
@@ -53,7 +54,7 @@ void DynamicKernel::prepare()
     shares_ = order_.may_share;
     // The firings in flight are the window within which results may be out of order.
     most_in_flight_ = std::max<std::size_t>(64, 4 * unit->pool.size);
-    idle_.push_back(&firings_.emplace_back(*this, order_, buffers_));
+    idle_.push_back(&firings_.emplace_back(*this, order_, buffers_, CycleRunner::stack_for_others(*this)));
 }
 
 bool DynamicKernel::can_run(Waits &waits)
@@ -85,6 +86,35 @@ Task *DynamicKernel::claim(Worker &worker)
     firing->begin(job, job == Job::fire ? firings_begun_++ : never,
                   alone_ ? cost.firings_in(run.settings.tuning.slice) : 1, alone_ != nullptr);
     return firing;
+}
+
+bool DynamicKernel::can_lend_firing() const
+{
+    assert_locked();
+    return due_job(order_.is_ending, false) == Job::fire &&
+           (in_flight_ == 0 ? !shares_ : alone_ && parked_.size() == 1);
+}
+
+bool DynamicKernel::awaits_input() const
+{
+    assert_locked();
+    return !parked_.empty() && parked_[0]->reserver.awaits_only_input();
+}
+
+Firing *DynamicKernel::lend_firing(const Worker &worker)
+{
+    assert_locked();
+    if (!parked_.empty()) {
+        parked_.clear();
+        return alone_;
+    }
+    // The first firing has the stack for the whole cycle, and it is idle now like all the others.
+    std::erase(idle_, &firings_.front());
+    alone_ = &firings_.front();
+    alone_->last_worker = &worker;
+    ++in_flight_;
+    alone_->begin(Job::fire, firings_begun_++, 1, true);
+    return alone_;
 }
 
 Firing *DynamicKernel::resumable(Waits &waits, bool &congested)

@@ -28,6 +28,12 @@ public:
 
     void list_firings(std::vector<FiringState> &firings) override;
 
+    // A cycle's runner may have the one firing of a kernel that runs alone, be it parked or new. It gives the
+    // firing back by retiring it.
+    bool can_lend_firing() const;
+    bool awaits_input() const; // Its firing is parked at an input, and holds nothing.
+    Firing *lend_firing(const Worker &worker);
+
     // ---- Firings call these ----
     void retire(Firing &firing, WakeList &wakes);
     void release_scratch();

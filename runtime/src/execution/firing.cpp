@@ -14,11 +14,14 @@ constexpr std::size_t default_stack_size = std::size_t{1} << 20;
 
 } // namespace
 
-Firing::Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers)
+Firing::Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers,
+               std::size_t stack_for_cycle)
     : Context(kernel),
       reserver(*this, order),
       owner_(kernel),
-      fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size)), body, this)
+      fiber_(MirroredMemory::rounded(std::max(kernel.spec.stack, default_stack_size) + stack_for_cycle), body,
+             this),
+      can_host_cycle_(stack_for_cycle > 0)
 {
     for (PortHandle &handle : reserver.handles)
         handles_.push_back(&handle);
@@ -71,10 +74,41 @@ void Firing::run(Worker &worker)
     worker.enter(kernel, fiber_.stack_bottom());
     fiber_.resume();
     const Nanos duration = worker.leave();
+    count_time(worker.entered_at(), duration);
+}
+
+void Firing::count_time(Nanos start, Nanos duration)
+{
     own_clock_ += duration;
     if (job == Job::fire)
-        worker.count(kernel, slice_.fired - counted_, worker.entered_at(), duration);
+        worker_->count(kernel, slice_.fired - counted_, start, duration);
     counted_ = slice_.fired;
+}
+
+void Firing::join_cycle(CycleMember &member, Worker &worker)
+{
+    in_cycle = &member;
+    worker_ = &worker;
+    most_firings_ = never;
+    recalled_.store(false, std::memory_order_relaxed);
+    if (is_unstarted())
+        begin_firing();
+}
+
+void Firing::resume_in_cycle()
+{
+    state_ = State::running;
+    should_yield = false;
+    worker_->pass_to(kernel);
+    worker_->pass_to_stack(fiber_.stack_bottom());
+    fiber_.resume();
+    worker_->pass_to_stack(nullptr);
+}
+
+void Firing::leave_cycle(Nanos start, Nanos duration)
+{
+    in_cycle = nullptr;
+    count_time(start, duration);
 }
 
 void Firing::body(void *firing)

@@ -15,11 +15,13 @@ struct danbi_rob : danbi::runtime::BufferDescription {
 
 namespace danbi::runtime {
 
+class CycleMember;
 class DynamicKernel;
 
 class Firing final : public Context, public Task {
 public:
-    Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers);
+    Firing(DynamicKernel &kernel, FiringOrder &order, std::span<const BufferDescription> buffers,
+           std::size_t stack_for_cycle = 0);
 
     void load_fields(); // It copies the kernel's struct, and sets the port handles in it.
 
@@ -36,9 +38,17 @@ public:
     void run(Worker &worker) override;
     Kernel &retire(Worker &worker) override;
 
+    // ---- A cycle's runner calls these in place of run(), and then retire() ----
+    void join_cycle(CycleMember &member, Worker &worker); // The slice then lasts until it is recalled.
+    void resume_in_cycle();
+    void leave_cycle(Nanos start, Nanos duration);
+    bool is_unstarted() const { return state_ == State::claimed; }
+    bool can_host_cycle() const { return can_host_cycle_; }
+
     // ---- These are called on the fiber ----
     bool wait_for_descriptor(int descriptor, short events, bool draining) override;
     void park();
+    void yield_to_cycle() { fiber_.suspend(); } // The runner resumes the firing before its task ends.
     Worker &worker() const { return *worker_; } // The worker may be another one after park().
     bool runs_alone() const { return alone_; }
     Nanos own_clock() const { return own_clock_; }
@@ -56,6 +66,7 @@ public:
     [[noreturn]] void leave_with(danbi_status status);
 
     Reserver reserver;
+    CycleMember *in_cycle = nullptr; // This is set while a cycle's runner has the firing.
     bool should_yield = false; // The firing has kept its worker for long, so its next reserve parks first.
 
 private:
@@ -65,6 +76,7 @@ private:
 
     static void body(void *firing);
     void begin_firing();
+    void count_time(Nanos start, Nanos duration);
     void fire_slice();
     danbi_status fire_inline_loop();
     danbi_status fire_in_paper_style();
@@ -72,6 +84,7 @@ private:
 
     DynamicKernel &owner_;
     Fiber fiber_;
+    const bool can_host_cycle_;
     std::vector<danbi_port *> handles_;
     std::deque<danbi_rob> buffers_; // A kernel in the paper's style gets its read-only buffers from here.
     std::vector<danbi_rob *> buffer_handles_;

@@ -168,8 +168,18 @@ void Kernel::note_ending()
         ending.outputs.push_back({output.ring.written.load(), output.expected_items.load()});
 }
 
+void Kernel::fail_for_float_mode()
+{
+    if (note_failure())
+        run.fail(name,
+                 "it or a kernel that is fused with it changed the floating-point mode by calling another "
+                 "file; include <fenv.h> in the file of the kernel that does so");
+}
+
 void Kernel::note_float_mode(Job job, FloatMode left)
 {
+    if (job == Job::fire && is_float_mode_trusted_ && function.form != DANBI_BLOCK)
+        fail_for_float_mode();
     if (job != Job::fire || !spec.parallel)
         float_mode_ = left;
     else if (!firings_change_mode())

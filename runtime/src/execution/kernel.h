@@ -111,6 +111,16 @@ public:
             note_float_mode(job, left);
     }
 
+    bool has_default_float_mode() const { return float_mode_ == FloatMode() && !firings_change_mode(); }
+
+    // Reading the mode takes as long as a short call. So fused calls skip that for a kernel whose file shows
+    // no way to change it, and which has not done so yet. If it does after all, the run must fail.
+    bool begin_trusting_float_mode()
+    {
+        return is_float_mode_trusted_ = spec.keeps_float_mode && has_default_float_mode();
+    }
+    void fail_for_float_mode();
+
     // A parallel firing has left a mode of its own, which the next one must not start in. The flag is
     // relaxed, since each firing needs to see only what its own thread has stored.
     bool firings_change_mode() const { return firings_change_mode_.load(std::memory_order_relaxed); }
@@ -129,6 +139,8 @@ public:
     std::deque<OutputPort> outputs;
     Unit *unit = nullptr;
     Cycle *cycle = nullptr;
+    CompiledLoop *loop = nullptr;
+    std::size_t place_in_cycle = 0, place_in_loop = 0;
     std::atomic<std::size_t> open_queues{0};
     alignas(cache_line) Cost cost;
 
@@ -180,6 +192,7 @@ private:
     std::atomic<bool> said_done_{false};
     std::atomic<bool> failed_{false};
     bool initialised_ = false;
+    bool is_float_mode_trusted_ = false;
     std::atomic<bool> firings_change_mode_{false};
     FloatMode float_mode_; // A call that runs alone writes this without the lock.
 };

@@ -1,5 +1,6 @@
 // The C functions behind <danbi/kernel.h>.
 #include "execution/block_kernel.h"
+#include "execution/cycle_runner.h"
 #include "execution/dynamic_kernel.h"
 
 #include <cstdarg>
@@ -24,6 +25,16 @@ private:
 Reserver &reserver_of(danbi_port *port)
 {
     return PortHandle::of(port).firing->reserver;
+}
+
+void *reserve_at(danbi_port *port, const Request &request)
+{
+    PortHandle &handle = PortHandle::of(port);
+    if (CycleMember *member = handle.firing->in_cycle)
+        if (void *window = member->runner.serve(*member, handle, request))
+            return window;
+    const KeepErrno keep;
+    return handle.firing->reserver.reserve(handle, request);
 }
 
 } // namespace
@@ -133,16 +144,13 @@ bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool drainin
 
 void *danbi_runtime_reserve(danbi_port *port, size_t shown, size_t taken)
 {
-    const KeepErrno keep;
-    return reserver_of(port).reserve(PortHandle::of(port), {.least = shown, .most = shown, .taken = taken});
+    return reserve_at(port, {.least = shown, .most = shown, .taken = taken});
 }
 
 void *danbi_runtime_reserve_some(danbi_port *port, size_t most, bool wait_for_all, size_t *got)
 {
-    const KeepErrno keep;
     const size_t least = wait_for_all ? most : std::min<size_t>(most, 1);
-    return reserver_of(port).reserve(PortHandle::of(port),
-                                     {.least = least, .most = most, .taken = most, .got = got});
+    return reserve_at(port, {.least = least, .most = most, .taken = most, .got = got});
 }
 
 void danbi_runtime_commit(danbi_port *port)

@@ -97,6 +97,11 @@ void PortHandle::lend(std::uint64_t just_moved, Nanos time)
 
     const Span lent = port().lend(span);
     span = std::min(span, 4 * (lent.count + just_moved));
+    take_span(lent);
+}
+
+void PortHandle::take_span(const Span &lent)
+{
     on_loan = true;
     published = lent.published;
     position = port().reserved();
@@ -111,6 +116,7 @@ void PortHandle::return_span(Waker &wakes)
     if (!std::exchange(on_loan, false))
         return;
     __atomic_store_n(&limit, 0, __ATOMIC_RELAXED);
+    farthest_limit = 0;
     port().take_back(position, wakes);
     if (open_inline() == 0)
         return;

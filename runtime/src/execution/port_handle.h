@@ -66,6 +66,7 @@ struct PortHandle : danbi_port, ListNode<PortHandle> {
     void *grant(const Request &request);
     void refuse(const Request &request);
     void lend(std::uint64_t just_moved, Nanos time);
+    void take_span(const Span &lent); // A cycle's runner calls this without the lock.
     void return_span(Waker &wakes);
 
     // These are fixed when the firing is constructed. Exactly one of `input` and `output` is set.
@@ -77,6 +78,10 @@ struct PortHandle : danbi_port, ListNode<PortHandle> {
     Reservation reservation; // A reserve that was made inline does not use this.
     bool on_loan = false;
     Nanos lent_at = 0;
+
+    // A cycle's runner may extend the span this far, and else this is 0. An input's items end at `written`.
+    std::uint64_t farthest_limit = 0;
+    const Position *written = nullptr;
 
     bool ticketed = false; // The port allows one reserve in a firing, unless the ticket is kept.
     bool kept = false, consumed = false;

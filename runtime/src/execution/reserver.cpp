@@ -135,7 +135,8 @@ Reserver::Answer Reserver::answer_output(const PortHandle &handle, const Request
 {
     if (kernel_.is_told_to_end())
         return Answer::refused;
-    handle.output->fit_requests(request.least, 2 * kernel_.run.settings.placement.workers);
+    if (!firing_.in_cycle) // A cycle's runner has spans on the ring, which must not grow under them.
+        handle.output->fit_requests(request.least, 2 * kernel_.run.settings.placement.workers);
     if (handle.output->room() >= request.least)
         return Answer::granted;
     if (waits)
@@ -319,6 +320,11 @@ void Reserver::release(bool ends_kernel, Waker &wakes)
             handle.port().withdraw(handle.reservation, wakes);
         pass_turn(handle, wakes);
     }
+}
+
+bool Reserver::awaits_only_input() const
+{
+    return awaited_ && awaited_->input && std::ranges::none_of(handles, &PortHandle::is_open);
 }
 
 // A new firing would only queue up behind one that lacks items or room, or that still waits at the issuer.

@@ -35,6 +35,7 @@ public:
     bool can_resume(Waits &waits) const;
     void describe(FiringState &state) const;
     bool awaits_turn() const { return awaited_ && awaited_->awaits_turn(); }
+    bool awaits_only_input() const;
     bool holds_up_new_firings() const;
     bool holds_push() const;
     void release(bool ends_kernel, Waker &wakes); // This gives up all reservations and turns.

@@ -1,5 +1,6 @@
 #include "execution/run.h"
 
+#include "execution/cycle_runner.h"
 #include "execution/fused_group.h"
 #include "execution/kernel.h"
 #include "execution/worker_pool.h"

@@ -19,6 +19,8 @@ class WorkerPool;
 class Kernel;
 class WakeList;
 class FusedGroup;
+class CompiledLoop;
+class CycleRunner;
 struct Scheduler;
 
 // Workers exchange messages with other processes through these. Each returns at once if another thread is
@@ -39,6 +41,7 @@ struct Cycle {
     std::vector<Kernel *> kernels;
     std::vector<Queue *> inner, entering;
     std::atomic<std::size_t> open_exits{0};
+    CycleRunner *runner = nullptr;
 };
 
 class Run {
@@ -110,6 +113,8 @@ public:
     std::deque<AwaitedSignal> signals; // There is one for each queue, which the supervisor gives.
     std::deque<Cycle> cycles;
     std::vector<std::unique_ptr<FusedGroup>> groups;
+    std::vector<std::unique_ptr<CompiledLoop>> loops;
+    std::vector<std::unique_ptr<CycleRunner>> runners;
     std::vector<std::unique_ptr<WorkerPool>> pools; // The ordinary pool is the first.
 
 private:

@@ -11,6 +11,7 @@
 namespace danbi::runtime {
 
 class BlockContext;
+class CompiledLoop;
 class Worker;
 
 struct Script {
@@ -49,7 +50,7 @@ struct Script {
     std::vector<Call> calls;
     std::vector<Window> windows;
     std::vector<Copy> copies;
-    std::uint64_t buffers = 0, buffer_bytes = 0, tile_bytes = 0;
+    std::uint64_t buffers = 0, buffer_bytes = 0, tiles = 2, tile_bytes = 0;
 };
 
 using Areas = std::vector<std::span<char>>;
@@ -57,6 +58,13 @@ using Areas = std::vector<std::span<char>>;
 // A script together with the memory and the contexts that it runs on. Running it needs no lock.
 class ScriptRun {
 public:
+    // From `first_call` on, the calls of one row are those of a loop's members, in any order.
+    struct Loop {
+        CompiledLoop *code;
+        std::size_t first_call;
+        bool is_chosen = false;
+    };
+
     void clear();
 
     bool is_done() const { return next_call_ == script.calls.size(); }
@@ -73,15 +81,23 @@ public:
     Script script;
     Areas inputs, outputs;
     std::vector<BlockContext *> contexts; // There is one for each call.
+    std::vector<Loop> loops;
 
 private:
     void take_memory();
     char *address_of(const Script::Place &place) const;
-    void run_tile(std::size_t row_end, std::uint64_t firings, bool is_timed, Worker &worker);
-    void share_out_time(std::size_t row_end, Worker &worker);
+    void run_tile(std::size_t row_end, std::span<const Loop> of_row, std::uint64_t firings, bool is_timed,
+                  Worker &worker);
+    void set_windows(std::size_t call);
+    void choose_loops(std::span<Loop> of_row);
+    std::uint64_t lap_of(const Loop &loop, std::size_t call) const; // This gives the call's firings in a lap.
+    bool run_loop(const Loop &loop, std::uint64_t laps, Worker &worker);
+    void time_loop(const Loop &loop, Nanos duration);
+    Nanos share_out_time(std::size_t row_end, Worker &worker);
 
     std::size_t next_call_ = 0, next_copy_ = 0;
-    std::vector<char *> addresses_; // There is one for each window.
+    std::vector<char *> addresses_;       // There is one for each window.
+    std::vector<char> has_moving_window_; // A call that uses only tiles needs its windows set only once.
     Workspace scratch_;
 };
 

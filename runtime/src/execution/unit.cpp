@@ -1,5 +1,6 @@
 #include "execution/unit.h"
 
+#include "execution/cycle_runner.h"
 #include "execution/fused_group.h"
 #include "execution/kernel.h"
 #include "execution/worker.h"
@@ -50,6 +51,13 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
     // again.
     pool.unschedule(*this);
 
+    // A cycle's runner reviews all of its units when it is done.
+    if (CycleRunner *runner = kernels.empty() || !kernels[0]->cycle ? nullptr : kernels[0]->cycle->runner) {
+        if (Task *laps = runner->claim(*this, worker); laps || runner->is_seizing()) {
+            pool.unschedule(*this);
+            return laps;
+        }
+    }
     worker.waits.clear();
     Task *task = group ? group->claim(worker) : nullptr;
     if (!task && preferred)
@@ -78,6 +86,12 @@ Outcome Unit::retire(Task &task, Worker &worker, Nanos duration)
     else
         look_ahead(worker, &kernel);
     return outcome;
+}
+
+void Unit::review(Worker &worker)
+{
+    const LockGuard hold(lock);
+    look_ahead(worker, nullptr);
 }
 
 void Unit::look_ahead(Worker &worker, const Kernel *except)

@@ -34,13 +34,17 @@ public:
     Task *take(Worker &worker, Kernel *preferred, bool no_other = false);
     Outcome retire(Task &task, Worker &worker, Nanos duration);
 
+    // Does the same for a unit whose kernels another unit's task has moved.
+    void review(Worker &worker);
+
     // Registers memory that the kernels write under the lock. A worker that comes after another prefetches
     // all of it, where it would otherwise wait for one cache line after the other.
     void add_shared(const void *first, const void *end);
     std::size_t shared_lines() const { return shared_lines_.size(); }
 
     // The tasks of a brief unit end sooner than another worker could be woken.
-    bool is_brief() const { return typical_duration_.load(std::memory_order_relaxed) < brief; }
+    bool is_brief() const { return typical_duration() < brief; }
+    Nanos typical_duration() const { return typical_duration_.load(std::memory_order_relaxed); }
     static constexpr Nanos brief = 4 * microsecond;
 
     WorkerPool &pool;

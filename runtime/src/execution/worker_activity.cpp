@@ -16,12 +16,12 @@ void WorkerActivity::enter(const Kernel &kernel, const char *fiber_stack)
     fiber_stack_ = fiber_stack;
     book(Account::scheduler);
     entered_at_.store(clock_, relaxed);
-    kernel_.store(&kernel, relaxed);
+    set_kernel(&kernel);
 }
 
 Nanos WorkerActivity::leave()
 {
-    kernel_.store(nullptr, relaxed);
+    set_kernel(nullptr);
     book(Account::kernel);
     task_totals_.work += clock_ - entered_at();
     return clock_ - entered_at();

@@ -27,7 +27,9 @@ public:
     // enter() and leave() bracket kernel code, and leave() returns its time. `fiber_stack` is the lowest
     // address of the fiber that the code runs on, if there is one.
     void enter(const Kernel &kernel, const char *fiber_stack = nullptr);
-    void pass_to(const Kernel &kernel) { kernel_.store(&kernel, relaxed); }
+    void pass_to(const Kernel &kernel) { set_kernel(&kernel); }
+    void pass_to_stack(const char *fiber_stack) { fiber_stack_ = fiber_stack; }
+    const void **mark() { return &kernel_; } // A compiled loop, which is C, stores its kernels here.
     Nanos leave();
 
     // This follows leave(), unless the code was an init or a finish hook.
@@ -44,7 +46,10 @@ public:
 
     // ---- Any thread's calls ----
 
-    const Kernel *kernel() const { return kernel_.load(relaxed); }
+    const Kernel *kernel() const
+    {
+        return static_cast<const Kernel *>(__atomic_load_n(&kernel_, __ATOMIC_RELAXED));
+    }
     Nanos entered_at() const { return entered_at_.load(relaxed); }
     Nanos last_firing_at() const { return last_firing_at_.load(relaxed); }
     const Counters &counters(KernelId kernel) const { return counters_[kernel]; }
@@ -78,12 +83,14 @@ private:
         counter.store(counter.load(relaxed) + amount, relaxed);
     }
 
+    void set_kernel(const void *kernel) { __atomic_store_n(&kernel_, kernel, __ATOMIC_RELAXED); }
+
     const Run &timed_run_;
     unsigned reserves_ = 0;
     TimeAccounts time_accounts_;
     std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Rule::none) + 1> decisions_{};
     std::vector<Counters> counters_;
-    std::atomic<const Kernel *> kernel_{nullptr};
+    const void *kernel_ = nullptr;
     std::atomic<Nanos> entered_at_{0};
     std::atomic<Nanos> last_firing_at_{0};
 };

@@ -2,6 +2,7 @@
 #include "host/wiring.h"
 
 #include <danbi/library.h>
+#include <danbi/loop.h>
 #include <danbi/signatures.h>
 
 #include <unistd.h>
@@ -114,6 +115,11 @@ void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const 
     ticket.issuer = issuer;
     for (; *servers; ++servers)
         ticket.servers.emplace_back(*servers);
+}
+
+void danbi_add_loop(danbi_graph *graph, const danbi_loop *loop, const char *const *kernels)
+{
+    graph->description.loops.push_back({loop, {kernels, kernels + loop->member_count}});
 }
 
 const void *danbi_map_buffer(danbi_graph *graph, const char *path, size_t item_size, size_t *count)

@@ -29,6 +29,8 @@ struct Tuning {
     Nanos turn_patience = 20 * microsecond;
     // A dynamic firing that is shorter than this gains nothing from a second worker.
     Nanos share_above = 3 * microsecond;
+    // One worker runs round a cycle whose calls are shorter than this.
+    Nanos run_round_below = 4 * microsecond;
 
     // A batch goes to another process only if it works this many nanoseconds for each byte that would travel.
     double offload_above = 2;

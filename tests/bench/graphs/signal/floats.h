@@ -2,6 +2,7 @@
 #ifndef FLOATS_H
 #define FLOATS_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -15,6 +16,17 @@ static inline void make_period(float *samples)
     for (int i = 0; i < period; ++i) {
         state = state * 1664525 + 1013904223;
         samples[i] = (float)(state >> 8) / (1 << 23) - 1;
+    }
+}
+
+// The phase-locked loop's source repeats this complex tone, which has some noise in it.
+static inline void make_carrier(float *parts)
+{
+    make_period(parts);
+    for (int i = 0; i < period; i += 2) {
+        const double phase = 2 * M_PI * 37 * i / (int)period;
+        parts[i] = (float)cos(phase) + parts[i] / 16;
+        parts[i + 1] = (float)sin(phase) + parts[i + 1] / 16;
     }
 }
 
