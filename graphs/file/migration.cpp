@@ -91,12 +91,17 @@ const std::vector<MigrationRule> &migration_rules()
     static const std::vector<MigrationRule> rules{
         // Format 1 combined streams of any rates.
         {"math.add math.subtract math.multiply math.divide math.min math.max math.zip math.complex "
-         "flow.join flow.merge flow.concat",
+         "flow.join flow.concat",
          let_mismatches_pass},
 
         // The dsp pack.
 
         // The flow and math packs.
+        {"flow.sine", renamed("rate", "sample_rate")},
+        {"flow.sine", write_out("sample_rate", 48000)},
+        {"flow.throttle", write_out("rate", 1000)},
+        {"math.map math.zip math.sum math.mean math.least math.greatest math.total",
+         write_out("by_item", true)},
 
         // The io, image and view packs.
         {"io.read_audio", if_set("rate", write_out("check_sample_rate", true))},

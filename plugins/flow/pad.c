@@ -1,4 +1,4 @@
-// flow.pad: zeros after each frame.
+// flow.pad: zeros after each group.
 #include "flow_pad.gen.h"
 
 #include <string.h>

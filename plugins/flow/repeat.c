@@ -1,11 +1,10 @@
 // flow.repeat: each item several times.
 #include "flow_repeat.gen.h"
 
+#include "repeated.h"
+
 danbi_status flow_repeat_fire(const flow_repeat_kernel *k, size_t n)
 {
-    const size_t times = k->rates.out.push;
-    for (size_t i = 0; i < n; ++i)
-        for (size_t j = 0; j < times; ++j)
-            k->out[i * times + j] = k->in[i];
+    WITH_CHANNELS(k->rates.out.push, repeat_items, k->out, k->in, n, sizeof *k->in);
     return DANBI_OK;
 }

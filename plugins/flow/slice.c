@@ -1,4 +1,4 @@
-// flow.slice: a run of items from each frame.
+// flow.slice: a run of items from each group.
 #include "flow_slice.gen.h"
 
 #include <string.h>

@@ -14,6 +14,12 @@
 
 #define COEFFICIENTS(k) VARIABLE double a = (k)->params.a, b = (k)->params.b, c = (k)->params.c
 
+// Tells where in its stream the item of this number stands.
+#define PLACE(k, number, channel_count)                                                                      \
+    VARIABLE double sample_rate = (k)->params.sample_rate;                                                   \
+    VARIABLE int64_t channels = (int64_t)(channel_count), i = (int64_t)((number) / (channel_count)),         \
+                     channel = (int64_t)((number) % (channel_count))
+
 // The expression's value as a result.
 #define RESULT(expression)                                                                                   \
     ({                                                                                                       \

@@ -1,19 +1,17 @@
 // math.sum: adds in 64 bits, and rounds once.
 #include "math_sum.gen.h"
 
+#include "groups.h"
 #include "wide.h"
 
 typedef math_sum_out_item item;
 
-danbi_status math_sum_fire(const math_sum_kernel *k, size_t n)
+FOR_ANY_CHANNELS item sum_of(const item *items, size_t length, size_t stride)
 {
-    const size_t length = k->rates.in.pop;
-    for (size_t i = 0; i < n; ++i) {
-        const math_sum_in_item *frame = k->in + i * length;
-        WIDE(item) sum = 0;
-        for (size_t j = 0; j < length; ++j)
-            sum += (WIDE(item))frame[j];
-        k->out[i] = (item)sum;
-    }
-    return DANBI_OK;
+    WIDE(item) sum = 0;
+    for (size_t j = 0; j < length; ++j)
+        sum += (WIDE(item))items[j * stride];
+    return (item)sum;
 }
+
+DEFINE_REDUCTION(math_sum, sum_of)

@@ -6,21 +6,30 @@
 
 typedef WRAPPING(math_total_out_item) number;
 
+typedef struct totals {
+    size_t next_channel;
+    math_total_out_item sums[];
+} totals;
+
 danbi_status math_total_fire(const math_total_kernel *k)
 {
-    number *total = danbi_scratch(k, sizeof *total, NULL);
+    const size_t channels = k->params.channels;
+    totals *self = danbi_scratch(k, sizeof *self + channels * sizeof *self->sums, NULL);
     size_t count;
     const math_total_in_item *items =
         danbi_reserve_pop_available(k->in, items_per_call(sizeof *items), &count);
     if (!items) {
-        const math_total_out_item result = (math_total_out_item)*total;
-        PUSH_ALL(k->out, &result, 1);
+        PUSH_ALL(k->out, self->sums, channels);
         return DANBI_DONE;
     }
-    number sum = *total;
-    for (size_t i = 0; i < count; ++i)
-        sum += (number)items[i];
-    *total = sum;
+    for (size_t first = 0; first < smaller(channels, count); ++first) {
+        math_total_out_item *total = &self->sums[(self->next_channel + first) % channels];
+        number sum = (number)*total;
+        for (size_t i = first; i < count; i += channels)
+            sum += (number)items[i];
+        *total = (math_total_out_item)sum;
+    }
+    self->next_channel = (self->next_channel + count) % channels;
     danbi_commit_pop(k->in);
     return DANBI_OK;
 }
