@@ -30,15 +30,6 @@ export build_packages=(
     "libxxhash-dev xxhash.h"
     "libicu-dev unicode/ucnv.h"
     "libsqlite3-dev sqlite3.h"
-    "zlib1g-dev zlib.h"
-    "libpng-dev png.h"
-    "libsndfile1-dev sndfile.h"
-    "libflac-dev FLAC/stream_decoder.h"
-    "libmpg123-dev mpg123.h"
-    "libvorbis-dev vorbis/vorbisenc.h"
-    "libopus-dev opus/opus.h"
-    "libjansson-dev jansson.h"
-    "libssl-dev openssl/evp.h"
     "qt6-base-dev QtWidgets/qwidget.h"
     "libgl-dev GL/gl.h"
     "qt6-svg-dev QtSvg/qsvgrenderer.h"
@@ -49,12 +40,26 @@ export build_packages=(
     "fonts-inter"
     "fonts-dejavu-core"
 )
+# Only the graphs that use a library kernel need its library, so the build goes on without these.
+export pack_packages=(
+    "zlib1g-dev zlib.h"
+    "libpng-dev png.h"
+    "libsndfile1-dev sndfile.h"
+    "libflac-dev FLAC/stream_decoder.h"
+    "libmpg123-dev mpg123.h"
+    "libvorbis-dev vorbis/vorbisenc.h"
+    "libopus-dev opus/opus.h"
+    "libjansson-dev jansson.h"
+    "libssl-dev openssl/evp.h"
+    "libdeflate-dev libdeflate.h"
+)
 export package_packages=(
     "libopenmpi-dev mpi.h"
     "dpkg-dev"
     "file file"
 )
 export test_packages=(
+    "${pack_packages[@]}"
     "${package_packages[@]}"
     "libgtest-dev gtest/gtest.h"
     "libgmock-dev gmock/gmock.h"
@@ -105,6 +110,16 @@ llvm_tool() {
         command -v "$1-$version" && return
     done
     command -v "$1"
+}
+
+# install_python_package NAME VERSION LINK makes LINK a folder for PYTHONPATH that holds a package which Debian lacks.
+install_python_package() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/danbi-$1-$2
+    if [[ ! -d $folder/$1 ]]; then
+        echo "Installing $1 $2 into $folder" >&2
+        /usr/bin/python3 -m pip install --quiet --no-deps --target "$folder" "$1==$2" >&2
+    fi
+    ln -sfn "$folder" "$3"
 }
 
 is_debian() { [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null; }

@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # `--sanitize` compile the runtime.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
     zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev
-    libicu-dev libjansson-dev libssl-dev libxxhash-dev graphviz)
+    libdeflate-dev libicu-dev libjansson-dev libssl-dev libxxhash-dev graphviz)
 set(recommends cmake)
 set(suggests bash-completion clangd gdb)
 if(DANBI_STUDIO)

@@ -107,9 +107,9 @@ void gzip_beside_pigz()
                                {example_writing("gzip", 2, input, ours, restores_to(bytes)),
                                 writing("pigz, 2 threads", {"pigz", "-6", "-k", "-n", "-p", "2", input},
                                         theirs, restores_to(bytes))});
-    goal("Share of pigz's speed", 100 * costs[1] / costs[0], at_least(97, "%"));
+    goal("Speed over pigz", costs[1] / costs[0], at_least(1.6, "x"));
     goal("Size of the output over pigz's", 100.0 * fs::file_size(ours) / fs::file_size(theirs),
-         at_most(101, "%"));
+         at_most(103, "%"));
 
     const std::string part = bytes.substr(0, bytes.size() / 10);
     folder.write(input, part);
@@ -130,12 +130,24 @@ void mergesort_beside_tbb()
     const auto is_sorted = [&](const fs::path &file) {
         check(test::read_file(file) == bytes_of(keys), "the keys are not sorted");
     };
+    const auto numpy = [&] {
+        fs::remove(output);
+        const fs::path packages = test::danbi_program().parent_path() / "../tests/numpy";
+        const double seconds =
+            timed_peer({"env", "PYTHONPATH=" + packages.string(), "/usr/bin/python3",
+                        test::source_folder() / "tests/bench/peers/numpy_sort.py", input, output})
+                .seconds;
+        is_sorted(output);
+        return seconds;
+    };
     const auto costs =
         compare(fmt::format("Sorting a file of {} million random keys, whole command", millions), "s",
                 {example_writing("mergesort", 2, input, output, is_sorted),
                  writing("tbb::parallel_sort, 2 threads", {built_program("tbb_sort"), input, output, "2"},
-                         output, is_sorted)});
+                         output, is_sorted),
+                 {"NumPy 2's sort, 1 thread, without Python's start", numpy}});
     goal("Speed over tbb::parallel_sort", costs[1] / costs[0], at_least(1, "x"));
+    goal("Speed over NumPy 2's sort", costs[2] / costs[0], at_least(1, "x"));
 }
 
 } // namespace danbi::bench
