@@ -19,6 +19,9 @@ public:
     std::filesystem::path path;         // the graph's file, which need not exist
     std::vector<std::string> overrides; // "NAME=VALUE" as given to --param; a bad one is an error
     PackLibrary packs;
+    // What a run has found on outputs such as "band/read.out". It stands in for the headers that a check
+    // never reads.
+    std::unordered_map<std::string, danbi::streams::Stream> found;
 
     std::filesystem::path folder() const; // absolute
     CheckCache &cache() { return *cache_; }

@@ -323,6 +323,10 @@ private:
 
         TracedStream &traced = result_.outputs[output].traced;
         traced.stream = port.described || has_mismatch_ ? Stream::late() : stream;
+        if (const auto &found = settler_.run_.context.found; port.described && !has_mismatch_)
+            if (const auto entry = found.find(kernel_.name + '.' + function_.outputs[output].name);
+                entry != found.end())
+                traced.stream = entry->second;
         for (const Property property : streams::properties)
             traced.origins[static_cast<std::size_t>(property)] =
                 port.described ? index_ : origin_of(property, traced.stream[property]);

@@ -31,6 +31,8 @@ std::span<const CanvasCommandInfo> canvas_commands()
         {next_queue, graph, tr("Select Next &Queue or Link"), keys("Q")},
         {toggle_parallel, graph, tr("Runs in &Parallel"), keys("P"), true},
         {toggle_feedback, graph, tr("Feed&back Queue"), keys("B")},
+        {toggle_disabled, graph, tr("&Disabled"), keys("D")},
+        {toggle_bypass, graph, tr("B&ypassed"), keys("B")},
         {open, graph, tr("Op&en"), keys("Return; Enter"), true},
         {make_subgraph, graph, tr("Make &Subgraph…"), keys("Ctrl+G")},
         {apply_fix, graph, tr("Apply &Fix"), keys("Ctrl+.")},

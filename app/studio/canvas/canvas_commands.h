@@ -31,6 +31,8 @@ enum class CanvasCommand {
     next_queue,
     toggle_parallel,
     toggle_feedback,
+    toggle_disabled,
+    toggle_bypass,
     open,
     make_subgraph,
     apply_fix,

@@ -132,6 +132,8 @@ void RunController::clear()
 
 void RunController::forget_last_run()
 {
+    if (graph())
+        graph()->document().set_found_streams({});
     graph_ = nullptr;
     outcome_.reset();
     diagnostics_.clear();
@@ -162,7 +164,12 @@ void RunController::apply_capacity(launch::QueueCapacity queue) // NOLINT(perfor
 
 void RunController::receive(const launch::Message &message)
 {
+    const bool had_figures = live_.has_figures();
     live_.feed(message);
+    // The first sample has what the headers of regular files say, and the end has those of pipes too.
+    if (std::holds_alternative<launch::End>(message) ||
+        (std::holds_alternative<launch::Sample>(message) && !had_figures))
+        tell_graph_of_streams();
     if (const auto *warning = std::get_if<launch::Warning>(&message)) {
         const auto repeats = [&](const RunProblem &each) { return is_about_growth(warning->message, each); };
         if (std::ranges::none_of(problems_, repeats))
@@ -182,6 +189,15 @@ void RunController::receive(const launch::Message &message)
                                  .arg(queue.capacity);
         add_problem({.is_error = false, .message = text.toStdString(), .fix = queue});
     }
+}
+
+void RunController::tell_graph_of_streams()
+{
+    Document::FoundStreams found;
+    for (const QueueFigures &queue : live_.figures().queues)
+        found.emplace(queue.from, queue.stream);
+    if (graph())
+        graph()->document().set_found_streams(std::move(found));
 }
 
 void RunController::add_problem(RunProblem problem)

@@ -67,6 +67,7 @@ signals:
 private:
     void show_on(GraphPage &root);
     void receive(const launch::Message &message);
+    void tell_graph_of_streams();
     void add_problem(RunProblem problem);
     void add_diagnostic(const launch::Diagnostic &diagnostic);
     void end(RunSession::Outcome outcome, const QString &last_words);

@@ -165,6 +165,8 @@ void ViewController::prepare_for_run()
     }
     for (const ViewSpec &spec : fresh)
         planned_[&add(spec)] = spec;
+    for (ViewTile *tile : panel_.tiles())
+        describe(*tile);
     say_why_idle(tr("Waiting for items…"));
     if (!panel_.tiles().isEmpty())
         emit attention_wanted();
@@ -173,11 +175,25 @@ void ViewController::prepare_for_run()
 ViewTile &ViewController::add(ViewSpec spec)
 {
     ViewTile &tile = panel_.add(std::move(spec));
+    describe(tile);
     tile.set_idle_text(plan_ ? tr("Waiting for items…") : tr("Press F5 to see the items."));
     connect(&tile, &ViewTile::wanted_changed, this, [this, &tile] { watch(tile); });
     connect(&tile, &ViewTile::close_requested, this, [this, &tile] { remove(tile); });
     watch(tile);
     return tile;
+}
+
+// The run knows best what a queue carries, and before it starts the graph does.
+void ViewController::describe(ViewTile &tile) const
+{
+    const auto *page = qobject_cast<GraphPage *>(graph_.data());
+    if (!page)
+        return;
+    const auto &checked = page->document().checked().flat_streams;
+    const auto found = checked.find(tile.spec().queue);
+    const QueueFigures *figures =
+        runs_.graph() == page ? runs_.live().queue_into(tile.spec().queue) : nullptr;
+    tile.set_stream(figures ? figures->stream : found != checked.end() ? found->second : streams::Stream());
 }
 
 void ViewController::remove(ViewTile &tile)
@@ -218,6 +234,10 @@ void ViewController::unwatch(const ViewTile &tile)
 
 void ViewController::receive(const launch::Message &message)
 {
+    if (std::holds_alternative<launch::Sample>(message) || std::holds_alternative<launch::Paused>(message) ||
+        std::holds_alternative<launch::End>(message))
+        for (ViewTile *tile : panel_.tiles())
+            describe(*tile);
     const auto *caught = std::get_if<launch::Probe>(&message);
     if (!caught || !probes_.contains(caught->id))
         return;

@@ -47,6 +47,7 @@ private:
     void adopt(Page *graph);
     void prepare_for_run();
     ViewTile &add(ViewSpec spec);
+    void describe(ViewTile &tile) const;
     void remove(ViewTile &tile);
     void say_why_idle(const QString &text);
 

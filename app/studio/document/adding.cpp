@@ -133,22 +133,17 @@ std::optional<Splice> plan_splice(const Document &document, const Card &card, El
     return input && output ? std::optional(Splice{edge, *input, *output}) : std::nullopt;
 }
 
-// The queue itself becomes the second half, so that its initial items still reach their reader first.
-void splice(Graph &graph, const Document &document, const Splice &plan, QPointF centre)
+// Puts a card in line with the writer, and moves the cards after it right if there is no room.
+void place_between(Graph &graph, const WireEnd &writer, const WireEnd &reader, const Card &card,
+                   int input_row, QPointF centre)
 {
-    const WireEnd writer = end_at(document, plan.queue->from), reader = end_at(document, plan.queue->to);
-    const Card &card = *plan.input.card;
-    lay_wire(graph, document, plan.output, reader, plan.queue);
-    graphs::find_id(graph.queues, plan.queue->id)->feedback = plan.queue->kind == Edge::Kind::feedback;
-    lay_wire(graph, document, writer, plan.input);
-
     QPointF corner = centre - half_of(card);
     if (const double first = writer.card->rect.right(), last = reader.card->rect.left(); first <= last) {
         const double spare = last - first - card.rect.width() - 2 * room_for_gauge;
         corner = {first + room_for_gauge +
                       std::clamp(corner.x() - first - room_for_gauge, 0.0, std::max(spare, 0.0)),
                   writer.card->rect.top() + writer.card->pin_offset(Side::output, writer.row).y() -
-                      card.pin_offset(Side::input, plan.input.row).y()};
+                      card.pin_offset(Side::input, input_row).y()};
         graphs::for_each_node_list(graph, [&](auto &nodes) {
             for (graphs::Node &node : nodes)
                 if (spare < 0 && node.position && node.position->x >= last)
@@ -156,6 +151,16 @@ void splice(Graph &graph, const Document &document, const Splice &plan, QPointF 
         });
     }
     graphs::find_node(graph, card.id)->position = on_grid(corner);
+}
+
+// The queue itself becomes the second half, so that its initial items still reach their reader first.
+void splice(Graph &graph, const Document &document, const Splice &plan, QPointF centre)
+{
+    const WireEnd writer = end_at(document, plan.queue->from), reader = end_at(document, plan.queue->to);
+    lay_wire(graph, document, plan.output, reader, plan.queue);
+    graphs::find_id(graph.queues, plan.queue->id)->feedback = plan.queue->kind == Edge::Kind::feedback;
+    lay_wire(graph, document, writer, plan.input);
+    place_between(graph, writer, reader, *plan.input.card, plan.input.row, centre);
 }
 
 ElementId add(Document &document, const Candidate &candidate, const std::function<void(Graph &)> &place)
@@ -221,6 +226,21 @@ ElementId add_into_queue(Document &document, const NewNode &node, ElementId queu
     const Candidate candidate(document, node);
     const auto plan = plan_splice(document, candidate.card, queue);
     return plan ? add(document, candidate, [&](Graph &graph) { splice(graph, document, *plan, centre); }) : 0;
+}
+
+void make_room_for_inserted(const Document &document, Graph &edited)
+{
+    if (edited.kernels.empty() || document.diagram().card(edited.kernels.back().id))
+        return;
+    const graphs::Kernel &kernel = edited.kernels.back();
+    const auto rest =
+        std::ranges::find(edited.queues, graphs::PortRef{kernel.name, "out"}, &graphs::Queue::from);
+    const Edge *queue = rest == edited.queues.end() ? nullptr : document.diagram().edge(rest->id);
+    if (!queue || queue->from.node == 0 || queue->to.node == 0)
+        return;
+    const Card card = *document.diagram_of(edited).card(kernel.id);
+    place_between(edited, end_at(document, queue->from), end_at(document, queue->to), card, 0,
+                  card.rect.center());
 }
 
 bool can_insert(const Document &document, ElementId kernel, ElementId queue)

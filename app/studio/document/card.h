@@ -50,6 +50,7 @@ struct Card {
     std::string title, subtitle;
     std::vector<std::string> lines; // a kernel's footer, a buffer's first values, or a note's wrapped text
     bool parallel = false;
+    bool enabled = true, bypass = false;
     std::vector<Pin> inputs, outputs;
     std::vector<graphs::TicketLink> links;
     Badge badge;

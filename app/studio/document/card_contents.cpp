@@ -126,7 +126,11 @@ Card make_card(const graphs::Kernel &kernel, const Interface &interface)
     std::string params;
     for (std::size_t i = 0; i < std::min(kernel.params.size(), most_listed); ++i)
         append(params, kernel.params[i].name + " = " + brief(kernel.params[i].value), ", ");
-    card.lines = {std::move(params), traits(interface)};
+    card.lines = {std::move(params), !kernel.enabled ? "disabled"
+                                     : kernel.bypass ? "bypassed"
+                                                     : traits(interface)};
+    card.enabled = kernel.enabled;
+    card.bypass = kernel.bypass;
     card.use = kernel.use;
     card.parallel = interface.parallel;
     card.inputs = port_pins(interface.inputs);

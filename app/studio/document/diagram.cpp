@@ -18,6 +18,9 @@ public:
         add_queues(graph);
         add_ties(graph);
         add_problems(graph, checked.problems);
+        for (Edge &edge : diagram_.edges)
+            if (const auto found = checked.streams.find(edge.id); found != checked.streams.end())
+                edge.stream = found->second;
         for (Card &card : diagram_.cards)
             fit_to_contents(card);
     }
@@ -95,8 +98,10 @@ private:
         if (edge.from.node == 0 && edge.to.node == 0)
             return;
         for (const Socket &end : {edge.from, edge.to})
-            if (end.node != 0)
+            if (end.node != 0) {
                 pins(card(end.node), end.side)[end.row].connected = true;
+                edge.is_left_out |= !card(end.node).enabled;
+            }
         diagram_.edges.push_back(std::move(edge));
     }
 
@@ -130,10 +135,15 @@ private:
                 badges.emplace(ticket.id, &card(kernel->second).badge);
 
         for (const graphs::Problem &problem : problems) {
-            if (const auto found = badges.find(problem.element); found != badges.end()) {
-                ++found->second->count;
-                found->second->has_error |= problem.severity == graphs::Severity::error;
-            }
+            const auto mark = [&](ElementId id) {
+                if (const auto found = badges.find(id); found != badges.end()) {
+                    ++found->second->count;
+                    found->second->has_error |= problem.severity == graphs::Severity::error;
+                }
+            };
+            mark(problem.element);
+            if (problem.insertion && problem.insertion->queue != problem.element)
+                mark(problem.insertion->queue);
             if (!problem.port.empty() && diagram_.card(problem.element))
                 mark_pin(card(problem.element), problem.port);
         }

@@ -3,6 +3,7 @@
 
 #include "app/studio/document/card.h"
 #include "graphs/layout/layout.h"
+#include "runtime/src/base/stream_facts.h"
 
 #include <unordered_map>
 
@@ -33,6 +34,8 @@ struct Edge {
     std::string caption;   // capacity and initial items
     int initial_items = 0;
     Badge badge;
+    streams::Stream stream;
+    bool is_left_out = false; // A kernel at one of its ends is disabled.
 
     bool is_queue() const { return kind == Kind::queue || kind == Kind::feedback; }
     bool operator==(const Edge &) const = default;

@@ -70,6 +70,7 @@ struct Document::Source {
     std::string bytes;
     Graph graph;
     std::optional<graphs::Problem> fault;
+    bool is_migrated = false;
 };
 
 class Document::Step : public QUndoCommand {
@@ -166,6 +167,17 @@ std::string Document::text() const
     return graph_ == source_->graph ? source_->bytes : graphs::write_graph(graph_);
 }
 
+bool Document::has_old_format() const
+{
+    return source_->is_migrated && graph_ == source_->graph;
+}
+
+void Document::upgrade()
+{
+    if (has_old_format())
+        replace_text(tr("Upgrade"), graphs::write_graph(graph_));
+}
+
 bool Document::is_readable() const
 {
     return !source_->fault;
@@ -196,6 +208,37 @@ Diagram Document::diagram_of(const Graph &other) const
 void Document::recheck()
 {
     refresh({});
+}
+
+void Document::set_found_streams(FoundStreams found)
+{
+    const auto is_late = [](const auto &entry) {
+        return std::ranges::any_of(entry.second.facts, &streams::Fact::is_late);
+    };
+    if (found == context_.found ||
+        (context_.found.empty() && std::ranges::none_of(checked_.flat_streams, is_late)))
+        return;
+    graph_that_ran_ = found.empty() ? Graph() : graph_;
+    context_.found = std::move(found);
+    recheck();
+}
+
+void Document::forget_outdated_streams()
+{
+    if (context_.found.empty())
+        return;
+    std::unordered_map<std::string_view, const graphs::Kernel *> ran;
+    for (const graphs::Kernel &kernel : graph_that_ran_.kernels)
+        ran.emplace(kernel.name, &kernel);
+    std::unordered_set<std::string> unchanged;
+    if (graph_.params == graph_that_ran_.params)
+        for (const graphs::Kernel &kernel : graph_.kernels)
+            if (const auto old = ran.find(kernel.name);
+                old != ran.end() && old->second->use == kernel.use && old->second->params == kernel.params)
+                unchanged.insert(kernel.name);
+    std::erase_if(context_.found, [&](const auto &entry) {
+        return !unchanged.contains(entry.first.substr(0, entry.first.find_first_of("./")));
+    });
 }
 
 bool Document::edit(const QString &label, const std::function<void(Graph &)> &change,
@@ -235,7 +278,7 @@ std::shared_ptr<const Document::Source> Document::read_source(std::string bytes)
         return std::make_shared<Source>(std::move(bytes), Graph(), std::move(read.problem));
     keep_ids(*read.graph, graph_);
     place_new_nodes(*read.graph);
-    return std::make_shared<Source>(std::move(bytes), std::move(*read.graph), std::nullopt);
+    return std::make_shared<Source>(std::move(bytes), std::move(*read.graph), std::nullopt, read.is_migrated);
 }
 
 void Document::place_new_nodes(Graph &graph) const
@@ -246,6 +289,7 @@ void Document::place_new_nodes(Graph &graph) const
 
 void Document::refresh(const Change &change)
 {
+    forget_outdated_streams();
     if (source_->fault)
         checked_ = {.problems = {*source_->fault}};
     else if (!change.only_moves)

@@ -30,6 +30,9 @@ public:
     std::string text() const;
     // False if the text is no TOML or has a newer format. The graph is then empty and refuses edits.
     bool is_readable() const;
+    // The graph is always in the present format. Its text stays in an older one until an edit or upgrade().
+    bool has_old_format() const;
+    void upgrade();
     // A locked graph refuses every edit but moving its cards.
     bool is_locked() const { return is_locked_; }
     void set_locked(bool locked) { is_locked_ = locked; }
@@ -51,6 +54,11 @@ public:
     Diagram diagram_of(const graphs::Graph &other) const; // as it would look in this document
     graphs::PackLibrary &packs() const { return context_.packs; }
     void recheck(); // after a subgraph or a pack has changed on disk
+
+    // Takes what a run found on outputs such as "band/read.out", for the checks to go on from. An entry holds
+    // until its kernel or the graph's parameters change.
+    using FoundStreams = std::unordered_map<std::string, streams::Stream>;
+    void set_found_streams(FoundStreams found);
 
     // Applies `change` as one undo step, and returns whether it changed anything. Successive edits with
     // the same `merge_key`, such as the keystrokes in one field, are one step.
@@ -76,11 +84,13 @@ private:
 
     std::shared_ptr<const Source> read_source(std::string bytes);
     void place_new_nodes(graphs::Graph &graph) const;
+    void forget_outdated_streams();
     void refresh(const Change &change);
 
     mutable graphs::CheckContext context_; // its caches fill as packs are looked up
     std::shared_ptr<const Source> source_;
     graphs::Graph graph_;
+    graphs::Graph graph_that_ran_; // It gave the found streams.
     graphs::CheckResult checked_;
     std::unique_ptr<Diagram> diagram_;
     std::vector<ElementId> selection_;

@@ -1,6 +1,7 @@
 // The graph's own edits, with what only the editor knows: which files exist, and what is selected.
 #include "app/studio/document/editing.h"
 
+#include "app/studio/document/adding.h"
 #include "graphs/file/disk.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/edits.h"
@@ -77,7 +78,10 @@ ElementId add_port(Document &document, ElementId kernel, Side side)
 
 void apply_fix(Document &document, graphs::Fix fix) // NOLINT(performance-unnecessary-value-param)
 {
-    document.edit(qt(fix.title), fix.apply);
+    document.edit(qt(fix.title), [&](Graph &graph) {
+        fix.apply(graph);
+        make_room_for_inserted(document, graph);
+    });
 }
 
 bool apply_capacity(Document &document, const std::string &to, std::uint64_t capacity)

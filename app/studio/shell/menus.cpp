@@ -5,6 +5,7 @@
 #include "app/studio/controllers/profile_controller.h"
 #include "app/studio/controllers/run_options_dialog.h"
 #include "app/studio/controllers/view_controller.h"
+#include "app/studio/document/document.h"
 #include "app/studio/files/build_preparation.h"
 #include "app/studio/files/pack_dialog.h"
 #include "app/studio/panels/help.h"
@@ -94,7 +95,11 @@ void Menus::add_file_menu()
             [&, file] { workspace.open_chosen(file); });
     examples->setDisabled(examples->isEmpty());
     menu->addSeparator();
-    add(menu, {tr("&Save"), {{"Ctrl+S"}}, "save", can_save}, [&, this] { files.save(*page()); });
+    add(menu, {tr("&Save"), {{"Ctrl+S"}}, "save", can_save}, [&, this] {
+        if (auto *shown = qobject_cast<GraphPage *>(page()))
+            shown->document().upgrade();
+        files.save(*page());
+    });
     add(menu, {tr("Save &As…"), {{"Ctrl+Shift+S"}}, nullptr, can_save},
         [&, this] { files.save_as(*page()); });
     add(menu, {tr("Save A&ll"), {{"Ctrl+Alt+S"}}, nullptr, has_page_}, [&] { files.save_all(); });

@@ -45,33 +45,43 @@ void describe_field(Form &form, const ViewSpec &spec, const Change &change)
     });
 }
 
-void describe_number(Form &form, const ViewSpec &spec, const NumberSetting &setting, const Change &change)
+void describe_number(Form &form, const ViewSpec &spec, const ViewSettings &followed,
+                     const NumberSetting &setting, const Change &change)
 {
     const auto fault = [setting](const QString &text) {
         bool is_number = false;
-        const double number = with_decimal_point(text).toDouble(&is_number);
-        return is_number && number >= setting.least && number <= setting.most
+        const double number = as_plain_number(text).toDouble(&is_number);
+        return (setting.follows && text.isEmpty()) ||
+                       (is_number && number >= setting.least && number <= setting.most)
                    ? QString()
                    : Form::tr("Type a number from %1 to %2.").arg(plain(setting.least), plain(setting.most));
     };
     const auto set = [spec, setting, change](const QString &text) {
         ViewSpec edited = spec;
-        setting.set(edited.settings, with_decimal_point(text).toDouble());
+        setting.set(edited.settings, as_plain_number(text).toDouble());
         change(edited);
     };
-    form.text(
-        {.label = setting.label, .value = plain(spec.settings.*setting.member), .set = set, .fault = fault});
+    const double own = spec.settings.*setting.member, inherited = followed.*setting.member;
+    const bool is_unset = setting.follows && own == 0;
+    form.text({.label = setting.label,
+               .value = is_unset ? QString() : plain(own),
+               .placeholder = is_unset && inherited != 0
+                                  ? Form::tr("%1, from the stream").arg(plain(inherited))
+                                  : Form::tr("unknown"),
+               .set = set,
+               .fault = fault});
 }
 
 } // namespace
 
-void describe_view_settings(Form &form, const ViewSpec &spec, const Change &change)
+void describe_view_settings(Form &form, const ViewSpec &spec, const streams::Stream &stream,
+                            const Change &change)
 {
     describe_kind(form, spec, change);
     if (spec.kind != ViewKind::image && (spec.shape.channels.size() > 1 || !spec.settings.field.isEmpty()))
         describe_field(form, spec, change);
     for (const NumberSetting &setting : number_settings(spec.kind))
-        describe_number(form, spec, setting, change);
+        describe_number(form, spec, following(spec, stream).settings, setting, change);
     if (spec.kind == ViewKind::scope)
         form.check(Form::tr("Start at a rising edge"), spec.settings.trigger, [spec, change] {
             ViewSpec edited = spec;

@@ -10,6 +10,7 @@ namespace danbi::studio {
 class Form;
 
 // Describes `spec`, and calls `change` with each edited copy.
-void describe_view_settings(Form &form, const ViewSpec &spec, const std::function<void(ViewSpec)> &change);
+void describe_view_settings(Form &form, const ViewSpec &spec, const streams::Stream &stream,
+                            const std::function<void(ViewSpec)> &change);
 
 } // namespace danbi::studio

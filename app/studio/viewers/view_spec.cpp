@@ -29,6 +29,8 @@ ViewSettings settings_of(const graphs::Plan &plan, const graphs::PlanKernel &ker
     ViewSettings settings;
     for (std::size_t i = 0; i < kernel.params.size(); ++i) {
         const std::string &name = plan.functions[kernel.function].params[i].name;
+        if (graphs::reads_streams(kernel.params[i]))
+            continue;
         const graphs::Value value = graphs::evaluate(kernel.params[i], value_of, fault);
         if (name == "field")
             settings.field = qt(value.string());
@@ -67,25 +69,51 @@ std::vector<NumberSetting> number_settings(ViewKind kind)
 {
     using S = ViewSettings;
     constexpr double highest_frequency = 1e15;
-    const NumberSetting rate{"sample_rate", QObject::tr("Sample rate"), &S::sample_rate, 0, highest_frequency,
-                             false};
+    const auto fact = [](streams::Property property, const QString &label, double S::*member, double least,
+                         double most) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the keys are literals
+        return NumberSetting{streams::key_of(property).data(), label,   member, least, most,
+                             !streams::is_frequency(property), property};
+    };
+    using enum streams::Property;
+    const NumberSetting rate =
+        fact(sample_rate, QObject::tr("Sample rate"), &S::sample_rate, 0, highest_frequency);
+    const NumberSetting frame =
+        fact(channels, QObject::tr("Channels"), &S::channels, 0, kind == ViewKind::image ? 4 : 1 << 16);
     switch (kind) {
     case ViewKind::scope:
-        return {{"points", QObject::tr("Points"), &S::points, 2, 1 << 18}, rate};
+        return {{"points", QObject::tr("Points"), &S::points, 2, 1 << 18}, rate, frame};
     case ViewKind::spectrum:
         return {{"points", QObject::tr("Points"), &S::points, 8, 1 << 16},
                 rate,
-                {"centre_frequency", QObject::tr("Centre"), &S::center, -highest_frequency, highest_frequency, false},
+                fact(centre_frequency, QObject::tr("Centre"), &S::centre_frequency, -highest_frequency,
+                     highest_frequency),
+                frame,
                 {"average", QObject::tr("Average"), &S::average, 1, 10000}};
     case ViewKind::histogram:
-        return {{"bins", QObject::tr("Bins"), &S::bins, 4, 4096}};
+        return {{"bins", QObject::tr("Bins"), &S::bins, 4, 4096}, frame};
     case ViewKind::image:
-        return {{"width", QObject::tr("Width"), &S::width, 1, 1 << 14},
-                {"height", QObject::tr("Height"), &S::height, 1, 1 << 14},
-                {"channels", QObject::tr("Channels"), &S::channels, 0, 4}};
+        return {fact(width, QObject::tr("Width"), &S::width, 0, 1 << 14),
+                fact(height, QObject::tr("Height"), &S::height, 0, 1 << 14), frame};
     default:
         return {};
     }
+}
+
+ViewSpec following(ViewSpec spec, const streams::Stream &stream)
+{
+    streams::Stream facts = stream;
+    double &channels = facts[streams::Property::channels].value;
+    // Typed channels keep the items a second. An image counts numbers in a pixel, of which one item may hold
+    // all.
+    if (spec.settings.channels > 0)
+        facts[streams::Property::sample_rate].value *= std::max(channels, 1.0) / spec.settings.channels;
+    if (spec.kind == ViewKind::image && channels == 1)
+        channels = 0;
+    for (const NumberSetting &setting : number_settings(spec.kind))
+        if (setting.follows && spec.settings.*setting.member == 0)
+            setting.set(spec.settings, facts[*setting.follows].value);
+    return spec;
 }
 
 std::vector<ViewSpec> planned_views(const graphs::Plan &plan, const QMap<QString, QString> &overrides)

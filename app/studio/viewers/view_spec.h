@@ -2,10 +2,12 @@
 #pragma once
 
 #include "app/studio/viewers/channels.h"
+#include "runtime/src/base/stream_facts.h"
 
 #include <QMap>
 
 #include <array>
+#include <optional>
 
 namespace danbi::graphs {
 struct Plan;
@@ -23,16 +25,17 @@ QString title_of(ViewKind kind);
 // An image needs pixels, so not a record of unlike fields. The others take anything.
 bool fits(ViewKind kind, const ItemShape &shape);
 
-// The parameters of the view pack, with its defaults.
+// The parameters of the view pack, with its defaults. Those that describe the stream follow it while they are
+// 0.
 struct ViewSettings {
     QString field;
     double points = 1024;
     double sample_rate = 0;
-    double center = 0;
+    double centre_frequency = 0;
     double average = 8;
     double bins = 64;
-    double width = 256;
-    double height = 256;
+    double width = 0;
+    double height = 0;
     double channels = 0;
     bool trigger = false;
 
@@ -45,6 +48,7 @@ struct NumberSetting {
     double ViewSettings::*member;
     double least, most;
     bool is_whole = true;
+    std::optional<streams::Property> follows;
 
     void set(ViewSettings &settings, double value) const; // the nearest that is allowed
 };
@@ -61,6 +65,9 @@ struct ViewSpec {
 
     bool operator==(const ViewSpec &) const = default;
 };
+
+// Gives `spec` with the stream's facts in place of the settings that follow them.
+ViewSpec following(ViewSpec spec, const streams::Stream &stream);
 
 // One for each kernel of the view pack. `overrides` are the parameters that the run is given.
 std::vector<ViewSpec> planned_views(const graphs::Plan &plan, const QMap<QString, QString> &overrides);

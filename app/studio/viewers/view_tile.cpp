@@ -82,9 +82,26 @@ void ViewTile::set_spec(ViewSpec spec)
     emit wanted_changed();
 }
 
+void ViewTile::set_stream(const streams::Stream &stream)
+{
+    if (std::exchange(stream_, stream) == stream)
+        return;
+    rebuild();
+    // A new probe would lose what the present one has caught, which may be all of a short stream.
+    is_probe_outdated_ = last_items_.empty();
+    if (!is_probe_outdated_)
+        emit wanted_changed();
+}
+
 std::optional<Catch> ViewTile::wanted() const
 {
-    return instrument_ && !freeze_->isChecked() ? std::optional(instrument_->wanted()) : std::nullopt;
+    if (!instrument_ || freeze_->isChecked())
+        return std::nullopt;
+    if (spec_.kind == ViewKind::text || std::ranges::none_of(stream_.facts, &streams::Fact::is_late))
+        return instrument_->wanted();
+    // Until a header tells the shape of the stream, the catch must do for any.
+    const std::size_t most = std::max<std::size_t>(Catch::most_bytes / spec_.shape.size, 1);
+    return Catch{spec_.kind == ViewKind::image ? most : std::min(most, 8 * instrument_->wanted().count)};
 }
 
 void ViewTile::feed(std::uint64_t first, std::string_view bytes)
@@ -96,6 +113,8 @@ void ViewTile::feed(std::uint64_t first, std::string_view bytes)
     instrument_->feed(first, last_items_);
     is_fed_ = true;
     show_state();
+    if (std::exchange(is_probe_outdated_, false))
+        emit wanted_changed();
 }
 
 void ViewTile::clear()
@@ -130,8 +149,7 @@ QString ViewTile::fault() const
 
 void ViewTile::rebuild()
 {
-    static constexpr std::array makers{make_scope, make_spectrum, make_histogram, make_image, make_text};
-    instrument_ = fault().isEmpty() ? makers[static_cast<std::size_t>(spec_.kind)](spec_) : nullptr;
+    instrument_ = fault().isEmpty() ? make_instrument(following(spec_, stream_)) : nullptr;
     is_fed_ = false;
     if (instrument_) {
         instrument_->display().setAccessibleName(tr("%1 of %2").arg(title_of(spec_.kind), spec_.title));
@@ -150,7 +168,7 @@ void ViewTile::rebuild()
     const auto change = [this](const ViewSpec &edited) {
         QMetaObject::invokeMethod(this, [this, edited] { set_spec(edited); }, Qt::QueuedConnection);
     };
-    form_->present([&] { describe_view_settings(*form_, spec_, change); });
+    form_->present([&] { describe_view_settings(*form_, spec_, stream_, change); });
     show_state();
 }
 

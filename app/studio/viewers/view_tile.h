@@ -25,6 +25,7 @@ public:
     const ViewSpec &spec() const { return spec_; }
     // Shows the last catch in the new way, so that a finished run can be looked at again.
     void set_spec(ViewSpec spec);
+    void set_stream(const streams::Stream &stream);
 
     // Nothing while it is frozen, or cannot show this type.
     std::optional<Catch> wanted() const;
@@ -47,6 +48,8 @@ private:
     void show_state();
 
     ViewSpec spec_;
+    streams::Stream stream_;
+    bool is_probe_outdated_ = false;
     std::unique_ptr<Instrument> instrument_;
     std::uint64_t last_first_ = 0;
     std::string last_items_;

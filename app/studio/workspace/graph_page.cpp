@@ -29,10 +29,12 @@ GraphPage::GraphPage()
     : document_(new Document(this)),
       canvas_(new Canvas(*document_)),
       text_banner_(new Banner),
+      format_banner_(new Banner),
       views_(new QStackedLayout),
       typing_timer_(single_shot(this, typing_pause_ms, [this] { take_typed_text(); }))
 {
     views_->addWidget(canvas_);
+    layout()->addWidget(format_banner_);
     layout()->addWidget(text_banner_);
     static_cast<QBoxLayout *>(layout())->addLayout(views_, 1);
     setFocusProxy(canvas_);
@@ -212,6 +214,12 @@ bool GraphPage::has_edits() const
 void GraphPage::mark_saved()
 {
     document_->undo_stack().setClean();
+    if (document_->has_old_format() && !is_read_only())
+        format_banner_->say(tr("This file is in an older format, and was upgraded as it opened. The file "
+                               "changes only when you save."),
+                            {{tr("OK"), {}}});
+    else
+        format_banner_->hide();
 }
 
 void GraphPage::read_first(const QByteArray &bytes)

@@ -72,6 +72,7 @@ private:
     Canvas *canvas_;
     TextPane *pane_ = nullptr; // made when first shown
     Banner *text_banner_;
+    Banner *format_banner_;
     QStackedLayout *views_;
     QTimer *typing_timer_;
     QPointer<GraphPage> parent_;

@@ -55,10 +55,21 @@ QueueFigures measure_queue(const launch::QueueStats &before, const launch::Queue
         .bytes_per_second = ratio(items * double(after.item_size), seconds),
         .fused = ratio(fused, items) > 0.5,
         .cut = after.cut,
+        .stream = stream_in(after),
     };
 }
 
 } // namespace
+
+streams::Stream stream_in(const launch::QueueStats &queue)
+{
+    using streams::Fact;
+    if (queue.undescribed)
+        return streams::Stream::late();
+    return {{Fact::of(queue.sample_rate), Fact::of(double(queue.channels)),
+             queue.centre_frequency ? Fact{Fact::State::known, *queue.centre_frequency} : Fact{},
+             Fact::of(double(queue.width)), Fact::of(double(queue.height))}};
+}
 
 RunFigures measure(const launch::RunStats &before, const launch::RunStats &after)
 {

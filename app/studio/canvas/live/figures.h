@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/services/launch/run_stats.h"
+#include "runtime/src/base/stream_facts.h"
 
 #include <span>
 
@@ -43,7 +44,11 @@ struct QueueFigures {
     bool fused = false;                  // most items never entered the ring
     std::optional<double> baseline_rate; // the items per second of a run that this one is compared with
     bool cut = false;                    // its ends are on different ranks
+    streams::Stream stream;
 };
+
+// Its facts are late while the run still waits for a header.
+streams::Stream stream_in(const launch::QueueStats &queue);
 
 struct RunFigures {
     int workers = 0;

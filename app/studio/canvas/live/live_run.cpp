@@ -5,6 +5,7 @@
 #include "graphs/analysis/plan.h"
 
 #include <QStringList>
+#include <QThread>
 
 #include <algorithm>
 
@@ -77,6 +78,8 @@ void LiveRun::feed(const launch::Message &message)
         publish();
         if (!is_paused())
             record_fills();
+        if (is_skipped_for_speed())
+            return;
     } else if (const auto *paused = std::get_if<launch::Paused>(&message)) {
         pause_message_ = paused->message;
         add_sample(paused->stats);
@@ -95,6 +98,18 @@ void LiveRun::feed(const launch::Message &message)
     if (deadlock_ || failure_)
         bottleneck_.reset();
     emit updated();
+}
+
+// Drawing takes a core from a run that uses them all, so such a run is drawn only four times a second.
+bool LiveRun::is_skipped_for_speed()
+{
+    constexpr std::size_t samples_per_frame = 5;
+    const launch::RunStats &first = samples_.front(), &last = samples_.back();
+    const double busy_seconds = last.breakdown.busy_seconds() - first.breakdown.busy_seconds();
+    const bool uses_every_core =
+        busy_seconds > (QThread::idealThreadCount() - 0.5) * (last.seconds - first.seconds);
+    skipped_samples_ = uses_every_core ? (skipped_samples_ + 1) % samples_per_frame : 0;
+    return skipped_samples_ > 0;
 }
 
 void LiveRun::finish()

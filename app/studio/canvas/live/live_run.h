@@ -69,6 +69,7 @@ private:
     void add_sample(const launch::RunStats &stats);
     void index_names(const launch::RunStats &stats);
     void record_fills();
+    bool is_skipped_for_speed();
     launch::RunStats window_start() const;
     void publish();
 
@@ -81,6 +82,7 @@ private:
     std::set<std::string> blocking_kernels_;
     std::vector<std::vector<float>> fills_;
     std::size_t samples_seen_ = 0;
+    std::size_t skipped_samples_ = 0;
     std::size_t samples_per_fill_ = 1;
     std::optional<Bottleneck> bottleneck_;
     std::optional<launch::Deadlock> deadlock_;

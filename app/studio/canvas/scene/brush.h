@@ -14,6 +14,8 @@ enum class Detail { shapes, titles, full };
 
 class Brush {
 public:
+    static constexpr double left_out_opacity = 0.45; // Disabled and bypassed elements are this faint.
+
     Brush(QPainter &painter, const Theme &theme);
 
     // One line of plain text whose baseline passes through `at`, cut short to fit. Returns its width.

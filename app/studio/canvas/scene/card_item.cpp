@@ -5,7 +5,22 @@
 #include "app/studio/canvas/scene/card_painting.h"
 #include "app/studio/canvas/scene/ticket_marks.h"
 
+#include <QPainterPath>
+
 namespace danbi::studio {
+namespace {
+
+// The stream passes below the names of the ports, so that they stay readable.
+void paint_bypass(Brush &brush, const Card &card)
+{
+    const QPointF in = card.pin_offset(Side::input, 0), out = card.pin_offset(Side::output, 0), dip(0, 32);
+    QPainterPath path(in);
+    path.cubicTo(in + dip, out + dip, out);
+    brush.painter.strokePath(path, QPen(brush.theme.queue, 2));
+    brush.chevron(path.pointAtPercent(0.5), 0, brush.theme.queue);
+}
+
+} // namespace
 
 void CardItem::set_card(const Card &card, QPointF offset)
 {
@@ -36,7 +51,13 @@ QRectF CardItem::boundingRect() const
 void CardItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *)
 {
     Brush brush(*painter, *theme_);
+    const double opacity = painter->opacity();
+    if (!card_.enabled || card_.bypass)
+        painter->setOpacity(opacity * Brush::left_out_opacity);
     paint_card(brush, card_, state);
+    painter->setOpacity(opacity);
+    if (card_.enabled && card_.bypass && !card_.inputs.empty() && !card_.outputs.empty())
+        paint_bypass(brush, card_);
     brush.badge(card_.badge, badge_point() - pos());
 }
 

@@ -14,7 +14,7 @@ namespace danbi::studio {
 namespace {
 
 constexpr double capsule_width = 46, capsule_height = 13;
-constexpr double widest_label = 240;
+constexpr double widest_label = 240, widest_stream_line = 70, line_height = 11;
 constexpr double long_line = 1200, near = 40;
 constexpr double nearly_full = 0.85;
 constexpr double line_z = -2, gauge_z = -1;
@@ -25,7 +25,7 @@ class EdgeItem::Gauge : public QGraphicsItem {
 public:
     explicit Gauge(const EdgeItem &owner) : owner_(owner) { setZValue(gauge_z); }
 
-    QRectF boundingRect() const override { return {-widest_label / 2 - 4, -26, widest_label + 8, 52}; }
+    QRectF boundingRect() const override { return {-widest_label / 2 - 4, -44, widest_label + 8, 88}; }
 
     void paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *) override
     {
@@ -97,6 +97,8 @@ QColor EdgeItem::colour() const
     const QColor own = edge.kind == Edge::Kind::feedback     ? theme.feedback
                        : edge.kind == Edge::Kind::buffer_tie ? theme.buffer
                                                              : theme.queue;
+    if (edge.is_left_out)
+        return mix(theme.canvas, own, Brush::left_out_opacity);
     return state.lit ? mix(own, theme.text, 0.5) : own;
 }
 
@@ -170,8 +172,10 @@ void EdgeItem::paint_gauge(Brush &brush) const
         for (int item = 0; item < std::min(edge.initial_items, 5); ++item)
             brush.dot({shell.left() + 7 + 8 * item, 0}, 2.8, colour());
     }
-    if (brush.detail == Detail::full)
+    if (brush.detail == Detail::full) {
         paint_label(brush);
+        paint_stream(brush);
+    }
     brush.badge(edge.badge, badge_point() - route_.gauge);
 }
 
@@ -191,12 +195,39 @@ void EdgeItem::paint_label(Brush &brush) const
         parts << format_rate(state.figures->items_per_second);
     if (state.figures && state.figures->baseline_rate)
         parts.back() += ' ' + format_change(*state.figures->baseline_rate, state.figures->items_per_second);
-    if (parts.isEmpty())
-        return;
+    if (!parts.isEmpty())
+        paint_text(brush, parts.join(" · "), route_.label_below ? 20 : -11);
+}
 
-    // The ground keeps a slanting line from running through the text.
-    const QString label = parts.join(" · ");
-    const double baseline = route_.label_below ? 20 : -11;
+// The description stands across the capsule from the label, in lines that fit between two cards.
+void EdgeItem::paint_stream(Brush &brush) const
+{
+    constexpr int digits = 5;
+    QStringList lines;
+    for (const QString &part : qt(streams::stream_text(stream(), digits)).split(", ", Qt::SkipEmptyParts))
+        if (!lines.isEmpty() &&
+            text_width(lines.back() + ", " + part, theme_->small_font) <= widest_stream_line)
+            lines.back() += ", " + part;
+        else
+            lines << part;
+    double baseline = route_.label_below ? -line_height * double(lines.size()) : 19;
+    for (const QString &line : lines.mid(0, 3))
+        paint_text(brush, line, std::exchange(baseline, baseline + line_height));
+}
+
+streams::Stream EdgeItem::stream() const
+{
+    streams::Stream shown = edge.stream;
+    for (const streams::Property property : streams::properties)
+        if (state.figures && (state.is_running || !shown[property].is_known()) &&
+            state.figures->stream[property].is_known())
+            shown[property] = state.figures->stream[property];
+    return shown;
+}
+
+// The ground keeps a slanting line from running through the text.
+void EdgeItem::paint_text(Brush &brush, const QString &label, double baseline) const
+{
     const double width = std::min(text_width(label, theme_->small_font), widest_label) + 4;
     brush.painter.fillRect(QRectF(-width / 2, baseline - 9, width, 12), with_alpha(theme_->canvas, 0.85));
     brush.text(label, theme_->small_font, theme_->muted_text, {0, baseline}, Qt::AlignHCenter, widest_label);

@@ -21,6 +21,7 @@ struct EdgeState {
     bool lifted = false; // one of its ends is being dragged
     Wait wait = Wait::none;
     bool is_stuck = false; // the run is paused or deadlocked, so what it holds says more than its rate
+    bool is_running = false;
     std::optional<QueueFigures> figures;
     double weight = 0; // its bytes per second, from 0 to 1
 };
@@ -33,6 +34,10 @@ public:
     const RouteRequest &request() const { return request_; }
     const Route &route() const { return route_; }
     void set_route(const RouteRequest &request, Route route);
+
+    // A run adds to what the graph says. While it lasts it knows best, since its options may override
+    // parameters.
+    streams::Stream stream() const;
 
     QRectF capsule() const;
     QPointF badge_point() const { return route_.gauge + QPointF(26, route_.label_below ? -8 : 8); }
@@ -52,6 +57,8 @@ private:
     void paint_arrows(Brush &brush) const;
     void paint_gauge(Brush &brush) const;
     void paint_label(Brush &brush) const;
+    void paint_stream(Brush &brush) const;
+    void paint_text(Brush &brush, const QString &label, double baseline) const;
 
     const Theme *const &theme_;
     std::unique_ptr<Gauge> gauge_;

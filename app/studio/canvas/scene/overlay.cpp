@@ -36,6 +36,7 @@ void show_figures(const Overlay &overlay, Drawing &drawing)
         if (const QueueFigures *figures =
                 overlay.run->queue_into(overlay.run->input_behind(overlay.scope, item->edge.input))) {
             item->state.figures = *figures;
+            item->state.is_running = overlay.run->is_running();
             item->state.weight =
                 std::max(0.0, 1 + std::log10(figures->bytes_per_second / busiest + 1e-9) / thickness_decades);
         }
@@ -105,6 +106,19 @@ void offer_fix(Drawing &drawing, const Edge &edge, std::uint64_t capacity)
          [to = edge.input.text(), capacity](Document &document) { apply_capacity(document, to, capacity); }});
 }
 
+// Placing a tag looks at every card, so a large graph with many mismatches offers only its first ones.
+void offer_insertions(Drawing &drawing)
+{
+    constexpr std::size_t most_tags = 8;
+    for (const graphs::Problem &problem : drawing.document().checked().problems)
+        if (const auto &insertion = problem.insertion;
+            insertion && drawing.tags.size() < most_tags && drawing.edge(insertion->queue) &&
+            std::ranges::count(drawing.tags, insertion->queue, &Tag::element) == 0)
+            drawing.tags.push_back(
+                {insertion->queue, qt(insertion->fix().title),
+                 [fix = insertion->fix()](Document &document) { apply_fix(document, fix); }});
+}
+
 void show_contents(Drawing &drawing)
 {
     for (const auto &[key, item] : drawing.edges())
@@ -155,6 +169,7 @@ double Overlay::top_of_scale() const
 void apply_overlay(const Overlay &overlay, Drawing &drawing)
 {
     clear_overlay(drawing);
+    offer_insertions(drawing);
     drawing.update();
     if (!overlay.run)
         return;

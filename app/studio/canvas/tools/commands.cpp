@@ -15,6 +15,8 @@
 #include <QGuiApplication>
 #include <QMimeData>
 
+#include <unordered_set>
+
 namespace danbi::studio {
 namespace {
 
@@ -60,7 +62,38 @@ struct Subject {
 
     bool is_own_kernel() const { return card && card->kind == Card::Kind::own_kernel; }
     bool is_queue() const { return edge && edge->is_queue(); }
+    bool has_kernels() const { return std::ranges::any_of(cards, &Card::is_kernel); }
+    bool all_kernels_have(bool Card::*flag, bool value) const
+    {
+        return has_kernels() && std::ranges::all_of(cards, [&](const Card *each) {
+                   return !each->is_kernel() || each->*flag == value;
+               });
+    }
 };
+
+void set_in_selection(const Subject &s, const QString &label, bool graphs::Kernel::*flag, bool value)
+{
+    const std::unordered_set selected(s.document.selection().begin(), s.document.selection().end());
+    s.document.edit(label, [&](graphs::Graph &graph) {
+        for (graphs::Kernel &kernel : graph.kernels)
+            if (selected.contains(kernel.id))
+                kernel.*flag = value;
+    });
+}
+
+void toggle_bypass(const Subject &s)
+{
+    const bool bypass = !s.all_kernels_have(&Card::bypass, true);
+    for (const Card *card : s.cards)
+        if (const std::string fault =
+                bypass && card->is_kernel() ? graphs::bypass_fault(*s.document.interface(card->id)) : "";
+            !fault.empty()) {
+            emit s.view.hint_changed(
+                CanvasView::tr("%1 cannot be bypassed: %2").arg(qt(card->name), qt(fault)));
+            return;
+        }
+    set_in_selection(s, CanvasView::tr("Switch bypass"), &graphs::Kernel::bypass, bypass);
+}
 
 // With no mouse to point, a new kernel follows the selected one.
 void quick_add(const Subject &s)
@@ -166,10 +199,17 @@ Effect graph_command(const Subject &s, Command command)
             s.document.edit(CanvasView::tr("Switch feedback"),
                             [&](Graph &graph) { find_id(graph.queues, s.id)->feedback ^= true; });
         });
+    case Command::toggle_disabled:
+        return only_if(s.has_kernels(), [s] {
+            set_in_selection(s, CanvasView::tr("Switch disabled"), &graphs::Kernel::enabled,
+                             s.all_kernels_have(&Card::enabled, false));
+        });
+    case Command::toggle_bypass:
+        return only_if(s.has_kernels(), [s] { toggle_bypass(s); });
     case Command::open:
         return only_if(s.id != 0, [s] { emit s.view.open_requested(s.id); });
     case Command::make_subgraph:
-        return only_if(std::ranges::any_of(s.cards, &Card::is_kernel), [s] { prompt_for_subgraph(s.view); });
+        return only_if(s.has_kernels(), [s] { prompt_for_subgraph(s.view); });
     case Command::apply_fix:
         return fix_for(s);
     default:
@@ -242,6 +282,10 @@ std::optional<bool> switch_state(CanvasView &view, CanvasCommand command)
         const Subject subject{view};
         return subject.edge && subject.edge->kind == Edge::Kind::feedback;
     }
+    case Command::toggle_disabled:
+        return Subject{view}.all_kernels_have(&Card::enabled, false);
+    case Command::toggle_bypass:
+        return Subject{view}.all_kernels_have(&Card::bypass, true);
     case Command::toggle_snap:
         return view.snaps;
     case Command::toggle_minimap:

@@ -69,6 +69,7 @@ void add_selection_commands(QMenu &menu, Canvas &canvas)
     add_commands(menu, canvas, {open, rename, apply_fix});
     add_commands(menu, canvas,
                  {add_input, add_output, connect, link_ticket, toggle_parallel, toggle_feedback});
+    add_commands(menu, canvas, {toggle_disabled, toggle_bypass});
     add_commands(menu, canvas, {make_subgraph});
     if (canvas.can(align_left))
         add_commands(*menu.addMenu(Canvas::tr("Arrange")), canvas,

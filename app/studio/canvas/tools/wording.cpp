@@ -100,7 +100,7 @@ QString describe(const Document &document, const CardItem &item)
 
 QString describe(const Document &document, const EdgeItem &item)
 {
-    QStringList lines{qt(item.edge.caption)};
+    QStringList lines{qt(streams::stream_text(item.stream())), qt(item.edge.caption)};
     if (const auto &figures = item.state.figures) {
         lines << (figures->fused
                       ? Document::tr("Fused: items pass in a worker's own scratch")
@@ -136,7 +136,8 @@ std::vector<graphs::Problem> problems_of(const Document &document, ElementId id)
                 parts.push_back(ticket.id);
     std::vector<graphs::Problem> found;
     for (const graphs::Problem &problem : document.checked().problems)
-        if (std::ranges::count(parts, problem.element) > 0)
+        if (std::ranges::count(parts, problem.element) > 0 ||
+            (problem.insertion && problem.insertion->queue == id))
             found.push_back(problem);
     return found;
 }

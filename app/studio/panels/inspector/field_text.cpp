@@ -8,9 +8,9 @@
 
 namespace danbi::studio {
 
-QString with_decimal_point(const QString &text)
+QString as_plain_number(const QString &text)
 {
-    const QString respelled = with_decimal_points(text);
+    const QString respelled = without_metric_prefixes(with_decimal_points(text));
     bool is_number = false;
     respelled.toDouble(&is_number);
     return is_number ? respelled : text;
@@ -20,6 +20,8 @@ Expect expected_for(const std::string &parameter_type)
 {
     if (parameter_type == "string")
         return Expect::text;
+    if (parameter_type.empty())
+        return Expect::literal;
     return parameter_type.ends_with("[]") ? Expect::list : Expect::anything;
 }
 
@@ -27,9 +29,14 @@ graphs::Value parse_field(const QString &text, Expect expect)
 {
     if (text.isEmpty())
         return {};
-    const QString bare = text.trimmed();
-    if (expect != Expect::text && bare.startsWith("$("))
-        return with_decimal_points(text).toStdString();
+    QString bare = text.trimmed();
+    const bool is_arithmetic = expect != Expect::text && bare.startsWith("$(");
+    if (const QString pointed = with_decimal_points(bare),
+        plain = without_metric_prefixes(pointed, is_arithmetic || expect == Expect::literal);
+        plain != pointed && expect != Expect::text && expect != Expect::size)
+        bare = plain;
+    if (is_arithmetic)
+        return with_decimal_points(bare).toStdString();
     const bool is_list = expect == Expect::list || bare.startsWith('[');
     const std::string with_points = with_decimal_points(bare).toStdString();
     std::string fault;
@@ -52,9 +59,9 @@ graphs::Value parse_field(const QString &text, Expect expect)
 QString override_text(const QString &text, const graphs::Param &parameter)
 {
     if (parameter.type.ends_with("[]") || parameter.value.is_array())
-        return with_decimal_points(text);
+        return without_metric_prefixes(with_decimal_points(text));
     const bool is_text = parameter.type.empty() ? parameter.value.is_string() : parameter.type == "string";
-    return is_text ? text : with_decimal_point(text);
+    return is_text ? text : as_plain_number(text);
 }
 
 QString field_text(const graphs::Value &value, Expect expect)

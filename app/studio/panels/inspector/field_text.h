@@ -8,10 +8,17 @@
 
 namespace danbi::studio {
 
-enum class Expect { anything, text, list };
+enum class Expect {
+    anything,
+    literal, // The value decides its type, so 2.4M is a float as 2.4 is.
+    size,    // K, M and G count bytes, and stay as they are typed.
+    text,
+    list,
+};
 
-// 0,5 is a half where the desktop writes it so. Any other text comes back as it is.
-QString with_decimal_point(const QString &text);
+// Spells a number as the file does: 2k is 2000, and 0,5 a half where the desktop writes it so. Any other text
+// comes back as it is.
+QString as_plain_number(const QString &text);
 
 // What a field for a parameter of this declared type expects.
 Expect expected_for(const std::string &parameter_type);

@@ -88,6 +88,51 @@ void show_port_problems(Sheet &sheet, const Kernel &kernel, const std::string &p
         [&](const graphs::Problem &each) { return each.element == kernel.id && each.port == port; });
 }
 
+void describe_input_stream(Sheet &sheet, const Port &port)
+{
+    const auto count = [&](graphs::Value Port::*member, const std::string &key, const QString &label,
+                           const QString &help) {
+        sheet.value(port, member, key,
+                    {.label = label,
+                     .placeholder = Sheet::tr("none"),
+                     .help = help,
+                     .suggestions = sheet.references()});
+    };
+    count(&Port::pad_before, "pad_before", Sheet::tr("Pad before"),
+          Sheet::tr("The zeros that are read before the first item."));
+    count(&Port::pad_after, "pad_after", Sheet::tr("Pad after"),
+          Sheet::tr("The zeros that are read after the last item."));
+    count(&Port::max_channels, "max_channels", Sheet::tr("Most channels"),
+          Sheet::tr("A stream with more is refused."));
+}
+
+void describe_output_stream(Sheet &sheet, const Port &port)
+{
+    const auto fact = [&](graphs::Value Port::*member, const std::string &key, const QString &label) {
+        sheet.value(port, member, key,
+                    {.label = label, .placeholder = Sheet::tr("follows"), .suggestions = sheet.references()});
+    };
+    fact(&Port::sample_rate, "sample_rate", Sheet::tr("Sample rate"));
+    fact(&Port::channels, "channels", Sheet::tr("Channels"));
+    fact(&Port::centre_frequency, "centre_frequency", Sheet::tr("Centre"));
+    fact(&Port::width, "width", Sheet::tr("Width"));
+    fact(&Port::height, "height", Sheet::tr("Height"));
+    sheet.flag(port, &Port::described, "described", Sheet::tr("Its C describes the stream"));
+}
+
+void describe_presence(Sheet &sheet, const Kernel &kernel, const Interface &interface)
+{
+    sheet.flag(kernel, &Kernel::enabled, "enabled", Sheet::tr("Enabled"));
+    if (kernel.bypass || graphs::bypass_fault(interface).empty())
+        sheet.flag(kernel, &Kernel::bypass, "bypass", Sheet::tr("Bypassed"));
+    if (!kernel.mismatch.empty())
+        sheet.string(kernel, &Kernel::mismatch, "mismatch",
+                     {.label = Sheet::tr("On mismatch"),
+                      .placeholder = "error",
+                      .help = Sheet::tr("What happens when its streams do not fit each other."),
+                      .suggestions = {"error", "warn"}});
+}
+
 void describe_port(Sheet &sheet, const Port &port, Side side, bool has_rates)
 {
     const auto rate = [&](graphs::Value Port::*member, const std::string &key, bool applies,
@@ -107,6 +152,10 @@ void describe_port(Sheet &sheet, const Port &port, Side side, bool has_rates)
               .help = Sheet::tr("The items that one firing sees.")});
         rate(&Port::push, "push", side == Side::output,
              {.label = Sheet::tr("Push"), .help = Sheet::tr("The items that one firing writes.")});
+        sheet.string(port, &Port::like, "like",
+                     {.label = Sheet::tr("Like"),
+                      .help = Sheet::tr("The input whose sample rate and channels this stream has.")});
+        side == Side::input ? describe_input_stream(sheet, port) : describe_output_stream(sheet, port);
         sheet.string(port, &Port::note, "note", {.label = Sheet::tr("Note")});
     });
 }
@@ -178,7 +227,8 @@ void describe_needs(Sheet &sheet, const Kernel &kernel)
                 {.label = Sheet::tr("Stack"),
                  .placeholder = Sheet::tr("default"),
                  .help = Sheet::tr("A larger stack for its firings, such as 16M."),
-                 .suggestions = {"1M", "16M", "256M"}});
+                 .suggestions = {"1M", "16M", "256M"}},
+                Expect::size);
     sheet.flag(kernel, &Kernel::blocking, "blocking", Sheet::tr("May sleep in a system call"));
 }
 
@@ -212,6 +262,7 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     if (!kernel.uses_subgraph())
         describe_needs(sheet, kernel);
     describe_rank(sheet, kernel);
+    describe_presence(sheet, kernel, interface);
     if (interface.origin != Origin::missing)
         sheet.form.button(kernel.uses_subgraph() ? Sheet::tr("Enter the subgraph")
                                                  : Sheet::tr("Open the code"),

@@ -56,6 +56,26 @@ QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
     return setting.fixed ? suggestions : suggestions + sheet.references();
 }
 
+// Gives what an empty field stands for, and where that comes from if it follows a stream.
+QString unset_text(const Sheet &sheet, const Kernel &kernel, const Setting &setting, Expect expect)
+{
+    const auto &inherited = sheet.document.checked().inherited;
+    if (const auto all = inherited.find(kernel.name); all != inherited.end()) {
+        const auto found = std::ranges::find(all->second, setting.name, &graphs::Inherited::param);
+        if (found != all->second.end()) {
+            const QString value =
+                found->value.is_number() ? qt(streams::number_text(found->value.real())) : QString();
+            if (found->origin.empty())
+                return value.isEmpty() ? Sheet::tr("follows the stream") : value;
+            return (value.isEmpty() ? value : value + ", ") + Sheet::tr("from %1").arg(qt(found->origin));
+        }
+    }
+    if (!setting.follows.empty())
+        return Sheet::tr("follows the stream");
+    return setting.default_value.is_none() ? Sheet::tr("required")
+                                           : field_text(setting.default_value, expect);
+}
+
 // An empty field takes the parameter out of the file, so that the default holds.
 void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Setting &setting)
 {
@@ -74,8 +94,7 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
     };
     TextField field{
         .label = qt(setting.name),
-        .placeholder = setting.default_value.is_none() ? Sheet::tr("required")
-                                                       : field_text(setting.default_value, expect),
+        .placeholder = unset_text(sheet, kernel, setting, expect),
         .help = qt(setting.type) + ". " + plain_note(setting.note),
         .suggestions = suggestions_for(sheet, setting),
         .set =

@@ -65,6 +65,11 @@ void describe_queue(Sheet &sheet, const Queue &queue)
     sheet.form.heading(Sheet::tr("Queue"));
     describe_end(sheet, queue, Side::output);
     describe_end(sheet, queue, Side::input);
+    const auto &described = sheet.document.checked().streams;
+    if (const auto found = described.find(queue.id); found != described.end()) {
+        const QString text = qt(streams::stream_text(found->second));
+        sheet.form.figure(Sheet::tr("Carries"), text.isEmpty() ? Sheet::tr("known once it runs") : text);
+    }
     sheet.value(queue, &Queue::capacity, "capacity",
                 {.label = Sheet::tr("Capacity"),
                  .placeholder = Sheet::tr("automatic"),
@@ -121,6 +126,12 @@ void describe_graph_input(Sheet &sheet, const GraphInput &input)
     sheet.form.title(qt(input.name), Sheet::tr("An input of this graph, for use as a subgraph"));
     sheet.form.heading(Sheet::tr("Input"));
     sheet.name(input, input.name);
+    for (const auto &[member, key, label] :
+         {std::tuple(&GraphInput::sample_rate, "sample_rate", Sheet::tr("Sample rate")),
+          std::tuple(&GraphInput::channels, "channels", Sheet::tr("Channels"))})
+        sheet.value(
+            input, member, key,
+            {.label = label, .placeholder = Sheet::tr("as it is fed"), .suggestions = sheet.references()});
     sheet.long_text(input, &GraphInput::note, "note", Sheet::tr("Note"));
 
     sheet.form.heading(Sheet::tr("Feeds"));

@@ -1,5 +1,6 @@
 #include "app/studio/panels/inspector/typed_numbers.h"
 
+#include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
 
@@ -9,6 +10,18 @@ namespace {
 bool has_quotes(const QString &text)
 {
     return text.contains('"') || text.contains('\'');
+}
+
+template <typename Spelling>
+QString respell(const QString &text, const QRegularExpression &pattern, const Spelling &spelling_of)
+{
+    QString respelled;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch &match : pattern.globalMatch(text)) {
+        respelled += text.sliced(copied, match.capturedStart() - copied) + spelling_of(match);
+        copied = match.capturedEnd();
+    }
+    return respelled + text.sliced(copied);
 }
 
 } // namespace
@@ -21,15 +34,26 @@ QString with_decimal_points(const QString &text)
     static const QRegularExpression comma_between_items(R"(,[^\s\]}])");
     if (QLocale().decimalPoint() != "," || has_quotes(text))
         return text;
-    QString respelled;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch &match : number.globalMatch(text)) {
-        respelled += text.sliced(copied, match.capturedStart() - copied);
-        respelled += (match.capturedLength(1) > 0 ? match.captured(1).remove('.') : "0") + '.';
-        copied = match.capturedEnd();
-    }
-    respelled += text.sliced(copied);
+    const QString respelled = respell(text, number, [](const QRegularExpressionMatch &match) -> QString {
+        return (match.capturedLength(1) > 0 ? match.captured(1).remove('.') : "0") + '.';
+    });
     return respelled.contains(comma_between_items) ? text : respelled;
+}
+
+QString without_metric_prefixes(const QString &text, bool keeps_point)
+{
+    static const QRegularExpression number(
+        R"((?<![\w.$])(\d+\.?\d*|\.\d+)(?:([pnuµμmkKMGT])| ?([mkKMGT]?)Hz)(?![\w.]))");
+    static const QHash<QString, int> powers{{"p", -12}, {"n", -9}, {"u", -6}, {"µ", -6}, {"μ", -6}, {"m", -3},
+                                            {"k", 3},   {"K", 3},  {"M", 6},  {"G", 9},  {"T", 12}};
+    return has_quotes(text) ? text : respell(text, number, [&](const QRegularExpressionMatch &match) {
+        // The exponent is parsed with the digits, so the value is rounded only once.
+        const QString exponent = QString::number(powers.value(match.captured(2) + match.captured(3)));
+        const QString digits = QString::number((match.captured(1) + 'e' + exponent).toDouble(), 'f',
+                                               QLocale::FloatingPointShortest);
+        return keeps_point && match.captured(1).contains('.') && !digits.contains('.') ? digits + ".0"
+                                                                                       : digits;
+    });
 }
 
 QString as_comma_list(const QString &text)

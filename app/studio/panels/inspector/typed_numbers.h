@@ -10,7 +10,12 @@ namespace danbi::studio {
 // which has commas between its items and no blank after them.
 QString with_decimal_points(const QString &text);
 
-// The same for a list, whose items may also have semicolons or blanks between them, and get commas.
+// Writes out each number that has a metric prefix, and perhaps "Hz": 2k is 2000, and 100.1 MHz is 100100000.
+// With `keeps_point`, a number that was typed with a point stays a float. Text with quotes stays as it is.
+QString without_metric_prefixes(const QString &text, bool keeps_point = false);
+
+// Gives decimal points to a list, whose items may also have semicolons or blanks between them, and get
+// commas.
 QString as_comma_list(const QString &text);
 
 } // namespace danbi::studio

@@ -16,6 +16,7 @@ class Histogram : public Instrument {
 public:
     explicit Histogram(const ViewSpec &spec)
         : shape_(spec.shape),
+          unit_(spec.settings.channels > 1 ? Plot::tr("frames") : Plot::tr("items")),
           bins_(spec.settings.bins),
           window_(spec, samples_at_once),
           of_integers_(std::ranges::all_of(window_.channels(), &Channel::is_integer)),
@@ -52,8 +53,8 @@ public:
     QString summary() const override
     {
         QString text = counted_ < passed_
-                           ? Plot::tr("A sample of %L1 of %L2 items").arg(counted_).arg(passed_)
-                           : Plot::tr("All %L1 items").arg(counted_);
+                           ? Plot::tr("A sample of %L1 of %L2 %3").arg(counted_).arg(passed_).arg(unit_)
+                           : Plot::tr("All %L1 %2").arg(counted_).arg(unit_);
         if (!seen_.is_empty())
             text += Plot::tr(" · from %1 to %2").arg(exact_text(seen_.low), exact_text(seen_.high));
         return not_finite_ == 0 ? text : text + Plot::tr(" · %L1 not finite").arg(not_finite_);
@@ -86,6 +87,7 @@ private:
     }
 
     ItemShape shape_;
+    QString unit_;
     double bins_;
     SignalWindow window_; // only chooses the channels and the size of a catch
     bool of_integers_;

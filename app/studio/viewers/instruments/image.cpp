@@ -12,12 +12,18 @@
 namespace danbi::studio {
 namespace {
 
+std::size_t side_of(double pixels)
+{
+    constexpr std::size_t if_unknown = 256;
+    return pixels > 0 ? static_cast<std::size_t>(pixels) : if_unknown;
+}
+
 // Keeps the frame's bytes, so that the pointer can read the values behind a pixel.
 class ImageDisplay : public QWidget, public Instrument {
 public:
     explicit ImageDisplay(const ViewSpec &spec)
-        : width_(static_cast<std::size_t>(spec.settings.width)),
-          height_(static_cast<std::size_t>(spec.settings.height)),
+        : width_(side_of(spec.settings.width)),
+          height_(side_of(spec.settings.height)),
           channels_(static_cast<std::size_t>(spec.settings.channels)),
           item_size_(spec.shape.size)
     {

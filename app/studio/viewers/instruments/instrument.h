@@ -31,6 +31,9 @@ public:
 };
 
 // The kind fits the shape, and the field exists.
+std::unique_ptr<Instrument> make_instrument(const ViewSpec &spec);
+
+// These take each item for one frame.
 std::unique_ptr<Instrument> make_scope(const ViewSpec &spec);
 std::unique_ptr<Instrument> make_spectrum(const ViewSpec &spec);
 std::unique_ptr<Instrument> make_histogram(const ViewSpec &spec);

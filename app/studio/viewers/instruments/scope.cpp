@@ -61,10 +61,18 @@ public:
             trace.step /= has_rate ? settings_.sample_rate : 1;
         }
         plot_.present({.traces = std::move(traces),
-                       .x = {.unit = has_rate ? "s" : "", .title = has_rate ? "" : Plot::tr("items")}});
+                       .x = {.unit = has_rate ? "s" : "",
+                             .title = has_rate                 ? ""
+                                      : settings_.channels > 1 ? Plot::tr("frames")
+                                                               : Plot::tr("items")}});
     }
 
-    QString summary() const override { return Plot::tr("Items %L1 to %L2").arg(first_).arg(last_); }
+    QString summary() const override
+    {
+        return (settings_.channels > 1 ? Plot::tr("Frames %L1 to %L2") : Plot::tr("Items %L1 to %L2"))
+            .arg(first_)
+            .arg(last_);
+    }
 
 private:
     ViewSettings settings_;

@@ -120,7 +120,7 @@ private:
         const std::size_t half = points_ / 2;
         const bool two_sided = channel.is_complex();
         Trace trace{.name = channel.name,
-                    .start = (settings_.sample_rate > 0 ? settings_.center : 0) -
+                    .start = (settings_.sample_rate > 0 ? settings_.centre_frequency : 0) -
                              (two_sided ? rate(channel) / 2 : 0),
                     .step = rate(channel) / static_cast<double>(points_)};
         for (std::size_t i = 0; i < (two_sided ? points_ : half + 1); ++i) {

@@ -152,7 +152,7 @@ TEST_F(Instruments, ASineReadsItsAmplitudeAtItsFrequency)
 
 TEST_F(Instruments, AComplexToneLiesOnItsSideOfTheCentre)
 {
-    make(make_spectrum, "cf64", {.sample_rate = 2048e3, .center = 100e6});
+    make(make_spectrum, "cf64", {.sample_rate = 2048e3, .centre_frequency = 100e6});
     feed(0, signal(1024, [](double i) { return std::polar(10.0, -turn * i / 8); }));
     EXPECT_THAT(summary(), HasSubstr("Peak 20.0 dB at 99.744 MHz"));
 }
