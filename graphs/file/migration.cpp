@@ -69,6 +69,15 @@ void let_mismatches_pass(Kernel &kernel)
         kernel.mismatch = "warn";
 }
 
+// Only one design has a symbol rate, but a reference may stand for any.
+void write_out_symbol_rate(Kernel &kernel)
+{
+    const Param *design = find_name(kernel.params, "design");
+    if (design && design->value.is_string() &&
+        (design->value.string() == "root_raised_cosine" || design->value.string().starts_with('$')))
+        write_out("symbol_rate", 0.25)(kernel);
+}
+
 struct MigrationRule {
     std::string_view kernels; // with blanks between them
     KernelChange change;
@@ -94,7 +103,27 @@ const std::vector<MigrationRule> &migration_rules()
          "flow.join flow.concat",
          let_mismatches_pass},
 
-        // The dsp pack.
+        // The dsp pack. Taps met the oldest item first, and only whole windows gave an output.
+        {"dsp.fir", if_unset("taps", dropped("reversed"))},
+        {"dsp.fir dsp.complex_fir dsp.resample", renamed("reversed", "newest_first")},
+        {"dsp.fir dsp.complex_fir dsp.resample", write_out("newest_first", false)},
+        {"dsp.fir dsp.complex_fir dsp.resample dsp.hilbert dsp.fm_demodulate", write_out("edges", "valid")},
+        {"dsp.fir dsp.complex_fir", if_set("decimation", write_out("whole_steps", true))},
+        {"dsp.resample", write_out("whole_steps", true)},
+        {"dsp.resample", write_out("bandwidth", 0.89)},
+        {"dsp.resample", write_out("lobes", 24)},
+        {"dsp.resample", write_out("beta", 7.9)},
+        // These defaults did not follow the sample rate.
+        {"dsp.fir dsp.iir", if_set("sample_rate", write_out("cutoff", 0.25))},
+        {"dsp.fir", if_set("sample_rate", write_out_symbol_rate)},
+        {"dsp.dc_block", if_set("sample_rate", write_out("cutoff", 0.001))},
+        {"dsp.agc", if_set("sample_rate", write_out("attack", 100))},
+        {"dsp.agc", if_set("sample_rate", write_out("decay", 100))},
+        {"dsp.squelch", if_set("sample_rate", write_out("time_constant", 100))},
+        {"dsp.fir dsp.iir", if_set("design", write_out("sample_rate", 1))},
+        {"dsp.dc_block dsp.mixer dsp.fm_modulate dsp.fm_demodulate dsp.agc dsp.squelch",
+         write_out("sample_rate", 1)},
+        {"dsp.deemphasis", write_out("sample_rate", 48'000)},
 
         // The flow and math packs.
         {"flow.sine", renamed("rate", "sample_rate")},

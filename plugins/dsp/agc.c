@@ -2,32 +2,32 @@
 #include "dsp_agc.gen.h"
 
 #include "follower.h"
-
-#include <stdlib.h>
+#include "frequencies.h"
 
 danbi_status dsp_agc_init(dsp_agc_kernel *k)
 {
-    if (!(k->params.sample_rate > 0))
-        return danbi_fail(k, "sample_rate must be above 0");
-    double *level = k->state = malloc(sizeof *level);
-    if (!level)
-        return danbi_fail(k, "out of memory");
-    *level = k->params.reference * k->params.reference; // a gain of 1 to begin with
-    return DANBI_OK;
+    const double level = k->params.reference * k->params.reference; // a gain of 1 to begin with
+    k->state = follower_new(remaining_after_one(k->params.attack, RATE_OF(k)),
+                            remaining_after_one(k->params.decay, RATE_OF(k)), level, k->params.channels);
+    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
 danbi_status dsp_agc_fire(const dsp_agc_kernel *k, size_t n)
 {
-    const double rising = remaining_after_one(k->params.attack, k->params.sample_rate);
-    const double falling = remaining_after_one(k->params.decay, k->params.sample_rate);
-    double level = *(double *)k->state;
-    for (size_t i = 0; i < n; ++i) {
-        const double power = power_of(k->in[i]);
-        level = follow(level, power, power > level ? rising : falling);
-        const double gain = k->params.reference / sqrt(level);
-        k->out[i] = (dsp_agc_out_item)(k->in[i] * (gain < k->params.max_gain ? gain : k->params.max_gain));
+    follower *self = k->state;
+    const double rising = self->rising, falling = self->falling;
+    const size_t channels = k->params.channels;
+    for (size_t channel = 0; channel < channels; ++channel) {
+        double level = self->levels[channel];
+        for (size_t i = channel; i < n * channels; i += channels) {
+            const double power = power_of(k->in[i]);
+            level = follow(level, power, power > level ? rising : falling);
+            const double gain = k->params.reference / sqrt(level);
+            k->out[i] =
+                (dsp_agc_out_item)(k->in[i] * (gain < k->params.max_gain ? gain : k->params.max_gain));
+        }
+        self->levels[channel] = level;
     }
-    *(double *)k->state = level;
     return DANBI_OK;
 }
 

@@ -3,16 +3,15 @@
 
 typedef dsp_dc_block_in_item item;
 
+#include "frequencies.h"
 #include "recursion.h"
 
 danbi_status dsp_dc_block_init(dsp_dc_block_kernel *k)
 {
-    const double cutoff = k->params.cutoff, rate = k->params.sample_rate;
-    if (!(cutoff > 0 && cutoff < rate / 2))
-        return danbi_fail(k, "cutoff is %g, but must lie between 0 and half of the sample_rate %g", cutoff,
-                          rate);
-    const double edge = tan(M_PI * cutoff / rate);
-    k->state = first_order(1 / (1 + edge), -1 / (1 + edge), (edge - 1) / (1 + edge));
+    if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK)
+        return DANBI_FAILED;
+    const double edge = tan(M_PI * k->params.cutoff / RATE_OF(k));
+    k->state = first_order(1 / (1 + edge), -1 / (1 + edge), (edge - 1) / (1 + edge), k->params.channels);
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 

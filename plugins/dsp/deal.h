@@ -29,7 +29,7 @@ DSP_INLINE void transpose_square(const item *from, size_t from_step, item *to, s
 }
 
 // Item i goes to row i % ways. Up to SQUARE - 1 rows after the last are overwritten too.
-static void deal(const item *in, size_t count, item *rows, size_t ways, size_t row_length)
+DSP_OUTLINED void deal(const item *in, size_t count, item *rows, size_t ways, size_t row_length)
 {
     if (ways == 1) {
         memcpy(rows, in, count * sizeof *in);
@@ -42,4 +42,18 @@ static void deal(const item *in, size_t count, item *rows, size_t ways, size_t r
     for (size_t column = columns, i = columns * ways; i < count; ++column)
         for (size_t row = 0; row < ways && i < count; ++row)
             rows[row * row_length + column] = in[i++];
+}
+
+// Gives the length for rows of at least `count` items: an odd number of cache lines, or the rows would crowd
+// into a few of the cache's sets.
+static inline size_t row_length_for(size_t count)
+{
+    const size_t line = 64 / sizeof(item);
+    return (divide_up(count, line) | 1) * line;
+}
+
+// How many items `deal` may write.
+static inline size_t room_to_deal(size_t ways, size_t row_length)
+{
+    return (ways == 1 ? 1 : divide_up(ways, SQUARE) * SQUARE) * row_length;
 }

@@ -3,21 +3,27 @@
 
 typedef dsp_deemphasis_in_item item;
 
+#include "frequencies.h"
 #include "recursion.h"
 
 // The pole is the analogue one. The zero makes the gains agree at a quarter of the sample rate too, where
 // the bilinear transform would lose 2 dB of treble.
 danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
 {
-    const double items = k->params.time_constant * k->params.sample_rate;
-    if (!(k->params.sample_rate > 0 && items > 0 && isfinite(items)))
-        return danbi_fail(k, "time_constant and sample_rate must be above 0");
+    const size_t channels = k->params.channels;
+    const double items = k->params.time_constant * RATE_OF(k);
+    if (!(items > 0 && isfinite(items)))
+        return danbi_fail(k, "time_constant must be above 0");
+    if (check_unit(k->danbi_self, k->params.sample_rate, "the corner frequency of time_constant",
+                   1 / (2 * M_PI * items)) != DANBI_OK)
+        return DANBI_FAILED;
     const double pole = exp(-1 / items);
     const double sum = -expm1(-1 / items);                                   // b0 + b1
     const double squares = (1 + pole * pole) / (1 + pow(M_PI_2 * items, 2)); // b0^2 + b1^2
     const double difference = sqrt(fmax(2 * squares - sum * sum, 0));
     const double b0 = (sum + difference) / 2, b1 = (sum - difference) / 2;
-    k->state = k->params.inverse ? first_order(1 / b0, -pole / b0, b1 / b0) : first_order(b0, b1, -pole);
+    k->state = k->params.inverse ? first_order(1 / b0, -pole / b0, b1 / b0, channels)
+                                 : first_order(b0, b1, -pole, channels);
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 

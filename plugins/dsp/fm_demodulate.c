@@ -4,8 +4,7 @@
 typedef dsp_fm_demodulate_in_item item;
 
 #include "complex_vector.h"
-
-#include <math.h>
+#include "frequencies.h"
 
 #ifdef dsp_fm_demodulate_is_cf32
 
@@ -46,13 +45,10 @@ DSP_INLINE vector angles(vector y, vector x)
 
 #endif
 
-#define EVENS(i) (2 * (i))
-#define ODDS(i) (2 * (i) + 1)
-
-// Reads LANES + 1 items.
-DSP_INLINE vector turns(const item *in)
+// Reads LANES items of each.
+DSP_INLINE vector turns(const item *in, const item *next)
 {
-    const vector a = load(in), b = load(in + VECTOR_ITEMS), c = load(in + 1), d = load(in + VECTOR_ITEMS + 1);
+    const vector a = load(in), b = load(in + VECTOR_ITEMS), c = load(next), d = load(next + VECTOR_ITEMS);
     const vector re = SHUFFLE(a, b, EVENS), im = SHUFFLE(a, b, ODDS);
     const vector next_re = SHUFFLE(c, d, EVENS), next_im = SHUFFLE(c, d, ODDS);
     return angles(next_im * re - next_re * im, next_re * re + next_im * im);
@@ -60,21 +56,23 @@ DSP_INLINE vector turns(const item *in)
 
 danbi_status dsp_fm_demodulate_init(dsp_fm_demodulate_kernel *k)
 {
-    return k->params.sample_rate > 0 ? DANBI_OK : danbi_fail(k, "sample_rate must be above 0");
+    return CHECK_UNIT(k, deviation);
 }
 
 danbi_status dsp_fm_demodulate_fire(const dsp_fm_demodulate_kernel *k, size_t n)
 {
-    const double full_scale =
-        k->params.deviation > 0 ? 2 * M_PI * k->params.deviation / k->params.sample_rate : 1;
+    const double full_scale = k->params.deviation > 0 ? 2 * M_PI * k->params.deviation / RATE_OF(k) : 1;
     const real gain = (real)(k->params.gain / full_scale);
+    const size_t count = n * k->params.channels;
+    const item *next = k->in + k->params.channels;
     size_t done = 0;
-    for (; done + LANES <= n; done += LANES)
-        store(k->out + done, gain * turns(k->in + done));
+    for (; done + LANES <= count; done += LANES)
+        store(k->out + done, gain * turns(k->in + done, next + done));
 
-    item rest[LANES + 1] = {0};
-    memcpy(rest, k->in + done, (n - done + 1) * sizeof(item));
-    const vector last = gain * turns(rest);
-    memcpy(k->out + done, &last, (n - done) * sizeof(real));
+    item rest[2][LANES] = {0};
+    memcpy(rest[0], k->in + done, (count - done) * sizeof(item));
+    memcpy(rest[1], next + done, (count - done) * sizeof(item));
+    const vector last = gain * turns(rest[0], rest[1]);
+    memcpy(k->out + done, &last, (count - done) * sizeof(real));
     return DANBI_OK;
 }

@@ -2,11 +2,29 @@
 #pragma once
 
 #include <math.h>
+#include <stdlib.h>
 
 // What is left of the distance to a new level after one item, if 1 / e is left after `time`.
 static inline double remaining_after_one(double time, double sample_rate)
 {
     return time > 0 ? exp(-1 / (time * sample_rate)) : 0;
+}
+
+// What is left after one item while the power rises and while it falls, and each channel's level.
+typedef struct {
+    double rising, falling;
+    double levels[];
+} follower;
+
+// NULL without the memory; free() releases it.
+static inline follower *follower_new(double rising, double falling, double level, size_t channels)
+{
+    follower *self = malloc(sizeof *self + channels * sizeof(double));
+    if (self)
+        *self = (follower){rising, falling};
+    for (size_t i = 0; self && i < channels; ++i)
+        self->levels[i] = level;
+    return self;
 }
 
 static inline double power_of(double _Complex item)

@@ -1,9 +1,10 @@
-// dsp.hilbert: two real filters give the two parts of each output, a plain delay and a quarter turn.
+// dsp.hilbert: the real part of each output is the item in the middle of the window, and a filter gives the
+// other.
 #include "dsp_hilbert.gen.h"
 
 typedef dsp_hilbert_in_item item;
 
-#include "polyphase.h"
+#include "filter.h"
 #include "window_shapes.h"
 
 danbi_status dsp_hilbert_init(dsp_hilbert_kernel *k)
@@ -15,9 +16,10 @@ danbi_status dsp_hilbert_init(dsp_hilbert_kernel *k)
     double *taps = calloc(length, sizeof *taps);
     if (taps) {
         for (size_t i = 1 - middle % 2; i < length; i += 2)
-            taps[i] = 2 / (M_PI * ((double)middle - (double)i)) * window_weight("hamming", 0, i, length - 1);
-        const phase_taps parts[] = {{&(double){1}, 1, 1, middle}, {taps, length, 1, 0}};
-        k->state = polyphase_new(1, length, parts, 2);
+            taps[i] = 2 / (M_PI * ((double)i - (double)middle)) * window_weight("hamming", 0, i, length - 1);
+        const size_t channels = k->params.channels;
+        k->state =
+            filter_new((filter_shape){channels, 1, k->rates.in.peek / channels - 1}, taps, NULL, length);
     }
     free(taps);
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
@@ -25,12 +27,18 @@ danbi_status dsp_hilbert_init(dsp_hilbert_kernel *k)
 
 danbi_status dsp_hilbert_fire(const dsp_hilbert_kernel *k, size_t n)
 {
-    polyphase_run(k->state, k->in, (item *)k->out, n, danbi_scratch(k, polyphase_workspace(k->state), NULL));
+    const size_t channels = k->params.channels, lasting = filter_scratch(k->state, n);
+    char *scratch = danbi_scratch(k, lasting + n * channels * sizeof(item), NULL);
+    item *turned = (item *)(scratch + lasting);
+    filter_run(k->state, k->first, k->in, turned, n, scratch);
+    const item *middle = k->in + k->rates.in.peek - (k->params.length / 2 + 1) * channels;
+    for (size_t i = 0; i < n * channels; ++i)
+        k->out[i] = __builtin_complex(middle[i], turned[i]);
     return DANBI_OK;
 }
 
 danbi_status dsp_hilbert_finish(const dsp_hilbert_kernel *k)
 {
-    polyphase_free(k->state);
+    filter_free(k->state);
     return DANBI_OK;
 }

@@ -4,6 +4,7 @@
 typedef dsp_iir_in_item item;
 
 #include "butterworth.h"
+#include "frequencies.h"
 #include "recursion.h"
 
 static void set_filter(recursion *self, size_t index, const double *b, size_t b_count, const double *a,
@@ -21,7 +22,7 @@ static danbi_status from_coefficients(dsp_iir_kernel *k)
     if (b_count == 0 || a_count == 0 || k->params.a[0] == 0)
         return danbi_fail(k, "b and a each need a coefficient, and the first of a cannot be 0");
     const size_t longer = b_count > a_count ? b_count : a_count;
-    k->state = recursion_new(1, longer > 3 ? longer - 1 : 2);
+    k->state = recursion_new(1, longer > 3 ? longer - 1 : 2, k->params.channels);
     if (k->state)
         set_filter(k->state, 0, k->params.b, b_count, k->params.a, a_count);
     return DANBI_OK;
@@ -36,7 +37,7 @@ static danbi_status from_sections(dsp_iir_kernel *k)
     for (size_t i = 0; i < count; ++i)
         if (rows[6 * i + 3] == 0)
             return danbi_fail(k, "a0, the fourth number of section %zu, cannot be 0", i + 1);
-    k->state = recursion_new(count, 2);
+    k->state = recursion_new(count, 2, k->params.channels);
     for (size_t i = 0; k->state && i < count; ++i)
         set_filter(k->state, i, rows + 6 * i, 3, rows + 6 * i + 3, 3);
     return DANBI_OK;
@@ -44,15 +45,12 @@ static danbi_status from_sections(dsp_iir_kernel *k)
 
 static danbi_status from_design(dsp_iir_kernel *k)
 {
-    const double rate = k->params.sample_rate, cutoff = k->params.cutoff, upper = k->params.upper_cutoff;
+    const double rate = RATE_OF(k), cutoff = k->params.cutoff, upper = k->params.upper_cutoff;
     const butterworth design = butterworth_of(k->params.design, k->params.order, cutoff / rate, upper / rate);
-    if (!(cutoff > 0 && cutoff < rate / 2))
-        return danbi_fail(k, "cutoff is %g, but must lie between 0 and half of the sample_rate %g", cutoff,
-                          rate);
-    if (design.is_band && !(upper > cutoff && upper < rate / 2))
-        return danbi_fail(k, "upper_cutoff is %g, but must lie between cutoff and half of the sample_rate %g",
-                          upper, rate);
-    recursion *self = k->state = recursion_new(butterworth_sections(&design), 2);
+    if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK ||
+        (design.is_band && CHECK_EDGE(k, upper_cutoff, cutoff, "cutoff") != DANBI_OK))
+        return DANBI_FAILED;
+    recursion *self = k->state = recursion_new(butterworth_sections(&design), 2, k->params.channels);
     if (self)
         design_butterworth(&design, self->b, self->a);
     return DANBI_OK;

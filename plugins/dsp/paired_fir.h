@@ -15,46 +15,51 @@ enum { PAIRED_CHUNK = CHUNK_BYTES / 2 / sizeof(vector) / (2 * WIDE_TILE) * WIDE_
 enum { SHARED, FIRST_LINE, SECOND_LINE, SUMS };
 
 typedef struct {
-    size_t count;
+    size_t spacing;     // items from tap to tap, which divides VECTOR_ITEMS
+    size_t count;       // items from the first tap to the last
     size_t differences; // where they start in the workspace, after the items themselves
     tap_groups sums[SUMS];
 } paired_fir;
 
-static inline void paired_fir_free(paired_fir *self)
+DSP_SETUP void paired_fir_free(paired_fir *self)
 {
     for (int sum = 0; self && sum < SUMS; ++sum)
         free(self->sums[sum].all);
     free(self);
 }
 
-static inline size_t list_terms(const paired_fir *self, int sum, const double *taps, term *terms)
+DSP_SETUP size_t list_terms(const paired_fir *self, int sum, const double *taps, term *terms)
 {
     size_t listed = 0;
-    for (size_t i = 0; i < self->count; ++i) {
+    for (size_t i = 0; i < self->count; i += self->spacing) {
         const size_t partner = i + VECTOR_ITEMS;
         if (i % PAIR >= VECTOR_ITEMS)
             continue;
+        const double tap = taps[i / self->spacing];
+        const double partners_tap = partner < self->count ? taps[partner / self->spacing] : 0;
         if (partner < self->count && sum == SHARED)
-            terms[listed++] = (term){.offset = partner, .tap = taps[i] + taps[partner]};
+            terms[listed++] = (term){.offset = partner, .tap = tap + partners_tap};
         else if (partner < self->count && sum == FIRST_LINE)
-            terms[listed++] = (term){.offset = self->differences + i, .tap = taps[i]};
+            terms[listed++] = (term){.offset = self->differences + i, .tap = tap};
         else if (partner < self->count)
-            terms[listed++] = (term){.offset = self->differences + partner, .tap = -taps[partner]};
+            terms[listed++] = (term){.offset = self->differences + partner, .tap = -partners_tap};
         else if (sum != SHARED) // a tap that is left over takes a product in each line
-            terms[listed++] = (term){.offset = sum == FIRST_LINE ? i : partner, .tap = taps[i]};
+            terms[listed++] = (term){.offset = sum == FIRST_LINE ? i : partner, .tap = tap};
     }
     return listed;
 }
 
 // NULL without the memory.
-static inline paired_fir *paired_fir_new(const double *taps, size_t count)
+DSP_SETUP paired_fir *paired_fir_new(const double *taps, size_t count, size_t spacing)
 {
+    const size_t span = (count - 1) * spacing + 1;
     paired_fir *self = calloc(1, sizeof *self);
     term *terms = calloc(count, sizeof *terms);
     bool is_whole = self && terms;
     if (is_whole)
-        *self =
-            (paired_fir){.count = count, .differences = PAIRED_CHUNK + (count / PAIR + WIDE_TILE + 2) * PAIR};
+        *self = (paired_fir){.spacing = spacing,
+                             .count = span,
+                             .differences = PAIRED_CHUNK + (span / PAIR + WIDE_TILE + 2) * PAIR};
     for (int sum = 0; is_whole && sum < SUMS; ++sum)
         is_whole = group_terms(&self->sums[sum], terms, list_terms(self, sum, taps, terms), 2);
     free(terms);
@@ -69,7 +74,7 @@ static inline size_t paired_fir_workspace(const paired_fir *self)
     return 2 * self->differences * sizeof(item);
 }
 
-static void paired_tile(const paired_fir *self, size_t width, const item *rows, item *out)
+DSP_OUTLINED void paired_tile(const paired_fir *self, size_t width, const item *rows, item *out)
 {
     vector sums[SUMS][WIDE_TILE];
     for (int sum = 0; sum < SUMS; ++sum)
@@ -94,8 +99,8 @@ static inline void take_differences(const paired_fir *self, const item *in, size
 }
 
 // `first` is the number of out[0] in the stream.
-static inline void paired_fir_run(const paired_fir *self, uint64_t first, const item *in, item *out, size_t n,
-                                  item *rows)
+DSP_OUTLINED void paired_fir_run(const paired_fir *self, uint64_t first, const item *in, item *out, size_t n,
+                                 item *rows)
 {
     for (size_t lead = first % PAIR; n > 0; lead = 0) {
         const size_t end = smaller(PAIRED_CHUNK, lead + n);

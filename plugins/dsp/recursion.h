@@ -1,7 +1,7 @@
 // Runs recursive filters, in double precision and in the transposed direct form II.
 //
 // Each output waits for the last, so the speed comes from running several sections side by side, with their
-// memory in registers. The two parts of a complex item share a vector.
+// memory in registers. Two channels, or the two parts of a complex item, share a vector.
 #pragma once
 
 #include "vector.h"
@@ -14,30 +14,30 @@ typedef double sample __attribute__((vector_size(16)));
 
 enum { RECURSION_BLOCK = 256, MOST_SIDE_BY_SIDE = 4 };
 
-// A chain of `count` filters of one order, at least 2.
+// A chain of `count` filters of one order, at least 2, with a memory for each pair of a frame's reals.
 typedef struct {
-    size_t count, order;
+    size_t count, order, reals;
     double *b, *a; // order + 1 of each for each filter; a[0] is 1
     sample memory[];
 } recursion;
 
 // Every coefficient starts at 0. NULL without the memory; free() releases it.
-static inline recursion *recursion_new(size_t count, size_t order)
+static inline recursion *recursion_new(size_t count, size_t order, size_t channels)
 {
-    const size_t coefficients = count * (order + 1);
-    recursion *self =
-        calloc(1, sizeof *self + count * order * sizeof(sample) + 2 * coefficients * sizeof(double));
+    const size_t coefficients = count * (order + 1), memory = count * order * divide_up(channels * PARTS, 2);
+    recursion *self = calloc(1, sizeof *self + memory * sizeof(sample) + 2 * coefficients * sizeof(double));
     if (!self)
         return NULL;
-    double *b = (double *)(self->memory + count * order);
-    *self = (recursion){.count = count, .order = order, .b = b, .a = b + coefficients};
+    double *b = (double *)(self->memory + memory);
+    *self =
+        (recursion){.count = count, .order = order, .reals = channels * PARTS, .b = b, .a = b + coefficients};
     return self;
 }
 
 // (b0 + b1 / z) / (1 + a1 / z)
-static inline recursion *first_order(double b0, double b1, double a1)
+static inline recursion *first_order(double b0, double b1, double a1, size_t channels)
 {
-    recursion *self = recursion_new(1, 2);
+    recursion *self = recursion_new(1, 2, channels);
     if (self) {
         memcpy(self->b, (double[]){b0, b1}, 2 * sizeof(double));
         memcpy(self->a, (double[]){1, a1}, 2 * sizeof(double));
@@ -54,10 +54,11 @@ DSP_INLINE sample advance(const double *b, const double *a, sample *memory, size
     return y;
 }
 
-DSP_INLINE void run_sections(recursion *self, size_t first, size_t count, sample *samples, size_t n)
+DSP_INLINE void run_sections(const recursion *self, sample *kept, size_t first, size_t count, sample *samples,
+                             size_t n)
 {
     sample memory[2 * MOST_SIDE_BY_SIDE];
-    memcpy(memory, self->memory + 2 * first, 2 * count * sizeof(sample));
+    memcpy(memory, kept + 2 * first, 2 * count * sizeof(sample));
     const double *b = self->b + 3 * first, *a = self->a + 3 * first;
     for (size_t i = 0; i < n; ++i) {
         sample x = samples[i];
@@ -65,27 +66,27 @@ DSP_INLINE void run_sections(recursion *self, size_t first, size_t count, sample
             x = advance(b + 3 * section, a + 3 * section, memory + 2 * section, 2, x);
         samples[i] = x;
     }
-    memcpy(self->memory + 2 * first, memory, 2 * count * sizeof(sample));
+    memcpy(kept + 2 * first, memory, 2 * count * sizeof(sample));
 }
 
-static inline void run_block(recursion *self, sample *samples, size_t n)
+static inline void run_block(const recursion *self, sample *memory, sample *samples, size_t n)
 {
     for (size_t done = 0; done < self->count;) {
         const size_t left = self->count - done;
         if (self->order > 2) {
             const size_t at = done * (self->order + 1);
             for (size_t i = 0; i < n; ++i)
-                samples[i] = advance(self->b + at, self->a + at, self->memory + done * self->order,
-                                     self->order, samples[i]);
+                samples[i] =
+                    advance(self->b + at, self->a + at, memory + done * self->order, self->order, samples[i]);
             done += 1;
         } else if (left >= MOST_SIDE_BY_SIDE) {
-            run_sections(self, done, MOST_SIDE_BY_SIDE, samples, n);
+            run_sections(self, memory, done, MOST_SIDE_BY_SIDE, samples, n);
             done += MOST_SIDE_BY_SIDE;
         } else if (left >= 2) {
-            run_sections(self, done, 2, samples, n);
+            run_sections(self, memory, done, 2, samples, n);
             done += 2;
         } else {
-            run_sections(self, done, 1, samples, n);
+            run_sections(self, memory, done, 1, samples, n);
             done += 1;
         }
     }
@@ -94,26 +95,35 @@ static inline void run_block(recursion *self, sample *samples, size_t n)
 // In silence the memory would sink into denormal numbers, which are slow, and stay there.
 static inline void forget_traces(recursion *self)
 {
-    for (size_t i = 0; i < self->count * self->order; ++i)
+    for (size_t i = 0; i < self->count * self->order * divide_up(self->reals, 2); ++i)
         for (int part = 0; part < 2; ++part)
             if (fabs(self->memory[i][part]) < 1e-290)
                 self->memory[i][part] = 0;
 }
 
-// `first` is the number of in[0] in the stream, which fixes where blocks end.
+// `first` is the number of the first frame in the stream, which fixes where blocks end.
 static inline void recursion_run(recursion *self, uint64_t first, const item *in, item *out, size_t n)
 {
+    const size_t reals = self->reals;
     sample samples[RECURSION_BLOCK];
     for (size_t done = 0, count = 0; done < n; done += count) {
         const size_t place = (first + done) % RECURSION_BLOCK;
         count = smaller(RECURSION_BLOCK - place, n - done);
         if (place == 0)
             forget_traces(self);
-        for (size_t i = 0; i < count; ++i)
-            samples[i] = (sample){__real__ in[done + i], __imag__ in[done + i]};
-        run_block(self, samples, count);
-        for (size_t i = 0; i < count; ++i)
-            out[done + i] = (item)__builtin_complex(samples[i][0], samples[i][1]);
+        sample *memory = self->memory;
+        for (size_t at = 0; at < reals; at += 2, memory += self->count * self->order) {
+            const real *from = (const real *)in + done * reals + at;
+            real *to = (real *)out + done * reals + at;
+            const size_t other = at + 1 < reals ? 1 : 0; // a real without a partner fills both lanes
+            for (size_t i = 0; i < count; ++i)
+                samples[i] = (sample){from[i * reals], from[i * reals + other]};
+            run_block(self, memory, samples, count);
+            for (size_t i = 0; i < count; ++i) {
+                to[i * reals + other] = (real)samples[i][1];
+                to[i * reals] = (real)samples[i][0];
+            }
+        }
     }
 }
 

@@ -2,27 +2,28 @@
 #include "dsp_squelch.gen.h"
 
 #include "follower.h"
-
-#include <stdlib.h>
+#include "frequencies.h"
 
 danbi_status dsp_squelch_init(dsp_squelch_kernel *k)
 {
-    if (!(k->params.sample_rate > 0))
-        return danbi_fail(k, "sample_rate must be above 0");
-    k->state = calloc(1, sizeof(double));
+    const double remaining = remaining_after_one(k->params.time_constant, RATE_OF(k));
+    k->state = follower_new(remaining, remaining, 0, k->params.channels);
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
 danbi_status dsp_squelch_fire(const dsp_squelch_kernel *k, size_t n)
 {
-    const double remaining = remaining_after_one(k->params.time_constant, k->params.sample_rate);
-    const double threshold = pow(10, k->params.threshold / 10);
-    double level = *(double *)k->state;
-    for (size_t i = 0; i < n; ++i) {
-        level = follow(level, power_of(k->in[i]), remaining);
-        k->out[i] = level >= threshold ? k->in[i] : 0;
+    follower *self = k->state;
+    const double remaining = self->rising, threshold = pow(10, k->params.threshold / 10);
+    const size_t channels = k->params.channels;
+    for (size_t channel = 0; channel < channels; ++channel) {
+        double level = self->levels[channel];
+        for (size_t i = channel; i < n * channels; i += channels) {
+            level = follow(level, power_of(k->in[i]), remaining);
+            k->out[i] = level >= threshold ? k->in[i] : 0;
+        }
+        self->levels[channel] = level;
     }
-    *(double *)k->state = level;
     return DANBI_OK;
 }
 

@@ -3,7 +3,6 @@
 // Every output adds its products in the same order, whichever tile and lane it falls into.
 #pragma once
 
-#define DSP_TAKES_64_BYTES
 #include "vector.h"
 
 #include <stdbool.h>
@@ -40,7 +39,7 @@ static inline int by_lane_then_offset(const void *first, const void *second)
 }
 
 // Prepares the terms for tiles that take every `stride`th vector. False without the memory.
-static inline bool group_terms(tap_groups *groups, term *terms, size_t count, size_t stride)
+DSP_SETUP bool group_terms(tap_groups *groups, term *terms, size_t count, size_t stride)
 {
     const size_t apart = stride * VECTOR_ITEMS;
     for (size_t i = 0; i < count; ++i)
@@ -80,7 +79,7 @@ DSP_INLINE void add_group(vector *sums, int width, int stride, const tap_group *
             taps[tap] = broadcast(group->taps[tap]);
     DSP_UNROLLED
     for (int i = 0; i < WIDE_TILE + LARGEST_GROUP - 1; ++i) {
-        const vector x = i < width + size - 1 ? load(row + i * stride * VECTOR_ITEMS) : (vector){0};
+        const vector x = i < width + size - 1 ? load_once(row + i * stride * VECTOR_ITEMS) : (vector){0};
         DSP_UNROLLED
         for (int tap = LARGEST_GROUP - 1; tap >= 0; --tap)
             if (tap < size && tap <= i && i - tap < width)

@@ -4,48 +4,95 @@ import numpy as np
 import pytest
 from harness import COMPLEXES, REALS, random_items
 from scipy import signal
-from signals import assert_near
+from signals import alone, assert_near, random_frames, side_by_side
 
 
 def complex_of(item_type):
     return "c" + item_type.lstrip("c")
 
 
+def segments(frames, size):
+    return frames[: len(frames) // size * size].reshape(-1, size, *frames.shape[1:])
+
+
+# Matrices, chirps, and FFTs of each radix: with eight rows, with others, and in strips that overlap.
 @pytest.mark.parametrize("item_type", COMPLEXES)
-@pytest.mark.parametrize("size", [1, 2, 8, 15, 16, 32, 64, 97, 128, 1000, 1024, 8192])
-def test_fft(danbi, item_type, size):
-    frames = random_items(item_type, 5 * size).reshape(5, size)
-    assert_near(danbi.kernel("dsp.fft", item_type, frames, size=size), np.fft.fft(frames).ravel())
+def test_fft(danbi, item_type):
+    sizes = [
+        1,
+        2,
+        7,
+        15,
+        16,
+        26,
+        32,
+        48,
+        97,
+        100,
+        128,
+        243,
+        961,
+        1000,
+        1024,
+        4410,
+        8192,
+        9009,
+        16_384,
+        10_007,
+    ]
+    items = random_items(item_type, 40_000)
+    outputs = side_by_side(danbi, "fft", items, [{"size": size} for size in sizes], warns=True)
+    for size, got in zip(sizes, outputs):
+        assert_near(got, np.fft.fft(segments(items, size)).ravel())
 
 
-@pytest.mark.parametrize("item_type", ["f32", "cf32"])
-@pytest.mark.parametrize("size", [9, 64])
-def test_fft_options(danbi, item_type, size):
-    frames = random_items(item_type, 7 * size).reshape(7, size)
-    for options, wanted in [
-        ({"inverse": True}, size * np.fft.ifft(frames)),
-        ({"shift": True, "normalize": True}, np.fft.fftshift(np.fft.fft(frames), 1) / size),
-        ({"inverse": True, "shift": True, "normalize": True}, np.fft.ifft(np.fft.ifftshift(frames, 1))),
-    ]:
-        assert_near(danbi.kernel("dsp.fft", item_type, frames, "cf32", size=size, **options), wanted.ravel())
+@pytest.mark.parametrize(("item_type", "channels"), [("f32", 1), ("f32", 2), ("cf32", 1), ("cf32", 3)])
+def test_fft_options(danbi, item_type, channels):
+    frames = random_frames(item_type, 9 * 64 * 37, channels)
+    settings, wanted = [], []
+    for size in (9, 37, 64):
+        parts = segments(frames, size)
+        for options, spectra in [
+            ({"inverse": True}, size * np.fft.ifft(parts, axis=1)),
+            ({"shift": True, "normalize": True}, np.fft.fftshift(np.fft.fft(parts, axis=1), 1) / size),
+            (
+                {"inverse": True, "shift": True, "normalize": True},
+                np.fft.ifft(np.fft.ifftshift(parts, 1), axis=1),
+            ),
+        ]:
+            settings.append({"size": size, **options})
+            wanted.append(spectra.reshape(frames.shape))
+    for got, spectra in zip(side_by_side(danbi, "fft", frames, settings, "cf32"), wanted):
+        assert_near(got, spectra)
 
 
-@pytest.mark.parametrize(
-    "shape",
-    ["rectangular", "bartlett", "hann", "hamming", "blackman", "blackman_harris", "flat_top", "kaiser"],
-)
-def test_window_shapes(danbi, shape):
-    known_as = {"rectangular": "boxcar", "kaiser": ("kaiser", 5)}.get(shape, shape.replace("_", ""))
-    for periodic in (True, False):
-        got = danbi.kernel("dsp.window", "f64", np.ones(50), size=50, shape=shape, beta=5, periodic=periodic)
-        assert_near(got, signal.get_window(known_as, 50, periodic))
+def test_window_shapes(danbi):
+    shapes = [
+        "rectangular",
+        "bartlett",
+        "hann",
+        "hamming",
+        "blackman",
+        "blackman_harris",
+        "flat_top",
+        "kaiser",
+    ]
+    settings = [
+        {"size": 50, "shape": shape, "beta": 5, "periodic": each}
+        for shape in shapes
+        for each in (True, False)
+    ]
+    for params, got in zip(settings, side_by_side(danbi, "window", np.ones(50), settings)):
+        shape = params["shape"]
+        known_as = {"rectangular": "boxcar", "kaiser": ("kaiser", 5)}.get(shape, shape.replace("_", ""))
+        assert_near(got, signal.get_window(known_as, 50, params["periodic"]))
 
 
-def test_window_overlaps_frames(danbi):
-    items, weights = random_items("cf32", 1003), random_items("f32", 13, seed=2)
-    frames = np.lib.stride_tricks.sliding_window_view(items, 13)[::5]
+def test_window_overlaps_segments(danbi):
+    frames, weights = random_frames("cf32", 1003, 3), random_items("f32", 13, seed=2)
+    wanted = np.lib.stride_tricks.sliding_window_view(frames, 13, axis=0)[::5] * weights
     assert_near(
-        danbi.kernel("dsp.window", "cf32", items, weights=weights, overlap=8), (frames * weights).ravel()
+        alone(danbi, "window", frames, weights=weights, overlap=8), wanted.swapaxes(1, 2).reshape(-1, 3)
     )
 
 
@@ -53,54 +100,58 @@ def test_window_overlaps_frames(danbi):
 def test_decibels(danbi, item_type):
     items = random_items(item_type, 1000)
     items[7] = 0
-    got = danbi.kernel("dsp.decibels", item_type, items, item_type.lstrip("c"), reference=2, lowest=-40)
+    got = alone(danbi, "decibels", items, item_type.lstrip("c"), reference=2, lowest=-40)
     assert_near(got, 20 * np.log10(np.maximum(abs(items) / 2, 0.01)))
 
 
-@pytest.mark.parametrize("item_type", REALS + COMPLEXES)
-@pytest.mark.parametrize("frequency", [1234, -91_111])
-def test_mixer(danbi, item_type, frequency):
-    items = random_items(item_type, 50_003)
-    turns = np.arange(len(items)) * frequency % 48000 / 48000
-    settings = {"frequency": frequency, "sample_rate": 48000, "phase": 0.5}
-    got = danbi.kernel("dsp.mixer", item_type, items, complex_of(item_type), **settings)
-    assert_near(got, items * np.exp(1j * (2 * np.pi * turns + 0.5)))
+@pytest.mark.parametrize(("item_type", "channels"), [("f32", 1), ("f64", 2), ("cf32", 3), ("cf64", 1)])
+def test_mixer(danbi, item_type, channels):
+    frames = random_frames(item_type, 50_003, channels)
+    settings = [{"frequency": frequency, "sample_rate": 48000, "phase": 0.5} for frequency in (1234, -91_111)]
+    for params, got in zip(settings, side_by_side(danbi, "mixer", frames, settings, complex_of(item_type))):
+        turns = np.arange(len(frames))[:, None] * params["frequency"] % 48000 / 48000
+        assert_near(got, frames * np.exp(1j * (2 * np.pi * turns + 0.5)))
 
 
-@pytest.mark.parametrize("item_type", COMPLEXES)
-def test_fm_demodulate(danbi, item_type):
-    items = random_items(item_type, 20_003)
-    items[100:109] = [1, 1j, -1, -1j, 1 + 1j, 1 + 1j, 0, 0, 1]
-    product = items[1:].astype(complex) * items[:-1].conj()
-    got = danbi.kernel("dsp.fm_demodulate", item_type, items, item_type[1:])
+@pytest.mark.parametrize(("item_type", "channels"), [("cf32", 1), ("cf32", 3), ("cf64", 2)])
+def test_fm_demodulate(danbi, item_type, channels):
+    frames = random_frames(item_type, 20_003, channels)
+    frames[100:109, 0] = [1, 1j, -1, -1j, 1 + 1j, 1 + 1j, 0, 0, 1]
+    product = np.pad(frames[1:].astype(complex) * frames[:-1].conj(), [(1, 0), (0, 0)])
+    got = alone(danbi, "fm_demodulate", frames, item_type[1:])
     assert_near(got, np.where(product == 0, 0, np.angle(product)), 2e-7 if item_type == "cf32" else None)
 
 
 @pytest.mark.parametrize("item_type", REALS)
 def test_fm_there_and_back(danbi, item_type):
-    items = random_items(item_type, 5000) + 1
+    frames = random_frames(item_type, 5000, 2) + 1
     settings = {"deviation": 5000, "sample_rate": 100_000}
-    sent = danbi.kernel("dsp.fm_modulate", item_type, items, complex_of(item_type), **settings)
-    assert_near(sent, np.exp(2j * np.pi * np.cumsum(items, dtype=float) / 20), 1e-7)
-    received = danbi.kernel("dsp.fm_demodulate", complex_of(item_type), sent, item_type, gain=2, **settings)
-    assert_near(received, 2 * items[1:])
+    sent = alone(danbi, "fm_modulate", frames, complex_of(item_type), **settings)
+    assert_near(sent, np.exp(2j * np.pi * np.cumsum(frames, axis=0, dtype=float) / 20), 1e-7)
+    assert_near(alone(danbi, "fm_demodulate", sent, item_type, gain=2, **settings)[1:], 2 * frames[1:])
 
 
-def followed_power(items, time, start=0.0):
+def followed_power(frames, time, start=0.0):
     remaining = np.exp(-1 / time)
-    return signal.lfilter([1 - remaining], [1, -remaining], abs(items * 1.0) ** 2, zi=[remaining * start])[0]
+    at_first = np.full((1, frames.shape[1]), remaining * start)
+    return signal.lfilter([1 - remaining], [1, -remaining], abs(frames * 1.0) ** 2, axis=0, zi=at_first)[0]
 
 
 @pytest.mark.parametrize("item_type", ["f32", "cf32"])
 def test_agc(danbi, item_type):
-    items = random_items(item_type, 6000) * np.repeat(np.float32([0.01, 30, 1e-9]), 2000)
-    got = danbi.kernel("dsp.agc", item_type, items, reference=0.5, attack=20, decay=20, max_gain=1000)
-    assert_near(got, items * np.minimum(0.5 / np.sqrt(followed_power(items, 20, 0.25)), 1000))
-    assert abs(danbi.kernel("dsp.agc", item_type, items, attack=0, decay=500)).max() == pytest.approx(1)
+    frames = random_frames(item_type, 6000, 2) * np.repeat(
+        np.float32([[0.01, 3], [30, 1], [1e-9, 9]]), 2000, 0
+    )
+    level = {"reference": 0.5, "max_gain": 1000, "sample_rate": 1000}
+    settings = [{"attack": 0.02, "decay": 0.02, **level}, level, {"attack": 0, "decay": 500}]
+    *outputs, peaks = side_by_side(danbi, "agc", frames, settings)
+    for time, got in zip((20, 100), outputs):
+        assert_near(got, frames * np.minimum(0.5 / np.sqrt(followed_power(frames, time, 0.25)), 1000))
+    assert abs(peaks).max() == pytest.approx(1)
 
 
 def test_squelch(danbi):
-    items = random_items("cf32", 6000) * np.repeat(np.float32([0.001, 1, 0.001]), 2000)
-    got = danbi.kernel("dsp.squelch", "cf32", items, threshold=-20, time_constant=50)
-    assert np.array_equal(got, np.where(followed_power(items, 50) >= 0.01, items, 0))
-    assert 2000 < np.count_nonzero(got) < 2500
+    frames = random_frames("cf32", 6000, 2) * np.repeat(np.float32([[0.001, 1], [1, 1], [0.001, 1]]), 2000, 0)
+    got = alone(danbi, "squelch", frames, threshold=-20, time_constant=50)
+    assert np.array_equal(got, np.where(followed_power(frames, 50) >= 0.01, frames, 0))
+    assert 2000 < np.count_nonzero(got[:, 0]) < 2500
