@@ -183,7 +183,8 @@ static inline bool io_push_pixels(const kernel *k, picture_size shape, const ite
 {
 #if IO_HAS_SHAPE
     const io_shape announced = {shape.width, shape.height};
-    if (!PUSH_ALL(k->shape, &announced, 1))
+    const bool is_read = PUSH_ALL(k->shape, &announced, 1);
+    if (!is_read)
         return false;
 #endif
     return PUSH_ALL(k->out, items, picture_items(shape));

@@ -104,7 +104,9 @@ static danbi_status open_data(const kernel *k, reader *self)
     if (claim(k, self->paths.data) != DANBI_OK ||
         io_open_input(k, &self->stream, self->paths.data) != DANBI_OK)
         return DANBI_FAILED;
-    if (self->meta.sha512 && k->params.checksum && !(self->hash = sigmf_start_checksum()))
+    const bool has_checksum = self->meta.sha512 && k->params.checksum;
+    self->hash = has_checksum ? sigmf_start_checksum() : NULL;
+    if (has_checksum && !self->hash)
         return danbi_fail(k, "OpenSSL does not offer SHA-512");
     return S_ISREG(self->stream.status.st_mode) ? check_length(k, self, self->stream.status.st_size)
                                                 : DANBI_OK;

@@ -64,10 +64,10 @@ static danbi_status open_writer(const kernel *k, writer *self)
         io_open_output(k, &self->data, self->paths.data) != DANBI_OK)
         return DANBI_FAILED;
     // Metadata in a pipe cannot be written again.
-    if (k->params.checksum && S_ISREG(self->meta.stream.status.st_mode) &&
-        !(self->hash = sigmf_start_checksum()))
-        return danbi_fail(k, "OpenSSL does not offer SHA-512");
-    return DANBI_OK;
+    if (!k->params.checksum || !S_ISREG(self->meta.stream.status.st_mode))
+        return DANBI_OK;
+    self->hash = sigmf_start_checksum();
+    return self->hash ? DANBI_OK : danbi_fail(k, "OpenSSL does not offer SHA-512");
 }
 
 static danbi_status close_writer(const kernel *k, writer *self)

@@ -239,3 +239,15 @@ def test_a_test_card_states_its_size(danbi):
     (danbi.folder / "card.danbi").write_text("format = 2\n" + text + queue("card.out", "write.in"))
     card = opened(danbi.graph_file("card.danbi").run())
     assert (card.size, card.mode) == ((7, 5), "RGB")
+
+
+def test_a_spectrogram_needs_no_size(danbi):
+    text = use("read", "io.read_audio", "f32") + use("cut", "dsp.window", "f32", size=64)
+    text += use("fft", "dsp.fft", "f32", size=64) + use("power", "math.power", "cf32")
+    text += use("level", "math.map", "f32", expression="x / 100") + use("write", "io.write_png", "f32")
+    names = ["read", "cut", "fft", "power", "level", "write"]
+    text += "".join(queue(f"{source}.out", f"{target}.in") for source, target in zip(names, names[1:]))
+    (danbi.folder / "spectrogram.danbi").write_text("format = 2\n" + text)
+    tone = sound(0.5 * np.sin(np.arange(6400) * np.pi / 4), "WAV")
+    picture = np.array(opened(danbi.graph_file("spectrogram.danbi").run(stdin=tone)))
+    assert picture.shape == (100, 64) and (picture[:, :32].argmax(1) == 8).all()
