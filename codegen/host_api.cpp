@@ -17,6 +17,15 @@ using graphs::PlanPort;
 // In these texts, @ stands for the prefix.
 constexpr std::string_view declarations = R"(typedef struct @ @;
 
+// What a stream's items mean. A field that is 0 is unknown.
+typedef struct @_signal {
+    double sample_rate;      // frames for each second of signal
+    size_t channels;         // interleaved items in a frame
+    bool has_centre;         // the next field is known
+    double centre_frequency; // of a radio signal, in Hz
+    size_t width, height;    // of an image, in pixels
+} @_signal;
+
 // Zero, or NULL, is the default of each.
 typedef struct @_options {
     const char *const *params; // "NAME=VALUE", and then NULL
@@ -24,10 +33,11 @@ typedef struct @_options {
     size_t memory_limit;       // of all queues together, in bytes
     bool strict;               // report a deadlock instead of growing a queue
     const char *folder;        // that holds data/, and that the graph's own relative paths start from
-} @_options;
+INPUTS} @_options;
 
-// Starts an instance, and returns once its kernels are initialised. Any number may run at once. It is NULL
-// only without memory: ask @_status whether it has started. `options` may be NULL.
+// Starts an instance, and returns once its kernels are initialised, but for those that wait for a header.
+// Any number may run at once. It is NULL only without memory: ask @_status whether it has started.
+// `options` may be NULL.
 @ *@_start(const @_options *options);
 
 // As things stand: 0 all is well, 1 a kernel failed, 2 bad options, 4 deadlock or the memory limit, 130 stopped.
@@ -51,17 +61,19 @@ constexpr std::string_view port_rules = R"(
 // A push waits until all its items are in, and a pop until there is at least one. Both give up after `timeout_ms`,
 // unless that is negative. They give the number of items moved, or -1 if the stream has ended or the run failed.
 // Closing an input ends its stream. Closing an output tells the graph that no more is wanted.
+// An output's signal_of call gives 1 and its description, or 0 if that has not come in time, or -1 if none will.
 )";
 
 constexpr std::string_view definitions = R"(@ *@_start(const @_options *options)
 {
     const @_options chosen = options ? *options : (@_options){0};
-    const danbi_instance_options all = {.size = sizeof all,
+INPUTS    const danbi_instance_options all = {.size = sizeof all,
                                         .params = chosen.params,
                                         .workers = chosen.workers,
                                         .memory_limit = chosen.memory_limit,
                                         .strict = chosen.strict,
-                                        .folder = chosen.folder};
+                                        .folder = chosen.folder,
+                                        .inputs = inputs};
     return (@ *)danbi_start(&PROGRAM, defaults, &all);
 }
 
@@ -93,6 +105,20 @@ int @_wait(@ *graph)
 void @_free(@ *graph)
 {
     danbi_free((danbi_instance *)graph);
+}
+)";
+
+// The library's header has a struct of its own, so that it stands alone.
+constexpr std::string_view signal_copy = R"(#define COPY_OF_SIGNAL(type, from) \
+    ((type){(from).sample_rate, (from).channels, (from).has_centre, (from).centre_frequency, (from).width, (from).height})
+)";
+
+constexpr std::string_view signal_getter = R"({
+    danbi_signal found;
+    const int result = danbi_signal_at((danbi_instance *)graph, NUMBER, &found, timeout_ms);
+    if (result == 1)
+        *description = COPY_OF_SIGNAL(@_signal, found);
+    return result;
 }
 )";
 
@@ -129,6 +155,21 @@ public:
     std::string closer(const PlanPort &port) const
     {
         return filled(fmt::format("void @_close_{}(@ *graph)", port.name));
+    }
+
+    std::string describer(const PlanPort &output) const
+    {
+        return filled(
+            fmt::format("int @_signal_of_{}(@ *graph, @_signal *description, int timeout_ms)", output.name));
+    }
+
+    // `line` has the input's name in place of {0}.
+    std::string for_each_input(fmt::format_string<const std::string &> line) const
+    {
+        std::string lines;
+        for (const PlanPort &input : plan_.inputs)
+            lines += fmt::format(line, input.name);
+        return lines;
     }
 
     // In the order that the wiring adds them.
@@ -186,7 +227,8 @@ std::string host_header(const Plan &plan)
     out.add("#pragma once\n\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
     out.add("#ifdef __cplusplus\nextern \"C\" {{\n#endif\n");
     api.add_records(out);
-    out.append(api.filled(declarations));
+    const std::string inputs = api.for_each_input("    @_signal {0}_signal; // describes the input {0}\n");
+    out.append(api.filled(replaced(declarations, "INPUTS", inputs)));
     if (plan.is_subgraph)
         out.append(port_rules);
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t) {
@@ -194,6 +236,8 @@ std::string host_header(const Plan &plan)
         if (!port.note.empty())
             out.add("// {}", c_string(port.note));
         out.add("{};\n{};", api.mover(port, is_input), api.closer(port));
+        if (!is_input)
+            out.add("{};", api.describer(port));
     });
     out.add("\n#ifdef __cplusplus\n}}\n#endif");
     return out.text();
@@ -208,12 +252,22 @@ std::string host_source(const Plan &plan, const std::string &defaults)
     out.add("extern const danbi_program {};\n", program_symbol);
     out.append(defaults);
     out.gap();
-    out.append(api.filled(replaced(definitions, "PROGRAM", program_symbol)));
+    out.append(signal_copy);
+    out.gap();
+    const std::string inputs =
+        api.for_each_input(
+            "    const danbi_signal {0}_described = COPY_OF_SIGNAL(danbi_signal, chosen.{0}_signal);\n") +
+        "    const danbi_signal *const inputs[] = {" + api.for_each_input("&{0}_described, ") + "NULL};\n";
+    out.append(api.filled(replaced(replaced(definitions, "PROGRAM", program_symbol), "INPUTS", inputs)));
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t number) {
         out.add("\n{}\n{{", api.mover(port, is_input));
         out.add("    return danbi_{}((danbi_instance *)graph, {}, items, count, timeout_ms);\n}}",
                 is_input ? "push" : "pop", number);
         out.add("\n{}\n{{\n    danbi_close((danbi_instance *)graph, {});\n}}", api.closer(port), number);
+        if (is_input)
+            return;
+        out.add("\n{}", api.describer(port));
+        out.append(api.filled(replaced(signal_getter, "NUMBER", std::to_string(number))));
     });
     return out.text();
 }

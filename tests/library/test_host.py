@@ -84,6 +84,15 @@ def test_failures_are_a_status_and_a_text(site):
     ]
 
 
+def test_the_host_describes_an_input_and_reads_what_an_output_carries(site):
+    assert told(site, "described").splitlines() == [
+        "1: 2.4e+06 Hz, 2 ch",
+        "1: 0 Hz, 0 ch",
+        "-1: 0 Hz, 0 ch",
+        "error: (host).items has a sample rate that is negative, or a frequency that is not finite",
+    ]
+
+
 def test_a_subgraph_built_by_cmake_gives_the_bytes_of_a_run(danbi):
     band = ROOT / "graphs/examples/filterbank/band.danbi"
     assert danbi.command("export", band, "band").returncode == 2

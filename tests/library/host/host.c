@@ -154,13 +154,27 @@ static void faults(void)
     }
 }
 
+static void described(void)
+{
+    const pair_graph_signal radio = {
+        .sample_rate = 2.4e6, .channels = 2, .has_centre = true, .centre_frequency = 1e8};
+    const pair_graph_signal signals[] = {radio, {0}, {.sample_rate = -1}};
+    for (int i = 0; i < 3; ++i) {
+        pair_graph *graph = pair_graph_start(&(pair_graph_options){.items_signal = signals[i]});
+        pair_graph_signal found = {0};
+        const int result = pair_graph_signal_of_copies(graph, &found, 0);
+        printf("%d: %g Hz, %zu ch\n", result, found.sample_rate, found.channels);
+        end(graph);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct {
         const char *name;
         void (*play)(void);
     } scenes[] = {{"two", two},   {"all first", all_first}, {"strict", strict}, {"timeout", timeout},
-                  {"stop", stop}, {"unpopped", unpopped},   {"faults", faults}};
+                  {"stop", stop}, {"unpopped", unpopped},   {"faults", faults}, {"described", described}};
     for (int i = 0; i < many; ++i)
         numbers[i] = i;
     for (size_t i = 0; argc == 2 && i < sizeof scenes / sizeof *scenes; ++i)
