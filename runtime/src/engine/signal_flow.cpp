@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace danbi::runtime {
 
@@ -31,8 +32,6 @@ SignalFlow::SignalFlow(Description &description, const GraphShape &shape)
         }
         waiting_[place].push_back(kernel);
     }
-    for (std::vector<KernelId> &members : waiting_)
-        std::ranges::sort(members);
 }
 
 void SignalFlow::conclude(KernelId kernel, std::size_t output, AwaitedSignal::State state,
@@ -70,16 +69,15 @@ bool SignalFlow::waits_for_outside(KernelId kernel) const
            });
 }
 
-KernelId SignalFlow::next_in_cycle(const std::vector<KernelId> &members) const
+// The best informed kernel of a cycle is settled next.
+int SignalFlow::ignorance_of(KernelId kernel) const
 {
     const auto tells_something = [this](QueueId queue) {
         return streams_[queue].state == Stream::State::described && says_anything(streams_[queue].signal);
     };
-    return std::ranges::min(members, {}, [&](KernelId kernel) {
-        if (!has_input(kernel, Stream::State::pending))
-            return 0;
-        return std::ranges::any_of(shape_.kernels[kernel].inputs, tells_something) ? 1 : 2;
-    });
+    if (!has_input(kernel, Stream::State::pending))
+        return 0;
+    return std::ranges::any_of(shape_.kernels[kernel].inputs, tells_something) ? 1 : 2;
 }
 
 std::vector<KernelId> SignalFlow::advance(const std::function<bool(KernelId)> &is_unwanted)
@@ -102,15 +100,29 @@ std::vector<KernelId> SignalFlow::advance(const std::function<bool(KernelId)> &i
 
 void SignalFlow::advance_component(std::vector<KernelId> &members, std::vector<KernelId> &wave)
 {
+    if (std::ranges::any_of(members, [this](KernelId kernel) { return waits_for_outside(kernel); }))
+        return;
+    // A kernel's ignorance only falls, so its older entries come up after it has been settled.
+    std::set<std::pair<int, KernelId>> candidates;
+    for (const KernelId kernel : members)
+        candidates.emplace(ignorance_of(kernel), kernel);
     std::vector<KernelId> ill_informed;
-    const auto waits = [this](KernelId kernel) { return waits_for_outside(kernel); };
-    while (!members.empty() && std::ranges::none_of(members, waits)) {
-        const KernelId kernel = wave.emplace_back(next_in_cycle(members));
-        std::erase(members, kernel);
-        if (has_input(kernel, Stream::State::pending))
+    for (bool must_wait = false; !must_wait && !candidates.empty();) {
+        const auto [ignorance, kernel] = candidates.extract(candidates.begin()).value();
+        if (!is_waiting(kernel))
+            continue;
+        if (ignorance > 0)
             ill_informed.push_back(kernel);
-        settle(kernel);
+        settle(wave.emplace_back(kernel));
+        for (const QueueId queue : shape_.kernels[kernel].outputs) {
+            const KernelId reader = shape_.queues[queue].reader;
+            if (shape_.components[reader] == shape_.components[kernel] && is_waiting(reader)) {
+                candidates.emplace(ignorance_of(reader), reader);
+                must_wait = must_wait || streams_[queue].state == Stream::State::pending;
+            }
+        }
     }
+    std::erase_if(members, [this](KernelId kernel) { return !is_waiting(kernel); });
     for (const KernelId kernel : ill_informed)
         review(kernel);
 }

@@ -32,7 +32,7 @@ private:
     bool is_waiting(KernelId kernel) const;
     bool has_input(KernelId kernel, Stream::State state) const;
     bool waits_for_outside(KernelId kernel) const;
-    KernelId next_in_cycle(const std::vector<KernelId> &members) const;
+    int ignorance_of(KernelId kernel) const;
     void advance_component(std::vector<KernelId> &members, std::vector<KernelId> &wave);
     Settlement work_out(KernelId kernel, void *fields) const;
     void settle(KernelId kernel);
