@@ -62,7 +62,7 @@ def test_delay_starts_a_cycle(danbi):
     text += use("delay", "flow.delay", "i32", count=3) + use("write", "io.write", "i32")
     text += queue("ones.out", "add.in0") + queue("add.out", "write.in") + queue("add.out", "delay.in")
     text += queue("delay.out", "add.in1") + "feedback = true\n"
-    assert list(np.frombuffer(danbi.graph(text).run(warns=True), "i4")) == [1, 1, 1, 2, 2, 2, 3, 3, 3]
+    assert list(np.frombuffer(danbi.graph(text).run(), "i4")) == [1, 1, 1, 2, 2, 2, 3, 3, 3]
 
 
 @pytest.mark.parametrize("to", ["u8", "i64", "u64"])

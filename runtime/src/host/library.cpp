@@ -61,7 +61,7 @@ void describe_inputs(Description &description, const danbi_signal *const *signal
     for (KernelDescription &port : description.kernels) {
         const bool is_input = port.is_host_port && port.spec.function->output_count > 0;
         if (const danbi_signal *signal = signals && is_input ? *signals++ : nullptr;
-            signal && says_anything(*signal))
+            signal && (says_anything(*signal) || !is_valid(*signal)))
             port.settle = [copy = *signal](void *, Settlement &settlement) { settlement.outputs[0] = copy; };
     }
 }

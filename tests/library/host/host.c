@@ -158,7 +158,7 @@ static void described(void)
 {
     const pair_graph_signal radio = {
         .sample_rate = 2.4e6, .channels = 2, .has_centre = true, .centre_frequency = 1e8};
-    const pair_graph_signal signals[] = {radio, {0}, {.sample_rate = -1}};
+    const pair_graph_signal signals[] = {radio, {.channels = 0}, {.sample_rate = -1}};
     for (int i = 0; i < 3; ++i) {
         pair_graph *graph = pair_graph_start(&(pair_graph_options){.items_signal = signals[i]});
         pair_graph_signal found = {0};
