@@ -16,28 +16,28 @@ HAS_MPI = (BUILD / "lib/libdanbi_runtime_mpi.a").exists()
 RANKS = [1, pytest.param(2, marks=pytest.mark.skipif(not HAS_MPI, reason="built without MPI"))]
 OLD = b"the old output"
 
-# The tone meets the pipe's sound on the last rank, and `side` needs neither.
+# A file's silence meets the pipe's sound on the last rank, and `side` needs neither.
 GRAPH = (
     "format = 2\n"
-    + use("read", "io.read_audio", path="sound.wav")
-    + use("tone", "flow.sine", sample_rate=44_100, amplitude=0.0)
-    + use("sum", "math.add")
+    + use("read", "io.read_audio", "f32", path="sound.wav")
+    + use("quiet", "io.read_audio", "f32", path="silence.wav")
+    + use("sum", "math.add", "f32")
     + "RANK"
-    + use("write", "io.write_audio", path="out.wav")
+    + use("write", "io.write_audio", "f32", path="out.wav")
     + use("ramp", "flow.ramp", "u8", count=100)
     + use("side", "io.write", "u8", path="-")
     + queue("read.out", "sum.in0")
-    + queue("tone.out", "sum.in1")
+    + queue("quiet.out", "sum.in1")
     + queue("sum.out", "write.in")
     + queue("ramp.out", "side.in")
 )
 
 
-def sound(rate):
+def sound(rate, step=1):
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 2, rate, 0, "NONE", ""))
-        writer.writeframes(np.arange(1000, dtype="<i2").tobytes())
+        writer.writeframes((step * np.arange(1000, dtype="<i2")).tobytes())
     return file.getvalue()
 
 
@@ -48,6 +48,7 @@ def waiting(danbi):
 
     def start(*flags, ranks=1):
         os.mkfifo(danbi.folder / "sound.wav")
+        (danbi.folder / "silence.wav").write_bytes(sound(44_100, step=0))
         (danbi.folder / "out.wav").write_bytes(OLD)
         (danbi.folder / "graph.danbi").write_text(GRAPH.replace("RANK", "rank = 1\n" if ranks > 1 else ""))
         words = [danbi.program, "run", "graph.danbi", "--stats", "stats.json", "--ranks", str(ranks), *flags]
@@ -78,7 +79,8 @@ def test_other_branches_run_until_the_header_comes(danbi, waiting, ranks):
     process = waiting("--quiet", ranks=ranks)
     (danbi.folder / "sound.wav").write_bytes(sound(44_100))
     assert ending(process) == (0, "")
-    assert (danbi.folder / "out.wav").read_bytes() == sound(44_100)
+    with wave.open(str(danbi.folder / "out.wav")) as result:
+        assert (result.getframerate(), result.readframes(2000)) == (44_100, sound(44_100)[-2000:])
     written = queue_to(json.loads((danbi.folder / "stats.json").read_text()), "write.in")
     assert (written["sample_rate"], written["channels"], "undescribed" in written) == (44_100, 1, False)
 
@@ -123,7 +125,7 @@ def test_a_users_kernel_pads_and_steps_by_the_channels_of_its_input(danbi):
         }""")
     (danbi.folder / "graph.danbi").write_text(
         "format = 2\n"
-        + use("read", "io.read_audio", path="-")
+        + use("read", "io.read_audio", "f32", path="-")
         + """[[kernel]]
         name = "slope"
         parallel = true
