@@ -248,6 +248,22 @@ TEST_P(Settling, ACycleLearnsFromWhatEntersItAndIsCheckedOnceClosed)
     EXPECT_EQ(seen.channels, 2U);
 }
 
+TEST_P(Settling, AKernelInACycleMayDescribeWhatGoesRound)
+{
+    const auto decode = [is_first = true](const Dynamic *k) mutable {
+        const std::optional<std::int64_t> item = pop(k->in[0]);
+        if (std::exchange(is_first, false))
+            danbi_describe(k, out[0], &stereo);
+        return item && push(k->out[0], *item) ? DANBI_OK : DANBI_DONE;
+    };
+    graph.count("count", 1000).add("add", adder()).add("decode", DynamicKernel{.fire = decode}).describing();
+    graph.copy("copy").collect("sink", items).chain({"count", "add", "decode", "copy", "sink"});
+    graph.queue("copy", "add.in1", {.feedback = true, .initial = {0}});
+    EXPECT_EQ(finish().queue("copy.in0").channels, 2U);
+    ASSERT_EQ(items.size(), 1000U);
+    EXPECT_EQ(items.back(), 999 * 1000 / 2);
+}
+
 TEST_P(Settling, MisuseOfDescribeFailsTheRun)
 {
     using Fire = std::function<danbi_status(const Dynamic *)>;

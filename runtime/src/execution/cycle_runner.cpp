@@ -42,7 +42,11 @@ bool CycleRunner::suits(const Cycle &cycle)
 {
     // Each task looks at every member, which a very long cycle would not repay.
     constexpr std::size_t most_members = 1024;
-    const auto is_apart = [](const Kernel *kernel) { return kernel->is_proxy() || kernel->spec.blocking; };
+    // The kernels after one that describes its output settle later, and until then no worker may look at
+    // them.
+    const auto is_apart = [](const Kernel *kernel) {
+        return kernel->is_proxy() || kernel->spec.blocking || !kernel->awaited.empty();
+    };
     return cycle.kernels.size() <= most_members && !cycle.kernels[0]->run.scheduler.plans &&
            std::ranges::none_of(cycle.kernels, is_apart);
 }
