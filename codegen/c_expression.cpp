@@ -92,15 +92,15 @@ std::string ExpressionWriter::value(const Expression &expression)
         return call(expression);
     case Kind::both:
     case Kind::either:
-        return fmt::format("({} != 0 {} {} != 0)", value(operands[0]),
-                           expression.kind == Kind::both ? "&&" : "||", value(operands[1]));
+        return fmt::format("({} {} {})", condition(operands[0]), expression.kind == Kind::both ? "&&" : "||",
+                           condition(operands[1]));
     case Kind::compare:
         if (operands[0].type == "string")
             return fmt::format("(__builtin_strcmp({}, {}) {} 0)", value(operands[0]), value(operands[1]),
                                expression.name);
         return fmt::format("({} {} {})", value(operands[0]), expression.name, value(operands[1]));
     case Kind::choose:
-        return fmt::format("({} != 0 ? {} : {})", value(operands[0]), value(operands[1]), value(operands[2]));
+        return fmt::format("({} ? {} : {})", condition(operands[0]), value(operands[1]), value(operands[2]));
     case Kind::to_real:
         return "(double)" + value(operands[0]);
     default:
@@ -146,6 +146,14 @@ std::string ExpressionWriter::real_arithmetic(const Expression &expression)
         return fmt::format("danbi_divide_f64(graph, {}, {})", left, right);
     const char sign = expression.kind == Kind::add ? '+' : expression.kind == Kind::subtract ? '-' : '*';
     return fmt::format("danbi_finite(graph, {} {} {})", left, sign, right);
+}
+
+std::string ExpressionWriter::condition(const Expression &expression)
+{
+    const Kind kind = expression.kind;
+    const bool is_truth = expression.type == "bool" || kind == Kind::compare || kind == Kind::both ||
+                          kind == Kind::either || kind == Kind::knows;
+    return value(expression) + (is_truth ? "" : " != 0");
 }
 
 std::string ExpressionWriter::call(const Expression &expression)

@@ -44,6 +44,7 @@ public:
 
 private:
     std::string real_arithmetic(const graphs::Expression &expression);
+    std::string condition(const graphs::Expression &expression);
     std::string call(const graphs::Expression &expression);
     std::string field_for(const graphs::Expression &leaf) const;
     std::string fact(const graphs::Expression &expression) const;

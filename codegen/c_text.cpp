@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace danbi::codegen {
 namespace {
@@ -73,6 +74,36 @@ std::string c_double(double value)
 std::string c_float(float value)
 {
     return c_real(value, "f");
+}
+
+std::string wrapped_statements(std::string_view lines)
+{
+    constexpr std::size_t width = 110, shortest = 40;
+    constexpr std::string_view continuation = "\n        ";
+    std::string out;
+    std::size_t line_start = 0, best = 0; // The line may be broken at out[best], unless that is 0.
+    int depth = 0, best_depth = 0;
+    bool is_quoted = false, is_escaped = false;
+    for (const char each : lines) {
+        out += each;
+        if (is_quoted || each == '"') {
+            is_quoted = !is_quoted || is_escaped || each != '"';
+            is_escaped = !is_escaped && each == '\\';
+        } else if (each == '\n') {
+            line_start = out.size();
+            best = 0;
+        } else if (each == ' ' && out.size() - line_start > shortest && (best == 0 || depth <= best_depth)) {
+            best = out.size() - 1;
+            best_depth = depth;
+        } else {
+            depth += (each == '(') - (each == ')');
+        }
+        if (best != 0 && out.size() - line_start > width) {
+            out.replace(best, 1, continuation);
+            line_start = std::exchange(best, 0) + 1;
+        }
+    }
+    return out;
 }
 
 void Lines::gap()

@@ -16,6 +16,9 @@ std::string c_integer(std::int64_t value);
 std::string c_double(double value);
 std::string c_float(float value);
 
+// Breaks long lines of statements, at the blanks that lie least deep in their brackets.
+std::string wrapped_statements(std::string_view lines);
+
 // Text that grows by formatted lines.
 class Lines {
 public:

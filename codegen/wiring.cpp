@@ -135,7 +135,8 @@ private:
         if (is_new) {
             known->second = scope_.claim("settle_" + kernel.name);
             code_.gap();
-            code_.add("static void {}(danbi_graph *graph, void *kernel)\n{{\n{}}}", known->second, text);
+            code_.add("static void {}(danbi_graph *graph, void *kernel)\n{{\n{}}}", known->second,
+                      wrapped_statements(text));
         }
         return known->second;
     }

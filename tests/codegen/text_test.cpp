@@ -28,6 +28,13 @@ TEST(Literals, NumbersKeepTheirTypeAndEveryBit)
     EXPECT_EQ(c_integer(INT64_MIN), "INT64_MIN");
 }
 
+TEST(Statements, AreBrokenOutsideTextAndInnerBrackets)
+{
+    const std::string name(45, 'x'), text = "\"a \\\" (" + std::string(50, ' ') + "\\\\\"";
+    EXPECT_EQ(wrapped_statements("    a = 1;\n    f(" + name + ", g(1, " + text + "));\n"),
+              "    a = 1;\n    f(" + name + ",\n        g(1, " + text + "));\n");
+}
+
 TEST(Scopes, APrefixIsFreeOnlyWithAllItsEndings)
 {
     Scope scope;

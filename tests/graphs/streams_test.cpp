@@ -242,6 +242,10 @@ TEST_F(Streams, AContradictionComesWithTheKernelThatMendsIt)
         EXPECT_EQ(after_the_fix(), "") << each.message;
         EXPECT_EQ(carried_to("sink.in"), each.mended);
     }
+    EXPECT_TRUE(contains(sum_of({"sample_rate = 7, channels = 2", "sample_rate = 8, channels = 1"}),
+                         "copies = 2 before 'in1', and dsp.resample with to_rate = 8 before 'in0'\n"));
+    EXPECT_TRUE(contains(after_the_fix(), "; insert dsp.resample"));
+    EXPECT_EQ(after_the_fix(), "");
     EXPECT_TRUE(contains(sum_of({"width = 4", "width = 5"}),
                          "cannot combine 4 wide at 'in0' with 5 wide at 'in1'\n"));
     EXPECT_FALSE(result.problems.at(0).fix);

@@ -182,11 +182,14 @@ inline std::optional<Mismatch> contradiction(std::span<const Combined> inputs, s
     if (!in_step)
         mismatch.text += ", whose items it takes in the ratio " + number_text(a.pop.value) + ":" +
                          number_text(b.pop.value);
+    // The message names every remedy, and the first is the one to apply now.
     const auto advise = [&](bool at_first, Mismatch::Remedy remedy, double amount,
                             const std::string &kernel) {
-        mismatch = {mismatch.text + "; insert " + kernel + " before '" +
-                        std::string((at_first ? a : b).port) + '\'',
-                    at_first ? first : second, remedy, amount};
+        const bool is_first_remedy = mismatch.remedy == Mismatch::Remedy::none;
+        mismatch.text += (is_first_remedy ? "; insert " : ", and ") + kernel + " before '" +
+                         std::string((at_first ? a : b).port) + '\'';
+        if (is_first_remedy)
+            mismatch = {mismatch.text, at_first ? first : second, remedy, amount};
     };
     if (differs(Property::channels) ||
         (in_step && differ(size_a, size_b) && !differs(Property::sample_rate) && rates_differ)) {
@@ -197,15 +200,18 @@ inline std::optional<Mismatch> contradiction(std::span<const Combined> inputs, s
                    "flow.duplicate with copies = " + number_text(many));
         else
             advise(size_a.value == many, Mismatch::Remedy::pick, few, "flow.pick");
-    } else if (rates_differ) {
+    }
+    const bool mends_channels = mismatch.remedy != Mismatch::Remedy::none;
+    if (mends_channels ? differs(Property::sample_rate) : rates_differ) {
+        const bool by_frames = compares_frames || mends_channels;
         // Raising the lower rate loses nothing of either signal.
         const auto pace = [&](const Combined &input) {
-            return (compares_frames ? input.stream[Property::sample_rate] : input.firing_rate()).value;
+            return (by_frames ? input.stream[Property::sample_rate] : input.firing_rate()).value;
         };
         const Combined &slow = pace(a) < pace(b) ? a : b, &fast = &slow == &a ? b : a;
-        const double rate = compares_frames ? pace(fast)
-                                            : items_per_second(fast.stream).value * slow.pop.value /
-                                                  (fast.pop.value * frame_size(slow.stream).value);
+        const double rate = by_frames ? pace(fast)
+                                      : items_per_second(fast.stream).value * slow.pop.value /
+                                            (fast.pop.value * frame_size(slow.stream).value);
         advise(&slow == &a, Mismatch::Remedy::resample, rate,
                "dsp.resample with to_rate = " + number_text(rate));
     }
