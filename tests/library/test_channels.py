@@ -6,7 +6,7 @@ import soundfile
 from harness import queue, random_items, use
 
 RATE, FRAMES = 44_100, 1200
-READ = use("read", "io.read_audio", path="in.wav")
+READ = use("read", "io.read_audio", "f32", path="in.wav")
 
 
 def save_sound(danbi, channels):
@@ -16,7 +16,7 @@ def save_sound(danbi, channels):
 
 
 def written(name, source):
-    writer = use(f"write_{name}", "io.write_audio", path=f"{name}.wav", encoding="float")
+    writer = use(f"write_{name}", "io.write_audio", "f32", path=f"{name}.wav", encoding="float")
     return writer + queue(source, f"write_{name}.in")
 
 

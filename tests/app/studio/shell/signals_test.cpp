@@ -18,8 +18,7 @@ using testing::HasSubstr;
 
 std::string library_kernel(const std::string &name, const std::string &use, const std::string &params = {})
 {
-    const std::string type = use == "io.read_audio" ? "" : "type = 'f32'\n";
-    return "[[kernel]]\nname = '" + name + "'\nuse = '" + use + "'\n" + type + "params = {" + params + "}\n";
+    return "[[kernel]]\nname = '" + name + "'\nuse = '" + use + "'\ntype = 'f32'\nparams = {" + params + "}\n";
 }
 
 std::string wire(const std::string &from, const std::string &to)
