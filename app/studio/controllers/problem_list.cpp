@@ -110,6 +110,10 @@ void ProblemList::add_run_rows(std::vector<ProblemRow> &rows) const
             .jump = [this, root, diagnostic] { navigator_.jump_to(root, diagnostic); },
         });
     for (const RunProblem &problem : runs_.problems()) {
+        // With what the run found in headers, the graph's own check says the same, and has the fix.
+        if (std::ranges::count(root->document().checked().problems, problem.message,
+                               &graphs::Problem::message) > 0)
+            continue;
         const std::string name = problem.fix ? problem.fix->to : problem.kernel;
         ProblemRow &row = rows.emplace_back(ProblemRow{
             .is_error = problem.is_error,

@@ -287,13 +287,24 @@ void Document::place_new_nodes(Graph &graph) const
         graphs::place_missing(graph, diagram_of(graph).size_of());
 }
 
+void Document::check()
+{
+    checked_ = graphs::check(graph_, context_);
+    if (context_.found.empty())
+        return;
+    // Cards leave out the rates that only a run finds, or they would grow over their wires at each run.
+    FoundStreams found = std::exchange(context_.found, {});
+    checked_.interfaces = graphs::check(graph_, context_).interfaces;
+    context_.found = std::move(found);
+}
+
 void Document::refresh(const Change &change)
 {
     forget_outdated_streams();
     if (source_->fault)
         checked_ = {.problems = {*source_->fault}};
     else if (!change.only_moves)
-        checked_ = graphs::check(graph_, context_);
+        check();
     *diagram_ = make_diagram(graph_, checked_);
 
     // Views must not hear of the change while a removed element still counts as selected.

@@ -85,6 +85,7 @@ private:
     std::shared_ptr<const Source> read_source(std::string bytes);
     void place_new_nodes(graphs::Graph &graph) const;
     void forget_outdated_streams();
+    void check();
     void refresh(const Change &change);
 
     mutable graphs::CheckContext context_; // its caches fill as packs are looked up

@@ -29,8 +29,7 @@ ViewSettings settings_of(const graphs::Plan &plan, const graphs::PlanKernel &ker
     ViewSettings settings;
     for (std::size_t i = 0; i < kernel.params.size(); ++i) {
         const std::string &name = plan.functions[kernel.function].params[i].name;
-        if (graphs::reads_streams(kernel.params[i]))
-            continue;
+        // An unset parameter that follows the stream has no value here, and so stays 0.
         const graphs::Value value = graphs::evaluate(kernel.params[i], value_of, fault);
         if (name == "field")
             settings.field = qt(value.string());

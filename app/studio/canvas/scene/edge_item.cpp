@@ -66,6 +66,12 @@ QRectF EdgeItem::capsule() const
                               : QRectF();
 }
 
+QRectF EdgeItem::labelled_box() const
+{
+    const double line = streams::stream_text(stream()).empty() ? 0 : line_height + 4;
+    return route_.gauge_box().adjusted(0, route_.label_below ? -line : 0, 0, route_.label_below ? 0 : line);
+}
+
 double EdgeItem::distance_to(QPointF point) const
 {
     double nearest = capsule().contains(point) ? 0 : std::numeric_limits<double>::max();

@@ -40,6 +40,7 @@ public:
     streams::Stream stream() const;
 
     QRectF capsule() const;
+    QRectF labelled_box() const; // This holds the capsule, its label and the first line of the description.
     QPointF badge_point() const { return route_.gauge + QPointF(26, route_.label_below ? -8 : 8); }
     double distance_to(QPointF point) const;
     bool passes_near(const QRectF &area) const;

@@ -40,7 +40,7 @@ std::vector<QRectF> place_tags(const Drawing &drawing, double zoom)
         taken.push_back(item->footprint());
     for (const auto &[key, item] : drawing.edges())
         if (item->request().has_gauge)
-            taken.push_back(item->route().gauge_box());
+            taken.push_back(item->labelled_box());
     const auto is_free = [&](const QRectF &place) {
         return std::ranges::none_of(taken, [&](const QRectF &other) { return overlap(place, other); });
     };
@@ -48,8 +48,8 @@ std::vector<QRectF> place_tags(const Drawing &drawing, double zoom)
     for (const Tag &tag : drawing.tags) {
         const CardItem *card = drawing.card(tag.element);
         const QSizeF size = pill_rect(tag.text, {}, drawing.theme()).size() * enlargement(zoom);
-        const auto choices = places_by(
-            card ? card->footprint() : drawing.edge(tag.element)->route().gauge_box(), size, card != nullptr);
+        const auto choices = places_by(card ? card->footprint() : drawing.edge(tag.element)->labelled_box(),
+                                       size, card != nullptr);
         const auto *found = std::ranges::find_if(choices, is_free);
         places.push_back(found == choices.end() ? choices.front() : *found);
         taken.push_back(places.back());
