@@ -1,7 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 danbi_add_library(danbi_codegen danbi_graphs)
-target_include_directories(danbi_codegen SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(danbi_codegen SYSTEM PRIVATE ${ICU_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 
 # The flags that shape a kernel's code, for the generator, the installed packages and the benchmarks' peers.
 # A short loop that straddles two cache lines runs slower, and a large frame must not jump over its stack's

@@ -1,5 +1,7 @@
 #include "codegen/c_text.h"
 
+#include <unicode/utf8.h>
+
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -10,22 +12,12 @@ namespace {
 // The length of the UTF-8 character that starts `text`, if compilers take it without a warning. Else 0.
 std::size_t readable_character(std::string_view text)
 {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80)
-        return lead >= ' ' && lead != 0x7f;
-    const std::size_t length = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
-    if (length == 0 || length > text.size())
-        return 0;
-    char32_t code = lead & (0x7f >> length);
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    const char32_t least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000; // below 0xa0 are controls
-    const bool is_character = code >= least && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+    std::size_t length = 0;
+    UChar32 code = 0;                         // It becomes negative for bytes that are not UTF-8.
+    U8_NEXT(text, length, text.size(), code); // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
+    const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
     const bool may_reorder_text = code == 0x61c || (code >= 0x2000 && code < 0x2080);
-    return is_character && !may_reorder_text ? length : 0;
+    return is_control || may_reorder_text ? 0 : length;
 }
 
 template <class Real>

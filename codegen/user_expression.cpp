@@ -2,6 +2,8 @@
 // through, for the compiler to report.
 #include "codegen/user_expression.h"
 
+#include "graphs/model/characters.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,19 +23,14 @@ bool is_among(std::string_view word, std::string_view words)
     return !word.empty() && fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
 }
 
-bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 bool is_in_name(char c)
 {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
+    return graphs::is_name_character(c) || (c & 0x80) != 0;
 }
 
 bool starts_number(std::string_view text)
 {
-    return is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && is_digit(text[1]));
+    return graphs::is_digit(text[0]) || (text.size() > 1 && text[0] == '.' && graphs::is_digit(text[1]));
 }
 
 std::size_t token_length(std::string_view text)

@@ -21,6 +21,11 @@ struct SyntaxFault {
     std::string message;
 };
 
+struct Operator {
+    std::string_view sign;
+    Kind kind = Kind::compare;
+};
+
 Value number_in(std::string_view word)
 {
     const bool is_hex = word.starts_with("0x") || word.starts_with("0X");
@@ -95,7 +100,7 @@ private:
 
     Expression conditional()
     {
-        Expression condition = chain("||", Kind::either, &Parser::conjunction);
+        Expression condition = chain({{"||", Kind::either}}, &Parser::conjunction);
         if (!take('?'))
             return condition;
         descend();
@@ -107,52 +112,25 @@ private:
         return node(Kind::choose, std::move(condition), std::move(if_true), std::move(if_false));
     }
 
-    Expression conjunction() { return chain("&&", Kind::both, &Parser::equality); }
-    Expression equality() { return comparison({"==", "!="}, &Parser::relation); }
-    Expression relation() { return comparison({"<=", ">=", "<", ">"}, &Parser::sum); }
-
-    Expression chain(std::string_view sign, Kind kind, Expression (Parser::*operand)())
-    {
-        Expression left = (this->*operand)();
-        while (take(sign))
-            left = node(kind, std::move(left), (this->*operand)());
-        return left;
-    }
-
-    Expression comparison(std::initializer_list<std::string_view> signs, Expression (Parser::*operand)())
-    {
-        for (Expression left = (this->*operand)();;) {
-            const auto *sign = std::ranges::find_if(signs, [this](auto each) { return take(each); });
-            if (sign == signs.end())
-                return left;
-            left = node(Kind::compare, std::move(left), (this->*operand)());
-            left.name = *sign;
-        }
-    }
-
-    Expression sum()
-    {
-        for (Expression left = product();;) {
-            if (take('+'))
-                left = node(Kind::add, std::move(left), product());
-            else if (take('-'))
-                left = node(Kind::subtract, std::move(left), product());
-            else
-                return left;
-        }
-    }
+    Expression conjunction() { return chain({{"&&", Kind::both}}, &Parser::equality); }
+    Expression equality() { return chain({{"=="}, {"!="}}, &Parser::relation); }
+    Expression relation() { return chain({{"<="}, {">="}, {"<"}, {">"}}, &Parser::sum); }
+    Expression sum() { return chain({{"+", Kind::add}, {"-", Kind::subtract}}, &Parser::product); }
 
     Expression product()
     {
-        for (Expression left = factor();;) {
-            if (take('*'))
-                left = node(Kind::multiply, std::move(left), factor());
-            else if (take('/'))
-                left = node(Kind::divide, std::move(left), factor());
-            else if (take('%'))
-                left = node(Kind::remainder, std::move(left), factor());
-            else
+        return chain({{"*", Kind::multiply}, {"/", Kind::divide}, {"%", Kind::remainder}}, &Parser::factor);
+    }
+
+    // Parses operands between operators of one precedence, from left to right.
+    Expression chain(std::initializer_list<Operator> level, Expression (Parser::*operand)())
+    {
+        for (Expression left = (this->*operand)();;) {
+            const auto *found = std::ranges::find_if(level, [this](auto each) { return take(each.sign); });
+            if (found == level.end())
                 return left;
+            left = node(found->kind, std::move(left), (this->*operand)());
+            left.name = found->kind == Kind::compare ? found->sign : "";
         }
     }
 

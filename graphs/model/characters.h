@@ -1,8 +1,7 @@
 // Classes of ASCII characters that, unlike those of <cctype>, no locale changes.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "runtime/src/base/param_value.h"
 
 namespace danbi::graphs {
 
@@ -32,22 +31,7 @@ constexpr bool is_continuation(char c)
     return (static_cast<unsigned char>(c) & 0xc0) == 0x80;
 }
 
-inline std::string lower_case(std::string_view text)
-{
-    std::string lower(text);
-    for (char &c : lower)
-        if (is_upper(c))
-            c = static_cast<char>(c - 'A' + 'a');
-    return lower;
-}
-
-constexpr std::string_view trimmed(std::string_view text)
-{
-    while (!text.empty() && is_space(text.front()))
-        text.remove_prefix(1);
-    while (!text.empty() && is_space(text.back()))
-        text.remove_suffix(1);
-    return text;
-}
+using param_value::lower_case;
+using param_value::trimmed;
 
 } // namespace danbi::graphs

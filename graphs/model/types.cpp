@@ -105,20 +105,11 @@ std::string_view element_type(std::string_view type)
 
 std::string literal_type(const Value &value)
 {
-    switch (value.kind()) {
-    case Value::Kind::boolean:
-        return "bool";
-    case Value::Kind::integer:
-        return "i64";
-    case Value::Kind::real:
-        return "f64";
-    case Value::Kind::string:
-        return "string";
-    case Value::Kind::array:
+    if (value.is_array())
         return std::ranges::all_of(value.items(), &Value::is_integer) ? "i64[]" : "f64[]";
-    default:
-        return {};
-    }
+    if (value.is_number())
+        return value.is_integer() ? "i64" : "f64";
+    return value.is_bool() ? "bool" : value.is_string() ? "string" : "";
 }
 
 bool is_path_param(std::string_view name)

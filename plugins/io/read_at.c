@@ -5,6 +5,7 @@ typedef io_read_at_kernel kernel;
 typedef io_read_at_out_item item;
 
 #include "positioned.h"
+#include "state.h"
 
 static danbi_status open_file(const kernel *k, io_stream *stream)
 {
@@ -29,26 +30,7 @@ static danbi_status open_file(const kernel *k, io_stream *stream)
     return DANBI_OK;
 }
 
-danbi_status io_read_at_finish(const kernel *k)
-{
-    if (k->state)
-        io_close_input(k, k->state);
-    free(k->state);
-    return DANBI_OK;
-}
-
-danbi_status io_read_at_init(kernel *k)
-{
-    if (k->params.path[0] == '\0') {
-        danbi_set_firings(k, 0);
-        return DANBI_OK;
-    }
-    k->state = calloc(1, sizeof(io_stream));
-    const danbi_status status = k->state ? open_file(k, k->state) : danbi_fail(k, "out of memory");
-    if (status != DANBI_OK)
-        io_read_at_finish(k);
-    return status;
-}
+IO_DEFINE_BLOCK_HOOKS(io_read_at, io_stream, open_file, io_close_input, 0)
 
 danbi_status io_read_at_fire(const kernel *k, size_t n)
 {

@@ -12,6 +12,10 @@
 #define IO_DEFINE_DESCRIBING_HOOKS(function, State, open_state, close_state)                                 \
     IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, danbi_describe(k, out, &(danbi_signal){0}))
 
+// The same for a block source, which makes this many firings without a file.
+#define IO_DEFINE_BLOCK_HOOKS(function, State, open_state, close_state, firings)                             \
+    IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, (danbi_set_firings(k, firings), DANBI_OK))
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `State` is a type
 #define IO_DEFINE_HOOKS_WITH(function, State, open_state, close_state, without_file)                         \
     danbi_status function##_finish(const function##_kernel *k)                                               \

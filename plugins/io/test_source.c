@@ -8,6 +8,7 @@ typedef __typeof__(__real__(item) 0) real;
 
 #include "../common/number.h"
 #include "positioned.h"
+#include "state.h"
 
 typedef struct source {
     io_stream stream;
@@ -63,26 +64,12 @@ static danbi_status open_source(const kernel *k, source *self)
     return DANBI_OK;
 }
 
-danbi_status io_test_source_finish(const kernel *k)
+static danbi_status close_source(const kernel *k, const source *self)
 {
-    if (k->state)
-        io_close_input(k, &((source *)k->state)->stream);
-    free(k->state);
-    return DANBI_OK;
+    return io_close_input(k, &self->stream);
 }
 
-danbi_status io_test_source_init(kernel *k)
-{
-    if (k->params.path[0] == '\0') {
-        danbi_set_firings(k, k->params.count);
-        return DANBI_OK;
-    }
-    k->state = calloc(1, sizeof(source));
-    const danbi_status status = k->state ? open_source(k, k->state) : danbi_fail(k, "out of memory");
-    if (status != DANBI_OK)
-        io_test_source_finish(k);
-    return status;
-}
+IO_DEFINE_BLOCK_HOOKS(io_test_source, source, open_source, close_source, k->params.count)
 
 // A hash of 32 bits, since those multiply in vectors.
 static real noise(uint32_t index)

@@ -13,6 +13,17 @@ namespace {
 
 constexpr std::uint64_t most_workers = 4096, most_ranks = 4096;
 
+using TextFlag = std::pair<std::string_view, std::string Options::*>;
+constexpr TextFlag text_flags[]{{"--stats", &Options::stats_path},
+                                {"--trace", &Options::trace_path},
+                                {"--listen", &Options::listen_path},
+                                {"--hostfile", &Options::hostfile},
+                                {"--profile", &Options::profile_path},
+                                {"--launcher", &Options::launcher},
+                                {"--record", &Options::record_folder},
+                                {"--recorder", &Options::recorder},
+                                {"--base", &Options::base}};
+
 std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t least,
                            std::uint64_t most)
 {
@@ -51,6 +62,9 @@ Options parse_options(std::span<const char *const> arguments)
             options.paused = true;
         else if (argument == "--help" || argument == "-h")
             options.help = true;
+        else if (const auto *text = std::ranges::find(text_flags, flag, &TextFlag::first);
+                 text != std::end(text_flags))
+            options.*text->second = value();
         else if (flag == "--param")
             options.params.emplace_back(value());
         else if (flag == "--workers")
@@ -59,30 +73,12 @@ Options parse_options(std::span<const char *const> arguments)
             options.scheduler = scheduler_named(value()).name;
         else if (flag == "--memory-limit")
             options.memory_limit = size_in_bytes(flag, value());
-        else if (flag == "--stats")
-            options.stats_path = value();
-        else if (flag == "--trace")
-            options.trace_path = value();
-        else if (flag == "--listen")
-            options.listen_path = value();
         else if (flag == "--ranks")
             options.ranks = whole_number(flag, value(), 1, most_ranks);
-        else if (flag == "--hostfile")
-            options.hostfile = value();
-        else if (flag == "--profile")
-            options.profile_path = value();
-        else if (flag == "--launcher")
-            options.launcher = value();
-        else if (flag == "--record")
-            options.record_folder = value();
         else if (flag == "--record-bytes")
             options.record_bytes = whole_number(flag, value(), 0, UINT64_MAX);
-        else if (flag == "--recorder")
-            options.recorder = value();
         else if (flag == "--recorder-fd")
             options.recorder_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
-        else if (flag == "--base")
-            options.base = value();
         else if (flag == "--defaults-fd")
             options.defaults_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
         else if (flag == "--monitor-fd")
