@@ -1,10 +1,15 @@
 // The files that only an export has: its CMake project, its Makefile and its README.
 #pragma once
 
-#include "codegen/export_folder.h"
+#include "codegen/export.h"
 #include "codegen/runtime_parts.h"
 
+#include <variant>
+
 namespace danbi::codegen {
+
+// By path inside the export: the file's text, or the file to copy.
+using ExportFiles = std::map<std::string, std::variant<std::string, std::filesystem::path>>;
 
 // The file that the build makes: the plan's name, unless a build tool itself writes a file of that name.
 std::string exported_program_name(const graphs::Plan &plan);

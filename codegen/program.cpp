@@ -7,6 +7,8 @@
 #include "codegen/library_code.h"
 #include "codegen/loop_code.h"
 #include "codegen/wiring.h"
+#include "graphs/model/items.h"
+#include "graphs/model/types.h"
 
 #include <algorithm>
 #include <array>
@@ -123,6 +125,31 @@ std::string main_text(std::span<const std::string> defaults, bool carries_graph)
     return out.text();
 }
 
+std::string value_text(const graphs::Value &value)
+{
+    if (value.is_string())
+        return value.string();
+    if (value.is_bool())
+        return value.boolean() ? "true" : "false";
+    if (value.is_integer())
+        return fmt::format("{}", value.integer());
+    if (value.is_real())
+        return fmt::format("{}", value.real());
+    return value_text(value.items()[0]) + ',' + value_text(value.items()[1]); // a complex item
+}
+
+std::string param_text(const graphs::PlanParam &param)
+{
+    const std::string_view element = graphs::element_type(param.type);
+    if (element.empty())
+        return value_text(param.value);
+    std::string text;
+    for (const graphs::Value &item : param.value.items())
+        text += (text.empty() ? "" : ",") +
+                value_text(graphs::full_number(item, *graphs::find_number_type(element)));
+    return text;
+}
+
 } // namespace
 
 Program generate_program(const Plan &plan, std::span<const std::string> defaults,
@@ -184,6 +211,16 @@ std::string header_text(const Plan &plan, std::size_t function)
 std::string wiring_text(const Plan &plan)
 {
     return wiring_files(plan, choose_symbols(plan), choose_fusion(plan)).front().text;
+}
+
+// The values reach a program as text when it starts, so changing one compiles nothing.
+std::vector<std::string> default_values(const graphs::Plan &plan)
+{
+    std::vector<std::string> defaults;
+    for (const graphs::PlanParam &param : plan.params)
+        if (!param.value.is_none())
+            defaults.push_back(param.name + '=' + param_text(param));
+    return defaults;
 }
 
 } // namespace danbi::codegen

@@ -18,9 +18,6 @@ struct StubShape {
     std::set<std::string> idle;
 };
 
-// Follows Plan::functions.
-std::vector<StubShape> stub_shapes(const graphs::Plan &plan);
-
 // The C file for functions that share one.
 std::string stub_text(const std::vector<StubShape> &shapes);
 

@@ -1,6 +1,7 @@
 #include "codegen/stubs.h"
 
 #include "codegen/stub_shape.h"
+#include "graphs/file/disk.h"
 #include "graphs/model/lookup.h"
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <unordered_map>
 
 namespace danbi::codegen {
 namespace {
@@ -39,8 +41,7 @@ fs::path link_that_leads_out(const fs::path &file, const fs::path &graph_folder)
 void create_if_missing(const fs::path &file, const fs::path &graph_folder, const std::string &text,
                        StubResult &result)
 {
-    std::error_code ignored; // opening the file reports it
-    if (fs::exists(fs::symlink_status(file, ignored)))
+    if (graphs::is_present(file))
         return;
     if (const fs::path link = link_that_leads_out(file, graph_folder); !link.empty()) {
         result.errors.push_back(
@@ -49,6 +50,7 @@ void create_if_missing(const fs::path &file, const fs::path &graph_folder, const
                         file.string(), link.string()));
         return;
     }
+    std::error_code ignored; // opening the file reports it
     fs::create_directories(file.parent_path(), ignored);
     if (std::FILE *stream = std::fopen(file.c_str(), "wxe")) {
         const bool complete = std::fwrite(text.data(), 1, text.size(), stream) == text.size();
@@ -98,6 +100,51 @@ graphs::Plan plan_of_file(const graphs::Graph &graph, const graphs::CheckResult 
         plan.queues.push_back(
             {.from = queue.from, .to = queue.to, .feedback = queue.feedback, .initial = queue.initial});
     return plan;
+}
+
+// The result follows Plan::functions.
+std::vector<StubShape> stub_shapes(const graphs::Plan &plan)
+{
+    std::vector<StubShape> shapes;
+    shapes.reserve(plan.functions.size());
+    for (const graphs::PlanFunction &function : plan.functions)
+        shapes.push_back({.function = &function});
+
+    std::unordered_map<std::string, StubShape *> shape_of;
+    for (const graphs::PlanKernel &kernel : plan.kernels) {
+        StubShape &shape = *(shape_of[kernel.name] = &shapes[kernel.function]);
+        shape.lacks_firings = shape.lacks_firings || !kernel.firings;
+        for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
+            if (kernel.outputs[i].described)
+                shape.described.insert(shape.function->outputs[i].name);
+        for (const graphs::TicketLink &link : kernel.links)
+            shape.issuers.insert(link.issuer);
+        if (kernel.links.empty() && kernel.parallel && kernel.ordered && !shape.function->inputs.empty())
+            shape.issuers.insert(shape.function->inputs.front().name);
+    }
+
+    std::set<graphs::PortRef> busy;
+    const auto starts_empty = [](const graphs::PlanQueue &queue) {
+        return queue.feedback && queue.initial.items().empty();
+    };
+    for (const graphs::PlanQueue &queue : plan.queues)
+        if (!starts_empty(queue))
+            busy.insert(queue.from);
+    for (const graphs::PlanQueue &queue : plan.queues) {
+        for (const graphs::PortRef &end : {queue.from, queue.to}) {
+            const auto shape = shape_of.find(end.kernel);
+            if (starts_empty(queue) && shape != shape_of.end() && !busy.contains(end) &&
+                !shape->second->issuers.contains(end.port))
+                shape->second->idle.insert(end.port);
+        }
+    }
+
+    for (StubShape &shape : shapes) { // a kernel that read none of its inputs would be a source
+        const auto is_idle = [&](const graphs::PlanField &port) { return shape.idle.contains(port.name); };
+        if (!shape.function->inputs.empty() && std::ranges::all_of(shape.function->inputs, is_idle))
+            shape.idle.erase(shape.function->inputs.front().name);
+    }
+    return shapes;
 }
 
 } // namespace

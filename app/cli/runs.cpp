@@ -1,12 +1,13 @@
 // danbi runs: lists, shows, compares, pins and deletes recorded runs.
 #include "app/cli/commands.h"
 #include "app/cli/messages.h"
-#include "app/cli/runs_text.h"
+#include "app/cli/table.h"
+#include "app/services/history/comparison.h"
 #include "app/services/history/history.h"
 #include "app/services/history/run_json.h"
 #include "runtime/src/base/sizes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -16,6 +17,149 @@ namespace {
 
 using history::RecordedRun;
 using history::RunId;
+using launch::KernelStats;
+using launch::QueueStats;
+
+std::string duration(double seconds)
+{
+    if (seconds >= 100)
+        return fmt::format("{:.0f} s", seconds);
+    for (const char *unit : {"s", "ms", "us"}) {
+        if (seconds >= 0.9995)
+            return fmt::format("{:.3g} {}", seconds, unit);
+        seconds *= 1000;
+    }
+    return fmt::format("{:.3g} ns", seconds);
+}
+
+std::string share(double part, double whole)
+{
+    return whole > 0 ? fmt::format("{:.0f}%", 100 * part / whole) : "-";
+}
+
+std::string change(double before, double after)
+{
+    return before > 0 ? fmt::format("{:+.1f}%", 100 * (after / before - 1)) : "";
+}
+
+std::string per_firing(const KernelStats &kernel)
+{
+    return kernel.firings ? duration(kernel.work_seconds / kernel.firings) : "-";
+}
+
+std::string facts_text(const RecordedRun &run)
+{
+    const history::Machine &machine = run.machine;
+    Table facts{"ll"};
+    facts.add({"Run", fmt::format("{}{}", run.summary.id, run.summary.pinned ? ", pinned" : "")});
+    facts.add({"Graph", run.setup.graph});
+    facts.add({"Started", history::time_text(run.setup.started) + " in " + run.setup.folder});
+    facts.add({"Result", fmt::format("{} after {}", runtime::status_name(run.stats.status),
+                                     duration(run.stats.seconds))});
+    facts.add({"Flags", fmt::format("--workers {} --scheduler {} {}",
+                                    run.stats.workers / std::max(run.stats.processes, 1), run.stats.scheduler,
+                                    fmt::join(run.setup.flags, " "))});
+    facts.add({"Machine", fmt::format("{}: {} x {}, {}, {}", machine.host, machine.cpus, machine.cpu,
+                                      runtime::byte_size(machine.memory), machine.system)});
+    facts.add({"Built with", fmt::format("danbi {}, {}", machine.version, machine.compiler)});
+    const launch::Breakdown &time = run.stats.breakdown;
+    if (const double all = run.stats.workers * run.stats.seconds; time.kernel_seconds > 0)
+        facts.add({"Time", fmt::format("kernels {}, queues {}, scheduler {}, stalled {}, idle {}",
+                                       share(time.kernel_seconds, all), share(time.queue_seconds, all),
+                                       share(time.scheduler_seconds, all), share(time.stall_seconds, all),
+                                       share(time.idle_seconds, all))});
+    return facts.text();
+}
+
+std::string parameters_text(const RecordedRun &run)
+{
+    Table table{"lll"};
+    table.add({"Parameter", "Value"});
+    for (const history::Parameter &parameter : run.setup.parameters)
+        table.add({parameter.name, parameter.value, parameter.given ? "(--param)" : ""});
+    return run.setup.parameters.empty() ? "" : '\n' + table.text();
+}
+
+// Gives "-" for a side that is missing.
+template <typename Value, typename Describe>
+void add_sides(std::vector<std::string> &row, const history::Pair<Value> &pair, Describe describe)
+{
+    row.push_back(pair.before ? describe(*pair.before) : "-");
+    row.push_back(pair.after ? describe(*pair.after) : "-");
+}
+
+std::string compared_settings(const RecordedRun &before, const RecordedRun &after,
+                              const history::Comparison &comparison)
+{
+    const launch::RunStats &old = before.stats, &now = after.stats;
+    Table table{"llll"};
+    table.add({"", fmt::format("Run {}", before.summary.id), fmt::format("Run {}", after.summary.id)});
+    table.add({"started", history::time_text(before.setup.started), history::time_text(after.setup.started)});
+    table.add({"status", runtime::status_name(old.status), runtime::status_name(now.status)});
+    table.add({"time", duration(old.seconds), duration(now.seconds), change(old.seconds, now.seconds)});
+    for (const auto &[name, first, second] : comparison.settings)
+        table.add({name, first.value_or("-"), second.value_or("-")});
+    return table.text();
+}
+
+std::string list_text(const std::vector<history::RunSummary> &runs)
+{
+    Table table{"rllllrrl"};
+    table.add({"Run", "", "Started", "Graph", "Status", "Workers", "Time", "Parameters"});
+    for (const history::RunSummary &run : runs)
+        table.add({std::to_string(run.id), run.pinned ? "pinned" : "", history::time_text(run.started),
+                   run.name, runtime::status_name(run.status), std::to_string(run.workers),
+                   duration(run.seconds), run.given});
+    return table.text();
+}
+
+std::string run_text(const RecordedRun &run)
+{
+    Table kernels{"lrrrrrr"};
+    kernels.add({"Kernel", "Firings", "Work", "Each", "No input", "No room", "No turn"});
+    for (const KernelStats &kernel : run.stats.kernels) {
+        const double life = kernel.life_seconds();
+        kernels.add({kernel.name, std::to_string(kernel.firings), duration(kernel.work_seconds),
+                     per_firing(kernel), share(kernel.empty_seconds, life), share(kernel.full_seconds, life),
+                     share(kernel.ticket_seconds, life)});
+    }
+    Table queues{"lrrrr"};
+    queues.add({"Queue", "Pushed", "Left", "Capacity", "Mean fill"});
+    for (const QueueStats &queue : run.stats.queues)
+        queues.add({queue.name(), std::to_string(queue.pushed), std::to_string(queue.left),
+                    std::to_string(queue.capacity), share(queue.fill_seconds, run.stats.seconds)});
+    return facts_text(run) + parameters_text(run) + '\n' + kernels.text() + '\n' + queues.text();
+}
+
+std::string comparison_text(const RecordedRun &before, const RecordedRun &after)
+{
+    const history::Comparison comparison = history::compare(before, after);
+    const auto titled = [&](const char *title, const RecordedRun &run) {
+        return fmt::format("{} in {}", title, run.summary.id);
+    };
+    Table kernels{"lrrrrr"};
+    kernels.add({"Kernel", titled("Firings", before), titled("Firings", after), titled("Work", before),
+                 titled("Work", after), "Change"});
+    for (const auto &pair : comparison.kernels) {
+        std::vector<std::string> row{pair.name};
+        add_sides(row, pair, [](const KernelStats &kernel) { return std::to_string(kernel.firings); });
+        add_sides(row, pair, [](const KernelStats &kernel) { return duration(kernel.work_seconds); });
+        if (pair.before && pair.after)
+            row.push_back(change(pair.before->work_seconds, pair.after->work_seconds));
+        kernels.add(std::move(row));
+    }
+    Table queues{"lrrrr"};
+    queues.add({"Queue", titled("Pushed", before), titled("Pushed", after), titled("Fill", before),
+                titled("Fill", after)});
+    for (const auto &pair : comparison.queues) {
+        std::vector<std::string> row{pair.name};
+        add_sides(row, pair, [](const QueueStats &queue) { return std::to_string(queue.pushed); });
+        row.push_back(pair.before ? share(pair.before->fill_seconds, before.stats.seconds) : "-");
+        row.push_back(pair.after ? share(pair.after->fill_seconds, after.stats.seconds) : "-");
+        queues.add(std::move(row));
+    }
+    return compared_settings(before, after, comparison) + '\n' + kernels.text() + '\n' + queues.text();
+}
 
 class RunsCommand {
 public:

@@ -1,7 +1,6 @@
 // Loads each file once, and measures the unfolded graph before anything unfolds it.
 #include "graphs/analysis/sources.h"
 
-#include "graphs/analysis/buffer_formats.h"
 #include "graphs/analysis/check_cache.h"
 #include "graphs/file/toml_in.h"
 #include "graphs/model/limits.h"

@@ -79,4 +79,8 @@ private:
     std::size_t searches_left_ = 20; // for packs with a similar name
 };
 
+// The `use` that reads a buffer's file, such as "io.read_csv", or empty for a file of raw items. The name of
+// the file decides, since a check opens no data.
+std::string reader_of_buffer_file(const std::string &file);
+
 } // namespace danbi::graphs

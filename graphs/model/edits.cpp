@@ -2,7 +2,6 @@
 #include "graphs/model/edits.h"
 
 #include "graphs/model/lookup.h"
-#include "graphs/model/part_lists.h"
 #include "graphs/model/uses.h"
 
 #include <functional>

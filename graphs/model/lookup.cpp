@@ -1,7 +1,7 @@
 // Searches that go through every kind of element.
 #include "graphs/model/lookup.h"
 
-#include "graphs/model/part_lists.h"
+#include "graphs/model/uses.h"
 
 namespace danbi::graphs {
 

@@ -3,7 +3,6 @@
 
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
-#include "graphs/model/part_lists.h"
 #include "graphs/model/reference.h"
 #include "graphs/model/uses.h"
 

@@ -14,6 +14,20 @@ void for_each_port(AnyKernel &kernel, Visit visit)
         visit(port);
 }
 
+// Calls `visit(list, owner)` with each list of ports, parameters, buffer uses and fields.
+template <class AnyGraph, class Visit>
+void for_each_part_list(AnyGraph &graph, Visit visit)
+{
+    for (auto &kernel : graph.kernels) {
+        visit(kernel.inputs, kernel);
+        visit(kernel.outputs, kernel);
+        visit(kernel.params, kernel);
+        visit(kernel.buffers, kernel);
+    }
+    for (auto &record : graph.records)
+        visit(record.fields, record);
+}
+
 inline bool has_rate(const Port &port)
 {
     return !port.pop.is_none() || !port.peek.is_none() || !port.push.is_none();

@@ -13,7 +13,7 @@ function(danbi_add_fuzzer name)
 endfunction()
 
 # A fuzzer that needs one file of danbi_launch should not wait for the rest.
-add_library(danbi_fuzzed_protocol OBJECT ${PROJECT_SOURCE_DIR}/app/services/launch/protocol.cpp ${PROJECT_SOURCE_DIR}/app/services/launch/json_limits.cpp)
+add_library(danbi_fuzzed_protocol OBJECT ${PROJECT_SOURCE_DIR}/app/services/launch/protocol.cpp)
 target_link_libraries(danbi_fuzzed_protocol PUBLIC danbi_graphs)
 
 danbi_add_fuzzer(graph SOURCES graph.cpp checking.cpp LIBRARIES danbi_codegen danbi_test_support)

@@ -3,10 +3,13 @@
 #include "app/services/debug_client/gdb.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/studio/debugger/breakpoint_list.h"
-#include "app/studio/debugger/terminal.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/session/run_session.h"
 #include "graphs/analysis/plan.h"
+
+#include <QFileInfo>
+#include <QProcess>
+#include <QStandardPaths>
 
 namespace danbi::studio {
 namespace {
@@ -24,6 +27,49 @@ std::string command_for(const BreakpointList::Entry &entry, const graphs::Plan &
     } catch (const debug_client::CommandError &) {
         return {};
     }
+}
+
+// Each with the flag after which it takes a command word by word. The desktop's own choices come first.
+const QList<QStringList> &known_terminals()
+{
+    static const QList<QStringList> all{{"xdg-terminal-exec"},
+                                        {"x-terminal-emulator", "-e"},
+                                        {"gnome-terminal", "--"},
+                                        {"ptyxis", "--"},
+                                        {"konsole", "-e"},
+                                        {"xfce4-terminal", "-x"},
+                                        {"mate-terminal", "-x"},
+                                        {"alacritty", "-e"},
+                                        {"kitty"},
+                                        {"foot"},
+                                        {"xterm", "-e"}};
+    return all;
+}
+
+QList<QStringList> candidates()
+{
+    QStringList chosen = QProcess::splitCommand(qEnvironmentVariable("TERMINAL"));
+    if (chosen.isEmpty())
+        return known_terminals();
+    const auto known = std::ranges::find_if(known_terminals(), [&](const QStringList &terminal) {
+        return terminal.front() == QFileInfo(chosen.front()).fileName();
+    });
+    if (chosen.size() == 1)
+        chosen << (known == known_terminals().end() ? QStringList{"-e"} : known->mid(1));
+    return {chosen};
+}
+
+// Starts a command in the user's terminal emulator. Returns why it cannot, or an empty string.
+QString open_in_terminal(const launch::CommandLine &command)
+{
+    if (QStandardPaths::findExecutable(qt(command.front())).isEmpty())
+        return QProcess::tr("%1 is not installed.").arg(qt(command.front()));
+    for (QStringList words : candidates()) {
+        const QString terminal = QStandardPaths::findExecutable(words.takeFirst());
+        if (!terminal.isEmpty() && QProcess::startDetached(terminal, words + qt_list(command)))
+            return {};
+    }
+    return QProcess::tr("No terminal emulator was found; the variable TERMINAL can name one.");
 }
 
 } // namespace

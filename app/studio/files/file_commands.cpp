@@ -7,8 +7,8 @@
 #include "app/studio/document/document.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/files/build_preparation.h"
-#include "app/studio/files/export_dialog.h"
 #include "app/studio/panels/code/text_pane.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/installed_examples.h"
@@ -19,7 +19,12 @@
 #include "codegen/export.h"
 #include "codegen/graph_files.h"
 
+#include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QUndoStack>
 
 namespace danbi::studio {
@@ -29,6 +34,46 @@ namespace {
 QString writable_path(const QString &file)
 {
     return is_installed_example(file) ? QDir::home().filePath(QFileInfo(file).fileName()) : file;
+}
+
+// Gives an absolute path, or nothing if the user cancels. A relative answer is taken from the graph's folder.
+// No stock dialog takes both a folder that is yet to be made and one that exists.
+QString choose_export_folder(QWidget *parent, const QString &graph_file)
+{
+    const QFileInfo graph(graph_file);
+    const QString name = graph.completeBaseName() + "-export";
+    QDialog dialog(parent);
+    auto *folder = new QLineEdit(graph.dir().filePath(name));
+    auto *browse = new QPushButton(QDialog::tr("&Browse…"));
+    auto *buttons = dialog_buttons(dialog, QDialogButtonBox::Cancel);
+    QPushButton *accept = buttons->addButton(QDialog::tr("&Export"), QDialogButtonBox::AcceptRole);
+    folder->setAccessibleName(QDialog::tr("Folder"));
+
+    auto *layout = new QGridLayout(&dialog);
+    layout->setContentsMargins(18, 16, 18, 14);
+    layout->setSpacing(10);
+    layout->addWidget(title_label(QDialog::tr("Export %1").arg(graph.fileName())), 0, 0, 1, 2);
+    layout->addWidget(
+        paragraph(QDialog::tr("Writes a C project that builds with make or CMake, without Qt. "
+                              "Name a new folder, or an earlier export to bring it up to date.")),
+        1, 0, 1, 2);
+    layout->addWidget(folder, 2, 0);
+    layout->addWidget(browse, 2, 1);
+    layout->addWidget(buttons, 3, 0, 1, 2);
+    accept->setDefault(true);
+
+    QObject::connect(folder, &QLineEdit::textChanged, accept,
+                     [accept](const QString &text) { accept->setDisabled(text.trimmed().isEmpty()); });
+    QObject::connect(browse, &QPushButton::clicked, folder, [&] {
+        const QString holder =
+            QFileDialog::getExistingDirectory(&dialog, QDialog::tr("Make the project inside"), graph.path());
+        if (!holder.isEmpty())
+            folder->setText(holder.endsWith('/' + name) ? holder : QDir(holder).filePath(name));
+    });
+    constexpr int width = 560;
+    dialog.setWindowTitle(QDialog::tr("Export"));
+    dialog.resize(width, dialog.heightForWidth(width));
+    return dialog.exec() == QDialog::Accepted ? graph.dir().absoluteFilePath(folder->text()) : QString();
 }
 
 } // namespace
@@ -172,9 +217,9 @@ void FileCommands::export_project(GraphPage &graph)
     if (folder.isEmpty())
         return;
     const launch::Resources &resources = launch::resources();
-    const codegen::ExportResult result =
-        codegen::export_project(plan, files, std_path(folder), {resources.runtime_source, resources.license, resources.libraries},
-                                plan.is_subgraph ? codegen::Product::library : codegen::Product::program);
+    const codegen::ExportResult result = codegen::export_project(
+        plan, files, std_path(folder), {resources.runtime_source, resources.license, resources.libraries},
+        plan.is_subgraph ? codegen::Product::library : codegen::Product::program);
     if (succeeded(qt(result.error)))
         emit reported(tr("Exported to %1. There, run: make -j4 && %2")
                           .arg(folder, qt(codegen::shell_word(

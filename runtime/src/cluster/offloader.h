@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cluster/messenger.h"
-#include "cluster/remote_batch.h"
+#include "cluster/proxy_kernel.h"
 #include "execution/batch.h"
 #include "execution/block_kernel.h"
 

@@ -5,9 +5,14 @@
 // of its own.
 #pragma once
 
+#include "base/aligned_bytes.h"
+#include "base/workspace.h"
 #include "execution/block_context.h"
 #include "execution/kernel.h"
+#include "execution/script.h"
+#include "execution/unit.h"
 
+#include <functional>
 #include <mutex>
 
 namespace danbi::runtime {
@@ -47,6 +52,28 @@ private:
     bool is_set_up_ = false;
     std::deque<BlockContext> contexts_;
     std::vector<BlockContext *> idle_contexts_ DANBI_GUARDED_BY(unit->lock);
+};
+
+// Another rank has sent this script here to be run. It owns copies of its inputs and outputs.
+class RemoteBatch final : public Task {
+public:
+    explicit RemoteBatch(Run &run) : run_(run) {}
+
+    // Allocates areas of these sizes for the script that has arrived, and returns its first kernel.
+    ProxyKernel &prepare(std::span<const std::uint64_t> input_bytes,
+                         std::span<const std::uint64_t> output_bytes);
+
+    void run(Worker &worker) override;
+    Kernel &retire(Worker &worker) override;
+
+    ScriptRun calls;
+    std::function<void()> when_done; // This is called under the unit's lock.
+
+private:
+    ProxyKernel &kernel_of(std::size_t call) const;
+
+    Run &run_;
+    Workspace memory_;
 };
 
 } // namespace danbi::runtime

@@ -1,11 +1,30 @@
 #include "host/reporter.h"
 
-#include "host/recorder.h"
+#include "base/child_process.h"
+#include "base/descriptor.h"
 #include "host/summary.h"
 
 #include <fcntl.h>
 
 namespace danbi::runtime {
+
+namespace {
+
+// Appends `stats` to the file and runs `program record-run` on it, since the runtime itself knows no
+// database. Nothing that fails here fails the run.
+void hand_to_recorder(const std::string &program, int file, std::string_view stats)
+{
+    if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, stats) || lseek(file, 0, SEEK_SET) < 0)
+        return;
+    const pid_t child = child_process::start(
+        {program, "record-run"},
+        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}});
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+    if (child > 0 && !child_process::wait_until(child, deadline))
+        kill(child, SIGKILL);
+}
+
+} // namespace
 
 Reporter::Reporter(Engine &engine, ProgramFacts program, const Options &options)
     : engine_(engine),

@@ -4,8 +4,8 @@
 
 #include "engine/engine.h"
 #include "host/options.h"
-#include "host/progress_line.h"
-#include "host/standard_error.h"
+#include "host/standard_streams.h"
+#include "host/summary.h"
 #include "observe/recording.h"
 #include "observe/server.h"
 

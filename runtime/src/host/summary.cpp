@@ -1,8 +1,14 @@
 #include "host/summary.h"
 
+#include "base/descriptor.h"
 #include "base/text.h"
 
+#include <stdio_ext.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 namespace danbi::runtime {
@@ -52,6 +58,25 @@ std::string left_over(const Stats &stats)
     return queues == 0 ? "none" : listed;
 }
 
+bool can_redraw_a_line()
+{
+    const char *terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) && (!terminal || std::string_view(terminal) != "dumb");
+}
+
+// A line that wraps cannot be drawn over.
+std::string fitted(std::string text)
+{
+    winsize size{};
+    const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    std::size_t length = std::min<std::size_t>(text.size(), (known ? size.ws_col : 80) - 1);
+    // The cut must not fall inside a UTF-8 character.
+    while (length > 0 && static_cast<unsigned char>(text[length]) >> 6 == 2)
+        --length;
+    text.resize(length);
+    return text;
+}
+
 } // namespace
 
 std::string summary(std::string_view program, const Stats &stats)
@@ -76,6 +101,30 @@ std::string progress_text(std::string_view program, const Stats &stats, bool pau
         text += concat(static_cast<int>(100 * *stats.progress), "%, ");
     text += fixed(stats.seconds, 0) + " s";
     return stats.queues.empty() ? text : text + ", " + throughput(stats);
+}
+
+ProgressLine::ProgressLine(bool wanted, bool graph_uses_terminal, int job)
+    : enabled_(wanted && can_redraw_a_line() && !(graph_uses_terminal && isatty(STDOUT_FILENO))), job_(job)
+{}
+
+void ProgressLine::draw(std::string_view program, const Stats &stats, bool paused)
+{
+    due_at_ = now() + 200 * millisecond;
+    // Once a kernel has printed, the terminal is the graph's.
+    if (__fbufsize(stdout) > 0 && isatty(STDOUT_FILENO))
+        enabled_ = false;
+    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    if (!enabled_ || (foreground >= 0 && foreground != job_))
+        return;
+    drawn_ = true;
+    write_all(STDERR_FILENO, "\r" + fitted(progress_text(program, stats, paused)) + "\033[K\r");
+}
+
+void ProgressLine::erase()
+{
+    if (drawn_)
+        write_all(STDERR_FILENO, "\033[K");
+    drawn_ = false;
 }
 
 } // namespace danbi::runtime

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "execution/description.h"
 #include "host/buffer_file.h"
-#include "host/mapped_file.h"
 #include "host/parameters.h"
 
 #include <map>

@@ -1,5 +1,7 @@
-// Buffers the socket to a client, so that nothing the client does can block the run.
+// The sockets of the protocol. A connection is buffered, so that nothing a client does can block the run.
 #pragma once
+
+#include "base/descriptor.h"
 
 #include <poll.h>
 
@@ -38,6 +40,21 @@ private:
     bool is_at_eof_ = false;
     std::string unsent_, received_;
     std::size_t sent_ = 0; // This many bytes at the start of unsent_ have been sent.
+};
+
+// Only its owner can open this Unix socket of --listen.
+class Listener {
+public:
+    // Replaces a socket that a killed run has left behind, and nothing else. Throws Error.
+    explicit Listener(const std::string &path);
+    ~Listener() { unlink(path_.c_str()); }
+
+    int descriptor() const { return socket_.get(); }
+    int accept() const; // Returns -1 on failure.
+
+private:
+    std::string path_; // The path is absolute, since a kernel may change the working directory
+    Descriptor socket_;
 };
 
 } // namespace danbi::runtime

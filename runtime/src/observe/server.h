@@ -3,7 +3,7 @@
 #pragma once
 
 #include "observe/client.h"
-#include "observe/listener.h"
+#include "observe/connection.h"
 #include "observe/messages.h"
 #include "observe/trace_file.h"
 

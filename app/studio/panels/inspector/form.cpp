@@ -4,12 +4,12 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/document/note_text.h"
 #include "app/studio/panels/widgets/labels.h"
-#include "app/studio/panels/widgets/sparkline.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPainter>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QToolButton>
@@ -18,6 +18,56 @@
 #include <utility>
 
 namespace danbi::studio {
+
+namespace {
+
+// Plots a queue's fill over the run, between a line for empty and a line for full.
+class Sparkline : public QWidget {
+public:
+    Sparkline()
+    {
+        setFixedHeight(56);
+        setAccessibleName(tr("Fill over time"));
+    }
+
+    // From 0 to 1, oldest first.
+    void set_values(std::vector<float> values)
+    {
+        values_ = std::move(values);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        const Theme &theme = Theme::current();
+        const QRectF area = QRectF(rect()).adjusted(1, 1.5, -1, -1.5);
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(theme.border);
+        painter.drawLine(area.bottomLeft(), area.bottomRight());
+        painter.setPen(QPen(theme.border, 1, Qt::DashLine));
+        painter.drawLine(area.topLeft(), area.topRight());
+        if (values_.size() < 2)
+            return;
+
+        QPolygonF line;
+        const qreal step = area.width() / static_cast<qreal>(values_.size() - 1);
+        for (const float value : values_)
+            line << QPointF(area.left() + step * line.size(),
+                            area.bottom() - std::clamp(value, 0.0F, 1.0F) * area.height());
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(with_alpha(theme.output_full, 0.12));
+        painter.drawPolygon(QPolygonF(line) << area.bottomRight() << area.bottomLeft());
+        painter.setPen(QPen(theme.output_full, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        painter.drawPolyline(line);
+    }
+
+private:
+    std::vector<float> values_;
+};
+
+} // namespace
 
 Form::Form()
 {

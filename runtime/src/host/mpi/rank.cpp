@@ -1,9 +1,12 @@
 // Runs a program as one of several ranks, from joining the others to its exit status.
 #include "base/stop_signals.h"
+#include "cluster/cluster.h"
 #include "cluster/distribution.h"
+#include "host/mpi/launch_link.h"
 #include "host/mpi/launcher.h"
-#include "host/mpi/rank_supervisor.h"
 #include "host/setup.h"
+#include "host/standard_streams.h"
+#include "host/supervisor.h"
 #include "host/wiring.h"
 
 #include <algorithm>
@@ -26,6 +29,88 @@ Options for_other_rank(const Options &options)
             .launcher = options.launcher,
             .base = options.base};
 }
+
+// Supervises one rank's part of a run, and ends it in step with the other ranks and with the launcher.
+class RankSupervisor final : OtherRanks {
+public:
+    // Throws Error. `launcher` is null on another machine, and under the user's own mpirun.
+    RankSupervisor(Engine &engine, Cluster &cluster, const LaunchLink *launcher, ProgramFacts program,
+                   const Options &options)
+        : engine_(engine),
+          cluster_(cluster),
+          launcher_(launcher),
+          reaches_terminal_(launcher || options.launcher.empty()),
+          supervisor_(engine, std::move(program), options, this)
+    {}
+
+    ExitStatus run()
+    {
+        cluster_.progress().start([] { poll_standard_output(); });
+        if (launcher_ && cluster_.rank() == 0)
+            launcher_->report({RankNews::Kind::runs});
+        supervisor_.run();
+        cluster_.finish();
+        while (!cluster_.has_finished())
+            supervisor_.poll();
+        poll();
+        engine_.run().settle_files();
+        cluster_.share_last_events();
+        return supervisor_.report(engine_.stats(true), engine_.run().status());
+    }
+
+private:
+    Nanos patience() const override { return cluster_.patience(); }
+
+    void poll() override
+    {
+        cluster_.poll();
+        if (const auto &abandonment = cluster_.abandonment()) {
+            if (cluster_.rank() == 0) {
+                if (abandonment->crash && !abandonment->is_printed)
+                    supervisor_.reporter().say(line_for(*abandonment->crash));
+                supervisor_.abandon(abandonment->crash);
+            }
+            engine_.run().settle_files(true);
+            poll_standard_output();
+            _exit(exit_finished);
+        }
+        if (launcher_ && supervisor_.signals().parent_gave_notice()) {
+            if (cluster_.rank() == 0) {
+                engine_.run().fail("", "a rank was killed or cannot be reached, so mpirun ends them all");
+                engine_.run().settle_files();
+                launcher_->report(
+                    {RankNews::Kind::ends, supervisor_.report(engine_.stats(true), exit_failed)});
+            }
+            _exit(exit_failed);
+        }
+    }
+
+    // Once this process has ended, mpirun kills the others. So it waits a while for rank 0 to write its
+    // files.
+    void leave_report_to_rank_0(const std::optional<Event> &crash) override
+    {
+        if (cluster_.rank() == 0)
+            return;
+        supervisor_.reporter().messages().send(100);
+        cluster_.abandon({crash, reaches_terminal_});
+        for (const Nanos deadline = now() + 4 * second; now() < deadline && !cluster_.hears_abandonment();)
+            ::poll(nullptr, 0, 1);
+        _exit(cluster_.abandonment() ? exit_finished : exit_failed);
+    }
+
+    void abandon(ExitStatus status) override
+    {
+        if (launcher_)
+            launcher_->report({RankNews::Kind::abandons, status});
+        cluster_.abandon({});
+    }
+
+    Engine &engine_;
+    Cluster &cluster_;
+    const LaunchLink *const launcher_;
+    const bool reaches_terminal_; // What this rank prints surely reaches the user.
+    Supervisor supervisor_;
+};
 
 class Rank {
 public:

@@ -1,5 +1,6 @@
-#include "host/standard_output.h"
+#include "host/standard_streams.h"
 
+#include "base/descriptor.h"
 #include "base/text.h"
 #include "base/waiting.h"
 
@@ -79,6 +80,25 @@ std::optional<std::string> finish_standard_output(const std::function<void()> &m
         meanwhile();
     flusher.join();
     return fault;
+}
+
+void StandardError::say(std::string_view text)
+{
+    const bool was_behind = is_behind();
+    unsaid_ += text;
+    if (!was_behind)
+        send(0);
+}
+
+bool StandardError::send(int timeout_ms)
+{
+    std::string_view rest = unsaid_;
+    for (pollfd room{STDERR_FILENO, POLLOUT, 0}; !rest.empty() && poll(&room, 1, timeout_ms) > 0;) {
+        const std::string_view piece = rest.substr(0, PIPE_BUF); // A pipe with any room has this much.
+        rest.remove_prefix(write_all(STDERR_FILENO, piece) ? piece.size() : rest.size());
+    }
+    unsaid_.erase(0, unsaid_.size() - rest.size());
+    return unsaid_.empty();
 }
 
 } // namespace danbi::runtime
