@@ -100,6 +100,9 @@ export bench_packages=(
     "gnuradio-dev gnuradio/top_block.h"
     "libspdlog-dev spdlog/spdlog.h"
     "libvolk-dev|libvolk2-dev volk/volk.h"
+    "libfftw3-dev fftw3.h"
+    "libsoxr-dev soxr.h"
+    "python3-scipy"
     "pigz pigz"
 )
 

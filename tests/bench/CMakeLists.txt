@@ -3,6 +3,8 @@ find_package(TBB QUIET)
 find_package(PkgConfig REQUIRED)
 # GNU Radio's own CMake package wants Python, and its .pc files leave out what its headers use.
 pkg_check_modules(GNU_RADIO QUIET IMPORTED_TARGET gnuradio-blocks gnuradio-filter spdlog volk)
+pkg_check_modules(FFTW QUIET IMPORTED_TARGET fftw3f)
+pkg_check_modules(SOXR QUIET IMPORTED_TARGET soxr)
 
 add_custom_target(benchmarks)
 
@@ -25,6 +27,7 @@ danbi_add_benchmark_program(danbi_bench
     comparison.cpp
     curves.cpp
     cycles.cpp
+    dsp.cpp
     examples.cpp
     floats.cpp
     goals.cpp
@@ -62,6 +65,14 @@ endif()
 
 if(GNU_RADIO_FOUND)
     danbi_add_peer(gnu_radio PkgConfig::GNU_RADIO)
+endif()
+
+if(FFTW_FOUND)
+    danbi_add_peer(fftw PkgConfig::FFTW)
+endif()
+
+if(SOXR_FOUND)
+    danbi_add_peer(soxr PkgConfig::SOXR)
 endif()
 
 if(DANBI_STUDIO)

@@ -28,6 +28,11 @@ void one_pole_filter();
 void phase_locked_loop();
 void dynamic_cycle();
 
+// dsp.cpp
+void long_filters();
+void transforms();
+void resampling();
+
 // examples.cpp
 void gzip_beside_pigz();
 void mergesort_beside_tbb();
