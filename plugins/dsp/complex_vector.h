@@ -9,6 +9,8 @@ enum { POINTS = LANES / 2 }; // in a vector
 // A shuffle lists its indices, so it counts in 32-bit words whatever the type. FROM(i) is where real i of
 // the result comes from, among the reals of `a` and then of `b`.
 typedef int32_t words __attribute__((vector_size(DSP_VECTOR_BYTES)));
+typedef float float_words
+    __attribute__((vector_size(DSP_VECTOR_BYTES))); // only these get all of x86's shuffles
 enum { REAL_WORDS = sizeof(real) == sizeof(int32_t) ? 1 : 2 };
 #define WORD(FROM, w) (FROM((w) / REAL_WORDS) * REAL_WORDS + (w) % REAL_WORDS)
 #define FOUR_WORDS(FROM, w) WORD(FROM, w), WORD(FROM, (w) + 1), WORD(FROM, (w) + 2), WORD(FROM, (w) + 3)
@@ -19,7 +21,8 @@ enum { REAL_WORDS = sizeof(real) == sizeof(int32_t) ? 1 : 2 };
 #else
 #define ALL_WORDS(FROM) FOUR_WORDS(FROM, 0)
 #endif
-#define SHUFFLE(a, b, FROM) ((vector)__builtin_shufflevector((words)(a), (words)(b), ALL_WORDS(FROM)))
+#define SHUFFLE(a, b, FROM)                                                                                  \
+    ((vector)__builtin_shufflevector((float_words)(a), (float_words)(b), ALL_WORDS(FROM)))
 
 #define OTHER_PART(i) ((i) ^ 1)
 #define REAL_PART(i) ((i) & ~1)

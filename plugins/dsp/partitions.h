@@ -21,8 +21,9 @@ typedef struct {
     size_t taps_count;
     item *taps; // from the one that meets an item `block` places back
     fft_plan fft;
-    point *weights; // for real items
-    point *spectra; // the first partition's, and then the others' in the order of their use
+    real *cosines, *sines;  // the weights for real items
+    factor *first_spectrum; // of the first partition, with its parts swapped
+    point *spectra;         // of the others, in the order of their use
 } partitions;
 
 // A cache holds one of these for a block's results, one for the products that the next block has a start on,
@@ -48,17 +49,25 @@ typedef struct {
 // what wraps round, and need an FFT of half the size with no pass to untangle it.
 #define ZIP_LOW(i) ((i) % 2 * LANES + (i) / 2)
 #define ZIP_HIGH(i) (ZIP_LOW(i) + POINTS)
-#define EVENS_THEN_ODDS(i) ((i) % POINTS * 2 + (i) / POINTS)
+
+// Shuffles are cheap within 16 bytes, so two vectors are unzipped there, and the runs of 8 bytes sorted
+// afterwards.
+enum { RUN = 8 / sizeof(real) };
+#define NEAR_EVENS(i) ((i) / RUN % 2 * LANES + (i) / (2 * RUN) * 2 * RUN + (i) % RUN * 2)
+#define NEAR_ODDS(i) (NEAR_EVENS(i) + 1)
+#define IN_ORDER(i) ((i) % POINTS / RUN * 2 * RUN + (i) / POINTS * RUN + (i) % RUN)
 
 DSP_OUTLINED void transform_frame(const partitions *self, const item *frame, point *spectrum, point *work)
 {
     const size_t block = self->block;
-    const point *weights = self->weights;
+    const real *cosines = self->cosines, *sines = self->sines;
     for (size_t i = 0; PARTS == 1 && i < block; i += LANES) {
-        const vector older = load(frame + i), newer = load(frame + block + i);
-        store(work + i, times(SHUFFLE(older, newer, ZIP_LOW), as_factor(load(weights + i))));
-        store(work + i + POINTS,
-              times(SHUFFLE(older, newer, ZIP_HIGH), as_factor(load(weights + i + POINTS))));
+        const vector older = load_once(frame + i), newer = load_once(frame + block + i);
+        const vector cosine = load_once(cosines + i), sine = load_once(sines + i);
+        const vector re = multiply_add(older * cosine, newer, -sine),
+                     im = multiply_add(older * sine, newer, cosine);
+        store(work + i, SHUFFLE(re, im, ZIP_LOW));
+        store(work + i + POINTS, SHUFFLE(re, im, ZIP_HIGH));
     }
     fft_run(&self->fft, PARTS == 1 ? work : (const point *)frame, spectrum, work + self->fft.size);
 }
@@ -67,7 +76,7 @@ DSP_OUTLINED void transform_frame(const partitions *self, const item *frame, poi
 DSP_INLINE void transform_back(const partitions *self, point *work, item *result)
 {
     const size_t block = self->block;
-    const point *weights = self->weights;
+    const real *cosines = self->cosines, *sines = self->sines;
     point *frame = work + self->fft.size;
     fft_run(&self->fft, work, frame, frame + self->fft.size);
     for (size_t i = 0; i < block; i += VECTOR_ITEMS) {
@@ -75,10 +84,10 @@ DSP_INLINE void transform_back(const partitions *self, point *work, item *result
             store(result + i, swap_parts(load(frame + block + i)));
             continue;
         }
-        const vector low = load(frame + i) * load(weights + i);
-        const vector high = load(frame + i + POINTS) * load(weights + i + POINTS);
-        const vector mixed = SHUFFLE(low, high, FIRSTS_OF_EACH) - SHUFFLE(low, high, SECONDS_OF_EACH);
-        store(result + i, SHUFFLE(mixed, mixed, EVENS_THEN_ODDS));
+        const vector low = load_once(frame + i), high = load_once(frame + i + POINTS);
+        const vector im = SHUFFLE(low, high, NEAR_EVENS), re = SHUFFLE(low, high, NEAR_ODDS);
+        store(result + i, multiply_add(SHUFFLE(im, im, IN_ORDER) * load(cosines + i),
+                                       SHUFFLE(re, re, IN_ORDER), -load(sines + i)));
     }
 }
 
@@ -94,7 +103,8 @@ DSP_SETUP void partitions_release(partitions *self)
 {
     fft_plan_release(&self->fft);
     free(self->taps);
-    free(self->weights);
+    free(self->cosines);
+    free(self->first_spectrum);
     free(self->spectra);
 }
 
@@ -107,10 +117,13 @@ DSP_SETUP void transform_taps(partitions *self, point *work)
         for (size_t i = 0; i < 2 * self->block; ++i)
             frame[i] = i < self->block ? self->taps[p * self->block + i] / (real)size : 0;
         transform_frame(self, frame, spectrum, spectrum + size);
-        for (size_t at = 0; at < size; at += PRODUCT_POINTS) {
-            const size_t to = p == 0 ? at : size + at * (self->count - 1) + (p - 1) * PRODUCT_POINTS;
-            memcpy(self->spectra + to, spectrum + at, PRODUCT_POINTS * sizeof(point));
+        for (size_t at = 0; p == 0 && at < size; at += POINTS) {
+            const factor tap = as_factor(load(spectrum + at));
+            self->first_spectrum[at / POINTS] = (factor){-tap.crossed, tap.same};
         }
+        for (size_t at = 0; p > 0 && at < size; at += PRODUCT_POINTS)
+            memcpy(self->spectra + at * (self->count - 1) + (p - 1) * PRODUCT_POINTS, spectrum + at,
+                   PRODUCT_POINTS * sizeof(point));
     }
 }
 
@@ -124,15 +137,20 @@ DSP_SETUP bool partitions_init(partitions *self, size_t block, size_t end, const
                          .count = count,
                          .taps_count = end - block,
                          .taps = calloc(count * block, sizeof(item)),
-                         .weights = PARTS == 1 ? aligned_alloc(64, size * sizeof(point)) : NULL,
+                         .cosines = PARTS == 1 ? aligned_alloc(64, 2 * size * sizeof(real)) : NULL,
+                         .first_spectrum = aligned_alloc(64, size / POINTS * sizeof(factor)),
                          .spectra = aligned_alloc(64, count * size * sizeof(point))};
-    if (!self->taps || !self->spectra || (PARTS == 1 && !self->weights) ||
+    if (!self->taps || !self->spectra || !self->first_spectrum || (PARTS == 1 && !self->cosines) ||
         !fft_plan_init(&self->fft, size, -1, 1, pass_of_4_or_8))
         return false;
     for (size_t i = block; i < end; ++i)
         self->taps[i - block] = (item)__builtin_complex(taps[i], imaginary ? imaginary[i] : 0);
-    for (size_t i = 0; PARTS == 1 && i < size; ++i)
-        self->weights[i] = root_of_unity(1, i, 4 * size);
+    self->sines = PARTS == 1 ? self->cosines + size : NULL;
+    for (size_t i = 0; PARTS == 1 && i < size; ++i) {
+        const point weight = root_of_unity(1, i, 4 * size);
+        self->cosines[i] = __real__ weight;
+        self->sines[i] = __imag__ weight;
+    }
     point *work = malloc(partitions_workspace(self));
     const bool has_memory = work != NULL;
     if (has_memory)
@@ -190,10 +208,11 @@ DSP_INLINE void add_product(product_sum *sum, vector x, vector tap)
     sum->crossed = multiply_add(sum->crossed, x, swap_parts(tap));
 }
 
+// The total has its parts swapped.
 DSP_INLINE vector total_of(product_sum sum)
 {
-    return multiply_add(SHUFFLE(sum.straight, sum.crossed, FIRSTS_OF_EACH),
-                        SHUFFLE(sum.straight, sum.crossed, SECONDS_OF_EACH), broadcast_parts(-1, 1));
+    return multiply_add(SHUFFLE(sum.crossed, sum.straight, FIRSTS_OF_EACH),
+                        SHUFFLE(sum.crossed, sum.straight, SECONDS_OF_EACH), broadcast_parts(1, -1));
 }
 
 // Sums the products of all partitions but the first. Their time goes into reading memory, and the next
@@ -203,7 +222,7 @@ DSP_OUTLINED void sum_older_products(const partitions *self, cache_entry *ring, 
                                      point *next_sum)
 {
     const size_t size = self->fft.size, count = self->count, pitch = entry_bytes(self) / sizeof(point);
-    const point *start = (const point *)(ring + 1), *taps = self->spectra + size;
+    const point *start = (const point *)(ring + 1), *taps = self->spectra;
     for (size_t at = 0; at < size; at += PRODUCT_POINTS, start += PRODUCT_POINTS) {
         const point *frame = start + newest * pitch, *last_frame = start + (count - 1) * pitch;
         product_sum sums[PRODUCTS] = {0}, next_sums[PRODUCTS] = {0};
@@ -235,16 +254,19 @@ DSP_INLINE void sum_products(const partitions *self, uint64_t number, cache_entr
                              point *work)
 {
     cache_entry *head_start = entry_after(self, cache, HEAD_START);
-    const point *older = (const point *)(head_start + 1), *taps = self->spectra;
+    const point *older = (const point *)(head_start + 1);
+    const factor *taps = self->first_spectrum;
     const point *frame = (const point *)(entry_after(self, cache, RING + newest) + 1);
     if (head_start->holds != number + 1) {
         sum_older_products(self, entry_after(self, cache, RING), newest, work, (point *)(head_start + 1));
         head_start->holds = number + 2;
         older = work;
     }
-    for (size_t i = 0, size = self->fft.size; i < size; i += POINTS)
+    for (size_t i = 0, size = self->fft.size; i < size; i += POINTS, ++taps) {
+        const vector x = load_once(frame + i);
         store(work + i,
-              swap_parts(load(older + i) + times(load_once(frame + i), as_factor(load_once(taps + i)))));
+              multiply_add(multiply_add(load(older + i), x, taps->same), swap_parts(x), taps->crossed));
+    }
 }
 
 // Each outlier of a frame meets the taps of partition `p` in a plain sum.
@@ -258,7 +280,7 @@ DSP_OUTLINED void add_outliers(const partitions *self, const outliers *found, si
         const size_t skipped = place < block ? block - place : 0;
         const size_t end = smaller(taps_count, 2 * block - place);
         for (size_t tap = skipped; tap < end; ++tap) {
-            const item product = self->taps[p * block + tap] * value;
+            item product = self->taps[p * block + tap] * value;
             result[place + tap - block] +=
                 is_imaginary ? (item)__builtin_complex(-__imag__ product, __real__ product) : product;
         }
@@ -296,8 +318,9 @@ DSP_OUTLINED void partitions_run(const partitions *self, channel_view in, uint64
         const size_t count = smaller(n, divide_up(self->block - place, decimation));
         if (cache->holds != number + 1)
             fill_block(self, in, number, cache, work);
+        const size_t in_vectors = decimation == 1 && in.step == 1 ? count / VECTOR_ITEMS * VECTOR_ITEMS : 0;
         size_t i = 0;
-        for (; decimation == 1 && in.step == 1 && i + VECTOR_ITEMS <= count; i += VECTOR_ITEMS)
+        for (; i < in_vectors; i += VECTOR_ITEMS)
             store(out + i, load(out + i) + load(results + place + i));
         for (; i < count; ++i)
             out[i * in.step] += results[place + i * decimation];
