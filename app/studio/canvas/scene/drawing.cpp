@@ -23,7 +23,8 @@ Drawing::Drawing(const Document &document, const Theme &theme) : document_(docum
 {
     // With an index, moving many cards costs more than the index ever saves.
     setItemIndexMethod(NoIndex);
-    connect(&routing_timer_, &QTimer::timeout, this, &Drawing::follow_diagram);
+    connect(&routing_timer_, &QTimer::timeout, this, &Drawing::follow_places);
+    addItem(&fused_);
     follow_diagram();
 }
 
@@ -36,6 +37,12 @@ void Drawing::set_theme(const Theme &theme)
 }
 
 void Drawing::follow_diagram()
+{
+    fused_.find_groups(document_.checked().plan ? &*document_.checked().plan : nullptr);
+    follow_places();
+}
+
+void Drawing::follow_places()
 {
     follow_edges(follow_cards());
     update();
@@ -138,6 +145,7 @@ void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
         routing_timer_.start(0);
     else
         routing_timer_.stop();
+    fused_.follow_places();
 }
 
 RouteRequest Drawing::request_for(const Edge &edge) const
@@ -189,6 +197,7 @@ QRectF Drawing::bounds() const
         all |= item->footprint().adjusted(-10, -room_for_tag, 10, 10);
     for (const auto &[key, item] : edges_)
         all |= item->route().reach;
+    all |= fused_.boundingRect();
     for (const QRectF &tag : place_tags(*this, 1))
         all |= tag;
     return all;

@@ -3,6 +3,7 @@
 
 #include "app/studio/canvas/scene/card_item.h"
 #include "app/studio/canvas/scene/edge_item.h"
+#include "app/studio/canvas/scene/fused_outlines.h"
 #include "app/studio/canvas/scene/tags.h"
 
 #include <QGraphicsScene>
@@ -40,6 +41,7 @@ public:
 
     const Cards &cards() const { return cards_; }
     const Edges &edges() const { return edges_; }
+    const FusedOutlines &fused() const { return fused_; }
     CardItem *card(ElementId id) const;
     EdgeItem *edge(const Edge &edge) const;
     EdgeItem *edge(ElementId id) const;
@@ -54,6 +56,7 @@ protected:
     void drawForeground(QPainter *painter, const QRectF &) override;
 
 private:
+    void follow_places();
     std::vector<QRectF> follow_cards();
     void follow_edges(const std::vector<QRectF> &disturbed);
     RouteRequest request_for(const Edge &edge) const;
@@ -64,6 +67,7 @@ private:
     ElementId afloat_ = 0;
     Cards cards_;
     Edges edges_;
+    FusedOutlines fused_{*this};
     QTimer routing_timer_; // runs while a route is provisional
 };
 
