@@ -109,6 +109,35 @@ def test_join_undoes_split(danbi, channels, params, part_channels, part_rate):
     assert (part.channels, part.samplerate) == (part_channels, part_rate)
 
 
+def test_a_shifted_branch_of_unknown_rate_loses_nothing_but_a_thinned_one_does(danbi):
+    text = use("ramp", "flow.ramp", "f32", count=1000)
+    for name, kernel, params in [
+        ("echo", "flow.delay", {"count": 100}),
+        ("ahead", "flow.skip", {"count": 100}),
+        ("thinned", "math.filter", {"expression": "x >= 100"}),
+    ]:
+        text += use(name, kernel, "f32", **params) + use(f"add_{name}", "math.add", "f32")
+        text += queue("ramp.out", f"{name}.in") + queue("ramp.out", f"add_{name}.in0")
+        text += queue(f"{name}.out", f"add_{name}.in1") + use(f"to_{name}", "io.write", "f32", path=name)
+        text += queue(f"add_{name}.out", f"to_{name}.in")
+    result = run(danbi, text)
+    warnings = [line for line in result.stderr.splitlines() if "warning" in line]
+    assert result.returncode == 0 and len(warnings) == 1 and "'add_thinned'" in warnings[0], result.stderr
+
+
+def test_a_round_trip_through_another_rate_loses_nothing(danbi):
+    x = save_sound(danbi, 2)
+    text = READ + use("up", "dsp.resample", "f32", to_rate=48_000) + use("error", "math.subtract", "f32")
+    text += use("down", "dsp.resample", "f32", to_rate=RATE) + queue("read.out", "up.in")
+    text += queue("up.out", "down.in") + queue("down.out", "error.in0") + queue("read.out", "error.in1")
+    result = run(danbi, text + written("error", "error.out") + written("back", "down.out"))
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    assert [soundfile.info(danbi.folder / f"{name}.wav").frames - len(x) for name in ("error", "back")] == [
+        0,
+        1,
+    ]
+
+
 def test_generators_describe_their_streams(danbi):
     x = save_sound(danbi, 2)
     tone = np.sin(2 * np.pi * 440 / RATE * np.arange(FRAMES))[:, None]

@@ -24,6 +24,7 @@ struct Settlement {
     State state = State::waiting;
     std::vector<Input> inputs;
     std::vector<danbi_signal> outputs;
+    bool takes_after_input = false; // An output is `like` an input, and none states a sample rate of its own.
     std::optional<std::uint64_t> firings;
     std::vector<std::string> warnings;
     std::optional<std::string> fault;

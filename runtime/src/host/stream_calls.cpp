@@ -1,6 +1,7 @@
 // Implements <danbi/settling.h>, by the rules that the validator shares.
 #include "base/arithmetic.h"
 #include "base/stream_rules.h"
+#include "host/wiring.h"
 
 #include <danbi/settling.h>
 
@@ -120,10 +121,13 @@ void danbi_take_after(danbi_graph *graph, size_t output, size_t input, size_t po
 {
     rules::store(rules::regrouped(stream_at(graph, input), fact_of_count(pop), fact_of_count(push)),
                  *danbi_output_signal(graph, output));
+    graph->settlement->takes_after_input = true;
 }
 
 void danbi_set_fact(danbi_graph *graph, size_t output, danbi_property property, double value)
 {
+    if (property == DANBI_SAMPLE_RATE)
+        graph->settlement->takes_after_input = false;
     const std::string fault = rules::sign_fault(rules::properties[property], value);
     change_output(graph, output, [&](rules::Stream &stream) {
         stream.facts[property] = rules::Fact::of(unless_faulty(graph, value, fault));

@@ -71,6 +71,16 @@ private:
         return signal.sample_rate * static_cast<double>(std::max<std::size_t>(signal.channels, 1));
     }
 
+    // Gives the items that a dynamic kernel pushes for each that it pops, or 0 if nothing states that.
+    double stated_ratio(const Queue &input, const Queue &output) const
+    {
+        if (items_a_second(input) > 0)
+            return items_a_second(output) / items_a_second(input);
+        const Settlement &settlement = output.writer->description.settlement;
+        const bool is_plain = settlement.inputs.size() == 1 && settlement.outputs.size() == 1;
+        return is_plain && settlement.takes_after_input ? 1 : 0;
+    }
+
     void measure(const Queue &queue)
     {
         const GraphShape::Edge &edge = run_.shape.queues[queue.index];
@@ -176,12 +186,12 @@ private:
         for (const InputPort &input : writer.inputs) {
             const Remains &from = of(input);
             const double items = from.slack + from.shift + from.pop - 1;
-            // Where a dynamic kernel keeps the rate, any change of the length is a delay.
+            // Where a dynamic kernel states its rate, any other change of the length is a delay.
             if (is_block(writer))
                 slack = std::max(slack,
                                  items / from.pop * static_cast<double>(run_.shape.queues[queue.index].push));
-            else if (items_a_second(queue) > 0 && items_a_second(queue) == items_a_second(*input.queue))
-                slack = std::max(slack, items + std::abs(pushed - from.popped));
+            else if (const double ratio = stated_ratio(*input.queue, queue); ratio > 0)
+                slack = std::max(slack, items * ratio + std::abs(pushed - from.popped * ratio));
             else
                 slack = std::max(slack, items * pushed / std::max(from.popped, 1.0));
         }
