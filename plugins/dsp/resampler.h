@@ -199,6 +199,9 @@ DSP_INLINE void resample_by_tiles(const resampler *self, const resampler_job *jo
 
 // ---- Dot products ----
 
+typedef real quad_of_reals __attribute__((vector_size(4 * sizeof(real))));
+_Static_assert(LANES <= 8, "two quads hold a vector");
+
 // The weighted sum of four dot products, whose windows and taps lie these steps apart.
 DSP_INLINE real four_dots(const real *window, size_t window_step, const real *taps, size_t count,
                           const real weights[4])
@@ -211,14 +214,16 @@ DSP_INLINE real four_dots(const real *window, size_t window_step, const real *ta
                 multiply_add(sums[i % 4][i / 4], load(taps + i % 4 * count + at + i / 4 * LANES),
                              load_once(window + i % 4 * window_step + at + i / 4 * LANES));
     }
-    vector sum = {0};
+    // The sums are added as a tree, since the next output waits for a chain.
+    vector weighted[4];
     DSP_UNROLLED
     for (int i = 0; i < 4; ++i)
-        sum = multiply_add(sum, sums[i][0] + sums[i][1], broadcast(weights[i]));
-    real total = 0;
-    for (int lane = 0; lane < LANES; ++lane)
-        total += sum[lane];
-    return total;
+        weighted[i] = (sums[i][0] + sums[i][1]) * weights[i];
+    const vector sum = (weighted[0] + weighted[1]) + (weighted[2] + weighted[3]);
+    quad_of_reals halves[2] = {0};
+    memcpy(halves, &sum, sizeof sum);
+    const quad_of_reals half = halves[0] + halves[1];
+    return (half[0] + half[2]) + (half[1] + half[3]);
 }
 
 DSP_INLINE void resample_by_dots(const resampler *self, const resampler_job *job)
