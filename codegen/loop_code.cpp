@@ -68,8 +68,8 @@ public:
         out_.gap();
         for (const LoopLink &link : shape_.links)
             if (has_window(link) && link.held > 0)
-                out_.add("        __builtin_memmove({0}, {0} + {1}, {2} * sizeof *{0});",
-                         reader_of(link).items, lap_items(link), link.held);
+                add_copy(2, reader_of(link).items, plus(reader_of(link).items, lap_items(link)),
+                         reader_of(link), link.held);
         out_.add("    }}\n    return true;\n}}");
         add_description(name);
         return out_.text();
@@ -142,7 +142,7 @@ private:
         const Port &port = reader_of(link);
         out_.add("    {} {}[{}];", c_item_type(port.type), port.items, link.held + lap_items(link));
         if (link.held > 0)
-            out_.add("    __builtin_memcpy({0}, {1}, {2} * sizeof *{0});", port.items, port.queue, link.held);
+            add_copy(1, port.items, port.queue, port, link.held);
         if (!link.is_exact)
             out_.add("    const bool {}_are_all = laps->is_tight[{}];", port.items,
                      &link - shape_.links.data());
@@ -161,11 +161,14 @@ private:
         return plus(port.queue + (lap_items == 1 ? " + lap" : fmt::format(" + lap * {}", lap_items)), offset);
     }
 
-    void add_copy(std::string_view indent, const std::string &to, const std::string &from, const Port &port,
+    // GCC would move the bytes of a float through an integer register, and assigning a record may leave its
+    // padding behind.
+    void add_copy(std::size_t depth, const std::string &to, const std::string &from, const Port &port,
                   std::size_t count)
     {
-        out_.add("        {}__builtin_memcpy({}, {}, {} * sizeof({}));", indent, to, from, count,
-                 c_item_type(port.type));
+        out_.add("{:{}}DANBI_COPY_{}({}, {}, {}, {});", "", 4 * depth,
+                 graphs::find_number_type(port.type) ? "NUMBERS" : "RECORDS", c_item_type(port.type), to,
+                 from, count);
     }
 
     void aim_input(std::size_t index, std::size_t input, std::size_t firings)
@@ -180,7 +183,7 @@ private:
         } else if (port.link && has_window(*port.link)) {
             if (!port.link->is_exact) {
                 out_.add("        if (!{}_are_all)", port.items);
-                add_copy("    ", plus(port.items, offset), window, port, (firings - 1) * pop + peek);
+                add_copy(3, plus(port.items, offset), window, port, (firings - 1) * pop + peek);
             }
             window = plus(port.items, offset);
         }
@@ -204,7 +207,7 @@ private:
                                : in_queue(port, rates.firings * rates.pushes[i], offset));
         }
         if (copies(index)) {
-            add_copy("", k + ".out", k + ".in", member.inputs[0], firings);
+            add_copy(2, k + ".out", k + ".in", member.inputs[0], firings);
         } else {
             out_.add("        danbi_mark(running, marks[{}]);", index);
             out_.add("        status = {}_fire(&{}, {});", prefixes_[rates.function], k, firings);
@@ -226,10 +229,17 @@ private:
             return;
         const std::size_t push = shape_.members[index].pushes[output], offset = members_[index].fired * push;
         const std::string pushed = plus(port.items, offset);
-        add_copy("", in_queue(port, lap_items(*port.link), offset), pushed, port, firings * push);
+        if (const graphs::NumberType *type = graphs::find_number_type(port.type);
+            type && !copies(index) && port.type.find('f') != std::string::npos) {
+            const std::size_t parts = type->kind == graphs::NumberType::Kind::complex ? 2 : 1;
+            out_.add("        DANBI_HIDE_FLOATS({}, {}, {});",
+                     type->size / parts == sizeof(float) ? "float" : "double", pushed,
+                     firings * push * parts);
+        }
+        add_copy(2, in_queue(port, lap_items(*port.link), offset), pushed, port, firings * push);
         for (const LoopLink &link : shape_.links)
             if (link.writer == index && link.output == output && has_window(link))
-                add_copy("", plus(reader_of(link).items, link.held + offset), pushed, port, firings * push);
+                add_copy(2, plus(reader_of(link).items, link.held + offset), pushed, port, firings * push);
     }
 
     void add_description(const std::string &name)

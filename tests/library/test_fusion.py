@@ -186,6 +186,20 @@ def test_a_loop_fuses_no_product_with_a_sum_of_the_next_kernel(danbi):
     assert danbi.graph(text).on(items) == wanted.tobytes()
 
 
+def test_a_nan_keeps_its_sign_from_one_kernel_of_a_cycle_to_the_next(danbi):
+    text = ENDS + ends("f32") + use("choose", "math.zip", "f32", expression="isnan(y) ? x : x + y")
+    text += use("negate", "math.map", "f32", expression="-x") + use(
+        "shift", "math.map", "f32", expression="x + .5f"
+    )
+    text += (
+        queue("read.out", "choose.in0") + queue("choose.out", "negate.in") + queue("negate.out", "shift.in")
+    )
+    text += (
+        queue("shift.out", "write.in") + queue("shift.out", "choose.in1") + "feedback = true\ninitial = [0]\n"
+    )
+    assert np.signbit(danbi.graph(text).on(np.full(200_000, np.nan, "f4"), "f32")).all()
+
+
 def test_a_kernel_that_changes_its_rounding_late_keeps_it_to_itself(danbi):
     (danbi.folder / "upward.c").write_text(
         '#include "upward.gen.h"\n#include <fenv.h>\n#include <string.h>\n'
@@ -213,18 +227,7 @@ def test_an_export_has_the_loop_under_cmake_and_make(danbi):
     items, program = items_for("cycle"), steps_graph(danbi, "cycle")
     wanted = expected("cycle", items)
     assert np.array_equal(inlined_result(program.exported(), items), wanted)
-    runtime = danbi.program.parents[1] / "lib/libdanbi_runtime.a"
-    danbi.succeed(
-        [
-            "make",
-            "-j2",
-            "-C",
-            "graph-export",
-            "BUILD=made",
-            "RUNTIME_OBJECTS=",
-            f"LDLIBS={runtime} -lboost_context -lhwloc",
-        ]
-    )
+    danbi.succeed(["make", "-j2", "-C", "graph-export", "BUILD=made"])
     assert np.array_equal(
         inlined_result(Program(danbi, [danbi.folder / "graph-export/made/graph"]), items), wanted
     )

@@ -68,6 +68,27 @@ void danbi_add_loop(danbi_graph *graph, const danbi_loop *loop, const char *cons
         (rate) = (value);                                                                                    \
     } while (0)
 
+// The items may overlap if `to` comes first.
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a type
+#define DANBI_COPY_NUMBERS(item, to, from, count)                                                            \
+    for (size_t danbi_i = 0; danbi_i < (count); ++danbi_i)                                                   \
+    ((item *)(to))[danbi_i] = ((const item *)(from))[danbi_i]
+#define DANBI_COPY_RECORDS(item, to, from, count) __builtin_memmove(to, from, (count) * sizeof(item))
+
+// Hides how a kernel has computed these floats from the next one. The compiler would else fold a negation
+// into the next kernel's sum, which changes the sign of a NaN.
+#if defined(__x86_64__)
+#define DANBI_FLOAT_REGISTER "+x"
+#elif defined(__aarch64__)
+#define DANBI_FLOAT_REGISTER "+w"
+#else
+#define DANBI_FLOAT_REGISTER "+m"
+#endif
+#define DANBI_HIDE_FLOATS(item, first, count)                                                                \
+    for (size_t danbi_i = 0; danbi_i < (count); ++danbi_i)                                                   \
+    __asm__("" : DANBI_FLOAT_REGISTER(((item *)(first))[danbi_i]))
+// NOLINTEND(bugprone-macro-parentheses)
+
 // An atomic store would make the compiler forget what memory holds, so only a sanitizer, which would report
 // the supervisor's read, gets one. The empty statements keep instructions from being scheduled past the mark.
 static inline void danbi_mark(const void **running, const void *mark)

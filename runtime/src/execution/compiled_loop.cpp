@@ -36,14 +36,17 @@ bool CompiledLoop::is_chosen(const Call &call)
     const double separate = separate_.lap_nanos.load(relaxed), compiled = compiled_.lap_nanos.load(relaxed);
     if (separate == 0 || compiled == 0)
         return separate != 0;
-    // The slower way gets about a hundredth of the time, in case that its figure is out of date.
-    constexpr Nanos one_in = 100;
+    // The slower way is tried again now and then, in case its figure is out of date. That is likeliest at
+    // first, when calls are short and memory is fresh, and in the end it gets a hundredth of the time.
+    constexpr Nanos rarest = 100;
+    const Nanos one_in = one_in_.load(relaxed);
     const bool is_faster = compiled <= separate;
     const Nanos trial =
         std::min((is_faster ? separate_ : compiled_).last_duration.load(relaxed), millisecond);
     if (since_trial_.load(relaxed) < one_in * trial)
         return is_faster;
     since_trial_.store(0, relaxed);
+    one_in_.store(std::min(one_in + one_in / 2, rarest), relaxed);
     return !is_faster;
 }
 

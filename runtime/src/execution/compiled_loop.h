@@ -74,6 +74,7 @@ private:
     alignas(cache_line) Way separate_;
     Way compiled_;
     std::atomic<Nanos> since_trial_{0}; // The faster way has worked this long since the other was tried.
+    std::atomic<Nanos> one_in_{2};
 };
 
 } // namespace danbi::runtime
