@@ -149,6 +149,9 @@ private:
         const Bound capacity = joined_capacity(way, joined.initial);
         joined.capacity = capacity.type().empty() ? Value() : Value(capacity.value.integer());
         plan_queue(*last.scope, joined, last.type, capacity, writer, reader);
+        for (const HeldQueue *held : way)
+            if (!held->scope->card)
+                run_.edges.back().joined.push_back(held->queue->id);
     }
 
     void lead_out(Pin &pin) const

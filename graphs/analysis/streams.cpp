@@ -69,6 +69,8 @@ public:
             edge.pad_before = to.pad_before;
             if (!edge.scope->card)
                 note(result.streams, edge.queue->id, from.traced.stream);
+            for (const ElementId queue : edge.joined)
+                note(result.streams, queue, from.traced.stream);
             if (const auto &inputs = function_of(edge.reader).inputs;
                 edge.input < inputs.size() && !from.traced.stream.is_unknown())
                 result.flat_streams.emplace(

@@ -64,6 +64,7 @@ struct Edge {
     bool holds_numbers = false;
     std::size_t output = 0, input = 0; // the places of its ends among those kernels' ports
     std::optional<std::int64_t> pad_before = 0;
+    std::vector<ElementId> joined; // the checked graph's queues that bypasses have joined to `queue`
 };
 
 // Where a kernel of the plan is written.

@@ -51,6 +51,8 @@ void read_manifest(Pack &pack)
         throw Refusal{"cannot read the manifest: " + cause};
     decode(parse_document(*bytes), pack);
     mark_read(pack, "format");
+    if (pack.written["built_in"].is_bool())
+        mark_read(pack, "built_in");
     if (pack.written["name"] == Value(pack.name))
         mark_read(pack, "name");
     pack.problems = unread_problems(pack);
