@@ -43,6 +43,13 @@ def test_it_gives_the_same_bytes(graph):
     assert graph.exported().run(warns=True) == OUTPUT
 
 
+def test_it_gives_the_same_bytes_once_it_is_upgraded(danbi, graph):
+    for name in "stage.danbi", "everything.danbi", "packs/house/pack.toml":
+        danbi.succeed([danbi.program, "upgrade", name])
+        assert "format = 2" in (danbi.folder / name).read_text()
+        assert graph.run(warns=True) == OUTPUT
+
+
 def test_it_has_no_problem_and_saves_unchanged(danbi, graph):
     for words in ["check", graph.graph], ["check", "packs/house/pack.toml"], ["fmt", "--check", graph.graph]:
         result = danbi.command(*words)

@@ -1,0 +1,29 @@
+"""What users of format 2 have on their disks. If one of these fails, mend the product and not format-2/."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import WORKERS
+
+FIXTURE = Path(__file__).parent / "format-2"
+OUTPUT = (FIXTURE / "expected/output.txt").read_bytes()
+
+
+@pytest.fixture
+def graph(danbi):
+    shutil.copytree(FIXTURE, danbi.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".danbi"))
+    return danbi.graph_file("everything.danbi")
+
+
+def test_it_gives_the_same_bytes(graph):
+    for workers in WORKERS:
+        assert graph.run(workers=workers) == OUTPUT
+    assert graph.exported().run() == OUTPUT
+
+
+def test_it_has_no_problem_and_saves_unchanged(danbi, graph):
+    graphs = [graph.graph, "stage.danbi"]
+    for words in ["check", graph.graph], ["check", "packs/house/pack.toml"], ["fmt", "--check", *graphs]:
+        result = danbi.command(*words)
+        assert (result.returncode, result.stderr) == (0, "")
