@@ -26,6 +26,7 @@ SIZES = {
     "gzip": {"count": 2_000_000},
     "mergesort": {"count": 1_200_000, "room": 1_200_000},
     "similar": {"count": 100},
+    "spectrogram": {"seconds": 2},
     "srad": {"count": 20},
     "tde": {"count": 3000},
     "wordcount": {"count": 2_000_000},

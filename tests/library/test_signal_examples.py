@@ -5,6 +5,7 @@ import wave
 import numpy as np
 import pytest
 from harness import WORKERS, random_items
+from PIL import Image
 from scipy import signal
 from signals import assert_near, fir
 
@@ -103,11 +104,26 @@ def sound_from(program, workers=WORKERS, **params):
         return file.getframerate(), samples.reshape(-1, file.getnchannels())
 
 
-def assert_echoes(program, frames, channels, delay):
+def write_noise(folder, frames, channels):
+    """Gives the samples of in.wav."""
     samples = (2000 * random_items("f32", frames * channels)).astype("<i2")
-    with wave.open(str(program.danbi.folder / "in.wav"), "wb") as file:
+    with wave.open(str(folder / "in.wav"), "wb") as file:
         file.setparams((channels, 2, 22050, 0, "NONE", ""))
         file.writeframes(bytes(samples))
+    return samples
+
+
+def test_spectrogram(danbi):
+    mono = write_noise(danbi.folder, 5000, 2).reshape(-1, 2).mean(axis=1) / 32768
+    danbi.example("spectrogram").run(input="in.wav", output="out.png", size=256)
+    segments = np.lib.stride_tricks.sliding_window_view(mono, 256)[::128] * signal.get_window("hann", 256)
+    wanted = 1 + np.log10(abs(np.fft.fft(segments)[:, :128]) / 64) / 5
+    got = np.asarray(Image.open(danbi.folder / "out.png"))
+    assert got.shape == (38, 128) and np.abs(got - 255 * wanted.clip(0, 1)).max() < 0.6
+
+
+def assert_echoes(program, frames, channels, delay):
+    samples = write_noise(program.danbi.folder, frames, channels)
     wanted = samples.astype(float)
     for start in range(delay, len(wanted), delay):
         block = wanted[start : start + delay]
@@ -123,6 +139,12 @@ def assert_echoes(program, frames, channels, delay):
 )
 def test_echo(danbi, frames, channels, delay):
     assert_echoes(danbi.example("echo"), frames, channels, delay)
+
+
+def test_echo_follows_the_header_of_a_pipe(danbi):
+    write_noise(danbi.folder, 100, 2)
+    rate, sound = sound_from(danbi.example("echo"), input="-", stdin=(danbi.folder / "in.wav").read_bytes())
+    assert (rate, sound.shape) == (22050, (100, 2))
 
 
 def test_echo_exported(danbi):
@@ -154,9 +176,9 @@ def assert_receives(program, sample_rate, rate, offset):
     recording *= 0.1 / recording.std()
     broadcast(recording, rate, sample_rate, offset).tofile(program.danbi.folder / "air.iq")
 
-    got_rate, sound = sound_from(program, input="air.iq", sample_rate=sample_rate, offset=offset, warns=True)
-    assert got_rate == rate and len(recording) - 50 < len(sound) <= len(recording)
-    heard = sound[:, 0] / 32768
+    got_rate, sound = sound_from(program, input="air.iq", sample_rate=sample_rate, offset=offset)
+    assert (got_rate, len(sound)) == (rate, len(recording))
+    heard = sound[50:, 0] / 32768  # once the filters are full
     # The filters shift the sound by some items and a fraction, so compare in a way that leaves time aside.
     lag = np.argmax(signal.correlate(recording, heard)) - len(heard) + 1
     played = recording[lag:][: len(heard)]
@@ -179,7 +201,7 @@ def test_fm_receiver_exported(danbi):
     assert_receives(danbi.example("fm_receiver").exported(), 2_400_000, 48_000, 300_000)
 
 
-@pytest.mark.parametrize(("size", "samples"), [(0, 0), (1, 0), (4339, 0), (4340, 1), (10_001, 57)])
+@pytest.mark.parametrize(("size", "samples"), [(0, 0), (1, 0), (2, 1), (100, 1), (102, 2), (10_001, 100)])
 def test_fm_receiver_on_short_input(danbi, size, samples):
     random_items("u8", size).tofile(danbi.folder / "air.iq")
     assert len(sound_from(danbi.example("fm_receiver"), input="air.iq", warns=True)[1]) == samples
