@@ -24,7 +24,7 @@ bool sets(const Kernel &kernel, std::string_view name)
 }
 
 // Spells out a default of format 1, where the graph relied on it.
-[[maybe_unused]] KernelChange write_out(const char *name, const Value &value)
+KernelChange write_out(const char *name, const Value &value)
 {
     return [=](Kernel &kernel) {
         if (!sets(kernel, name))
@@ -32,7 +32,7 @@ bool sets(const Kernel &kernel, std::string_view name)
     };
 }
 
-[[maybe_unused]] KernelChange renamed(const char *old_name, const char *new_name)
+KernelChange renamed(const char *old_name, const char *new_name)
 {
     return [=](Kernel &kernel) {
         if (Param *param = find_name(kernel.params, old_name); param && !sets(kernel, new_name))
@@ -40,14 +40,14 @@ bool sets(const Kernel &kernel, std::string_view name)
     };
 }
 
-[[maybe_unused]] KernelChange dropped(const char *name)
+KernelChange dropped(const char *name)
 {
     return [=](Kernel &kernel) {
         std::erase_if(kernel.params, [&](const Param &param) { return param.name == name; });
     };
 }
 
-[[maybe_unused]] KernelChange if_set(const char *name, const KernelChange &change)
+KernelChange if_set(const char *name, const KernelChange &change)
 {
     return [=](Kernel &kernel) {
         if (sets(kernel, name))
@@ -55,7 +55,7 @@ bool sets(const Kernel &kernel, std::string_view name)
     };
 }
 
-[[maybe_unused]] KernelChange if_unset(const char *name, const KernelChange &change)
+KernelChange if_unset(const char *name, const KernelChange &change)
 {
     return [=](Kernel &kernel) {
         if (!sets(kernel, name))
@@ -147,6 +147,12 @@ const std::vector<MigrationRule> &migration_rules()
     return rules;
 }
 
+// A built-in pack may also be found first, through DANBI_PATH or as a copy, and then needs its rules.
+bool is_users_own(const std::shared_ptr<const Pack> &pack)
+{
+    return pack && !pack->written["built_in"].boolean();
+}
+
 void set_present_format(Graph &graph)
 {
     std::vector<Entry> entries = graph.written.entries();
@@ -189,7 +195,8 @@ void migrate(Graph &graph, const std::filesystem::path &folder)
             for (const MigrationRule &rule : migration_rules())
                 if (rule.covers(kernel.use))
                     found->second.push_back(&rule);
-            if (!found->second.empty() && users_packs.find(PortRef::parse(kernel.use).kernel, folder))
+            if (!found->second.empty() &&
+                is_users_own(users_packs.find(PortRef::parse(kernel.use).kernel, folder)))
                 found->second.clear();
         }
         // New parameters would displace a `params` that is no table, and hide that error.

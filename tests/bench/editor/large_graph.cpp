@@ -44,7 +44,7 @@ void write_queues(std::ostream &out, int first)
 std::string large_graph_text(bool with_layout, int buffer_values)
 {
     std::ostringstream out;
-    out << "format = 1\n[params]\ngain = 1.5\n[[buffer]]\nname = \"taps\"\ntype = \"f32\"\nvalues = [";
+    out << "format = 2\n[params]\ngain = 1.5\n[[buffer]]\nname = \"taps\"\ntype = \"f32\"\nvalues = [";
     for (int i = 0; i < buffer_values; ++i)
         out << i % 1000 << ".5,";
     out << "]\n";

@@ -98,7 +98,7 @@ danbi_status flood_fire(const flood_kernel *k)
 }
 )");
     test::StudioDriver editor;
-    editor.open(folder.write("flood.danbi", "format = 1\n[[kernel]]\nname = \"flood\"\n"));
+    editor.open(folder.write("flood.danbi", "format = 2\n[[kernel]]\nname = \"flood\"\n"));
     editor.run_until_it_is_live();
     return report("longest pause", longest_pause(), 2 * edit_target_ms);
 }
