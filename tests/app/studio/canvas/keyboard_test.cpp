@@ -31,7 +31,7 @@ protected:
 
 TEST_F(Keyboard, AloneDrawsAPipelineWithAFeedbackQueueAndATicketLink)
 {
-    open("format = 1\n");
+    open("format = 2\n");
     command(Qt::Key_A, "io.read");
     command(Qt::Key_A, "average");
     command(Qt::Key_A, "write");

@@ -43,7 +43,7 @@ protected:
 
 TEST_F(Mouse, AloneDrawsKernelsPortsAFeedbackQueueAndATicketLink)
 {
-    open("format = 1\n");
+    open("format = 2\n");
     double_click({300, 200});
     click_first_choice();
     drag(at("block.out"), {600, 200});

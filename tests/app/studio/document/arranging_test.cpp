@@ -66,7 +66,7 @@ TEST_F(ArrangingTest, APasteIntoAnotherFolderBringsItsParametersAndFindsItsCode)
     EXPECT_THAT(clipping.text, testing::HasSubstr("[[kernel]]"));
 
     Document other;
-    ASSERT_EQ(other.open(folder.write("other/other.danbi", "format = 1\n")), std::nullopt);
+    ASSERT_EQ(other.open(folder.write("other/other.danbi", "format = 2\n")), std::nullopt);
     EXPECT_EQ(paste(other, clipping, QPointF(40, 50)), "");
     EXPECT_EQ(other.graph().params.at(0).name, "gain");
     EXPECT_EQ(other.graph().kernels.at(0).source, "../work.c");

@@ -44,7 +44,7 @@ TEST_F(DocumentTest, PlacesWhatHasNoPositionWithoutCountingThatAsAnEdit)
 
 TEST_F(DocumentTest, KeepsAGraphWithErrorsAndAMissingPackWhole)
 {
-    open(R"(format = 1
+    open(R"(format = 2
 [[kernel]]
 name = "fir"
 use = "absent.fir"
@@ -67,7 +67,7 @@ to = "fir.in"
 
 TEST_F(DocumentTest, LeavesTextThatItCannotReadUntouched)
 {
-    for (const std::string text : {"format = 1\n[[kernel", "format = 3\n"}) {
+    for (const std::string text : {"format = 2\n[[kernel", "format = 3\n"}) {
         open(text);
         EXPECT_FALSE(document.is_readable());
         EXPECT_EQ(document.checked().problems.size(), 1U);

@@ -13,7 +13,7 @@
 namespace danbi::studio {
 
 // read -> work -> write, and a loose kernel below them. Not as the writer would write it.
-inline constexpr std::string_view pipeline = R"(format = 1   # kept as typed
+inline constexpr std::string_view pipeline = R"(format = 2   # kept as typed
 
 [params]
 gain=2.50

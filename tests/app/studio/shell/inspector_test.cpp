@@ -48,9 +48,9 @@ TEST_F(Inspecting, SaysWhatTheGraphItselfCanSay)
 
 TEST_F(Inspecting, ALibraryKernelsNoteIsUnwrappedAndStaysText)
 {
-    folder.write("mine/pack.toml", R"(format = 1
+    folder.write("mine/pack.toml", R"(format = 2
 kernel = [{ name = "idle", note = "Waits.\nSet `<n>` to\n<b>1</b> &amp; go." }])");
-    open(folder.write("noted.danbi", "format = 1\nkernel = [{ name = 'idle', use = 'mine.idle' }]\n"));
+    open(folder.write("noted.danbi", "format = 2\nkernel = [{ name = 'idle', use = 'mine.idle' }]\n"));
     select("idle");
     wait_until([this] { return shows("Waits."); });
     EXPECT_TRUE(shows("Waits.\nSet <n> to <b>1</b> &amp; go."));
@@ -215,7 +215,7 @@ TEST_F(Inspecting, ThePaletteSearchesDocumentationAndAddsWhatItFinds)
 
 TEST_F(Inspecting, UsersTextIsNeverMarkup)
 {
-    open(folder.write("<b>a&b.danbi", "format = 1\nname = \"<b>bold</b>\"\n\"<b>key\" = 1\n"));
+    open(folder.write("<b>a&b.danbi", "format = 2\nname = \"<b>bold</b>\"\n\"<b>key\" = 1\n"));
     ASSERT_TRUE(shows("<b>bold</b>"));
     for (const QLabel *label : window.findChildren<QLabel *>())
         EXPECT_TRUE(!label->text().contains("<b>") || label->textFormat() == Qt::PlainText);

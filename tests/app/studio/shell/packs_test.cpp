@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr auto manifest = R"(format = 1 # mine
+constexpr auto manifest = R"(format = 2 # mine
 [[kernel]]
 name = "thin"
 note = "Keeps some.\nDrops the <b>rest</b>."
@@ -34,7 +34,7 @@ danbi_status greet_fire(const greet_kernel *k, size_t n)
         k->out[i] = (pair){k->letters[0], (uint8_t)('0' + TWICE(k->params.size))};
     return DANBI_OK;
 })");
-        open(folder.write("work/first.danbi", R"toml(format = 1
+        open(folder.write("work/first.danbi", R"toml(format = 2
 params = { size = 3 }
 type = [{ name = "pair", fields = [{ name = "a", type = "u8" }, { name = "b", type = "u8" }] }]
 buffer = [{ name = "abc", type = "u8", values = [97] }]
@@ -87,7 +87,7 @@ TEST_F(Packs, AGroupOfThePaletteFoldsByMouseAndUnfoldsByKey)
 
 TEST_F(Packs, ABrokenPackIsReportedTheOthersLoadAndItCanBeMendedHere)
 {
-    folder.write("packs/mine/pack.toml", "format = 1\ncolour = 1\n");
+    folder.write("packs/mine/pack.toml", "format = 2\ncolour = 1\n");
     open_chain({}, "firings = 1");
     EXPECT_EQ(text_of("Broken packs"), "1 broken pack");
     run_until_it_ends();
@@ -116,7 +116,7 @@ TEST_F(Packs, ASavedKernelRunsInThisGraphAndInAnother)
 
     std::filesystem::create_directory(folder / "other");
     std::filesystem::rename(folder / "work/packs", folder / "other/packs");
-    open(folder.write("other/second.danbi", R"(format = 1
+    open(folder.write("other/second.danbi", R"(format = 2
 buffer = [{ name = "z", type = "u8", values = [122] }]
 kernel = [{ name = "hello", use = "mine.greet", buffers = { letters = "z" } }, { name = "write", use = "io.write", type = "pair" }]
 queue = [{ from = "hello.out", to = "write.in" }]
@@ -152,7 +152,7 @@ TEST_F(Packs, SavingAppendsToAManifestAndOverwritesNothing)
 
 TEST_F(Packs, AFaultInAnExpressionLeadsToItsKernelAndAFixedParameterAddsPorts)
 {
-    open(folder.write("sums.danbi", R"(format = 1
+    open(folder.write("sums.danbi", R"(format = 2
 queue = [{ from = "ramp.out", to = "map.in" }, { from = "map.out", to = "add.in0" }, { from = "add.out", to = "drop.in" }]
 kernel = [
     { name = "ramp", use = "flow.ramp", type = "f32", params = { count = 3 } },

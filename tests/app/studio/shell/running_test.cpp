@@ -120,7 +120,7 @@ TEST_F(Running, ACompilerErrorShowsAtItsLineAndNothingRuns)
 
 TEST_F(Running, ADeadlocksCapacityIsAppliedByAClick)
 {
-    open(folder.write("diamond.danbi", R"(format = 1
+    open(folder.write("diamond.danbi", R"(format = 2
 kernel = [
   { name = "source", firings = 1000, outputs = [{ name = "out", type = "i32", push = 1 }] },
   { name = "join", inputs = [{ name = "now", type = "i32", pop = 1 }, { name = "late", type = "i32", pop = 1 }] },

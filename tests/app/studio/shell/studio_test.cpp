@@ -16,7 +16,7 @@ const TempFolder &editor_home()
 
 std::string chain_graph(const std::string &source_keys)
 {
-    return R"(format = 1
+    return R"(format = 2
 
 [[kernel]]
 name = "numbers"
