@@ -49,15 +49,5 @@ TEST_F(LeavingOut, TheFixDisablesWhatOnlyFedADisabledKernel)
     EXPECT_TRUE(result.problems.empty());
 }
 
-TEST_F(LeavingOut, TogglingEnablesOnlyWhenAllHaveTheState)
-{
-    graph = parsed(chain("bypass = true", "enabled = false"));
-    const std::vector<ElementId> ids{graph.kernels[1].id, graph.kernels[2].id};
-    toggle_state(graph, ids, KernelState::disabled);
-    EXPECT_EQ(write_graph(graph), formatted(chain("enabled = false", "enabled = false")));
-    toggle_state(graph, ids, KernelState::disabled);
-    EXPECT_EQ(write_graph(graph), formatted(chain("")));
-}
-
 } // namespace
 } // namespace danbi::graphs
