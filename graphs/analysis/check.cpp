@@ -58,6 +58,7 @@ void judge(const Scope &top)
     add_left_out_functions(run);
     name_functions(top);
     settle_streams(top, edge);
+    drop_small_joined_capacities(run);
     check_cycles(run);
     check_cycle_ranks(top);
     check_capacities(run);

@@ -36,16 +36,15 @@ Value joined_initial(const Scope &top, const Way &way)
     return joined;
 }
 
-// Capacities add up. The runtime chooses if one is left to it and the others are too small for these ends.
-Bound joined_capacity(const Way &way, const Value &initial)
+// The capacities that are set add up.
+Bound joined_capacity(const Way &way)
 {
     Bound sum;
-    bool is_open = false;
     for (const HeldQueue *held : way) {
         const Bound &each = held->capacity;
-        if (each.type().empty()) {
-            is_open = true;
-        } else if (sum.type().empty()) {
+        if (each.type().empty())
+            continue;
+        if (sum.type().empty()) {
             sum = each;
         } else {
             std::int64_t total = 0;
@@ -56,9 +55,7 @@ Bound joined_capacity(const Way &way, const Value &initial)
             sum = {std::move(added), is_known ? Value(total) : Value()};
         }
     }
-    const std::int64_t least = std::max({way.back()->from.push.value_or(1), way.front()->to.peek.value_or(1),
-                                         std::int64_t{std::ssize(initial.items())}});
-    return is_open && known_count(sum).value_or(least) < least ? Bound() : sum;
+    return sum;
 }
 
 class Junctions {
@@ -146,9 +143,11 @@ private:
             std::ranges::copy((*held)->to.legs, std::back_inserter(writer.legs));
             std::ranges::copy(held[1]->from.legs, std::back_inserter(writer.legs));
         }
-        const Bound capacity = joined_capacity(way, joined.initial);
+        const Bound capacity = joined_capacity(way);
         joined.capacity = capacity.type().empty() ? Value() : Value(capacity.value.integer());
         plan_queue(*last.scope, joined, last.type, capacity, writer, reader);
+        if (std::ranges::any_of(way, [](const HeldQueue *held) { return held->capacity.type().empty(); }))
+            run_.open_capacities.emplace_back(run_.edges.size() - 1, run_.plan.queues.size() - 1);
         for (const HeldQueue *held : way)
             if (!held->scope->card)
                 run_.edges.back().joined.push_back(held->queue->id);
@@ -182,6 +181,19 @@ void hold_queue(const Scope &scope, const Queue &queue, const std::string &type,
 void join_held_queues(const Scope &top, Card &edge)
 {
     Junctions(top, edge).join();
+}
+
+void drop_small_joined_capacities(Unfolding &run)
+{
+    for (const auto &[index, planned] : run.open_capacities) {
+        Edge &edge = run.edges[index];
+        const std::int64_t least = std::max({edge.push.value_or(1), edge.peek.value_or(1),
+                                             std::int64_t{std::ssize(edge.queue->initial.items())}});
+        if (edge.capacity.value_or(least) < least) {
+            edge.capacity.reset();
+            run.plan.queues[planned].capacity.reset();
+        }
+    }
 }
 
 } // namespace danbi::graphs

@@ -27,6 +27,9 @@ void hold_queue(const Scope &scope, const Queue &queue, const std::string &type,
 // `edge`, the checked graph's own ports, past them.
 void join_held_queues(const Scope &top, Card &edge);
 
+// Once the rates are settled: leaves a capacity to the runtime if it suited only the bypassed kernel.
+void drop_small_joined_capacities(Unfolding &run);
+
 // A C file includes the headers of all its functions, so the plan gets those that are left out too.
 void add_left_out_functions(Unfolding &run);
 

@@ -105,6 +105,8 @@ struct Unfolding {
     std::size_t junctions = 0;
     std::vector<std::shared_ptr<const HeldQueue>> held_queues;
     std::deque<Queue> joined_queues;
+    // These are the edge and the plan's queue of each joined queue with a part that set no capacity.
+    std::vector<std::pair<std::size_t, std::size_t>> open_capacities;
 };
 
 // A fix that edits the element `id` of one of the graph's lists.

@@ -36,7 +36,7 @@ def test_only_upgrade_changes_the_format_and_only_once(danbi):
 
     danbi.succeed([danbi.program, "upgrade", "link.danbi"])
     lost = [line for line in formatted.splitlines() if line not in file.read_text().splitlines()]
-    assert lost == ["format = 1 # the first", "params = { taps = [1, 10, 100] }"]
+    assert lost == ["format = 1 # the first", "params = { taps = [1, 10, 100] }", "params = {}"]
     assert file.read_text().startswith("# mine\nformat = 2 # the first\n")
     assert file.stat().st_mode & 0o777 == 0o640
     assert graph.run().split() == [b"321", b"432"]
