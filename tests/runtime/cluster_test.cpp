@@ -270,6 +270,18 @@ TEST_F(Placing, TheThinnestQueuesAreCut)
     EXPECT_THAT(ranks({1, 1}, profile({0, 1, 1, 1, 1, 0}, {1e10, 1e10, 1e10, 1e10, 1e10})), testing::Each(0));
 }
 
+TEST_F(Placing, ASmallQueueIsCutOnlyIfItsItemsAreWorthTheRoundTrips)
+{
+    add_pipeline({"a", "b", "c", "d"});
+    for (runtime::QueueDescription &queue : graph.description().queues)
+        queue.capacity = 64;
+    const std::vector<double> items(5, 1e8);
+    EXPECT_THAT(ranks({1, 1}), testing::Each(0));
+    EXPECT_THAT(ranks({1, 1}, profile({0, 5, 5, 5, 5, 0}, items)), testing::Each(0));
+    EXPECT_THAT(ranks({1, 1}, profile({0, 200, 200, 200, 200, 0}, items)), testing::Contains(1));
+    EXPECT_THAT(ranks({40, 40}, profile({0, 200, 200, 200, 200, 0}, items)), testing::Each(0));
+}
+
 TEST_F(Placing, ACycleFollowsTheRankOfAnyOfItsKernels)
 {
     Items items;

@@ -1,5 +1,5 @@
-// A rank's load is the work of its kernels and a price for each byte that it sends or receives. Kernels are
-// first dealt out branch by branch, and then moved while that evens or lowers the loads.
+// A rank's load is the work of its kernels and a price for each byte and message that it sends or receives.
+// Kernels are first dealt out branch by branch, and then moved while that evens or lowers the loads.
 #include "cluster/distribution.h"
 
 #include "base/error.h"
@@ -14,7 +14,9 @@ namespace danbi::runtime {
 
 namespace {
 
-constexpr double nanos_per_byte_across = 0.25; // Both the sender and the receiver pay this.
+// Both the sender and the receiver pay these. A queue passes no more than its capacity before the writer has
+// to hear from the reader, and that is a round trip.
+constexpr double nanos_per_byte_across = 0.25, nanos_per_round_trip = 20e3;
 
 // A group is placed as one: it is a cycle, a region that will be offloaded, or a single kernel.
 struct Group {
@@ -29,7 +31,10 @@ struct Group {
 
 // A net is an output, whose items go once to each other rank that reads them.
 struct Net {
+    double nanos_across() const { return bytes * nanos_per_byte_across + round_trips * nanos_per_round_trip; }
+
     double bytes = 0;
+    double round_trips = 0; // A queue that the runtime sizes is long enough to hide them.
     std::size_t writer = 0;
     std::map<std::size_t, std::size_t> members_on;
 };
@@ -60,7 +65,7 @@ public:
         }
         // Cutting can cost more than it gains, so the result is compared with keeping all on rank 0.
         const std::vector<Home> apart = homes();
-        const double slowest_apart = slowest();
+        const double slowest_apart = std::max(slowest(), longest_wait());
         for (std::size_t group = 0; group < groups_.size(); ++group)
             if (!groups_[group].is_bound)
                 move(group, 0);
@@ -124,6 +129,11 @@ private:
                 nets_.push_back({.bytes = workload.bytes[queue], .writer = writer});
                 groups_[writer].nets.push_back(entry->second);
             }
+            if (Net &net = nets_[entry->second]; stream.capacity > 0) {
+                const std::uint64_t items = std::max({stream.capacity, stream.push, stream.peek});
+                net.round_trips = std::max(net.round_trips, net.bytes / static_cast<double>(items) /
+                                                                static_cast<double>(stream.item_size));
+            }
             groups_[reader].nets.push_back(entry->second);
             groups_[writer].readers.push_back(reader);
         }
@@ -171,8 +181,8 @@ private:
         const std::size_t home = groups_[net.writer].rank;
         for (const auto &[rank, members] : net.members_on) {
             if (rank != home) {
-                add_load(rank, sign * net.bytes * nanos_per_byte_across);
-                add_load(home, sign * net.bytes * nanos_per_byte_across);
+                add_load(rank, sign * net.nanos_across());
+                add_load(home, sign * net.nanos_across());
             }
         }
     }
@@ -208,6 +218,16 @@ private:
         for (std::size_t rank = 0; rank < loads_.size(); ++rank)
             time = std::max(time, time_on(rank));
         return time;
+    }
+
+    // The round trips of one queue follow each other, however many workers a rank has.
+    double longest_wait() const
+    {
+        double trips = 0;
+        for (const Net &net : nets_)
+            if (net.members_on.size() > 1)
+                trips = std::max(trips, net.round_trips);
+        return trips * nanos_per_round_trip;
     }
 
     // Orders the groups depth first, each after all that feed it, so that a branch stays together.

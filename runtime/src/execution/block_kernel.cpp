@@ -205,6 +205,8 @@ BlockContext &BlockKernel::begin_call(std::uint64_t firings, const Worker *worke
     assert(is_firing() && firings <= firings_left());
     claimed_ += firings;
     ++in_flight_;
+    if (firings >= batch_firings_ && cost.take_trial())
+        size_next_call();
     if (!spec.parallel)
         return contexts_.front();
     if (idle_contexts_.empty())
@@ -217,9 +219,8 @@ void BlockKernel::end_call(BlockContext &context, Nanos duration, std::uint64_t 
     assert_locked();
     assert(in_flight_ > 0);
     if (made > 0) {
-        cost.record(duration, made);
-        batch_firings_ = std::min(ideal_firings(cost, widest_firing, chain_length, run.settings.tuning),
-                                  most_while_shuffling());
+        cost.record_call(duration, made);
+        size_next_call();
     }
     if (spec.parallel)
         idle_contexts_.push_back(&context);
@@ -239,6 +240,12 @@ void BlockKernel::end_laps(BlockContext &context, Nanos duration, std::uint64_t 
     if (made > 0)
         pass_turn(claimed_, nullptr);
     end_call(context, duration, made);
+}
+
+void BlockKernel::size_next_call()
+{
+    batch_firings_ = std::min(ideal_firings(cost, widest_firing, chain_length, run.settings.tuning),
+                              most_while_shuffling());
 }
 
 bool BlockKernel::awaits_own_turn(Waits &waits)

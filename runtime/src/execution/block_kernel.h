@@ -49,7 +49,10 @@ public:
     std::uint64_t most_while_shuffling() const;
     std::size_t in_flight() const { return in_flight_; }
 
-    bool is_cheaper_than(double nanos_per_byte) const { return cost.is_below(nanos_per_byte, widest_firing); }
+    bool is_cheaper_than(double nanos_per_byte) const
+    {
+        return is_cheap_in_tiles(cost, widest_firing, nanos_per_byte);
+    }
     double usual_cost() const { return cost.usual(claimed_); }
 
     // ---- What batches do ----
@@ -93,6 +96,7 @@ private:
     }
     bool has_stopped_itself() const { return claimed_ >= limit_ || has_said_done(); }
     bool has_run_out() const;
+    void size_next_call();
 
     std::deque<BlockContext> contexts_; // A sequential kernel has just one.
 

@@ -40,10 +40,21 @@ bool holds_back(const BlockKernel &kernel)
            kernel.hold_back.applies_at(kernel.outputs[0].reserved());
 }
 
+// Returns whether the kernel's outputs can hold so many firings, once those that may be widened are.
+bool fit_outputs(BlockKernel &kernel, std::uint64_t firings)
+{
+    for (std::size_t i = 0; i < kernel.outputs.size(); ++i) {
+        kernel.outputs[i].fit_requests(firings * kernel.pushes[i], 2 * kernel.unit->pool.size);
+        if (kernel.outputs[i].least_capacity() < firings * kernel.pushes[i])
+            return false;
+    }
+    return true;
+}
+
 // Grows a plan down the chain. Until scale() it holds the smallest whole batch, of which `repeats` will be
-// taken.
+// taken, and no more than `most_repeats` can be.
 struct ChainWalk {
-    bool extend(std::uint64_t most_of_next)
+    bool extend(std::uint64_t wanted_of_next)
     {
         if (unread_by_next(*last) != 0)
             return false;
@@ -52,14 +63,25 @@ struct ChainWalk {
         const std::uint64_t common = pushed == pop ? pop : std::gcd(pushed, pop);
         const std::uint64_t factor = divided(pop, common), firings = divided(pushed, common);
         const std::uint64_t fitting = divided(last->outputs[0].least_capacity(), pop);
-        const std::uint64_t fused_repeats =
-            std::min(divided(repeats, factor), divided(std::min(most_of_next, fitting), firings));
+        const std::uint64_t most_fused =
+            std::min(divided(most_repeats, factor),
+                     divided(std::min(last->next_in_chain->firings_left(), fitting), firings));
+        std::uint64_t fused_repeats =
+            std::min({most_fused, divided(repeats, factor), divided(wanted_of_next, firings)});
+        // One firing of a frame is taken whole, even if that is a longer batch than its neighbours would
+        // want.
+        const bool is_one_firing = firings == 1 || (factor == 1 && has_single_firing);
+        if (fused_repeats == 0 && most_fused > 0 && is_one_firing &&
+            fit_outputs(*last->next_in_chain, firings))
+            fused_repeats = 1;
         if (fused_repeats == 0)
             return false;
         if (factor > 1)
             scale(factor);
         plan.firings[plan.length++] = firings;
         repeats = fused_repeats;
+        most_repeats = most_fused;
+        has_single_firing = is_one_firing;
         last = last->next_in_chain;
         return true;
     }
@@ -76,6 +98,8 @@ struct ChainWalk {
     ChainPlan &plan;
     BlockKernel *last;
     std::uint64_t repeats;
+    std::uint64_t most_repeats = repeats;
+    bool has_single_firing = true; // Some kernel fires just once in the smallest batch.
 };
 
 // Batches pile up behind a slower kernel, or a worker that has lost its core. Each holds scratch memory, so
@@ -124,8 +148,9 @@ bool plan_chain(BlockKernel &first, ChainPlan &plan, Waits &waits)
         plan.is_gated = true;
         return first.firings_with_room(&waits) > 0;
     }
-    const std::uint64_t wanted = std::min({supplied, first.firings_wanted(), plan.allotment});
-    ChainWalk walk{plan, &first, wanted};
+    const std::uint64_t possible = std::min({supplied, first.firings_left(), plan.allotment});
+    const std::uint64_t wanted = std::min(possible, first.firings_wanted());
+    ChainWalk walk{plan, &first, wanted, possible};
     while (is_worth_fusing_with_next(*walk.last) && walk.extend(walk.last->next_in_chain->firings_wanted())) {
     }
     BlockKernel &last = *walk.last;
@@ -232,7 +257,7 @@ bool plan_offloaded_chain(BlockKernel &first, std::uint64_t slots, ChainPlan &pl
     }
     repeats = std::min(repeats, walk.repeats_with_room());
     walk.scale(repeats);
-    return repeats > 0;
+    return repeats > 0 && is_worth_a_trip(nanos * static_cast<double>(repeats), tuning);
 }
 
 } // namespace danbi::runtime

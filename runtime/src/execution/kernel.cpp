@@ -113,9 +113,10 @@ void Kernel::note_pace()
     for (const InputPort &input : inputs) {
         const double items =
             share * static_cast<double>(std::max(input.reserved(), input.queue->start) - input.queue->start);
-        const auto least = static_cast<double>(
-            4 * unit->pool.size *
-            std::max(run.shape.queues[input.queue->index].peek, input.queue->largest_request.load()));
+        const GraphShape::Edge &rates = run.shape.queues[input.queue->index];
+        const auto least = static_cast<double>(4 * unit->pool.size *
+                                               std::max({rates.peek, rates.pop * cost.worthwhile_firings(),
+                                                         input.queue->largest_request.load()}));
         input.queue->ample.store(static_cast<std::uint64_t>(std::min(std::max(items, least), 1e18)),
                                  std::memory_order_relaxed);
     }

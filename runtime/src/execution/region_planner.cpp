@@ -274,7 +274,9 @@ Batch *RegionPlanner::reserve_for_offloading(std::uint64_t slots, WakeList &wake
     }
     Waits ignored;
     const std::uint64_t items = next_batch_size(ignored).value_or(0);
-    return items == 0 || items < wanted_ / 2 ? nullptr : &reserve(items, nullptr);
+    const bool is_long = items > 0 && items >= wanted_ / 2 &&
+                         is_worth_a_trip(nanos_ * static_cast<double>(items), leader().run.settings.tuning);
+    return is_long ? &reserve(items, nullptr) : nullptr;
 }
 
 } // namespace danbi::runtime

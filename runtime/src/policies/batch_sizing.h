@@ -21,14 +21,25 @@ struct InputRate {
     std::size_t pop = 1, peek = 1;
 };
 
-// Fusing saves a trip through a queue, which matters only to a kernel that works little on each byte.
+// Fusing saves a trip through a queue, which matters only to a kernel that works little on each byte. It also
+// saves a task, which is all that counts where calls are very small.
 inline bool is_cheap_enough_to_fuse(const Cost &cost, std::uint64_t firing_bytes, const Tuning &tuning)
 {
-    return cost.is_below(tuning.fuse_below, firing_bytes);
+    constexpr double task_in_bytes = 128;
+    return cost.is_below(tuning.fuse_below, firing_bytes) ||
+           cost.per_firing() * std::max(cost.firings_of_a_call(), 1.0) < tuning.fuse_below * task_in_bytes;
 }
 
-// Returns the firings that fit a time slice and the cache. `firing_bytes` is what one moves on its widest
-// port.
+// Each tile is a call, so a kernel whose calls have much overhead takes its batch whole.
+inline bool is_cheap_in_tiles(const Cost &cost, std::uint64_t firing_bytes, double nanos_per_byte)
+{
+    constexpr double overhead_in_bytes = 1024;
+    return cost.is_below(nanos_per_byte, firing_bytes) &&
+           cost.overhead() < nanos_per_byte * overhead_in_bytes;
+}
+
+// Returns the firings that fit a time slice and the cache. A call with much overhead may outlast the slice.
+// `firing_bytes` is what one firing moves on its widest port.
 inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes, std::size_t chain_length,
                                    const Tuning &tuning)
 {
@@ -37,9 +48,17 @@ inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes,
     const Nanos slice =
         tuning.slice * slices_of_a_chain / std::max(static_cast<Nanos>(chain_length), slices_of_a_chain);
     // Kernels that share tiles work in place, so their batch needs the cache only once.
-    const bool is_tiled = chain_length > 1 && cost.is_below(tuning.tile_below, firing_bytes);
+    const bool is_tiled = chain_length > 1 && is_cheap_in_tiles(cost, firing_bytes, tuning.tile_below);
     const std::uint64_t bytes = is_tiled ? tuning.batch_bytes * 3 / 2 : tuning.batch_bytes;
-    return std::min(cost.firings_in(slice), std::max<std::uint64_t>(divided(bytes, firing_bytes), 1));
+    const std::uint64_t in_slice =
+        cost.size_with_trials(std::max(cost.firings_in(slice), cost.worthwhile_firings()));
+    return std::min(in_slice, std::max<std::uint64_t>(divided(bytes, firing_bytes), 1));
+}
+
+// A batch that works less than this is made sooner at home than it could go to another process and back.
+inline bool is_worth_a_trip(double nanos, const Tuning &tuning)
+{
+    return nanos >= tuning.offload_above * static_cast<double>(tuning.transfer_bytes) / 8;
 }
 
 // Near the end of a stream, each worker takes only its share of the firings that are left.

@@ -38,6 +38,7 @@ char *InputPort::reserve(Reservation &reservation, std::uint64_t peek, std::uint
     assert(pop <= peek && peek <= supply().items);
     claim(reservation, pop);
     reservation.shown = peek;
+    peeked_ = peek - pop;
     const std::uint64_t first = reservation.start;
     if (pad_after > 0 && first + peek > queue->end.load())
         return stitch(reservation);
@@ -81,8 +82,10 @@ Span InputPort::lend(std::uint64_t most)
     assert(open_.empty());
     if (reserved_ < queue->ring->origin())
         return {};
-    // Only a part of the queue is lent, so that the writer hears of room before it runs out.
-    const std::uint64_t count = std::min({most, supply().real, queue->capacity.load() / 4 + 1});
+    // Only a part of the queue is lent, so that the writer hears of room before it runs out. What the reader
+    // only peeks at comes on top, or no long window would ever fit.
+    const std::uint64_t count =
+        std::min(supply().real, std::min(most, queue->capacity.load() / 4 + 1) + peeked_);
     return {queue->ring->readable(reserved_), count, queue->read.address()};
 }
 

@@ -132,6 +132,8 @@ private:
     std::uint64_t real_position(std::uint64_t position) const;
     char *stitch(Reservation &reservation) const;
     void publish(std::uint64_t frontier, Waker &wakes) override;
+
+    std::uint64_t peeked_ = 0; // The last window showed this many items that it did not remove.
 };
 
 class OutputPort final : public Port {
