@@ -39,6 +39,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     }
     if (form == Form::block)
         out.add("danbi_status {0}_enter(const {0}_kernel *, size_t);", prefix);
+    if (may_have_block_form(function))
+        out.add("DANBI_OPTIONAL const struct danbi_block_form *{0}_block_form(const {0}_kernel *);", prefix);
     if (repeats(function))
         out.add("danbi_status {0}_enter(const {0}_kernel *, danbi_slice *);", prefix);
     out.add("static const danbi_function {}_function = {{", prefix);
@@ -53,6 +55,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
         out.add("    .init = (danbi_entry){0}_init,\n    .finish = (danbi_entry){0}_finish,", prefix);
     if (repeats(function))
         out.add("    .repeat = (danbi_entry){}_enter,", prefix);
+    if (may_have_block_form(function))
+        out.add("    .block_form = (danbi_entry){}_block_form,", prefix);
     out.add("}};");
 }
 

@@ -148,6 +148,8 @@ private:
         out_.add("\n// The program holds other functions of these names.");
         for (const char *entry : {"fire", "init", "finish"})
             out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
+        if (may_have_block_form(function_))
+            out_.add("#define {}_block_form {}_block_form", name_, linked_as);
     }
 
     void add_prototypes()
@@ -226,6 +228,12 @@ std::set<std::string> with_contained(const Plan &plan, const std::vector<std::st
 bool repeats(const PlanFunction &function)
 {
     return function.form == Form::dynamic && !(function.inputs.empty() && function.outputs.empty());
+}
+
+bool may_have_block_form(const PlanFunction &function)
+{
+    return function.form == Form::dynamic && !function.pack.empty() &&
+           (function.inputs.empty() || function.outputs.empty());
 }
 
 std::vector<std::string> item_types(const PlanFunction &function)

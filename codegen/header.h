@@ -10,6 +10,9 @@ namespace danbi::codegen {
 // Whether its header defines the `repeat` entry of <danbi/program.h>.
 bool repeats(const graphs::PlanFunction &function);
 
+// Whether it may define the function that <danbi/block_form.h> describes.
+bool may_have_block_form(const graphs::PlanFunction &function);
+
 // `types`, and every record that one of them contains.
 std::set<std::string> with_contained(const graphs::Plan &plan, const std::vector<std::string> &types);
 

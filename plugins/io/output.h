@@ -4,6 +4,8 @@
 
 #include "stream.h"
 
+#include <danbi/block_form.h>
+
 #include <limits.h>
 #include <poll.h>
 #include <strings.h>
@@ -121,7 +123,22 @@ static inline danbi_status io_write_all(const kernel *k, const io_output *self, 
     return io_write_counting(k, self, bytes, size, &written);
 }
 
-// A firing of a writer whose path is empty.
+static inline danbi_status io_discard_block(const kernel *k, size_t n)
+{
+    (void)k;
+    (void)n;
+    return DANBI_OK;
+}
+
+// Lets a writer whose path is empty discard on all workers, fused with what feeds it.
+#define IO_DEFINE_DISCARDING_FORM(function)                                                                  \
+    const danbi_block_form *function##_block_form(const kernel *k)                                           \
+    {                                                                                                        \
+        static const danbi_block_form form = DANBI_BLOCK_FORM(function##_init, io_discard_block);            \
+        return k->params.path[0] == '\0' ? &form : NULL;                                                     \
+    }
+
+// A firing of a writer whose path is empty, where it has no block form.
 #define IO_DISCARD(in)                                                                                       \
     ({                                                                                                       \
         size_t count_;                                                                                       \

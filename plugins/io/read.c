@@ -1,11 +1,14 @@
 // io.read: reads straight into its queue, and passes on whatever has arrived without waiting for more.
+// A large regular file is read by many workers at once.
 #include "io_read.gen.h"
 
 typedef io_read_kernel kernel;
 typedef io_read_out_item item;
 
-#include "raw_input.h"
+#include "positioned.h"
 #include "state.h"
+
+#include <danbi/block_form.h>
 
 typedef struct reader {
     io_stream stream;
@@ -70,4 +73,31 @@ danbi_status io_read_fire(const kernel *k)
         return io_fail_to_read(k, &self->stream, cause);
     io_warn_of_partial_item(k, &self->stream, self->partial_size, sizeof(item));
     return DANBI_DONE;
+}
+
+static danbi_status open_for_blocks(kernel *k)
+{
+    const danbi_status status = io_read_init(k);
+    if (status != DANBI_OK)
+        return status;
+    const reader *self = k->state;
+    io_warn_of_partial_item(k, &self->stream, io_bytes_left(&self->stream) % sizeof(item), sizeof(item));
+    danbi_set_firings(k, self->expected);
+    return DANBI_OK;
+}
+
+static danbi_status read_block(const kernel *k, size_t n)
+{
+    const reader *self = k->state;
+    return io_read_from(k, &self->stream, (off_t)(k->first * sizeof(item)), danbi_block_items(k->out),
+                        n * sizeof(item));
+}
+
+// The size of a small file may not be that of its contents, as in /proc and /sys.
+const danbi_block_form *io_read_block_form(const kernel *k)
+{
+    static const danbi_block_form form = DANBI_BLOCK_FORM(open_for_blocks, read_block);
+    struct stat status;
+    const bool is_large = stat(k->params.path, &status) == 0 && status.st_size >= 1 << 20;
+    return is_large && danbi_is_plain_file(k->params.path) ? &form : NULL;
 }

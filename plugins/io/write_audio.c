@@ -175,6 +175,7 @@ static danbi_status close_writer(const kernel *k, writer *self)
 }
 
 IO_DEFINE_HOOKS(io_write_audio, writer, open_writer, close_writer)
+IO_DEFINE_DISCARDING_FORM(io_write_audio)
 
 static danbi_status start_encoder(const kernel *k, writer *self)
 {

@@ -43,6 +43,7 @@ static danbi_status close_writer(const kernel *k, writer *self)
 }
 
 IO_DEFINE_HOOKS(io_write_npy, writer, open_writer, close_writer)
+IO_DEFINE_DISCARDING_FORM(io_write_npy)
 
 // The header counts only whole rows.
 static void make_header(const writer *self, char header[static header_size + 1])

@@ -14,6 +14,7 @@ static danbi_status open_rows(const kernel *k, io_rows *self)
 }
 
 IO_DEFINE_HOOKS(io_write_numbers, io_rows, open_rows, io_close_rows)
+IO_DEFINE_DISCARDING_FORM(io_write_numbers)
 
 danbi_status io_write_numbers_fire(const kernel *k)
 {

@@ -70,6 +70,7 @@ static danbi_status close_writer(const kernel *k, writer *self)
 }
 
 IO_DEFINE_HOOKS(io_write_png, writer, open_writer, close_writer)
+IO_DEFINE_DISCARDING_FORM(io_write_png)
 
 static danbi_status keep_samples(const kernel *k, writer *self, const item *items, size_t count)
 {

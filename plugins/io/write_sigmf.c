@@ -86,6 +86,7 @@ static danbi_status close_writer(const kernel *k, writer *self)
 }
 
 IO_DEFINE_HOOKS(io_write_sigmf, writer, open_writer, close_writer)
+IO_DEFINE_DISCARDING_FORM(io_write_sigmf)
 
 static danbi_status write_metadata(const kernel *k, const writer *self)
 {

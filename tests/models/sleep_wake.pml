@@ -4,6 +4,8 @@
  * Every statement is one sequentially consistent access, as in the code. The producer is not a worker, so
  * only a wake-up can get its items read. When all is quiet, they must all have been.
  *
+ * The two workers share a neighbourhood or have one each. The waker looks through the neighbourhoods in turn.
+ *
  * FAULT 1: a kernel does not look at the queue again after setting its alarm.
  * FAULT 2: a worker does not look at the bit again after counting itself as a sleeper.
  * FAULT 3: a worker clears the unit's bit after it has looked at the kernel, not before.
@@ -15,27 +17,40 @@
 byte written, read;
 byte alarm = NEVER;
 bool scheduled = true, locked;
-byte spinners, sleepers, wakings;
+byte home[WORKERS], spinners[WORKERS], sleepers[WORKERS], wakings[WORKERS];
 bool asleep[WORKERS];
+
+inline wake_in(place)
+{
+    wakings[place]++;
+    atomic { /* the futex wakes any one sleeper of the neighbourhood */
+        if
+        :: asleep[0] && home[0] == place -> asleep[0] = false
+        :: asleep[1] && home[1] == place -> asleep[1] = false
+        :: else
+        fi
+    }
+}
 
 inline wake_if_needed()
 {
-    if
-    :: sleepers > 0 ->
+    byte place = 0;
+    bool has_sleeper;
+    do
+    :: place == WORKERS -> break
+    :: else ->
+        has_sleeper = sleepers[place] > 0;
         if
-        :: spinners == 0 ->
-            wakings++;
-            atomic { /* the futex wakes any one sleeper */
-                if
-                :: asleep[0] -> asleep[0] = false
-                :: asleep[1] -> asleep[1] = false
-                :: else
-                fi
-            }
-        :: else
+        :: spinners[place] > 0 -> break
+        :: else ->
+            if
+            :: has_sleeper -> wake_in(place); break
+            :: else -> place++
+            fi
         fi
-    :: else
-    fi
+    od;
+    place = 0;
+    has_sleeper = false
 }
 
 inline schedule()
@@ -49,6 +64,10 @@ inline schedule()
 inline take()
 {
     atomic { !locked -> locked = true }
+    if
+    :: read + 1 < written -> read++; goto unlock /* a unit that has more work may stay scheduled */
+    :: true
+    fi;
     if
     :: FAULT != 3 -> scheduled = false
     :: else
@@ -69,30 +88,35 @@ inline take()
     :: FAULT == 3 -> scheduled = false
     :: else
     fi;
+unlock:
     locked = false
 }
 
 active [WORKERS] proctype worker()
 {
     byte seen;
+    if
+    :: home[_pid] = 0
+    :: home[_pid] = _pid
+    fi;
     do
     :: scheduled -> take()
     :: else ->
-        spinners++;
+        spinners[home[_pid]]++;
         if
-        :: scheduled -> spinners--
+        :: scheduled -> spinners[home[_pid]]--
         :: true -> /* the spin runs out, whatever has happened meanwhile */
-            spinners--;
-            seen = wakings;
-            sleepers++;
+            spinners[home[_pid]]--;
+            seen = wakings[home[_pid]];
+            sleepers[home[_pid]]++;
             if
             :: FAULT != 2 && scheduled
             :: else ->
-                asleep[_pid] = wakings == seen;
+                asleep[_pid] = wakings[home[_pid]] == seen;
 end:            !asleep[_pid]
             fi;
             seen = 0;
-            sleepers--
+            sleepers[home[_pid]]--
         fi
     od
 }

@@ -264,6 +264,10 @@ struct FakeSource {
         const auto found = ready.lower_bound(index);
         return found == ready.end() ? nullptr : &groups[*found];
     }
+    Group *ready_nearby(std::size_t)
+    {
+        return nearby && ready.contains(*nearby) ? &groups[*nearby] : nullptr;
+    }
     static Group *pop_woken() { return nullptr; }
     static void schedule_woken() {}
     bool take(const Group &group, const TaskRequest &)
@@ -279,6 +283,7 @@ struct FakeSource {
     std::vector<std::size_t> taken;
     Nanos time = 0;
     bool has_notice = false;
+    std::optional<std::size_t> nearby;
     int fallbacks = 0;
 };
 
@@ -313,6 +318,14 @@ TEST(WorkFinder, FallsBackDownstreamUnlessThePolicyListsTasks)
         EXPECT_THAT(source.taken, testing::ElementsAre(1, lists_tasks ? 0 : 3));
         EXPECT_EQ(source.fallbacks, lists_tasks ? 0 : 1);
     }
+}
+
+TEST(WorkFinder, FallsBackOnWhatANeighbourHasFedFirst)
+{
+    WorkFinder finder = finder_for("danbi", {{0}});
+    FakeSource source{.ready = {1, 3}, .nearby = 3};
+    finder.find(source, {});
+    EXPECT_THAT(source.taken, testing::ElementsAre(3));
 }
 
 TEST(WorkFinder, AfterAWaitInVainItWaitsAgainOnlyOnceNotified)

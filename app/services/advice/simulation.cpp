@@ -123,6 +123,7 @@ private:
             const auto found = simulation.runnable_.lower_bound(index);
             return found == simulation.runnable_.end() ? nullptr : &simulation.groups[*found];
         }
+        static Group *ready_nearby(std::size_t) { return nullptr; } // All simulated cores are equally near.
         static Group *pop_woken() { return nullptr; }
         static void schedule_woken() {}
         bool take(const Group &group, const runtime::TaskRequest &request) const

@@ -22,11 +22,15 @@ Stage stage_of(const graphs::Plan &plan, const graphs::PlanKernel &kernel, const
     const auto measured = std::ranges::find(stats.kernels, kernel.name, &launch::KernelStats::name);
     if (measured == stats.kernels.end())
         throw Error("the statistics have no kernel '" + kernel.name + "'; run this graph again for them");
-    const bool dynamic = plan.functions[kernel.function].form != graphs::Form::block;
+    const graphs::PlanFunction &function = plan.functions[kernel.function];
+    // A pack's dynamic kernel that has run in parallel without being declared so has taken its block form.
+    const bool in_block_form = function.form == graphs::Form::dynamic && !function.pack.empty() &&
+                               measured->parallel && !kernel.parallel;
+    const bool dynamic = function.form != graphs::Form::block && !in_block_form;
     // Only running alone keeps a dynamic source in order.
     const bool is_ordered_source = dynamic && kernel.ordered && kernel.inputs.empty();
     return {.name = kernel.name,
-            .parallel = kernel.parallel && !is_ordered_source,
+            .parallel = (kernel.parallel || in_block_form) && !is_ordered_source,
             .dynamic = dynamic,
             .blocking = kernel.blocking,
             .firings = measured->firings,

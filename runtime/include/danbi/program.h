@@ -55,6 +55,8 @@ typedef struct danbi_function {
     // fires while the result is DANBI_OK and danbi_slice_goes_on. It is compiled with the kernel, so that
     // `fire` can be inlined.
     danbi_entry repeat;
+
+    danbi_entry block_form; // or NULL; see <danbi/block_form.h>
 } danbi_function;
 
 // ---- Building the graph ----

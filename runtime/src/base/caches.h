@@ -8,16 +8,13 @@
 
 namespace danbi::runtime {
 
-// The sizes are clamped, since some systems report nothing and some a cache that many cores share.
-inline std::uint64_t first_level_cache()
-{
-    return static_cast<std::uint64_t>(std::clamp(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32L << 10, 64L << 10));
-}
-
-inline std::uint64_t second_level_cache()
-{
-    return static_cast<std::uint64_t>(std::clamp(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10, 1L << 20));
-}
+// A worker's share of each level. The defaults are those of a core that has its caches to itself.
+struct Caches {
+    // The sizes are clamped, since some systems report nothing and some a cache that many cores share.
+    std::uint64_t first = std::clamp(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32L << 10, 64L << 10);
+    std::uint64_t second = std::clamp(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10, 1L << 20);
+    std::uint64_t third = 32 * second;
+};
 
 inline void fetch_for_writing(const void *line)
 {

@@ -139,6 +139,14 @@ bool StagedFile::is_ours(const std::string &path) const
     return inode_ != 0 && lstat(path.c_str(), &status) == 0 && status.st_ino == inode_;
 }
 
+void StagedFile::cut(std::uint64_t size) const
+{
+    const std::string &made = partial_.empty() ? target_ : partial_;
+    struct stat status{};
+    if (is_ours(made) && stat(made.c_str(), &status) == 0 && std::cmp_greater(status.st_size, size))
+        checked(truncate(made.c_str(), static_cast<off_t>(size)));
+}
+
 void StagedFile::commit()
 {
     if (!std::exchange(is_settled_, true) && !partial_.empty())

@@ -22,6 +22,9 @@ public:
     // Gives up the open descriptor, which its new owner closes before one of the three calls below.
     int take_descriptor() { return descriptor_.release(); }
 
+    // Drops whatever was written past this size, if the file is one that was made here.
+    void cut(std::uint64_t size) const;
+
     // Replaces the old file, and keeps its mode, owner, attributes and links. Throws std::system_error, and
     // then keeps the partial file.
     void commit();

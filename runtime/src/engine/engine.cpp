@@ -69,7 +69,6 @@ void Engine::start()
     }
     const std::vector<std::vector<unsigned>> &cpus = run_.settings.placement.cpus;
     for (std::size_t i = 0; i < workers_.size(); ++i) {
-        run_.worker_wakes();
         // The threads of blocking kernels come last, and are not pinned.
         workers_[i].start(stack_size_for(workers_[i].pool),
                           i < cpus.size() ? cpus[i] : std::vector<unsigned>());

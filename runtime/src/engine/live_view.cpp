@@ -41,13 +41,10 @@ void LiveView::notify(WorkerId worker)
     threads_[worker].notifier.post(threads_[worker].pool);
 }
 
-// The distance is how far up the machine's topology the two workers first meet.
 std::size_t LiveView::distance(WorkerId from, WorkerId to) const
 {
-    const auto &homes = run_.settings.placement.homes;
-    if (homes.empty())
-        return GraphView::distance(from, to);
-    return static_cast<std::size_t>(homes[from].end() - std::ranges::mismatch(homes[from], homes[to]).in1);
+    const Placement &placement = run_.settings.placement;
+    return placement.homes.empty() ? GraphView::distance(from, to) : placement.distance(from, to);
 }
 
 } // namespace danbi::runtime

@@ -12,6 +12,7 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 
 namespace danbi::runtime {
 
@@ -21,6 +22,11 @@ struct BufferDescription {
 };
 
 struct KernelDescription {
+    struct BlockForm {
+        danbi_function function;
+        danbi_port_info port;
+    };
+
     danbi_kernel_spec spec;
     AlignedBytes fields; // This is its FUNCTION_kernel struct, with params, rates and buffers filled in.
     std::vector<BufferDescription> buffers; // Only a kernel in the paper's style lists its buffers here.
@@ -33,6 +39,7 @@ struct KernelDescription {
     std::function<void(void *fields, Settlement &)> settle;
     std::vector<std::size_t> described_outputs; // The kernel describes these itself, as it runs.
     Settlement settlement;
+    std::unique_ptr<BlockForm> block_form; // If the kernel has taken that form, `spec` points into this.
 };
 
 inline bool has_rates(const KernelDescription &kernel)
@@ -90,7 +97,7 @@ struct Settings {
     std::string scheduler = "danbi";
     bool strict = false;
     std::uint64_t memory_limit = std::uint64_t{1} << 30;
-    Tuning tuning;
+    Tuning tuning{placement.caches};
     bool paused = false;             // The run pauses once the init hooks have run.
     const LocalPart *part = nullptr; // It is null if this process runs the whole graph.
 };

@@ -73,6 +73,7 @@ public:
     virtual void list_firings(std::vector<FiringState> &firings) = 0; // This lists those in flight.
 
     bool is_source() const { return inputs.empty(); }
+    bool is_in_block_form() const { return function.block_form && function.form == DANBI_BLOCK; }
     bool is_proxy() const { return run.settings.part && !run.settings.part->is_local(index); }
     bool is_initialised() const { return phase_.load() >= Phase::live; }
     bool has_ended() const { return phase_.load() == Phase::ended; }

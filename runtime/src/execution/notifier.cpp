@@ -26,10 +26,10 @@ bool Notifier::wait(Nanos spinning, Nanos patience)
     return has_news();
 }
 
-void Notifier::sleep_with(WorkerPool &pool)
+void Notifier::sleep_with(WorkerPool &pool, Neighbourhood &home)
 {
     state_.store(State::asleep);
-    pool.idle(*this);
+    pool.idle(*this, home);
     state_.store(State::awake);
 }
 

@@ -9,6 +9,7 @@
 namespace danbi::runtime {
 
 class WorkerPool;
+struct Neighbourhood;
 
 class Notifier {
 public:
@@ -18,7 +19,8 @@ public:
     void mark_as_read() { read_ = count_.load(); }
     bool has_news() const { return count_.load() != read_; }
     bool wait(Nanos spinning, Nanos patience); // This returns false if no notice came.
-    void sleep_with(WorkerPool &pool);         // This returns on a notice, or when the pool has work.
+    // This returns on a notice, or when the pool has work.
+    void sleep_with(WorkerPool &pool, Neighbourhood &home);
 
 private:
     enum class State { awake, waiting, asleep };

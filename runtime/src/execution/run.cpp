@@ -10,7 +10,7 @@ namespace danbi::runtime {
 Run::Run(Settings settings)
     : settings(std::move(settings)),
       scheduler(scheduler_named(this->settings.scheduler)),
-      budget(this->settings.memory_limit)
+      budget(this->settings.memory_limit, this->settings.placement.nodes)
 {}
 
 Run::~Run() = default;
@@ -60,6 +60,12 @@ ExitStatus Run::status() const
 void Run::settle_files(bool is_abandoned)
 {
     using enum RunFiles::Outcome;
+    // A block form writes its calls in any order, and its input has been read as far as none is missing.
+    for (const auto &kernel : kernels)
+        if (kernel->is_in_block_form() && !kernel->is_source())
+            if (const Queue *queue = kernel->inputs[0].queue)
+                files.note_whole_size(kernel->name,
+                                      (queue->read.load() - queue->start) * queue->ring->item_size);
     for (Event &event : files.settle(!has_fired_.load()            ? not_started
                                      : cancelled() || is_abandoned ? broken_off
                                                                    : complete)) {
@@ -125,9 +131,15 @@ void Run::schedule_all()
     doorbell.ring();
 }
 
-void Run::worker_rests()
+bool Run::all_workers_rest() const
 {
-    if (--workers_awake_ > 0)
+    return std::ranges::all_of(pools, &WorkerPool::all_rest);
+}
+
+// The last worker of all to rest sees the others' counts at zero, since it lowers its own before it looks.
+void Run::neighbourhood_rests()
+{
+    if (!all_workers_rest())
         return;
     when_all_workers_rest();
     if (gate.paused()) // The supervisor is waiting for a paused run to come to rest.

@@ -83,9 +83,8 @@ public:
     Nanos elapsed_at(Nanos time) const;
 
     void schedule_all();
-    void worker_wakes() { ++workers_awake_; }
-    void worker_rests();
-    bool all_workers_rest() const { return workers_awake_.load() == 0; }
+    void neighbourhood_rests();
+    bool all_workers_rest() const;
 
     void jitter() const
     {
@@ -126,8 +125,7 @@ private:
     std::atomic<Nanos> held_at_{0};
     Nanos elapsed_when_held_ = 0; // Only the supervisor uses this.
 
-    alignas(cache_line) std::atomic<std::size_t> workers_awake_{0};
-    std::atomic<std::size_t> kernels_ended_{0};
+    alignas(cache_line) std::atomic<std::size_t> kernels_ended_{0};
 };
 
 } // namespace danbi::runtime

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <system_error>
 
@@ -63,16 +64,46 @@ bool RunFiles::is_read(const std::string &path)
     return guard.is_read(path);
 }
 
+ssize_t RunFiles::write_at(int descriptor, const void *bytes, std::size_t size, off_t place)
+{
+    ++writers_;
+    const ssize_t written =
+        is_sealed_.load() ? static_cast<ssize_t>(size) : pwrite(descriptor, bytes, size, place);
+    --writers_;
+    return written;
+}
+
+void RunFiles::note_whole_size(const std::string &kernel, std::uint64_t size)
+{
+    const std::scoped_lock hold(mutex_);
+    for (Output &output : outputs_)
+        if (output.kernel == kernel)
+            output.whole_size = size;
+}
+
 std::vector<Event> RunFiles::settle(Outcome outcome)
 {
+    // Only a run that is abandoned still has writers, and one of those may hang.
+    is_sealed_.store(true);
+    for (const Nanos deadline = now() + 2 * second; writers_.load() > 0 && now() < deadline;)
+        usleep(100);
+
     const std::scoped_lock hold(mutex_);
     std::vector<Event> events;
     constexpr std::size_t most_named = 10;
     std::size_t kept = 0;
     for (; !outputs_.empty(); outputs_.pop_front()) {
-        auto &[kernel, path, file] = outputs_.front();
+        auto &[kernel, path, file, whole_size] = outputs_.front();
         if (outcome == Outcome::not_started)
             continue;
+        try {
+            if (whole_size)
+                file.cut(*whole_size);
+        } catch (const std::system_error &error) {
+            events.push_back({Event::Kind::failure, kernel,
+                              concat("what the run wrote for ", path, " may have gaps past ",
+                                     counted(*whole_size, "byte"), ": ", error.what())});
+        }
         const std::string whereabouts = concat("what the run wrote is in ", file.partial_path());
         if (outcome == Outcome::broken_off) {
             file.keep_partial();

@@ -34,6 +34,11 @@ Unit *TaskSource::first_ready_from(std::size_t index) const
     return worker_.pool.first_scheduled(index);
 }
 
+Unit *TaskSource::ready_nearby(std::size_t index) const
+{
+    return worker_.pool.scheduled_near(worker_.home, index);
+}
+
 Unit *TaskSource::pop_woken()
 {
     while (!worker_.wakes.empty()) {

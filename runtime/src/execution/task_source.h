@@ -20,6 +20,7 @@ public:
     Unit *group_of(KernelId kernel) const;
     bool is_ready(const Unit &unit);
     Unit *first_ready_from(std::size_t index) const;
+    Unit *ready_nearby(std::size_t index) const;
     Unit *pop_woken();
     void schedule_woken();
     bool take(Unit &unit, const TaskRequest &request);

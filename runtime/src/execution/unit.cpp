@@ -47,9 +47,11 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
 {
     const LockGuard hold(lock);
     fetch_shared(worker);
-    // The unit is unscheduled before looking, so that work which this look misses schedules the unit
-    // again.
-    pool.unschedule(*this);
+    // The unit is unscheduled before the last look, so that work which that look misses schedules it again.
+    // One that many workers share stays scheduled for as long as it has more work, which spares them a write.
+    const bool may_stay = pool.size > 1 && !is_brief();
+    if (!may_stay)
+        pool.unschedule(*this);
 
     // A cycle's runner reviews all of its units when it is done.
     if (CycleRunner *runner = kernels.empty() || !kernels[0]->cycle ? nullptr : kernels[0]->cycle->runner) {
@@ -66,6 +68,13 @@ Task *Unit::take(Worker &worker, Kernel *preferred, bool no_other)
     for (auto kernel = kernels.rbegin(); !task && !no_other && kernel != kernels.rend(); ++kernel)
         if (*kernel != preferred)
             task = (*kernel)->claim(worker);
+    const auto can_run = [&](Kernel *kernel) { return kernel->can_run(worker.waits); };
+    if (may_stay && task && std::ranges::any_of(kernels, can_run)) {
+        worker.wakes.add(*this);
+        return task;
+    }
+    if (may_stay)
+        pool.unschedule(*this);
     if (!task || pool.size > 1) // A lone worker need not look ahead, since it looks when it comes back.
         look_ahead(worker, nullptr);
     return task;

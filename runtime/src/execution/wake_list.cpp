@@ -31,7 +31,7 @@ void WakeList::add(Unit &unit)
 void WakeList::flush()
 {
     for (Unit *unit : units_)
-        unit->pool.schedule(*unit);
+        unit->pool.schedule(*unit, &unit->pool == pool ? home : nullptr);
     units_.clear();
 }
 

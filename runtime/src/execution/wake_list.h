@@ -11,6 +11,8 @@
 namespace danbi::runtime {
 
 class Unit;
+class WorkerPool;
+struct Neighbourhood;
 
 class WakeList final : public Waker {
 public:
@@ -24,6 +26,10 @@ public:
 
     // If this is set, every unit that is added is noted there too, for a policy that keeps lists of work.
     std::vector<Unit *> *record = nullptr;
+
+    // A worker's list wakes its neighbours first, for the units of their pool.
+    const WorkerPool *pool = nullptr;
+    const Neighbourhood *home = nullptr;
 
 private:
     std::vector<Unit *> units_;

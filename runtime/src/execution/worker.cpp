@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "base/machine.h"
 #include "base/system_limits.h"
+#include "base/workspace.h"
 #include "execution/kernel.h"
 #include "execution/worker_pool.h"
 #include "fibers/fiber.h"
@@ -65,11 +66,14 @@ Worker *Worker::of_this_thread()
 Worker::Worker(Run &run, WorkerPool &pool, const Scheduler &scheduler, std::unique_ptr<Policy> policy)
     : WorkerActivity(run),
       pool(pool),
+      home(pool.enrol()),
       run_(run),
       scheduler_(scheduler),
       finder_(scheduler, std::move(policy)),
       source_(run, *this)
 {
+    wakes.pool = &pool;
+    wakes.home = &home;
     if (scheduler.dispatches)
         wakes.record = &woken_;
 }
@@ -105,6 +109,7 @@ void *Worker::thread_main(void *worker)
     Worker &self = *static_cast<Worker *>(worker);
     this_threads_worker = &self;
     confine_this_thread(self.cpus_);
+    Workspace::node_of_this_thread = self.home.node;
     self.thread_stack_ = bottom_of_this_stack();
     const SignalStack signal_stack;
     FloatMode().set(); // A library may have changed the mode of the thread that started this one.
@@ -151,7 +156,7 @@ Outcome Worker::run_task()
     offer_woken();
     if (!source_.unit().is_brief())
         wakes.flush();
-    pool.recruit();
+    pool.recruit(home);
     if (run_.settings.tuning.shuffles) [[unlikely]]
         let_others_overtake();
     poll();
@@ -215,7 +220,7 @@ void Worker::sleep(const Outcome &last)
     const Nanos started_at = run_.started_at();
     if (run_.hooks) [[unlikely]]
         run_.hooks->before_rest(pool);
-    notifier.sleep_with(pool);
+    notifier.sleep_with(pool, home);
     book(stalled && run_.started_at() == started_at && run_.clock_runs() ? Account::stall : Account::idle);
 }
 

@@ -40,6 +40,7 @@ public:
     const char *stack_bottom() const { return fiber_stack_ ? fiber_stack_ : thread_stack_; }
 
     WorkerPool &pool;
+    Neighbourhood &home;
     Notifier notifier;
     WakeList wakes;
     Waits waits; // This list is reused, so that looking at a kernel allocates nothing.

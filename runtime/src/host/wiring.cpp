@@ -1,6 +1,8 @@
 // Implements <danbi/program.h>. No exception may cross the C code that calls them.
 #include "host/wiring.h"
 
+#include "host/block_form.h"
+
 #include <danbi/library.h>
 #include <danbi/loop.h>
 #include <danbi/signatures.h>
@@ -75,6 +77,8 @@ void danbi_graph::wire(const danbi_program &program)
     program.wire(this);
     if (fault)
         throw Error(*fault);
+    for (KernelDescription &kernel : description.kernels)
+        take_block_form(kernel);
     // Readers come first, so that a clash is described by what the file holds.
     std::ranges::stable_sort(file_uses, {}, &FileUse::kind);
     for (const FileUse &use : std::exchange(file_uses, {}))

@@ -4,7 +4,7 @@
 // No policy can hang a run, since a worker whose chosen kernel cannot fire takes any that can.
 #pragma once
 
-#include "base/clock.h"
+#include "base/waiting.h"
 #include "policies/graph_shape.h"
 
 #include <cstddef>
@@ -72,8 +72,8 @@ struct Choice {
     bool waits = false; // There is no kernel yet, and the worker should wait until another notifies it.
 };
 
-// Each worker has a policy of its own.
-class Policy {
+// Each worker has a policy of its own, and writes it at every choice, so no two share a cache line.
+class alignas(cache_line) Policy {
 public:
     virtual ~Policy() = default;
     virtual Choice next(const Outcome &last) = 0;

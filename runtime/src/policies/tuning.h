@@ -7,12 +7,13 @@
 namespace danbi::runtime {
 
 struct Tuning {
+    Caches caches;
     // A worker stays with one kernel this long before it asks its policy again.
     Nanos slice = 250 * microsecond;
     // One window of a block call has at most this many bytes.
-    std::uint64_t batch_bytes = second_level_cache() / 2;
+    std::uint64_t batch_bytes = caches.second / 2;
     // All queues without a capacity share this many bytes for each worker.
-    std::uint64_t queue_bytes = 24 * second_level_cache();
+    std::uint64_t queue_bytes = std::clamp(caches.third / 4 * 3, 8 * caches.second, 24 * caches.second);
     // A queue looks full to the policies once it holds this much work for its reader.
     Nanos ample_backlog = 4 * millisecond;
 
@@ -21,7 +22,7 @@ struct Tuning {
     // At most this share of a region's batch may be its boundary, which cannot run in parallel.
     double boundary_share = 0.125;
     // Two tiles of this size, and what streams past them, fit the first-level cache.
-    std::uint64_t tile_bytes = first_level_cache() / 3;
+    std::uint64_t tile_bytes = caches.first / 3;
     // Kernels share tiles below this many nanoseconds a byte. A slower one hides the cache's latency by
     // itself.
     double tile_below = 0.5;

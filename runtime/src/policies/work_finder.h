@@ -28,6 +28,8 @@ concept WorkSource = requires(Source source, Group &group, std::size_t index, Ke
     { source.group_of(kernel) } -> std::same_as<Group *>;
     { source.is_ready(group) } -> std::same_as<bool>;
     { source.first_ready_from(index) } -> std::same_as<Group *>;
+    // This group was fed by a worker that shares a cache with this one. The search starts at `index`.
+    { source.ready_nearby(index) } -> std::same_as<Group *>;
     // A worker may keep the groups that it has woken to itself, until it takes or schedules them.
     { source.pop_woken() } -> std::same_as<Group *>;
     source.schedule_woken();
@@ -115,11 +117,13 @@ private:
                      .most_firings = choice.most_firings});
     }
 
-    // The groups that this worker has just fed come first, since their items are still in its cache.
+    // The groups that this worker has just fed come first, since their items are still in its cache, and then
+    // those that its neighbours have fed.
     Next fall_back(WorkSource auto &source)
     {
         for (;;) {
             auto *group = source.pop_woken();
+            group = group ? group : source.ready_nearby(last_group_ + 1);
             group = group ? group : source.first_ready_from(last_group_ + 1);
             group = group ? group : source.first_ready_from(0);
             if (!group)

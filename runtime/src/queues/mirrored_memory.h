@@ -53,6 +53,7 @@ public:
 
     bool mapped() const { return mapped_; }
     std::size_t size() const { return size_; }
+    char *start() const { return base_; }
 
     // Returns an address from which size() bytes are valid. The offset may be of any size.
     char *at(std::uint64_t offset) const { return base_ + (offset - first_) % size_; }

@@ -1,5 +1,7 @@
 #include "queues/ring.h"
 
+#include "base/machine.h"
+
 #include <algorithm>
 
 namespace danbi::runtime {
@@ -83,6 +85,7 @@ bool Ring::grow(std::uint64_t slots, std::uint64_t reserved)
         budget_.give_back(added);
         return false;
     }
+    interleave(larger.start(), 2 * size, budget_.nodes);
     if (old)
         outgrown_.push_back({old, reserved});
     slots_ = (size - spare_bytes()) / item_size;

@@ -14,7 +14,9 @@ namespace danbi::runtime {
 
 class MemoryBudget {
 public:
-    explicit MemoryBudget(std::uint64_t limit) : limit_(limit) {}
+    explicit MemoryBudget(std::uint64_t limit, std::vector<unsigned> nodes = {})
+        : nodes(std::move(nodes)), limit_(limit)
+    {}
 
     std::uint64_t limit() const { return limit_; }
     std::uint64_t left() const { return limit_ - used_.load(); }
@@ -22,6 +24,8 @@ public:
     void give_back(std::uint64_t bytes) { used_ -= bytes; }
 
     PagePool pages; // Each ring gets its first memory from here, while the run is assembled.
+    // Any worker may use any part of a ring, so its pages are interleaved over these NUMA nodes.
+    const std::vector<unsigned> nodes;
 
 private:
     std::uint64_t limit_;

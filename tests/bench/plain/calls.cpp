@@ -10,7 +10,9 @@
 #include <cstdio>
 #include <fstream>
 
+#include <fcntl.h>
 #include <poll.h>
+#include <unistd.h>
 
 namespace {
 
@@ -82,6 +84,16 @@ void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*)(void *))
 danbi_state danbi_firing_run_state(const danbi_firing *)
 {
     return DANBI_RUNNING;
+}
+
+int danbi_firing_open_output(danbi_firing *, const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
+ssize_t danbi_firing_write_at(danbi_firing *, int fd, const void *bytes, size_t size, off_t place)
+{
+    return pwrite(fd, bytes, size, place);
 }
 
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count)
