@@ -40,7 +40,8 @@ danbi_add_benchmark_program(danbi_bench
     prediction.cpp
     ranks.cpp
     response.cpp
-    scaling.cpp)
+    scaling.cpp
+    sweeps.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
 target_link_libraries(danbi_bench PRIVATE danbi_advice danbi_history danbi_test_support fmt::fmt)
 add_dependencies(danbi_bench danbi plain_driver)

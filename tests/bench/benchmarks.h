@@ -16,6 +16,9 @@ void pipeline_on_a_shared_core();
 void ten_times_the_kernels();
 void ten_times_the_input();
 
+// sweeps.cpp
+void sweep_for_cliffs(const char *name);
+
 // large_graphs.cpp
 void ten_times_the_graph();
 
@@ -44,6 +47,7 @@ void program_of_the_paper(const char *name);
 void predicted_examples();
 void predicted_sleepers();
 void programs_on_forty_cores();
+void programs_on_this_machine();
 
 // ranks.cpp
 void stream_across_ranks();

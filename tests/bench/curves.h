@@ -7,20 +7,30 @@
 
 namespace danbi::bench {
 
-inline constexpr std::array curve_workers{1, 2, 5, 10, 15, 20, 25, 30, 35, 40};
+inline constexpr std::array programs_of_the_paper{"filterbank", "fmradio",  "fft", "tde",
+                                                  "mergesort",  "gaussian", "srad"};
 
 struct Panel {
     struct Curve {
         std::string program;
-        std::vector<double> speedups; // at `curve_workers`
+        std::vector<double> speedups; // at the figure's `workers`
     };
 
     std::string scheduler;
     std::vector<Curve> curves;
 };
 
-std::vector<Panel> &panels(); // that have been simulated
+struct Figure {
+    // Prints the speedups at the most workers, and returns the default scheduler's mean.
+    double print_last_points() const;
 
-std::string svg_curves(const std::vector<Panel> &panels);
+    std::string title;
+    std::vector<int> workers;
+    std::vector<Panel> panels{{"steal"}, {"qes"}, {"qes-pss"}, {"danbi"}};
+};
+
+std::vector<Figure> &figures(); // that have been measured or simulated
+
+std::string svg_curves(const std::vector<Figure> &figures);
 
 } // namespace danbi::bench

@@ -1,6 +1,7 @@
 // `./run bench [OPTION...] [NAME...]` runs the named benchmarks, or all. A missed goal is reported; only a
 // wrong result or a failed command fails the run, since speed also depends on what else the machine is doing.
 #include "app/services/history/recording.h"
+#include "app/services/launch/resources.h"
 #include "graphs/file/disk.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/commands.h"
@@ -42,6 +43,12 @@ Benchmark of_the_paper(const char *name)
             [=] { program_of_the_paper(name); }};
 }
 
+Benchmark of_the_sweeps(const char *name, const char *sizes)
+{
+    return {name, "cliffs", fmt::format("The cost of an item over five decades of {}", sizes),
+            [=] { sweep_for_cliffs(name); }};
+}
+
 Benchmark of_the_editor(const char *name, const char *summary)
 {
     return {name, "studio", summary, [=] { run_qt_benchmark(name); }};
@@ -72,6 +79,15 @@ const std::vector<Benchmark> benchmarks{
     of_the_paper("tde"),
     of_the_paper("gaussian"),
     of_the_paper("srad"),
+    {"scaling", "runtime", "The paper's Fig. 5, measured on this machine's cores", programs_on_this_machine},
+    of_the_sweeps("taps", "dsp.fir's taps"),
+    of_the_sweeps("transforms", "dsp.fft's sizes"),
+    of_the_sweeps("frames", "frame sizes"),
+    of_the_sweeps("items", "item sizes"),
+    of_the_sweeps("peeks", "peeks"),
+    of_the_sweeps("capacities", "capacities"),
+    of_the_sweeps("delays", "a loop's delay"),
+    of_the_sweeps("overheads", "the overhead of a call"),
     {"sleep", "runtime", "Unequal stages that sleep, on 40 workers", sleeping_pipeline},
     {"shared", "runtime", "One of two cores shared with a busy process", pipeline_on_a_shared_core},
     {"latency", "runtime", "One item through five idle kernels", latency_of_one_item},
@@ -85,8 +101,7 @@ const std::vector<Benchmark> benchmarks{
     {"examples", "advice", "The examples at two workers, beside their predictions", predicted_examples},
     {"sleepers", "advice", "Sleeping kernels at 4, 16 and 40 workers, beside their predictions",
      predicted_sleepers},
-    {"forty", "advice", "The paper's programs on 40 simulated cores; --curves draws them",
-     programs_on_forty_cores},
+    {"forty", "advice", "The paper's Fig. 5, predicted for 40 simulated cores", programs_on_forty_cores},
     {"overlay", "studio", "What the live overlay costs", cost_of_the_overlay},
     {"graphs", "studio", "Checking and generating 1,000 and 10,000 kernels", ten_times_the_graph},
     {"start", "studio", "Starting a graph that is already built", start_of_a_built_graph},
@@ -107,7 +122,8 @@ void list(std::FILE *stream)
 
 struct Request {
     std::vector<Benchmark> chosen;
-    std::string table, plot, curves;
+    std::string table, plot;
+    std::string curves = launch::resources().libraries.parent_path() / "speedups.svg";
 };
 
 // Nothing if an argument is wrong.
@@ -182,7 +198,10 @@ int run_all(const Request &request)
     if (!failed.empty())
         fmt::print("Failed: {}\n", fmt::join(failed, ", "));
     const bool saved = save(request.table, markdown_table(goals())) &&
-                       save(request.plot, svg_plot(goals())) && save(request.curves, svg_curves(panels()));
+                       save(request.plot, svg_plot(goals())) &&
+                       (figures().empty() || save(request.curves, svg_curves(figures())));
+    if (saved && !figures().empty())
+        fmt::print("The speedups are drawn in {}.\n", request.curves);
     return failed.empty() && saved ? 0 : 1;
 }
 

@@ -1,5 +1,7 @@
 // How well a one-worker profile predicts other runs, and what it predicts for the paper's forty cores.
+// The same figure is also measured, on as many cores as there are.
 #include "app/services/advice/simulation.h"
+#include "base/machine.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/comparison.h"
 #include "tests/bench/curves.h"
@@ -89,23 +91,56 @@ void predicted_sleepers()
 
 void programs_on_forty_cores()
 {
-    panels() = {{"steal"}, {"qes"}, {"qes-pss"}, {"danbi"}};
-    fmt::print("\nPredicted speedup at 40 workers\n  {:<12}", "");
-    for (const Panel &panel : panels())
-        fmt::print("{:>9}", panel.scheduler);
-    for (const char *name : {"filterbank", "fmradio", "fft", "tde", "mergesort", "gaussian", "srad"}) {
+    Figure figure{"Predicted by simulation, not measured", {1, 2, 5, 10, 20, 30, 40}};
+    for (const char *name : programs_of_the_paper) {
         const advice::Workload workload = example_at(name, 1).profile();
         const double alone = advice::simulate(workload, {}).seconds;
-        fmt::print("\n  {:<12}", name);
-        for (Panel &panel : panels()) {
+        for (Panel &panel : figure.panels) {
             Panel::Curve &curve = panel.curves.emplace_back(Panel::Curve{name});
-            for (const int workers : curve_workers)
+            for (const int workers : figure.workers)
                 curve.speedups.push_back(alone /
                                          advice::simulate(workload, {workers, panel.scheduler}).seconds);
-            fmt::print("{:>9.1f}", curve.speedups.back());
         }
     }
-    fmt::print("\n");
+    goal("Predicted mean speedup at 40 workers", figure.print_last_points(), at_least(33.7, "x"));
+    figures().push_back(std::move(figure));
+}
+
+// As in the paper, every speedup is over one worker with the default scheduler.
+void programs_on_this_machine()
+{
+    constexpr int most_steps = 8;
+    const int cpus = static_cast<int>(runtime::place_workers(std::nullopt).workers);
+    Figure figure{"Measured on this machine", {1}};
+    for (int step = 1; step <= most_steps; ++step)
+        if (const int workers = cpus * step / most_steps; workers > figure.workers.back())
+            figure.workers.push_back(workers);
+
+    // More cores get more data, so that starting and draining stay a small part of the shortest run.
+    const int divisor = std::max((effort().is_quick ? 64 : 16) / cpus, 1);
+    const int rounds = effort().is_quick ? 1 : std::min(effort().rounds, 3);
+    for (const char *name : programs_of_the_paper) {
+        const Subject subject = example_at(name, divisor);
+        std::vector<Contender> contenders;
+        for (const Panel &panel : figure.panels) {
+            for (const int workers : figure.workers) {
+                Words command = danbi_run(subject.file, workers, subject.params);
+                command.insert(command.end(), {"--scheduler", panel.scheduler});
+                contenders.push_back({danbi_with(workers) + ", " + panel.scheduler,
+                                      [command] { return timed_graph(command).seconds; }});
+            }
+        }
+        const std::vector<double> seconds = compare(name, "s", contenders, rounds);
+        const double alone = seconds[seconds.size() - figure.workers.size()];
+        for (std::size_t i = 0; i < seconds.size(); ++i) {
+            std::vector<Panel::Curve> &curves = figure.panels[i / figure.workers.size()].curves;
+            if (i % figure.workers.size() == 0)
+                curves.push_back({name});
+            curves.back().speedups.push_back(alone / seconds[i]);
+        }
+    }
+    figure.print_last_points();
+    figures().push_back(std::move(figure));
 }
 
 } // namespace danbi::bench
