@@ -49,7 +49,7 @@ def test_outputs_are_described(danbi):
         ("resample", {"interpolation": 2, "decimation": 3}, "cf32", (32_000, 1e8, 0)),
         ("mixer", {"frequency": -5000}, "cf32", (48_000, 1e8 + 5000, 0)),
         ("mixer", {"frequency": 0.25, "sample_rate": 1}, "cf32", (48_000, 1e8 - 12_000, 0)),
-        ("window", {"size": 100, "overlap": 50}, "cf32", (48_000, 1e8, 100)),
+        ("window", {"size": 100, "overlap": 50}, "cf32", (96_000, 1e8, 100)),
         ("fft", {"size": 100}, "cf32", (48_000, 1e8, 100)),
         ("decibels", {}, "f32", (48_000, 1e8, 0)),
         ("fm_demodulate", {"deviation": 5000}, "f32", (48_000, 0, 0)),
