@@ -123,12 +123,13 @@ const std::vector<MigrationRule> &migration_rules()
         {"dsp.fir dsp.iir", if_set("design", write_out("sample_rate", 1))},
         {"dsp.dc_block dsp.mixer dsp.fm_modulate dsp.fm_demodulate dsp.agc dsp.squelch",
          write_out("sample_rate", 1)},
-        {"dsp.deemphasis", write_out("sample_rate", 48'000)},
+        {"dsp.deemphasis", write_out("sample_rate", "$(known(in.sample_rate) ? in.sample_rate : 48000)")},
 
         // The flow and math packs.
         {"flow.sine", renamed("rate", "sample_rate")},
         {"flow.sine", write_out("sample_rate", 48000)},
         {"flow.throttle", write_out("rate", 1000)},
+        {"flow.repeat flow.pad", write_out("flat", true)}, // These were the way from mono to stereo.
         {"math.map math.zip math.sum math.mean math.least math.greatest math.total",
          write_out("by_item", true)},
 

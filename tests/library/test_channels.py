@@ -81,6 +81,9 @@ def test_flow_kernels_count_items(danbi, file_format):
         ("flow.keep", {"one_in": 2, "offset": 1}, x[:, 1], RATE),
         ("flow.slice", {"length": 8, "count": 2}, x[::4], RATE // 4),
         ("flow.delay", {"count": 4}, np.vstack([np.zeros((2, 2)), x]), RATE),
+        ("flow.repeat", {}, x.repeat(2, 1), RATE),
+        ("flow.pad", {"length": 2, "padded": 3}, np.pad(x, [(0, 0), (0, 1)]), RATE),
+        ("flow.pad", {"length": 2, "padded": 4}, np.pad(x, [(0, 0), (0, 2)]).reshape(-1, 2), 2 * RATE),
     ]
     by_item = {"by_item": True} if file_format == 2 else {}
     cases.append(("math.mean", {"length": 2} | by_item, x.mean(1, "f8"), RATE))
@@ -107,6 +110,20 @@ def test_join_undoes_split(danbi, channels, params, part_channels, part_rate):
     check_sound(danbi, "whole", x, RATE)
     part = soundfile.info(danbi.folder / "part.wav")
     assert (part.channels, part.samplerate) == (part_channels, part_rate)
+
+
+def test_format_1_makes_stereo_of_mono_and_keeps_the_rate(danbi):
+    x = save_sound(danbi, 1)
+    text = READ + use("soft", "dsp.deemphasis", "f32") + queue("read.out", "soft.in")
+    for name in ("repeat", "pad"):
+        text += use(name, f"flow.{name}", "f32") + queue("read.out", f"{name}.in")
+        text += use(f"to_{name}", "io.write_audio", path=f"{name}.wav", encoding="float", channels=2)
+        text += queue(f"{name}.out", f"to_{name}.in")
+    result = run(danbi, text + written("soft", "soft.out"), 1)
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    check_sound(danbi, "repeat", x.repeat(2, 1), RATE)
+    check_sound(danbi, "pad", np.pad(x, [(0, 0), (0, 1)]), RATE)
+    assert soundfile.info(danbi.folder / "soft.wav").samplerate == RATE
 
 
 def test_a_shifted_branch_of_unknown_rate_loses_nothing_but_a_thinned_one_does(danbi):
