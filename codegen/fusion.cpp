@@ -45,7 +45,8 @@ SourceFacts facts_of(const fs::path &source)
         return {};
     std::uintmax_t bytes = 0;
     for (const fs::path &file : with_included_files(source)) {
-        if ((bytes += fs::file_size(file, error)) > most_read_bytes || error)
+        bytes += fs::file_size(file, error);
+        if (bytes > most_read_bytes || error)
             return {};
         std::ifstream stream(file);
         if (may_change_float_mode(std::string(std::istreambuf_iterator<char>(stream), {})))

@@ -48,6 +48,7 @@ public:
     std::string write(const std::string &name)
     {
         std::vector<std::string> names;
+        names.reserve(members_.size());
         for (const Member &member : members_)
             names.push_back(member.name);
         out_.add("// The {} of {}.", shape_.is_cycle ? "cycle" : "stages", fmt::join(names, ", "));

@@ -15,7 +15,7 @@ std::string carried_text(const std::unordered_map<Key, streams::Stream> &known, 
     const auto found = known.find(key);
     if (found == known.end())
         return "unknown";
-    const std::string text = streams::stream_text(found->second);
+    std::string text = streams::stream_text(found->second);
     if (std::ranges::none_of(found->second.facts, &streams::Fact::is_late))
         return text;
     return text.empty() ? "known when it runs" : text + ", and more when it runs";

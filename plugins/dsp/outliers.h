@@ -39,10 +39,11 @@ DSP_INLINE bool is_far_above(magnitude size, magnitude usual)
 DSP_OUTLINED bool may_have_outliers(const real *frame, size_t count)
 {
     magnitude peaks[PEAKS] = {0};
-    for (size_t at = 0; at < count; at += PEAKS)
+    for (size_t at = 0; at < count; at += PEAKS) {
         DSP_VECTORISED
-    for (int i = 0; i < PEAKS; ++i)
-        peaks[i] = magnitude_of(frame[at + i]) > peaks[i] ? magnitude_of(frame[at + i]) : peaks[i];
+        for (int i = 0; i < PEAKS; ++i)
+            peaks[i] = magnitude_of(frame[at + i]) > peaks[i] ? magnitude_of(frame[at + i]) : peaks[i];
+    }
     magnitude least = peaks[0], most = 0;
     DSP_VECTORISED
     for (int i = 0; i < PEAKS; ++i) {

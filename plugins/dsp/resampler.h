@@ -42,7 +42,8 @@ DSP_SETUP bool list_tiles(resampler *self)
     const rate_change *change = &self->change;
     const size_t width = self->span + self->margin;
     const size_t bytes = divide_up(self->period, LANES) * width * sizeof(vector);
-    if (!(self->table = aligned_alloc(sizeof(vector), bytes)))
+    self->table = aligned_alloc(sizeof(vector), bytes);
+    if (!self->table)
         return false;
     memset(self->table, 0, bytes);
     for (size_t output = 0; output < self->period; ++output) {

@@ -56,7 +56,7 @@ void long_filter(int taps)
     const std::vector<double> expected = lowpassed_period(taps);
     const auto checked = [&](const Timed &run, std::uint64_t items) {
         const stream_tail tail = tail_of(run, items);
-        for (int i = 0; i < period && items >= static_cast<std::uint64_t>(taps + period); ++i)
+        for (int i = 0; i < period && items >= static_cast<std::uint64_t>(taps) + period; ++i)
             check(std::abs(tail.samples[i] - expected[i]) < 1e-5, "the filter gave a wrong sample");
         return run.seconds;
     };

@@ -11,7 +11,7 @@ std::string described(const std::string &name, const std::string &keys)
     return block(name, "", "1" + (keys.empty() ? "" : ", " + keys));
 }
 
-std::string library(const std::string &name, const std::string &use, const std::string &more = {})
+std::string using_kernel(const std::string &name, const std::string &use, const std::string &more = {})
 {
     return "\n[[kernel]]\nname = '" + name + "'\nuse = '" + use + "'\n" + more + '\n';
 }
@@ -80,7 +80,7 @@ params.to = { type = "type", value = "f32" }
 
     std::string sum_of(const std::vector<std::string> &sources, const std::string &more = {})
     {
-        std::string text = "format = 2\n" + library("sum", "dsp.add", more) + block("sink", "1", "");
+        std::string text = "format = 2\n" + using_kernel("sum", "dsp.add", more) + block("sink", "1", "");
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::string number = std::to_string(i);
             text += described("s" + number, sources[i]) + queue("s" + number + ".out", "sum.in" + number);
@@ -157,7 +157,9 @@ TEST_F(Streams, AnUnknownIsUnknownInAKeyAndAnErrorElsewhere)
 
 TEST_F(Streams, ParametersFollowUnlessTheyAreTyped)
 {
-    const auto filter = [](const std::string &params) { return library("middle", "dsp.filter", params); };
+    const auto filter = [](const std::string &params) {
+        return using_kernel("middle", "dsp.filter", params);
+    };
     EXPECT_EQ(around(filter("")), "");
     EXPECT_EQ(inherited("middle"), "sample_rate=48000.0@source channels=2@source span=48@source ");
     EXPECT_EQ(interface_of("middle").inputs[0].peek, 96);
@@ -269,21 +271,22 @@ TEST_F(Streams, GoRoundACycleWhereverItsFeedbackQueueIs)
 {
     const std::string closing = "feedback = true\ninitial = [0, 0]";
     const auto loop = [&](const std::string &inner, bool closes_first) {
-        return problems_of("format = 2\n" + inner + library("sum", "dsp.add") + stereo_source +
+        return problems_of("format = 2\n" + inner + using_kernel("sum", "dsp.add") + stereo_source +
                            queue("source.out", "sum.in1") +
                            queue("sum.out", "inner.in", closes_first ? closing : "") +
                            queue("inner.out", "sum.in0", closes_first ? "" : closing));
     };
     for (const bool closes_first : {false, true}) {
-        EXPECT_EQ(loop(library("inner", "dsp.filter", "params.span = 1"), closes_first), "");
+        EXPECT_EQ(loop(using_kernel("inner", "dsp.filter", "params.span = 1"), closes_first), "");
         EXPECT_EQ(carried_to("sum.in0"), "48 kHz, 2 ch");
         EXPECT_EQ(interface_of("inner").inputs[0].pop, 2);
         EXPECT_TRUE(contains(
-            loop(library("inner", "dsp.resample", "type = 'i64'\nparams.to_rate = 8000"), closes_first),
+            loop(using_kernel("inner", "dsp.resample", "type = 'i64'\nparams.to_rate = 8000"), closes_first),
             "error: 'sum' cannot combine 8 kHz, 2 ch at 'in0' with 48 kHz, 2 ch at 'in1'"));
     }
 
-    EXPECT_TRUE(contains(loop(library("inner", "dsp.filter"), false), "starts with 2 and needs at least 96"));
+    EXPECT_TRUE(
+        contains(loop(using_kernel("inner", "dsp.filter"), false), "starts with 2 and needs at least 96"));
     EXPECT_EQ(loop(block("inner", "1, peek = 10, pad_before = '$(4 * in.channels)'", "1"), false), "");
     EXPECT_TRUE(
         contains(loop(block("inner", "1, peek = 10, pad_before = 7", "1"), false), "needs at least 3"));
@@ -307,19 +310,19 @@ TEST_F(Streams, ReachIntoSubgraphsWhoseInputsMayStateTheirOwn)
 {
     const auto inner = [&](const std::string &keys, const std::string &state = {}) {
         return "format = 2\nparams.rate = 8000\n[[input]]\nname = 'in'\nto = ['a.in']\n" + keys +
-               "\n[[output]]\nname = 'out'\nfrom = 'b.out'\n" + library("a", "dsp.filter", state) +
-               library("b", "dsp.filter") + queue("a.out", "b.in");
+               "\n[[output]]\nname = 'out'\nfrom = 'b.out'\n" + using_kernel("a", "dsp.filter", state) +
+               using_kernel("b", "dsp.filter") + queue("a.out", "b.in");
     };
     folder.write("plain.danbi", inner(""));
-    EXPECT_EQ(around(library("middle", "./plain.danbi")), "");
+    EXPECT_EQ(around(using_kernel("middle", "./plain.danbi")), "");
     EXPECT_EQ(carried_to("sink.in"), "48 kHz, 2 ch");
     EXPECT_EQ(inherited("middle/b"), "sample_rate=48000.0@source channels=2@source span=48@source ");
-    EXPECT_TRUE(contains(around(library("middle", "./plain.danbi", "params.rate = '$(in.channels)'")),
+    EXPECT_TRUE(contains(around(using_kernel("middle", "./plain.danbi", "params.rate = '$(in.channels)'")),
                          "use it at the kernels inside"));
 
     folder.write("stated.danbi", inner("sample_rate = '$rate'", "bypass = true"));
-    EXPECT_EQ(around(library("middle", "./stated.danbi", "params.rate = 48000")), "");
-    EXPECT_TRUE(contains(around(library("middle", "./stated.danbi")),
+    EXPECT_EQ(around(using_kernel("middle", "./stated.danbi", "params.rate = 48000")), "");
+    EXPECT_TRUE(contains(around(using_kernel("middle", "./stated.danbi")),
                          "warning: 'middle/b' takes sample_rate = 8000 from the input 'in' of 'middle'"));
     EXPECT_EQ(carried_to("sink.in"), "8 kHz, 2 ch");
 
@@ -337,7 +340,7 @@ TEST_F(Streams, AManifestsLongArithmeticLeavesRoomForManyKernels)
     std::string text = "format = 2\n" + described("k0", "sample_rate = 8000") + block("sink", "1", "");
     constexpr int kernels = 8500; // Counted in full, their terms would pass limits::pins.
     for (int i = 1; i <= kernels; ++i)
-        text += library("k" + std::to_string(i), "long.k") +
+        text += using_kernel("k" + std::to_string(i), "long.k") +
                 queue("k" + std::to_string(i - 1) + ".out", "k" + std::to_string(i) + ".in");
     EXPECT_EQ(problems_of(text + queue("k" + std::to_string(kernels) + ".out", "sink.in")), "");
     EXPECT_EQ(carried_to("sink.in"), "8 kHz");

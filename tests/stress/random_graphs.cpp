@@ -111,7 +111,8 @@ Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, st
 
 bool passes(std::uint64_t seed)
 {
-    const Recipe recipe = seed % 16 == 0 ? fusable_recipe(seed / 16 % recipes_with_loops) : random_recipe(seed);
+    const Recipe recipe =
+        seed % 16 == 0 ? fusable_recipe(seed / 16 % recipes_with_loops) : random_recipe(seed);
     const Streams wanted = interpret(recipe);
     std::vector<std::pair<std::size_t, std::size_t>> trials;
     trials.reserve(worker_counts.size() + 1);

@@ -26,6 +26,7 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QTabWidget>
+#include <QUndoStack>
 
 namespace danbi::studio {
 namespace {

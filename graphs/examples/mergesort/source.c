@@ -76,13 +76,13 @@ static size_t pass_chunk(const source_kernel *k)
     return count;
 }
 
-// The upper half of SplitMix64's nth number.
-static uint64_t random_32_bits(uint64_t n)
+// Scrambles a key's number. This kernel is sequential, so it keeps to 32 bits, of which a vector holds eight.
+static uint32_t random_32_bits(uint32_t n)
 {
-    n *= 0x9e3779b97f4a7c15;
-    n = (n ^ n >> 30) * 0xbf58476d1ce4e5b9;
-    n = (n ^ n >> 27) * 0x94d049bb133111eb;
-    return n >> 32;
+    n *= 0x9e3779b9;
+    n = (n ^ n >> 16) * 0x85ebca6b;
+    n = (n ^ n >> 13) * 0xc2b2ae35;
+    return n ^ n >> 16;
 }
 
 // Random keys are sorted in batches that fit the feedback queue, so a long run needs no more memory.
@@ -102,10 +102,11 @@ static size_t make_chunk(const source_kernel *k, progress *p)
     if (!keys)
         return 0;
 
-    const uint64_t slice = (UINT64_C(1) << 32) / divide_up(k->params.count, batch_length(k));
-    const int64_t lowest = INT32_MIN + (int64_t)(made / batch_length(k) * slice);
+    const uint32_t slice = UINT32_MAX / divide_up(k->params.count, batch_length(k));
+    const uint32_t lowest = (uint32_t)INT32_MIN + made / batch_length(k) * slice;
+    uint32_t number = made;
     for (size_t i = 0; i < count; ++i)
-        keys[i] = (int32_t)(lowest + (int64_t)(random_32_bits(made + i) * slice >> 32));
+        keys[i] = (int32_t)(lowest + (uint32_t)((uint64_t)random_32_bits(number++) * slice >> 32));
     danbi_commit_push(k->keys);
     p->made += count;
     return count;

@@ -15,6 +15,7 @@ void add_loops_and_runners(Run &run, const Description &description)
         named[run.kernels[i]->name] = run.kernels[i].get();
     for (const LoopDescription &loop : description.loops) {
         std::vector<Kernel *> members;
+        members.reserve(loop.kernels.size());
         for (const std::string &name : loop.kernels)
             members.push_back(named[name]);
         if (members.size() > CompiledLoop::most_members || std::ranges::count(members, nullptr) > 0)

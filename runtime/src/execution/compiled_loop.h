@@ -33,7 +33,7 @@ public:
         const bool *is_tight = nullptr;
     };
 
-    CompiledLoop(const danbi_loop &code, std::vector<Kernel *> members);
+    CompiledLoop(const danbi_loop &code, std::vector<Kernel *> kernels);
 
     std::span<const danbi_loop_step> steps() const { return {code_.steps, code_.step_count}; }
     std::span<const danbi_loop_link> links() const { return {code_.links, code_.link_count}; }

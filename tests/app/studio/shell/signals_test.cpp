@@ -18,7 +18,8 @@ using testing::HasSubstr;
 
 std::string library_kernel(const std::string &name, const std::string &use, const std::string &params = {})
 {
-    return "[[kernel]]\nname = '" + name + "'\nuse = '" + use + "'\ntype = 'f32'\nparams = {" + params + "}\n";
+    return "[[kernel]]\nname = '" + name + "'\nuse = '" + use + "'\ntype = 'f32'\nparams = {" + params +
+           "}\n";
 }
 
 std::string wire(const std::string &from, const std::string &to)
