@@ -123,6 +123,35 @@ TEST_P(Padding, ChainsAndRegionsStillFuse)
         EXPECT_GT(outcome.queue(queue).fused_items, 0U) << queue;
 }
 
+// The source ends in the middle of a call, and leaves `threes` a partial firing.
+TEST_P(Padding, ItFollowsAKernelThatEndsItself)
+{
+    settings.tuning.fuse_below = 1e9;
+    settings.tuning.slice = runtime::second;
+    constexpr std::size_t length = 10'001;
+    const auto count = [](const Block *k, std::size_t n) {
+        const std::size_t made = std::min<std::size_t>(n, length - k->first);
+        std::iota(k->out[0], k->out[0] + made, static_cast<std::int64_t>(k->first));
+        return made < n ? danbi_done_after(k, made) : DANBI_OK;
+    };
+    const auto number = [](const Block *k, std::size_t n) {
+        std::iota(k->out[0], k->out[0] + n, static_cast<std::int64_t>(k->first));
+        return DANBI_OK;
+    };
+    const BlockKernel numbers{.inputs = {{3, 3}}, .outputs = {1}, .parallel = true, .fire = number};
+    const Items sums = sums_of_padded(sequence(length), 0, 7, 3, 3);
+    for (const auto &[threes, wanted] :
+         {std::pair{window_sum(3, 3), sums}, {numbers, sequence(sums.size())}}) {
+        graph = {};
+        items.clear();
+        graph.add("count", BlockKernel{.outputs = {1}, .fire = count}).copy("copy");
+        graph.add("threes", threes).padded(0, 7).collect("sink", items);
+        graph.chain({"count", "copy", "threes", "sink"});
+        EXPECT_GT(finish().queue("threes.in0").fused_items, 0U);
+        EXPECT_EQ(items, wanted);
+    }
+}
+
 TEST(PaddingLimits, MoreThanTheMemoryAllowsIsRefused)
 {
     TestGraph graph;

@@ -189,6 +189,7 @@ private:
             shown.pop = edge.pop;
             shown.peek = edge.peek;
             shown.pad_before = edge.pad_before;
+            shown.pad_after = edge.pad_after;
             input.overlap = edge.peek - edge.pop;
             if (input.pad_before > 0)
                 input.start_at(input.queue->start - input.pad_before);

@@ -50,6 +50,7 @@ void Netlist::read_rates(KernelId kernel)
         edge.peek = rate.peek;
         const bool is_settled = own.settlement.state == Settlement::State::settled;
         edge.pad_before = is_settled ? own.settlement.inputs[edge.input].pad_before : 0;
+        edge.pad_after = is_settled ? own.settlement.inputs[edge.input].pad_after : 0;
     }
     for (const QueueId queue : kernels[kernel].outputs)
         queues[queue].push = output_rate(own, queues[queue].output);

@@ -28,7 +28,7 @@ struct GraphShape {
         std::size_t item_size = 1;
         std::uint64_t capacity = 0; // This is the graph's own choice, or 0 if it leaves that to the runtime.
         bool feedback = false;
-        std::uint64_t pad_before = 0;
+        std::uint64_t pad_before = 0, pad_after = 0;
     };
 
     // Sets `components` and each kernel's `in_cycle`, once all queues are there.

@@ -4,6 +4,29 @@
 
 namespace danbi::runtime {
 
+namespace {
+
+using Successors = std::vector<std::optional<KernelId>>;
+
+// A sequential kernel may end in the middle of a batch. The later stages have then numbered firings that they
+// never make, and the items of a partial firing are in no ring. A kernel that goes on to read padding would
+// show both faults, so the chain ends at the last sequential kernel before it.
+void cut_before_padding(const GraphShape &graph, Successors &next)
+{
+    for (KernelId writer = 0; writer < next.size(); ++writer) {
+        if (graph.kernels[writer].parallel)
+            continue;
+        for (std::optional<KernelId> later = next[writer]; later && next[writer];) {
+            const GraphShape::Node &reader = graph.kernels[*later];
+            if (graph.queues[reader.inputs[0]].pad_after > 0)
+                next[writer].reset();
+            later = reader.parallel ? next[*later] : std::nullopt;
+        }
+    }
+}
+
+} // namespace
+
 std::vector<GroupShape> find_groups(const GraphShape &graph, const std::vector<int> &teams,
                                     const Tuning &tuning, bool plans,
                                     const std::function<bool(QueueId)> &affords_scratch)
@@ -16,18 +39,20 @@ std::vector<GroupShape> find_groups(const GraphShape &graph, const std::vector<i
         for (const RegionShape::Member &member : region.members)
             region_of[member.kernel] = &region;
 
-    std::vector<std::optional<KernelId>> next(count);
-    std::vector<bool> follows(count), is_grouped(count);
+    Successors next(count);
     for (QueueId queue = 0; queue < graph.queues.size(); ++queue) {
         const KernelId writer = graph.queues[queue].writer, reader = graph.queues[queue].reader;
         if (graph.can_be_bypassed(queue) && teams[writer] != 0 && teams[reader] != 0 &&
             region_of[writer] == region_of[reader] &&
             (!plans || (graph.kernels[writer].parallel && graph.kernels[reader].parallel)) &&
-            affords_scratch(queue)) {
+            affords_scratch(queue))
             next[writer] = reader;
-            follows[reader] = true;
-        }
     }
+    cut_before_padding(graph, next);
+    std::vector<bool> follows(count), is_grouped(count);
+    for (const std::optional<KernelId> &reader : next)
+        if (reader)
+            follows[*reader] = true;
 
     const auto add_chain = [&](GroupShape &group, std::optional<KernelId> kernel) {
         std::vector<KernelId> chain;
