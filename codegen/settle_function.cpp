@@ -56,6 +56,12 @@ void KernelWriter::settle()
             out_.append(limit_checks(function_, kernel_.name, function_.params[index].name));
         }
     }
+    for (const auto &[param, frequency] : kernel_.frequencies) {
+        const std::string &name = function_.params[param].name;
+        out_.append(announcement(frequency, fmt::format("parameter {} of {}", name, kernel_.name)));
+        out_.add("    danbi_limit_frequency(graph, \"{}\", k->params.{}, {});", name, name,
+                 expressions_.value(frequency));
+    }
     for (std::size_t i = 0; i < kernel_.inputs.size(); ++i)
         limit_and_pad(i);
     assign_rates(true);
@@ -150,6 +156,14 @@ void KernelWriter::describe(std::size_t output)
         else
             out_.add("    danbi_set_fact(graph, {}, {}, {});", output, c_property(property),
                      expressions_.value(value));
+    }
+    if (port.like && port.deals)
+        derive("danbi_deal", *port.like);
+    if (port.like && port.gathers) {
+        const std::string gathers = port_count(port.gathers, 0, "gathers", name);
+        out_.add("    if ({})", gathers);
+        out_.append("    ");
+        derive("danbi_gather", *port.like);
     }
 }
 

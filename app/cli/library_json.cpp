@@ -62,7 +62,8 @@ Json param_json(const graphs::PackParam &param)
                                    {"min", param.min},
                                    {"max", param.max},
                                    {"fixed", param.fixed},
-                                   {"follows", unless_blank(param.follows)}});
+                                   {"follows", unless_blank(param.follows)},
+                                   {"frequency", unless_blank(param.frequency)}});
     if (!param.choices.empty())
         json["choices"] = param.choices;
     return json;

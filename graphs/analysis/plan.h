@@ -88,6 +88,16 @@ struct PlanRates {
     std::optional<std::size_t> like; // the input that it agrees with, or that an output takes after
     std::vector<PlanFact> facts;     // what an output states, with its channels first
     bool described = false;
+
+    // Only a block kernel's output with `like` has these.
+    bool deals = false;
+    std::optional<Expression> gathers; // i64
+};
+
+// The frequency that a parameter stands for in cycles an item. It is 0 where the kernel has a sample rate.
+struct PlanFrequency {
+    std::size_t param = 0;
+    Expression value;
 };
 
 // Typed values, which replace facts in what a kernel sees of one input.
@@ -121,6 +131,7 @@ struct PlanKernel {
     // A kernel is settled in this order: the claims of the subgraphs' inputs around it, outermost first; its
     // inputs' agreement; the claims of its parameters; its parameters, rates and padding; its outputs.
     std::vector<PlanClaim> outer_claims, claims;
+    std::vector<PlanFrequency> frequencies;
     bool mismatch_warns = false;
     bool is_in_cycle = false;
 };

@@ -58,6 +58,7 @@ public:
         agree(agreements, false);
         apply(kernel_.claims);
         settle_params();
+        limit_frequencies();
         settle_counts();
         agree(agreements, true);
         for (std::size_t i = 0; i < kernel_.outputs.size(); ++i)
@@ -230,6 +231,22 @@ private:
         }
     }
 
+    void limit_frequencies()
+    {
+        for (const auto &[param, expression] : kernel_.frequencies) {
+            const std::string &name = function_.params[param].name;
+            const Site site{home_.kernel, find_name(home_.kernel->params, name), "params"};
+            std::string fault;
+            const Value value = compute(kernel_.params[param], fault).value;
+            const Value frequency = compute(expression, fault).value;
+            if (!value.is_number() || !frequency.is_number())
+                continue;
+            if (fault = streams::unit_fault(name, value.real(), frequency.real()); !fault.empty())
+                return report(*home_.scope,
+                              problem_at(site, Severity::error, fmt::format("'{}' {}", kernel_.name, fault)));
+        }
+    }
+
     void refuse_key(bool is_input, std::size_t index, std::string_view key, const std::string &fault)
     {
         const std::string &port = (is_input ? function_.inputs : function_.outputs)[index].name;
@@ -319,6 +336,15 @@ private:
             if (stated.property == Property::channels && function_.form == Form::block)
                 streams::reframe(stream, fact);
             stream[stated.property] = fact;
+        }
+        if (port.like) {
+            const Fact pop = fact_from(result_.inputs[*port.like].pop);
+            const Fact push = fact_from(result_.outputs[output].push);
+            if (port.deals)
+                streams::deal(seen_[*port.like], stream, pop, push);
+            const auto gathers = port_count(port.gathers, 0, false, output, "gathers");
+            if (port.gathers && gathers != 0)
+                streams::gather(seen_[*port.like], stream, gathers ? pop : Fact::late(), push);
         }
 
         TracedStream &traced = result_.outputs[output].traced;

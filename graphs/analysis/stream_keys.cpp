@@ -111,8 +111,8 @@ public:
     void check(const std::vector<PlanRates> &ports) const
     {
         for (const PlanRates &port : ports) {
-            for (const auto *count :
-                 {&port.pop, &port.peek, &port.push, &port.pad_before, &port.pad_after, &port.max_channels})
+            for (const auto *count : {&port.pop, &port.peek, &port.push, &port.pad_before, &port.pad_after,
+                                      &port.max_channels, &port.gathers})
                 if (*count)
                     check(**count);
             for (const PlanFact &fact : port.facts)
@@ -189,6 +189,16 @@ void add_library_params(Draft &draft, Bindings &params)
         }
         draft.add_param(declared[i].name, std::move(bounds[i]));
     }
+    for (std::size_t i = 0; i < declared.size(); ++i) {
+        if (declared[i].frequency.empty())
+            continue;
+        const Subject subject{draft.at("params"),
+                              fmt::format("parameter '{}' of '{}'", declared[i].name, draft.kernel.name),
+                              &draft};
+        const std::string text = fmt::format("sample_rate > 0 ? 0.0 : ({})", declared[i].frequency);
+        if (Bound bound = bind_arithmetic(draft.scope(), params, text, "f64", subject); !bound.type().empty())
+            draft.planned.frequencies.push_back({i, std::move(bound.expression)});
+    }
 }
 
 void bind_stream_keys(Draft &draft, const Port &port, const Bindings &params, bool is_input,
@@ -228,6 +238,15 @@ void bind_stream_keys(Draft &draft, const Port &port, const Bindings &params, bo
         scope.error(
             subject("described").site,
             fmt::format("'{}' is in the paper's style, so it cannot call danbi_describe", draft.kernel.name));
+    if (const PackPort *own = draft.library ? draft.library->find_port(port.name) : nullptr) {
+        planned.deals = belongs("deals", own->deals, false);
+        if (belongs("gathers", !own->gathers.is_none(), false))
+            planned.gathers = bind_count(scope, params, own->gathers, 0, subject("gathers")).expression;
+        if ((planned.deals || planned.gathers) && (port.like.empty() || draft.function.form != Form::block))
+            scope.error(subject("like").site,
+                        fmt::format("'{}.{}' deals or gathers, so it needs 'like' and 'push'",
+                                    draft.kernel.name, port.name));
+    }
     if (port.like.empty())
         return;
     // Each input of a group agrees with the group's first.
@@ -254,6 +273,8 @@ void tie_to_inputs(Draft &draft)
     ties.check(planned.outputs);
     for (const Expression &param : planned.params)
         ties.check(param);
+    for (const PlanFrequency &frequency : planned.frequencies)
+        ties.check(frequency.value);
     if (planned.firings)
         ties.check(*planned.firings);
 

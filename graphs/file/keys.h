@@ -88,12 +88,14 @@ inline constexpr std::tuple keys_of<Graph>{
 
 template <>
 inline constexpr std::tuple keys_of<PackPort> = std::tuple_cat(keys_of<Port>, std::tuple{
-    Key{"count", &PackPort::count}, Key{"optional", &PackPort::optional}});
+    Key{"count", &PackPort::count}, Key{"optional", &PackPort::optional}, Key{"deals", &PackPort::deals},
+    Key{"gathers", &PackPort::gathers}});
 
 template <>
 inline constexpr std::tuple keys_of<PackParam> = std::tuple_cat(keys_of<Param>, std::tuple{
     Key{"choices", &PackParam::choices}, Key{"min", &PackParam::min}, Key{"max", &PackParam::max},
-    Key{"fixed", &PackParam::fixed}, Key{"follows", &PackParam::follows}});
+    Key{"fixed", &PackParam::fixed}, Key{"follows", &PackParam::follows},
+    Key{"frequency", &PackParam::frequency}});
 
 template <>
 inline constexpr std::tuple keys_of<PackBuffer>{

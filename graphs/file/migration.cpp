@@ -5,10 +5,12 @@
 #include "graphs/file/pack_library.h"
 #include "graphs/file/toml_in.h"
 #include "graphs/model/lookup.h"
+#include "graphs/model/reference.h"
 
 #include <fmt/core.h>
 
 #include <functional>
+#include <set>
 
 namespace danbi::graphs {
 
@@ -78,6 +80,23 @@ void write_out_symbol_rate(Kernel &kernel)
         write_out("symbol_rate", 0.25)(kernel);
 }
 
+// A rate such as SciPy's 2, or 44.1 with frequencies in kilohertz, was only a unit, and must not describe the
+// stream. No sound has a rate below 1000. A reference is told apart once its value is known.
+void part_unit_from_rate(Kernel &kernel)
+{
+    constexpr int lowest_rate = 1000;
+    const Param *param = find_name(kernel.params, "sample_rate");
+    if (!param || sets(kernel, "nominal_rate"))
+        return;
+    const Value rate = param->value;
+    const auto reference = reference_in(rate);
+    if (reference || (rate.is_number() && rate.real() > 0 && rate.real() != 1 && rate.real() < lowest_rate))
+        renamed("sample_rate", "nominal_rate")(kernel);
+    if (reference)
+        write_out("sample_rate",
+                  fmt::format("$({0} < {1} ? 0 : {0})", rate.string().substr(1), lowest_rate))(kernel);
+}
+
 struct MigrationRule {
     std::string_view kernels; // with blanks between them
     KernelChange change;
@@ -120,10 +139,15 @@ const std::vector<MigrationRule> &migration_rules()
         {"dsp.agc", if_set("sample_rate", write_out("attack", 100))},
         {"dsp.agc", if_set("sample_rate", write_out("decay", 100))},
         {"dsp.squelch", if_set("sample_rate", write_out("time_constant", 100))},
-        {"dsp.fir dsp.iir", if_set("design", write_out("sample_rate", 1))},
+        {"dsp.fir dsp.iir dsp.dc_block dsp.deemphasis dsp.mixer dsp.fm_modulate dsp.fm_demodulate dsp.agc "
+         "dsp.squelch",
+         part_unit_from_rate},
+        {"dsp.fir dsp.iir", if_set("design", if_unset("nominal_rate", write_out("sample_rate", 1)))},
         {"dsp.dc_block dsp.mixer dsp.fm_modulate dsp.fm_demodulate dsp.agc dsp.squelch",
-         write_out("sample_rate", 1)},
-        {"dsp.deemphasis", write_out("sample_rate", "$(known(in.sample_rate) ? in.sample_rate : 48000)")},
+         if_unset("nominal_rate", write_out("sample_rate", 1))},
+        {"dsp.deemphasis",
+         if_unset("nominal_rate",
+                  write_out("sample_rate", "$(known(in.sample_rate) ? in.sample_rate : 48000)"))},
 
         // The flow and math packs.
         {"flow.sine", renamed("rate", "sample_rate")},
@@ -152,6 +176,40 @@ const std::vector<MigrationRule> &migration_rules()
 bool is_users_own(const std::shared_ptr<const Pack> &pack)
 {
     return pack && !pack->written["built_in"].boolean();
+}
+
+// Branches of one stream that a join interleaves may be the phases of a polyphase filter, and no channels.
+void flatten_joins_of_branches(Graph &graph)
+{
+    std::map<std::string_view, std::vector<PortRef>> feeds;
+    for (const Queue &queue : graph.queues)
+        feeds[queue.to.kernel].push_back(queue.from);
+    for (const GraphInput &input : graph.inputs)
+        for (const PortRef &to : input.to)
+            feeds[to.kernel].push_back({"", input.name});
+    std::map<std::string_view, PortRef> upstream;
+    for (const Kernel &kernel : graph.kernels)
+        if (const auto &own = feeds[kernel.name]; own.size() == 1 && kernel.use != "flow.split")
+            upstream.emplace(kernel.name, own.front());
+    // The count of steps ends a walk round a cycle. The shortcut keeps many joins on a long chain cheap.
+    const auto root_of = [&](PortRef port) {
+        std::vector<PortRef *> passed;
+        for (auto step = upstream.find(port.kernel);
+             step != upstream.end() && passed.size() <= upstream.size(); step = upstream.find(port.kernel))
+            port = *passed.emplace_back(&step->second);
+        for (PortRef *each : passed)
+            *each = port;
+        return port;
+    };
+    for (Kernel &kernel : graph.kernels) {
+        if (kernel.use != "flow.join" || std::ranges::count(kernel.unread, "params", &Entry::key) > 0)
+            continue;
+        std::set<PortRef> roots;
+        for (const PortRef &port : feeds[kernel.name])
+            roots.insert(root_of(port));
+        if (roots.size() == 1 && feeds[kernel.name].size() > 1)
+            write_out("flat", true)(kernel);
+    }
 }
 
 void set_present_format(Graph &graph)
@@ -205,6 +263,8 @@ void migrate(Graph &graph, const std::filesystem::path &folder)
             for (const MigrationRule *rule : found->second)
                 rule->change(kernel);
     }
+    if (const auto join = rules_by_use.find("flow.join"); join != rules_by_use.end() && !join->second.empty())
+        flatten_joins_of_branches(graph);
 }
 
 std::string migrated_manifest(std::string_view bytes)

@@ -15,6 +15,8 @@ inline constexpr std::string_view generic_type = "$type";
 struct PackPort : Port {
     Value count;           // if set, it stands for that many ports: NAME0, NAME1...
     bool optional = false; // it needs no queue
+    bool deals = false;    // the output is a part of the input that it is `like`
+    Value gathers;         // unless this number is 0, the output puts such parts together again
 
     bool operator==(const PackPort &) const = default;
 };
@@ -24,6 +26,7 @@ struct PackParam : Param {
     Value min, max;                   // of a number, or of each item of an array
     bool fixed = false;               // compiled in, so the graph writes it out. Filled in: see value_type
     std::string follows;              // arithmetic without "$( )", whose result it takes unless it is set
+    std::string frequency;            // such arithmetic, for the frequency that it stands for
 
     bool names_a_type() const { return type == "type"; }
     std::string value_type() const; // "string" for a type or an expression, which are always fixed

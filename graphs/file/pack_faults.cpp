@@ -128,6 +128,8 @@ private:
         else if (!param.follows.empty() && !param.value.is_none() && !param.value.is_integer() &&
                  !(param.value.is_real() && param.type == "f64"))
             report(param, "value", fmt::format("parameter '{}' needs a value of its type", param.name));
+        if (!param.frequency.empty() && (param.fixed || param.type != "f64"))
+            report(param, "frequency", "only an f64 that is not fixed has 'frequency'");
         if (param.follows.starts_with('$'))
             report(param, "follows", "'follows' is arithmetic already, so write it without \"$( )\"");
         if (param.fixed && param.value.is_none())

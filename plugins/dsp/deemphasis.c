@@ -14,9 +14,6 @@ danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
     const double items = k->params.time_constant * RATE_OF(k);
     if (!(items > 0 && isfinite(items)))
         return danbi_fail(k, "time_constant must be above 0");
-    if (check_unit(k->danbi_self, k->params.sample_rate, "the corner frequency of time_constant",
-                   1 / (2 * M_PI * items)) != DANBI_OK)
-        return DANBI_FAILED;
     const double pole = exp(-1 / items);
     const double sum = -expm1(-1 / items);                                   // b0 + b1
     const double squares = (1 + pole * pole) / (1 + pow(M_PI_2 * items, 2)); // b0^2 + b1^2

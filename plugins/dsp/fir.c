@@ -36,8 +36,6 @@ DSP_SETUP danbi_status make_taps(const dsp_fir_kernel *k, double *taps)
 
     if (design_is(&design, "none"))
         return danbi_fail(k, "there are no taps: set taps, or choose a design");
-    if (check_unit(k->danbi_self, k->params.sample_rate, name, highest) != DANBI_OK)
-        return DANBI_FAILED;
     if (highest > RATE_OF(k) / 2)
         return danbi_fail(k, "%s is %g, above half of the sample_rate %g", name, highest, RATE_OF(k));
     if (is_band && design.upper_cutoff <= design.cutoff)

@@ -54,11 +54,6 @@ DSP_INLINE vector turns(const item *in, const item *next)
     return angles(next_im * re - next_re * im, next_re * re + next_im * im);
 }
 
-danbi_status dsp_fm_demodulate_init(dsp_fm_demodulate_kernel *k)
-{
-    return CHECK_UNIT(k, deviation);
-}
-
 danbi_status dsp_fm_demodulate_fire(const dsp_fm_demodulate_kernel *k, size_t n)
 {
     const double full_scale = k->params.deviation > 0 ? 2 * M_PI * k->params.deviation / RATE_OF(k) : 1;

@@ -7,8 +7,6 @@
 
 danbi_status dsp_fm_modulate_init(dsp_fm_modulate_kernel *k)
 {
-    if (CHECK_UNIT(k, deviation) != DANBI_OK)
-        return DANBI_FAILED;
     k->state = calloc(k->params.channels, sizeof(double));
     return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
 }

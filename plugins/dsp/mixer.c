@@ -29,8 +29,6 @@ danbi_status dsp_mixer_init(dsp_mixer_kernel *k)
     const size_t channels = k->params.channels;
     if (!isfinite(turns))
         return danbi_fail(k, "frequency must be finite");
-    if (CHECK_UNIT(k, frequency) != DANBI_OK)
-        return DANBI_FAILED;
     oscillator *self = k->state = calloc(1, sizeof *self + (BLOCK * channels + VECTOR_ITEMS) * sizeof(item));
     if (!self)
         return danbi_fail(k, "out of memory");

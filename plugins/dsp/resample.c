@@ -46,13 +46,11 @@ static danbi_status choose_ratio(const dsp_resample_kernel *k, rate_change *chan
         return danbi_fail(k, "set either to_rate, or interpolation and decimation");
     } else if (k->params.taps_count > 0) {
         return danbi_fail(k, "taps need interpolation and decimation, in place of to_rate");
-    } else if (CHECK_UNIT(k, to_rate) != DANBI_OK) {
-        return DANBI_FAILED;
-    } else if (!(to / RATE_OF(k) <= LARGEST_RATIO && RATE_OF(k) / to <= LARGEST_RATIO)) {
+    } else if (!(to / SAMPLE_RATE_OF(k) <= LARGEST_RATIO && SAMPLE_RATE_OF(k) / to <= LARGEST_RATIO)) {
         return danbi_fail(k, "to_rate is %g, more than a factor of a million from the sample_rate %g", to,
-                          RATE_OF(k));
+                          SAMPLE_RATE_OF(k));
     } else {
-        set_ratio(change, to, RATE_OF(k));
+        set_ratio(change, to, SAMPLE_RATE_OF(k));
     }
     return DANBI_OK;
 }

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 from harness import queue, random_items, use
+from scipy import signal
 
 RATE, FRAMES = 44_100, 1200
 READ = use("read", "io.read_audio", "f32", path="in.wav")
@@ -112,12 +113,85 @@ def test_join_undoes_split(danbi, channels, params, part_channels, part_rate):
     assert (part.channels, part.samplerate) == (part_channels, part_rate)
 
 
+def split_and_joined(name, source, params, between):
+    """`between` takes a name and an output, and gives the text and the output of what a part passes."""
+    text = use(f"s{name}", "flow.split", "f32", **params) + use(f"j{name}", "flow.join", "f32", **params)
+    text += queue(source, f"s{name}.in")
+    for i in range(len(params.get("weights", [1, 1]))):
+        more, end = between(f"{name}_{i}", f"s{name}.out{i}")
+        text += more + queue(end, f"j{name}.in{i}")
+    return text, f"j{name}.out"
+
+
+def unchanged(name, source):
+    return use(f"m{name}", "math.scale", "f32", gain=1) + queue(source, f"m{name}.in"), f"m{name}.out"
+
+
+def dealt_again(name, source):
+    return split_and_joined(name, source, {"weights": [2, 1]}, unchanged)
+
+
+@pytest.mark.parametrize("channels", [1, 2, 4])
+def test_join_gives_back_what_split_dealt_out_in_time(danbi, channels):
+    x = save_sound(danbi, channels)
+    weights = [[1, 1, 1, 1], [1, 1, 1], [3, 1], [2, 2], [4, 4]]
+    cases = [({"weights": each}, unchanged) for each in weights]
+    cases += [({"block": 5}, unchanged), ({"block": 2}, unchanged), ({"weights": [2, 2]}, dealt_again)]
+    text = use("read", "io.read_audio", "f32", path="-")
+    for number, (params, between) in enumerate(cases):
+        more, end = split_and_joined(number, "read.out", params, between)
+        text += more + written(number, end)
+    result = run(danbi, text, stdin=(danbi.folder / "in.wav").read_bytes())
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    for number, (params, _) in enumerate(cases):
+        check_sound(danbi, number, x, RATE, str(params))
+
+
+def test_format_1_takes_a_low_rate_as_a_unit(danbi):
+    x = save_sound(danbi, 2)
+    text = "[params]\nunit = 2\ntrue_rate = 44100\n" + READ + use("noise", "flow.noise", "f32", count=100)
+    cases = [(2, 0.5), ("$unit", 0.5), (RATE, RATE / 4), ("$true_rate", RATE / 4)]
+    for number, (rate, cutoff) in enumerate(cases):
+        for source in ("read", "noise"):
+            name = f"{source}{number}"
+            text += use(name, "dsp.iir", "f32", design="lowpass", cutoff=cutoff, sample_rate=rate)
+            text += queue(f"{source}.out", f"{name}.in") + written(name, f"{name}.out")
+    result = run(danbi, text, 1)
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    for number, rate in enumerate([48_000, 48_000, RATE, RATE]):
+        check_sound(danbi, f"read{number}", signal.lfilter(*signal.butter(4, 0.5), x, axis=0), RATE)
+        assert soundfile.info(danbi.folder / f"noise{number}.wav").samplerate == rate
+
+
+def test_format_1_joins_branches_of_one_stream_as_phases(danbi):
+    x = save_sound(danbi, 1)
+    branch, end = unchanged("branch", "read.out")
+    text = READ + branch + use("join", "flow.join", "f32") + queue("read.out", "join.in0")
+    result = run(danbi, text + queue(end, "join.in1") + written("out", "join.out"), 1)
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    check_sound(danbi, "out", x.repeat(2), 2 * RATE)
+
+
+def test_hertz_without_a_rate_are_refused_by_the_check_or_else_at_the_header(danbi):
+    np.save(danbi.folder / "in.npy", np.zeros(100, "f4"))
+    text = use("low", "dsp.fir", "f32", design="lowpass", cutoff=2000) + queue("read.out", "low.in")
+    text += written("out", "low.out")
+    message = "'low' needs a sample rate: cutoff is 2000, but the input's sample rate is unknown"
+    for source, status in [
+        (use("read", "flow.noise", "f32", count=100), 2),
+        (use("read", "io.read_npy", "f32", path="in.npy"), 0),
+    ]:
+        result = run(danbi, source + text)
+        assert result.returncode == 2 and message in result.stderr, result.stderr
+        assert danbi.execute([danbi.program, "check", "graph.danbi"]).returncode == status
+
+
 def test_format_1_makes_stereo_of_mono_and_keeps_the_rate(danbi):
     x = save_sound(danbi, 1)
     text = READ + use("soft", "dsp.deemphasis", "f32") + queue("read.out", "soft.in")
     for name in ("repeat", "pad"):
         text += use(name, f"flow.{name}", "f32") + queue("read.out", f"{name}.in")
-        text += use(f"to_{name}", "io.write_audio", path=f"{name}.wav", encoding="float", channels=2)
+        text += use(f"to_{name}", "io.write_audio", "f32", path=f"{name}.wav", encoding="float", channels=2)
         text += queue(f"{name}.out", f"to_{name}.in")
     result = run(danbi, text + written("soft", "soft.out"), 1)
     assert result.returncode == 0 and "warning" not in result.stderr, result.stderr

@@ -49,6 +49,9 @@ typedef struct danbi_combined {
 void danbi_agree(danbi_graph *graph, const danbi_combined *inputs, size_t count, bool only_warns);
 void danbi_limit_channels(danbi_graph *graph, size_t input, const char *port, size_t most, bool only_warns);
 
+// Refuses a parameter that stands for this frequency in cycles an item, if that is above 0.5.
+void danbi_limit_frequency(danbi_graph *graph, const char *param, double value, double frequency);
+
 // ---- Outputs ----
 
 // Describes an output that has no `like`, unless an earlier call has found out something about it.
@@ -60,6 +63,11 @@ void danbi_take_after(danbi_graph *graph, size_t output, size_t input, size_t po
 // Both take 0 for unknown. danbi_reframe sets the channels, and keeps the items a second.
 void danbi_set_fact(danbi_graph *graph, size_t output, danbi_property property, double value);
 void danbi_reframe(danbi_graph *graph, size_t output, size_t channels);
+
+// The first notes that the output is a part of the input. The second gives the output the description that
+// the input was dealt from, if these rates undo that.
+void danbi_deal(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push);
+void danbi_gather(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push);
 
 #ifdef __cplusplus
 }

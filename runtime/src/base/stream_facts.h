@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <string>
+#include <vector>
 
 namespace danbi::streams {
 
@@ -42,25 +43,36 @@ struct Fact {
     bool operator==(const Fact &) const = default;
 };
 
+using Facts = std::array<Fact, properties.size()>;
+
+// A stream got `push` of every `pop` items of a whole. Its facts alone cannot tell whether that parted
+// channels or dealt them out in time, so the kernel that gathers the parts needs this record.
+struct Deal {
+    Fact pop, push;
+    Facts whole, part;
+};
+
 struct Stream {
-    std::array<Fact, properties.size()> facts;
+    Facts facts;
+    std::vector<Deal> deals{}; // The latest is last. They are no part of the description that anyone sees.
 
     static Stream late() { return {{Fact::late(), Fact::late(), Fact::late(), Fact::late(), Fact::late()}}; }
 
     Fact &operator[](Property property) { return facts[static_cast<std::size_t>(property)]; }
     const Fact &operator[](Property property) const { return facts[static_cast<std::size_t>(property)]; }
-    bool is_unknown() const { return *this == Stream{}; }
-    bool operator==(const Stream &) const = default;
+    bool is_unknown() const { return facts == Facts{}; }
+    bool operator==(const Stream &other) const { return facts == other.facts; }
 };
 
 // `Signal` is danbi_signal.
 template <typename Signal>
-Stream stream_of(const Signal &signal)
+Stream stream_of(const Signal &signal, const std::vector<Deal> &deals = {})
 {
     const auto count = [](std::size_t number) { return Fact::of(static_cast<double>(number)); };
     return {{Fact::of(signal.sample_rate), count(signal.channels),
              signal.has_centre ? Fact{Fact::State::known, signal.centre_frequency} : Fact{},
-             count(signal.width), count(signal.height)}};
+             count(signal.width), count(signal.height)},
+            deals};
 }
 
 template <typename Signal>

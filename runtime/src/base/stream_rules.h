@@ -51,8 +51,14 @@ inline Stream carried(Stream stream, Fact pop, Fact push)
     if (pop.is_known() && pop == push)
         return stream;
     const Fact rate = scaled(items_per_second(stream), push, pop);
-    for (Fact &fact : stream.facts)
+    const auto forget = [&](Fact &fact) {
         fact = !fact.is_unknown() && (pop.is_late() || push.is_late()) ? Fact::late() : Fact{};
+    };
+    for (Fact &fact : stream.facts)
+        forget(fact);
+    for (Deal &deal : stream.deals)
+        for (const Property size : {Property::width, Property::height})
+            forget(deal.whole[static_cast<std::size_t>(size)]);
     stream[Property::sample_rate] = rate;
     return stream;
 }
@@ -81,6 +87,59 @@ inline Stream regrouped(const Stream &input, Fact pop, Fact push)
         output[Property::channels] = scaled(channels, push, pop);
     }
     return output;
+}
+
+inline void deal(const Stream &whole, Stream &part, Fact pop, Fact push)
+{
+    part.deals = whole.deals;
+    part.deals.push_back({pop, push, whole.facts, part.facts});
+}
+
+// Gives the output what the part was dealt from, if the kernel undoes that deal and the part has kept its
+// frames. The items a second stay, so the parts may have been resampled.
+inline void gather(const Stream &part, Stream &output, Fact pop, Fact push)
+{
+    if (part.deals.empty())
+        return;
+    const Deal &last = part.deals.back();
+    const Stream whole{last.whole}, as_dealt{last.part};
+    const Fact channels = whole[Property::channels];
+    // Channels that were typed on the parts of raw items tell more than the whole did.
+    const auto size_of = [&](const Stream &stream) {
+        return channels.is_unknown() ? stream[Property::channels] : frame_size(stream);
+    };
+    bool is_late = false;
+    const auto may_equal = [&](Fact a, Fact b) {
+        is_late = is_late || a.is_late() || b.is_late();
+        return a == b || a.is_late() || b.is_late();
+    };
+    if (!may_equal(pop, last.push) || !may_equal(push, last.pop) ||
+        !may_equal(size_of(part), size_of(as_dealt)))
+        return;
+    output.deals.assign(part.deals.begin(), part.deals.end() - 1);
+    reframe(output, is_late ? Fact::late() : channels);
+
+    Fact &rate = output[Property::sample_rate];
+    const Fact old_rate = whole[Property::sample_rate];
+    if (differ(rate, old_rate))
+        return;
+    if (rate.is_known() && old_rate.is_known())
+        rate = old_rate; // This takes back the rounding of the parts' rates.
+    is_late = is_late || (rate.is_late() && !old_rate.is_unknown());
+    for (const Property size : {Property::width, Property::height})
+        if (!whole[size].is_unknown() && may_equal(part[size], as_dealt[size]))
+            output[size] = is_late ? Fact::late() : whole[size];
+}
+
+// Gives the fault of a parameter that stands for this frequency where no sample rate is known, if it has one.
+inline std::string unit_fault(std::string_view param, double value, double frequency)
+{
+    if (!(std::abs(frequency) > 0.5))
+        return {};
+    return "needs a sample rate: " + std::string(param) + " is " + number_text(value) +
+           (value == frequency ? "" : ", which means a frequency of " + number_text(frequency, 6)) +
+           ", but the input's sample rate is unknown, so frequencies are in cycles per item and at most 0.5; "
+           "set sample_rate here or on the source";
 }
 
 // Gives the fault of an expression that reads an unknown fact. It follows the name of what is being computed.
@@ -245,7 +304,14 @@ inline std::optional<Mismatch> agree(std::span<Combined> inputs)
     const auto source = [&](const Combined &input, Property property) -> const Stream & {
         return inputs[informed.at(input.pop.value)[static_cast<std::size_t>(property)]].stream;
     };
+    std::map<double, const Stream *> dealt;
+    for (const Combined &input : inputs)
+        if (!input.stream.deals.empty())
+            dealt.try_emplace(input.pop.value, &input.stream);
     for (Combined &input : inputs) {
+        if (const auto found = dealt.find(input.pop.value);
+            found != dealt.end() && input.stream.deals.empty())
+            input.stream.deals = found->second->deals;
         if (input.stream[Property::channels].is_unknown())
             reframe(input.stream, source(input, Property::channels)[Property::channels]);
         for (const Property property : {Property::centre_frequency, Property::width, Property::height})

@@ -13,7 +13,8 @@ namespace {
 Settlement blank_settlement(const KernelDescription &kernel)
 {
     return {.inputs = std::vector<Settlement::Input>(kernel.spec.function->input_count),
-            .outputs = std::vector<danbi_signal>(kernel.spec.function->output_count)};
+            .outputs = std::vector<danbi_signal>(kernel.spec.function->output_count),
+            .output_deals = std::vector<std::vector<streams::Deal>>(kernel.spec.function->output_count)};
 }
 
 } // namespace
@@ -132,9 +133,14 @@ Settlement SignalFlow::work_out(KernelId kernel, void *fields) const
     const KernelDescription &own = description_.kernels[kernel];
     Settlement settlement = blank_settlement(own);
     settlement.state = Settlement::State::settled;
-    for (const QueueId queue : shape_.kernels[kernel].inputs)
-        if (streams_[queue].state == Stream::State::described)
-            settlement.inputs[shape_.queues[queue].input].signal = streams_[queue].signal;
+    for (const QueueId queue : shape_.kernels[kernel].inputs) {
+        if (streams_[queue].state != Stream::State::described)
+            continue;
+        const auto &ends = shape_.queues[queue];
+        settlement.inputs[ends.input].signal = streams_[queue].signal;
+        settlement.inputs[ends.input].deals =
+            description_.kernels[ends.writer].settlement.output_deals[ends.output];
+    }
     if (own.settle)
         own.settle(fields, settlement);
     for (std::size_t output = 0; output < settlement.outputs.size() && !settlement.fault; ++output)

@@ -1,6 +1,8 @@
 // What is worked out for a kernel once its inputs are described, and how its outputs come to be described.
 #pragma once
 
+#include "base/stream_facts.h"
+
 #include <danbi/description.h>
 
 #include <atomic>
@@ -18,12 +20,14 @@ struct Settlement {
 
     struct Input {
         danbi_signal signal{};
+        std::vector<streams::Deal> deals;
         std::uint64_t pad_before = 0, pad_after = 0;
     };
 
     State state = State::waiting;
     std::vector<Input> inputs;
     std::vector<danbi_signal> outputs;
+    std::vector<std::vector<streams::Deal>> output_deals;
     bool takes_after_input = false; // An output is `like` an input, and none states a sample rate of its own.
     std::optional<std::uint64_t> firings;
     std::vector<std::string> warnings;

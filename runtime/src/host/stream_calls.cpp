@@ -13,7 +13,7 @@ namespace rules = danbi::streams;
 
 rules::Stream stream_at(danbi_graph *graph, size_t input)
 {
-    return rules::stream_of(*danbi_input_signal(graph, input));
+    return rules::stream_of(*danbi_input_signal(graph, input), graph->settlement->inputs[input].deals);
 }
 
 rules::Fact fact_of_count(size_t count)
@@ -40,9 +40,10 @@ template <typename Change>
 void change_output(danbi_graph *graph, size_t output, Change change)
 {
     danbi_signal &signal = *danbi_output_signal(graph, output);
-    rules::Stream stream = rules::stream_of(signal);
+    rules::Stream stream = rules::stream_of(signal, graph->settlement->output_deals[output]);
     change(stream);
     rules::store(stream, signal);
+    graph->settlement->output_deals[output] = std::move(stream.deals);
 }
 
 } // namespace
@@ -99,14 +100,22 @@ void danbi_agree(danbi_graph *graph, const danbi_combined *inputs, size_t count,
     for (const danbi_combined &each : std::span(inputs, count))
         combined.push_back({each.port, stream_at(graph, each.input), fact_of_count(each.pop)});
     tell_mismatch(graph, rules::agree(combined), only_warns);
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
         rules::store(combined[i].stream, *danbi_input_signal(graph, inputs[i].input));
+        graph->settlement->inputs[inputs[i].input].deals = combined[i].stream.deals;
+    }
 }
 
 void danbi_limit_channels(danbi_graph *graph, size_t input, const char *port, size_t most, bool only_warns)
 {
     tell_mismatch(graph, rules::too_many_channels(stream_at(graph, input), port, static_cast<double>(most)),
                   only_warns);
+}
+
+void danbi_limit_frequency(danbi_graph *graph, const char *param, double value, double frequency)
+{
+    if (const std::string fault = rules::unit_fault(param, value, frequency); !fault.empty())
+        danbi_refuse(graph, "%s", fault.c_str());
 }
 
 void danbi_carry(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push)
@@ -119,8 +128,9 @@ void danbi_carry(danbi_graph *graph, size_t output, size_t input, size_t pop, si
 
 void danbi_take_after(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push)
 {
-    rules::store(rules::regrouped(stream_at(graph, input), fact_of_count(pop), fact_of_count(push)),
-                 *danbi_output_signal(graph, output));
+    change_output(graph, output, [&](rules::Stream &stream) {
+        stream = rules::regrouped(stream_at(graph, input), fact_of_count(pop), fact_of_count(push));
+    });
     graph->settlement->takes_after_input = true;
 }
 
@@ -138,6 +148,20 @@ void danbi_reframe(danbi_graph *graph, size_t output, size_t channels)
 {
     change_output(graph, output,
                   [&](rules::Stream &stream) { rules::reframe(stream, fact_of_count(channels)); });
+}
+
+void danbi_deal(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push)
+{
+    change_output(graph, output, [&](rules::Stream &stream) {
+        rules::deal(stream_at(graph, input), stream, fact_of_count(pop), fact_of_count(push));
+    });
+}
+
+void danbi_gather(danbi_graph *graph, size_t output, size_t input, size_t pop, size_t push)
+{
+    change_output(graph, output, [&](rules::Stream &stream) {
+        rules::gather(stream_at(graph, input), stream, fact_of_count(pop), fact_of_count(push));
+    });
 }
 
 } // extern "C"
