@@ -233,6 +233,41 @@ TEST_P(Settling, DescriptionsCrossRanks)
     EXPECT_EQ(outcome.queue("mix.in0").channels, 2U);
 }
 
+// The source is still in its firing when its readers settle, so the delayed one cannot be widened at once.
+TEST(SettlingOnRanks, AQueueGrowsThoughItsWriterWasBusy)
+{
+    constexpr std::int64_t dropped = 50'000, delay = 100;
+    std::atomic<bool> has_settled{false};
+    const auto count = [&](const Block *k, std::size_t n) {
+        const danbi_signal signal{.channels = 1};
+        const danbi_status status = k->first == 0 ? danbi_describe(k, out[0], &signal) : DANBI_OK;
+        has_settled.wait(false);
+        std::iota(k->out[0], k->out[0] + n, static_cast<std::int64_t>(k->first));
+        return status;
+    };
+    const auto drop = [](const Dynamic *k) {
+        const std::optional<std::int64_t> value = pop(k->in[0]);
+        return value && (*value < dropped || push(k->out[0], *value)) ? DANBI_OK : DANBI_DONE;
+    };
+    const auto note_settled = [&](Dynamic *) {
+        has_settled.store(true);
+        has_settled.notify_all();
+        return DANBI_OK;
+    };
+    TestGraph graph;
+    Items items;
+    graph.add("count", BlockKernel{.outputs = {1}, .firings = dropped + delay, .fire = count}).describing();
+    graph.add("drop", DynamicKernel{.fire = drop, .init = note_settled});
+    graph.add("add", adder()).padded(delay, 0).collect("sink", items);
+    graph.chain({"count", "drop", "add.in1"}).chain({"count", "add", "sink"});
+    runtime::Settings settings = with_workers(2);
+    settings.tuning.batch_bytes = 256;
+    settings.tuning.transfer_bytes = 4096;
+    const Outcome outcome = graph.run_on_ranks(settings, {{0}, {0}, {1}, {1}}, 2);
+    EXPECT_GT(std::ranges::count(outcome.events, Event::Kind::grew, &Event::kind), 0);
+    EXPECT_EQ(items, sequence(delay, dropped));
+}
+
 TEST_P(Settling, ACycleLearnsFromWhatEntersItAndIsCheckedOnceClosed)
 {
     send_header();

@@ -27,6 +27,15 @@ Wait wait_for(const RankReport::KernelWait &wait, Queue &queue)
             .position = wait.position};
 }
 
+// Requests travel only to the writer, whose own rank may have noted a larger one while it settled the reader.
+bool is_in_transit(const Queue &queue, const std::vector<RankReport> &reports)
+{
+    RankReport::QueueView at_writer = reports[rank_of(*queue.writer)].queues[queue.index];
+    const RankReport::QueueView &at_reader = reports[rank_of(*queue.reader)].queues[queue.index];
+    at_writer.request = std::min(at_writer.request, at_reader.request);
+    return at_writer != at_reader;
+}
+
 KernelStates states_in(Run &graph, const std::vector<RankReport> &reports)
 {
     KernelStates states(graph.kernels.size());
@@ -37,8 +46,7 @@ KernelStates states_in(Run &graph, const std::vector<RankReport> &reports)
             Queue &queue = graph.queues[wait.queue];
             KernelState &state = states[wait.kernel];
             state.waits.push_back(wait_for(wait, queue));
-            state.runnable = state.runnable || reports[rank_of(*queue.writer)].queues[queue.index] !=
-                                                   reports[rank_of(*queue.reader)].queues[queue.index];
+            state.runnable = state.runnable || is_in_transit(queue, reports);
         }
     }
     return states;
