@@ -26,18 +26,16 @@ QPointF direction_of(int key)
                    (key == Qt::Key_Down) - (key == Qt::Key_Up));
 }
 
-// Commands for different selections may share a key.
-std::optional<CanvasCommand> command_for(const QKeyEvent &event, const Canvas &canvas)
+std::optional<CanvasCommand> command_for(const QKeyEvent &event)
 {
     // Shift may be what it takes to type a sign such as + or / at all.
     const bool is_sign = event.key() < Qt::Key_A && event.key() > Qt::Key_Space;
     const auto ignored = is_sign ? Qt::KeypadModifier | Qt::ShiftModifier : Qt::KeypadModifier;
     const QKeySequence pressed(QKeyCombination(event.modifiers() & ~ignored, Qt::Key(event.key())));
-    std::optional<CanvasCommand> found;
     for (const CanvasCommandInfo &info : canvas_commands())
-        if (info.keys.contains(pressed) && (!found || canvas.can(info.command)))
-            found = info.command;
-    return found;
+        if (info.keys.contains(pressed))
+            return info.command;
+    return std::nullopt;
 }
 
 } // namespace
@@ -140,7 +138,7 @@ bool Canvas::eventFilter(QObject *, QEvent *event)
 bool Canvas::handle_key(const QKeyEvent &event)
 {
     const QPointF direction = direction_of(event.key());
-    if (const auto command = command_for(event, *this)) {
+    if (const auto command = command_for(event)) {
         perform(*command);
     } else if (event.key() == Qt::Key_Escape) {
         if (!pointer_->cancel_gesture())

@@ -30,7 +30,7 @@ std::span<const CanvasCommandInfo> canvas_commands()
         {link_ticket, graph, tr("Link &Ticket…"), keys("T")},
         {next_queue, graph, tr("Select Next &Queue or Link"), keys("Q")},
         {toggle_parallel, graph, tr("Runs in &Parallel"), keys("P"), true},
-        {toggle_feedback, graph, tr("Feed&back Queue"), keys("B")},
+        {toggle_feedback, graph, tr("Feed&back Queue"), keys("Shift+B")},
         {toggle_disabled, graph, tr("&Disabled"), keys("D")},
         {toggle_bypass, graph, tr("B&ypassed"), keys("B")},
         {open, graph, tr("Op&en"), keys("Return; Enter"), true},

@@ -46,7 +46,9 @@ OutputBuffer::Piece OutputBuffer::take()
 QString printable(const QString &text, qsizetype &column, QChar stand_in)
 {
     QString result;
-    for (const QChar c : QString(text).remove('\r')) {
+    for (const QChar c : text) {
+        if (c == '\r')
+            continue;
         if (c != '\n' && column >= OutputBuffer::longest_line && !c.isLowSurrogate()) {
             result += '\n';
             column = 0;

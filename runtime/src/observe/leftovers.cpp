@@ -4,7 +4,6 @@
 #include "execution/kernel.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace danbi::runtime {
 
@@ -38,8 +37,8 @@ public:
         const std::vector<std::size_t> order = upstream_first(strong_components(edges));
         for (const std::size_t kernel : order)
             pass_on(*run.kernels[kernel]);
-        for (const std::size_t kernel : std::views::reverse(order))
-            is_wanted_[kernel] = is_wanted(*run.kernels[kernel]);
+        for (auto kernel = order.rbegin(); kernel != order.rend(); ++kernel)
+            is_wanted_[*kernel] = is_wanted(*run.kernels[*kernel]);
     }
 
     void warn() const

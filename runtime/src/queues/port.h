@@ -87,7 +87,8 @@ protected:
     bool is_last(const Reservation &reservation) const;
     virtual void publish(std::uint64_t frontier, Waker &wakes) = 0;
 
-    std::uint64_t reserved_ = 0;
+    // Every reservation writes these, so they share one cache line.
+    alignas(cache_line) std::uint64_t reserved_ = 0;
     IntrusiveList<Reservation> open_;
 
 private:

@@ -160,7 +160,7 @@ TEST_F(Mouse, SelectsAndDeletesATicketLink)
 TEST_F(Mouse, ABadgeOffersTheFix)
 {
     drag(at("work.rest"), at("work.side"));
-    key(Qt::Key_B);
+    key(Qt::Key_B, Qt::ShiftModifier);
     ASSERT_FALSE(queue_into("work.side").feedback);
     click(in_view(drawing().edge(queue_into("work.side").id)->badge_point()));
     choose("feedback");

@@ -60,6 +60,11 @@ TEST_F(Running, AGraphDrawnByMouseWithFeedbackAndATicketRunsLive)
     click_canvas(point_of(canvas(), queue_into("mix.again").id));
     fill("Initial items", "0, 0, 0, 0");
 
+    // A compiled cycle outruns the source's stub, so it takes a slow sink to fill the queues.
+    folder.write("sink.c",
+                 "#include \"sink.gen.h\"\n"
+                 "danbi_status sink_fire(const sink_kernel *k, size_t n)\n"
+                 "{ (void)k; for (volatile size_t i = 0; i < 200 * n; ++i) {} return DANBI_OK; }\n");
     expect_file_dialog(folder / "drawn");
     run_until_it_is_live();
     EXPECT_THAT(window.windowTitle(), Says("drawn.danbi"));
