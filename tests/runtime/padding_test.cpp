@@ -128,7 +128,8 @@ TEST_P(Padding, ItFollowsAKernelThatEndsItself)
 {
     settings.tuning.fuse_below = 1e9;
     settings.tuning.slice = runtime::second;
-    constexpr std::size_t length = 10'001;
+    settings.tuning.batch_bytes = 1024;
+    constexpr std::size_t length = 100'001;
     const auto count = [](const Block *k, std::size_t n) {
         const std::size_t made = std::min<std::size_t>(n, length - k->first);
         std::iota(k->out[0], k->out[0] + made, static_cast<std::int64_t>(k->first));
@@ -146,7 +147,7 @@ TEST_P(Padding, ItFollowsAKernelThatEndsItself)
         items.clear();
         graph.add("count", BlockKernel{.outputs = {1}, .fire = count}).copy("copy");
         graph.add("threes", threes).padded(0, 7).collect("sink", items);
-        graph.chain({"count", "copy", "threes", "sink"});
+        graph.chain({"count", "copy", "threes", "sink"}, 1024);
         EXPECT_GT(finish().queue("threes.in0").fused_items, 0U);
         EXPECT_EQ(items, wanted);
     }
