@@ -43,6 +43,7 @@ danbi_add_benchmark_program(danbi_bench
     scaling.cpp
     sweeps.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
+target_include_directories(danbi_bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_link_libraries(danbi_bench PRIVATE danbi_advice danbi_history danbi_test_support fmt::fmt)
 add_dependencies(danbi_bench danbi plain_driver)
 
