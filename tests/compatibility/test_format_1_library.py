@@ -88,7 +88,9 @@ def write_graph(danbi):
     types = {name: source[1] for name, source in SOURCES.items()} | {name: CASES[name][2] for name in CASES}
     for name, (sources, kernel, output, params) in CASES.items():
         feeds = sources.split()
-        text += use(name, kernel, types[feeds[0]], **params) + use(f"{name}_end", "io.write", output, path=name)
+        text += use(name, kernel, types[feeds[0]], **params) + use(
+            f"{name}_end", "io.write", output, path=name
+        )
         text += queue(f"{name}.out", f"{name}_end.in")
         for number, feed in enumerate(feeds):
             text += queue(f"{feed}.out", f"{name}.in{number if len(feeds) > 1 else ''}")

@@ -10,7 +10,8 @@ class LeavingOut : public Checking {
 protected:
     static std::string chain(const std::string &middle_keys, const std::string &last_keys = {})
     {
-        return "format = 2\n" + replaced(block("first", "", "1"), "push = 1", "push = 1, sample_rate = 8000") +
+        return "format = 2\n" +
+               replaced(block("first", "", "1"), "push = 1", "push = 1, sample_rate = 8000") +
                block("middle", "2", "3", middle_keys) + block("last", "1", "", last_keys) +
                queue("first.out", "middle.in") + queue("middle.out", "last.in");
     }
