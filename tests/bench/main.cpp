@@ -71,7 +71,7 @@ const std::vector<Benchmark> benchmarks{
     {"transform", "peers", "FFTs of 1,024, 1,000 and 65,536 points, beside FFTW", transforms},
     {"resample", "peers", "From 44.1 to 48 kHz, beside libsoxr", resampling},
     {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
-    {"sort", "peers", "The mergesort example, beside tbb::parallel_sort", mergesort_beside_tbb},
+    {"sort", "peers", "The mergesort example, beside oneTBB and NumPy 2", mergesort_beside_tbb},
     of_the_paper("mergesort"),
     of_the_paper("fmradio"),
     of_the_paper("filterbank"),

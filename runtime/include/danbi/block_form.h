@@ -28,7 +28,7 @@ typedef struct danbi_block_form {
 #define DANBI_BLOCK_FORM(init, fire) {(void (*)(void))(init), (void (*)(void))(fire)}
 
 // In the block form's `fire`, the port's field holds the window of `n` items, which this gives.
-#define danbi_block_items(port) ((__typeof__((port)->danbi_item))(void *)(port))
+#define danbi_block_items(port) ((__typeof__((port)->danbi_item))(port))
 
 // Whether the path leads to a regular file, or to none yet, and not through a descriptor such as /dev/stdout.
 bool danbi_is_plain_file(const char *path);

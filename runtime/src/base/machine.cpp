@@ -75,6 +75,7 @@ public:
     std::vector<hwloc_obj_t> seats_of(const std::vector<std::vector<unsigned>> &sets) const
     {
         std::vector<hwloc_obj_t> seats;
+        seats.reserve(sets.size());
         for (const std::vector<unsigned> &cpus : sets)
             seats.push_back(hwloc_get_pu_obj_by_os_index(topology_, cpus.front()));
         for (std::size_t cpu = 0; loaded_ && sets.empty() && cpu < cpu_count(); ++cpu)

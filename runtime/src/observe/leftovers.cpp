@@ -37,8 +37,8 @@ public:
         const std::vector<std::size_t> order = upstream_first(strong_components(edges));
         for (const std::size_t kernel : order)
             pass_on(*run.kernels[kernel]);
-        for (auto kernel = order.rbegin(); kernel != order.rend(); ++kernel)
-            is_wanted_[*kernel] = is_wanted(*run.kernels[*kernel]);
+        std::for_each(order.rbegin(), order.rend(),
+                      [&](std::size_t kernel) { is_wanted_[kernel] = is_wanted(*run.kernels[kernel]); });
     }
 
     void warn() const
