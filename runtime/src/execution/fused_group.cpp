@@ -124,10 +124,9 @@ Batch *FusedGroup::reserve_for_offloading(BlockKernel &kernel, std::uint64_t slo
         batch = &reserve(kernel, plan, nullptr);
     if (batch)
         batch->offload();
-    // A batch changes what the members wait for. Even planning one may widen a queue, which rings no alarm.
-    Waits ignored;
-    if (batch ||
-        std::ranges::any_of(members, [&](const Member &each) { return each.kernel->can_run(ignored); }))
+    // A batch changes what the members wait for. So may planning one, which widens queues and rings no alarm.
+    kernel.unit->lock.assert_held();
+    if (Waits waits; batch || kernel.unit->has_work_or_set_alarms(waits))
         wakes.add(kernel);
     return batch;
 }

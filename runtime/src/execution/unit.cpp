@@ -105,9 +105,16 @@ void Unit::review(Worker &worker)
 
 void Unit::look_ahead(Worker &worker, const Kernel *except)
 {
+    if (has_work_or_set_alarms(worker.waits, except))
+        worker.wakes.add(*this);
+}
+
+bool Unit::has_work_or_set_alarms(Waits &waits, const Kernel *except)
+{
     for (Kernel *kernel : kernels)
-        if (kernel != except && has_work_or_set_alarms(*kernel, worker.waits))
-            return worker.wakes.add(*this);
+        if (kernel != except && has_work_or_set_alarms(*kernel, waits))
+            return true;
+    return false;
 }
 
 bool Unit::has_work_or_set_alarms(Kernel &kernel, Waits &waits)

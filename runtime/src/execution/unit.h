@@ -37,6 +37,9 @@ public:
     // Does the same for a unit whose kernels another unit's task has moved.
     void review(Worker &worker);
 
+    // Serves those who change what the kernels wait for, but are no workers. They must wake a unit with work.
+    bool has_work_or_set_alarms(Waits &waits, const Kernel *except = nullptr) DANBI_REQUIRES(lock);
+
     // Registers memory that the kernels write under the lock. A worker that comes after another prefetches
     // all of it, where it would otherwise wait for one cache line after the other.
     void add_shared(const void *first, const void *end);
