@@ -169,25 +169,32 @@ bool plan_chain(BlockKernel &first, ChainPlan &plan, Waits &waits)
         walk.scale(repeats);
         return true;
     }
-    if (&last == &first ? is_jammed : holds_back(first)) {
-        const auto earlier_waits = std::ssize(waits);
+    const auto earlier_waits = std::ssize(waits);
+    const bool holds = &last == &first ? is_jammed : holds_back(first);
+    if (holds) {
         waits.push_back({Wait::Kind::fusion, first.outputs[0].ring.queues[0]});
-        if (is_jammed)
-            return false;
-        first.run.jitter();
-        // The kernel is woken when the end of the chain has more room. Room that has come meanwhile would
-        // ring no alarm, so it looks once more.
-        for (OutputPort &output : last.outputs)
-            output.wait_for(output.room() + 1, waits);
-        if (walk.repeats_with_room() == 0)
-            return false;
-        waits.erase(waits.begin() + earlier_waits, waits.end());
-        plan = ChainPlan(plan.allotment);
-        return plan_chain(first, plan, waits);
+    } else if (const std::uint64_t room = first.firings_with_room(&waits); room > 0) {
+        plan.length = 1;
+        plan.firings[0] = unfused_size(first, std::min(wanted, room));
+        return plan.firings[0] > 0;
     }
-    plan.length = 1;
-    plan.firings[0] = unfused_size(first, std::min(wanted, first.firings_with_room(&waits)));
-    return plan.firings[0] > 0;
+    if (is_jammed || &last == &first)
+        return false;
+
+    // The kernel is woken when the end of the chain has more room. Room that has come meanwhile would ring no
+    // alarm, so it looks once more.
+    first.run.jitter();
+    const std::size_t own_waits = waits.size();
+    for (OutputPort &output : last.outputs)
+        output.wait_for(output.room() + 1, waits);
+    // Unless it holds back, batches in flight fill its own queue. It goes on after them, so it is not stuck.
+    for (std::size_t i = own_waits; !holds && i < waits.size(); ++i)
+        waits[i].kind = Wait::Kind::turn;
+    if (walk.repeats_with_room() == 0)
+        return false;
+    waits.erase(waits.begin() + earlier_waits, waits.end());
+    plan = ChainPlan(plan.allotment);
+    return plan_chain(first, plan, waits);
 }
 
 // A kernel's first calls are slow for reasons of their own, so its cost counts only after it has worked a
