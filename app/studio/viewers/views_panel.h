@@ -14,6 +14,8 @@ namespace danbi::studio {
 class ViewTile;
 
 class ViewsPanel : public QWidget {
+    Q_OBJECT
+
 public:
     ViewsPanel();
 
@@ -21,6 +23,10 @@ public:
     ViewTile &add(ViewSpec spec);
     void remove(ViewTile &tile);
     void reveal(ViewTile &tile);
+
+signals:
+    // A click in a view asks for this value of a live parameter.
+    void parameter_picked(const QString &name, double value);
 
 private:
     void move(ViewTile &tile);
