@@ -74,6 +74,24 @@ typedef struct danbi_firing danbi_firing;
 // Gives DANBI_FAILED once it has failed the run: then return that.
 #define danbi_describe(k, port, ...) danbi_firing_describe((k)->danbi_self, DANBI_FIELD(k, port), __VA_ARGS__)
 
+// ---- Kernels with `clock = true`, which real time paces. Any firing or hook may make these calls ----
+
+// Gives the run's latency in seconds. The queues take three quarters of it, and leave the rest to the clock.
+#define danbi_latency(k) danbi_firing_latency((k)->danbi_self)
+
+// Says how many items a second pass each of the kernel's ports, so that the queues around it are sized from
+// the start. Call it in `init`, and again if the pace changes. Without it, the runtime measures the pace.
+#define danbi_set_pace(k, items_per_second) danbi_firing_set_pace((k)->danbi_self, items_per_second)
+
+// A source with a clock gets a long queue, since it would lose items while it waits for room. One that loses
+// nothing, such as a reader of TCP, calls this in `init`, and its queue is kept as short as the others.
+#define danbi_can_wait(k) danbi_firing_can_wait((k)->danbi_self)
+
+// These add to the items that the kernel has lost, and to those that it has filled with silence. The run
+// reports both.
+#define danbi_count_dropped(k, items) danbi_firing_count_dropped((k)->danbi_self, items)
+#define danbi_count_filled(k, items) danbi_firing_count_filled((k)->danbi_self, items)
+
 // ---- Block kernels ----
 
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
@@ -158,6 +176,11 @@ void danbi_firing_discard_output(danbi_firing *firing, const char *path);
 danbi_status danbi_firing_claim_input(danbi_firing *firing, const char *path);
 const danbi_signal *danbi_firing_signal(danbi_firing *firing, size_t field);
 danbi_status danbi_firing_describe(danbi_firing *firing, size_t field, const danbi_signal *signal);
+double danbi_firing_latency(danbi_firing *firing);
+void danbi_firing_set_pace(danbi_firing *firing, double items_per_second);
+void danbi_firing_can_wait(danbi_firing *firing);
+void danbi_firing_count_dropped(danbi_firing *firing, uint64_t items);
+void danbi_firing_count_filled(danbi_firing *firing, uint64_t items);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);

@@ -79,6 +79,8 @@ typedef struct danbi_kernel_spec {
     // only copies its input to its output. The second says that no firing changes the floating-point mode.
     bool only_copies;
     bool keeps_float_mode;
+
+    bool clock; // Real time paces the kernel, so the run is tuned for delay.
 } danbi_kernel_spec;
 
 // Returns the kernel's zeroed struct, for the caller to fill in its params, rates and buffers. Copies
@@ -95,6 +97,9 @@ typedef struct danbi_queue_spec {
 
 // Copies `spec` and the initial items. Queues are listed in statistics in the order of these calls.
 void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec);
+
+// Sets the graph's `latency`, which --latency overrides. It is a fault unless it is above 0.
+void danbi_set_latency(danbi_graph *graph, double seconds);
 
 // Adds a drawn ticket link between ports "KERNEL.PORT". `servers` ends with NULL and is copied.
 void danbi_add_ticket(danbi_graph *graph, const char *issuer, const char *const *servers);

@@ -3,6 +3,8 @@
 
 namespace danbi::runtime {
 
+inline constexpr double default_latency = 0.05; // This is in seconds.
+
 struct RunFlag {
     const char *name, *value, *help; // A switch has an empty `value`.
     bool is_passed_on = true;        // `danbi run` and `danbi debug` leave this flag to the program.
@@ -14,6 +16,7 @@ inline constexpr RunFlag run_flags[]{
     {"--scheduler", "NAME", "How workers choose the next kernel"},
     {"--strict", "", "Report a deadlock instead of growing a queue"},
     {"--memory-limit", "SIZE", "For all queues together, such as 64M"},
+    {"--latency", "SECONDS", "How much signal the queues of a graph with a clock hold"},
     {"--stats", "FILE", "Write the run's statistics as JSON"},
     {"--trace", "FILE", "Write every call as a trace that Perfetto opens"},
     {"--listen", "SOCKET", "Let the editor or `danbi debug` attach at this path"},

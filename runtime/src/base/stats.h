@@ -55,6 +55,7 @@ struct KernelStats {
     int process = 0; // The kernel runs in the process of this number.
     std::uint64_t spread_firings = 0;
     std::vector<std::uint64_t> histogram;
+    std::uint64_t dropped = 0, filled = 0; // A device has lost these items, or filled them with silence.
 
     double life_seconds() const
     {
@@ -73,6 +74,8 @@ struct KernelStats {
         visit("empty_seconds", &KernelStats::empty_seconds);
         visit("full_seconds", &KernelStats::full_seconds);
         visit("ticket_seconds", &KernelStats::ticket_seconds);
+        visit("dropped", &KernelStats::dropped, Presence::if_set);
+        visit("filled", &KernelStats::filled, Presence::if_set);
         visit("rank", &KernelStats::process, Presence::if_distributed);
         visit("spread_firings", &KernelStats::spread_firings, Presence::if_distributed);
         visit("histogram", &KernelStats::histogram, Presence::not_in_samples);
@@ -154,6 +157,8 @@ struct Stats {
     Decisions decisions;
     std::optional<double> progress;
     int processes = 1;
+    // Only a graph with a clock has these. Above a share of 1, it cannot keep up with real time.
+    std::optional<double> latency, real_time_share;
 
     bool is_distributed() const { return processes > 1; }
 
@@ -165,6 +170,8 @@ struct Stats {
         visit("seconds", &Stats::seconds);
         visit("ranks", &Stats::processes, Presence::if_distributed);
         visit("progress", &Stats::progress, Presence::if_set);
+        visit("latency", &Stats::latency, Presence::if_set);
+        visit("real_time_share", &Stats::real_time_share, Presence::if_set);
         visit("breakdown", &Stats::breakdown);
         visit("decisions", &Stats::decisions);
         visit("kernels", &Stats::kernels, Presence::required);

@@ -49,6 +49,8 @@ void merge_kernel(KernelStats &merged, const Kernel &kernel, const std::vector<R
         merged.firings += of_rank(rank).firings;
         merged.spread_firings += of_rank(rank).firings;
         merged.work_seconds += of_rank(rank).work_seconds;
+        merged.dropped += of_rank(rank).dropped;
+        merged.filled += of_rank(rank).filled;
     }
 }
 
@@ -111,6 +113,7 @@ void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &re
         stats.seconds = std::max(stats.seconds, other.seconds);
         if (other.progress)
             stats.progress = std::min(stats.progress.value_or(1), *other.progress);
+        stats.real_time_share = std::max(stats.real_time_share, other.real_time_share);
         add_figures(stats.breakdown, other.breakdown);
         add_figures(stats.decisions, other.decisions);
     }

@@ -24,6 +24,7 @@ public:
     void build()
     {
         run_.shape = netlist_;
+        run_.pacing.latency = run_.settings.latency.value_or(description_.latency);
         for (KernelDescription &kernel : description_.kernels)
             add_kernel(kernel);
         for (const auto &kernel : run_.kernels)
@@ -104,6 +105,8 @@ private:
 
     void add_kernel(KernelDescription &description)
     {
+        run_.pacing.kernels.emplace_back();
+        run_.pacing.has_clock = run_.pacing.has_clock || description.spec.clock;
         if (const LocalPart *part = run_.settings.part; part && !part->is_local(run_.kernels.size()))
             run_.kernels.push_back(part->make_proxy(run_, description));
         else if (description.is_host_port)

@@ -4,6 +4,7 @@
 #include "base/aligned_bytes.h"
 #include "base/file_guard.h"
 #include "base/machine.h"
+#include "base/run_flags.h"
 #include "execution/local_part.h"
 #include "execution/settlement.h"
 #include "policies/batch_sizing.h"
@@ -90,6 +91,7 @@ struct Description {
     std::vector<TicketDescription> tickets;
     std::vector<LoopDescription> loops;
     FileGuard files;
+    double latency = default_latency;
 };
 
 struct Settings {
@@ -100,6 +102,7 @@ struct Settings {
     Tuning tuning{placement.caches};
     bool paused = false;             // The run pauses once the init hooks have run.
     const LocalPart *part = nullptr; // It is null if this process runs the whole graph.
+    std::optional<double> latency;   // It overrides the graph's.
 };
 
 } // namespace danbi::runtime

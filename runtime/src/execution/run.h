@@ -6,6 +6,7 @@
 #include "execution/descriptor_watch.h"
 #include "execution/event_log.h"
 #include "execution/gate.h"
+#include "execution/pacing.h"
 #include "execution/run_files.h"
 #include "execution/startup.h"
 #include "queues/ring.h"
@@ -99,6 +100,7 @@ public:
     EventLog log{doorbell};
     DescriptorWatch descriptors{doorbell};
     RunFiles files;
+    Pacing pacing;
     std::function<void()> when_all_workers_rest;
     WorkerHooks *hooks = nullptr;
 

@@ -6,6 +6,7 @@
 #include "policies/policy.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace danbi::runtime {
 
@@ -37,6 +38,13 @@ std::uint64_t size_in_bytes(std::string_view flag, std::string_view text)
     if (const std::optional<std::uint64_t> size = parse_size(text))
         return *size;
     throw Error(exit_invalid, flag, " takes a size such as 64M or 2G, not '", text, "'");
+}
+
+double positive_seconds(std::string_view flag, std::string_view text)
+{
+    if (const auto seconds = parse_number<double>(text); seconds && std::isfinite(*seconds) && *seconds > 0)
+        return *seconds;
+    throw Error(exit_invalid, flag, " takes a number of seconds above 0, such as 0.02, not '", text, "'");
 }
 
 } // namespace
@@ -73,6 +81,8 @@ Options parse_options(std::span<const char *const> arguments)
             options.scheduler = scheduler_named(value()).name;
         else if (flag == "--memory-limit")
             options.memory_limit = size_in_bytes(flag, value());
+        else if (flag == "--latency")
+            options.latency = positive_seconds(flag, value());
         else if (flag == "--ranks")
             options.ranks = whole_number(flag, value(), 1, most_ranks);
         else if (flag == "--record-bytes")

@@ -16,6 +16,7 @@ struct Options {
     std::string scheduler = "danbi";
     bool strict = false;
     std::optional<std::uint64_t> memory_limit;
+    std::optional<double> latency;
     std::string stats_path, trace_path, listen_path;
     bool paused = false;
     bool quiet = false;

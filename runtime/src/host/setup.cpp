@@ -76,6 +76,7 @@ Settings settings_for(const Options &options, CpuShare share, std::size_t ranks_
         unsetenv(plugins);
 
     settings.paused = options.paused;
+    settings.latency = options.latency;
     if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // A race shows only if firings overlap.
         settings.tuning.share_above = 0;
         settings.tuning.slice = 10 * microsecond;

@@ -103,6 +103,13 @@ void danbi_add_queue(danbi_graph *graph, const danbi_queue_spec *spec)
         {spec->from, spec->to, spec->capacity, spec->feedback, {initial, initial + bytes}});
 }
 
+void danbi_set_latency(danbi_graph *graph, double seconds)
+{
+    graph->computing = "the latency";
+    graph->description.latency =
+        checked(graph, seconds, !(std::isfinite(seconds) && seconds > 0), "must be above 0 seconds");
+}
+
 void danbi_add_input(danbi_graph *graph, const char *name, size_t item_size)
 {
     add_edge(*graph, {name, item_size}, true);

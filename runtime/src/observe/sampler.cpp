@@ -39,7 +39,9 @@ void note_signal(QueueStats &stats, const AwaitedSignal &awaited)
 Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
     : run_(run),
       workers_(workers),
-      stats_{.workers = static_cast<int>(run.settings.placement.workers), .scheduler = run.settings.scheduler}
+      stats_{.workers = static_cast<int>(run.settings.placement.workers),
+             .scheduler = run.settings.scheduler},
+      passed_(run.kernels.size())
 {
     for (const auto &kernel : run.kernels)
         stats_.kernels.push_back({.name = kernel->name, .parallel = kernel->spec.parallel});
@@ -105,6 +107,8 @@ const Stats &Sampler::collect()
     collect_breakdown();
     collect_decisions();
     collect_progress();
+    if (run_.pacing.has_clock)
+        collect_real_time();
     return stats_;
 }
 
@@ -128,6 +132,8 @@ void Sampler::collect_work()
     for (std::size_t i = 0; i < work.size(); ++i) {
         KernelStats &stats = stats_.kernels[i];
         stats.ended = run_.kernels[i]->has_ended();
+        stats.dropped = run_.pacing.kernels[i].dropped.load();
+        stats.filled = run_.pacing.kernels[i].filled.load();
         stats.histogram = run_.kernels[i]->cost.histogram();
         stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
     }
@@ -185,6 +191,30 @@ void Sampler::collect_progress()
         const double share = queue.closed.load() ? 1 : popped / static_cast<double>(expected);
         stats_.progress = std::min(stats_.progress.value_or(1), share);
     }
+}
+
+// The work takes as long as each worker's part of it, or as the busiest sequential kernel. That is set
+// against the signal that has passed the clocks, so a graph that falls behind has a share above 1.
+void Sampler::collect_real_time()
+{
+    double needed = stats_.breakdown.busy_seconds() / stats_.workers, signal = 0;
+    for (const auto &kernel : run_.kernels) {
+        if (!kernel->spec.parallel && !kernel->spec.blocking)
+            needed = std::max(needed, stats_.kernels[kernel->index].work_seconds);
+        const double pace = run_.pacing.kernels[kernel->index].pace.load();
+        const GraphShape::Node &node = run_.shape.kernels[kernel->index];
+        if (pace == 0 || kernel->is_proxy() || (node.inputs.empty() && node.outputs.empty()))
+            continue;
+        SignalPassed &passed = passed_[kernel->index];
+        const std::uint64_t items =
+            std::max(passed.items, node.inputs.empty() ? stats_.queues[node.outputs[0]].pushed
+                                                       : stats_.queues[node.inputs[0]].popped);
+        passed = {items, passed.seconds + static_cast<double>(items - passed.items) / pace};
+        signal = std::max(signal, passed.seconds);
+    }
+    const double real_time = signal > 0 ? signal : stats_.seconds;
+    stats_.latency = run_.pacing.latency;
+    stats_.real_time_share = real_time > 0 ? needed / real_time : 0;
 }
 
 } // namespace danbi::runtime

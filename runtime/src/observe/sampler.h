@@ -23,15 +23,23 @@ public:
     const Stats &collect();
 
 private:
+    // A clock has passed so many items, which last so long at the paces that it had.
+    struct SignalPassed {
+        std::uint64_t items = 0;
+        double seconds = 0;
+    };
+
     void collect_work();
     void collect_breakdown();
     void collect_decisions();
     void collect_progress();
+    void collect_real_time();
 
     const Run &run_;
     const std::deque<Worker> &workers_;
     Stats stats_;
     Nanos sampled_at_ = 0;
+    std::vector<SignalPassed> passed_; // There is one for each kernel.
 };
 
 } // namespace danbi::runtime

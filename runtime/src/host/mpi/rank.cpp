@@ -25,6 +25,7 @@ Options for_other_rank(const Options &options)
             .scheduler = options.scheduler,
             .strict = options.strict,
             .memory_limit = options.memory_limit,
+            .latency = options.latency,
             .quiet = true,
             .launcher = options.launcher,
             .base = options.base};
