@@ -92,6 +92,23 @@ typedef struct danbi_firing danbi_firing;
 #define danbi_count_dropped(k, items) danbi_firing_count_dropped((k)->danbi_self, items)
 #define danbi_count_filled(k, items) danbi_firing_count_filled((k)->danbi_self, items)
 
+// ---- Kernels with live parameters ----
+// A change takes effect between two firings, so no firing sees `k->params` change. Strings and arrays in
+// there stay valid until the kernel's next change has been applied. Both hooks are optional, follow a
+// successful `init`, and may call danbi_signal_of, danbi_warn and danbi_fail. They may use no port.
+//
+//     danbi_status FUNCTION_check_change(const FUNCTION_kernel *k);
+//
+// This gets a copy of the kernel with the proposed values, on another thread, while firings go on. It changes
+// nothing, and reads of `k->state` only what `init` alone writes. `return danbi_fail(k, ...)` refuses the
+// whole change, for every kernel, and the run goes on.
+//
+//     danbi_status FUNCTION_change(const FUNCTION_kernel *k, const FUNCTION_kernel *old);
+//
+// This is called at the change's position, while no firing of the kernel is at work, so even in a parallel
+// kernel it may write what `k->state` points to. `old` has the values from before. In a block kernel,
+// `k->first` is the first firing that meets the new values. Failing here fails the run.
+
 // ---- Block kernels ----
 
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.

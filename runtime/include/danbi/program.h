@@ -40,6 +40,14 @@ typedef struct danbi_port_info {
 
 typedef void (*danbi_entry)(void); // The runtime casts it back to the type that `form` gives.
 
+// A parameter that can change while the graph runs.
+typedef struct danbi_live_param {
+    const char *name;
+    const char *type;   // "i64", "f64", "bool", "string", or an array such as "f32[]"
+    size_t field;       // This is its offsetof in the kernel's struct.
+    size_t count_field; // For an array, this is the offsetof its count.
+} danbi_live_param;
+
 typedef struct danbi_function {
     danbi_form form;
     size_t kernel_size; // sizeof(FUNCTION_kernel)
@@ -57,6 +65,12 @@ typedef struct danbi_function {
     danbi_entry repeat;
 
     danbi_entry block_form; // or NULL; see <danbi/block_form.h>
+
+    // <danbi/kernel.h> describes the two hooks, and either may be NULL.
+    const danbi_live_param *live_params;
+    size_t live_param_count;
+    danbi_entry check_change;
+    danbi_entry change;
 } danbi_function;
 
 // ---- Building the graph ----
