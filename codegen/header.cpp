@@ -148,6 +148,9 @@ private:
         out_.add("\n// The program holds other functions of these names.");
         for (const char *entry : {"fire", "init", "finish"})
             out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
+        if (!function_.live_params.empty())
+            for (const char *entry : {"check_change", "change"})
+                out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
         if (may_have_block_form(function_))
             out_.add("#define {}_block_form {}_block_form", name_, linked_as);
     }
@@ -160,6 +163,14 @@ private:
         out_.add("// danbi_signal_of(k, PORT) gives a stream's sample rate and channels.");
         out_.add("danbi_status {0}_init({0}_kernel *k);", name_);
         out_.add("danbi_status {0}_finish(const {0}_kernel *k);", name_);
+        if (function_.live_params.empty())
+            return;
+        out_.add("\n// Optional, for a change of the live parameters. The first sees the proposed values "
+                 "while firings");
+        out_.add("// go on, and refuses them by danbi_fail. The second runs between two firings, once k has "
+                 "them.");
+        out_.add("danbi_status {0}_check_change(const {0}_kernel *k);", name_);
+        out_.add("danbi_status {0}_change(const {0}_kernel *k, const {0}_kernel *old);", name_);
     }
 
     // Without this, a store of a byte might change k->out, and no loop over bytes would be vectorised.

@@ -2,6 +2,7 @@
 
 #include "codegen/c_text.h"
 #include "codegen/user_expression.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
 
@@ -95,13 +96,16 @@ std::string limit_checks(const graphs::PlanFunction &function, const std::string
                 c_string(fmt::format("parameter {} of {}", limit.param, kernel)));
         compare(limit.min, ">=", "least");
         compare(limit.max, "<=", "most");
-        std::vector<std::string> matches;
-        matches.reserve(limit.choices.size());
-        for (const std::string &choice : limit.choices)
-            matches.push_back(fmt::format("!__builtin_strcmp({}, {})", field, c_string(choice)));
+        std::vector<std::string> matches, shown;
+        for (const Value &choice : limit.choices.items()) {
+            matches.push_back(choice.is_string()
+                                  ? fmt::format("!__builtin_strcmp({}, {})", field, c_scalar(choice))
+                                  : fmt::format("{} == {}", field, c_scalar(choice)));
+            shown.push_back(graphs::choice_text(choice));
+        }
         if (!matches.empty())
             require(fmt::to_string(fmt::join(matches, " || ")),
-                    fmt::format("one of \"{}\"", fmt::join(limit.choices, "\", \"")));
+                    fmt::format("one of {}", fmt::join(shown, ", ")));
     }
     return out.text();
 }

@@ -138,18 +138,6 @@ std::string value_text(const graphs::Value &value)
     return value_text(value.items()[0]) + ',' + value_text(value.items()[1]); // a complex item
 }
 
-std::string param_text(const graphs::PlanParam &param)
-{
-    const std::string_view element = graphs::element_type(param.type);
-    if (element.empty())
-        return value_text(param.value);
-    std::string text;
-    for (const graphs::Value &item : param.value.items())
-        text += (text.empty() ? "" : ",") +
-                value_text(graphs::full_number(item, *graphs::find_number_type(element)));
-    return text;
-}
-
 } // namespace
 
 Program generate_program(const Plan &plan, std::span<const std::string> defaults,
@@ -213,13 +201,25 @@ std::string wiring_text(const Plan &plan)
     return wiring_files(plan, choose_symbols(plan), choose_fusion(plan)).front().text;
 }
 
+std::string param_text(const graphs::Value &value, std::string_view type)
+{
+    const std::string_view element = graphs::element_type(type);
+    if (element.empty())
+        return value_text(value);
+    std::string text;
+    for (const graphs::Value &item : value.items())
+        text += (text.empty() ? "" : ",") +
+                value_text(graphs::full_number(item, *graphs::find_number_type(element)));
+    return text;
+}
+
 // The values reach a program as text when it starts, so changing one compiles nothing.
 std::vector<std::string> default_values(const graphs::Plan &plan)
 {
     std::vector<std::string> defaults;
     for (const graphs::PlanParam &param : plan.params)
         if (!param.value.is_none())
-            defaults.push_back(param.name + '=' + param_text(param));
+            defaults.push_back(param.name + '=' + param_text(param.value, param.type));
     return defaults;
 }
 

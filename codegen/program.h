@@ -66,4 +66,7 @@ std::string header_text(const graphs::Plan &plan, std::size_t function);
 
 std::string wiring_text(const graphs::Plan &plan);
 
+// A valid value of a parameter's type, as --param and `danbi set` take it.
+std::string param_text(const graphs::Value &value, std::string_view type);
+
 } // namespace danbi::codegen

@@ -20,6 +20,8 @@ bool belongs_to_a_library(std::string_view prefix)
 std::vector<std::string> declared_endings(const graphs::PlanFunction &function)
 {
     std::vector<std::string> endings{"_kernel", "_fire", "_enter", "_init", "_finish", "_function"};
+    if (!function.live_params.empty())
+        endings.insert(endings.end(), {"_check_change", "_change"});
     for_each_port(function, [&](const graphs::PlanField &port, bool) {
         endings.push_back('_' + port.name + "_item");
         endings.push_back('_' + port.name + "_port");

@@ -62,10 +62,12 @@ Json param_json(const graphs::PackParam &param)
                                    {"min", param.min},
                                    {"max", param.max},
                                    {"fixed", param.fixed},
+                                   {"live", param.live},
+                                   {"devices", unless_blank(param.devices)},
                                    {"follows", unless_blank(param.follows)},
                                    {"frequency", unless_blank(param.frequency)}});
-    if (!param.choices.empty())
-        json["choices"] = param.choices;
+    if (!param.choices.items().empty())
+        json["choices"] = value_json(param.choices);
     return json;
 }
 
@@ -76,6 +78,7 @@ Json kernel_json(const graphs::PackKernel &kernel)
             {"source", kernel.source},
             {"form", kernel.is_block() ? "block" : "dynamic"},
             {"parallel", kernel.parallel},
+            {"clock", kernel.clock},
             {"generic", kernel.is_generic()},
             {"types", kernel.types},
             {"libraries", kernel.libraries},

@@ -1,6 +1,7 @@
 #include "app/cli/library_text.h"
 
 #include "graphs/file/value_text.h"
+#include "graphs/model/bounds.h"
 
 #include <fmt/format.h>
 
@@ -65,8 +66,8 @@ Row param_row(const graphs::PackParam &param)
 {
     std::string note = param.note;
     const auto add = [&](const std::string &sentence) { add_sentence(note, sentence); };
-    if (!param.choices.empty() && !param.names_a_type())
-        add("One of " + param.choices_text());
+    if (!param.choices.items().empty() && !param.names_a_type())
+        add("One of " + graphs::choices_text(param));
     if (param.min.is_number() && param.max.is_number())
         add(fmt::format("From {} to {}", value_text(param.min), value_text(param.max)));
     else if (param.min.is_number() || param.max.is_number())
@@ -74,7 +75,7 @@ Row param_row(const graphs::PackParam &param)
     std::string detail = param.value.is_none() ? "required" : "= " + value_text(param.value);
     if (!param.follows.empty())
         detail = "= " + param.follows + (param.value.is_none() ? "" : ", or else " + value_text(param.value));
-    return {param.fixed ? "fixed" : "parameter", param.name, param.type, detail, note};
+    return {param.fixed ? "fixed" : param.live ? "live" : "parameter", param.name, param.type, detail, note};
 }
 
 std::vector<Row> rows_of(const PackKernel &kernel)
@@ -96,6 +97,8 @@ std::string traits(const PackKernel &kernel)
 {
     std::string text = fmt::format("A {} {} kernel.", kernel.parallel ? "parallel" : "sequential",
                                    kernel.is_block() ? "block" : "dynamic");
+    if (kernel.clock)
+        text += " Real time paces it.";
     if (kernel.is_generic())
         text += kernel.types.empty() ? " Takes any type."
                                      : fmt::format(" Types: {}.", fmt::join(kernel.types, ", "));
@@ -160,7 +163,8 @@ std::string kernel_page(const Pack &pack, const PackKernel &kernel)
 std::string library_markdown(const std::vector<Pack> &packs)
 {
     std::string text = "# The kernel library\n\n`danbi kernels --markdown` writes this page from the packs' "
-                       "manifests. [Packs](packs.md) explains `$type`,\nfixed parameters and pieces.\n";
+                       "manifests. [Packs](packs.md) explains `$type`,\nfixed parameters and pieces. A "
+                       "parameter that is marked live can be [changed in a run](live.md).\n";
     for (const Pack &pack : packs) {
         text += fmt::format("\n## {}\n\n{}\n{}\n| Kernel | Does |\n|---|---|\n", pack.name, pack.note,
                             records_markdown(pack));

@@ -7,6 +7,7 @@
 #include "graphs/analysis/graph_params.h"
 #include "graphs/analysis/left_out.h"
 #include "graphs/analysis/records.h"
+#include "graphs/analysis/tunables.h"
 #include "graphs/model/limits.h"
 
 #include <fmt/core.h>
@@ -64,6 +65,7 @@ void judge(const Scope &top)
     check_capacities(run);
     check_balance(run);
     check_initial_items(run);
+    find_live_tunables(run);
 }
 
 // By place in the checked graph, where a fault in another file has that of its kernel. New elements go last.
@@ -88,6 +90,7 @@ Card unfold(const Scope &scope, Bindings params)
     std::vector<PlanQueue> &queues = scope.run.plan.queues;
     Sheet sheet{scope, std::move(params)};
     check_header(scope);
+    check_latency(sheet);
     check_buffers(sheet);
 
     const auto first_queue = std::ssize(queues);
@@ -147,6 +150,8 @@ CheckResult check(const Graph &graph, CheckContext &context)
         run.plan.files.insert(run.plan.files.begin(), context.path);
         run.plan.is_subgraph = !graph.inputs.empty() || !graph.outputs.empty();
         run.result.plan = std::move(run.plan);
+    } else {
+        run.result.tunables_without_plan = std::move(run.plan.tunables);
     }
     return std::move(run.result);
 }

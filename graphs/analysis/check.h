@@ -4,6 +4,7 @@
 #include "graphs/analysis/plan.h"
 #include "graphs/file/pack_library.h"
 
+#include <map>
 #include <unordered_map>
 
 namespace danbi::graphs {
@@ -22,6 +23,8 @@ public:
     // What a run has found on outputs such as "band/read.out". It stands in for the headers that a check
     // never reads.
     std::unordered_map<std::string, danbi::streams::Stream> found;
+    // Edited subgraphs, by canonical path. They stand in for their files.
+    std::map<std::filesystem::path, const Graph *> unsaved;
 
     std::filesystem::path folder() const; // absolute
     CheckCache &cache() { return *cache_; }
@@ -50,6 +53,10 @@ struct CheckResult {
     std::unordered_map<ElementId, danbi::streams::Stream> streams;
     std::unordered_map<std::string, danbi::streams::Stream> flat_streams;
     std::unordered_map<std::string, std::vector<Inherited>> inherited; // by PlanKernel::name
+
+    // Those of the plan. If there is none, they are as far as the valid parts of the graph tell.
+    const std::vector<Tunable> &tunables() const { return plan ? plan->tunables : tunables_without_plan; }
+    std::vector<Tunable> tunables_without_plan;
 };
 
 // Reads only subgraphs and manifests, and runs nothing. Takes time linear in the unfolded graph.

@@ -1,6 +1,7 @@
 // What the user's own kernels and library kernels have in common.
 #include "graphs/analysis/draft.h"
 
+#include "graphs/analysis/tunables.h"
 #include "graphs/file/pack_types.h"
 #include "graphs/model/characters.h"
 #include "graphs/model/limits.h"
@@ -79,6 +80,16 @@ std::string Draft::specialised(const std::string &type) const
         scope().error(at("type"), fmt::format("{} needs the {} form of {}, and there is none", kernel.use,
                                               open->derivation, base));
     return given;
+}
+
+void Draft::declare(const Param &param, Bound &bound)
+{
+    if (param.live)
+        function.live_params.push_back(param.name);
+    declare_tunable(scope(), planned.name + '.' + param.name, param, bound,
+                    !param.live ? "its kernel does not declare it live"
+                    : bound.expression.kind == Expression::Kind::buffer ? "it takes its items from a buffer"
+                                                                        : "");
 }
 
 void Draft::add_param(const std::string &name, Bound bound)

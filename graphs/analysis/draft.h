@@ -37,6 +37,9 @@ struct Draft {
     std::string specialised(const std::string &type) const;
     void add_param(const std::string &name, Bound bound);
 
+    // Makes a Tunable of a parameter that is live or has bounds, before anything refers to its `bound`.
+    void declare(const Param &param, Bound &bound);
+
     // Whether the library kernel's port is optional, and the graph connects nothing to it.
     bool is_unused(const PackPort &port) const;
 

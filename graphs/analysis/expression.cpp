@@ -259,6 +259,12 @@ private:
 
 } // namespace
 
+bool Expression::operator==(const Expression &other) const
+{
+    return std::tie(kind, value, name, operands, type, property) ==
+           std::tie(other.kind, other.value, other.name, other.operands, other.type, other.property);
+}
+
 std::optional<Expression> parse_expression(std::string_view text, std::string &fault)
 {
     try {

@@ -43,7 +43,12 @@ struct Expression {
     std::string type;
     streams::Property property = {};
 
-    bool operator==(const Expression &) const = default;
+    // The derived Tunables that this gives their value, innermost first. A run may set one in its place.
+    // Those of a `count` start with its array's.
+    std::vector<std::string> aliases;
+
+    // Aliases do not count.
+    bool operator==(const Expression &other) const;
 };
 
 // Parses C's arithmetic, comparisons and logic, with calls, quoted text and PORT.PROPERTY. On failure,

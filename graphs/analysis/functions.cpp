@@ -82,6 +82,10 @@ void check_record_names(const Scope &top, const PlanFunction &function)
     };
     for (const char *suffix : {"kernel", "fire", "init", "finish"})
         check(suffix);
+    if (!function.live_params.empty()) {
+        check("change");
+        check("check_change");
+    }
     for (const Fields *ports : {&function.inputs, &function.outputs}) {
         for (const PlanField &port : *ports) {
             check(port.name + "_item");
@@ -109,6 +113,9 @@ void share_function(Draft &draft)
     }
     PlanFunction &shared = run.plan.functions[draft.planned.function];
     shared.parallel |= draft.function.parallel;
+    for (const std::string &name : draft.function.live_params)
+        if (std::ranges::count(shared.live_params, name) == 0)
+            shared.live_params.push_back(name);
     if (!draft.library)
         check_agreement(draft, shared, found->second.kernel);
 }

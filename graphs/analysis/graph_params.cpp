@@ -2,6 +2,8 @@
 #include "graphs/analysis/graph_params.h"
 
 #include "graphs/analysis/override.h"
+#include "graphs/analysis/tunables.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 
@@ -37,17 +39,28 @@ void apply_override(const Scope &top, Bindings &bindings, std::string_view assig
         return;
     std::string fault;
     const Value value = parse_override(assignment.substr(equals + 1), bound.type(), fault);
-    if (fault.empty())
-        bound.value = top.run.overridden[name] = value;
-    else
-        top.error({find_name(top.graph().params, name)}, fmt::format("--param {} {}", name, fault));
+    const Param *param = find_name(top.graph().params, name);
+    if (!fault.empty())
+        return top.error({param}, fmt::format("--param {} {}", name, fault));
+    if (fault = bounds_fault(*param, value); !fault.empty())
+        return top.error({param}, fmt::format("--param {}: {}", name, fault));
+    bound.value = top.run.overridden[name] = value;
 }
 
 void check_given_names(const Scope &scope, const Kernel &kernel, const std::vector<Setting> &settings)
 {
     for (const Param &param : kernel.params) {
-        if (find_name(settings, param.name))
+        if (param.has_bounds())
+            scope.error({&kernel, &param, "params"},
+                        fmt::format("parameter '{}' of '{}' has the bounds that {} gives it; for narrower "
+                                    "ones, let it refer to one of the graph's [params]",
+                                    param.name, kernel.name, kernel.use));
+        if (find_name(settings, param.name)) {
+            if (param.live)
+                expect_live(scope, {&kernel, &param, "params"},
+                            scope.flat_name(kernel.name) + '.' + param.name);
             continue;
+        }
         const std::string meant = scope.suggest(param.name, [&] { return names_in(settings); });
         const bool is_slip = !meant.empty() && !find_name(kernel.params, meant);
         const Fix correction = fix_in(&Graph::kernels, kernel.id, fmt::format("Change it to '{}'", meant),
@@ -81,7 +94,15 @@ std::vector<Setting> declared_settings(const Scope &scope)
             scope.error(subject.site, fmt::format("{}: {}", subject.name, fault));
             type.clear();
         }
-        settings.push_back({param.name, std::move(type), param.note, param.value});
+        if (!type.empty() && !check_bounds(scope, param, type, param.value, subject))
+            type.clear();
+        settings.push_back({.name = param.name,
+                            .type = std::move(type),
+                            .note = param.note,
+                            .default_value = param.value,
+                            .choices = choice_texts(param),
+                            .min = param.min,
+                            .max = param.max});
     }
     return settings;
 }
@@ -97,7 +118,25 @@ Bindings bind_top_params(const Scope &top)
     }
     for (const std::string &assignment : top.run.context.overrides)
         apply_override(top, bindings, assignment);
+    for (const Param &param : top.graph().params)
+        declare_tunable(top, param.name, param, bindings.at(param.name));
     return bindings;
+}
+
+Bindings bind_card_params(const Scope &scope, const Bindings &bindings, const Kernel &kernel,
+                          const std::vector<Setting> &settings, const Scope &inner)
+{
+    Bindings bound = bind_settings(scope, bindings, kernel, settings, inner);
+    for (const Param &param : inner.graph().params) {
+        Bound &each = bound.at(param.name);
+        if (const std::string fault = bounds_fault(param, each.value); !fault.empty()) {
+            scope.error({&kernel, find_name(kernel.params, param.name), "params"},
+                        fmt::format("parameter '{}' of '{}': {}", param.name, kernel.name, fault));
+            each = {};
+        }
+        declare_tunable(inner, inner.path + '.' + param.name, param, each);
+    }
+    return bound;
 }
 
 Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kernel &kernel,

@@ -18,4 +18,8 @@ Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kerne
                        const std::vector<Setting> &settings, const Scope &defaults_home,
                        const Draft *draft = nullptr);
 
+// The same for a subgraph's card, whose graph is that of `inner`.
+Bindings bind_card_params(const Scope &scope, const Bindings &bindings, const Kernel &kernel,
+                          const std::vector<Setting> &settings, const Scope &inner);
+
 } // namespace danbi::graphs

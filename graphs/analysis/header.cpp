@@ -5,9 +5,11 @@
 #include "graphs/file/unread.h"
 #include "graphs/model/characters.h"
 #include "graphs/model/names.h"
+#include "graphs/model/reference.h"
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <unordered_set>
 
 namespace danbi::graphs {
@@ -75,6 +77,24 @@ void add_libraries(const Scope &scope, const Site &site, const std::vector<std::
         else if (scope.run.libraries.insert(name).second)
             all.push_back(name);
     }
+}
+
+// The value is a parameter of the plan, so that changing it compiles nothing.
+void check_latency(const Sheet &sheet)
+{
+    const Scope &scope = sheet.scope;
+    const Value &latency = scope.graph().latency;
+    if (latency.is_none() || scope.card) // The latency is the run's, so a subgraph's own has no say.
+        return;
+    const Subject subject{{&scope.graph(), nullptr, "latency"}, "the latency"};
+    const auto reference = reference_in(latency);
+    const Bound bound = reference ? bind_arithmetic(scope, sheet.params, *reference, "f64", subject)
+                                  : bind_literal(scope, latency, "f64", "(graph).latency", subject);
+    if (const double seconds = bound.value.real();
+        bound.value.is_number() && !(seconds > 0 && std::isfinite(seconds)))
+        scope.error(subject.site,
+                    fmt::format("the latency must be a number of seconds above 0, not {}", seconds));
+    scope.run.plan.latency = bound.expression;
 }
 
 void check_header(const Scope &scope)

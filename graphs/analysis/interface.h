@@ -36,6 +36,9 @@ struct Setting {
     std::vector<std::string> choices; // the values that it may have; empty for any
     bool fixed = false;               // it takes no reference
     std::string follows;              // the arithmetic that it follows while it is unset, if any
+    bool live = false;                // a library kernel declares it so. Plan::tunables has the last word
+    std::string devices;              // the kernel of the same pack that lists its values, if any
+    Value min, max;
 
     bool operator==(const Setting &) const = default;
 };
@@ -52,6 +55,7 @@ struct Interface {
     Form form = Form::dynamic;
     bool parallel = false;
     bool blocking = false;
+    bool clock = false;
     std::vector<ResolvedPort> inputs, outputs;
     std::vector<TicketLink> links;
     std::vector<Setting> params, buffers; // empty for the user's own kernel, which declares its own

@@ -33,7 +33,8 @@ Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
                      .element = scope.card ? scope.card : kernel.id,
                      .parallel = kernel.parallel,
                      .ordered = kernel.ordered,
-                     .blocking = kernel.blocking};
+                     .blocking = kernel.blocking,
+                     .clock = kernel.clock};
     if (use)
         draft_library(draft, *use);
     else
@@ -47,6 +48,7 @@ Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
     interface.function = draft.function.name;
     interface.parallel = draft.function.parallel = draft.planned.parallel;
     interface.blocking = draft.planned.blocking;
+    interface.clock = draft.planned.clock;
     draft.card.ordered = draft.planned.ordered || interface.form == Form::block;
     if (!kernel.ordered && (draft.card.ordered || !interface.parallel))
         scope.warning(draft.at("ordered"),
@@ -69,6 +71,7 @@ Card subgraph_card(const Sheet &sheet, const Kernel &kernel, const Use &use)
     forbid(scope, kernel, "parallel", &Kernel::parallel, whose);
     forbid(scope, kernel, "ordered", &Kernel::ordered, whose);
     forbid(scope, kernel, "blocking", &Kernel::blocking, whose);
+    forbid(scope, kernel, "clock", &Kernel::clock, whose);
     forbid(scope, kernel, "stack", &Kernel::stack, whose);
     forbid(scope, kernel, "firings", &Kernel::firings, whose);
     forbid(scope, kernel, "mismatch", &Kernel::mismatch, whose);
@@ -77,7 +80,7 @@ Card subgraph_card(const Sheet &sheet, const Kernel &kernel, const Use &use)
     const Scope &inner = scope.run.scopes.emplace_back(
         Scope{scope.run, *use.subgraph, scope.flat_name(kernel.name), scope.card ? scope.card : kernel.id});
     std::vector<Setting> settings = declared_settings(inner);
-    Card card = unfold(inner, bind_settings(scope, sheet.params, kernel, settings, inner));
+    Card card = unfold(inner, bind_card_params(scope, sheet.params, kernel, settings, inner));
     card.interface.origin = Interface::Origin::subgraph;
     card.interface.params = std::move(settings);
     card.interface.note = inner.graph().note;

@@ -67,6 +67,7 @@ void draft_library(Draft &draft, const Use &use)
     draft.planned.parallel = library.parallel;
     draft.planned.ordered &= library.ordered;
     draft.planned.blocking |= library.blocking;
+    draft.planned.clock |= library.clock;
     set_item_type(draft);
 
     const Bindings params = bind_library_params(draft);

@@ -4,6 +4,7 @@
 #include "graphs/analysis/graph_params.h"
 #include "graphs/analysis/records.h"
 #include "graphs/file/pack_faults.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/reference.h"
 #include "graphs/model/types.h"
@@ -26,8 +27,8 @@ std::vector<Setting> offered_settings(const Draft &draft)
         }
         const bool follows_type = param.names_a_type() && param.value.string() == generic_type;
         settings.push_back({param.name, std::move(type), param.note,
-                            follows_type ? Value(draft.function.item_type) : param.value, param.choices,
-                            param.fixed, param.follows});
+                            follows_type ? Value(draft.function.item_type) : param.value, choice_texts(param),
+                            param.fixed, param.follows, param.live, param.devices, param.min, param.max});
     }
     return settings;
 }
@@ -227,8 +228,10 @@ Bindings bind_library_params(Draft &draft)
         }
         if (param.fixed && !bound.type().empty())
             add_constant(draft, param, given, bound.value);
-        else if (!param.choices.empty() || !param.min.is_none() || !param.max.is_none())
-            draft.function.limits.push_back({param.name, param.min, param.max, param.choices});
+        else if (param.has_bounds())
+            draft.function.limits.push_back({param, param.name});
+        if (param.live && (given || param.follows.empty()))
+            draft.declare(param, bound);
     }
     check_needs(draft);
     add_sums(draft, params);

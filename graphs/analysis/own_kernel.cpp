@@ -1,8 +1,10 @@
 // A kernel whose ports the graph declares, and whose C the user writes.
 #include "graphs/analysis/draft.h"
 
+#include "graphs/analysis/tunables.h"
 #include "graphs/model/c_names.h"
 #include "graphs/model/names.h"
+#include "graphs/model/types.h"
 
 #include <fmt/core.h>
 
@@ -58,8 +60,17 @@ void draft_own(Draft &draft)
     for (const Param &param : kernel.params) {
         const Subject subject{
             {&kernel, &param, "params"}, "parameter '" + param.name + "' of '" + kernel.name + "'", &draft};
-        draft.add_param(param.name, bind_param(scope, draft.sheet.params, param, {},
-                                               draft.planned.name + '.' + param.name, subject));
+        Bound bound =
+            bind_param(scope, draft.sheet.params, param, {}, draft.planned.name + '.' + param.name, subject);
+        if (param.live && (is_path_param(param.name) || draft.function.form == Form::paper))
+            scope.error(subject.site,
+                        fmt::format("{} cannot be live, since {}", subject.name,
+                                    is_path_param(param.name) ? "it is a path"
+                                                              : "the kernel is in the paper's style"));
+        if (!bound.type().empty() && check_bounds(scope, param, bound.type(), bound.value, subject) &&
+            (param.live || param.has_bounds()))
+            draft.declare(param, bound);
+        draft.add_param(param.name, std::move(bound));
         if (const Param *count = find_name(kernel.params, param.name + "_count");
             count && draft.function.params.back().type.ends_with("[]"))
             scope.error({&kernel, count, "params"},

@@ -2,6 +2,7 @@
 //
 // Parameter values stand in Plan::params alone, and everything else refers to them by name. So a changed
 // value, be it the graph's or a kernel's own, changes nothing else in the plan, unless it is a PlanConstant.
+// Tunable::value repeats it for the editor.
 #pragma once
 
 #include "graphs/analysis/expression.h"
@@ -18,6 +19,20 @@ struct PlanParam {
     // items.h for an array's items. A relative path is relative to Plan::folder. None if it is required.
     Value value;
     std::string note;
+};
+
+// A name that a run may be asked to set, or whose value has bounds: one of the graph's [params], a parameter
+// of a subgraph's card, or one that a kernel declares live. It is named as a PlanParam is.
+struct Tunable : Bounds {
+    std::string name, type;
+    Value value; // at the start, with overrides. None if only the run can tell
+    std::string note;
+    std::string fixed_by;             // why it is not live, such as "it sets pop of 'low.in'"
+    bool keeps_length = false;        // an array whose length sets something that is not live
+    bool is_derived = false;          // no PlanParam holds it: it is a reference, or follows a stream
+    std::vector<std::string> follows; // the live ones that a derived one is computed from
+
+    bool is_live() const { return fixed_by.empty(); }
 };
 
 // A port, a parameter or a buffer, as the kernel's struct has it.
@@ -38,10 +53,8 @@ struct PlanConstant {
 };
 
 // What a manifest allows a parameter, whose value may change until the program starts.
-struct PlanLimit {
+struct PlanLimit : Bounds {
     std::string param;
-    Value min, max;
-    std::vector<std::string> choices;
 };
 
 // The ports NAME0, NAME1... of a library kernel.
@@ -68,7 +81,8 @@ struct PlanFunction {
     Form form = Form::dynamic;
     bool parallel = false; // whether any kernel runs it in parallel
     std::vector<PlanField> inputs, outputs, params, buffers;
-    std::vector<PlanConstant> constants; // other values make another function
+    std::vector<std::string> live_params; // those of `params` that any of its kernels declares live
+    std::vector<PlanConstant> constants;  // other values make another function
     std::vector<PlanLimit> limits;
     std::vector<PortGroup> groups;
     bool is_left_out = false; // no kernel runs it, but its file, which is compiled, includes its header
@@ -115,6 +129,7 @@ struct PlanKernel {
     bool parallel = false;
     bool ordered = true;
     bool blocking = false;
+    bool clock = false;
     std::size_t stack = 0; // bytes, or 0 for the default
     std::optional<Expression> firings;
     std::optional<std::size_t> rank; // its own, or that of a subgraph's card around it
@@ -134,6 +149,7 @@ struct PlanKernel {
     std::vector<PlanFrequency> frequencies;
     bool mismatch_warns = false;
     bool is_in_cycle = false;
+    std::vector<std::string> tuned_by; // the live Tunables that its values or its streams are computed from
 };
 
 // One drawn line that a queue runs along. Names, unlike ids, also hold in a subgraph opened on its own.
@@ -182,9 +198,13 @@ struct Plan {
     bool is_subgraph = false;                 // it has ports of its own, so only a host program can run it
     std::vector<PlanPort> inputs, outputs;
     std::vector<std::string> libraries; // of the graph, its subgraphs and its library kernels, each once
-    std::vector<Record> records;        // each after those that it contains
+    std::vector<std::filesystem::path> sources, include_folders; // those beside the kernels' own
+    std::vector<std::string> compile_flags, link_flags;
+    std::vector<Record> records; // each after those that it contains
     std::vector<PlanParam> params;
-    std::vector<PlanBuffer> buffers; // those that a kernel reads
+    std::vector<Tunable> tunables;     // the graph's [params] come first
+    std::optional<Expression> latency; // f64
+    std::vector<PlanBuffer> buffers;   // those that a kernel reads
     std::vector<PlanFunction> functions;
     std::vector<PlanKernel> kernels; // in the file's order
     std::vector<PlanQueue> queues;   // in the file's order, then those inside subgraphs

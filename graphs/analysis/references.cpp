@@ -107,7 +107,10 @@ private:
             const Value &items = array->second.value;
             const Kind kind =
                 array->second.expression.kind == Kind::buffer ? Kind::buffer_count : Kind::count;
-            return {{.kind = kind, .name = array->second.expression.name, .type = "i64"},
+            return {{.kind = kind,
+                     .name = array->second.expression.name,
+                     .type = "i64",
+                     .aliases = array->second.expression.aliases},
                     items.is_array() ? Value(items.items().size()) : Value()};
         }
         if (name == "pi")
@@ -264,7 +267,7 @@ Expression as_real(Expression expression)
 {
     if (expression.type != "i64")
         return expression;
-    if (expression.kind == Kind::constant && expression.value.is_integer())
+    if (expression.kind == Kind::constant && expression.value.is_integer() && expression.aliases.empty())
         return {.value = expression.value.real(), .type = "f64"};
     Expression converted{.kind = Kind::to_real, .type = "f64"};
     converted.operands.push_back(std::move(expression));

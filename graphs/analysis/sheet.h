@@ -52,6 +52,7 @@ Card unfold(const Scope &scope, Bindings params);
 
 // The steps of unfold, in order.
 void check_header(const Scope &scope);
+void check_latency(const Sheet &sheet);
 void check_buffers(Sheet &sheet);
 Card check_kernel(Sheet &sheet, const Kernel &kernel);
 void check_queues(Sheet &sheet);

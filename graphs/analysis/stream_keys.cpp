@@ -185,6 +185,8 @@ void add_library_params(Draft &draft, Bindings &params)
     for (std::size_t i = 0; i < declared.size(); ++i) {
         if (!declared[i].follows.empty()) {
             bounds[i] = bind_follower(draft, declared[i], params, std::move(bounds[i]));
+            if (declared[i].live && !find_name(draft.kernel.params, declared[i].name))
+                draft.declare(declared[i], bounds[i]);
             publish(declared[i].name, bounds[i]);
         }
         draft.add_param(declared[i].name, std::move(bounds[i]));

@@ -95,7 +95,8 @@ struct Unfolding {
     std::unordered_map<const Buffer *, std::size_t> buffers;   // into Plan::buffers
     std::set<std::string> libraries;
     std::set<std::string> reported_inside; // so that a subgraph used twice reports once
-    std::size_t suggestions_left = 50;     // each searches all names
+    std::vector<std::tuple<const Scope *, Site, std::string>> expected_live; // see expect_live
+    std::size_t suggestions_left = 50;                                       // each searches all names
     std::size_t pins = 0;
     bool has_errors = false;
 

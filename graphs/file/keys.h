@@ -23,7 +23,9 @@ inline constexpr std::tuple<> keys_of;
 // clang-format off
 template <>
 inline constexpr std::tuple keys_of<Param>{
-    Key{"type", &Param::type}, Key{"value", &Param::value}, Key{"note", &Param::note}};
+    Key{"type", &Param::type}, Key{"value", &Param::value}, Key{"min", &Param::min},
+    Key{"max", &Param::max}, Key{"choices", &Param::choices}, Key{"live", &Param::live},
+    Key{"note", &Param::note}};
 
 template <>
 inline constexpr std::tuple keys_of<Port>{
@@ -40,9 +42,10 @@ inline constexpr std::tuple keys_of<Kernel>{
     Key{"use", &Kernel::use}, Key{"type", &Kernel::type}, Key{"enabled", &Kernel::enabled},
     Key{"bypass", &Kernel::bypass}, Key{"mismatch", &Kernel::mismatch}, Key{"function", &Kernel::function},
     Key{"source", &Kernel::source}, Key{"style", &Kernel::style}, Key{"parallel", &Kernel::parallel},
-    Key{"ordered", &Kernel::ordered}, Key{"blocking", &Kernel::blocking}, Key{"stack", &Kernel::stack},
-    Key{"rank", &Kernel::rank}, Key{"inputs", &Kernel::inputs}, Key{"outputs", &Kernel::outputs},
-    Key{"firings", &Kernel::firings}, Key{"params", &Kernel::params}, Key{"buffers", &Kernel::buffers}};
+    Key{"ordered", &Kernel::ordered}, Key{"blocking", &Kernel::blocking}, Key{"clock", &Kernel::clock},
+    Key{"stack", &Kernel::stack}, Key{"rank", &Kernel::rank}, Key{"inputs", &Kernel::inputs},
+    Key{"outputs", &Kernel::outputs}, Key{"firings", &Kernel::firings}, Key{"params", &Kernel::params},
+    Key{"buffers", &Kernel::buffers}};
 
 template <>
 inline constexpr std::tuple keys_of<Queue>{
@@ -81,7 +84,9 @@ inline constexpr std::tuple keys_of<Sticky>{
 // `format` and [layout] are read and written apart.
 template <>
 inline constexpr std::tuple keys_of<Graph>{
-    Key{"name", &Graph::name}, Key{"note", &Graph::note}, Key{"libraries", &Graph::libraries},
+    Key{"name", &Graph::name}, Key{"note", &Graph::note}, Key{"latency", &Graph::latency},
+    Key{"libraries", &Graph::libraries}, Key{"sources", &Graph::sources},
+    Key{"compile_flags", &Graph::compile_flags}, Key{"link_flags", &Graph::link_flags},
     Key{"params", &Graph::params}, Key{"type", &Graph::records}, Key{"buffer", &Graph::buffers},
     Key{"input", &Graph::inputs}, Key{"output", &Graph::outputs}, Key{"kernel", &Graph::kernels},
     Key{"queue", &Graph::queues}, Key{"ticket", &Graph::tickets}, Key{"sticky", &Graph::stickies}};
@@ -93,9 +98,8 @@ inline constexpr std::tuple keys_of<PackPort> = std::tuple_cat(keys_of<Port>, st
 
 template <>
 inline constexpr std::tuple keys_of<PackParam> = std::tuple_cat(keys_of<Param>, std::tuple{
-    Key{"choices", &PackParam::choices}, Key{"min", &PackParam::min}, Key{"max", &PackParam::max},
     Key{"fixed", &PackParam::fixed}, Key{"follows", &PackParam::follows},
-    Key{"frequency", &PackParam::frequency}});
+    Key{"frequency", &PackParam::frequency}, Key{"devices", &PackParam::devices}});
 
 template <>
 inline constexpr std::tuple keys_of<PackBuffer>{
@@ -106,8 +110,9 @@ inline constexpr std::tuple keys_of<PackKernel>{
     Key{"name", &PackKernel::name}, Key{"note", &PackKernel::note}, Key{"function", &PackKernel::function},
     Key{"source", &PackKernel::source}, Key{"parallel", &PackKernel::parallel},
     Key{"ordered", &PackKernel::ordered}, Key{"blocking", &PackKernel::blocking},
-    Key{"stack", &PackKernel::stack}, Key{"firings", &PackKernel::firings}, Key{"types", &PackKernel::types},
-    Key{"libraries", &PackKernel::libraries}, Key{"inputs", &PackKernel::inputs},
+    Key{"clock", &PackKernel::clock}, Key{"stack", &PackKernel::stack}, Key{"firings", &PackKernel::firings},
+    Key{"types", &PackKernel::types}, Key{"libraries", &PackKernel::libraries},
+    Key{"inputs", &PackKernel::inputs},
     Key{"outputs", &PackKernel::outputs}, Key{"params", &PackKernel::params},
     Key{"buffers", &PackKernel::buffers}, Key{"needs_one_of", &PackKernel::needs_one_of}};
 

@@ -60,10 +60,10 @@ void read_manifest(Pack &pack)
     for (Record &record : pack.records)
         for (Field &field : record.fields)
             respell_type(field.type, pack.records);
-    for (PackKernel &kernel : pack.kernels) {
+    for (PackKernel &kernel : pack.kernels)
         fill_in(kernel, pack);
+    for (const PackKernel &kernel : pack.kernels)
         check_pack_kernel(kernel, pack);
-    }
 }
 
 } // namespace
@@ -71,14 +71,6 @@ void read_manifest(Pack &pack)
 std::string PackParam::value_type() const
 {
     return names_a_type() || type == "expression" ? "string" : type;
-}
-
-std::string PackParam::choices_text() const
-{
-    std::string text;
-    for (const std::string &choice : choices)
-        text += (text.empty() ? "\"" : &choice == &choices.back() ? " or \"" : ", \"") + choice + '"';
-    return text;
 }
 
 bool PackKernel::is_block() const

@@ -22,15 +22,13 @@ struct PackPort : Port {
 };
 
 struct PackParam : Param {
-    std::vector<std::string> choices; // the values that a string or a type may have; empty for any
-    Value min, max;                   // of a number, or of each item of an array
-    bool fixed = false;               // compiled in, so the graph writes it out. Filled in: see value_type
-    std::string follows;              // arithmetic without "$( )", whose result it takes unless it is set
-    std::string frequency;            // such arithmetic, for the frequency that it stands for
+    bool fixed = false;    // compiled in, so the graph writes it out. Filled in: see value_type
+    std::string follows;   // arithmetic without "$( )", whose result it takes unless it is set
+    std::string frequency; // such arithmetic, for the frequency that it stands for
+    std::string devices;   // the source kernel of the same pack that lists the values that are there now
 
     bool names_a_type() const { return type == "type"; }
     std::string value_type() const; // "string" for a type or an expression, which are always fixed
-    std::string choices_text() const;
 };
 
 struct PackBuffer : Element {
@@ -47,6 +45,7 @@ struct PackKernel : Element {
     bool parallel = false;
     bool ordered = true;
     bool blocking = false;
+    bool clock = false; // real time paces it
     Value stack;
     Value firings;
     std::vector<std::string> types;        // the item types that it takes; empty for any, records too

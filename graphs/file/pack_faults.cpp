@@ -1,9 +1,11 @@
 #include "graphs/file/pack_faults.h"
 
 #include "graphs/file/pack_types.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/item_layout.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
+#include "graphs/model/types.h"
 #include "graphs/model/uses.h"
 
 #include <fmt/core.h>
@@ -11,17 +13,6 @@
 namespace danbi::graphs {
 
 namespace {
-
-std::string number_text(const Value &number)
-{
-    return number.is_integer() ? std::to_string(number.integer()) : fmt::format("{}", number.real());
-}
-
-// False if either is not a number.
-bool is_at_most(const Value &a, const Value &b)
-{
-    return a.is_integer() && b.is_integer() ? a.integer() <= b.integer() : a.real() <= b.real();
-}
 
 // Keeps the expression inside the brackets that a kernel puts it in. The compiler judges the rest.
 std::string expression_fault(std::string_view text)
@@ -118,11 +109,15 @@ private:
                    fmt::format("parameter '{}' needs a type: i64, f64, bool, string, type, expression or an "
                                "array such as f32[]",
                                param.name));
-        for (const auto &[key, limit] : {std::pair{"min", &param.min}, {"max", &param.max}})
-            if (!limit->is_none() && !limit->is_number())
-                report(param, key, fmt::format("'{}' must be a number", key));
-        if (!param.choices.empty() && param.value_type() != "string")
-            report(param, "choices", "only a string or a type has 'choices'");
+        const std::string type = open_type(param.type) ? "" : param.value_type();
+        if (const auto [key, fault] = faulty_bound(param, type); !fault.empty())
+            report(param, key, fault);
+        if (param.live && (param.fixed || is_path_param(param.name)))
+            report(param, "live",
+                   fmt::format("parameter '{}' is {}, so it cannot be live", param.name,
+                               param.fixed ? "fixed" : "a path"));
+        if (!param.devices.empty())
+            check_devices(param);
         if (!param.follows.empty() && (param.fixed || (param.type != "i64" && param.type != "f64")))
             report(param, "follows", "only an i64 or an f64 that is not fixed has 'follows'");
         else if (!param.follows.empty() && !param.value.is_none() && !param.value.is_integer() &&
@@ -141,6 +136,20 @@ private:
             report(param, "value", fmt::format("parameter '{}': {}", param.name, fault));
     }
 
+    void check_devices(const PackParam &param)
+    {
+        const PackKernel *lister = find_name(pack_.kernels, param.devices);
+        if (param.type != "string")
+            report(param, "devices", "only a string has 'devices'");
+        else if (!lister)
+            report(param, "devices",
+                   fmt::format("the pack has no kernel '{}'{}", param.devices,
+                               did_you_mean(nearest_name(param.devices, names_in(pack_.kernels)))));
+        else if (!lister->inputs.empty())
+            report(param, "devices",
+                   fmt::format("'{}' lists devices, so it can have no input", param.devices));
+    }
+
     const PackKernel &kernel_;
     Pack &pack_;
 };
@@ -154,21 +163,12 @@ void check_pack_kernel(const PackKernel &kernel, Pack &pack)
 
 std::string limit_fault(const PackParam &param, const Value &value)
 {
-    for (const Value &item : value.items())
-        if (std::string fault = limit_fault(param, item); !fault.empty())
-            return fault;
-    if (value.is_number() && param.min.is_number() && !is_at_most(param.min, value))
-        return fmt::format("it must be at least {}, not {}", number_text(param.min), number_text(value));
-    if (value.is_number() && param.max.is_number() && !is_at_most(value, param.max))
-        return fmt::format("it must be at most {}, not {}", number_text(param.max), number_text(value));
-    if (!value.is_string())
-        return {};
-    if (param.type == "expression")
+    if (param.type == "expression" && value.is_string())
         return expression_fault(value.string());
-    const std::string text = param.names_a_type() ? canonical_type(value.string()) : value.string();
-    if (param.choices.empty() || std::ranges::count(param.choices, text))
+    if (param.names_a_type() && value.is_string() &&
+        bounds_fault(param, canonical_type(value.string())).empty())
         return {};
-    return fmt::format("it must be {}, not \"{}\"", param.choices_text(), value.string());
+    return bounds_fault(param, value);
 }
 
 } // namespace danbi::graphs

@@ -141,8 +141,9 @@ Value encode(const T &element)
 
 Entry entry_for(const Param &param)
 {
-    const bool is_bare = param.type.empty() && param.note.empty() && param.unread.empty() &&
-                         !param.value.is_none() && !param.value.is_table();
+    const bool is_bare = param.type.empty() && param.note.empty() && param.unread.empty() && !param.live &&
+                         static_cast<const Bounds &>(param) == Bounds() && !param.value.is_none() &&
+                         !param.value.is_table();
     return {param.name, is_bare ? restyled(param.value, param.written) : encode(param)};
 }
 

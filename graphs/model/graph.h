@@ -56,12 +56,22 @@ struct PortRef {
     auto operator<=>(const PortRef &) const = default;
 };
 
-// `name = value`, or `name = { type = ..., value = ..., note = ... }` once it has a type or a note.
-struct Param : Element {
+// The values that a parameter may have. See bounds.h.
+struct Bounds {
+    Value min, max; // of a number, or of each item of an array
+    Value choices;  // an array of numbers or of strings; none or empty for any
+
+    bool has_bounds() const { return !min.is_none() || !max.is_none() || !choices.items().empty(); }
+    bool operator==(const Bounds &) const = default;
+};
+
+// `name = value`, or `name = { type = ..., value = ..., note = ... }` once it has more than a value.
+struct Param : Element, Bounds {
     std::string name;
     Value value;      // in a kernel, a string may be a reference. None: whoever uses the graph must set it
     std::string type; // "i64", "f64", "bool", "string" or such as "f32[]". Empty: that of the value
     std::string note;
+    bool live = false; // A kernel's own may change in a run. Any other must then be live by its uses.
 
     bool operator==(const Param &) const = default;
 };
@@ -97,6 +107,7 @@ struct Kernel : Node {
     bool parallel = false;
     bool ordered = true;
     bool blocking = false;
+    bool clock = false;                // real time paces it
     Value stack;                       // bytes, or a string such as "16M"
     Value firings;                     // an integer or a reference
     Value rank;                        // an integer: where it runs when there are several ranks
@@ -182,7 +193,8 @@ struct Sticky : Node {
 
 struct Graph : Element {
     std::string name, note;
-    std::vector<std::string> libraries;
+    Value latency; // seconds, or a reference
+    std::vector<std::string> libraries, sources, compile_flags, link_flags;
     std::vector<Param> params;
     std::vector<Record> records;
     std::vector<Buffer> buffers;

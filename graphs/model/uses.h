@@ -77,6 +77,7 @@ void for_each_port_use(Graph &graph, Visit visit)
 template <class Visit>
 void for_each_param_use(Graph &graph, Visit visit)
 {
+    visit(graph.latency);
     for (Kernel &kernel : graph.kernels)
         for_each_kernel_value(kernel, visit);
     for (GraphInput &input : graph.inputs) {

@@ -267,12 +267,30 @@ Paused paused_from(const Json &object)
             stats_from(object)};
 }
 
+LiveParam live_param_from(const Json &object)
+{
+    using Real = std::optional<double>;
+    return {object.at("name"),
+            object.at("type"),
+            field<std::optional<std::string>>(object, "value"),
+            field<Real>(object, "min"),
+            field<Real>(object, "max"),
+            field<std::vector<std::string>>(object, "choices"),
+            field(object, "note")};
+}
+
+Assignment assignment_from(const Json &object)
+{
+    return {object.at("name"), object.at("value")};
+}
+
 std::optional<Message> message_from(const Json &object)
 {
     const std::string type = object.at("type");
     if (type == "hello")
         return Hello{object.at("protocol"), field(object, "name"), field<std::int64_t>(object, "pid"),
-                     field<std::vector<std::string>>(object, "threads")};
+                     field<std::vector<std::string>>(object, "threads"),
+                     list(object, "params", live_param_from)};
     if (type == "sample")
         return Sample{stats_from(object)};
     if (type == "grew")
@@ -294,9 +312,12 @@ std::optional<Message> message_from(const Json &object)
     if (type == "items")
         return Items{object.at("to"), object.at("first"), from_base64(object.at("bytes"))};
     if (type == "probe")
-        return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes"))};
+        return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes")),
+                     field<std::size_t>(object, "part"), field<Number>(object, "edge")};
     if (type == "refused")
-        return Refused{field(object, "message")};
+        return Refused{field(object, "message"), field(object, "command")};
+    if (type == "changed")
+        return Changed{list(object, "values", assignment_from), field(object, "answer", false)};
     if (type == "end")
         return End{stats_from(object)};
     return std::nullopt;

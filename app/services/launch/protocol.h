@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/services/launch/run_stats.h"
+#include "runtime/src/base/assignments.h"
 
 #include <variant>
 
@@ -9,11 +10,23 @@ namespace danbi::launch {
 
 inline constexpr int protocol_version = 1;
 
+using param_value::Assignment;
+
+// Values are text, as the command `set` takes them.
+struct LiveParam {
+    std::string name, type;
+    std::optional<std::string> value; // absent until its kernel is settled
+    std::optional<double> min, max;
+    std::vector<std::string> choices;
+    std::string note;
+};
+
 struct Hello {
     int protocol = 0;
     std::string name;
     std::int64_t pid = 0;
     std::vector<std::string> threads; // the workers, then the threads of blocking kernels
+    std::vector<LiveParam> params;    // the graph's, then those that have a dot in their names
 };
 
 // A peer chooses the name, so it must not be trusted as a path.
@@ -126,10 +139,18 @@ struct Probe {
     std::uint64_t id = 0;
     std::uint64_t first = 0;
     std::string bytes;
+    std::size_t part = 0;              // of a sweep: which of its queues
+    std::optional<std::uint64_t> edge; // of a sweep: the item that has triggered it
+};
+
+struct Changed {
+    std::vector<Assignment> values; // all live parameters whose value is now different
+    bool is_answer = false;         // this viewer's own `set` was taken
 };
 
 struct Refused {
     std::string message;
+    std::string command; // the first word of what was refused
 };
 
 struct End {
@@ -137,7 +158,16 @@ struct End {
 };
 
 using Message = std::variant<Hello, Sample, Grew, Warning, Failure, Deadlock, End, GraphFiles, Calls, Paused,
-                             Resumed, Items, Probe, Refused>;
+                             Resumed, Items, Probe, Refused, Changed>;
+
+// The line, without its newline, that changes these parameters together.
+inline std::string set_command(const std::vector<Assignment> &values)
+{
+    std::string line = "set";
+    for (const auto &[name, value] : values)
+        line += ' ' + param_value::assignment_text(name, value);
+    return line;
+}
 
 // Nothing for a line that is malformed or of an unknown type.
 std::optional<Message> parse_message(std::string_view line);

@@ -64,6 +64,8 @@ Param declared(const Param &param, const Document &document, ElementId kernel)
     result.name = param.name;
     result.type = field ? field->type : outer->type;
     result.note = param.note.empty() && outer ? outer->note : param.note;
+    result.live = param.live;
+    static_cast<Bounds &>(result) = param;
     result.value =
         !field ? outer->value
                : evaluate(
@@ -132,13 +134,16 @@ void use_library_kernel(Kernel &kernel, const Kernel &own, const std::string &us
 {
     kernel.use = use;
     kernel.function = kernel.source = "";
-    kernel.parallel = kernel.blocking = false;
+    kernel.parallel = kernel.blocking = kernel.clock = false;
     kernel.ordered = true;
     kernel.stack = kernel.firings = {};
     kernel.inputs = kernel.outputs = {};
     kernel.params = own.params;
-    for (Param &param : kernel.params)
+    for (Param &param : kernel.params) {
         param.type = param.note = "";
+        param.min = param.max = param.choices = {};
+        param.live = false;
+    }
 }
 
 } // namespace
