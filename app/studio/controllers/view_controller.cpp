@@ -27,8 +27,9 @@ const graphs::Queue *selected_queue(const GraphPage *page)
 
 } // namespace
 
-ViewController::ViewController(ViewsPanel &panel, Workspace &workspace, RunController &runs)
-    : panel_(panel), workspace_(workspace), runs_(runs)
+ViewController::ViewController(ViewsPanel &panel, Workspace &workspace, FileCommands &files,
+                               RunController &runs)
+    : panel_(panel), workspace_(workspace), files_(files), runs_(runs)
 {
     for (const ViewKind kind : view_kinds) {
         auto *action = actions_.emplace_back(new QAction(title_of(kind), this));

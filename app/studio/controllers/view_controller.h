@@ -17,6 +17,7 @@ class QMenu;
 
 namespace danbi::studio {
 
+class FileCommands;
 class GraphPage;
 class Page;
 class RunController;
@@ -28,7 +29,7 @@ class ViewController : public QObject {
     Q_OBJECT
 
 public:
-    ViewController(ViewsPanel &panel, Workspace &workspace, RunController &runs);
+    ViewController(ViewsPanel &panel, Workspace &workspace, FileCommands &files, RunController &runs);
     ~ViewController() override;
 
     // Adds the submenu that probes the selected queue.
@@ -57,6 +58,7 @@ private:
 
     ViewsPanel &panel_;
     Workspace &workspace_;
+    FileCommands &files_;
     RunController &runs_;
     QList<QAction *> actions_;
     QPointer<Page> graph_;                         // whose views the panel holds

@@ -110,7 +110,8 @@ void Docks::add_views()
 {
     auto *panel = new ViewsPanel;
     results_->insertTab(results_->indexOf(problems_->parentWidget()) + 1, panel, panel->accessibleName());
-    views_ = std::make_unique<ViewController>(*panel, controllers_.workspace, controllers_.runs);
+    views_ = std::make_unique<ViewController>(*panel, controllers_.workspace, controllers_.files,
+                                              controllers_.runs);
     connect(views_.get(), &ViewController::reported, &controllers_.files, &FileCommands::reported);
     connect(views_.get(), &ViewController::attention_wanted, this, [this, panel] {
         raise(panel);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "observe/connection.h"
-#include "observe/probe.h"
+#include "observe/sweep.h"
 
 #include <deque>
 #include <map>
@@ -16,7 +16,8 @@ struct Client {
     const bool owns_run;              // The client that started the run cancels it by leaving.
     std::deque<std::string> commands; // These wait while a pause or a step is unanswered.
     std::map<std::uint64_t, Probe> probes;
-    bool controls_run = false; // The client has paused, stepped or set a breakpoint.
+    std::map<std::uint64_t, Sweep> sweeps; // They share their numbers with the probes.
+    bool controls_run = false;             // The client has paused, stepped or set a breakpoint.
     bool wants_calls = false;
     std::uint64_t calls_missed = 0;
 };

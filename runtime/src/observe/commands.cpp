@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace danbi::runtime {
 
@@ -52,6 +53,14 @@ public:
         if (const auto number = parse_number<std::uint64_t>(text))
             return *number;
         throw Error(exit_invalid, what, " is a whole number, not '", text, "'");
+    }
+
+    double rate()
+    {
+        const std::string_view text = word("a sample rate");
+        if (const auto rate = parse_number<double>(text); rate && std::isfinite(*rate) && *rate >= 0)
+            return *rate;
+        throw Error(exit_invalid, "'", text, "' is not a sample rate");
     }
 
     const Kernel &kernel()
@@ -124,6 +133,14 @@ void show_items(Words &words, Client &client, const Stepper &stepper)
         items_json(JsonObject("items").text("to", queue.to), items_in(queue, first, count)));
 }
 
+void make_room_for_probe(std::uint64_t id, Client &client)
+{
+    client.probes.erase(id);
+    client.sweeps.erase(id);
+    if (client.probes.size() + client.sweeps.size() == most_probes)
+        throw Error(exit_invalid, "a viewer has at most ", most_probes, " probes");
+}
+
 void add_probe(Words &words, Client &client)
 {
     const std::uint64_t id = words.number("an ID");
@@ -131,10 +148,44 @@ void add_probe(Words &words, Client &client)
     const std::uint64_t count = words.number("a count");
     const std::uint64_t align = words.number("an alignment");
     words.end();
-    client.probes.erase(id);
-    if (client.probes.size() == most_probes)
-        throw Error(exit_invalid, "a viewer has at most ", most_probes, " probes");
+    make_room_for_probe(id, client);
     client.probes.try_emplace(id, queue, count, align);
+}
+
+Sweep::Trigger read_trigger(Words &words, std::size_t item_size, bool is_single)
+{
+    Sweep::Trigger trigger{.is_single = is_single};
+    trigger.before = words.number("a count of frames");
+    trigger.channel = words.number("a channel");
+    const std::uint64_t offset = words.number("an offset");
+    trigger.elements = words.number("a count of numbers");
+    trigger.step = words.number("a step");
+    if (trigger.elements == 0 || trigger.step == 0 || trigger.elements > item_size / trigger.step)
+        throw Error(exit_invalid, "an item of ", counted(item_size, "byte"), " has no such numbers");
+    const std::size_t room = item_size - (trigger.elements - 1) * trigger.step;
+    const std::string_view type = words.word("a type");
+    const bool rises = words.choice({"falling", "rising"}) == 1;
+    trigger.fires = item_test(room, offset, type, rises ? ">=" : "<=", words.word("a level"));
+    trigger.arms = item_test(room, offset, type, rises ? "<" : ">", words.word("a level that arms"));
+    return trigger;
+}
+
+void add_sweep(Words &words, Client &client)
+{
+    const std::uint64_t id = words.number("an ID");
+    const std::uint64_t frames = words.number("a count of frames");
+    std::vector<Sweep::Source> sources;
+    std::size_t next = 0;
+    while (next == 0) {
+        sources.push_back({&words.queue(), words.number("a count of channels"), words.rate()});
+        next = words.choice({"and", "free", "normal", "single"});
+    }
+    std::optional<Sweep::Trigger> trigger;
+    if (next > 1)
+        trigger = read_trigger(words, sources[0].queue->ring->item_size, next == 3);
+    words.end();
+    make_room_for_probe(id, client);
+    client.sweeps.try_emplace(id, frames, sources, std::move(trigger));
 }
 
 void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine,
@@ -169,8 +220,12 @@ void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine
         show_items(words, client, stepper);
     } else if (command == "probe") {
         add_probe(words, client);
+    } else if (command == "sweep") {
+        add_sweep(words, client);
     } else if (command == "unprobe") {
-        client.probes.erase(words.number("an ID"));
+        const std::uint64_t id = words.number("an ID");
+        client.probes.erase(id);
+        client.sweeps.erase(id);
     } else {
         throw Error(exit_invalid, "there is no command '", command.substr(0, 40), "'");
     }

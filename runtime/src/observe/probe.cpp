@@ -24,16 +24,19 @@ Capture items_in(const Queue &queue, std::uint64_t first, std::uint64_t count)
     return found;
 }
 
-Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
-    : queue_(queue), item_size_(queue.ring->item_size), bytes_(count * item_size_), align_(align)
+void check_probe(const Queue &queue, std::uint64_t count)
 {
-    constexpr std::uint64_t most_bytes = 16 << 20;
     if (queue.writer->is_proxy() && queue.reader->is_proxy())
         throw Error(exit_invalid, "the items of ", queue.name(), " ",
                     queue.writer->run.settings.part->why_not_probed());
-    if (count == 0 || count > most_bytes / item_size_)
-        throw Error(exit_invalid, "a probe on ", queue.name(), " takes from 1 to ", most_bytes / item_size_,
-                    " items");
+    if (const std::uint64_t most = most_probed_bytes / queue.ring->item_size; count == 0 || count > most)
+        throw Error(exit_invalid, "a probe on ", queue.name(), " takes from 1 to ", most, " items");
+}
+
+Probe::Probe(const Queue &queue, std::uint64_t count, std::uint64_t align)
+    : queue_(queue), item_size_(queue.ring->item_size), bytes_(count * item_size_), align_(align)
+{
+    check_probe(queue, count);
     {
         const LockGuard hold(queue.writer->unit->lock);
         queue.output->add(*this);

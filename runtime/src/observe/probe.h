@@ -8,6 +8,8 @@
 
 namespace danbi::runtime {
 
+constexpr std::uint64_t most_probed_bytes = 16 << 20;
+
 struct Capture {
     std::uint64_t first = 0;
     std::string bytes;
@@ -16,6 +18,9 @@ struct Capture {
 // Returns the items of a queue from number `first` on, as far as they are in it now. Items are numbered from
 // the start of the run.
 Capture items_in(const Queue &queue, std::uint64_t first, std::uint64_t count);
+
+// Throws Error unless `count` of the queue's items can be captured at once in this process.
+void check_probe(const Queue &queue, std::uint64_t count);
 
 class Probe final : public Tap {
 public:

@@ -18,6 +18,17 @@ constexpr std::size_t most_waiting_commands = 1 << 16;
 // A client that is further behind than this gets no calls and no answers until it has caught up.
 constexpr std::size_t tolerated_backlog = std::size_t{16} << 20;
 
+// The first source's part comes last, so that a viewer then has them all.
+void send_sweep(Connection &connection, std::uint64_t id, const Sweep::Result &result)
+{
+    for (std::size_t part = result.parts.size(); part-- > 0;) {
+        JsonObject start = JsonObject("probe").count("id", id).count("part", part);
+        if (result.edge)
+            start.count("edge", *result.edge);
+        connection.send(items_json(start, result.parts[part]));
+    }
+}
+
 } // namespace
 
 Server::Server(ObservedRun &engine, std::string program, std::vector<GraphFile> files)
@@ -198,12 +209,16 @@ void Server::send_calls()
         packed.clear();
 }
 
-void Server::send_probe_items(Client &client)
+void Server::send_probe_items(Client &client, bool is_last)
 {
     for (auto &[id, probe] : client.probes)
         if (client.connection.backlog() < tolerated_backlog)
             if (const std::optional<Capture> items = probe.take())
                 client.connection.send(items_json(JsonObject("probe").count("id", id), *items));
+    for (auto &[id, sweep] : client.sweeps)
+        if (is_last || client.connection.backlog() < tolerated_backlog)
+            if (const std::optional<Sweep::Result> result = sweep.take(is_last))
+                send_sweep(client.connection, id, *result);
 }
 
 void Server::send_samples()
@@ -232,7 +247,8 @@ void Server::flush_calls_and_probes(bool crashed)
     collect_calls();
     send_calls();
     if (!crashed)
-        std::ranges::for_each(clients_, send_probe_items);
+        for (Client &client : clients_)
+            send_probe_items(client, true);
 }
 
 void Server::close_trace()

@@ -45,7 +45,7 @@ private:
     void remove_closed_clients();
     void collect_calls();
     void send_calls();
-    static void send_probe_items(Client &client);
+    static void send_probe_items(Client &client, bool is_last = false);
 
     ObservedRun &engine_;
     const std::string program_;
