@@ -2,6 +2,7 @@
 
 #include "codegen/c_items.h"
 #include "codegen/header.h"
+#include "graphs/model/lookup.h"
 
 namespace danbi::codegen {
 namespace {
@@ -24,6 +25,20 @@ void add_ports(Lines &out, std::string_view side, const std::vector<graphs::Plan
     out.add("    }},\n    .{}_count = {},", side, ports.size());
 }
 
+void add_live_params(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
+{
+    out.add("    .live_params = (const danbi_live_param[]){{");
+    for (const std::string &name : function.live_params) {
+        const std::string &type = graphs::find_name(function.params, name)->type;
+        const std::string field = fmt::format("offsetof({}_kernel, params.{}", prefix, name);
+        out.add("        {{\"{}\", \"{}\", {}), {}}},", name, type, field,
+                type.ends_with("[]") ? field + "_count)" : "0");
+    }
+    out.add("    }},\n    .live_param_count = {},", function.live_params.size());
+    out.add("    .check_change = (danbi_entry){0}_check_change,\n    .change = (danbi_entry){0}_change,",
+            prefix);
+}
+
 } // namespace
 
 void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
@@ -36,6 +51,10 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     } else {
         out.add("DANBI_OPTIONAL danbi_status {0}_init({0}_kernel *);", prefix);
         out.add("DANBI_OPTIONAL danbi_status {0}_finish(const {0}_kernel *);", prefix);
+    }
+    if (!function.live_params.empty()) {
+        out.add("DANBI_OPTIONAL danbi_status {0}_check_change(const {0}_kernel *);", prefix);
+        out.add("DANBI_OPTIONAL danbi_status {0}_change(const {0}_kernel *, const {0}_kernel *);", prefix);
     }
     if (form == Form::block)
         out.add("danbi_status {0}_enter(const {0}_kernel *, size_t);", prefix);
@@ -57,6 +76,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
         out.add("    .repeat = (danbi_entry){}_enter,", prefix);
     if (may_have_block_form(function))
         out.add("    .block_form = (danbi_entry){}_block_form,", prefix);
+    if (!function.live_params.empty())
+        add_live_params(out, function, prefix);
     out.add("}};");
 }
 

@@ -220,6 +220,7 @@ private:
         for (const auto &[flag, is_set] : {std::pair{"parallel", kernel.parallel},
                                            {"unordered", !kernel.ordered},
                                            {"blocking", kernel.blocking},
+                                           {"clock", kernel.clock},
                                            {"limited", is_limited}})
             if (is_set)
                 code_.add("    spec.{} = true;", flag);
@@ -338,6 +339,9 @@ private:
         code_.add("static void {}(danbi_graph *graph)\n{{", wire);
         if (adders.empty())
             code_.add("    (void)graph;");
+        if (plan_.latency)
+            code_.add("{}    danbi_set_latency(graph, {});", announcement(*plan_.latency, "the latency"),
+                      expressions_.value(*plan_.latency));
         for (const std::string &adder : adders)
             code_.add("    {}(graph);", adder);
         add_own_ports();
