@@ -4,12 +4,17 @@
 #include "follower.h"
 #include "frequencies.h"
 
+danbi_status dsp_agc_change(const dsp_agc_kernel *k, const dsp_agc_kernel *old)
+{
+    follower_retime(old->state, k->params.attack, k->params.decay, RATE_OF(k));
+    return DANBI_OK;
+}
+
 danbi_status dsp_agc_init(dsp_agc_kernel *k)
 {
     const double level = k->params.reference * k->params.reference; // a gain of 1 to begin with
-    k->state = follower_new(remaining_after_one(k->params.attack, RATE_OF(k)),
-                            remaining_after_one(k->params.decay, RATE_OF(k)), level, k->params.channels);
-    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
+    k->state = follower_new(level, k->params.channels);
+    return k->state ? dsp_agc_change(k, k) : danbi_fail(k, "out of memory");
 }
 
 danbi_status dsp_agc_fire(const dsp_agc_kernel *k, size_t n)

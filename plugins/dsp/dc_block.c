@@ -6,13 +6,13 @@ typedef dsp_dc_block_in_item item;
 #include "frequencies.h"
 #include "recursion.h"
 
-danbi_status dsp_dc_block_init(dsp_dc_block_kernel *k)
+static danbi_status design(const dsp_dc_block_kernel *k, recursion **made)
 {
     if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK)
         return DANBI_FAILED;
     const double edge = tan(M_PI * k->params.cutoff / RATE_OF(k));
-    k->state = first_order(1 / (1 + edge), -1 / (1 + edge), (edge - 1) / (1 + edge), k->params.channels);
-    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
+    *made = first_order(1 / (1 + edge), -1 / (1 + edge), (edge - 1) / (1 + edge), k->params.channels);
+    return DANBI_OK;
 }
 
 DEFINE_RECURSIVE_KERNEL(dsp_dc_block)

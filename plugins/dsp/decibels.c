@@ -3,9 +3,14 @@
 
 #include <math.h>
 
-danbi_status dsp_decibels_init(dsp_decibels_kernel *k)
+danbi_status dsp_decibels_check_change(const dsp_decibels_kernel *k)
 {
     return k->params.reference > 0 ? DANBI_OK : danbi_fail(k, "reference must be above 0");
+}
+
+danbi_status dsp_decibels_init(dsp_decibels_kernel *k)
+{
+    return dsp_decibels_check_change(k);
 }
 
 danbi_status dsp_decibels_fire(const dsp_decibels_kernel *k, size_t n)

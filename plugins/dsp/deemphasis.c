@@ -8,7 +8,7 @@ typedef dsp_deemphasis_in_item item;
 
 // The pole is the analogue one. The zero makes the gains agree at a quarter of the sample rate too, where
 // the bilinear transform would lose 2 dB of treble.
-danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
+static danbi_status design(const dsp_deemphasis_kernel *k, recursion **made)
 {
     const size_t channels = k->params.channels;
     const double items = k->params.time_constant * RATE_OF(k);
@@ -19,9 +19,9 @@ danbi_status dsp_deemphasis_init(dsp_deemphasis_kernel *k)
     const double squares = (1 + pole * pole) / (1 + pow(M_PI_2 * items, 2)); // b0^2 + b1^2
     const double difference = sqrt(fmax(2 * squares - sum * sum, 0));
     const double b0 = (sum + difference) / 2, b1 = (sum - difference) / 2;
-    k->state = k->params.inverse ? first_order(1 / b0, -pole / b0, b1 / b0, channels)
-                                 : first_order(b0, b1, -pole, channels);
-    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
+    *made = k->params.inverse ? first_order(1 / b0, -pole / b0, b1 / b0, channels)
+                              : first_order(b0, b1, -pole, channels);
+    return DANBI_OK;
 }
 
 DEFINE_RECURSIVE_KERNEL(dsp_deemphasis)

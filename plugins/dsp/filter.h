@@ -22,7 +22,11 @@ typedef struct {
     size_t level_count;
     partitions levels[MOST_LEVELS];
     size_t caches, workspace; // bytes
+    uint64_t version;         // This counts the changes of the taps.
 } filter;
+
+// Scratch memory starts with the version of the taps whose results its caches hold.
+enum { VERSION_BYTES = 64 };
 
 DSP_SETUP void filter_free(filter *self)
 {
@@ -95,6 +99,16 @@ DSP_SETUP filter *filter_new(filter_shape shape, const double *taps, const doubl
     return NULL;
 }
 
+// `self` takes on the taps of `next`, which is freed. A FIR filter's only state is its input, so that lasts.
+DSP_SETUP void filter_replace(filter *self, filter *next)
+{
+    const filter old = *self;
+    *self = *next;
+    self->version = old.version + 1;
+    *next = old;
+    filter_free(next);
+}
+
 // The shape of a kernel whose manifest pads and peeks as that of dsp.fir does. Where the taps are fewer than
 // the decimation, they lie at the end of the window, unless it is to wait for whole steps.
 #define FILTER_SHAPE(k, count)                                                                               \
@@ -107,7 +121,7 @@ DSP_SETUP filter *filter_new(filter_shape shape, const double *taps, const doubl
 // How many bytes of scratch memory a call of `n` firings needs. Its start must last from call to call.
 static inline size_t filter_scratch(const filter *self, size_t n)
 {
-    return self->caches + self->workspace +
+    return VERSION_BYTES + self->caches + self->workspace +
            (self->imaginary_head.count > 0 ? n * self->shape.channels * sizeof(item) : 0);
 }
 
@@ -116,6 +130,12 @@ DSP_OUTLINED void filter_run(const filter *self, uint64_t first, const item *in,
                              char *scratch)
 {
     const filter_shape shape = self->shape;
+    uint64_t *cached_version = (uint64_t *)scratch;
+    scratch += VERSION_BYTES;
+    if (*cached_version != self->version) {
+        *cached_version = self->version;
+        memset(scratch, 0, self->caches + self->workspace);
+    }
     void *workspace = scratch + self->caches;
     const item *recent = in + (shape.newest + 1 - self->head.count) * shape.channels;
     direct_fir_run(&self->head, first, recent, out, n, workspace);
@@ -133,3 +153,31 @@ DSP_OUTLINED void filter_run(const filter *self, uint64_t first, const item *in,
         }
     }
 }
+
+// All of a FIR kernel, given `new_filter(k)`, which gives NULL once it has called danbi_fail.
+#define DEFINE_FIR_KERNEL(function)                                                                          \
+    danbi_status function##_init(function##_kernel *k)                                                       \
+    {                                                                                                        \
+        return (k->state = new_filter(k)) ? DANBI_OK : DANBI_FAILED;                                         \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_change(const function##_kernel *k, const function##_kernel *old)                 \
+    {                                                                                                        \
+        filter *next = new_filter(k);                                                                        \
+        if (next)                                                                                            \
+            filter_replace(old->state, next);                                                                \
+        return next ? DANBI_OK : DANBI_FAILED;                                                               \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_fire(const function##_kernel *k, size_t n)                                       \
+    {                                                                                                        \
+        filter_run(k->state, k->first, k->in, k->out, n,                                                     \
+                   danbi_scratch(k, filter_scratch(k->state, n), NULL));                                     \
+        return DANBI_OK;                                                                                     \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_finish(const function##_kernel *k)                                               \
+    {                                                                                                        \
+        filter_free(k->state);                                                                               \
+        return DANBI_OK;                                                                                     \
+    }

@@ -59,30 +59,46 @@ static danbi_status copy_taps(const dsp_fir_kernel *k, double *taps)
     return DANBI_OK;
 }
 
-danbi_status dsp_fir_init(dsp_fir_kernel *k)
+static size_t length_of(const dsp_fir_kernel *k)
 {
-    const size_t count = k->params.taps_count > 0 ? k->params.taps_count : (size_t)k->params.length;
-    double *given = calloc(2 * count, sizeof *given);
-    if (!given)
-        return danbi_fail(k, "out of memory");
-    const danbi_status status = k->params.taps_count > 0 ? copy_taps(k, given) : make_taps(k, given);
-    double *taps = given + count;
+    return k->params.taps_count > 0 ? k->params.taps_count : (size_t)k->params.length;
+}
+
+// Gives the impulse response, which the caller frees, or NULL once it has called danbi_fail.
+DSP_SETUP double *new_taps(const dsp_fir_kernel *k)
+{
+    const size_t count = length_of(k);
+    double *taps = calloc(2 * count, sizeof *taps);
+    if (!taps) {
+        danbi_fail(k, "out of memory");
+        return NULL;
+    }
+    double *given = taps + count;
+    if ((k->params.taps_count > 0 ? copy_taps(k, given) : make_taps(k, given)) != DANBI_OK) {
+        free(taps);
+        return NULL;
+    }
     for (size_t i = 0; i < count; ++i)
         taps[i] = k->params.gain * given[k->params.newest_first ? i : count - 1 - i];
-    if (status == DANBI_OK)
-        k->state = filter_new(FILTER_SHAPE(k, count), taps, NULL, count);
-    free(given);
-    return status == DANBI_OK && !k->state ? danbi_fail(k, "out of memory") : status;
+    return taps;
 }
 
-danbi_status dsp_fir_fire(const dsp_fir_kernel *k, size_t n)
+DSP_SETUP filter *new_filter(const dsp_fir_kernel *k)
 {
-    filter_run(k->state, k->first, k->in, k->out, n, danbi_scratch(k, filter_scratch(k->state, n), NULL));
-    return DANBI_OK;
+    double *taps = new_taps(k);
+    filter *self = taps ? filter_new(FILTER_SHAPE(k, length_of(k)), taps, NULL, length_of(k)) : NULL;
+    if (taps && !self)
+        danbi_fail(k, "out of memory");
+    free(taps);
+    return self;
 }
 
-danbi_status dsp_fir_finish(const dsp_fir_kernel *k)
+danbi_status dsp_fir_check_change(const dsp_fir_kernel *k)
 {
-    filter_free(k->state);
-    return DANBI_OK;
+    double *taps = new_taps(k);
+    const danbi_status status = taps ? DANBI_OK : DANBI_FAILED;
+    free(taps);
+    return status;
 }
+
+DEFINE_FIR_KERNEL(dsp_fir)

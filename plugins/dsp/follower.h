@@ -17,14 +17,18 @@ typedef struct {
 } follower;
 
 // NULL without the memory; free() releases it.
-static inline follower *follower_new(double rising, double falling, double level, size_t channels)
+static inline follower *follower_new(double level, size_t channels)
 {
     follower *self = malloc(sizeof *self + channels * sizeof(double));
-    if (self)
-        *self = (follower){rising, falling};
     for (size_t i = 0; self && i < channels; ++i)
         self->levels[i] = level;
     return self;
+}
+
+static inline void follower_retime(follower *self, double attack, double decay, double sample_rate)
+{
+    self->rising = remaining_after_one(attack, sample_rate);
+    self->falling = remaining_after_one(decay, sample_rate);
 }
 
 static inline double power_of(double _Complex item)

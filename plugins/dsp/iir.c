@@ -16,19 +16,19 @@ static void set_filter(recursion *self, size_t index, const double *b, size_t b_
         self->a[index * (self->order + 1) + i] = a[i] / a[0];
 }
 
-static danbi_status from_coefficients(dsp_iir_kernel *k)
+static danbi_status from_coefficients(const dsp_iir_kernel *k, recursion **made)
 {
     const size_t b_count = k->params.b_count, a_count = k->params.a_count;
     if (b_count == 0 || a_count == 0 || k->params.a[0] == 0)
         return danbi_fail(k, "b and a each need a coefficient, and the first of a cannot be 0");
     const size_t longer = b_count > a_count ? b_count : a_count;
-    k->state = recursion_new(1, longer > 3 ? longer - 1 : 2, k->params.channels);
-    if (k->state)
-        set_filter(k->state, 0, k->params.b, b_count, k->params.a, a_count);
+    *made = recursion_new(1, longer > 3 ? longer - 1 : 2, k->params.channels);
+    if (*made)
+        set_filter(*made, 0, k->params.b, b_count, k->params.a, a_count);
     return DANBI_OK;
 }
 
-static danbi_status from_sections(dsp_iir_kernel *k)
+static danbi_status from_sections(const dsp_iir_kernel *k, recursion **made)
 {
     const double *rows = k->params.sections;
     const size_t count = k->params.sections_count / 6;
@@ -37,36 +37,35 @@ static danbi_status from_sections(dsp_iir_kernel *k)
     for (size_t i = 0; i < count; ++i)
         if (rows[6 * i + 3] == 0)
             return danbi_fail(k, "a0, the fourth number of section %zu, cannot be 0", i + 1);
-    k->state = recursion_new(count, 2, k->params.channels);
-    for (size_t i = 0; k->state && i < count; ++i)
-        set_filter(k->state, i, rows + 6 * i, 3, rows + 6 * i + 3, 3);
+    *made = recursion_new(count, 2, k->params.channels);
+    for (size_t i = 0; *made && i < count; ++i)
+        set_filter(*made, i, rows + 6 * i, 3, rows + 6 * i + 3, 3);
     return DANBI_OK;
 }
 
-static danbi_status from_design(dsp_iir_kernel *k)
+static danbi_status from_design(const dsp_iir_kernel *k, recursion **made)
 {
     const double rate = RATE_OF(k), cutoff = k->params.cutoff, upper = k->params.upper_cutoff;
-    const butterworth design = butterworth_of(k->params.design, k->params.order, cutoff / rate, upper / rate);
+    const butterworth kind = butterworth_of(k->params.design, k->params.order, cutoff / rate, upper / rate);
     if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK ||
-        (design.is_band && CHECK_EDGE(k, upper_cutoff, cutoff, "cutoff") != DANBI_OK))
+        (kind.is_band && CHECK_EDGE(k, upper_cutoff, cutoff, "cutoff") != DANBI_OK))
         return DANBI_FAILED;
-    recursion *self = k->state = recursion_new(butterworth_sections(&design), 2, k->params.channels);
+    recursion *self = *made = recursion_new(butterworth_sections(&kind), 2, k->params.channels);
     if (self)
-        design_butterworth(&design, self->b, self->a);
+        design_butterworth(&kind, self->b, self->a);
     return DANBI_OK;
 }
 
-danbi_status dsp_iir_init(dsp_iir_kernel *k)
+static danbi_status design(const dsp_iir_kernel *k, recursion **made)
 {
     const bool has_coefficients = k->params.b_count + k->params.a_count > 0;
     const bool has_sections = k->params.sections_count > 0;
     const bool has_design = strcmp(k->params.design, "none") != 0;
     if (has_coefficients + has_sections + has_design != 1)
         return danbi_fail(k, "set exactly one of these: b and a, sections, or design");
-    const danbi_status status = has_design     ? from_design(k)
-                                : has_sections ? from_sections(k)
-                                               : from_coefficients(k);
-    return status == DANBI_OK && !k->state ? danbi_fail(k, "out of memory") : status;
+    return has_design     ? from_design(k, made)
+           : has_sections ? from_sections(k, made)
+                          : from_coefficients(k, made);
 }
 
 DEFINE_RECURSIVE_KERNEL(dsp_iir)

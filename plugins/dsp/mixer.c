@@ -5,6 +5,7 @@
 
 typedef dsp_mixer_out_item item;
 
+#include "../common/phase_ramp.h"
 #include "complex_vector.h"
 #include "frequencies.h"
 
@@ -13,8 +14,8 @@ typedef dsp_mixer_out_item item;
 enum { BLOCK = 1024 }; // frames
 
 typedef struct {
-    uint64_t step; // in turns / 2^64, which wrap round exactly
-    item table[];  // for each item of a block, and a vector more
+    phase_ramp turns;
+    item table[]; // for each item of a block, and a vector more
 } oscillator;
 
 static item phasor(uint64_t turns, double phase)
@@ -23,19 +24,37 @@ static item phasor(uint64_t turns, double phase)
     return __builtin_complex(cos(angle), sin(angle));
 }
 
-danbi_status dsp_mixer_init(dsp_mixer_kernel *k)
+danbi_status dsp_mixer_check_change(const dsp_mixer_kernel *k)
 {
+    return isfinite(k->params.frequency / RATE_OF(k)) ? DANBI_OK : danbi_fail(k, "frequency must be finite");
+}
+
+static void tune(const dsp_mixer_kernel *k, uint64_t frame)
+{
+    oscillator *self = k->state;
     const long double turns = (long double)k->params.frequency / RATE_OF(k);
     const size_t channels = k->params.channels;
-    if (!isfinite(turns))
-        return danbi_fail(k, "frequency must be finite");
-    oscillator *self = k->state = calloc(1, sizeof *self + (BLOCK * channels + VECTOR_ITEMS) * sizeof(item));
-    if (!self)
-        return danbi_fail(k, "out of memory");
     const uint64_t step = (uint64_t)(fmodl(fabsl(turns), 1) * 0x1p64L);
-    self->step = turns < 0 ? -step : step;
+    retune(&self->turns, turns < 0 ? -step : step, frame);
     for (size_t i = 0; i < BLOCK * channels; ++i)
-        self->table[i] = i % channels == 0 ? phasor(i / channels * self->step, 0) : self->table[i - 1];
+        self->table[i] = i % channels == 0 ? phasor(i / channels * self->turns.step, 0) : self->table[i - 1];
+}
+
+danbi_status dsp_mixer_init(dsp_mixer_kernel *k)
+{
+    if (dsp_mixer_check_change(k) != DANBI_OK)
+        return DANBI_FAILED;
+    k->state = calloc(1, sizeof(oscillator) + (BLOCK * k->params.channels + VECTOR_ITEMS) * sizeof(item));
+    if (!k->state)
+        return danbi_fail(k, "out of memory");
+    tune(k, 0);
+    return DANBI_OK;
+}
+
+danbi_status dsp_mixer_change(const dsp_mixer_kernel *k, const dsp_mixer_kernel *old)
+{
+    if (k->params.frequency != old->params.frequency)
+        tune(k, k->first);
     return DANBI_OK;
 }
 
@@ -56,7 +75,7 @@ danbi_status dsp_mixer_fire(const dsp_mixer_kernel *k, size_t n)
     size_t place = k->first % BLOCK * channels;
     uint64_t frame = k->first / BLOCK * BLOCK;
     for (size_t done = 0; done < n * channels; frame += BLOCK, place = 0) {
-        const item start = phasor(frame * self->step, k->params.phase);
+        const item start = phasor(turns_at(self->turns, frame), k->params.phase);
         const factor block = as_factor(broadcast_parts(__real__ start, __imag__ start));
         const size_t end = smaller(n * channels, done + BLOCK * channels - place);
         for (; done + VECTOR_ITEMS <= end; done += VECTOR_ITEMS, place += VECTOR_ITEMS)

@@ -6,6 +6,8 @@
 
 #include "vector.h"
 
+#include <danbi/kernel.h>
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -127,8 +129,52 @@ static inline void recursion_run(recursion *self, uint64_t first, const item *in
     }
 }
 
-// `fire` and `finish` of a kernel whose `init` leaves a recursion in its state.
+// `self` takes on the coefficients of `next` and keeps its memory, unless an unstable filter has ruined that.
+static inline void recursion_retune(recursion *self, const recursion *next)
+{
+    memcpy(self->b, next->b, 2 * self->count * (self->order + 1) * sizeof(double));
+    for (size_t i = 0; i < self->count * self->order * divide_up(self->reals, 2); ++i)
+        for (int part = 0; part < 2; ++part)
+            if (!isfinite(self->memory[i][part]))
+                self->memory[i][part] = 0;
+}
+
+// All of a recursive kernel, given `design(k, &made)`. That leaves `made` NULL if it fails or has no memory.
 #define DEFINE_RECURSIVE_KERNEL(function)                                                                    \
+    static recursion *new_recursion(const function##_kernel *k)                                              \
+    {                                                                                                        \
+        recursion *made = NULL;                                                                              \
+        if (design(k, &made) == DANBI_OK && !made)                                                           \
+            danbi_fail(k, "out of memory");                                                                  \
+        return made;                                                                                         \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_init(function##_kernel *k)                                                       \
+    {                                                                                                        \
+        return (k->state = new_recursion(k)) ? DANBI_OK : DANBI_FAILED;                                      \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_check_change(const function##_kernel *k)                                         \
+    {                                                                                                        \
+        const recursion *self = k->state;                                                                    \
+        recursion *next = new_recursion(k);                                                                  \
+        danbi_status status = next ? DANBI_OK : DANBI_FAILED;                                                \
+        if (next && self && (next->count != self->count || next->order != self->order))                      \
+            status = danbi_fail(k, "a running filter keeps its order, so this needs a restart");             \
+        free(next);                                                                                          \
+        return status;                                                                                       \
+    }                                                                                                        \
+                                                                                                             \
+    danbi_status function##_change(const function##_kernel *k, const function##_kernel *old)                 \
+    {                                                                                                        \
+        recursion *next = new_recursion(k);                                                                  \
+        if (!next)                                                                                           \
+            return DANBI_FAILED;                                                                             \
+        recursion_retune(old->state, next);                                                                  \
+        free(next);                                                                                          \
+        return DANBI_OK;                                                                                     \
+    }                                                                                                        \
+                                                                                                             \
     danbi_status function##_fire(const function##_kernel *k, size_t n)                                       \
     {                                                                                                        \
         recursion_run(k->state, k->first, k->in, k->out, n);                                                 \

@@ -4,11 +4,16 @@
 #include "follower.h"
 #include "frequencies.h"
 
+danbi_status dsp_squelch_change(const dsp_squelch_kernel *k, const dsp_squelch_kernel *old)
+{
+    follower_retime(old->state, k->params.time_constant, k->params.time_constant, RATE_OF(k));
+    return DANBI_OK;
+}
+
 danbi_status dsp_squelch_init(dsp_squelch_kernel *k)
 {
-    const double remaining = remaining_after_one(k->params.time_constant, RATE_OF(k));
-    k->state = follower_new(remaining, remaining, 0, k->params.channels);
-    return k->state ? DANBI_OK : danbi_fail(k, "out of memory");
+    k->state = follower_new(0, k->params.channels);
+    return k->state ? dsp_squelch_change(k, k) : danbi_fail(k, "out of memory");
 }
 
 danbi_status dsp_squelch_fire(const dsp_squelch_kernel *k, size_t n)

@@ -5,10 +5,15 @@
 
 DEFINE_GENERATOR_INIT(flow_cycle)
 
+danbi_status flow_cycle_check_change(const flow_cycle_kernel *k)
+{
+    return k->params.values_count > 0 ? DANBI_OK : danbi_fail(k, "values is empty");
+}
+
 danbi_status flow_cycle_fire(const flow_cycle_kernel *k, size_t n)
 {
-    if (k->params.values_count == 0)
-        return danbi_fail(k, "values is empty");
+    if (flow_cycle_check_change(k) != DANBI_OK)
+        return DANBI_FAILED;
     size_t next = k->first % k->params.values_count;
     for (size_t i = 0; i < n; ++i) {
         k->out[i] = k->params.values[next];

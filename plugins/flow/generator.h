@@ -4,13 +4,18 @@
 #include "../common/number.h"
 #include "../common/random.h"
 
-// The whole of `init` for a kernel with the parameters `count` and `unless`.
+// The `init` of a kernel with the parameters `count` and `unless` calls this.
+#define LIMIT_GENERATOR(k)                                                                                   \
+    do {                                                                                                     \
+        if ((k)->params.unless[0] != '\0')                                                                   \
+            danbi_set_firings(k, 0);                                                                         \
+        else if ((k)->params.count >= 0)                                                                     \
+            danbi_set_firings(k, (k)->params.count);                                                         \
+    } while (0)
+
 #define DEFINE_GENERATOR_INIT(function)                                                                      \
     danbi_status function##_init(function##_kernel *k)                                                       \
     {                                                                                                        \
-        if (k->params.unless[0] != '\0')                                                                     \
-            danbi_set_firings(k, 0);                                                                         \
-        else if (k->params.count >= 0)                                                                       \
-            danbi_set_firings(k, k->params.count);                                                           \
+        LIMIT_GENERATOR(k);                                                                                  \
         return DANBI_OK;                                                                                     \
     }

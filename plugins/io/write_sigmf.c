@@ -1,5 +1,5 @@
-// io.write_sigmf: the metadata goes first, so that a recording can be read however its run ends. Only the
-// checksum is added after the last sample.
+// io.write_sigmf: the metadata goes first, so that a recording can be read however its run ends. It is
+// written again for each new centre frequency, and with the checksum after the last sample.
 #include "io_write_sigmf.gen.h"
 
 typedef io_write_sigmf_kernel kernel;
@@ -18,6 +18,9 @@ typedef struct writer {
     EVP_MD_CTX *hash; // NULL if no checksum is written
     io_bytes bytes;   // Between firings, these are the start of a frame.
     uint64_t clipped, not_numbers;
+    uint64_t frames;  // This many have been written.
+    double centre;    // This is the frequency of the last capture.
+    bool can_rewrite; // Metadata in a pipe cannot be written again.
 } writer;
 
 static danbi_status choose_datatype(const kernel *k, writer *self)
@@ -33,12 +36,27 @@ static danbi_status choose_datatype(const kernel *k, writer *self)
     return DANBI_OK;
 }
 
+static danbi_status check_range(const kernel *k)
+{
+    return k->params.sample_rate <= 1e12 && fabs(k->params.centre_frequency) <= 1e12
+               ? DANBI_OK
+               : danbi_fail(k, "cannot write %s: SigMF holds rates and frequencies up to 1e12",
+                            k->params.path);
+}
+
+danbi_status io_write_sigmf_check_change(const kernel *k)
+{
+    const writer *self = k->state;
+    if (self && !self->can_rewrite)
+        return danbi_fail(k, "%s is no regular file, so it cannot take a new frequency", self->paths.meta);
+    return check_range(k);
+}
+
 static danbi_status make_metadata(const kernel *k, writer *self)
 {
-    const double rate = k->params.sample_rate, centre = k->params.centre_frequency;
-    if (!(rate <= 1e12 && fabs(centre) <= 1e12))
-        return danbi_fail(k, "cannot write %s: SigMF holds rates and frequencies up to 1e12",
-                          self->paths.meta);
+    const double rate = k->params.sample_rate, centre = self->centre = k->params.centre_frequency;
+    if (check_range(k) != DANBI_OK)
+        return DANBI_FAILED;
     const bool has_centre = centre != 0 || danbi_signal_of(k, in)->has_centre;
     const char *description = k->params.description, *author = k->params.author;
     // A field with a star is left out if it is NULL.
@@ -63,8 +81,8 @@ static danbi_status open_writer(const kernel *k, writer *self)
         io_open_output(k, &self->meta, self->paths.meta) != DANBI_OK ||
         io_open_output(k, &self->data, self->paths.data) != DANBI_OK)
         return DANBI_FAILED;
-    // Metadata in a pipe cannot be written again.
-    if (!k->params.checksum || !S_ISREG(self->meta.stream.status.st_mode))
+    self->can_rewrite = S_ISREG(self->meta.stream.status.st_mode);
+    if (!k->params.checksum || !self->can_rewrite)
         return DANBI_OK;
     self->hash = sigmf_start_checksum();
     return self->hash ? DANBI_OK : danbi_fail(k, "OpenSSL does not offer SHA-512");
@@ -102,18 +120,43 @@ static danbi_status write_metadata(const kernel *k, const writer *self)
     return status;
 }
 
-// Without a checksum to come, the metadata is closed at once, so that the reader of a pipe sees its end.
+static danbi_status rewrite_metadata(const kernel *k, const writer *self)
+{
+    const int fd = self->meta.stream.fd;
+    if (lseek(fd, 0, SEEK_SET) != 0)
+        return io_fail_to_write(k, &self->meta, errno);
+    const danbi_status status = write_metadata(k, self);
+    if (status == DANBI_OK && ftruncate(fd, lseek(fd, 0, SEEK_CUR)) != 0)
+        return io_fail_to_write(k, &self->meta, errno);
+    return status;
+}
+
+// A capture that has no sample yet gives way to the new one.
+static danbi_status add_capture(const kernel *k, writer *self)
+{
+    json_t *captures = json_object_get(self->document, "captures");
+    const size_t last = json_array_size(captures) - 1;
+    const json_int_t start = (json_int_t)self->frames;
+    if (json_integer_value(json_object_get(json_array_get(captures, last), "core:sample_start")) == start)
+        json_array_remove(captures, last);
+    self->centre = k->params.centre_frequency;
+    if (json_array_append_new(captures, json_pack("{s:I, s:f}", "core:sample_start", start, "core:frequency",
+                                                  self->centre)) != 0)
+        return io_fail_to_write(k, &self->meta, ENOMEM);
+    return rewrite_metadata(k, self);
+}
+
+// A pipe is closed at once, so that its reader sees the end of the metadata.
 static danbi_status begin(const kernel *k, writer *self)
 {
     danbi_status status = io_start_output(k, &self->meta);
     if (status == DANBI_OK)
         status = write_metadata(k, self);
-    if (status == DANBI_OK && !self->hash)
+    if (status == DANBI_OK && !self->can_rewrite)
         status = io_close_output(k, &self->meta);
     return status == DANBI_OK ? io_start_output(k, &self->data) : status;
 }
 
-// The text only grows, so it covers the earlier one.
 static danbi_status end(const kernel *k, writer *self)
 {
     if (self->bytes.size > 0)
@@ -126,9 +169,7 @@ static danbi_status end(const kernel *k, writer *self)
         json_object_set_new(json_object_get(self->document, "global"), "core:sha512",
                             json_string(checksum)) != 0)
         return io_fail_to_write(k, &self->meta, ENOMEM);
-    if (lseek(self->meta.stream.fd, 0, SEEK_SET) != 0)
-        return io_fail_to_write(k, &self->meta, errno);
-    return write_metadata(k, self) == DANBI_FAILED ? DANBI_FAILED : DANBI_DONE;
+    return rewrite_metadata(k, self) == DANBI_FAILED ? DANBI_FAILED : DANBI_DONE;
 }
 
 // An integer item fills its type, as an integer in the file does.
@@ -169,6 +210,8 @@ danbi_status io_write_sigmf_fire(const kernel *k)
     const item *items = danbi_reserve_pop_available(k->in, items_per_call(sizeof(item)), &count);
     if (!items)
         return end(k, self);
+    if (k->params.centre_frequency != self->centre && add_capture(k, self) == DANBI_FAILED)
+        return DANBI_FAILED;
     io_bytes *bytes = &self->bytes;
     const size_t sample_size = sigmf_sample_size(&self->type);
     if (!io_make_room(bytes, count * sample_size))
@@ -182,5 +225,6 @@ danbi_status io_write_sigmf_fire(const kernel *k)
         return danbi_fail(k, "OpenSSL could not hash %s", self->paths.data);
     const danbi_status status = io_write_all(k, &self->data, bytes->data, whole);
     io_drop_front(bytes, whole);
+    self->frames += whole / (sample_size * k->params.channels);
     return status;
 }

@@ -5,9 +5,14 @@
 
 typedef math_clamp_out_item item;
 
-danbi_status math_clamp_init(math_clamp_kernel *k)
+danbi_status math_clamp_check_change(const math_clamp_kernel *k)
 {
     return k->params.low <= k->params.high ? DANBI_OK : danbi_fail(k, "low must be at most high");
+}
+
+danbi_status math_clamp_init(math_clamp_kernel *k)
+{
+    return math_clamp_check_change(k);
 }
 
 danbi_status math_clamp_fire(const math_clamp_kernel *k, size_t n)

@@ -7,11 +7,16 @@
 typedef math_mix_out_item item;
 typedef __typeof__((item)0 * 1.0) number;
 
-danbi_status math_mix_init(math_mix_kernel *k)
+danbi_status math_mix_check_change(const math_mix_kernel *k)
 {
     if (k->params.gains_count > 0 && k->params.gains_count != k->rates.in.pop)
         return danbi_fail(k, "there are %zu gains for %zu channels", k->params.gains_count, k->rates.in.pop);
     return DANBI_OK;
+}
+
+danbi_status math_mix_init(math_mix_kernel *k)
+{
+    return math_mix_check_change(k);
 }
 
 FOR_ANY_CHANNELS void mix(const math_mix_kernel *k, size_t n, const double *gains, size_t channels)
