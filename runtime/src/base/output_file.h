@@ -15,12 +15,12 @@ public:
     OutputFile(std::string path, const char *contents, const FileGuard &guard = {});
 
     void write(std::string_view text);
+    void flush();
 
     // Closing is what replaces an old file. It throws Error if anything was not written.
     void close();
 
 private:
-    void flush();
     void note_fault(std::string_view cause);
 
     const std::string path_;

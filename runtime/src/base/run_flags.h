@@ -19,6 +19,8 @@ inline constexpr RunFlag run_flags[]{
     {"--latency", "SECONDS", "How much signal the queues of a graph with a clock hold"},
     {"--stats", "FILE", "Write the run's statistics as JSON"},
     {"--trace", "FILE", "Write every call as a trace that Perfetto opens"},
+    {"--record-changes", "FILE", "Write where each change of a live parameter took effect"},
+    {"--replay-changes", "FILE", "Make the changes in such a file, at the same positions"},
     {"--listen", "SOCKET", "Let the editor or `danbi debug` attach at this path"},
     {"--paused", "", "Wait for a viewer before the first firing"},
     {"--ranks", "N", "Run as N processes, which mpirun starts", false},

@@ -28,6 +28,7 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
     }
     deadlocks_.emplace(engine.description(), run_);
     engine.peers = this;
+    engine.changes().remote = this;
 }
 
 void Cluster::poll()
@@ -52,7 +53,7 @@ Nanos Cluster::patience() const
 
 void Cluster::read(std::size_t from, MessageReader &control)
 {
-    switch (control.next<Control>()) {
+    switch (const auto kind = control.next<Control>()) {
     case Control::question:
         control(wants_calls_);
         if (!is_finishing_)
@@ -66,6 +67,13 @@ void Cluster::read(std::size_t from, MessageReader &control)
         break;
     case Control::growth:
         apply(control.next<GrowthOrder>());
+        break;
+    case Control::check:
+    case Control::stage:
+        answer(kind, control);
+        break;
+    case Control::verdict:
+        take_verdict(control);
         break;
     case Control::abandonment:
         abandonment_ = {control.next<std::optional<Event>>(), control.next<bool>()};
@@ -136,6 +144,64 @@ void Cluster::apply(GrowthOrder order)
                                 .needed = order.needed,
                                 .foreseen = order.foreseen},
                                order.capacity_seen, std::move(order.report));
+}
+
+std::optional<std::string> Cluster::check(const std::vector<Change> &changes)
+{
+    return ask_homes(Control::check, changes);
+}
+
+// Staging is awaited too, so that items that enter the graph afterwards cannot overtake the change.
+void Cluster::stage(const std::vector<Change> &changes)
+{
+    ask_homes(Control::stage, changes);
+}
+
+std::optional<std::string> Cluster::ask_homes(Control request, const std::vector<Change> &changes)
+{
+    std::map<std::size_t, std::vector<Change>> of_rank;
+    for (const Change &change : changes)
+        if (const Kernel &kernel = *run_.kernels[change.kernel]; kernel.is_proxy())
+            of_rank[rank_of(kernel)].push_back(change);
+    ++requests_;
+    refusal_.reset();
+    verdicts_due_ = of_rank.size();
+    for (const auto &[rank, own] : of_rank)
+        progress_.send_control(rank, Message()(request, requests_, own));
+
+    // A rank whose run is over may answer no more, and then has no kernel left to change.
+    const Nanos deadline = now() + 10 * second;
+    while (verdicts_due_ > 0 && !run_.done() && !run_.cancelled() && !abandonment_) {
+        if (now() > deadline)
+            return "another rank does not answer";
+        pollfd doorbell{run_.doorbell.descriptor(), POLLIN, 0};
+        ::poll(&doorbell, 1, 100);
+        run_.doorbell.silence();
+        poll();
+    }
+    run_.doorbell.ring(); // It may have rung for other news too.
+    return refusal_;
+}
+
+void Cluster::answer(Control request, MessageReader &control)
+{
+    const auto number = control.next<std::uint64_t>();
+    const auto changes = control.next<std::vector<Change>>();
+    std::optional<std::string> refusal;
+    if (request == Control::check)
+        refusal = engine_.changes().check_here(changes);
+    else
+        engine_.changes().stage_here(changes);
+    progress_.send_control(0, Message()(Control::verdict, number, refusal));
+}
+
+void Cluster::take_verdict(MessageReader &control)
+{
+    if (control.next<std::uint64_t>() != requests_)
+        return;
+    --verdicts_due_;
+    if (auto refusal = control.next<std::optional<std::string>>(); !refusal_)
+        refusal_ = std::move(refusal);
 }
 
 void Cluster::finish()

@@ -8,7 +8,7 @@
 
 namespace danbi::runtime {
 
-class Cluster final : public Peers {
+class Cluster final : public Peers, RemoteKernels {
 public:
     // All ranks construct theirs together. Start progress() before the engine, and keep the cluster until the
     // engine's workers have been joined.
@@ -47,7 +47,7 @@ public:
     const Run &whole_graph() const override { return deadlocks_->whole_graph(); }
 
 private:
-    enum class Control : std::uint8_t { question, report, event, growth, abandonment };
+    enum class Control : std::uint8_t { question, report, event, growth, abandonment, check, stage, verdict };
 
     void read(std::size_t from, MessageReader &control);
     void send_events();
@@ -56,6 +56,12 @@ private:
     void ask();
     void examine();
     void apply(GrowthOrder order);
+
+    std::optional<std::string> check(const std::vector<Change> &changes) override;
+    void stage(const std::vector<Change> &changes) override;
+    std::optional<std::string> ask_homes(Control request, const std::vector<Change> &changes);
+    void answer(Control request, MessageReader &control);
+    void take_verdict(MessageReader &control);
 
     Engine &engine_;
     Run &run_;
@@ -73,7 +79,9 @@ private:
     std::vector<std::size_t> first_threads_;
     std::vector<RankReport::ThreadCall> calls_;
     std::uint64_t calls_dropped_ = 0;
-    std::size_t answers_due_ = 0;
+    std::size_t answers_due_ = 0, verdicts_due_ = 0;
+    std::uint64_t requests_ = 0;
+    std::optional<std::string> refusal_;
     Nanos next_question_ = 0, deadlocked_at_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "execution/event_log.h"
+#include "execution/live_values.h"
 
 #include <cstring>
 #include <type_traits>
@@ -19,6 +20,7 @@ enum class Tag : std::uint8_t {
     slots,    // A rank says how many batches it takes at once.
     batch,    // The receiver is to run a batch, whose inputs follow as payloads.
     result,   // A batch has been run, and its outputs follow as payloads.
+    change,   // A kernel has met a change of its live parameters.
     control,  // One supervisor sends something to another.
     shutdown, // The sender will send nothing more.
 };
@@ -37,6 +39,21 @@ void fields_of(auto &message, StuckWait &wait)
 void fields_of(auto &message, Event &event)
 {
     message(event.kind, event.kernel, event.message, event.resize, event.waits);
+}
+
+void fields_of(auto &message, LiveValue &value)
+{
+    message(value.param, value.bytes);
+}
+
+void fields_of(auto &message, Change &change)
+{
+    message(change.kernel, change.values);
+}
+
+void fields_of(auto &message, AppliedChange &change)
+{
+    message(change.kernel, change.values, change.position, change.first, change.is_replayed);
 }
 
 template <typename Value>

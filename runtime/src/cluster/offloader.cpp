@@ -14,8 +14,8 @@ void fields_of(auto &message, Script &script)
             script.tile_bytes);
 }
 
-Offloader::Offloader(Run &run, Messenger &messenger, WakeList &wakes)
-    : run_(run), messenger_(messenger), wakes_(wakes), peers_(messenger.ranks())
+Offloader::Offloader(Run &run, Messenger &messenger, ChangeNews &change_news, WakeList &wakes)
+    : run_(run), messenger_(messenger), change_news_(change_news), wakes_(wakes), peers_(messenger.ranks())
 {
     for (const auto &kernel : run.kernels) {
         may_help_ = may_help_ || (kernel->offloads && kernel->is_proxy());
@@ -104,6 +104,7 @@ void Offloader::send_batch(Batch &batch, std::size_t rank)
         std::ranges::transform(areas, bytes.begin(), &std::span<char>::size);
         return bytes;
     };
+    change_news_.send(); // A kernel may have met a change since the round began, and this batch with it.
     ++peers_[rank].batches;
     offloaded_[batches_sent_] = &batch;
     ScriptRun &calls = batch.offloaded_calls();

@@ -2,6 +2,7 @@
 // many it takes at once, and a rank whose workers are all busy sends it that many.
 #pragma once
 
+#include "cluster/change_news.h"
 #include "cluster/messenger.h"
 #include "cluster/proxy_kernel.h"
 #include "execution/batch.h"
@@ -13,7 +14,7 @@ namespace danbi::runtime {
 
 class Offloader {
 public:
-    Offloader(Run &run, Messenger &messenger, WakeList &wakes);
+    Offloader(Run &run, Messenger &messenger, ChangeNews &change_news, WakeList &wakes);
 
     // `idle` is the calling worker's pool, if that worker has nothing to do. Returns whether anything was
     // sent.
@@ -45,6 +46,7 @@ private:
 
     Run &run_;
     Messenger &messenger_;
+    ChangeNews &change_news_;
     WakeList &wakes_;
 
     // These serve the batches that this rank sends away.

@@ -121,6 +121,7 @@ void ProgressEngine::make_round(const WorkerPool *idle, Nanos clock)
         }
         const std::vector<const Kernel *> ended = newly_ended();
         const bool tells_of_inits = start_news_.send();
+        change_news_.send();
         is_active = queues_.send() || is_active;
         is_active = offloader_.send(idle, clock) || is_active;
         for (const Kernel *kernel : ended)
@@ -185,6 +186,9 @@ void ProgressEngine::read(std::size_t from, MessageReader &message)
         case Tag::batch:
         case Tag::result:
             offloader_.read(tag, from, message);
+            break;
+        case Tag::change:
+            change_news_.read(message);
             break;
         case Tag::control: {
             const LockGuard hold(control_lock_);

@@ -64,7 +64,8 @@ private:
     WakeList wakes_;
     StartNews start_news_{run_, messenger_, wakes_};
     CutQueues queues_{run_, messenger_, wakes_};
-    Offloader offloader_{run_, messenger_, wakes_};
+    ChangeNews change_news_{run_, messenger_, wakes_};
+    Offloader offloader_{run_, messenger_, change_news_, wakes_};
     std::function<void()> after_hooks_;
     Head last_sent_ DANBI_GUARDED_BY(lock_);
     std::size_t ends_seen_ = 0;

@@ -1,5 +1,6 @@
 #include "cluster/proxy_kernel.h"
 
+#include "execution/change_call.h"
 #include "execution/worker.h"
 
 #include <numeric>
@@ -12,7 +13,15 @@ bool ProxyKernel::has_work() const
     // Ranks hear of a cancel at different points, and then no longer agree on the order of the init hooks.
     if (is_unborn())
         return (may_init_ || run.cancelled()) && run.startup.is_turn_of(*this);
-    return is_firing() && run.started() && (!incoming_.empty() || (may_finish_ && in_flight_ == 0));
+    return is_firing() && run.started() &&
+           (!incoming_.empty() || ((may_finish_ || is_far_behind()) && in_flight_ == 0));
+}
+
+bool ProxyKernel::is_far_behind() const
+{
+    assert_locked();
+    constexpr std::size_t most_unmade = 64;
+    return unmade_.size() > most_unmade;
 }
 
 Task *ProxyKernel::claim(Worker &)
@@ -20,9 +29,11 @@ Task *ProxyKernel::claim(Worker &)
     assert_locked();
     if (!has_work())
         return nullptr;
-    if (is_unborn() || incoming_.empty())
+    if (is_unborn() || (incoming_.empty() && may_finish_))
         return begin_hook();
     ++in_flight_;
+    if (incoming_.empty())
+        return &catch_up_;
     RemoteBatch *incoming = incoming_.front();
     incoming_.pop_front();
     return incoming;
@@ -42,6 +53,43 @@ void ProxyKernel::receive(RemoteBatch &incoming, WakeList &wakes)
     wakes.add(*this);
 }
 
+void ProxyKernel::follow(AppliedChange change, WakeList &wakes)
+{
+    const LockGuard hold(unit->lock);
+    unmade_.push_back(std::move(change));
+    if (is_far_behind())
+        wakes.add(*this);
+}
+
+// The real kernel meets a change only when all its batches have come back, so none is at work here.
+void ProxyKernel::make_changes(Worker &worker)
+{
+    if (function.live_param_count == 0)
+        return;
+    const std::scoped_lock one_at_a_time(changing_);
+    std::deque<AppliedChange> changes;
+    {
+        const LockGuard hold(unit->lock);
+        changes.swap(unmade_);
+    }
+    for (const AppliedChange &change : changes) {
+        if (!is_set_up_ || run.cancelled())
+            return;
+        ChangeCall call(*this, change.values);
+        worker.enter(*this);
+        call.make(change.first);
+        worker.leave();
+        const LockGuard hold(unit->lock);
+        call.commit();
+    }
+}
+
+void ProxyKernel::load_live_values()
+{
+    for (const BlockContext &context : contexts_)
+        copy_live_fields(function, fields.data(), context.fields());
+}
+
 BlockContext &ProxyKernel::take_context(Worker &worker)
 {
     std::call_once(set_up_, [&] {
@@ -54,6 +102,7 @@ BlockContext &ProxyKernel::take_context(Worker &worker)
         is_set_up_ = !is_skipped() && !has_failed();
         give_back(context);
     });
+    make_changes(worker);
     const LockGuard hold(unit->lock);
     if (idle_contexts_.empty())
         idle_contexts_.push_back(&contexts_.emplace_back(*this));
@@ -70,6 +119,7 @@ bool ProxyKernel::call_hook(Job hook, Worker &worker)
 {
     if (hook == Job::init || contexts_.empty())
         return true;
+    make_changes(worker);
     worker.enter(*this);
     if (is_set_up_)
         contexts_.front().run_hook(hook);

@@ -2,7 +2,7 @@
 // keep their order and the end of a stream crosses ranks as it travels within one.
 //
 // If the real kernel offloads, the proxy also runs the batches that are sent here, with an init and a finish
-// of its own.
+// of its own. It then makes every change that the real kernel has met, in order, before the next batch.
 #pragma once
 
 #include "base/aligned_bytes.h"
@@ -31,16 +31,34 @@ public:
     bool has_unread_firing(const InputPort &) const override { return false; }
     void list_firings(std::vector<FiringState> &) override {}
 
+    void load_live_values() override;
+
     // These take the unit's lock.
+    void follow(AppliedChange change, WakeList &wakes);
     void allow(Job hook, WakeList &wakes);
     void receive(RemoteBatch &incoming, WakeList &wakes);
-    BlockContext &take_context(Worker &worker); // The first call runs the init hook.
+    BlockContext &take_context(Worker &worker); // This runs the init hook and the changes that are due.
     void give_back(BlockContext &context);
 
     void retire_batch() { --in_flight_; } // The caller holds the lock.
 
 private:
+    // Makes the changes of a kernel that gets no batches, so that they do not pile up.
+    struct CatchUp final : Task {
+        explicit CatchUp(ProxyKernel &kernel) : kernel(kernel) {}
+        void run(Worker &worker) override { kernel.give_back(kernel.take_context(worker)); }
+        Kernel &retire(Worker &) override
+        {
+            kernel.retire_batch();
+            return kernel;
+        }
+
+        ProxyKernel &kernel;
+    };
+
     bool has_work() const;
+    bool is_far_behind() const;
+    void make_changes(Worker &worker);
     bool call_hook(Job hook, Worker &worker) override;
     void note_ending() override {} // The real kernel's has been sent.
 
@@ -48,6 +66,9 @@ private:
     std::size_t in_flight_ = 0;
     std::deque<RemoteBatch *> incoming_ DANBI_GUARDED_BY(unit->lock);
 
+    std::deque<AppliedChange> unmade_ DANBI_GUARDED_BY(unit->lock);
+    std::mutex changing_; // A batch waits here while another makes the changes that both need.
+    CatchUp catch_up_{*this};
     std::once_flag set_up_;
     bool is_set_up_ = false;
     std::deque<BlockContext> contexts_;

@@ -82,6 +82,7 @@ void Engine::poll(std::span<pollfd> others, Nanos at_most)
 {
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
     settle();
+    changes_.poll();
     if (now() >= next_tick_ || run_.state() != state_at_tick_)
         tick();
 }
@@ -90,11 +91,12 @@ void Engine::settle()
 {
     if (!settler_.has_news())
         return;
-    bool has_added = false;
-    detector_.between_reviews([&] { has_added = settler_.settle(); });
-    if (has_added) {
+    std::vector<KernelId> wave;
+    detector_.between_reviews([&] { wave = settler_.settle(); });
+    if (!wave.empty()) {
         stepper_.list_kernels();
         replace_policies();
+        changes_.note_settled(wave);
     }
     run_.startup.go_on();
 }
@@ -208,6 +210,9 @@ std::vector<std::string> Engine::kernels_at_work(bool in_firings_only) const
             std::ranges::count(names, kernel->name) == 0)
             names.push_back(kernel->name);
     }
+    if (const Kernel *kernel = changes_.kernel_in_check();
+        kernel && std::ranges::count(names, kernel->name) == 0)
+        names.push_back(kernel->name);
     return names;
 }
 

@@ -2,6 +2,7 @@
 // no signal handler, prints nothing and never exits: that is the host's business.
 #pragma once
 
+#include "engine/changes.h"
 #include "engine/live_view.h"
 #include "engine/settler.h"
 #include "execution/run.h"
@@ -54,6 +55,7 @@ public:
 
     std::vector<std::string> kernels_at_work(bool in_firings_only) const;
     std::deque<Worker> &workers() { return workers_; }
+    Changes &changes() { return changes_; }
     DeadlockDetector &detector() { return detector_; }
     const Settler &settler() const { return settler_; }
     Description &description() { return description_; }
@@ -70,6 +72,7 @@ private:
     Description description_;
     Run run_;
     Settler settler_{run_, description_};
+    Changes changes_{run_};
     std::deque<Worker> workers_;
     std::deque<LiveView> views_; // Each wave gets a new one, and a worker may still be using an older.
     DeadlockDetector detector_{run_};

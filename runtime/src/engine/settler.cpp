@@ -52,7 +52,7 @@ bool Settler::has_news() const
            });
 }
 
-bool Settler::settle()
+std::vector<KernelId> Settler::settle()
 {
     run_.startup.begin_settling();
     std::erase_if(awaited_, [this](const Awaited &each) {
@@ -74,13 +74,12 @@ bool Settler::settle()
     if (skips && !run_.cancelled()) {
         refused_ = std::move(wave);
         run_.startup.ask_for_settling();
-        return false;
+        return {};
     }
-    const bool has_kernels = !wave.empty();
-    if (has_kernels)
+    if (!wave.empty())
         assemble_or_skip(wave, skips);
-    admit(std::move(wave));
-    return has_kernels;
+    admit(wave);
+    return wave;
 }
 
 // Later faults are mostly echoes of the first.

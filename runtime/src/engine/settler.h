@@ -20,8 +20,8 @@ public:
 
     bool has_news() const;
 
-    // Returns whether any kernel was added. No deadlock review may run meanwhile, and Startup::go_on follows.
-    bool settle();
+    // Returns the kernels that were added. No deadlock review may run meanwhile, and Startup::go_on follows.
+    std::vector<KernelId> settle();
 
     const std::vector<Awaited> &awaited() const { return awaited_; }
     std::size_t streams_concluded() const { return run_.queues.size() - pending_streams_.size(); }

@@ -1,11 +1,13 @@
 #include "execution/block_kernel.h"
 
 #include "execution/batch.h"
+#include "execution/kernel_changes.h"
 #include "execution/pause_state.h"
 #include "execution/worker.h"
 #include "execution/worker_pool.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace danbi::runtime {
 
@@ -95,6 +97,10 @@ Task *BlockKernel::claim(Worker &worker)
         return &group->reserve(*this, plan, &worker);
     }
 
+    if (job == Job::change) {
+        ++in_flight_;
+        return changes->begin({claimed_ * items_in_firing()}, claimed_);
+    }
     chose_to_end_ = job == Job::finish && has_stopped_itself();
     return begin_hook();
 }
@@ -115,8 +121,9 @@ Batch *BlockKernel::resumable(Waits &waits)
 
 Job BlockKernel::next_job(ChainPlan &plan, bool &is_left_to_region, Waits &waits)
 {
-    const Job job = due_job(is_lent_ || has_stopped_itself() || has_run_out(), in_flight_ == 0);
-    if (job == Job::none || job == Job::init)
+    const Job job =
+        due_job(is_lent_ || has_stopped_itself() || has_run_out(), in_flight_ == 0, must_change());
+    if (job != Job::fire && job != Job::finish)
         return job;
     if (job == Job::fire) {
         const FusedGroup::Next next = group->plan(*this, plan, waits);
@@ -148,6 +155,35 @@ void BlockKernel::tick()
 bool BlockKernel::stop_holding_back(bool all_workers_rest)
 {
     return group->stop_holding_back(*this, all_workers_rest);
+}
+
+std::uint64_t BlockKernel::items_in_firing() const
+{
+    return !inputs.empty() ? pops[0].pop : !outputs.empty() ? pushes[0] : 1;
+}
+
+// A staged change waits for the start of a frame, so that all channels meet it at the same time.
+void BlockKernel::expect_change()
+{
+    assert_locked();
+    const auto steps_to = [](std::uint64_t end, std::uint64_t step) { return (end + step - 1) / step; };
+    const PortCounts *scheduled = changes->next_position();
+    change_at_ = scheduled ? steps_to(scheduled->front(), items_in_firing()) : never;
+    if (!changes->has_staged())
+        return;
+    const Settlement &settled = description.settlement;
+    const std::uint64_t channels = std::max<std::uint64_t>(!inputs.empty() ? settled.inputs[0].signal.channels
+                                                           : !outputs.empty() ? settled.outputs[0].channels
+                                                                              : 1,
+                                                           1);
+    const std::uint64_t grain = channels / std::gcd(channels, items_in_firing());
+    change_at_ = std::min(change_at_, steps_to(claimed_, grain) * grain);
+}
+
+void BlockKernel::load_live_values()
+{
+    for (const BlockContext &context : contexts_)
+        copy_live_fields(function, fields.data(), context.fields());
 }
 
 bool BlockKernel::has_run_out() const
@@ -239,6 +275,8 @@ void BlockKernel::end_laps(BlockContext &context, Nanos duration, std::uint64_t 
     claimed_ += made;
     if (made > 0)
         pass_turn(claimed_, nullptr);
+    if (changes && changes->has_staged())
+        expect_change();
     end_call(context, duration, made);
 }
 
@@ -307,6 +345,8 @@ bool BlockKernel::call_hook(Job hook, Worker &worker)
     const bool is_called = runs_hook(hook);
     if (is_called)
         contexts_.front().run_hook(hook);
+    if (is_called && hook == Job::init && changes && !has_failed())
+        changes->check_scheduled();
     if (hook == Job::finish)
         for (BlockContext &context : contexts_)
             context.release_scratch();

@@ -31,16 +31,24 @@ public:
     bool has_unread_firing(const InputPort &input) const override;
     void list_firings(std::vector<FiringState> &firings) override;
 
+    void expect_change() override;
+    void load_live_values() override;
+    void end_change() override { --in_flight_; }
+
     void limit_firings(std::uint64_t count);
 
     // ---- What planners ask. A call that takes `waits` adds to them if its answer is 0 ----
 
     // A kernel wants to fire until it ends itself, and may do so until an input has run out too.
-    bool wants_to_fire() const { return due_job(has_stopped_itself() || is_lent_, false) == Job::fire; }
+    // It does neither while a change is due, and the firings that it has left end at the next one.
+    bool wants_to_fire() const
+    {
+        return due_job(has_stopped_itself() || is_lent_, false, must_change()) == Job::fire;
+    }
     bool may_fire() const { return wants_to_fire() && !has_run_out(); }
 
     std::uint64_t claimed() const { return claimed_; }
-    std::uint64_t firings_left() const { return limit_ - claimed_; }
+    std::uint64_t firings_left() const { return std::min(limit_, std::max(change_at_, claimed_)) - claimed_; }
     std::uint64_t batch_firings() const { return batch_firings_; }
     std::uint64_t firings_wanted() const { return std::min(batch_firings_, firings_left()); }
     std::uint64_t firings_in_inputs() const; // This leaves out those that read padding behind the end.
@@ -96,9 +104,12 @@ private:
     }
     bool has_stopped_itself() const { return claimed_ >= limit_ || has_said_done(); }
     bool has_run_out() const;
+    bool must_change() const { return claimed_ >= change_at_ && !has_said_done(); }
+    std::uint64_t items_in_firing() const; // The position of a change counts these.
     void size_next_call();
 
     std::deque<BlockContext> contexts_; // A sequential kernel has just one.
+    std::uint64_t change_at_ = never;   // This firing is the first to meet the next change.
 
     // Every batch writes these, so they share one cache line.
     alignas(cache_line) std::vector<BlockContext *> idle_contexts_ DANBI_GUARDED_BY(unit->lock);

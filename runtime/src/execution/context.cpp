@@ -38,6 +38,10 @@ void Context::check(danbi_status status)
 
 danbi_status Context::fail(const std::string &message)
 {
+    if (job == Job::check) {
+        refusal = message;
+        return DANBI_FAILED;
+    }
     // Firings in flight tend to meet the same fault, so only the first is reported.
     if (kernel.note_failure() || job == Job::finish)
         kernel.run.fail(kernel.name, message);
@@ -54,6 +58,8 @@ void Context::release_scratch()
 {
     if (!release_ || !scratch_.data())
         return;
+    if (job == Job::check) // Firings go on meanwhile, and may change the kernel's floating-point mode.
+        return std::exchange(release_, nullptr)(scratch_.data());
     kernel.enter_code();
     std::exchange(release_, nullptr)(scratch_.data());
     kernel.leave_code(Job::finish);

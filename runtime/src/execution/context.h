@@ -15,7 +15,7 @@ namespace danbi::runtime {
 class Kernel;
 class Worker;
 
-enum class Job { none, init, fire, finish };
+enum class Job { none, init, fire, finish, check, change };
 
 class Context : public danbi_firing {
 public:
@@ -49,6 +49,7 @@ public:
 
     Kernel &kernel;
     Job job = Job::none;
+    std::string refusal;                 // A check of a change has failed with this message.
     const Worker *last_worker = nullptr; // This worker's cache may still hold the scratch.
 
 protected:

@@ -13,6 +13,12 @@ bool reads_its_ring(const InputPort &input)
     return input.reserved() >= input.queue->first_in_ring;
 }
 
+// A copier's firing stays parked, so it would never meet a change.
+bool is_copier(const Kernel &kernel)
+{
+    return kernel.spec.only_copies && !kernel.changes;
+}
+
 } // namespace
 
 CycleMember::CycleMember(CycleRunner &runner, Kernel &kernel)
@@ -27,7 +33,7 @@ bool CycleMember::can_join() const
         return block.in_flight() == 0 && block.may_fire() && has_plain_inputs;
     }
     const auto &dynamic = static_cast<const DynamicKernel &>(kernel);
-    if (!kernel.spec.only_copies)
+    if (!is_copier(kernel))
         return dynamic.can_lend_firing();
     return dynamic.can_lend_firing() && dynamic.awaits_input() && has_plain_inputs &&
            kernel.inputs[0].queue->end.load() == never;
@@ -51,7 +57,7 @@ void CycleMember::seize(Worker &worker)
         context = &block.begin_laps(worker);
     } else {
         firing = static_cast<DynamicKernel &>(kernel).lend_firing(worker);
-        role = kernel.spec.only_copies ? Role::copier : Role::dynamic;
+        role = is_copier(kernel) ? Role::copier : Role::dynamic;
         left = never;
         longest_call_ = UINT32_MAX;
         if (role == Role::dynamic)
@@ -138,7 +144,7 @@ bool CycleMember::borrow(PortHandle &handle) const
             return false;
         handle.take_span({ring.readable(start), 0, input ? queue.read.address() : ring.written.address()});
     }
-    handle.farthest_limit = start + ring.slots();
+    handle.farthest_limit = std::min(start + ring.slots(), handle.order->end_of_span(start));
     handle.written = input ? &ring.written : nullptr;
     return true;
 }

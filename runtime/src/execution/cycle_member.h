@@ -153,8 +153,9 @@ inline std::uint64_t end_of_room(const OutputPort &output)
 
 inline std::uint64_t CycleMember::extend(PortHandle &handle)
 {
-    const std::uint64_t limit = handle.written ? std::min(handle.written->load(), handle.farthest_limit)
-                                               : std::max(handle.position, end_of_room(*handle.output));
+    const std::uint64_t limit = std::min(
+        handle.farthest_limit,
+        handle.written ? handle.written->load() : std::max(handle.position, end_of_room(*handle.output)));
     // The store is relaxed, since another thread only ever clears the limit, to have the span returned soon.
     __atomic_store_n(&handle.limit, limit, __ATOMIC_RELAXED);
     return limit - handle.position;

@@ -1,6 +1,7 @@
 #include "execution/dynamic_kernel.h"
 
 #include "execution/cycle_runner.h"
+#include "execution/kernel_changes.h"
 #include "execution/pause_state.h"
 #include "execution/worker.h"
 #include "execution/worker_pool.h"
@@ -18,6 +19,8 @@ DynamicKernel::DynamicKernel(Run &run, KernelDescription &description)
         order_.ports.push_back({&input});
     for (OutputPort &output : outputs)
         order_.ports.push_back({&output});
+    if (!order_.ports.empty())
+        order_.ports[0].is_first = true;
 }
 
 std::size_t DynamicKernel::index_of(const Port &port) const
@@ -75,9 +78,14 @@ Task *DynamicKernel::claim(Worker &worker)
     const Job job = next_job(congested, worker.waits);
     if (job == Job::none || (job == Job::fire && run.gate.stops_before(*this, firings_begun_)))
         return nullptr;
+    if (job == Job::change) {
+        ++in_flight_;
+        return changes->begin(position(), 0);
+    }
     Firing *firing = idle_firing(worker);
     if (!firing)
         return nullptr;
+    newest_ = firing;
     if (job != Job::fire)
         begin_hook();
     alone_ = job != Job::fire || !shares_ ? firing : nullptr;
@@ -91,7 +99,7 @@ Task *DynamicKernel::claim(Worker &worker)
 bool DynamicKernel::can_lend_firing() const
 {
     assert_locked();
-    return due_job(order_.is_ending, false) == Job::fire &&
+    return due_job(order_.is_ending, false, must_change()) == Job::fire &&
            (in_flight_ == 0 ? !shares_ : alone_ && parked_.size() == 1);
 }
 
@@ -129,12 +137,68 @@ Firing *DynamicKernel::resumable(Waits &waits, bool &congested)
 
 Job DynamicKernel::next_job(bool congested, Waits &waits) const
 {
-    const Job job = due_job(order_.is_ending, in_flight_ == 0);
-    const bool has_place = in_flight_ == 0 || (shares_ && !alone_ && !congested &&
-                                               in_flight_ < most_in_flight_ && !run.gate.paused());
+    const Job job = due_job(order_.is_ending, in_flight_ == 0, must_change());
+    const bool has_place =
+        in_flight_ == 0 || (shares_ && !alone_ && !congested && in_flight_ < most_in_flight_ &&
+                            !run.gate.paused() && knows_where_next_firing_starts());
     if (!has_place || job == Job::none)
         return Job::none;
-    return job != Job::init && run.gate.holds_task(*this, waits) ? Job::none : job;
+    return job != Job::init && job != Job::change && run.gate.holds_task(*this, waits) ? Job::none : job;
+}
+
+PortCounts DynamicKernel::position() const
+{
+    PortCounts counts(std::max<std::size_t>(order_.ports.size(), 1));
+    std::ranges::transform(order_.ports, counts.begin(),
+                           [](const PortOrder &order) { return order.port->reserved() - order.origin; });
+    return counts;
+}
+
+// Whether a scheduled change is due is known only once the firings in flight have ended.
+bool DynamicKernel::must_change() const
+{
+    if (!changes || order_.is_ending)
+        return false;
+    if (changes->is_changing() || changes->has_staged())
+        return true;
+    if (order_.ports.empty())
+        return changes->is_scheduled_at(position());
+    const PortOrder &first = order_.ports[0];
+    return first.port->reserved() >= first.change_at &&
+           (in_flight_ > 0 || changes->is_scheduled_at(position()));
+}
+
+// A firing keeps the values that it starts with. So while a change is scheduled, one starts only when all
+// others have taken their share of the first port.
+bool DynamicKernel::knows_where_next_firing_starts() const
+{
+    return order_.ports.empty() || order_.ports[0].change_at == never ||
+           (order_.ports[0].is_linked() && (!newest_ || newest_->reserver.has_had_turn_at_first_port()));
+}
+
+// The schedule moves on only while nothing is in flight, so a running firing never sees its ports' limits
+// move.
+void DynamicKernel::expect_change()
+{
+    assert_locked();
+    if (alone_)
+        alone_->recall();
+    const PortCounts *scheduled = changes->next_position();
+    for (std::size_t i = 0; in_flight_ == 0 && i < order_.ports.size(); ++i)
+        order_.ports[i].change_at =
+            scheduled && i < scheduled->size() ? order_.ports[i].origin + (*scheduled)[i] : never;
+}
+
+void DynamicKernel::load_live_values()
+{
+    for (const Firing &firing : firings_)
+        copy_live_fields(function, fields.data(), firing.fields());
+}
+
+void DynamicKernel::end_change()
+{
+    assert_locked();
+    --in_flight_;
 }
 
 Firing *DynamicKernel::idle_firing(const Worker &worker)
@@ -163,6 +227,10 @@ void DynamicKernel::retire(Firing &firing, WakeList &wakes)
     --in_flight_;
     alone_ = nullptr;
     idle_.push_back(&firing);
+    if (newest_ == &firing)
+        newest_ = nullptr;
+    for (std::size_t i = 0; firing.job == Job::init && i < order_.ports.size(); ++i)
+        order_.ports[i].origin = order_.ports[i].port->reserved();
     if (firing.job != Job::fire)
         return end_hook(firing.hook_succeeded(), wakes);
     firings_begun_ += firing.further_firings();
@@ -203,6 +271,8 @@ void DynamicKernel::tick()
     assert_locked();
     if (alone_)
         alone_->recall();
+    if (alone_ && changes && changes->has_staged() && !order_.ports.empty())
+        changes->note_delay(order_.ports[0].port->reserved());
 }
 
 bool DynamicKernel::has_unread_firing(const InputPort &input) const

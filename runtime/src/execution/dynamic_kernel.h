@@ -28,6 +28,10 @@ public:
 
     void list_firings(std::vector<FiringState> &firings) override;
 
+    void expect_change() override;
+    void load_live_values() override;
+    void end_change() override;
+
     // A cycle's runner may have the one firing of a kernel that runs alone, be it parked or new. It gives the
     // firing back by retiring it.
     bool can_lend_firing() const;
@@ -42,6 +46,9 @@ private:
     void note_ending() override;
     bool was_refused_at(std::size_t port) const;
     std::size_t index_of(const Port &port) const;
+    PortCounts position() const;
+    bool must_change() const DANBI_REQUIRES(unit->lock);
+    bool knows_where_next_firing_starts() const DANBI_REQUIRES(unit->lock);
     Firing *resumable(Waits &waits, bool &congested) DANBI_REQUIRES(unit->lock);
     Job next_job(bool congested, Waits &waits) const DANBI_REQUIRES(unit->lock);
     Firing *idle_firing(const Worker &worker) DANBI_REQUIRES(unit->lock);
@@ -56,6 +63,7 @@ private:
     std::size_t in_flight_ DANBI_GUARDED_BY(unit->lock) = 0;
     std::size_t most_in_flight_ DANBI_GUARDED_BY(unit->lock) = 1;
     Firing *alone_ DANBI_GUARDED_BY(unit->lock) = nullptr; // This is the firing in flight, if it runs alone.
+    const Firing *newest_ DANBI_GUARDED_BY(unit->lock) = nullptr; // This is null once that firing has ended.
     std::uint64_t firings_begun_ DANBI_GUARDED_BY(unit->lock) = 0;
     bool shares_ DANBI_GUARDED_BY(unit->lock) = false;
     Nanos began_sharing_at_ DANBI_GUARDED_BY(unit->lock) = 0; // This counts the kernel's own working time.

@@ -1,6 +1,7 @@
 #include "execution/firing.h"
 
 #include "execution/dynamic_kernel.h"
+#include "execution/kernel_changes.h"
 #include "execution/pause_state.h"
 #include "execution/worker.h"
 
@@ -119,6 +120,8 @@ void Firing::body(void *firing)
     if (self.owner_.runs_hook(self.job)) {
         self.conclude_firing(self.call_hook(self.job));
         self.hook_succeeded_ = !self.kernel.has_failed();
+        if (self.job == Job::init && self.hook_succeeded_ && self.kernel.changes)
+            self.kernel.changes->check_scheduled();
     }
     if (self.job == Job::finish)
         self.owner_.release_scratch();

@@ -1,5 +1,6 @@
 #include "execution/kernel.h"
 
+#include "execution/kernel_changes.h"
 #include "execution/worker.h"
 #include "execution/worker_pool.h"
 
@@ -47,7 +48,11 @@ Kernel::Kernel(Run &run, KernelDescription &description)
         inputs.emplace_back(port.name, port.item_size);
     for (const danbi_port_info &port : std::span(function.outputs, function.output_count))
         outputs.emplace_back(port.name, port.item_size, run.budget);
+    if (function.live_param_count > 0 && !is_proxy())
+        changes = std::make_unique<KernelChanges>(*this);
 }
+
+Kernel::~Kernel() = default;
 
 void Kernel::join(Unit &its_unit)
 {
@@ -90,15 +95,17 @@ void Kernel::schedule() const
         unit->pool.schedule(*unit);
 }
 
-Job Kernel::due_job(bool over, bool idle) const
+Job Kernel::due_job(bool over, bool idle, bool must_change) const
 {
     const Phase phase = phase_.load();
     if (phase == Phase::unborn && run.startup.is_turn_of(*this))
         return Job::init;
     if (phase != Phase::live || !release_->load())
         return Job::none;
+    if (must_change && initialised_ && !run.cancelled()) [[unlikely]]
+        return idle ? Job::change : Job::none;
     if (over || is_told_to_end())
-        return idle ? Job::finish : Job::none;
+        return idle && !(changes && changes->is_being_checked()) ? Job::finish : Job::none;
     return Job::fire;
 }
 
@@ -148,9 +155,13 @@ void Kernel::end_hook(bool succeeded, WakeList &wakes)
     if (phase_.load() == Phase::initialising) {
         initialised_ = succeeded;
         phase_.store(Phase::live);
+        if (changes)
+            expect_change();
         run.startup.end_turn(wakes);
         return;
     }
+    if (changes)
+        changes->report_unreached();
     note_ending();
     close_queues(wakes);
     phase_.store(Phase::ended);

@@ -12,6 +12,7 @@
 namespace danbi::runtime {
 
 struct FiringState;
+class KernelChanges;
 
 struct KernelHead {
     DANBI_KERNEL_HEAD;
@@ -30,7 +31,7 @@ auto call_kernel(danbi_entry entry, Arguments... arguments)
 class Kernel {
 public:
     Kernel(Run &run, KernelDescription &description);
-    virtual ~Kernel() = default;
+    virtual ~Kernel();
     Kernel(const Kernel &) = delete;
     Kernel &operator=(const Kernel &) = delete;
 
@@ -71,6 +72,12 @@ public:
     virtual bool holds_push() const { return false; }
 
     virtual void list_firings(std::vector<FiringState> &firings) = 0; // This lists those in flight.
+
+    // The first is called whenever the next change of a live parameter may be another one, and the last once
+    // the task of a change has ended. The second copies the live parameters from `fields` to all contexts.
+    virtual void expect_change() {}
+    virtual void load_live_values() {}
+    virtual void end_change() {}
 
     bool is_source() const { return inputs.empty(); }
     bool is_in_block_form() const { return function.block_form && function.form == DANBI_BLOCK; }
@@ -134,8 +141,10 @@ public:
     const danbi_function &function;
     KernelDescription &description;
     AlignedBytes &fields;
-    std::vector<AwaitedSignal> awaited; // These follow `description.described_outputs`.
-    Ending ending;                      // It is filled in before the kernel has ended.
+    LiveStorage live_storage;
+    std::unique_ptr<KernelChanges> changes; // A proxy has none, nor has a kernel without live parameters.
+    std::vector<AwaitedSignal> awaited;     // These follow `description.described_outputs`.
+    Ending ending;                          // It is filled in before the kernel has ended.
     std::deque<InputPort> inputs;
     std::deque<OutputPort> outputs;
     Unit *unit = nullptr;
@@ -146,9 +155,9 @@ public:
     alignas(cache_line) Cost cost;
 
 protected:
-    // Returns whether it is time for a hook, for firing, or for nothing. A kernel is `over` when it has no
+    // Returns whether it is time for a hook, a change, firing, or nothing. A kernel is `over` when it has no
     // more to fire, and `idle` when nothing is in flight.
-    Job due_job(bool over, bool idle) const;
+    Job due_job(bool over, bool idle, bool must_change = false) const;
     bool is_unborn() const { return phase_.load() == Phase::unborn; }
     bool is_in_hook() const { return phase_.load() == Phase::initialising || is_finishing(); }
 

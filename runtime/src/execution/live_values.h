@@ -34,6 +34,7 @@ struct AppliedChange {
     LiveValues values;
     PortCounts position;
     std::uint64_t first; // In a block kernel, this firing was the first to meet the values.
+    bool is_replayed = false;
 };
 
 // A change that a replay makes.

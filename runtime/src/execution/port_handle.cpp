@@ -59,13 +59,19 @@ void PortHandle::check_commit(std::optional<std::size_t> some, bool may_be_overt
 void *PortHandle::grant(const Request &request)
 {
     assert(!is_open() && !awaits_turn());
-    const std::size_t count =
-        std::min<std::uint64_t>(request.most, input ? input->supply().items : output->room());
+    std::size_t count = std::min<std::uint64_t>(request.most, input ? input->supply().items : output->room());
+    // A reserve that takes whatever is there ends at a scheduled change, as it did when that was recorded.
+    const std::uint64_t start = port().reserved();
+    if (request.got && request.least == 1 &&
+        (start < order->change_at || (order->is_first && start == order->change_at)))
+        count = std::min(count, std::max<std::uint64_t>(order->change_at - start, 1));
     if (request.got)
         *request.got = count;
     char *items = input ? input->reserve(reservation, count, count - request.peeked())
                         : output->reserve(reservation, count);
     use |= use_after_commit & DANBI_PORT_SPENT;
+    if (port().reserved() >= order->change_at && (order->is_first || start < order->change_at)) [[unlikely]]
+        firing->recall();
     return items;
 }
 
@@ -95,7 +101,8 @@ void PortHandle::lend(std::uint64_t just_moved, Nanos time)
         kernel.run.gate.engaged() || port().reserved() < DANBI_PORT_OPEN)
         return;
 
-    const Span lent = port().lend(span);
+    Span lent = port().lend(span);
+    lent.count = std::min(lent.count, order->end_of_span(port().reserved()) - port().reserved());
     span = std::min(span, 4 * (lent.count + just_moved));
     take_span(lent);
 }

@@ -28,11 +28,22 @@ struct PortOrder {
 
     bool is_linked() const { return issuer != unlinked; }
 
+    // The runtime must see the reserve that reaches a scheduled change, and on the first port all later ones.
+    // So a span that begins at `start` ends here at the latest.
+    std::uint64_t end_of_span(std::uint64_t start) const
+    {
+        return start < change_at ? change_at - 1 : is_first ? start : never;
+    }
+
     Port *port = nullptr;
     std::size_t issuer = unlinked; // This is the index of the port that issues the ticket.
     IntrusiveList<PortHandle> turns;
     bool exhausted = false; // A firing got NULL here, so all later ones do.
     std::uint64_t span = 0; // The next span has at most this many items.
+
+    bool is_first = false;           // The position of a change counts this port's items.
+    std::uint64_t origin = 0;        // The port stood here before the first firing.
+    std::uint64_t change_at = never; // The next scheduled change finds the port here.
 };
 
 // A reserve waits for `least` items or slots, and gets a window of up to `most`.

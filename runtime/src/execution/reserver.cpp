@@ -167,8 +167,9 @@ void Reserver::pass_turn(PortHandle &handle, Waker &wakes)
     if (!handle.is_listed())
         return;
     order.turns.remove(handle);
-    if (had_turn && !order.turns.empty() &&
-        order.turns.front()->firing->reserver.awaited_ == order.turns.front())
+    const bool lets_new_firing_start = order.is_first && order.change_at != never;
+    if (lets_new_firing_start || (had_turn && !order.turns.empty() &&
+                                  order.turns.front()->firing->reserver.awaited_ == order.turns.front()))
         wakes.add(kernel_);
 }
 

@@ -40,6 +40,7 @@ public:
     bool holds_push() const;
     void release(bool ends_kernel, Waker &wakes); // This gives up all reservations and turns.
 
+    bool has_had_turn_at_first_port() const { return ticket_ != never && !handles[0].is_listed(); }
     bool has_moved() const;
     bool has_seen_end_of_input() const;
 

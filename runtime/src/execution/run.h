@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "execution/change_log.h"
 #include "execution/description.h"
 #include "execution/descriptor_watch.h"
 #include "execution/event_log.h"
@@ -72,6 +73,7 @@ public:
     void follow(danbi_state state, ExitStatus fault);
 
     bool started() const { return startup.started(); }
+    bool has_fired() const { return has_fired_.load(); }
     Nanos started_at() const { return started_at_.load(); }
     void begin();
     void note_start();
@@ -100,6 +102,7 @@ public:
     EventLog log{doorbell};
     DescriptorWatch descriptors{doorbell};
     RunFiles files;
+    ChangeLog changes_to_record, changes_to_send;
     Pacing pacing;
     std::function<void()> when_all_workers_rest;
     WorkerHooks *hooks = nullptr;

@@ -81,6 +81,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
         write_stats_of_no_run(error.status, options, settings);
         throw;
     }
+    engine->changes().use_files(options.record_changes, options.replay_changes);
     Supervisor supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
                           options);
     supervisor.run();

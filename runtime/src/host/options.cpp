@@ -18,6 +18,8 @@ using TextFlag = std::pair<std::string_view, std::string Options::*>;
 constexpr TextFlag text_flags[]{{"--stats", &Options::stats_path},
                                 {"--trace", &Options::trace_path},
                                 {"--listen", &Options::listen_path},
+                                {"--record-changes", &Options::record_changes},
+                                {"--replay-changes", &Options::replay_changes},
                                 {"--hostfile", &Options::hostfile},
                                 {"--profile", &Options::profile_path},
                                 {"--launcher", &Options::launcher},
@@ -111,7 +113,7 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
     text += "\nFlags:\n";
     for (const RunFlag &flag : run_flags) {
         std::string usage = concat("  ", flag.name, " ", flag.value);
-        usage.resize(23, ' ');
+        usage.resize(25, ' ');
         text += concat(usage, flag.help, "\n");
     }
     text += concat("\nSchedulers: ", scheduler_names(), "\n");

@@ -18,6 +18,7 @@ struct Options {
     std::optional<std::uint64_t> memory_limit;
     std::optional<double> latency;
     std::string stats_path, trace_path, listen_path;
+    std::string record_changes, replay_changes;
     bool paused = false;
     bool quiet = false;
     bool help = false;

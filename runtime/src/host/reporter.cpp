@@ -86,6 +86,7 @@ bool Reporter::close_files(const Stats &stats)
         stats_file_->write(stats_json(stats, ""));
         attempt([&] { stats_file_->close(); });
     }
+    attempt([&] { engine_.changes().close(); });
     if (!is_input(options_.trace_path))
         attempt([&] { server_.close_trace(); });
     if (recording_ && engine_.done()) // Otherwise kernels may still be writing to the recording.

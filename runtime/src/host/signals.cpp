@@ -1,6 +1,7 @@
 #include "host/signals.h"
 
 #include "base/stop_signals.h"
+#include "execution/change_call.h"
 #include "execution/kernel.h"
 #include "execution/worker.h"
 #include "fibers/fiber.h"
@@ -87,7 +88,7 @@ void print_headline(const Crash &crash)
 {
     if (!crash_claimed.exchange(true)) {
         const Worker *worker = Worker::of_this_thread();
-        crash_record.kernel = worker ? worker->kernel() : nullptr;
+        crash_record.kernel = worker ? worker->kernel() : ChangeCall::checked_on_this_thread();
         crash_record.cause = cause;
         print_headline(crash_record);
         crash_record.depth =

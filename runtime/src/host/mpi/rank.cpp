@@ -225,11 +225,26 @@ private:
             together([&] { return write_stats_of_no_run(refusal.status, options_, settings_), Message(); });
             throw;
         }
+        use_change_files();
         cluster_.emplace(*engine_, *transport_, traces_);
         ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
                            rank_ == 0, launcher_ ? launcher_->job() : getpgrp()};
         together([&] {
             return supervisor_.emplace(*engine_, *cluster_, launcher_, std::move(facts), options_), Message();
+        });
+    }
+
+    void use_change_files()
+    {
+        Changes &changes = engine_->changes();
+        const std::vector<std::string> told = together(
+            [&] { return Message()(options_.replay_changes, changes.read_replay(options_.replay_changes)); });
+        together([&] {
+            MessageReader replay(told[0]);
+            const auto path = replay.next<std::string>();
+            changes.replay(path, replay.next<std::string>());
+            changes.record_to(options_.record_changes);
+            return Message();
         });
     }
 
