@@ -65,6 +65,10 @@ FieldsType &TestGraph::describe(const std::string &name, const Kernel &kernel, s
                             .output_count = outputs,
                             .init = entry<Kernel, &Kernel::init>(),
                             .finish = entry<Kernel, &Kernel::finish>()};
+    if (kernel.check_change)
+        function.description.check_change = entry<Kernel, &Kernel::check_change>();
+    if (kernel.change)
+        function.description.change = entry<Kernel, &Kernel::change, const FieldsType *>();
 
     runtime::KernelDescription &description = description_.kernels.emplace_back();
     description.spec = {
@@ -141,6 +145,19 @@ TestGraph &TestGraph::padded(std::uint64_t before, std::uint64_t after)
     });
 }
 
+TestGraph &TestGraph::live()
+{
+    static constexpr danbi_live_param params[]{
+        {"gain", "i64", offsetof(Block, gain)},
+        {"level", "f64", offsetof(Block, level)},
+        {"is_on", "bool", offsetof(Block, is_on)},
+        {"label", "string", offsetof(Block, label)},
+        {"taps", "cf32[]", offsetof(Block, taps), offsetof(Block, taps_count)}};
+    functions_.back().description.live_params = params;
+    functions_.back().description.live_param_count = std::size(params);
+    return *this;
+}
+
 TestGraph &TestGraph::describing()
 {
     description_.kernels.back().described_outputs = {0};
@@ -175,6 +192,8 @@ Outcome TestGraph::run(const runtime::Settings &settings,
                        const std::function<void(runtime::Engine &)> &meanwhile)
 {
     runtime::Engine engine(std::move(description_), settings);
+    if (before_start)
+        before_start(engine);
     engine.start();
     while (!engine.done()) {
         engine.poll();
@@ -182,7 +201,7 @@ Outcome TestGraph::run(const runtime::Settings &settings,
             meanwhile(engine);
     }
     const runtime::ExitStatus status = engine.conclude();
-    return {status, engine.stats(true), engine.run().log.take()};
+    return {status, engine.stats(true), engine.run().log.take(), engine.changes().recorded()};
 }
 
 std::string Outcome::messages(runtime::Event::Kind kind) const
@@ -224,6 +243,11 @@ bool push(danbi_i64_output out, std::int64_t value)
     *slot = value;
     danbi_commit_push(out);
     return true;
+}
+
+runtime::LiveValues gain_of(std::int64_t gain)
+{
+    return {{0, {reinterpret_cast<const char *>(&gain), sizeof gain}}};
 }
 
 Items sequence(std::int64_t count, std::int64_t first)

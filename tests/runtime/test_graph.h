@@ -24,6 +24,14 @@ struct Fields {
         std::size_t pop, peek;
     } pops[most_ports];
     std::size_t pushes[most_ports];
+
+    // These are the live parameters, in this order, of a kernel that has any.
+    std::int64_t gain;
+    double level;
+    bool is_on;
+    const char *label;
+    const float *taps; // They are complex.
+    std::size_t taps_count;
 };
 
 using Block = Fields<const std::int64_t *, std::int64_t *>;
@@ -41,6 +49,8 @@ struct BlockKernel {
     std::optional<std::uint64_t> firings;
     std::function<danbi_status(const Block *, std::size_t)> fire;
     std::function<danbi_status(Block *)> init, finish;
+    std::function<danbi_status(const Block *)> check_change;
+    std::function<danbi_status(const Block *, const Block *)> change;
 };
 
 struct DynamicKernel {
@@ -50,6 +60,8 @@ struct DynamicKernel {
     bool blocking = false;
     std::function<danbi_status(const Dynamic *)> fire;
     std::function<danbi_status(Dynamic *)> init, finish;
+    std::function<danbi_status(const Dynamic *)> check_change;
+    std::function<danbi_status(const Dynamic *, const Dynamic *)> change;
 };
 
 struct QueueOptions {
@@ -66,6 +78,7 @@ struct Outcome {
     runtime::ExitStatus status;
     runtime::Stats stats;
     std::vector<runtime::Event> events;
+    std::string changes; // as --record-changes writes them
 };
 
 [[noreturn]] void abort_for_lost_wakeup(const char *kernel);
@@ -86,7 +99,8 @@ public:
     // These concern the kernel that was added last.
     TestGraph &settled_by(std::function<void(void *fields, runtime::Settlement &)> settle);
     TestGraph &padded(std::uint64_t before, std::uint64_t after); // its input 0
-    TestGraph &describing();                                      // its output 0
+    TestGraph &live();
+    TestGraph &describing(); // its output 0
 
     // An end without a port means port 0.
     TestGraph &queue(const std::string &from, const std::string &to, const QueueOptions &options = {});
@@ -101,6 +115,8 @@ public:
     Outcome run_on_ranks(const runtime::Settings &settings, const std::vector<runtime::Home> &homes,
                          std::size_t ranks, const std::function<void(runtime::Engine &)> &meanwhile = {});
     runtime::Description &description() { return description_; }
+
+    std::function<void(runtime::Engine &)> before_start; // on every rank
 
 private:
     struct Function {
@@ -122,6 +138,8 @@ private:
 // For kernels that move one item at a time.
 std::optional<std::int64_t> pop(danbi_i64_input in);
 bool push(danbi_i64_output out, std::int64_t value);
+
+runtime::LiveValues gain_of(std::int64_t gain);
 
 Items sequence(std::int64_t count, std::int64_t first = 0);
 

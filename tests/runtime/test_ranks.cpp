@@ -23,11 +23,14 @@ runtime::Description copy_of(const runtime::Description &original)
 
 Outcome run_rank(runtime::Description description, runtime::Settings settings, runtime::Transport &transport,
                  const std::vector<runtime::Home> &homes,
+                 const std::function<void(runtime::Engine &)> &before_start,
                  const std::function<void(runtime::Engine &)> &meanwhile)
 {
     const runtime::RankPart part(transport.rank(), homes);
     settings.part = &part;
     runtime::Engine engine(std::move(description), settings);
+    if (before_start)
+        before_start(engine);
     runtime::Cluster cluster(engine, transport);
     const auto poll_until = [&](const std::function<bool()> &is_over) {
         while (!is_over()) {
@@ -45,7 +48,7 @@ Outcome run_rank(runtime::Description description, runtime::Settings settings, r
     poll_until([&] { return cluster.has_finished(); });
     cluster.poll();
     transport.close();
-    return {engine.run().status(), engine.stats(true), engine.run().log.take()};
+    return {engine.run().status(), engine.stats(true), engine.run().log.take(), engine.changes().recorded()};
 }
 
 } // namespace
@@ -58,7 +61,7 @@ Outcome TestGraph::run_on_ranks(const runtime::Settings &settings, const std::ve
     for (const auto &transport : transports) {
         runtime::Description description = copy_of(description_);
         outcomes.push_back(std::async(std::launch::async, run_rank, std::move(description), settings,
-                                      std::ref(*transport), homes, meanwhile));
+                                      std::ref(*transport), homes, before_start, meanwhile));
     }
     return outcomes.front().get();
 }

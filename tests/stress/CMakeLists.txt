@@ -8,7 +8,7 @@ set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS "-O0;-g0;-Werror
 
 function(danbi_add_random_graphs variant count)
     set(name danbi_random_graphs${variant})
-    add_executable(${name} execution.cpp interpreter.cpp meddler.cpp random_graphs.cpp recipe.cpp ${loops})
+    add_executable(${name} execution.cpp interpreter.cpp knobs.cpp meddler.cpp random_graphs.cpp recipe.cpp ${loops})
     add_dependencies(${name} danbi_random_loops)
     target_link_libraries(${name} PRIVATE danbi_test_graph${variant})
     target_compile_options(${name} PRIVATE -Og)

@@ -34,6 +34,7 @@ typedef struct node_kernel {
             size_t push;
         } out0, out1, out2;
     } rates;
+    int64_t live_params[6];
 } node_kernel;
 
 danbi_status node_fire(const node_kernel *k, size_t n);

@@ -1,14 +1,47 @@
 // A recipe's kernels as the runtime runs them. The items themselves choose among the ways to use the API.
 #include "execution/kernel.h"
 #include "tests/stress/compiled_loops.h"
+#include "tests/stress/knobs.h"
 #include "tests/stress/meddler.h"
 #include "tests/stress/recipe.h"
+#include <mutex>
 
 namespace danbi::test {
 
 namespace {
 
 using runtime::concat;
+
+std::int64_t salt_of(const auto *k)
+{
+    return static_cast<const Salt *>(k->state)->with(k->gain);
+}
+
+// Every rank that makes firings of a kernel has a salt of its own.
+class Salts {
+public:
+    template <typename Kernel>
+    Kernel added_to(Kernel kernel)
+    {
+        kernel.init = [this, init = kernel.init](auto *k) {
+            const std::scoped_lock hold(mutex_);
+            k->state = &salts_.emplace_back();
+            return init(k);
+        };
+        kernel.check_change = [](const auto *k) {
+            return Knobs::is_refused(k->gain) ? danbi_fail(k, "no") : DANBI_OK;
+        };
+        kernel.change = [](const auto *k, const auto *old) {
+            static_cast<Salt *>(k->state)->change(old->gain, k->first);
+            return DANBI_OK;
+        };
+        return kernel;
+    }
+
+private:
+    std::mutex mutex_;
+    std::deque<Salt> salts_;
+};
 
 struct Memory {
     std::int64_t remember(const NodeRecipe &node, std::int64_t result)
@@ -62,7 +95,7 @@ danbi_status fire_block(const NodeRecipe &node, Memory &memory, const Block *k, 
         auto result = static_cast<std::int64_t>(k->first + firing);
         for (std::size_t i = 0; i < node.inputs.size(); ++i)
             result = mix_all(result, k->in[i] + firing * k->pops[i].pop, k->pops[i].peek);
-        result = memory.remember(node, result);
+        result = memory.remember(node, result) ^ salt_of(k);
         for (std::size_t output = 0; output < node.outputs.size(); ++output)
             fill(k->out[output] + firing * k->pushes[output], output, result, 0, k->pushes[output]);
     }
@@ -117,7 +150,7 @@ danbi_status fire_steered(const NodeRecipe &node, Memory &memory, const Dynamic 
         result = mix_all(result, data, steering.peek());
         danbi_commit_pop(k->in[1]);
     }
-    result = memory.remember(node, result);
+    result = memory.remember(node, result) ^ salt_of(k);
     if (early) {
         fill(early, 0, result, 0, steering.pushes(0));
         danbi_commit_push(k->out[0]);
@@ -138,7 +171,7 @@ danbi_status fire_burst(const NodeRecipe &node, Memory &memory, const Dynamic *k
     if (memory.firings == node.firings)
         return DANBI_DONE;
     const auto firing = static_cast<std::int64_t>(memory.firings++);
-    return emit(k->out[0], 0, firing, Steering(firing).pushes(0), static_cast<Style>(firing % 4))
+    return emit(k->out[0], 0, firing ^ salt_of(k), Steering(firing).pushes(0), static_cast<Style>(firing % 4))
                ? DANBI_OK
                : DANBI_DONE;
 }
@@ -147,7 +180,7 @@ danbi_status fire_chunks(const NodeRecipe &node, const Dynamic *k)
 {
     std::size_t got = 0;
     const std::int64_t *items = danbi_reserve_pop_up_to(k->in[0], node.size, &got);
-    if (!items || !push(k->out[0], mix_all(0, items, got)))
+    if (!items || !push(k->out[0], mix_all(salt_of(k), items, got)))
         return DANBI_DONE;
     danbi_commit_pop(k->in[0]);
     return DANBI_OK;
@@ -156,7 +189,7 @@ danbi_status fire_chunks(const NodeRecipe &node, const Dynamic *k)
 danbi_status fire_countdown(const Dynamic *k)
 {
     const std::optional<std::int64_t> value = pop(k->in[0]);
-    bool open = value && push(k->out[0], *value);
+    bool open = value && push(k->out[0], *value ^ salt_of(k));
     danbi_keep_ticket(k->out[1]);
     for (std::size_t i = 0; open && i < rounds_after(*value); ++i)
         open = push(k->out[1], *value - 1);
@@ -173,13 +206,14 @@ danbi_status fire_delay(const NodeRecipe &node, Memory &memory, const Dynamic *k
     std::int64_t *room = items ? danbi_reserve_push(k->out[0], count) : nullptr;
     if (!room)
         return DANBI_DONE;
-    std::copy_n(items, count, room);
+    std::transform(items, items + count, room, [k](std::int64_t item) { return item ^ salt_of(k); });
     danbi_commit_push(k->out[0]);
     danbi_commit_pop(k->in[0]);
     return DANBI_OK;
 }
 
-void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory)
+void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory,
+                 Salts &salts)
 {
     DynamicKernel kernel{
         .inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
@@ -201,7 +235,7 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
     };
     if (node.role == Role::chunks)
         kernel.finish = [](Dynamic *k) { return push(k->out[0], -1), DANBI_OK; };
-    graph.add(name, kernel);
+    graph.add(name, salts.added_to(kernel));
     graph.description().kernels.back().spec.only_copies = node.is_plain_delay;
 
     if (!node.drawn_ticket)
@@ -260,11 +294,12 @@ extern "C" danbi_status node_fire(const node_kernel *k, std::size_t n)
     return static_cast<const BlockKernel *>(block.behaviour)->fire(&block, n);
 }
 
-Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::size_t ranks,
-                std::uint64_t seed, std::string &failure)
+Streams execute(const Recipe &recipe, const Retuning &retuning, const runtime::Settings &settings,
+                std::size_t ranks, std::uint64_t seed, std::string &failure)
 {
     Streams streams{std::vector<Items>(recipe.nodes.size())};
     std::vector<Memory> memories(recipe.nodes.size());
+    Salts salts;
     TestGraph graph;
     for (std::size_t i = 0; i < recipe.nodes.size(); ++i) {
         const NodeRecipe &node = recipe.nodes[i];
@@ -278,11 +313,13 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
         if (node.role == Role::sink)
             graph.collect(concat("k", i), streams.sinks[i]);
         else if (node.role == Role::block)
-            graph.add(concat("k", i),
-                      BlockKernel{node.inputs, node.outputs, node.parallel,
-                                  node.ends_itself ? std::nullopt : node.firings, fire, init});
+            graph.add(concat("k", i), salts.added_to(BlockKernel{
+                                          node.inputs, node.outputs, node.parallel,
+                                          node.ends_itself ? std::nullopt : node.firings, fire, init}));
         else
-            add_dynamic(graph, concat("k", i), node, memories[i]);
+            add_dynamic(graph, concat("k", i), node, memories[i], salts);
+        if (std::ranges::count(retuning.live_nodes, i) > 0)
+            graph.live();
         if (recipe.settles)
             settle_late(graph, recipe, i);
     }
@@ -295,11 +332,19 @@ Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::si
             graph.description().loops.push_back({loop, {kernels, kernels + loop->member_count}});
 
     Meddler meddler(seed, settings.paused ? 60 : 0);
+    Knobs knobs(seed, retuning);
+    graph.before_start = [&](runtime::Engine &engine) { engine.changes().replay("replay", retuning.replay); };
+    const auto meanwhile = [&](runtime::Engine &engine) {
+        knobs.turn(engine);
+        if (ranks == 1)
+            meddler.meddle(engine);
+    };
     const Outcome outcome =
-        ranks > 1
-            ? graph.run_on_ranks(settings, random_homes(graph.description(), settings, ranks, seed), ranks)
-            : graph.run(settings, [&](runtime::Engine &engine) { meddler.meddle(engine); });
-    failure = meddler.fault;
+        ranks > 1 ? graph.run_on_ranks(settings, random_homes(graph.description(), settings, ranks, seed),
+                                       ranks, meanwhile)
+                  : graph.run(settings, meanwhile);
+    streams.changes = outcome.changes;
+    failure = meddler.fault + knobs.fault_in(outcome.changes);
     if (outcome.status != runtime::exit_finished)
         failure = status_name(outcome.stats.status) + ": " + outcome.messages(runtime::Event::Kind::failure) +
                   outcome.messages(runtime::Event::Kind::deadlock);

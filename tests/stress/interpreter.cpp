@@ -3,6 +3,7 @@
 #include "tests/stress/recipe.h"
 
 #include <algorithm>
+#include <map>
 
 namespace danbi::test {
 
@@ -45,11 +46,12 @@ public:
             return false;
         if (firings_ == recipe_.firings)
             return end();
+        make_changes();
         switch (recipe_.role) {
         case Role::block:
             return fire_block();
         case Role::burst:
-            emit(0, static_cast<std::int64_t>(firings_),
+            emit(0, static_cast<std::int64_t>(firings_) ^ salt(),
                  Steering(static_cast<std::int64_t>(firings_)).pushes(0));
             return ++firings_ > 0;
         case Role::steered:
@@ -65,12 +67,25 @@ public:
 
     std::vector<Channel *> inputs;
     std::vector<std::vector<Channel *>> outputs;
+    std::multimap<std::uint64_t, std::int64_t> gains; // by position
     Items collected;
     bool ended = false;
 
 private:
     bool has(std::size_t input, std::size_t count) const { return inputs[input]->unread() >= count; }
     bool starve(std::size_t input) { return inputs[input]->closed && end(); }
+
+    std::int64_t salt() const { return salt_.with(gain_); }
+
+    void make_changes()
+    {
+        const std::uint64_t position =
+            inputs.empty() ? outputs[0][0]->pushed - outputs[0][0]->recipe->options.initial.size()
+                           : inputs[0]->read;
+        for (; !gains.empty() && gains.begin()->first <= position; gains.erase(gains.begin()))
+            salt_.change(std::exchange(gain_, gains.begin()->second),
+                         recipe_.role == Role::block ? firings_ : 0);
+    }
 
     bool end()
     {
@@ -94,7 +109,7 @@ private:
 
     std::int64_t remember(std::int64_t result)
     {
-        return recipe_.parallel ? result : state_ = mix(state_, result);
+        return salt() ^ (recipe_.parallel ? result : state_ = mix(state_, result));
     }
 
     bool fire_block()
@@ -137,7 +152,7 @@ private:
         const std::size_t count = std::min(inputs[0]->unread(), recipe_.size);
         if (count < recipe_.size && !inputs[0]->closed)
             return false;
-        put(0, count == 0 ? -1 : mix_all(0, inputs[0]->take(count), count));
+        put(0, count == 0 ? -1 : mix_all(salt(), inputs[0]->take(count), count));
         return count > 0 || end();
     }
 
@@ -145,7 +160,7 @@ private:
     {
         if (firings_ >= recipe_.size && !has(0, 1))
             return starve(0);
-        put(0, firings_++ < recipe_.size ? 0 : *inputs[0]->take(1));
+        put(0, firings_++ < recipe_.size ? 0 : *inputs[0]->take(1) ^ salt());
         return true;
     }
 
@@ -155,7 +170,7 @@ private:
             collected.push_back(item);
             return true;
         }
-        put(0, item);
+        put(0, item ^ salt());
         for (std::size_t i = 0; i < rounds_after(item); ++i)
             put(1, item - 1);
         return true;
@@ -163,14 +178,17 @@ private:
 
     const NodeRecipe &recipe_;
     std::uint64_t firings_ = 0;
-    std::int64_t state_ = 0;
+    std::int64_t state_ = 0, gain_ = 0;
+    Salt salt_;
 };
 
 } // namespace
 
-Streams interpret(const Recipe &recipe)
+Streams interpret(const Recipe &recipe, const std::vector<GainChange> &changes)
 {
     std::vector<Node> nodes(recipe.nodes.begin(), recipe.nodes.end());
+    for (const auto &[node, position, gain] : changes)
+        nodes[node].gains.emplace(position, gain);
     std::vector<Channel> channels(recipe.edges.size());
     for (std::size_t i = 0; i < channels.size(); ++i) {
         const EdgeRecipe &edge = recipe.edges[i];

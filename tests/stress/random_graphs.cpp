@@ -2,10 +2,14 @@
 // compares them with the interpreter. One run in eight is also paused and stepped, and one graph in four also
 // runs on two or three ranks. One graph in 16 is among those whose generated loops are linked in.
 //
+// In every other graph most kernels are live. Each run of it replays the record of the one before, and some
+// make further changes as they go.
+//
 //     danbi_random_graphs COUNT [FIRST_SEED]
 #include "base/error.h"
 #include "policies/policy.h"
 #include "tests/stress/compiled_loops.h"
+#include "tests/stress/knobs.h"
 #include "tests/stress/recipe.h"
 
 #include <sched.h>
@@ -25,6 +29,8 @@ using runtime::concat;
 constexpr unsigned seconds_until_hung = 120;
 
 std::string trial_in_progress; // changed only while no worker runs and no alarm is set
+
+std::uint64_t live_changes = 0;
 
 void report_trial(int signal)
 {
@@ -92,13 +98,13 @@ std::string difference(const Streams &got, const Streams &wanted)
 }
 
 // A graph with no steady state, which the static scheduler refuses, gets the default one.
-Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, std::size_t ranks,
-                            std::uint64_t seed, std::string &failure)
+Streams execute_if_accepted(const Recipe &recipe, const Retuning &retuning, runtime::Settings settings,
+                            std::size_t ranks, std::uint64_t seed, std::string &failure)
 {
     constexpr std::string_view refusal = "no steady state";
     try {
         // Where kernels settle late, so does the refusal.
-        if (Streams streams = execute(recipe, settings, ranks, seed, failure);
+        if (Streams streams = execute(recipe, retuning, settings, ranks, seed, failure);
             failure.find(refusal) == failure.npos)
             return streams;
     } catch (const runtime::Error &error) {
@@ -106,14 +112,15 @@ Streams execute_if_accepted(const Recipe &recipe, runtime::Settings settings, st
             throw;
     }
     settings.scheduler = runtime::schedulers().front().name;
-    return execute(recipe, settings, ranks, seed, failure);
+    return execute(recipe, retuning, settings, ranks, seed, failure);
 }
 
 bool passes(std::uint64_t seed)
 {
     const Recipe recipe =
         seed % 16 == 0 ? fusable_recipe(seed / 16 % recipes_with_loops) : random_recipe(seed);
-    const Streams wanted = interpret(recipe);
+    Retuning retuning = random_retuning(recipe, seed);
+    Streams wanted = interpret(recipe, changes_in(retuning.replay));
     std::vector<std::pair<std::size_t, std::size_t>> trials;
     trials.reserve(worker_counts.size() + 1);
     for (const std::size_t workers : worker_counts)
@@ -128,16 +135,29 @@ bool passes(std::uint64_t seed)
             settings.tuning.batch_bytes = 4096;
             settings.tuning.fuse_below = settings.tuning.tile_below = 1e9;
         }
+        retuning.turns_knobs =
+            !retuning.live_nodes.empty() &&
+            mix(static_cast<std::int64_t>(seed), static_cast<std::int64_t>(workers + ranks)) % 2 == 0;
         trial_in_progress = concat("seed ", seed, " at ", ranks, " x ", workers, " workers under ",
-                                   settings.scheduler, "\n", describe(recipe));
+                                   settings.scheduler, "\n", describe(recipe), retuning.replay);
         std::string failure;
         alarm(seconds_until_hung);
-        const Streams got = execute_if_accepted(recipe, settings, ranks, seed, failure);
+        const Streams got = execute_if_accepted(recipe, retuning, settings, ranks, seed, failure);
         alarm(0);
+        if (retuning.turns_knobs) {
+            const std::vector<GainChange> made = changes_in(got.changes);
+            live_changes +=
+                static_cast<std::uint64_t>(std::ranges::count_if(made, [&](const GainChange &change) {
+                    return retuning.replay.find(concat("=", change.gain, "\n")) == std::string::npos;
+                }));
+            retuning.replay = got.changes;
+            wanted = interpret(recipe, made);
+        }
         if (failure.empty())
             failure = difference(got, wanted);
         if (!failure.empty()) {
-            std::fprintf(stderr, "%s\n%s\n", failure.c_str(), trial_in_progress.c_str());
+            std::fprintf(stderr, "%s\n%s\n%s\n", failure.c_str(), trial_in_progress.c_str(),
+                         got.changes.c_str());
             return false;
         }
     }
@@ -168,5 +188,7 @@ int main(int argc, char **argv)
     const auto &[in_cycles, in_stages] = danbi::test::loop_calls;
     std::fprintf(stderr, "compiled loops made %lu calls in cycles, and %lu in chains and fan-outs\n",
                  in_cycles.load(), in_stages.load());
-    return failed == 0 && (count < 1000 || (in_cycles > 0 && in_stages > 0)) ? 0 : 1;
+    const std::uint64_t changes = danbi::test::live_changes;
+    std::fprintf(stderr, "%lu changes took effect while their graphs ran\n", changes);
+    return failed == 0 && (count < 1000 || (in_cycles > 0 && in_stages > 0 && changes > 0)) ? 0 : 1;
 }

@@ -86,18 +86,44 @@ inline std::size_t rounds_after(std::int64_t value)
     return value == 0 ? 0 : 1 + static_cast<std::size_t>(value % 4 == 1);
 }
 
+// A live kernel flips the bits of its salt in all that it computes. Its change hook keeps a history, so a
+// change that is lost, repeated or misplaced alters the salt for good.
+struct Salt {
+    void change(std::int64_t old_gain, std::uint64_t first_firing)
+    {
+        history = mix(mix(history, old_gain), static_cast<std::int64_t>(first_firing));
+    }
+    std::int64_t with(std::int64_t gain) const { return history ^ gain; }
+
+    std::int64_t history = 0;
+};
+
+struct GainChange {
+    std::size_t node;
+    std::uint64_t position;
+    std::int64_t gain;
+};
+
+// What one run does to the kernels' gains. Only the kernels that are listed as live have one.
+struct Retuning {
+    std::vector<std::size_t> live_nodes;
+    std::string replay;
+    bool turns_knobs = false;
+};
+
 struct Streams {
     std::vector<Items> sinks;          // by node; empty for the others
     std::vector<std::uint64_t> pushed; // by edge
+    std::string changes;               // as recorded
 };
 
 // One firing at a time on unbounded queues, with nothing of the runtime.
-Streams interpret(const Recipe &recipe);
+Streams interpret(const Recipe &recipe, const std::vector<GainChange> &changes);
 
 // On the runtime. Fills `failure` if the run did not finish.
 // A run that starts paused is also stepped at random, by `seed`, which also places the kernels on the ranks.
-Streams execute(const Recipe &recipe, const runtime::Settings &settings, std::size_t ranks,
-                std::uint64_t seed, std::string &failure);
+Streams execute(const Recipe &recipe, const Retuning &retuning, const runtime::Settings &settings,
+                std::size_t ranks, std::uint64_t seed, std::string &failure);
 
 // This counts the calls that compiled loops have made so far, in cycles and elsewhere.
 struct LoopCalls {
