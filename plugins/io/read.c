@@ -5,7 +5,7 @@
 typedef io_read_kernel kernel;
 typedef io_read_out_item item;
 
-#include "positioned.h"
+#include "raw_loop.h"
 #include "state.h"
 
 #include <danbi/block_form.h>
@@ -13,7 +13,9 @@ typedef io_read_out_item item;
 typedef struct reader {
     io_stream stream;
     io_raw_start start;
-    uint64_t expected;   // items, until the runtime has been told
+    uint64_t expected; // items, until the runtime has been told
+    io_lap lap;
+    uint64_t looped;     // items, in all laps
     size_t partial_size; // a pipe may cut an item anywhere, and its start waits here
     unsigned char partial[sizeof(item)];
 } reader;
@@ -21,11 +23,20 @@ typedef struct reader {
 static danbi_status open_reader(const kernel *k, reader *self)
 {
     const danbi_status status = io_open_input(k, &self->stream, k->params.path);
-    self->expected = io_bytes_left(&self->stream) / sizeof(item);
+    if (status != DANBI_OK || !S_ISREG(self->stream.status.st_mode))
+        return status == DANBI_OK ? io_check_loop(k, &self->stream) : status;
+    const off_t start = lseek(self->stream.fd, 0, SEEK_CUR);
+    const uint64_t size = io_bytes_left(&self->stream);
     // A regular file fails here, before anything is written.
-    return status == DANBI_OK && !IO_IS_BYTE(item) && S_ISREG(self->stream.status.st_mode)
-               ? io_check_raw_file(k, &self->stream, lseek(self->stream.fd, 0, SEEK_CUR))
-               : status;
+    if (!IO_IS_BYTE(item) && io_check_raw_file(k, &self->stream, start) != DANBI_OK)
+        return DANBI_FAILED;
+    self->expected = size / sizeof(item);
+    if (k->params.loop) {
+        io_warn_of_partial_item(k, &self->stream, size % sizeof(item), sizeof(item));
+        self->lap = io_plan_lap(k, &self->stream, start, self->expected);
+        self->expected = self->lap.items > 0 ? DANBI_ENDLESS : 0;
+    }
+    return DANBI_OK;
 }
 
 static danbi_status close_reader(const kernel *k, reader *self)
@@ -38,7 +49,8 @@ IO_DEFINE_HOOKS(io_read, reader, open_reader, close_reader)
 danbi_status io_read_fire(const kernel *k)
 {
     reader *self = k->state;
-    if (!self || (self->stream.has_peer && !danbi_wait_fd(k, self->stream.fd, POLLIN)))
+    if (!self || (k->params.loop && self->lap.items == 0) ||
+        (self->stream.has_peer && !danbi_wait_fd(k, self->stream.fd, POLLIN)))
         return DANBI_DONE;
     if (self->expected > 0)
         danbi_expect_items(k->out, self->expected);
@@ -48,6 +60,13 @@ danbi_status io_read_fire(const kernel *k)
         (unsigned char *)danbi_reserve_push_available(k->out, items_per_call(sizeof(item)), &room);
     if (!window)
         return DANBI_DONE;
+    if (k->params.loop) {
+        const danbi_status status =
+            io_read_laps(k, &self->stream, self->lap, self->looped, (item *)window, room);
+        danbi_commit_push_some(k->out, status == DANBI_OK ? room : 0);
+        self->looped += room;
+        return status;
+    }
 
     const ssize_t got =
         read(self->stream.fd, window + self->partial_size, room * sizeof(item) - self->partial_size);
@@ -81,7 +100,8 @@ static danbi_status open_for_blocks(kernel *k)
     if (status != DANBI_OK)
         return status;
     const reader *self = k->state;
-    io_warn_of_partial_item(k, &self->stream, io_bytes_left(&self->stream) % sizeof(item), sizeof(item));
+    if (!k->params.loop)
+        io_warn_of_partial_item(k, &self->stream, io_bytes_left(&self->stream) % sizeof(item), sizeof(item));
     danbi_set_firings(k, self->expected);
     return DANBI_OK;
 }
@@ -89,6 +109,8 @@ static danbi_status open_for_blocks(kernel *k)
 static danbi_status read_block(const kernel *k, size_t n)
 {
     const reader *self = k->state;
+    if (k->params.loop)
+        return io_read_laps(k, &self->stream, self->lap, k->first, danbi_block_items(k->out), n);
     return io_read_from(k, &self->stream, (off_t)(k->first * sizeof(item)), danbi_block_items(k->out),
                         n * sizeof(item));
 }

@@ -4,11 +4,17 @@
 typedef io_read_at_kernel kernel;
 typedef io_read_at_out_item item;
 
-#include "positioned.h"
+#include "raw_loop.h"
 #include "state.h"
 
-static danbi_status open_file(const kernel *k, io_stream *stream)
+typedef struct reader {
+    io_stream stream;
+    io_lap lap;
+} reader;
+
+static danbi_status open_file(const kernel *k, reader *self)
 {
+    io_stream *stream = &self->stream;
     const danbi_status status = io_open_input(k, stream, k->params.path);
     if (status != DANBI_OK)
         return status;
@@ -26,14 +32,27 @@ static danbi_status open_file(const kernel *k, io_stream *stream)
                    (long long)wanted);
     else if (wanted < 0)
         io_warn_of_partial_item(k, stream, size % sizeof(item), sizeof(item));
-    danbi_set_firings(k, wanted < 0 || wanted > there ? there : wanted);
+    uint64_t count = wanted < 0 || wanted > there ? there : wanted;
+    if (k->params.loop) {
+        self->lap = io_plan_lap(k, stream, k->params.offset, count);
+        count = self->lap.items > 0 ? DANBI_ENDLESS : 0;
+    }
+    danbi_set_firings(k, count);
     return DANBI_OK;
 }
 
-IO_DEFINE_BLOCK_HOOKS(io_read_at, io_stream, open_file, io_close_input, 0)
+static danbi_status close_file(const kernel *k, const reader *self)
+{
+    return io_close_input(k, &self->stream);
+}
+
+IO_DEFINE_BLOCK_HOOKS(io_read_at, reader, open_file, close_file, 0)
 
 danbi_status io_read_at_fire(const kernel *k, size_t n)
 {
+    const reader *self = k->state;
+    if (k->params.loop)
+        return io_read_laps(k, &self->stream, self->lap, k->first, k->out, n);
     const off_t start = k->params.offset + (off_t)(k->first * sizeof(item));
-    return io_read_from(k, k->state, start, k->out, n * sizeof(item));
+    return io_read_from(k, &self->stream, start, k->out, n * sizeof(item));
 }

@@ -7,6 +7,7 @@ typedef io_read_audio_out_item item;
 
 #include "../common/number.h"
 #include "describing.h"
+#include "looping.h"
 #include "sound/reader.h"
 #include "state.h"
 
@@ -16,6 +17,7 @@ typedef struct reader {
     sound_reader sound; // of a pipe, opened at the first firing
     size_t channels;    // that are pushed
     bool has_started;
+    bool has_pushed; // since the file was last begun
     item items[samples_per_call];
 } reader;
 
@@ -42,7 +44,9 @@ static danbi_status open_reader(const kernel *k, reader *self)
 {
     io_stream *stream = &self->sound.in.stream;
     const danbi_status status = io_open_input(k, stream, k->params.path);
-    return status == DANBI_OK && S_ISREG(stream->status.st_mode) ? read_header(k, self) : status;
+    if (status != DANBI_OK)
+        return status;
+    return S_ISREG(stream->status.st_mode) ? read_header(k, self) : io_check_loop(k, stream);
 }
 
 static danbi_status close_reader(const kernel *k, reader *self)
@@ -67,6 +71,14 @@ static void convert(reader *self, const double *samples, size_t frames)
     }
 }
 
+static danbi_status end_lap(const kernel *k, reader *self)
+{
+    const sound_source *in = &self->sound.in;
+    const danbi_status status = io_rewind(k, &in->stream, in->origin, self->has_pushed);
+    self->has_pushed = false;
+    return status == DANBI_OK ? sound_open_again(k, &self->sound) : status;
+}
+
 danbi_status io_read_audio_fire(const kernel *k)
 {
     reader *self = k->state;
@@ -75,15 +87,16 @@ danbi_status io_read_audio_fire(const kernel *k)
     if (!self->sound.decoder)
         return read_header(k, self);
     const sound_source *in = &self->sound.in;
-    if (!self->has_started && in->stated_frames > 0)
-        danbi_expect_items(k->out, in->stated_frames * self->channels);
+    if (!self->has_started && (in->stated_frames > 0 || k->params.loop))
+        danbi_expect_items(k->out, k->params.loop ? DANBI_ENDLESS : in->stated_frames * self->channels);
     self->has_started = true;
 
     const danbi_status status = sound_read(k, &self->sound);
     if (status != DANBI_OK)
-        return status;
+        return status == DANBI_DONE && in->status == DANBI_OK ? end_lap(k, self) : status;
     const double *samples = (const double *)in->samples.data;
     const size_t frames = in->samples.size / sizeof *samples / in->channels;
+    self->has_pushed = self->has_pushed || frames > 0;
     bool is_read = true;
     for (size_t done = 0, count; is_read && done < frames; done += count) {
         count = smaller(frames - done, samples_per_call / self->channels);

@@ -7,7 +7,7 @@ typedef io_read_npy_out_item item;
 typedef __typeof__(__real__(item) 0) real;
 
 #include "describing.h"
-#include "input.h"
+#include "looping.h"
 #include "npy.h"
 #include "state.h"
 
@@ -21,6 +21,8 @@ typedef struct reader {
     io_npy_array array;
     danbi_signal layout;   // what the first array's shape says
     uint64_t arrays, done; // the headers that have been read, and this array's numbers that were pushed
+    off_t origin;
+    uint64_t lap; // the numbers that were pushed since the file was last begun
     item items[numbers_per_call];
 } reader;
 
@@ -118,6 +120,9 @@ static danbi_status read_header(const kernel *k, reader *self)
 static danbi_status open_reader(const kernel *k, reader *self)
 {
     danbi_status status = io_open_input(k, &self->stream, k->params.path);
+    if (status == DANBI_OK)
+        status = io_check_loop(k, &self->stream);
+    self->origin = lseek(self->stream.fd, 0, SEEK_CUR);
     if (status == DANBI_OK && k->params.flat)
         status = describe(k, self);
     return status == DANBI_OK && S_ISREG(self->stream.status.st_mode) ? read_header(k, self) : status;
@@ -229,6 +234,19 @@ static danbi_status read_numbers(const kernel *k, reader *self, size_t most)
     return status == DANBI_OK ? read_exactly(k, self, array->size) : status;
 }
 
+static danbi_status begin_next_array(const kernel *k, reader *self)
+{
+    const danbi_status status = read_header(k, self);
+    if (status != DANBI_DONE || !k->params.loop)
+        return status;
+    const uint64_t lap = self->lap, grain = io_loop_grain(danbi_signal_of(k, out));
+    if (lap % grain > 0)
+        return danbi_fail(k, "cannot loop %s: its %llu numbers are no whole frames of %llu",
+                          self->stream.name, (unsigned long long)lap, (unsigned long long)grain);
+    self->lap = 0;
+    return io_rewind(k, &self->stream, self->origin, lap > 0);
+}
+
 danbi_status io_read_npy_fire(const kernel *k)
 {
     reader *self = k->state;
@@ -236,9 +254,9 @@ danbi_status io_read_npy_fire(const kernel *k)
         return DANBI_DONE;
     const io_npy_array *array = &self->array;
     if (self->done == array->count)
-        return read_header(k, self);
-    if (self->done == 0 && self->arrays == 1)
-        danbi_expect_items(k->out, array->count);
+        return begin_next_array(k, self);
+    if (self->done == 0 && (self->arrays == 1 || k->params.loop))
+        danbi_expect_items(k->out, k->params.loop ? DANBI_ENDLESS : array->count);
     size_t count = smaller(array->count - self->done, numbers_per_call);
     danbi_status status = read_numbers(k, self, count);
     count = smaller(count, self->bytes.size / array->size);
@@ -250,5 +268,6 @@ danbi_status io_read_npy_fire(const kernel *k)
         return status;
     io_drop_front(&self->bytes, array->is_fortran ? 0 : count * array->size);
     self->done += count;
+    self->lap += count;
     return PUSH_ALL(k->out, self->items, count) ? DANBI_OK : DANBI_DONE;
 }

@@ -7,7 +7,7 @@ typedef io_read_sigmf_out_item item;
 typedef __typeof__(__real__(item) 0) real;
 
 #include "describing.h"
-#include "input.h"
+#include "looping.h"
 #include "sigmf/metadata.h"
 #include "state.h"
 
@@ -23,6 +23,7 @@ typedef struct reader {
     size_t capture, last; // The present capture, and the last one to read.
     uint64_t start;       // The present capture's samples start at this byte.
     uint64_t expected;    // items, until the runtime has been told
+    bool has_pushed;      // since the data file was last begun
 } reader;
 
 static danbi_status claim(const kernel *k, const char *path)
@@ -60,7 +61,7 @@ static danbi_status check_length(const kernel *k, reader *self, uint64_t size)
     if (frames < meta->annotated_frames)
         danbi_warn(k, "%s may be truncated: it has %llu frames, and its annotations go on to %llu",
                    self->stream.name, (unsigned long long)frames, (unsigned long long)meta->annotated_frames);
-    self->expected = k->params.capture == 0 ? frames * meta->channels : 0;
+    self->expected = k->params.loop ? DANBI_ENDLESS : k->params.capture == 0 ? frames * meta->channels : 0;
     return DANBI_OK;
 }
 
@@ -102,7 +103,8 @@ static danbi_status open_data(const kernel *k, reader *self)
     if (dataset)
         memcpy(self->paths.data, path, sizeof path);
     if (claim(k, self->paths.data) != DANBI_OK ||
-        io_open_input(k, &self->stream, self->paths.data) != DANBI_OK)
+        io_open_input(k, &self->stream, self->paths.data) != DANBI_OK ||
+        io_check_loop(k, &self->stream) != DANBI_OK)
         return DANBI_FAILED;
     const bool has_checksum = self->meta.sha512 && k->params.checksum;
     self->hash = has_checksum ? sigmf_start_checksum() : NULL;
@@ -110,6 +112,14 @@ static danbi_status open_data(const kernel *k, reader *self)
         return danbi_fail(k, "OpenSSL does not offer SHA-512");
     return S_ISREG(self->stream.status.st_mode) ? check_length(k, self, self->stream.status.st_size)
                                                 : DANBI_OK;
+}
+
+static void choose_captures(const kernel *k, reader *self)
+{
+    const size_t chosen = k->params.capture;
+    self->capture = chosen > 0 ? chosen - 1 : 0;
+    self->last = (chosen > 0 ? chosen : self->meta.capture_count) - 1;
+    self->start = self->meta.captures[self->capture].start - (chosen > 0 ? 0 : self->meta.lead);
 }
 
 static danbi_status read_metadata(const kernel *k, reader *self)
@@ -130,9 +140,7 @@ static danbi_status read_metadata(const kernel *k, reader *self)
     const size_t chosen = k->params.capture;
     if (chosen > meta->capture_count)
         return danbi_fail(k, "%s has no capture %zu, but only %zu", name, chosen, meta->capture_count);
-    self->capture = chosen > 0 ? chosen - 1 : 0;
-    self->last = (chosen > 0 ? chosen : meta->capture_count) - 1;
-    self->start = meta->captures[self->capture].start - (chosen > 0 ? 0 : meta->lead);
+    choose_captures(k, self);
     return open_data(k, self) == DANBI_OK ? describe(k, self) : DANBI_FAILED;
 }
 
@@ -215,6 +223,7 @@ static bool push_frames(const kernel *k, reader *self)
         const size_t frames = (smaller(end, end_of_capture(self)) - next) / sigmf_frame_size(meta);
         if (!push_samples(k, &meta->type, self->bytes.data + (next - self->place), frames * meta->channels))
             return false;
+        self->has_pushed = self->has_pushed || frames > 0;
         next += frames * sigmf_frame_size(meta);
         if (next < end_of_capture(self))
             break;
@@ -224,6 +233,19 @@ static bool push_frames(const kernel *k, reader *self)
     io_drop_front(&self->bytes, next - self->place);
     self->place = next;
     return true;
+}
+
+// The first lap has checked the checksum, so later ones go straight to their first sample.
+static danbi_status end_lap(const kernel *k, reader *self)
+{
+    const bool has_items = self->has_pushed;
+    EVP_MD_CTX_free(self->hash);
+    self->hash = NULL;
+    self->has_pushed = false;
+    choose_captures(k, self);
+    self->place = self->start;
+    self->bytes.size = 0;
+    return io_rewind(k, &self->stream, (off_t)self->start, has_items);
 }
 
 static danbi_status check_end(const kernel *k, reader *self)
@@ -240,7 +262,7 @@ static danbi_status check_end(const kernel *k, reader *self)
                           "%s does not have the checksum that %s states: it is truncated, damaged or of "
                           "another recording. `checksum = false` reads it all the same",
                           self->stream.name, self->paths.meta);
-    return DANBI_DONE;
+    return end_lap(k, self);
 }
 
 danbi_status io_read_sigmf_fire(const kernel *k)
@@ -251,7 +273,7 @@ danbi_status io_read_sigmf_fire(const kernel *k)
     if (!self->meta.document)
         return read_metadata(k, self);
     if (self->capture > self->last && !self->hash)
-        return DANBI_DONE;
+        return end_lap(k, self);
     if (self->expected > 0)
         danbi_expect_items(k->out, self->expected);
     self->expected = 0;

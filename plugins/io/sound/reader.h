@@ -65,6 +65,20 @@ static inline danbi_status sound_open(const kernel *k, sound_reader *self)
     return in->status;
 }
 
+// Starts over, once the descriptor is back at `in.origin`.
+static inline danbi_status sound_open_again(const kernel *k, sound_reader *self)
+{
+    sound_source *in = &self->in;
+    const int rate = in->rate, channels = in->channels;
+    sound_close_decoder(self);
+    in->window.size = in->window_offset = in->offset = 0;
+    in->window_is_last = false;
+    in->has_warned = true;
+    if (sound_open(k, self) == DANBI_OK && (in->rate != rate || in->channels != channels))
+        sound_fail(in, "its rate or its channels have changed since it was first read");
+    return in->status;
+}
+
 // Goes on with the next link of a chained Ogg file, or the next of several files that `cat` has joined.
 static inline bool sound_open_next(sound_reader *self)
 {
@@ -76,7 +90,7 @@ static inline bool sound_open_next(sound_reader *self)
     const sound_decoder *decoder = sound_choose_decoder(in);
     // Other bytes pass for an MPEG frame too easily.
     if (!decoder || (decoder == &sound_mp3_decoder && decoder != self->decoder)) {
-        if (in->status == DANBI_OK)
+        if (in->status == DANBI_OK && !in->has_warned)
             danbi_warn(in->k, "%s goes on after the end of its sound, at byte %llu, and the rest is left out",
                        in->stream.name, (unsigned long long)in->offset);
         return false;

@@ -21,6 +21,7 @@ typedef struct sound_source {
     io_bytes window;
     uint64_t window_offset;
     bool window_is_last;
+    bool has_warned; // An earlier lap of a loop has said all that there is to say.
 
     // The decoder sets these.
     int rate, channels;
@@ -176,7 +177,7 @@ static inline bool sound_has_later_frame(sound_source *in, uint32_t header, uint
 // A recording that states no length may have been ended at any byte.
 static inline bool sound_end_unfinished(sound_source *in)
 {
-    if (in->status == DANBI_OK)
+    if (in->status == DANBI_OK && !in->has_warned)
         danbi_warn(in->k, "%s is unfinished or truncated, and is read up to its last whole frame",
                    in->stream.name);
     for (const uint8_t *bytes; sound_has_byte(in, in->offset);)

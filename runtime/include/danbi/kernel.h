@@ -112,6 +112,7 @@ typedef struct danbi_firing danbi_firing;
 // ---- Block kernels ----
 
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
+// A source that reads a file and never ends gives DANBI_ENDLESS.
 #define danbi_set_firings(k, count) danbi_firing_set_limit((k)->danbi_self, count)
 
 // `return danbi_done_after(k, m)` commits the first m <= n firings and ends a sequential kernel.

@@ -124,6 +124,9 @@ void danbi_firing_set_limit(danbi_firing *firing, uint64_t count)
     } else if (auto *kernel = dynamic_cast<BlockKernel *>(&context.kernel)) { // A proxy keeps no limit.
         const LockGuard hold(kernel->unit->lock);
         kernel->limit_firings(count);
+        if (kernel->is_source() && kernel->firings_left() == DANBI_ENDLESS)
+            for (OutputPort &output : kernel->outputs)
+                output.expected_items.store(DANBI_ENDLESS);
     }
 }
 
