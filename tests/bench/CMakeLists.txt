@@ -31,6 +31,7 @@ danbi_add_benchmark_program(danbi_bench
     examples.cpp
     floats.cpp
     goals.cpp
+    knob.cpp
     large_graphs.cpp
     main.cpp
     observing.cpp
@@ -67,6 +68,7 @@ endif()
 
 if(GNU_RADIO_FOUND)
     danbi_add_peer(gnu_radio PkgConfig::GNU_RADIO)
+    danbi_add_peer(gnu_radio_knob PkgConfig::GNU_RADIO)
 endif()
 
 if(FFTW_FOUND)

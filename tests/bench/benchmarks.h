@@ -58,6 +58,9 @@ void naps_on_four_ranks();
 void cost_of_a_trace();
 void cost_of_the_overlay();
 
+// knob.cpp
+void delay_of_a_change();
+
 // response.cpp
 void latency_of_one_item();
 void start_of_a_built_graph();

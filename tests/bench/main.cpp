@@ -70,6 +70,7 @@ const std::vector<Benchmark> benchmarks{
     {"convolve", "peers", "Filters of 4,096 and 96,000 taps, beside SciPy's oaconvolve", long_filters},
     {"transform", "peers", "FFTs of 1,024, 1,000 and 65,536 points, beside FFTW", transforms},
     {"resample", "peers", "From 44.1 to 48 kHz, beside libsoxr", resampling},
+    {"knob", "peers", "From a change to the first changed sample, beside GNU Radio", delay_of_a_change},
     {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
     {"sort", "peers", "The mergesort example, beside oneTBB and NumPy 2", mergesort_beside_tbb},
     of_the_paper("mergesort"),
