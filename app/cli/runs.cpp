@@ -5,6 +5,7 @@
 #include "app/services/history/comparison.h"
 #include "app/services/history/history.h"
 #include "app/services/history/run_json.h"
+#include "app/services/launch/losses.h"
 #include "runtime/src/base/sizes.h"
 
 #include <fmt/format.h>
@@ -47,6 +48,14 @@ std::string per_firing(const KernelStats &kernel)
     return kernel.firings ? duration(kernel.work_seconds / kernel.firings) : "-";
 }
 
+std::string total(const launch::RunStats &stats, std::uint64_t KernelStats::*count)
+{
+    std::uint64_t sum = 0;
+    for (const KernelStats &kernel : stats.kernels)
+        sum += kernel.*count;
+    return std::to_string(sum);
+}
+
 std::string facts_text(const RecordedRun &run)
 {
     const history::Machine &machine = run.machine;
@@ -68,6 +77,13 @@ std::string facts_text(const RecordedRun &run)
                                        share(time.kernel_seconds, all), share(time.queue_seconds, all),
                                        share(time.scheduler_seconds, all), share(time.stall_seconds, all),
                                        share(time.idle_seconds, all))});
+    if (run.stats.latency)
+        facts.add({"Clock", fmt::format("needs {} of real time, at a latency of {}",
+                                        share(run.stats.real_time_share.value_or(0), 1),
+                                        duration(*run.stats.latency))});
+    for (const KernelStats &kernel : run.stats.kernels)
+        if (const std::string losses = launch::losses_text(kernel); !losses.empty())
+            facts.add({"Lost", kernel.name + ": " + losses});
     return facts.text();
 }
 
@@ -97,6 +113,13 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
     table.add({"started", history::time_text(before.setup.started), history::time_text(after.setup.started)});
     table.add({"status", runtime::status_name(old.status), runtime::status_name(now.status)});
     table.add({"time", duration(old.seconds), duration(now.seconds), change(old.seconds, now.seconds)});
+    const auto add_figure = [&](const char *name, auto describe) {
+        if (old.latency || now.latency)
+            table.add({name, old.latency ? describe(old) : "-", now.latency ? describe(now) : "-"});
+    };
+    add_figure("real time", [](const auto &stats) { return share(stats.real_time_share.value_or(0), 1); });
+    add_figure("dropped", [](const auto &stats) { return total(stats, &KernelStats::dropped); });
+    add_figure("filled", [](const auto &stats) { return total(stats, &KernelStats::filled); });
     for (const auto &[name, first, second] : comparison.settings)
         table.add({name, first.value_or("-"), second.value_or("-")});
     return table.text();

@@ -9,12 +9,14 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-static const double burst_seconds = 0.01;
+static const double longest_burst = 0.0125;
+static const double longest_wait = 0.1;     // a new rate takes effect only between firings
 static const double catch_up_seconds = 0.1; // a longer stall is not made up for
 
 typedef struct pace {
     int timer;
-    double due; // of the next item; 0 before the first
+    double due;     // of the next item; 0 before the first
+    size_t allowed; // what is left of the present burst
 } pace;
 
 static double now(void)
@@ -35,23 +37,43 @@ danbi_status flow_throttle_init(flow_throttle_kernel *k)
         return danbi_fail(k, "cannot make a timer: %s", strerror(errno));
     }
     k->state = self;
+    danbi_set_pace(k, k->params.rate);
     return DANBI_OK;
 }
 
+// What is left of the last burst's time passes at the new rate.
+danbi_status flow_throttle_change(const flow_throttle_kernel *k, const flow_throttle_kernel *old)
+{
+    pace *self = k->state;
+    const double time = now();
+    if (self->due > 0)
+        self->due = time + fmax(self->due - time, 0) * old->params.rate / k->params.rate;
+    self->allowed = 0;
+    danbi_set_pace(k, k->params.rate);
+    return DANBI_OK;
+}
+
+// A burst may be larger than the queues, and then passes in several firings with no wait between them.
 danbi_status flow_throttle_fire(const flow_throttle_kernel *k)
 {
     pace *self = k->state;
-    const double due = self->due;
-    const struct itimerspec alarm = {.it_value = {(time_t)due, (long)((due - floor(due)) * 1e9)}};
     bool is_paced = danbi_run_state(k) == DANBI_RUNNING; // a run that is stopping drains at full speed
-    if (is_paced && due > now()) {
+    if (is_paced && self->allowed == 0 && self->due > now()) {
+        const double until = fmin(self->due, now() + longest_wait);
+        const struct itimerspec alarm = {.it_value = {(time_t)until, (long)((until - floor(until)) * 1e9)}};
         if (timerfd_settime(self->timer, TFD_TIMER_ABSTIME, &alarm, NULL) != 0)
             return danbi_fail(k, "cannot set a timer: %s", strerror(errno));
         is_paced = danbi_wait_fd(k, self->timer, POLLIN);
+        if (is_paced && until < self->due)
+            return DANBI_OK;
     }
-    const size_t burst = (size_t)fmin(fmax(k->params.rate * burst_seconds, 1), 1e9);
-    const size_t count = PASS_SOME(k->in, k->out, is_paced ? burst : SIZE_MAX);
-    self->due = fmax(due, now() - (due > 0 ? catch_up_seconds : 0)) + (double)count / k->params.rate;
+    if (self->allowed == 0)
+        self->allowed =
+            (size_t)fmin(fmax(k->params.rate * fmin(danbi_latency(k) / 4, longest_burst), 1), 1e9);
+    const size_t count = PASS_SOME(k->in, k->out, is_paced ? self->allowed : SIZE_MAX);
+    self->allowed -= smaller(count, self->allowed);
+    self->due =
+        fmax(self->due, now() - (self->due > 0 ? catch_up_seconds : 0)) + (double)count / k->params.rate;
     return count > 0 ? DANBI_OK : DANBI_DONE;
 }
 

@@ -3,6 +3,7 @@
 #include "tests/stress/compiled_loops.h"
 #include "tests/stress/knobs.h"
 #include "tests/stress/meddler.h"
+#include "tests/stress/random_clocks.h"
 #include "tests/stress/recipe.h"
 #include <mutex>
 
@@ -331,11 +332,13 @@ Streams execute(const Recipe &recipe, const Retuning &retuning, const runtime::S
         if (seed_of_loop == recipe.loops)
             graph.description().loops.push_back({loop, {kernels, kernels + loop->member_count}});
 
+    RandomClocks clocks(graph.description(), seed + settings.placement.workers);
     Meddler meddler(seed, settings.paused ? 60 : 0);
     Knobs knobs(seed, retuning);
     graph.before_start = [&](runtime::Engine &engine) { engine.changes().replay("replay", retuning.replay); };
     const auto meanwhile = [&](runtime::Engine &engine) {
         knobs.turn(engine);
+        clocks.change_paces(engine.run());
         if (ranks == 1)
             meddler.meddle(engine);
     };

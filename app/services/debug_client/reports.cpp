@@ -1,6 +1,7 @@
 #include "app/services/debug_client/reports.h"
 
 #include "app/services/debug_client/pause_text.h"
+#include "app/services/launch/losses.h"
 
 #include <fmt/core.h>
 
@@ -60,7 +61,7 @@ std::string kernels_report(const launch::Paused &pause)
     for (const launch::KernelStats &kernel : pause.stats.kernels)
         rows.push_back({kernel.name, to_string(kernel.firings),
                         to_string(std::ranges::count(pause.firings, kernel.name, &launch::Firing::kernel)),
-                        kernel.ended ? "ended" : ""});
+                        kernel.ended ? "ended" : "", launch::losses_text(kernel)});
     return table_text(rows);
 }
 

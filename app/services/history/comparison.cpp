@@ -43,6 +43,8 @@ Named<std::string> settings_of(const RecordedRun &run)
                                 {"system", machine.system},
                                 {"compiler", machine.compiler},
                                 {"version", machine.version}};
+    if (run.stats.latency)
+        settings.emplace_back("latency", fmt::to_string(*run.stats.latency));
     for (const Parameter &parameter : run.setup.parameters)
         settings.emplace_back("param " + parameter.name, parameter.value);
     for (const launch::GraphFile &file : run.setup.files)

@@ -42,7 +42,11 @@ Json side(const std::string &setting)
 
 Json side(const launch::KernelStats &kernel)
 {
-    return {{"firings", kernel.firings}, {"work_seconds", kernel.work_seconds}};
+    Json object{{"firings", kernel.firings}, {"work_seconds", kernel.work_seconds}};
+    for (const auto &[name, count] : {std::pair{"dropped", kernel.dropped}, {"filled", kernel.filled}})
+        if (count > 0)
+            object[name] = count;
+    return object;
 }
 
 Json side(const launch::QueueStats &queue)

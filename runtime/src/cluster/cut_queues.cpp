@@ -56,7 +56,7 @@ bool CutQueues::send_items(Outlet &outlet)
     // `written` is loaded before the capacities, so that those are enough for these items.
     const std::uint64_t written = ring.written.load();
     for (const Queue *queue : outlet.queues)
-        if (const std::uint64_t capacity = queue->capacity.load();
+        if (const std::uint64_t capacity = queue->full_capacity.load();
             std::exchange(last_sent_[queue->index].capacity, capacity) != capacity)
             message(Tag::capacity, queue->index, capacity);
 

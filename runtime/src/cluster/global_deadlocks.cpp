@@ -33,6 +33,7 @@ bool is_in_transit(const Queue &queue, const std::vector<RankReport> &reports)
     RankReport::QueueView at_writer = reports[rank_of(*queue.writer)].queues[queue.index];
     const RankReport::QueueView &at_reader = reports[rank_of(*queue.reader)].queues[queue.index];
     at_writer.request = std::min(at_writer.request, at_reader.request);
+    at_writer.limit = at_reader.limit; // Only the writer keeps to a limit.
     return at_writer != at_reader;
 }
 
@@ -69,7 +70,8 @@ std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> 
         const RankReport::QueueView &view = reports[rank_of(*queue.writer)].queues[queue.index];
         queue.ring->written.store(view.written);
         queue.read.store(std::min(view.read, view.written));
-        queue.capacity.store(view.capacity);
+        queue.full_capacity.store(view.capacity);
+        queue.capacity.store(std::min(view.capacity, view.limit));
         queue.end.store(view.end);
         queue.closed.store(view.closed);
     }

@@ -13,6 +13,7 @@ namespace danbi::runtime {
 enum class Tag : std::uint8_t {
     signal,   // A kernel has described an output, or never will.
     init,     // A kernel's init hook has run.
+    clock,    // A kernel with a clock has started, or has a new pace.
     ended,    // A kernel has ended, and the record says how.
     items,    // A payload for a queue follows.
     capacity, // A queue's writer gives its capacity.

@@ -172,6 +172,7 @@ void ProgressEngine::read(std::size_t from, MessageReader &message)
         switch (const auto tag = message.next<Tag>()) {
         case Tag::signal:
         case Tag::init:
+        case Tag::clock:
             start_news_.read(tag, message);
             break;
         case Tag::ended:

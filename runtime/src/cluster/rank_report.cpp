@@ -15,9 +15,9 @@ std::vector<RankReport::QueueView> views_of(const Run &run)
     std::vector<RankReport::QueueView> views;
     views.reserve(run.queues.size());
     for (const Queue &queue : run.queues)
-        views.push_back({queue.ring->written.load(), queue.read.load(), queue.capacity.load(),
-                         queue.end.load(), queue.largest_request.load(), queue.closed.load(),
-                         !run.signals[queue.index].is_pending()});
+        views.push_back({queue.ring->written.load(), queue.read.load(), queue.full_capacity.load(),
+                         queue.limit.load(), queue.end.load(), queue.largest_request.load(),
+                         queue.closed.load(), !run.signals[queue.index].is_pending()});
     return views;
 }
 

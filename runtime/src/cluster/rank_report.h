@@ -17,7 +17,7 @@ struct RankReport {
     struct QueueView {
         bool operator==(const QueueView &) const = default;
 
-        std::uint64_t written = 0, read = 0, capacity = 0, end = never, request = 0;
+        std::uint64_t written = 0, read = 0, capacity = 0, limit = never, end = never, request = 0;
         bool closed = false, is_described = false;
     };
 

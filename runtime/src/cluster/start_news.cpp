@@ -9,6 +9,8 @@ StartNews::StartNews(Run &run, Messenger &messenger, WakeList &wakes)
         if (kernel->is_proxy())
             continue;
         unborn_.push_back(kernel.get());
+        if (kernel->spec.clock)
+            clocks_.push_back({kernel.get()});
         for (std::size_t place = 0; place < kernel->awaited.size(); ++place)
             awaited_.push_back({kernel.get(), place});
     }
@@ -30,6 +32,13 @@ bool StartNews::send()
                              awaited.state.load());
         return true;
     });
+    for (auto &[kernel, pace_sent] : clocks_) {
+        if (!kernel->is_initialised())
+            continue;
+        const KernelClock &clock = run_.pacing.kernels[kernel->index];
+        if (const double pace = clock.pace.load(); std::exchange(pace_sent, pace) != pace)
+            messenger_.broadcast(Tag::clock, kernel->index, pace, clock.can_wait.load());
+    }
     for (const Kernel *kernel : initialised)
         messenger_.broadcast(Tag::init, kernel->index);
     return !initialised.empty();
@@ -40,6 +49,13 @@ void StartNews::read(Tag tag, MessageReader &message)
     auto &kernel = static_cast<ProxyKernel &>(*run_.kernels[message.next<std::size_t>()]);
     if (tag == Tag::init)
         return kernel.allow(Job::init, wakes_);
+    if (tag == Tag::clock) {
+        KernelClock &clock = run_.pacing.kernels[kernel.index];
+        clock.pace.store(message.next<double>());
+        clock.can_wait.store(message.next<bool>());
+        clock.is_initialised_elsewhere.store(true);
+        return run_.doorbell.ring();
+    }
     AwaitedSignal &awaited = kernel.awaited[message.next<std::size_t>()];
     message(awaited.signal);
     awaited.conclude(message.next<AwaitedSignal::State>());

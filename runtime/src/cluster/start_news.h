@@ -1,5 +1,5 @@
 // Tells the other ranks what they need in order to settle and start their copies of this rank's kernels: the
-// descriptions that those give, and that their init hooks have run.
+// descriptions that those give, that their init hooks have run, and the paces of their clocks.
 #pragma once
 
 #include "cluster/messenger.h"
@@ -20,11 +20,17 @@ private:
         std::size_t place;
     };
 
+    struct Clock {
+        const Kernel *kernel;
+        std::optional<double> pace_sent;
+    };
+
     Run &run_;
     Messenger &messenger_;
     WakeList &wakes_;
     std::vector<const Kernel *> unborn_;
     std::vector<Awaited> awaited_;
+    std::vector<Clock> clocks_;
     std::size_t turns_seen_ = 0;
 };
 

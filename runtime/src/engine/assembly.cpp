@@ -34,7 +34,7 @@ public:
             connect(description_.queues[queue], netlist_.queues[queue]);
         count_queues_here();
         for (Queue &queue : run_.queues)
-            queue.capacity = wanted_capacity(queue);
+            queue.capacity = queue.full_capacity = wanted_capacity(queue);
         for (const auto &kernel : run_.kernels)
             open_ports(*kernel);
         for (const TicketDescription &ticket : description_.tickets)
@@ -155,15 +155,23 @@ private:
                                               settings.memory_limit, queues_here_, edge.item_size, firing);
         // The queues of one output share their memory, and a short one would keep one to another process from
         // filling.
-        const auto is_cut = [](const Queue *each) {
-            return each->writer->is_proxy() != each->reader->is_proxy();
-        };
+        const auto is_cut = [](const Queue *each) { return Run::is_cut(*each); };
         if (settings.part && std::ranges::any_of(queue.ring->queues, is_cut))
             room = std::max(room, settings.part->least_capacity(run_, queues_here_, edge.item_size, firing));
-        // Padding that is longer than a window's overlap delays the reader, as initial items do.
-        const std::uint64_t delay = edge.pad_before - std::min(edge.pad_before, edge.peek - edge.pop);
-        return edge.initial + room +
-               std::min(delay, settings.memory_limit / 4 / queues_here_ / edge.item_size);
+        const std::uint64_t plenty = settings.memory_limit / 4 / queues_here_ / edge.item_size;
+        if (queue.writer->spec.clock && queue.writer->is_source() && !is_waiting(*queue.reader))
+            room = std::max(room, std::min(slack_for(edge), plenty));
+        return edge.initial + room + std::min(edge.padding_delay(), plenty);
+    }
+
+    // A source that cannot wait loses nothing while its reader stalls for half a second.
+    std::uint64_t slack_for(const GraphShape::Edge &edge) const
+    {
+        constexpr std::uint64_t bytes_at_unknown_rate = 4 << 20;
+        const std::vector<Settlement::Input> &inputs = description_.kernels[edge.reader].settlement.inputs;
+        const double rate = edge.input < inputs.size() ? items_a_second(inputs[edge.input].signal) : 0;
+        return rate > 0 ? static_cast<std::uint64_t>(std::min(rate / 2, 1e18))
+                        : bytes_at_unknown_rate / edge.item_size;
     }
 
     // A writer that is at work may have a span on loan, so it is left to widen the queue itself. If there is
@@ -174,7 +182,7 @@ private:
         if (queue.writer->is_proxy())
             return;
         WakeList wakes;
-        if (const LockGuard hold(queue.writer->unit->lock); wanted > queue.capacity.load()) {
+        if (const LockGuard hold(queue.writer->unit->lock); wanted > queue.full_capacity.load()) {
             if (queue.writer->is_busy())
                 queue.input->mention_request(wanted / (2 * netlist_.workers) + 1, wakes);
             else if (queue.output->grow(queue, wanted))

@@ -83,6 +83,7 @@ void Engine::poll(std::span<pollfd> others, Nanos at_most)
     run_.descriptors.poll(others, std::clamp<Nanos>(next_tick_ - now(), 0, at_most));
     settle();
     changes_.poll();
+    latency_.follow_clocks(false);
     if (now() >= next_tick_ || run_.state() != state_at_tick_)
         tick();
 }
@@ -93,6 +94,7 @@ void Engine::settle()
         return;
     std::vector<KernelId> wave;
     detector_.between_reviews([&] { wave = settler_.settle(); });
+    latency_.follow_clocks(true);
     if (!wave.empty()) {
         stepper_.list_kernels();
         replace_policies();
@@ -125,16 +127,42 @@ void Engine::tick()
 {
     const Nanos time = now(), began = thread_time();
     state_at_tick_ = run_.state();
-    sampler_.sample(detector_.tick());
+    const KernelStates states = detector_.tick();
+    sampler_.sample(states);
+    const bool is_widening = latency_.tick(states);
     detector_.warn_of_growth(second);
     interrupt_blocked_kernels();
 
     // Ticks slow down while the graph is idle, and take a small share of a core however large the graph is.
     const auto has_worked = [this](const Worker &worker) { return worker.entered_at() > ticked_at_; };
     const bool idle = state_at_tick_ == DANBI_RUNNING && std::ranges::none_of(workers_, has_worked);
-    tick_period_ = idle ? std::min(2 * tick_period_, longest_tick) : shortest_tick;
+    const Nanos working_tick = fit_to_load(time);
+    tick_period_ = idle          ? std::min(2 * tick_period_, longest_tick)
+                   : is_widening ? shortest_tick
+                                 : working_tick;
     ticked_at_ = time;
     next_tick_ = now() + std::max(tick_period_, (thread_time() - began) * (idle ? 400 : 50));
+}
+
+// A graph that mostly waits for its clock would spend more on spinning, waking and ticks than on its work.
+// Returns how often to tick while it works.
+Nanos Engine::fit_to_load(Nanos time)
+{
+    if (!run_.pacing.has_clock)
+        return shortest_tick;
+    WorkerPool &pool = *run_.pools.front();
+    Nanos worked = 0;
+    for (std::size_t i = 0; i < pool.size; ++i) {
+        const Worker &worker = workers_[i];
+        worked += worker.time_accounts().shown(Account::kernel) +
+                  worker.time_accounts().shown(Account::queue) +
+                  (worker.kernel() ? time - worker.entered_at() : 0);
+    }
+    const bool is_light = worked - std::exchange(worked_, worked) < (time - ticked_at_) / 3;
+    pool.note_load(is_light);
+    const auto third_of_latency = static_cast<Nanos>(std::min(run_.pacing.latency, 0.06) / 3 * second);
+    return is_light && state_at_tick_ == DANBI_RUNNING ? std::max(third_of_latency, shortest_tick)
+                                                       : shortest_tick;
 }
 
 // The signal is sent again at each tick, because it may arrive just before the system call.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/changes.h"
+#include "engine/latency_keeper.h"
 #include "engine/live_view.h"
 #include "engine/settler.h"
 #include "execution/run.h"
@@ -66,6 +67,7 @@ private:
     void settle();
     void replace_policies();
     void tick();
+    Nanos fit_to_load(Nanos time);
     void interrupt_blocked_kernels() const;
     void dismiss_workers();
 
@@ -73,12 +75,14 @@ private:
     Run run_;
     Settler settler_{run_, description_};
     Changes changes_{run_};
+    LatencyKeeper latency_{run_};
     std::deque<Worker> workers_;
     std::deque<LiveView> views_; // Each wave gets a new one, and a worker may still be using an older.
     DeadlockDetector detector_{run_};
     Sampler sampler_{run_, workers_};
     Stepper stepper_{run_, detector_, workers_};
     Nanos ticked_at_ = 0, tick_period_ = 0, next_tick_ = 0;
+    Nanos worked_ = 0; // The workers had worked this long at the last tick.
     danbi_state state_at_tick_ = DANBI_RUNNING;
 };
 

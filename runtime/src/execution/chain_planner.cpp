@@ -118,12 +118,16 @@ bool has_too_many_parked(const BlockKernel &kernel)
 std::uint64_t unfused_size(const BlockKernel &kernel, std::uint64_t firings)
 {
     const std::uint64_t workers = kernel.spec.parallel ? kernel.unit->pool.size : 1;
+    // The short queues of a graph with a clock are not shared out in calls that cost more than their work.
+    const std::uint64_t least =
+        kernel.run.pacing.has_clock ? std::min(firings, kernel.cost.firings_in(Unit::brief)) : 0;
     for (std::size_t i = 0; i < kernel.inputs.size(); ++i)
         firings = std::min(firings,
                            queue_share(kernel.inputs[i].queue->capacity.load(), kernel.pops[i].pop, workers));
     for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
         firings =
             std::min(firings, queue_share(kernel.outputs[i].least_capacity(), kernel.pushes[i], workers));
+    firings = std::max(firings, least);
 
     // The batch ends where the next kernel can take everything, so that the batch after it may be fused.
     if (const BlockKernel *next = kernel.next_in_chain) {

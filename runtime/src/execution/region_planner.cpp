@@ -234,6 +234,8 @@ void RegionPlanner::update_cost_estimate(WakeList &wakes)
     wanted_ = std::min({shape_.batch_items(nanos_, tuning), trusted, leader().most_while_shuffling()});
     if (wanted_ > fitted_items_)
         fit_queues(wakes);
+    if (leader().run.pacing.has_clock) // Its limits rise and fall.
+        measure_queues();
     wanted_ = std::min(wanted_, fitting_items_);
 }
 
@@ -244,11 +246,18 @@ void RegionPlanner::fit_queues(WakeList &wakes)
     const std::uint64_t workers = leader().unit->pool.size, batches = slots_ + workers;
     const std::uint64_t spanned = fitted_items_ + static_cast<std::uint64_t>(shape_.reach);
     leader().inputs[0].mention_request(spanned * batches / workers, wakes);
+    for (std::size_t i = 0; i < flows_.size(); ++i)
+        group_.streams[i].port->fit_requests(times(spanned, flows_[i].items) + 1,
+                                             flows_[i].leaves ? 2 * batches : 1);
+    measure_queues();
+}
+
+void RegionPlanner::measure_queues()
+{
+    const std::uint64_t spanned = fitted_items_ + static_cast<std::uint64_t>(shape_.reach);
     fitting_items_ = never;
     for (std::size_t i = 0; i < flows_.size(); ++i) {
-        OutputPort &port = *group_.streams[i].port;
-        port.fit_requests(times(spanned, flows_[i].items) + 1, flows_[i].leaves ? 2 * batches : 1);
-        const std::uint64_t held = times(port.least_capacity(), 1 / flows_[i].items);
+        const std::uint64_t held = times(group_.streams[i].port->least_capacity(), 1 / flows_[i].items);
         fitting_items_ = std::min(fitting_items_, held < spanned ? held / 2 : never);
     }
 }

@@ -50,6 +50,7 @@ private:
     Batch &reserve(std::uint64_t items, const Worker *worker);
     void update_cost_estimate(WakeList &wakes);
     void fit_queues(WakeList &wakes);
+    void measure_queues();
 
     FusedGroup &group_;
     const RegionShape shape_;

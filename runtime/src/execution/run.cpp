@@ -116,12 +116,19 @@ void Run::note_start()
 {
     has_fired_.store(!cancelled());
     started_at_.store(now());
+    if (pacing.has_clock) // The supervisor sizes the queues by what the clocks have said in their init hooks.
+        doorbell.ring();
 }
 
 void Run::kernel_ended()
 {
     if (++kernels_ended_ == kernels.size())
         doorbell.ring();
+}
+
+bool Run::is_cut(const Queue &queue)
+{
+    return queue.writer->is_proxy() != queue.reader->is_proxy();
 }
 
 void Run::schedule_all()

@@ -85,6 +85,8 @@ public:
     void start_clock();
     Nanos elapsed_at(Nanos time) const;
 
+    static bool is_cut(const Queue &queue); // One of its ends is in another process.
+
     void schedule_all();
     void neighbourhood_rests();
     bool all_workers_rest() const;

@@ -65,6 +65,12 @@ inline bool is_valid(const danbi_signal &signal)
            std::isfinite(signal.centre_frequency);
 }
 
+// This is 0 if the sample rate is unknown.
+inline double items_a_second(const danbi_signal &signal)
+{
+    return signal.sample_rate * static_cast<double>(signal.channels > 0 ? signal.channels : 1);
+}
+
 inline bool says_anything(const danbi_signal &signal)
 {
     return signal.sample_rate > 0 || signal.channels > 0 || signal.has_centre || signal.width > 0 ||

@@ -68,6 +68,8 @@ void WorkerPool::schedule(const Unit &unit, const Neighbourhood *from)
     if (from)
         word.domain.store(from->domain, std::memory_order_relaxed);
     run_.jitter();
+    if (from && is_light())
+        return;
     if (Neighbourhood *sleepy = to_wake(from ? *from : neighbourhoods_.front()))
         wake(*sleepy, 1);
 }
@@ -126,7 +128,19 @@ Neighbourhood *WorkerPool::to_wake(const Neighbourhood &from)
 
 void WorkerPool::recruit(const Neighbourhood &home)
 {
-    if (Neighbourhood *sleepy = to_wake(home); sleepy && first_scheduled(0))
+    if (!is_light())
+        wake_for_scheduled(home);
+}
+
+void WorkerPool::note_load(bool is_light)
+{
+    is_light_.store(is_light, std::memory_order_relaxed);
+    wake_for_scheduled(neighbourhoods_.front());
+}
+
+void WorkerPool::wake_for_scheduled(const Neighbourhood &from)
+{
+    if (Neighbourhood *sleepy = to_wake(from); sleepy && first_scheduled(0))
         wake(*sleepy, 1);
 }
 
@@ -136,7 +150,7 @@ void WorkerPool::idle(const Notifier &notifier, Neighbourhood &home)
     const auto has_news = [&] { return first_scheduled(0) || notifier.has_news() || dismissed(); };
 
     ++home.spinners;
-    const bool found = spin_until(patience_, has_news);
+    const bool found = spin_until(patience(), has_news);
     --home.spinners;
     if (found)
         return;

@@ -57,7 +57,12 @@ public:
     // Returns when a unit may have work, the worker has a notice, or the pool is dismissed.
     void idle(const Notifier &notifier, Neighbourhood &home);
     void wake_all();
-    Nanos patience() const { return patience_; }
+    Nanos patience() const { return is_light() ? 0 : patience_; }
+
+    // Under a light load no worker spins, and none wakes another for work that it will soon do itself. In
+    // case it does not, the supervisor calls this every few milliseconds, which wakes a worker for what is
+    // left.
+    void note_load(bool is_light);
 
     bool has_idle_worker() const;
     bool all_rest() const; // Each worker was at rest at some moment of this call.
@@ -78,12 +83,15 @@ private:
     Unit *lowest_unit(std::size_t word, std::uint64_t bits);
 
     void form_neighbourhoods(const Placement &placement);
+    bool is_light() const { return is_light_.load(std::memory_order_relaxed); }
+    void wake_for_scheduled(const Neighbourhood &from);
     static Neighbourhood *to_wake(const Neighbourhood &from);
     static void wake(Neighbourhood &neighbourhood, int workers);
 
     Run &run_;
-    const Nanos patience_; // An idle worker spins this long before it sleeps.
-    const unsigned shift_; // A word has the bits of 2^shift_ units.
+    const Nanos patience_;              // An idle worker spins this long before it sleeps.
+    std::atomic<bool> is_light_{false}; // This is only a hint, so it is relaxed.
+    const unsigned shift_;              // A word has the bits of 2^shift_ units.
     std::deque<Unit> units_;
     std::deque<Word> words_;
     std::deque<Neighbourhood> neighbourhoods_;

@@ -58,6 +58,22 @@ std::string left_over(const Stats &stats)
     return queues == 0 ? "none" : listed;
 }
 
+// Gives "1,200 items in radio, 3 items in play", or nothing.
+std::string by_kernel(const Stats &stats, std::uint64_t KernelStats::*count)
+{
+    std::string listed;
+    for (const KernelStats &kernel : stats.kernels)
+        if (kernel.*count > 0)
+            listed += concat(listed.empty() ? "" : ", ", counted(kernel.*count, "item"), " in ", kernel.name);
+    return listed;
+}
+
+std::string real_time(const Stats &stats)
+{
+    const double percent = 100 * *stats.real_time_share;
+    return concat(fixed(percent, percent < 10 ? 1 : 0), "% of real time");
+}
+
 bool can_redraw_a_line()
 {
     const char *terminal = std::getenv("TERM");
@@ -91,6 +107,14 @@ std::string summary(std::string_view program, const Stats &stats)
         text += "  busiest:    " + busiest(stats) + "\n";
     if (!stats.queues.empty())
         text += "  left over:  " + left_over(stats) + "\n";
+    if (stats.latency && stats.real_time_share)
+        text += concat("  clock:      needs ", real_time(stats), ", at a latency of ",
+                       duration(*stats.latency), "\n");
+    if (const std::string dropped = by_kernel(stats, &KernelStats::dropped);
+        !dropped.empty() || stats.latency)
+        text += concat("  dropped:    ", dropped.empty() ? "none" : dropped, "\n");
+    if (const std::string filled = by_kernel(stats, &KernelStats::filled); !filled.empty())
+        text += "  filled:     " + filled + "\n";
     return text;
 }
 
@@ -100,6 +124,10 @@ std::string progress_text(std::string_view program, const Stats &stats, bool pau
     if (stats.progress)
         text += concat(static_cast<int>(100 * *stats.progress), "%, ");
     text += fixed(stats.seconds, 0) + " s";
+    if (stats.real_time_share)
+        text += ", " + real_time(stats);
+    if (const std::string dropped = by_kernel(stats, &KernelStats::dropped); !dropped.empty())
+        text += ", dropped " + dropped;
     return stats.queues.empty() ? text : text + ", " + throughput(stats);
 }
 

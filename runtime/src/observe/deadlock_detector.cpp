@@ -164,6 +164,17 @@ std::uint64_t DeadlockDetector::next_capacity(const WaitCycle &wait_cycle)
 bool DeadlockDetector::grow(const WaitCycle &wait_cycle, WakeList &wakes)
 {
     Queue &queue = *wait_cycle.queue;
+    const auto keep = [&](std::uint64_t capacity) {
+        queue.needed.store(capacity);
+        queue.output->limit(queue, std::max(queue.limit.load(), capacity));
+        wakes.add(*queue.writer);
+    };
+    // The limit is the runtime's own choice, so it gives way silently, and no further than it must.
+    if (queue.is_limited()) {
+        keep(std::min(std::max({wait_cycle.needed, wait_cycle.foreseen, queue.capacity.load() * 3 / 2 + 1}),
+                      queue.full_capacity.load()));
+        return true;
+    }
     const bool discards = queue.closed.load(); // A closed queue needs memory only for the writer's window.
     const std::uint64_t before = queue.capacity.load();
     const std::uint64_t capacity =
@@ -172,7 +183,7 @@ bool DeadlockDetector::grow(const WaitCycle &wait_cycle, WakeList &wakes)
         !queue.output->grow(queue, capacity))
         return false;
 
-    wakes.add(*queue.writer);
+    keep(capacity);
     if (!discards) {
         unreported_growth_.try_emplace(queue.index, Growth{before, 0}).first->second.last_at = now();
         run_.log.add({.kind = Event::Kind::grew, .resize = Resize{queue.from, queue.to, capacity}});

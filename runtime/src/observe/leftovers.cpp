@@ -66,8 +66,7 @@ private:
 
     double items_a_second(const Queue &queue) const
     {
-        const danbi_signal &signal = run_.signals[queue.index].signal;
-        return signal.sample_rate * static_cast<double>(std::max<std::size_t>(signal.channels, 1));
+        return runtime::items_a_second(run_.signals[queue.index].signal);
     }
 
     // Gives the items that a dynamic kernel pushes for each that it pops, or 0 if nothing states that.
@@ -254,9 +253,13 @@ private:
 
 } // namespace
 
-// A run that was stopped has cut all its streams at random.
 void warn_of_lost_items(Run &run)
 {
+    for (const auto &kernel : run.kernels)
+        if (const std::uint64_t dropped = run.pacing.kernels[kernel->index].dropped.load())
+            run.log.add(
+                {Event::Kind::warning, kernel->name, concat("it dropped ", counted(dropped, "item"))});
+    // A run that was stopped has cut all its streams at random.
     if (run.state() == DANBI_RUNNING && (!run.settings.part || run.settings.part->is_first()))
         LossFinder(run).warn();
 }

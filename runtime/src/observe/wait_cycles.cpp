@@ -4,6 +4,7 @@
 #include "execution/kernel.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace danbi::runtime {
 
@@ -96,11 +97,11 @@ private:
     }
 
     // The smallest full queue grows, as in Parks's rule for process networks, which keeps memory bounded if
-    // any capacities would.
+    // any capacities would. A limit that the runtime has set for the latency gives way before that.
     bool plan_growth(WaitCycle &wait_cycle) const
     {
         const auto urgency = [](const Wait &wait) {
-            return std::pair(!is_oversized(wait), wait.queue->capacity.load());
+            return std::tuple(!is_oversized(wait), !wait.queue->is_limited(), wait.queue->capacity.load());
         };
         const Wait *smallest = nullptr;
         for (const Kernel *kernel : wait_cycle.kernels)

@@ -21,6 +21,12 @@ struct GraphShape {
     };
 
     struct Edge {
+        // Padding that is longer than a window's overlap delays the reader, as initial items do.
+        std::uint64_t padding_delay() const
+        {
+            return pad_before > peek - pop ? pad_before - (peek - pop) : 0;
+        }
+
         KernelId writer, reader;
         std::uint64_t push = 1, pop = 1, peek = 1; // The rates of a dynamic kernel count as 1.
         std::uint64_t initial = 0;

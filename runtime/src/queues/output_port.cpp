@@ -139,9 +139,17 @@ bool OutputPort::grow(Queue &queue, std::uint64_t capacity)
     assert_locked();
     if (!ring.grow(capacity, reserved_))
         return false;
-    assert(capacity >= queue.capacity.load());
-    queue.capacity.store(capacity);
+    assert(capacity >= queue.full_capacity.load());
+    queue.full_capacity.store(capacity);
+    limit(queue, queue.limit.load());
     return true;
+}
+
+void OutputPort::limit(Queue &queue, std::uint64_t items) const
+{
+    assert_locked();
+    queue.limit.store(items);
+    queue.capacity.store(std::min(items, queue.full_capacity.load()));
 }
 
 void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
@@ -151,7 +159,7 @@ void OutputPort::fit_requests(std::uint64_t count, std::uint64_t windows)
     for (const Queue *queue : ring.queues)
         request = std::max(request, queue->largest_request.load());
     for (Queue *queue : ring.queues) {
-        const std::uint64_t capacity = queue->capacity.load();
+        const std::uint64_t capacity = queue->full_capacity.load();
         if (!queue->sized_by_runtime || request <= capacity / windows || queue->closed.load())
             continue;
         // Most of the budget is left to queues that may have to grow.

@@ -174,8 +174,11 @@ public:
     void remove(Tap &tap);
     bool is_tapped() const;
 
-    // Returns false if there is no memory for the capacity. No span may be on loan.
+    // Raises the full capacity, or returns false if there is no memory for it. No span may be on loan.
     bool grow(Queue &queue, std::uint64_t capacity);
+
+    // A queue that holds more than its new limit just has no room until it is read.
+    void limit(Queue &queue, std::uint64_t items) const;
 
     // Widens queues that the graph left unsized, so that `windows` requests of this writer's size or of
     // their readers' fit side by side.

@@ -53,6 +53,7 @@ struct Queue {
     double fill_ratio() const;
     std::uint64_t initial_count() const;
     std::uint64_t most_capacity() const; // The memory limits at both ends allow this much.
+    bool is_limited() const { return capacity.load() < full_capacity.load(); }
     void count_fused(std::uint64_t items);
     std::string name() const { return from + " -> " + to; }
 
@@ -79,7 +80,10 @@ struct Queue {
     // Either side writes these, but seldom.
     alignas(cache_line) Alarm items_alarm;
     Alarm room_alarm;
-    std::atomic<std::uint64_t> capacity{0};
+    std::atomic<std::uint64_t> capacity{0}; // This is the lesser of the next two.
+    // The ring has memory for the full capacity, which never falls. A graph with a clock limits it.
+    std::atomic<std::uint64_t> full_capacity{0}, limit{never};
+    std::atomic<std::uint64_t> needed{0}; // A deadlock has shown that no limit may be lower.
     // This many items keep the reader busy for a while. It is a hint, so it is relaxed.
     std::atomic<std::uint64_t> ample{never};
     // The writer sizes the ring by the reader's largest request.

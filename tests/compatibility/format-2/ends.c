@@ -10,6 +10,10 @@ danbi_status header_fire(const header_kernel *k)
         .sample_rate = 8000, .channels = 2, .has_centre = true, .centre_frequency = 5e6};
     if (danbi_describe(k, out, &signal) != DANBI_OK)
         return DANBI_FAILED;
+    danbi_set_pace(k, 800 / danbi_latency(k));
+    danbi_can_wait(k);
+    danbi_count_dropped(k, 0);
+    danbi_count_filled(k, 0);
     danbi_expect_items(k->out, DANBI_ENDLESS);
     float *out = danbi_reserve_push(k->out, 10);
     if (!out)
