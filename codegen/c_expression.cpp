@@ -51,6 +51,8 @@ ExpressionWriter::ExpressionWriter(const graphs::Plan &plan, std::string count_f
         buffer_indices_.emplace(buffer.name, &buffer - plan.buffers.data());
     for (const graphs::PlanParam &param : plan.params)
         param_types_.emplace(param.name, param.type);
+    for (const graphs::Tunable &tunable : plan.tunables)
+        tunables_.emplace(tunable.name, &tunable);
 }
 
 void ExpressionWriter::name_reader(const graphs::PlanBuffer &buffer, std::string name)
@@ -66,21 +68,58 @@ std::string ExpressionWriter::buffer_items(const graphs::PlanBuffer &buffer, con
                          : fmt::format("danbi_map_buffer(graph, {})", rest);
 }
 
+bool ExpressionWriter::is_live(const std::string &name) const
+{
+    const auto found = tunables_.find(name);
+    return found != tunables_.end() && found->second->is_live();
+}
+
+// Gives those that the program must know of: either of numbers and bools, or of strings and arrays.
+std::vector<const graphs::Tunable *> ExpressionWriter::aliases_of(const Expression &expression,
+                                                                  bool of_numbers) const
+{
+    std::vector<const graphs::Tunable *> aliases;
+    for (const std::string &name : expression.aliases)
+        if (const graphs::Tunable *alias = tunables_.at(name);
+            (alias->is_live() || alias->has_bounds()) &&
+            of_numbers == (alias->type != "string" && !alias->type.ends_with("[]")))
+            aliases.push_back(alias);
+    return aliases;
+}
+
+std::string ExpressionWriter::source_name(const Expression &expression) const
+{
+    std::string name = c_string(expression.name);
+    for (const graphs::Tunable *alias : aliases_of(expression, false))
+        name = fmt::format("danbi_alias(graph, {}, {})", c_string(alias->name), name);
+    return name;
+}
+
 std::string ExpressionWriter::value(const Expression &expression)
+{
+    std::string code = field_for(expression);
+    if (!code.empty() && expression.kind == Kind::param)
+        return code;
+    if (code.empty())
+        code = plain_value(expression);
+    for (const graphs::Tunable *alias : aliases_of(expression, true))
+        code = fmt::format("danbi_alias_{}(graph, {}, {})", alias->type, c_string(alias->name), code);
+    return code;
+}
+
+std::string ExpressionWriter::plain_value(const Expression &expression)
 {
     const std::vector<Expression> &operands = expression.operands;
     const bool is_real = expression.type == "f64";
-    if (std::string field = field_for(expression); !field.empty())
-        return field;
     switch (expression.kind) {
     case Kind::constant:
         if (expression.value.is_string())
             return c_string(expression.value.string());
         return is_real ? c_double(expression.value.real()) : c_integer(expression.value.integer());
     case Kind::param:
-        return fmt::format("danbi_param_{}(graph, {})", expression.type, c_string(expression.name));
+        return fmt::format("danbi_param_{}(graph, {})", expression.type, source_name(expression));
     case Kind::count:
-        return array_length(expression.name);
+        return array_length(expression);
     case Kind::buffer_count:
         return buffer_length(buffer_index(expression.name));
     case Kind::settled:
@@ -178,7 +217,9 @@ std::string ExpressionWriter::field_for(const Expression &leaf) const
     for (std::size_t i = 0; function.form != graphs::Form::paper && i < function.params.size(); ++i) {
         const Expression &held = settling_->params[i];
         const std::string &name = function.params[i].name;
-        if (held.kind == Kind::param && held.name == leaf.name && !graphs::is_path_param(name))
+        if (held.kind == Kind::param && held.name == leaf.name && !graphs::is_path_param(name) &&
+            aliases_of(held, false) == aliases_of(leaf, false) &&
+            (leaf.kind == Kind::count || aliases_of(held, true) == aliases_of(leaf, true)))
             return leaf.kind == Kind::count ? "(int64_t)k->params." + name + "_count" : "k->params." + name;
     }
     return {};
@@ -194,11 +235,11 @@ std::string ExpressionWriter::fact(const Expression &expression) const
                        input, expression.name, c_property(expression.property));
 }
 
-std::string ExpressionWriter::array_length(const std::string &param)
+std::string ExpressionWriter::array_length(const Expression &count)
 {
     counts_ = true;
-    return fmt::format("{}(graph, {}, {})", count_function_, c_string(param),
-                       c_string(param_types_.at(param)));
+    return fmt::format("{}(graph, {}, {})", count_function_, source_name(count),
+                       c_string(param_types_.at(count.name)));
 }
 
 std::string ExpressionWriter::buffer_length(std::size_t index)

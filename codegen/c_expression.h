@@ -36,6 +36,11 @@ public:
     // A number, a bool or a string.
     std::string value(const graphs::Expression &expression);
 
+    // The name of the parameter that a string or an array is read from.
+    std::string source_name(const graphs::Expression &expression) const;
+
+    bool is_live(const std::string &name) const;
+
     // A size_t that is at least `least`.
     std::string count(const graphs::Expression &expression, int least);
 
@@ -43,12 +48,15 @@ public:
     std::string helpers() const;
 
 private:
+    std::string plain_value(const graphs::Expression &expression);
+    std::vector<const graphs::Tunable *> aliases_of(const graphs::Expression &expression,
+                                                    bool of_numbers) const;
     std::string real_arithmetic(const graphs::Expression &expression);
     std::string condition(const graphs::Expression &expression);
     std::string call(const graphs::Expression &expression);
     std::string field_for(const graphs::Expression &leaf) const;
     std::string fact(const graphs::Expression &expression) const;
-    std::string array_length(const std::string &param);
+    std::string array_length(const graphs::Expression &count);
     std::string buffer_length(std::size_t index);
 
     const graphs::Plan &plan_;
@@ -56,6 +64,7 @@ private:
     std::string count_function_;
     std::unordered_map<std::string_view, std::size_t> buffer_indices_;
     std::unordered_map<std::string_view, std::string_view> param_types_;
+    std::unordered_map<std::string_view, const graphs::Tunable *> tunables_;
     std::unordered_map<std::string_view, std::string> readers_; // by the name of the buffer
     std::set<std::size_t> counted_files_;                       // indices into Plan::buffers
     bool counts_ = false;

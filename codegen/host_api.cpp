@@ -6,6 +6,7 @@
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 
+#include <algorithm>
 #include <functional>
 
 namespace danbi::codegen {
@@ -33,7 +34,10 @@ typedef struct @_options {
     size_t memory_limit;       // of all queues together, in bytes
     bool strict;               // report a deadlock instead of growing a queue
     const char *folder;        // that holds data/, and that the graph's own relative paths start from
-INPUTS} @_options;
+INPUTS    double latency;            // in seconds, for a graph with a clock; by default the graph's own
+    const char *record_changes; // a file for the changes of live parameters, with their positions
+    const char *replay_changes; // such a file, whose changes are made again
+} @_options;
 
 // Starts an instance, and returns once its kernels are initialised, but for those that wait for a header.
 // Any number may run at once. It is NULL only without memory: ask @_status whether it has started.
@@ -45,6 +49,10 @@ int @_status(@ *graph);
 
 // Copies the warnings and errors so far, a line each, as snprintf would.
 size_t @_messages(@ *graph, char *text, size_t size);
+
+// Changes live parameters together: "NAME=VALUE", and then NULL. It gives 0 once they are taken, and items pushed
+// from then on meet them. If it gives 2, they are refused, the graph goes on as it was, and @_messages says why.
+int @_set(@ *graph, const char *const *assignments);
 
 // Stopping ends the inputs and the sources, and the graph drains. Cancelling drops what is in it.
 void @_stop(@ *graph);
@@ -73,7 +81,10 @@ INPUTS    const danbi_instance_options all = {.size = sizeof all,
                                         .memory_limit = chosen.memory_limit,
                                         .strict = chosen.strict,
                                         .folder = chosen.folder,
-                                        .inputs = inputs};
+                                        .inputs = inputs,
+                                        .latency = chosen.latency,
+                                        .record_changes = chosen.record_changes,
+                                        .replay_changes = chosen.replay_changes};
     return (@ *)danbi_start(&PROGRAM, defaults, &all);
 }
 
@@ -85,6 +96,11 @@ int @_status(@ *graph)
 size_t @_messages(@ *graph, char *text, size_t size)
 {
     return danbi_messages((danbi_instance *)graph, text, size);
+}
+
+int @_set(@ *graph, const char *const *assignments)
+{
+    return danbi_set((danbi_instance *)graph, assignments);
 }
 
 void @_stop(@ *graph)
@@ -163,6 +179,27 @@ public:
             fmt::format("int @_signal_of_{}(@ *graph, @_signal *description, int timeout_ms)", output.name));
     }
 
+    // The graph's own live parameters each get a typed call.
+    std::vector<graphs::Tunable> settable() const
+    {
+        std::vector<graphs::Tunable> own;
+        std::ranges::copy_if(plan_.tunables, std::back_inserter(own), [](const graphs::Tunable &tunable) {
+            return tunable.is_live() && tunable.name.find('.') == std::string::npos;
+        });
+        return own;
+    }
+
+    std::string setter(const graphs::Tunable &param) const
+    {
+        const std::string_view item = graphs::element_type(param.type);
+        const std::string value = !item.empty()
+                                      ? fmt::format("const {} *items, size_t count", graphs::c_type(item))
+                                  : param.type == "string" ? "const char *value"
+                                  : param.type == "bool"   ? "bool value"
+                                                           : graphs::c_type(param.type) + " value";
+        return filled(fmt::format("int @_set_{}(@ *graph, {})", param.name, value));
+    }
+
     // `line` has the input's name in place of {0}.
     std::string for_each_input(fmt::format_string<const std::string &> line) const
     {
@@ -229,6 +266,10 @@ std::string host_header(const Plan &plan)
     api.add_records(out);
     const std::string inputs = api.for_each_input("    @_signal {0}_signal; // describes the input {0}\n");
     out.append(api.filled(replaced(declarations, "INPUTS", inputs)));
+    if (!api.settable().empty())
+        out.append(api.filled("\n// Each changes one live parameter, as @_set does.\n"));
+    for (const graphs::Tunable &param : api.settable())
+        out.add("{};{}", api.setter(param), param.note.empty() ? "" : " // " + c_string(param.note));
     if (plan.is_subgraph)
         out.append(port_rules);
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t) {
@@ -259,6 +300,13 @@ std::string host_source(const Plan &plan, const std::string &defaults)
             "    const danbi_signal {0}_described = COPY_OF_SIGNAL(danbi_signal, chosen.{0}_signal);\n") +
         "    const danbi_signal *const inputs[] = {" + api.for_each_input("&{0}_described, ") + "NULL};\n";
     out.append(api.filled(replaced(replaced(definitions, "PROGRAM", program_symbol), "INPUTS", inputs)));
+    for (const graphs::Tunable &param : api.settable()) {
+        const char *items = param.type.ends_with("[]") ? "items, count * sizeof *items"
+                            : param.type == "string"   ? "value, __builtin_strlen(value)"
+                                                       : "&value, sizeof value";
+        out.add("\n{}\n{{\n    return danbi_set_value((danbi_instance *)graph, \"{}\", \"{}\", {});\n}}",
+                api.setter(param), param.name, param.type, items);
+    }
     api.for_each_port([&](const PlanPort &port, bool is_input, std::size_t number) {
         out.add("\n{}\n{{", api.mover(port, is_input));
         out.add("    return danbi_{}((danbi_instance *)graph, {}, items, count, timeout_ms);\n}}",

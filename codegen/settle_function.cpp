@@ -11,6 +11,26 @@ KernelWriter::KernelWriter(const graphs::PlanKernel &kernel, const graphs::PlanF
     : kernel_(kernel), function_(function), expressions_(expressions), out_(out)
 {}
 
+void KernelWriter::declare_spec(const std::string &prefix)
+{
+    out_.add("    danbi_kernel_spec spec = {{.name = {}, .function = &{}_function}};", c_string(kernel_.name),
+             prefix);
+    const bool is_limited = kernel_.firings && !reads_streams(*kernel_.firings);
+    for (const auto &[flag, is_set] : {std::pair{"parallel", kernel_.parallel},
+                                       {"unordered", !kernel_.ordered},
+                                       {"blocking", kernel_.blocking},
+                                       {"clock", kernel_.clock},
+                                       {"limited", is_limited}})
+        if (is_set)
+            out_.add("    spec.{} = true;", flag);
+    if (is_limited)
+        assign_count("spec.firings", *kernel_.firings, 0, "firings of " + kernel_.name);
+    if (kernel_.stack != 0)
+        out_.add("    spec.stack = {};", kernel_.stack);
+    if (kernel_.rank)
+        out_.add("    spec.placed = true;\n    spec.rank = {};", *kernel_.rank);
+}
+
 void KernelWriter::assign_count(std::string_view target, const graphs::Expression &expression, int least,
                                 std::string_view what)
 {

@@ -13,6 +13,9 @@ public:
     KernelWriter(const graphs::PlanKernel &kernel, const graphs::PlanFunction &function,
                  ExpressionWriter &expressions, Lines &out);
 
+    // Defines the danbi_kernel_spec `spec`. `prefix` is that of the function when it is linked.
+    void declare_spec(const std::string &prefix);
+
     void assign_count(std::string_view target, const graphs::Expression &expression, int least,
                       std::string_view what);
 

@@ -48,6 +48,7 @@ public:
             write_dynamic();
         else
             write_paper();
+        mention_change_hooks();
     }
 
 private:
@@ -81,6 +82,17 @@ private:
     {
         for (const std::string &port : shape_.idle)
             out_.add("// `{}` is on a feedback queue that starts empty, and is not used yet.", port);
+    }
+
+    void mention_change_hooks()
+    {
+        if (function_.live_params.empty())
+            return;
+        out_.add("\n// Live parameters get their new values between two firings, so read them from k->params "
+                 "each time.");
+        out_.add("// To refuse some values, or to work out what follows from them, define either of these:");
+        out_.add("//     danbi_status {0}_check_change(const {0}_kernel *k);", name_);
+        out_.add("//     danbi_status {0}_change(const {0}_kernel *k, const {0}_kernel *old);", name_);
     }
 
     void write_init()

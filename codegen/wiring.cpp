@@ -7,6 +7,7 @@
 #include "codegen/library_code.h"
 #include "codegen/loop_code.h"
 #include "codegen/settle_function.h"
+#include "codegen/tunable_code.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
 
@@ -21,11 +22,6 @@ using graphs::Form;
 using graphs::PlanKernel;
 
 constexpr std::size_t longest_array_in_wiring = 256;
-
-std::string c_note(const std::string &note)
-{
-    return note.empty() ? "NULL" : c_string(note);
-}
 
 // A read-only array: C expressions for its first item and its length.
 struct Array {
@@ -81,7 +77,8 @@ private:
                 c_string(plan_.name));
         const bool runs_readers = std::ranges::any_of(
             plan_.buffers, [](const graphs::PlanBuffer &buffer) { return buffer.reader.has_value(); });
-        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n#include <danbi/settling.h>{}",
+        out.add("#define DANBI_WIRING\n#include <danbi/{}.h>\n#include <danbi/settling.h>\n#include "
+                "<danbi/tunables.h>{}",
                 runs_readers ? "library" : "program",
                 fusion_.codes.empty() ? "\n" : "\n#include <danbi/loop.h>\n");
         std::vector<std::string> undeclared_types;
@@ -141,6 +138,28 @@ private:
         return known->second;
     }
 
+    // Gives the name of the function that computes the kernel's live parameters, or NULL.
+    std::string add_tune_function(const PlanKernel &kernel)
+    {
+        const std::string body =
+            written_apart([&] { add_params(kernel, plan_.functions[kernel.function], true); });
+        if (body.empty())
+            return "NULL";
+        std::string name = scope_.claim("tune_" + kernel.name);
+        code_.gap();
+        code_.add("static void {}(danbi_graph *graph, void *kernel)\n{{\n    {}_kernel *k = kernel;\n{}}}",
+                  name, prefixes_[kernel.function], wrapped_statements(body));
+        return name;
+    }
+
+    // Gives what `write` adds to the code, and leaves that out of it.
+    std::string written_apart(const auto &write)
+    {
+        Lines rest = std::exchange(code_, {});
+        write();
+        return std::exchange(code_, std::move(rest)).text();
+    }
+
     void await_descriptions(const PlanKernel &kernel)
     {
         for (std::size_t i = 0; i < kernel.outputs.size(); ++i)
@@ -153,27 +172,20 @@ private:
         const graphs::PlanFunction &function = plan_.functions[kernel.function];
         const std::string &prefix = prefixes_[kernel.function];
         const std::string settle = add_settle_function(kernel);
+        const std::string tune = add_tune_function(kernel);
         std::string adder = scope_.claim("add_" + kernel.name);
         code_.gap();
         code_.add("static void {}(danbi_graph *graph)\n{{", adder);
-        add_spec(kernel, prefix);
+        writer_for(kernel).declare_spec(prefix);
         code_.append(cycle_hints(fusion_, static_cast<std::size_t>(&kernel - plan_.kernels.data())));
-        const auto is_set_here = [](const auto &...values) {
-            return (... || (values && !reads_streams(*values)));
-        };
-        const auto has_own_rate = [&](const graphs::PlanRates &port) {
-            return is_set_here(port.pop, port.peek, port.push);
-        };
-        const bool has_fields =
-            function.form != Form::paper &&
-            (std::ranges::any_of(kernel.inputs, has_own_rate) ||
-             std::ranges::any_of(kernel.outputs, has_own_rate) ||
-             !std::ranges::all_of(kernel.params, graphs::reads_streams) || !kernel.buffers.empty());
-        code_.add("    {}danbi_add_kernel(graph, &spec);", has_fields ? prefix + "_kernel *k = " : "");
-        if (function.form == Form::paper)
-            add_robs(kernel);
-        else
-            add_fields(kernel, function);
+        const std::string fields = written_apart(
+            [&] { function.form == Form::paper ? add_robs(kernel) : add_fields(kernel, function); });
+        const bool needs_k = function.form != Form::paper && !fields.empty();
+        code_.add("    {}danbi_add_kernel(graph, &spec);", needs_k ? prefix + "_kernel *k = " : "");
+        code_.append(fields);
+        if (!kernel.tuned_by.empty())
+            code_.append(wrapped_statements(
+                fmt::format("    danbi_tune_with(graph, {}, {});\n", tune, c_string_list(kernel.tuned_by))));
         await_descriptions(kernel);
         if (!settle.empty())
             code_.add("    danbi_settle_with(graph, {});", settle);
@@ -195,7 +207,7 @@ private:
         const std::string program = scope_.claim("reader_of_" + buffer.name);
         code_.gap();
         code_.add("static void {}(danbi_graph *graph)\n{{", wire);
-        add_spec(reader.kernel, prefix);
+        writer_for(reader.kernel).declare_spec(prefix);
         code_.add("    {}_kernel *k = danbi_add_kernel(graph, &spec);", prefix);
         for (std::size_t i = 0; i < function.params.size(); ++i)
             code_.add("    k->params.{} = {};", function.params[i].name,
@@ -212,39 +224,19 @@ private:
         expressions_.name_reader(buffer, program);
     }
 
-    void add_spec(const PlanKernel &kernel, const std::string &prefix)
-    {
-        code_.add("    danbi_kernel_spec spec = {{.name = {}, .function = &{}_function}};",
-                  c_string(kernel.name), prefix);
-        const bool is_limited = kernel.firings && !reads_streams(*kernel.firings);
-        for (const auto &[flag, is_set] : {std::pair{"parallel", kernel.parallel},
-                                           {"unordered", !kernel.ordered},
-                                           {"blocking", kernel.blocking},
-                                           {"clock", kernel.clock},
-                                           {"limited", is_limited}})
-            if (is_set)
-                code_.add("    spec.{} = true;", flag);
-        if (is_limited)
-            writer_for(kernel).assign_count("spec.firings", *kernel.firings, 0, "firings of " + kernel.name);
-        if (kernel.stack != 0)
-            code_.add("    spec.stack = {};", kernel.stack);
-        if (kernel.rank)
-            code_.add("    spec.placed = true;\n    spec.rank = {};", *kernel.rank);
-    }
-
-    void add_params(const PlanKernel &kernel, const graphs::PlanFunction &function)
+    void add_params(const PlanKernel &kernel, const graphs::PlanFunction &function, bool that_are_live)
     {
         for (std::size_t i = 0; i < function.params.size(); ++i) {
             const auto &[name, type] = function.params[i];
             const Expression &value = kernel.params[i];
-            if (reads_streams(value))
+            if (reads_streams(value) || expressions_.is_live(kernel.name + '.' + name) != that_are_live)
                 continue;
             if (value.kind == Expression::Kind::buffer)
                 assign_buffer("k->params." + name, "k->params." + name + "_count",
                               expressions_.buffer_index(value.name));
             else if (!graphs::element_type(type).empty())
                 code_.add("    k->params.{0} = danbi_param_array(graph, {1}, \"{2}\", &k->params.{0}_count);",
-                          name, c_string(value.name), type);
+                          name, expressions_.source_name(value), type);
             else if (type == "string" && graphs::is_path_param(name))
                 code_.add("    k->params.{0} = danbi_param_path(graph, {1});\n"
                           "    danbi_use_file(graph, k->params.{0}, {2}{3});",
@@ -270,7 +262,7 @@ private:
     void add_fields(const PlanKernel &kernel, const graphs::PlanFunction &function)
     {
         writer_for(kernel).assign_rates(false);
-        add_params(kernel, function);
+        add_params(kernel, function, false);
         for (std::size_t i = 0; i < kernel.buffers.size(); ++i) {
             const std::string field = "k->" + function.buffers[i].name;
             assign_buffer(field, field + "_count", kernel.buffers[i]);
@@ -308,11 +300,11 @@ private:
 
     void add_ticket(const PlanKernel &kernel, const graphs::TicketLink &link)
     {
-        std::string servers;
-        for (const std::string &server : link.servers)
-            servers += c_string(kernel.name + '.' + server) + ", ";
-        code_.add("    danbi_add_ticket(graph, {}, (const char *[]){{{}NULL}});",
-                  c_string(kernel.name + '.' + link.issuer), servers);
+        std::vector<std::string> servers = link.servers;
+        for (std::string &server : servers)
+            server.insert(0, kernel.name + '.');
+        code_.add("    danbi_add_ticket(graph, {}, {});", c_string(kernel.name + '.' + link.issuer),
+                  c_string_list(servers));
     }
 
     void add_own_ports()
@@ -361,19 +353,13 @@ private:
     {
         code_.add("\n{} = {{", declaration);
         code_.add("    .version = DANBI_PROGRAM_VERSION,\n    .size = sizeof(danbi_program),");
-        code_.add("    .name = {},\n    .note = {},", c_string(name), c_note(note));
+        code_.add("    .name = {},\n    .note = {},", c_string(name), note.empty() ? "NULL" : c_string(note));
     }
 
     void add_program(const std::string &wire)
     {
         begin_program(fmt::format("const danbi_program {}", program_symbol), plan_.name, plan_.note);
-        if (!plan_.params.empty()) {
-            code_.add("    .params = (const danbi_param_info[]){{");
-            for (const graphs::PlanParam &param : plan_.params)
-                code_.add("        {{{}, \"{}\", {}}},", c_string(param.name), param.type,
-                          c_note(param.note));
-            code_.add("    }},\n    .param_count = {},", plan_.params.size());
-        }
+        add_param_tables(code_, plan_);
         code_.add("    .wire = {},\n}};", wire);
     }
 

@@ -84,6 +84,7 @@ int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
 // `socket` is that of a run to attach to, and `input` the standard input of one to start.
 int debug_run(RunArguments arguments, const std::string &socket, const std::string &input);
+int set_params(const std::string &socket, const std::vector<std::string> &assignments);
 int record_run();
 int runs(const RunsArguments &arguments);
 int verify_graph(const RunArguments &run, const verify::Options &options);

@@ -41,6 +41,7 @@ public:
         add_graph(add("stubs", "Write the missing kernel files", [&] { return stubs(run_.graph); }));
         add_run();
         add_debug();
+        add_set();
         add_verify();
         add_compare();
         add_advise();
@@ -175,6 +176,15 @@ private:
         command->footer("The command `help` lists the commands. Standard output stays the graph's.");
     }
 
+    void add_set()
+    {
+        CLI::App *command = add("set", "Change live parameters of a run, or list them",
+                                [&] { return set_params(socket_, run_.params); });
+        add_argument(command, "SOCKET", socket_, "What the run's --listen names")->required();
+        add_argument(command, "NAME=VALUE", run_.params,
+                     "NAME is the graph's parameter, or KERNEL.PARAMETER");
+    }
+
     void add_run_flags(CLI::App *command)
     {
         add_params(command);
@@ -265,7 +275,7 @@ private:
     void add_runs()
     {
         CLI::App *command = add("runs", "List, show and compare recorded runs", [&] { return runs(runs_); });
-        add_argument(command, "ACTION", runs_.action, "list, show, compare, pin, unpin or delete");
+        add_argument(command, "ACTION", runs_.action, "list, show, changes, compare, pin, unpin or delete");
         add_argument(command, "RUN", runs_.ids, "A run's number, or `last`");
         command->add_option("--graph", runs_.graph, "Only runs of this .danbi file")->type_name("FILE");
         add_value(command, "--last", runs_.last, "N", "List this many; by default 20")

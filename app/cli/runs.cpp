@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <span>
+#include <sstream>
 
 namespace danbi::cli {
 namespace {
@@ -96,6 +97,21 @@ std::string parameters_text(const RecordedRun &run)
     return run.setup.parameters.empty() ? "" : '\n' + table.text();
 }
 
+std::string changes_text(const RecordedRun &run)
+{
+    constexpr std::size_t most = 20;
+    Table table{"l", {{"Changes: kernel, position and values"}}};
+    std::size_t count = 0;
+    std::istringstream lines(run.setup.changes);
+    for (std::string line; std::getline(lines, line);)
+        if (!line.starts_with('#') && ++count <= most)
+            table.add({line});
+    if (count > most)
+        table.add(
+            {fmt::format("{} more; `danbi runs changes {}` prints all.", count - most, run.summary.id)});
+    return count == 0 ? "" : '\n' + table.text();
+}
+
 // Gives "-" for a side that is missing.
 template <typename Value, typename Describe>
 void add_sides(std::vector<std::string> &row, const history::Pair<Value> &pair, Describe describe)
@@ -151,7 +167,8 @@ std::string run_text(const RecordedRun &run)
     for (const QueueStats &queue : run.stats.queues)
         queues.add({queue.name(), std::to_string(queue.pushed), std::to_string(queue.left),
                     std::to_string(queue.capacity), share(queue.fill_seconds, run.stats.seconds)});
-    return facts_text(run) + parameters_text(run) + '\n' + kernels.text() + '\n' + queues.text();
+    return facts_text(run) + parameters_text(run) + changes_text(run) + '\n' + kernels.text() + '\n' +
+           queues.text();
 }
 
 std::string comparison_text(const RecordedRun &before, const RecordedRun &after)
@@ -213,6 +230,15 @@ public:
         take_ids(0, 1);
         const RecordedRun run = load(id_of(ids_.empty() ? "last" : ids_[0]));
         fmt::print("{}", arguments_.json ? history::to_json(run) + '\n' : run_text(run));
+    }
+
+    void print_changes() const
+    {
+        take_ids(0, 1);
+        const RecordedRun run = load(id_of(ids_.empty() ? "last" : ids_[0]));
+        fmt::print("{}", run.setup.changes);
+        if (run.setup.changes.empty())
+            say(fmt::format("Nothing was changed in run {}.", run.summary.id));
     }
 
     void compare() const
@@ -323,6 +349,8 @@ int runs(const RunsArguments &arguments)
         command.list();
     else if (action == "show")
         command.show();
+    else if (action == "changes")
+        command.print_changes();
     else if (action == "compare")
         command.compare();
     else if (action == "pin" || action == "unpin")
@@ -331,8 +359,8 @@ int runs(const RunsArguments &arguments)
         command.remove();
     else
         throw Refusal(
-            fmt::format("`danbi runs` takes list, show, compare, pin, unpin or delete, not '{}'{}", action,
-                        action.ends_with(".danbi") ? "; did you mean --graph " + action + "?" : ""));
+            fmt::format("`danbi runs` takes list, show, changes, compare, pin, unpin or delete, not '{}'{}",
+                        action, action.ends_with(".danbi") ? "; did you mean --graph " + action + "?" : ""));
     return success;
 }
 

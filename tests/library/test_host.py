@@ -93,6 +93,19 @@ def test_the_host_describes_an_input_and_reads_what_an_output_carries(site):
     ]
 
 
+def test_the_host_sets_live_parameters_and_replays_that(site):
+    assert told(site, "live").splitlines() == [
+        "times 2",
+        "0 times 3",
+        "2 times 3",
+        "0 times 4",
+        "0 2",
+        "refused: cannot set 'gain': parameter gain of scale must be at most 9, not 10",
+        "refused: the run has ended",
+        *(f"times {gain}" for gain in (2, 3, 3, 4)),
+    ]
+
+
 def test_a_subgraph_built_by_cmake_gives_the_bytes_of_a_run(danbi):
     band = ROOT / "graphs/examples/filterbank/band.danbi"
     assert danbi.command("export", band, "band").returncode == 2

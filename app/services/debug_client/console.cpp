@@ -3,6 +3,7 @@
 
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/reports.h"
+#include "app/services/debug_client/setting.h"
 #include "app/services/debug_client/targets.h"
 #include "graphs/model/names.h"
 
@@ -77,6 +78,7 @@ void Console::greet(const PlanSource &plan_source)
             fmt::format("the run speaks version {} of the protocol, and this command version {}",
                         hello->protocol, launch::protocol_version));
     pid_ = hello->pid;
+    live_params_ = hello->params;
 
     if (is_attached_) {
         client_.send("graph");
@@ -122,7 +124,8 @@ void Console::obey(std::string_view line)
     std::vector<std::string_view> names;
     for (const Command &command : commands()) {
         if (std::ranges::count(command.names, word) > 0) {
-            line = line.substr(0, line.starts_with('#') ? 0 : line.find(" #"));
+            if (command.obey != &Console::set) // A value in quotes may hold a '#'.
+                line = line.substr(0, line.starts_with('#') ? 0 : line.find(" #"));
             if (command.arguments.empty() && command.obey != &Console::help)
                 expect_end(line);
             (this->*command.obey)(line);
@@ -177,6 +180,8 @@ RunClient::Event Console::next(RunClient::Deadline deadline, int input)
         pause_ = *paused;
     else if (as<launch::Resumed>(event))
         pause_.reset();
+    else if (const auto *changed = as<launch::Changed>(event))
+        take_changes(live_params_, *changed);
     if (!is_attached_)
         return event; // our own run says the rest on standard error itself
     if (const auto *warning = as<launch::Warning>(event))

@@ -74,6 +74,7 @@ private:
         say(report(pause()));
     }
     void list_items(std::string_view arguments);
+    void set(std::string_view arguments);
     void open_gdb(std::string_view arguments);
     void stop(std::string_view arguments);
     void quit(std::string_view arguments);
@@ -84,6 +85,7 @@ private:
     bool is_terminal_;
     graphs::Plan plan_;
     std::int64_t pid_ = 0;
+    std::vector<launch::LiveParam> live_params_;
     std::optional<launch::Paused> pause_;
     std::optional<launch::RunStatus> status_;
     std::map<std::uint64_t, Breakpoint> breakpoints_;

@@ -5,6 +5,7 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/pause_text.h"
 #include "app/services/debug_client/reports.h"
+#include "app/services/debug_client/setting.h"
 #include "app/services/debug_client/targets.h"
 #include "app/services/launch/socket.h"
 
@@ -48,6 +49,7 @@ const std::vector<Console::Command> &Console::commands()
          "List what each queue was given, has passed on and holds",
          &Console::list<queues_report>},
         {{"items", "i", "print", "p"}, "QUEUE [[FIRST] COUNT]", "Show a queue's items", &Console::list_items},
+        {{"set"}, "[NAME=VALUE...]", "Change live parameters together, or list them", &Console::set},
         {{"gdb"}, "KERNEL", "Open the run in gdb, at the kernel's next call", &Console::open_gdb},
         {{"stop"}, "", "End the sources, and let the queues drain", &Console::stop},
         {{"quit", "q", "exit"}, "", "Cancel the run, or leave an attached one running", &Console::quit},
@@ -153,6 +155,23 @@ void Console::list_items(std::string_view arguments)
         if (claim.kind == Claim::Kind::pushed && claim.end > claim.first)
             say(fmt::format("  {} is writing from item {} to item {}.", claim.holder, claim.first,
                             claim.end - 1));
+}
+
+void Console::set(std::string_view arguments)
+{
+    std::vector<launch::Assignment> values;
+    try {
+        values = param_value::split_assignments(arguments);
+    } catch (const param_value::Fault &fault) {
+        throw CommandError(fault.what());
+    }
+    client_.send(launch::set_command(values));
+    catch_up();
+    std::vector<launch::LiveParam> shown = live_params_;
+    std::erase_if(shown, [&](const launch::LiveParam &param) {
+        return !values.empty() && std::ranges::count(values, param.name, &launch::Assignment::name) == 0;
+    });
+    say(live_params_report(shown));
 }
 
 void Console::open_gdb(std::string_view arguments)

@@ -28,7 +28,7 @@ struct Source {
     std::string checksum;
 };
 
-// What is known before the run starts.
+// What a run was given. All but its changes are known before it starts.
 struct RunSetup {
     std::int64_t started = 0; // in seconds since 1970
     std::string name;
@@ -38,6 +38,7 @@ struct RunSetup {
     std::vector<std::string> flags;       // those that may change its speed, such as --strict
     std::vector<launch::GraphFile> files; // as in the protocol's `graph` message
     std::vector<Source> sources;
+    std::string changes; // of live parameters, as --record-changes writes them; empty if there were none
 };
 
 struct Machine {

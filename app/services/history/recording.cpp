@@ -115,7 +115,10 @@ RunId record(const History &history, std::string_view lines)
     Machine machine;
     if (end == lines.npos || !read_setup(lines.substr(0, end), setup, machine))
         throw Error("this is not what `danbi run` leaves for its recorder");
-    return history.add(setup, machine, lines.substr(end + 1), size_to_keep().value_or(UINT64_MAX));
+    lines.remove_prefix(end + 1);
+    const std::string_view statistics = lines.substr(0, std::min(lines.find('\n'), lines.size() - 1) + 1);
+    setup.changes = lines.substr(statistics.size());
+    return history.add(setup, machine, statistics, size_to_keep().value_or(UINT64_MAX));
 }
 
 } // namespace danbi::history

@@ -1,6 +1,6 @@
 // How a run gets into the history. `danbi run` becomes the program, so it leaves the run's setup in a file
-// that the program inherits. At its end the program appends its statistics, and hands the file to
-// `danbi record-run`.
+// that the program inherits. At its end the program appends a line of statistics and then its changes, and
+// hands the file to `danbi record-run`.
 #pragma once
 
 #include "app/services/history/history.h"

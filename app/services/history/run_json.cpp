@@ -13,7 +13,7 @@ namespace danbi::history {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Parameter, name, value, given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, name, checksum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunSetup, started, name, graph, folder, parameters, flags,
-                                                files, sources)
+                                                files, sources, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSummary, id, started, name, graph, status, workers, scheduler, seconds,
                                    pinned, given)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Machine, host, cpu, cpus, memory, system, compiler, version)

@@ -22,6 +22,8 @@ typedef struct danbi_instance_options {
     bool strict;
     const char *folder;                // Relative paths among the defaults start from here.
     const danbi_signal *const *inputs; // This has one description for each input, or NULL for an unknown one.
+    double latency;                    // These three are as the flags of the same names.
+    const char *record_changes, *replay_changes;
 } danbi_instance_options;
 
 // Returns once the init hooks have run, but for kernels that wait for a description, or the run has failed.
@@ -38,6 +40,16 @@ void danbi_close(danbi_instance *instance, size_t port);
 
 // Copies an output's description. Gives 1, or 0 if that is not settled in time, or -1 if it never will be.
 int danbi_signal_at(danbi_instance *instance, size_t port, danbi_signal *signal, int timeout_ms);
+
+// Changes live parameters together. Each assignment is "NAME=VALUE", and NULL ends the list. Gives 0 once
+// they are taken, so that items pushed from then on meet them. Gives 2 if they are refused: the run goes on
+// as it was, and danbi_messages has the reason. No kernel of this instance may call it.
+int danbi_set(danbi_instance *instance, const char *const *assignments);
+
+// Changes one live parameter to `size` bytes that are a value of `type`, such as "f64", "f32[]" or "string".
+// It is otherwise like danbi_set.
+int danbi_set_value(danbi_instance *instance, const char *name, const char *type, const void *items,
+                    size_t size);
 
 // danbi_stop ends the sources and lets the graph drain, and danbi_cancel ends every wait. Neither waits.
 void danbi_stop(danbi_instance *instance);

@@ -223,6 +223,8 @@ typedef struct danbi_program {
     const danbi_param_info *params;
     size_t param_count;
     void (*wire)(danbi_graph *graph);
+    const struct danbi_tunable *tunables; // See <danbi/tunables.h>.
+    size_t tunable_count;
 } danbi_program;
 
 // Takes the flags of `danbi run`, runs the graph and returns the exit status. Call it once, on the main

@@ -4,6 +4,7 @@
 #include "execution/worker_pool.h"
 #include "fibers/fiber.h"
 #include "observe/leftovers.h"
+#include "observe/live_params.h"
 
 #include <algorithm>
 
@@ -199,6 +200,8 @@ Stats Engine::stats(bool final)
         stats.status = status_of(run_);
     if (peers)
         peers->add_to(stats);
+    if (live_params)
+        live_params->add_to(stats);
     return stats;
 }
 

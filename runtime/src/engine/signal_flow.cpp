@@ -8,16 +8,12 @@
 
 namespace danbi::runtime {
 
-namespace {
-
 Settlement blank_settlement(const KernelDescription &kernel)
 {
     return {.inputs = std::vector<Settlement::Input>(kernel.spec.function->input_count),
             .outputs = std::vector<danbi_signal>(kernel.spec.function->output_count),
             .output_deals = std::vector<std::vector<streams::Deal>>(kernel.spec.function->output_count)};
 }
-
-} // namespace
 
 SignalFlow::SignalFlow(Description &description, const GraphShape &shape)
     : description_(description), shape_(shape), streams_(shape.queues.size())

@@ -44,6 +44,9 @@ private:
     std::vector<std::vector<KernelId>> waiting_; // Each is a cycle or a single kernel, upstream first.
 };
 
+// Gives a settlement in which all of the kernel's streams are unknown.
+Settlement blank_settlement(const KernelDescription &kernel);
+
 // Settles all kernels as if every awaited description were unknown, so that a netlist has likely rates.
 void estimate_rates(Description &description);
 

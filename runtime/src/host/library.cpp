@@ -1,8 +1,9 @@
 // Implements <danbi/library.h>. Each instance has a thread of its own that supervises its engine.
 #include "base/float_mode.h"
-#include "engine/engine.h"
+#include "engine/change_file.h"
 #include "execution/host_port.h"
-#include "host/wiring.h"
+#include "host/set_requests.h"
+#include "host/tuner.h"
 
 #include <danbi/library.h>
 
@@ -89,12 +90,19 @@ struct danbi_instance {
         if (options.workers > most_workers)
             throw Error(exit_invalid, "there can be at most ", most_workers, " workers, not ",
                         options.workers);
+        if (!std::isfinite(options.latency) || options.latency < 0)
+            throw Error(exit_invalid,
+                        "the latency must be a number of seconds above 0, or 0 for the default");
         engine.emplace(
             std::move(graph.description),
             Settings{.placement =
                          place_workers(options.workers > 0 ? std::optional(options.workers) : std::nullopt),
                      .strict = options.strict,
-                     .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2});
+                     .memory_limit = options.memory_limit > 0 ? options.memory_limit : usable_memory() / 2,
+                     .latency = options.latency > 0 ? std::optional(options.latency) : std::nullopt});
+        tuner.emplace(program, graph, *engine);
+        engine->changes().use_files(options.record_changes ? options.record_changes : "",
+                                    options.replay_changes ? options.replay_changes : "");
         {
             const SignalsHeld held;
             engine->start();
@@ -115,14 +123,17 @@ struct danbi_instance {
             enter(running);
             while (!engine->done()) {
                 engine->poll();
+                set_requests.serve(*tuner);
                 take_events();
                 tell_of_signals(engine->settler().streams_concluded());
             }
             engine->conclude();
             engine->run().settle_files();
+            engine->changes().close();
         } catch (const std::exception &error) { // An exception that left this thread would end the host.
             engine->run().fail("", error.what());
         }
+        set_requests.close();
         enter(ended);
         tell_of_signals(UINT32_MAX);
     }
@@ -171,6 +182,22 @@ struct danbi_instance {
                          concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
     }
 
+    int set(const auto &read_assignments)
+    {
+        std::optional<std::string> why_not = "the graph has not started";
+        try {
+            if (engine)
+                why_not = set_requests.ask(read_assignments(), engine->run().doorbell);
+        } catch (const std::exception &error) {
+            why_not = error.what();
+        }
+        if (!why_not)
+            return exit_finished;
+        const std::scoped_lock hold(mutex);
+        say(concat("refused: ", *why_not, "\n"));
+        return exit_invalid;
+    }
+
     void refuse(ExitStatus status, std::string_view why)
     {
         engine.reset();
@@ -180,6 +207,8 @@ struct danbi_instance {
 
     danbi_graph graph;
     std::optional<Engine> engine; // A run that was refused has none.
+    std::optional<Tuner> tuner;
+    SetRequests set_requests;
     ExitStatus refusal = exit_finished;
     std::vector<HostPort *> ports;
     std::vector<std::atomic<bool>> is_closed_on_purpose;
@@ -262,6 +291,24 @@ int danbi_signal_at(danbi_instance *instance, size_t port, danbi_signal *signal,
         return -1;
     *signal = awaited.signal;
     return 1;
+}
+
+int danbi_set(danbi_instance *instance, const char *const *assignments)
+{
+    return instance->set([&] {
+        std::vector<Assignment> list;
+        for (; assignments && *assignments; ++assignments)
+            list.push_back(danbi::param_value::assignment_in(*assignments));
+        return list;
+    });
+}
+
+int danbi_set_value(danbi_instance *instance, const char *name, const char *type, const void *items,
+                    size_t size)
+{
+    return instance->set([&] {
+        return std::vector<Assignment>{{name, live_text(type, {static_cast<const char *>(items), size})}};
+    });
 }
 
 void danbi_stop(danbi_instance *instance)

@@ -4,7 +4,7 @@
 #include "fibers/sanitizers.h"
 #include "host/setup.h"
 #include "host/supervisor.h"
-#include "host/wiring.h"
+#include "host/tuner.h"
 
 #include <unistd.h>
 
@@ -81,6 +81,7 @@ ExitStatus run_program(const danbi_program &program, const char *const *built_in
         write_stats_of_no_run(error.status, options, settings);
         throw;
     }
+    Tuner tuner(program, graph, *engine);
     engine->changes().use_files(options.record_changes, options.replay_changes);
     Supervisor supervisor(*engine, {program.name, std::move(files), graph.parameters.names_standard_stream()},
                           options);

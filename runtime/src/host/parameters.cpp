@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/param_array.h"
 
-#include <span>
-
 namespace danbi::runtime {
 
 namespace {
@@ -34,7 +32,66 @@ std::string settable_names(const danbi_program &program)
     return names.empty() ? "none" : names;
 }
 
+// A long double holds every int64_t and every double.
+long double exact_number(const std::string &text)
+{
+    try {
+        return static_cast<long double>(param_value::number<std::int64_t>(text));
+    } catch (const param_value::Fault &) {
+        return param_value::number<double>(text);
+    }
+}
+
 } // namespace
+
+std::span<const danbi_tunable> tunables_of(const danbi_program &program)
+{
+    const bool lists_them = program.size > offsetof(danbi_program, tunable_count);
+    return lists_them ? std::span(program.tunables, program.tunable_count) : std::span<const danbi_tunable>();
+}
+
+void hold_to_bounds(const danbi_tunable &tunable, const std::string &text)
+{
+    const std::string_view type = tunable.type;
+    const auto hold = [&]<typename Number>(Number number, const std::string &shown) {
+        // An item of an f32[] may be what its bound becomes as a float.
+        using Compared = std::conditional_t<std::is_same_v<Number, float>, float, long double>;
+        const auto value = static_cast<Compared>(number);
+        if (tunable.min && !(value >= static_cast<Compared>(exact_number(tunable.min))))
+            throw param_value::Fault(concat("must be at least ", tunable.min, shown));
+        if (tunable.max && !(value <= static_cast<Compared>(exact_number(tunable.max))))
+            throw param_value::Fault(concat("must be at most ", tunable.max, shown));
+    };
+    if (const bool has_limits = tunable.min || tunable.max; has_limits && type.ends_with("[]"))
+        param_value::with_array(text, type, type.starts_with('c'), [&](const auto &parts) {
+            for (const auto part : parts)
+                hold(part, " in each of its items");
+        });
+    else if (has_limits)
+        hold(exact_number(text), ", not " + text);
+
+    const char *quote = type == "string" ? "\"" : "";
+    std::string choices;
+    for (const char *const *choice = tunable.choices; choice && *choice; ++choice) {
+        if (*quote ? text == *choice : exact_number(text) == exact_number(*choice))
+            return;
+        choices += concat(choices.empty() ? "" : ", ", quote, *choice, quote);
+    }
+    if (!choices.empty())
+        throw param_value::Fault(concat("must be one of ", choices, ", not ", quote, text, quote));
+}
+
+Parameters::Trial::Trial(Parameters &parameters, const Changes &changes)
+    : parameters_(parameters), arrays_before_(parameters.arrays_.size())
+{
+    parameters.changes_ = &changes;
+}
+
+Parameters::Trial::~Trial()
+{
+    parameters_.changes_ = nullptr;
+    parameters_.arrays_.resize(arrays_before_);
+}
 
 Parameters::Parameters(const danbi_program &program, const std::vector<std::string> &defaults,
                        const std::vector<std::string> &overrides, std::string base)
@@ -42,6 +99,8 @@ Parameters::Parameters(const danbi_program &program, const std::vector<std::stri
 {
     for (const danbi_param_info &param : std::span(program.params, program.param_count))
         values_[param.name].type = param.type;
+    for (const danbi_tunable &tunable : tunables_of(program))
+        values_[tunable.name] = {.type = tunable.type, .tunable = &tunable};
     for (const std::string &assignment : defaults)
         assign(assignment, false, program);
     for (const std::string &assignment : overrides)
@@ -79,6 +138,32 @@ void Parameters::assign(const std::string &assignment, bool overrides, const dan
         flag(name);
     else if (value.type != "string")
         array(name, value.type, count);
+    check_bounds(name, value.text);
+}
+
+const danbi_tunable *Parameters::tunable(const std::string &name) const
+{
+    const auto found = values_.find(name);
+    return found == values_.end() ? nullptr : found->second.tunable;
+}
+
+void Parameters::check_bounds(const std::string &name, const std::string &text) const
+{
+    try {
+        if (const danbi_tunable *bounded = tunable(name))
+            hold_to_bounds(*bounded, text);
+    } catch (const param_value::Fault &fault) {
+        const std::size_t dot = name.rfind('.');
+        throw Error(exit_invalid, "parameter ",
+                    dot == name.npos ? concat("'", name, "'")
+                                     : concat(name.substr(dot + 1), " of ", name.substr(0, dot)),
+                    " ", fault.what());
+    }
+}
+
+const std::string &Parameters::text_of(const std::string &name) const
+{
+    return is_changed(name) ? changes_->at(name) : find(name).text;
 }
 
 const Parameters::Value &Parameters::find(const std::string &name) const
@@ -91,24 +176,23 @@ const Parameters::Value &Parameters::find(const std::string &name) const
 
 std::int64_t Parameters::integer(const std::string &name) const
 {
-    return named(name, [&] { return param_value::number<std::int64_t>(find(name).text); });
+    return named(name, [&] { return param_value::number<std::int64_t>(text_of(name)); });
 }
 
 double Parameters::real(const std::string &name) const
 {
-    return find(name).type == "i64"
-               ? static_cast<double>(integer(name))
-               : named(name, [&] { return param_value::number<double>(find(name).text); });
+    return find(name).type == "i64" ? static_cast<double>(integer(name))
+                                    : named(name, [&] { return param_value::number<double>(text_of(name)); });
 }
 
 bool Parameters::flag(const std::string &name) const
 {
-    return named(name, [&] { return param_value::boolean(find(name).text); });
+    return named(name, [&] { return param_value::boolean(text_of(name)); });
 }
 
 const char *Parameters::text(const std::string &name) const
 {
-    return find(name).text.c_str();
+    return text_of(name).c_str();
 }
 
 const char *Parameters::path(const std::string &name)
@@ -138,7 +222,7 @@ const void *Parameters::array(const std::string &name, std::string_view type, st
         for (std::size_t i = 0; i < parts.size(); ++i)
             std::memcpy(items + i * step * sizeof(Part), &parts[i], sizeof(Part));
     };
-    if (!named(name, [&] { return param_value::with_array(value.text, type, is_complex, keep); }))
+    if (!named(name, [&] { return param_value::with_array(text_of(name), type, is_complex, keep); }))
         throw Error(exit_invalid, "parameter '", name, "' has the unknown type ", type);
     return items;
 }

@@ -10,11 +10,11 @@ namespace danbi::runtime {
 
 namespace {
 
-// Appends `stats` to the file and runs `program record-run` on it, since the runtime itself knows no
+// Appends `report` to the file and runs `program record-run` on it, since the runtime itself knows no
 // database. Nothing that fails here fails the run.
-void hand_to_recorder(const std::string &program, int file, std::string_view stats)
+void hand_to_recorder(const std::string &program, int file, std::string_view report)
 {
-    if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, stats) || lseek(file, 0, SEEK_SET) < 0)
+    if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, report) || lseek(file, 0, SEEK_SET) < 0)
         return;
     const pid_t child = child_process::start(
         {program, "record-run"},
@@ -103,7 +103,8 @@ ExitStatus Reporter::close(const Stats &stats, ExitStatus status, const std::fun
     if (!options_.quiet)
         say(summary(program_, stats));
     if (!options_.recorder.empty())
-        hand_to_recorder(options_.recorder, options_.recorder_fd, stats_json(stats, ""));
+        hand_to_recorder(options_.recorder, options_.recorder_fd,
+                         stats_json(stats, "") + engine_.changes().recorded());
     server_.send_end(stats, must_hurry);
     while (!messages_.send(100) && !must_hurry()) {
     }

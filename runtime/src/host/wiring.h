@@ -22,6 +22,11 @@ struct danbi_graph {
     std::string warnings; // The buffers' readers have printed these lines.
     std::optional<danbi::runtime::Error> fault;
 
+    // These come from the calls of <danbi/tunables.h>. Kernels are numbered as in the description.
+    std::map<std::string, std::vector<std::size_t>> tuned_kernels;
+    std::map<std::size_t, danbi_settle_function *> tune_functions;
+    std::map<std::string, std::string> derived_values;
+
     // These are set while a settle function runs.
     danbi::runtime::Settlement *settlement = nullptr;
     const char *settling_kernel = "";

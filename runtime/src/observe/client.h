@@ -1,6 +1,7 @@
 // A client of the protocol, such as the editor or `danbi debug`, with what it has asked for.
 #pragma once
 
+#include "base/clock.h"
 #include "observe/connection.h"
 #include "observe/sweep.h"
 
@@ -18,6 +19,10 @@ struct Client {
     std::map<std::uint64_t, Probe> probes;
     std::map<std::uint64_t, Sweep> sweeps; // They share their numbers with the probes.
     bool controls_run = false;             // The client has paused, stepped or set a breakpoint.
+    bool only_sets = false; // All its commands were `set`, as those of `danbi set` are. It is no viewer.
+    bool has_spoken = false;
+    Nanos set_held_since = 0; // Its next command is a `set` that awaits the run's start.
+    std::map<std::string, std::string> unsent_values; // A slow client is told only the latest of each.
     bool wants_calls = false;
     std::uint64_t calls_missed = 0;
 };

@@ -4,6 +4,7 @@
 #include "execution/kernel.h"
 #include "execution/run.h"
 #include "observe/json_object.h"
+#include "observe/live_params.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"
 
@@ -188,11 +189,26 @@ void add_sweep(Words &words, Client &client)
     client.sweeps.try_emplace(id, frames, sources, std::move(trigger));
 }
 
+void set_params(std::string_view assignments, ObservedRun &engine)
+{
+    try {
+        const std::vector<Assignment> list = param_value::split_assignments(assignments);
+        if (engine.live_params)
+            engine.live_params->set(list);
+        else if (!list.empty())
+            throw Error(exit_invalid, "cannot set '", list.front().name, "': nothing in this graph is live");
+    } catch (const param_value::Fault &fault) {
+        throw Error(exit_invalid, fault.what());
+    }
+}
+
 void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine,
                       const std::vector<GraphFile> &files)
 {
-    if (line.size() > Connection::longest_command)
-        throw Error(exit_invalid, "a command has at most ", Connection::longest_command, " bytes");
+    if (line.size() > Connection::limit_for(line))
+        throw Error(exit_invalid, "a command has at most ", Connection::limit_for(line), " bytes");
+    if (Connection::is_set(line))
+        return set_params(line.substr(std::size("set") - 1), engine);
     Words words(line, engine.run());
     Stepper &stepper = engine.stepper();
     const std::string_view command = words.word("a name");
@@ -233,13 +249,16 @@ void execute_or_throw(std::string_view line, Client &client, ObservedRun &engine
 
 } // namespace
 
-void execute_command(std::string_view command, Client &client, ObservedRun &engine,
+bool execute_command(std::string_view command, Client &client, ObservedRun &engine,
                      const std::vector<GraphFile> &files)
 {
     try {
         execute_or_throw(command, client, engine, files);
+        return true;
     } catch (const Error &error) {
-        client.connection.send(refused_json(error.what()));
+        client.connection.send(
+            refused_json(error.what(), command.substr(0, std::min<std::size_t>(command.find(' '), 40))));
+        return false;
     }
 }
 

@@ -8,8 +8,9 @@ namespace danbi::runtime {
 
 class ObservedRun;
 
-// Sends the client the answer or a refusal. The server answers `pause` and `step`, once the run is at rest.
-void execute_command(std::string_view command, Client &client, ObservedRun &engine,
+// Sends the client the answer, or else a refusal and returns false. The server answers `set`, and `pause` and
+// `step` once the run is at rest.
+bool execute_command(std::string_view command, Client &client, ObservedRun &engine,
                      const std::vector<GraphFile> &files);
 
 } // namespace danbi::runtime

@@ -99,7 +99,7 @@ std::vector<std::string> Connection::exchange()
     for (const char byte : std::string_view(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0)) {
         if (byte == '\n')
             lines.push_back(std::exchange(received_, {}));
-        else if (byte != '\r' && received_.size() <= longest_command)
+        else if (byte != '\r' && received_.size() <= limit_for(received_))
             received_ += byte;
     }
     return lines;

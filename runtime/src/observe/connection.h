@@ -14,6 +14,13 @@ class Connection {
 public:
     // A longer line is cut off one byte past this length, which bounds memory and still shows it as too long.
     static constexpr std::size_t longest_command = 4096;
+    static constexpr std::size_t longest_set = 1 << 20; // Only `set` may be longer, for the sake of arrays.
+
+    static bool is_set(std::string_view line) { return line.starts_with("set ") || line == "set"; }
+    static std::size_t limit_for(std::string_view line)
+    {
+        return is_set(line) ? longest_set : longest_command;
+    }
 
     explicit Connection(int socket);
     ~Connection() { close(); }

@@ -4,6 +4,7 @@
 #include "execution/kernel.h"
 #include "execution/pause_state.h"
 #include "observe/json_object.h"
+#include "observe/live_params.h"
 #include "observe/probe.h"
 
 #include <endian.h>
@@ -141,13 +142,33 @@ std::string event_json(const Event &event)
     return object.line();
 }
 
-std::string hello_json(std::string_view program, const std::vector<std::string> &threads)
+std::string hello_json(std::string_view program, const std::vector<std::string> &threads,
+                       const LiveParams *params)
 {
+    const auto describe = [](const LiveParams::Entry &entry) {
+        const danbi_tunable &tunable = *entry.tunable;
+        JsonObject object;
+        object.text("name", tunable.name).text("type", tunable.type);
+        if (entry.value)
+            object.text("value", *entry.value);
+        for (const auto &[key, bound] : {std::pair{"min", tunable.min}, {"max", tunable.max}})
+            if (bound && !std::string_view(bound).ends_with("inf"))
+                object.raw(key, bound);
+        std::vector<std::string_view> choices;
+        for (const char *const *choice = tunable.choices; choice && *choice; ++choice)
+            choices.emplace_back(*choice);
+        if (!choices.empty())
+            object.list("choices", choices, json_text);
+        if (entry.note)
+            object.text("note", entry.note);
+        return object.close();
+    };
     return JsonObject("hello")
         .count("protocol", 1)
         .text("name", program)
         .count("pid", static_cast<std::uint64_t>(getpid()))
         .list("threads", threads, json_text)
+        .list("params", params ? params->list() : std::vector<LiveParams::Entry>(), describe)
         .line();
 }
 
@@ -172,9 +193,22 @@ std::string paused_json(const PauseState &pause, const Stats &stats)
     return object.list("firings", pause.firings, firing_json).line();
 }
 
-std::string refused_json(std::string_view message)
+std::string refused_json(std::string_view message, std::string_view command)
 {
-    return JsonObject("refused").text("message", message).line();
+    return JsonObject("refused").text("message", message).text("command", command).line();
+}
+
+std::string changed_json(const std::map<std::string, std::string> &values, bool is_answer)
+{
+    const auto describe = [](const auto &entry) {
+        return JsonObject().text("name", entry.first).text("value", entry.second).close();
+    };
+    return JsonObject("changed")
+        .list("values",
+              std::vector<std::pair<std::string_view, std::string_view>>(values.begin(), values.end()),
+              describe)
+        .raw("answer", is_answer ? "true" : "false")
+        .line();
 }
 
 std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped)

@@ -4,11 +4,14 @@
 #include "base/stats.h"
 #include "execution/event_log.h"
 
+#include <map>
+
 namespace danbi::runtime {
 
 struct Call;
 struct Capture;
 class JsonObject;
+class LiveParams;
 struct PauseState;
 
 constexpr Nanos sample_period = 50 * millisecond;
@@ -24,10 +27,12 @@ void pack_call(std::string &packed, Call call);
 // Each function returns one line, with its newline. An empty `type` leaves that field out.
 std::string stats_json(const Stats &stats, std::string_view type);
 std::string event_json(const Event &event);
-std::string hello_json(std::string_view program, const std::vector<std::string> &threads);
+std::string hello_json(std::string_view program, const std::vector<std::string> &threads,
+                       const LiveParams *params);
 std::string graph_json(const std::vector<GraphFile> &files);
 std::string paused_json(const PauseState &pause, const Stats &stats);
-std::string refused_json(std::string_view message);
+std::string refused_json(std::string_view message, std::string_view command = {});
+std::string changed_json(const std::map<std::string, std::string> &values, bool is_answer);
 std::string calls_json(std::size_t thread, std::string_view packed, std::uint64_t dropped);
 std::string items_json(JsonObject start, const Capture &items);
 

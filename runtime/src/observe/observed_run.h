@@ -8,6 +8,7 @@
 
 namespace danbi::runtime {
 
+class LiveParams;
 class Run;
 class Stepper;
 
@@ -30,6 +31,8 @@ public:
 
     // Ends the sources, a pause and the breakpoints, so that the graph drains.
     virtual void stop() = 0;
+
+    LiveParams *live_params = nullptr; // It is null in a run that no wiring has described.
 
 protected:
     ~ObservedRun() = default;

@@ -3,6 +3,7 @@
 #include "execution/run.h"
 #include "observe/commands.h"
 #include "observe/json_object.h"
+#include "observe/live_params.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"
 
@@ -42,7 +43,7 @@ Server::Server(ObservedRun &engine, std::string program, std::vector<GraphFile> 
 void Server::add_client(int socket, bool owns_run)
 {
     Connection &connection = clients_.emplace_back(socket, owns_run).connection;
-    connection.send(hello_json(program_, engine_.thread_names()));
+    connection.send(hello_json(program_, engine_.thread_names(), engine_.live_params));
     if (engine_.stepper().is_paused())
         connection.send(paused_json(engine_.stepper().pause_state(), engine_.stats(false)));
 }
@@ -71,7 +72,7 @@ Nanos Server::poll_timeout() const
     const auto has_runnable_command = [](const Client &client) {
         return !client.commands.empty() && client.connection.backlog() < tolerated_backlog;
     };
-    if (engine_.stepper().is_settling())
+    if (engine_.stepper().is_settling() || std::ranges::any_of(clients_, &Client::set_held_since))
         return millisecond;
     if (std::ranges::any_of(clients_, has_runnable_command))
         return 0;
@@ -86,6 +87,7 @@ void Server::handle_events(std::span<const pollfd> polled)
             read_commands(client);
     report_pause();
     execute_commands();
+    report_changes();
     remove_closed_clients();
     collect_calls();
 
@@ -102,6 +104,8 @@ void Server::handle_events(std::span<const pollfd> polled)
 void Server::read_commands(Client &client)
 {
     for (std::string &line : client.connection.exchange()) {
+        client.only_sets = Connection::is_set(line) && (client.only_sets || !client.has_spoken);
+        client.has_spoken = true;
         if (line == "stop")
             engine_.stop();
         else if (line == "cancel")
@@ -119,16 +123,43 @@ void Server::execute_commands()
     constexpr int most_at_once = 64;
     const Stepper &stepper = engine_.stepper();
     for (Client &client : clients_) {
+        const Nanos deadline = now() + 10 * millisecond; // A change waits for kernels, and for other ranks.
         for (int i = 0; i < most_at_once && !client.commands.empty() && !stepper.is_settling() &&
                         client.connection.backlog() < tolerated_backlog;
              ++i) {
+            const bool sets = Connection::is_set(client.commands.front());
+            if (sets && (now() > deadline || must_hold_set(client)))
+                break;
             const bool wanted_calls = client.wants_calls;
-            execute_command(client.commands.front(), client, engine_, files_);
+            if (execute_command(client.commands.front(), client, engine_, files_) && sets)
+                report_changes(&client);
             client.commands.pop_front();
             if (client.wants_calls != wanted_calls)
                 collect_calls();
             report_pause();
         }
+    }
+}
+
+// A kernel can refuse a change only after its init hook. One that waits there for long is not awaited.
+bool Server::must_hold_set(Client &client) const
+{
+    if (client.set_held_since == 0)
+        client.set_held_since = now();
+    if (engine_.run().started() || now() - client.set_held_since > 2 * second)
+        client.set_held_since = 0;
+    return client.set_held_since != 0;
+}
+
+void Server::report_changes(const Client *asker)
+{
+    const std::vector<Assignment> news =
+        engine_.live_params ? engine_.live_params->take_news() : std::vector<Assignment>();
+    for (Client &client : clients_) {
+        for (const auto &[name, value] : news)
+            client.unsent_values[name] = value;
+        if (&client == asker || (!client.unsent_values.empty() && client.connection.backlog() == 0))
+            client.connection.send(changed_json(std::exchange(client.unsent_values, {}), &client == asker));
     }
 }
 
@@ -161,7 +192,10 @@ void Server::remove_closed_clients()
     };
     const auto is_controlled = [this] { return std::ranges::any_of(clients_, &Client::controls_run); };
     const bool was_controlled = is_controlled();
-    if (clients_.remove_if(is_closed) > 0 && (clients_.empty() || (was_controlled && !is_controlled())))
+    const auto is_viewed = [this] { return !std::ranges::all_of(clients_, &Client::only_sets); };
+    const bool was_viewed = is_viewed();
+    if (clients_.remove_if(is_closed) > 0 &&
+        ((was_viewed && !is_viewed()) || (was_controlled && !is_controlled())))
         engine_.stepper().let_go();
 }
 

@@ -41,6 +41,8 @@ public:
 private:
     void read_commands(Client &client);
     void execute_commands();
+    bool must_hold_set(Client &client) const;
+    void report_changes(const Client *asker = nullptr);
     void report_pause();
     void remove_closed_clients();
     void collect_calls();

@@ -168,13 +168,43 @@ static void described(void)
     }
 }
 
+static void scale_one(pair_graph *graph)
+{
+    pair_graph_point_item point = {0};
+    pair_graph_push_items(graph, &numbers[1], 1, -1);
+    pair_graph_pop_points(graph, &point, 1, -1);
+    printf("times %d\n", (int)point.scaled);
+}
+
+static void live(void)
+{
+    pair_graph *graph = pair_graph_start(&(pair_graph_options){.record_changes = "changes"});
+    pair_graph_close_copies(graph);
+    scale_one(graph);
+    printf("%d ", pair_graph_set_gain(graph, 3));
+    scale_one(graph);
+    printf("%d ", pair_graph_set_gain(graph, 10));
+    scale_one(graph);
+    printf("%d ", pair_graph_set(graph, (const char *[]){"scale.gain=4", NULL}));
+    scale_one(graph);
+    printf("%d ", pair_graph_wait(graph));
+    printf("%d\n", pair_graph_set_gain(graph, 5));
+    end(graph);
+
+    graph = pair_graph_start(&(pair_graph_options){.replay_changes = "changes"});
+    for (int i = 0; i < 4; ++i)
+        scale_one(graph);
+    end(graph);
+}
+
 int main(int argc, char **argv)
 {
     const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"two", two},   {"all first", all_first}, {"strict", strict}, {"timeout", timeout},
-                  {"stop", stop}, {"unpopped", unpopped},   {"faults", faults}, {"described", described}};
+    } scenes[] = {{"two", two},         {"all first", all_first}, {"strict", strict},
+                  {"timeout", timeout}, {"stop", stop},           {"unpopped", unpopped},
+                  {"faults", faults},   {"described", described}, {"live", live}};
     for (int i = 0; i < many; ++i)
         numbers[i] = i;
     for (size_t i = 0; argc == 2 && i < sizeof scenes / sizeof *scenes; ++i)

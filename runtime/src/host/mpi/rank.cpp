@@ -7,7 +7,7 @@
 #include "host/setup.h"
 #include "host/standard_streams.h"
 #include "host/supervisor.h"
-#include "host/wiring.h"
+#include "host/tuner.h"
 
 #include <algorithm>
 #include <csignal>
@@ -225,6 +225,7 @@ private:
             together([&] { return write_stats_of_no_run(refusal.status, options_, settings_), Message(); });
             throw;
         }
+        tuner_.emplace(program_, graph_, *engine_);
         use_change_files();
         cluster_.emplace(*engine_, *transport_, traces_);
         ProgramFacts facts{program_.name, std::move(files_), graph_.parameters.names_standard_stream(),
@@ -259,6 +260,7 @@ private:
     std::optional<RankPart> part_;
     Settings settings_;
     std::optional<Engine> engine_;
+    std::optional<Tuner> tuner_;
     std::optional<Cluster> cluster_;
     std::optional<RankSupervisor> supervisor_;
 };
