@@ -72,6 +72,18 @@ def test_queues_share_the_latency_and_stop_loses_nothing(danbi, header, flags, r
     assert "of real time, at a latency of" in errors and "dropped:    none" in errors
 
 
+def test_a_new_rate_ends_a_long_wait_and_resizes_the_queues(danbi):
+    words = [*map(str, paced(danbi).command), "--stats", "stats.json", "--listen", "socket"]
+    words += ["--param", "rate=0.001", "--param", "count=40000"]
+    with subprocess.Popen(words, cwd=danbi.folder, env=danbi.environment, stdout=subprocess.PIPE) as process:
+        output = process.stdout.read(4)
+        danbi.succeed([danbi.program, "set", "socket", "rate=80000"])
+        output += process.stdout.read()
+    assert process.returncode == 0
+    assert np.array_equal(np.frombuffer(output, "f4"), np.arange(0, 40_000, 4))
+    assert [each["capacity"] for each in stats_of(danbi)["queues"]] == [4000, 1000, 1000]
+
+
 def test_a_graph_that_settles_late_is_sized_by_its_header(danbi):
     soundfile.write(danbi.folder / "in.wav", np.zeros((8000, 2)), 8000)
     kernels = {
