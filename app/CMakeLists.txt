@@ -1,5 +1,5 @@
-# Bottom to top. The two front ends use the services, and not each other.
-set(layers services cli studio)
+# Bottom to top. The front ends include the services, and not each other. The Python package starts the command.
+set(layers services cli python studio)
 if(NOT DANBI_STUDIO)
     list(REMOVE_ITEM layers studio)
 endif()

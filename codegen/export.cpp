@@ -229,14 +229,14 @@ ExportResult update_export_folder(const fs::path &folder, const ExportFiles &fil
 } // namespace
 
 ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
-                            const fs::path &folder, const ExportSources &sources, Product product)
+                            const fs::path &folder, const ExportSources &sources, Product product,
+                            std::span<const std::string> port_entries)
 {
     const RuntimeParts parts = runtime_parts(sources.runtime);
     if (parts.empty())
         return {.error = fmt::format("the runtime's source is missing from {}", sources.runtime.string())};
     if (plan.is_subgraph && product == Product::program)
-        return {.error =
-                    "a graph with ports of its own cannot run; export it as a library, or one that uses it"};
+        return {.error = "a program needs a file for each of the graph's own ports"};
 
     ExportFiles files;
     graphs::Plan exported = plan;
@@ -244,9 +244,10 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
     for (graphs::PlanFunction &function : exported.functions)
         for (graphs::PlanConstant &constant : function.constants)
             constant.file = constant.file.filename();
-    Program program = product == Product::library
-                          ? generate_library(exported)
-                          : generate_program(exported, default_values(exported), graph_files);
+    std::vector<std::string> defaults = default_values(exported);
+    defaults.insert(defaults.end(), port_entries.begin(), port_entries.end());
+    Program program = product == Product::library ? generate_library(exported)
+                                                  : generate_program(exported, defaults, graph_files);
     if (program.is_library)
         add_library_files(files, exported);
     for (const GeneratedFile &file : program.files)

@@ -24,9 +24,11 @@ struct ExportResult {
 };
 
 // `folder` must be missing, empty or an earlier export. If an edited file there would have to change,
-// nothing is written. The program carries `graph_files`: see graph_files.h.
+// nothing is written. The program carries `graph_files`: see graph_files.h. `port_entries` let its flags name
+// the files of ports: see runtime/src/base/port_ties.h.
 ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedFile> graph_files,
                             const std::filesystem::path &folder, const ExportSources &sources,
-                            Product product = Product::program);
+                            Product product = Product::program,
+                            std::span<const std::string> port_entries = {});
 
 } // namespace danbi::codegen

@@ -84,7 +84,8 @@ void print_advice(const advice::Advice &advice, const advice::Question &question
 
 int advise(const RunArguments &run, const AdviseArguments &arguments)
 {
-    const graphs::Plan plan = *load_checked(run.graph, run.params).checked.plan;
+    const graphs::Plan plan =
+        *load_checked(run.graph, run.params, Purpose::inspection, &run.ports).checked.plan;
     guard_output(standard_output, plan, run.params, arguments.stats);
     advice::Workload workload(plan, load_stats(arguments.stats));
     suppose(workload, arguments);

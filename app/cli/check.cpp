@@ -62,7 +62,7 @@ int check(const RunArguments &arguments, bool lists_streams)
         load_graph_or_pack(arguments.graph, arguments.params);
         return success;
     }
-    const auto [graph, checked] = load_with_problems(arguments.graph, arguments.params);
+    const auto [graph, checked, _] = load_with_problems(arguments.graph, arguments.params);
     fmt::print("{}", queue_table(graph, checked).text());
     if (!checked.inherited.empty())
         fmt::print("\n{}", inherited_table(checked).text());

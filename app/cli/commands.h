@@ -29,6 +29,13 @@ struct Refusal : std::runtime_error {
     int status;
 };
 
+// What the graph's own ports are tied to.
+struct PortFlags {
+    std::vector<std::string> inputs, outputs; // the values of --input and --output
+    int python_fd = -1;                       // a socket to the Python package, which takes all ports
+    bool is_for_export = false;
+};
+
 struct RunArguments {
     std::string graph;
     std::vector<std::string> params;
@@ -39,6 +46,7 @@ struct RunArguments {
     std::vector<std::string> passed_on; // the program checks these flags itself
     int ranks = 1;
     std::string hostfile, profile;
+    PortFlags ports;
 };
 
 struct AdviseArguments {
@@ -82,15 +90,15 @@ int create(const std::string &name, bool is_pack);
 int check(const RunArguments &arguments, bool lists_streams);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
-// `socket` is that of a run to attach to, and `input` the standard input of one to start.
-int debug_run(RunArguments arguments, const std::string &socket, const std::string &input);
 int set_params(const std::string &socket, const std::vector<std::string> &assignments);
+// `socket` is that of a run to attach to.
+int debug_run(RunArguments arguments, const std::string &socket);
 int record_run();
 int runs(const RunsArguments &arguments);
 int verify_graph(const RunArguments &run, const verify::Options &options);
 int compare_schedulers(const RunArguments &run, compare::Options options);
 int advise(const RunArguments &run, const AdviseArguments &arguments);
-int export_to(const std::string &graph, const std::string &folder, bool as_library);
+int export_to(RunArguments arguments, const std::string &folder, bool as_library);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);
 int upgrade(const std::vector<std::string> &files);

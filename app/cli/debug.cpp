@@ -1,6 +1,7 @@
 // The run is a child that does what `danbi run` does, so its output, messages and exit status are the same.
 #include "app/cli/commands.h"
 
+#include "app/cli/loading.h"
 #include "app/cli/messages.h"
 #include "app/services/debug_client/console.h"
 #include "app/services/debug_client/parsing.h"
@@ -25,13 +26,12 @@ using debug_client::Console;
 using Ending = Console::Ending;
 
 // Says nothing, since the run has reported the graph's warnings itself.
-graphs::Plan plan_of(const std::filesystem::path &file, const std::vector<std::string> &params = {})
+graphs::Plan plan_of(const std::filesystem::path &file)
 {
     const graphs::ReadResult read = graphs::load_graph(file);
     if (!read.graph)
         throw debug_client::CommandError("cannot read the run's graph: " + read.problem.message);
     graphs::CheckContext context(file, launch::resources().packs);
-    context.overrides = params;
     graphs::CheckResult checked = graphs::check(*read.graph, context);
     if (!checked.plan)
         throw debug_client::CommandError("cannot read the run's graph: " + checked.problems.front().message);
@@ -81,8 +81,18 @@ int wait_for(pid_t child)
     return WEXITSTATUS(status);
 }
 
-int start(RunArguments &arguments, const std::string &input_file)
+// For a graph with no inputs of its own, --input names the standard input.
+std::string take_standard_input(RunArguments &arguments)
 {
+    std::vector<std::string> &inputs = arguments.ports.inputs;
+    const graphs::ReadResult read = read_graph_file(arguments.graph);
+    return inputs.size() == 1 && read.graph && read.graph->inputs.empty() ? std::exchange(inputs, {}).front()
+                                                                          : "";
+}
+
+int start(RunArguments &arguments)
+{
+    const std::string input_file = take_standard_input(arguments);
     const int input = open(input_file.empty() ? "/dev/null" : input_file.c_str(), O_RDONLY | O_CLOEXEC);
     if (input < 0)
         throw std::system_error(errno, std::generic_category(), "cannot read " + input_file);
@@ -99,7 +109,8 @@ int start(RunArguments &arguments, const std::string &input_file)
 
     // The console closes the socket as it goes, which cancels the run.
     const Ending ending = Console(sockets[0], false).converse([&](const launch::GraphFiles &) {
-        return plan_of(arguments.graph, arguments.params);
+        return *load_checked(arguments.graph, arguments.params, Purpose::watching, &arguments.ports)
+                    .checked.plan;
     });
     if (ending == Ending::interrupted)
         kill(child, SIGINT); // it may still be compiling
@@ -111,14 +122,14 @@ int start(RunArguments &arguments, const std::string &input_file)
 
 } // namespace
 
-int debug_run(RunArguments arguments, const std::string &socket, const std::string &input)
+int debug_run(RunArguments arguments, const std::string &socket)
 {
     if (socket.empty() == arguments.graph.empty())
         throw Refusal("give either a GRAPH or --attach SOCKET");
     if (socket.empty())
-        return start(arguments, input);
+        return start(arguments);
     if (!arguments.passed_on.empty() || !arguments.params.empty() || !arguments.sanitizer.empty() ||
-        !input.empty())
+        !arguments.ports.inputs.empty() || !arguments.ports.outputs.empty())
         throw Refusal("an attached run has started already, so the flags of a run do not apply");
     return attach(socket);
 }

@@ -53,7 +53,7 @@ int draw(const DrawArguments &arguments)
         throw Refusal("cannot tell what to draw from the name " + arguments.output +
                       "; end it in .svg, .png, .pdf or .dot");
     const launch::RunStats stats = load_stats(arguments.stats);
-    const auto [graph, checked] = load_checked(arguments.graph);
+    const auto [graph, checked, _] = load_checked(arguments.graph);
     guard_output({runtime::FileUse::Kind::report, arguments.output, "the drawing"}, *checked.plan, {},
                  arguments.stats);
     if (is_picture)

@@ -9,13 +9,18 @@
 
 namespace danbi::cli {
 
-int export_to(const std::string &graph, const std::string &folder, bool as_library)
+int export_to(RunArguments arguments, const std::string &folder, bool as_library)
 {
-    const Runnable loaded = load_runnable(graph, {}, as_library ? Purpose::library : Purpose::inspection);
+    PortFlags &ports = arguments.ports;
+    if (as_library && !(ports.inputs.empty() && ports.outputs.empty()))
+        throw Refusal("a library's host pushes and pops at its ports, so --input and --output do not apply");
+    ports.is_for_export = true;
+    const Runnable loaded =
+        load_runnable(arguments.graph, {}, Purpose::inspection, as_library ? nullptr : &ports);
     const launch::Resources &resources = launch::resources();
     const auto result = codegen::export_project(
         loaded.plan, loaded.files, folder, {resources.runtime_source, resources.license, resources.libraries},
-        as_library ? codegen::Product::library : codegen::Product::program);
+        as_library ? codegen::Product::library : codegen::Product::program, loaded.port_entries);
     if (!result.error.empty())
         throw Refusal(result.error);
     const std::filesystem::path build = std::filesystem::path(folder) / "build";

@@ -1,13 +1,13 @@
 #include "app/cli/loading.h"
 
 #include "app/cli/messages.h"
+#include "app/cli/ports.h"
 #include "app/services/history/history.h"
 #include "app/services/launch/invocation.h"
 #include "app/services/launch/resources.h"
 #include "codegen/includes.h"
 #include "graphs/analysis/pack_graph.h"
 #include "graphs/file/encoding.h"
-#include "graphs/file/reader.h"
 
 #include <fmt/core.h>
 
@@ -62,24 +62,38 @@ void require_files(const graphs::Plan &plan, const std::string &file, int status
 
 } // namespace
 
-Loaded load_with_problems(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
+graphs::ReadResult read_graph_file(const std::string &file)
 {
-    graphs::ReadResult read = graphs::load_graph(file);
+    return unsaved_text ? graphs::read_graph(*unsaved_text, file) : graphs::load_graph(file);
+}
+
+Loaded load_with_problems(const std::string &file, const std::vector<std::string> &params, Purpose purpose,
+                          const PortFlags *ports)
+{
+    graphs::ReadResult read = read_graph_file(file);
     graphs::CheckContext context(file, launch::resources().packs);
     context.overrides = params;
     graphs::CheckResult checked =
         read.graph ? graphs::check(*read.graph, context) : graphs::CheckResult{.problems = {read.problem}};
+    std::vector<std::string> port_entries;
+    if (auto tied = ports && checked.plan ? tie_ports(*read.graph, checked, context, *ports) : std::nullopt) {
+        read.graph = std::move(tied->graph);
+        port_entries = std::move(tied->entries);
+        checked = graphs::check(*read.graph, context);
+    }
     for (const graphs::Problem &problem : checked.problems)
-        if (purpose != Purpose::running || !checked.plan || !problem.is_told_by_program)
+        if (!checked.plan || purpose == Purpose::inspection ||
+            (purpose == Purpose::running && !problem.is_told_by_program))
             say(graphs::to_string(problem));
     if (!read.graph)
         throw Refusal();
-    return {std::move(*read.graph), std::move(checked)};
+    return {std::move(*read.graph), std::move(checked), std::move(port_entries)};
 }
 
-Loaded load_checked(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
+Loaded load_checked(const std::string &file, const std::vector<std::string> &params, Purpose purpose,
+                    const PortFlags *ports)
 {
-    Loaded loaded = load_with_problems(file, params, purpose);
+    Loaded loaded = load_with_problems(file, params, purpose, ports);
     if (!loaded.checked.plan)
         throw Refusal();
     return loaded;
@@ -108,15 +122,13 @@ graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::
     return std::move(*checked.plan);
 }
 
-Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, Purpose purpose)
+Runnable load_runnable(const std::string &file, const std::vector<std::string> &params, Purpose purpose,
+                       const PortFlags *ports)
 {
-    auto [graph, checked] = load_checked(file, params, purpose);
-    if (checked.plan->is_subgraph && purpose != Purpose::library)
-        throw Refusal(
-            file + " has ports of its own, so it runs only inside a graph that uses it, or in a program that "
-                   "links what `danbi export --library` writes");
+    auto [graph, checked, port_entries] = load_checked(file, params, purpose, ports);
     require_files(*checked.plan, file, build_failed);
-    return {std::move(*checked.plan), codegen::graph_files(graph, file, checked.files)};
+    return {std::move(*checked.plan), codegen::graph_files(graph, file, checked.files),
+            std::move(port_entries)};
 }
 
 launch::RunStats load_stats(const std::string &file)

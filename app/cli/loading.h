@@ -4,24 +4,32 @@
 #include "app/cli/commands.h"
 #include "codegen/graph_files.h"
 #include "graphs/analysis/check.h"
+#include "graphs/file/reader.h"
 #include "runtime/src/base/file_guard.h"
 
 namespace danbi::cli {
 
+// The Python package passes the text of a graph that it has not saved. It stands for that of GRAPH.
+inline std::optional<std::string> unsaved_text;
+
+graphs::ReadResult read_graph_file(const std::string &file);
+
 struct Loaded {
     graphs::Graph graph;
     graphs::CheckResult checked;
+    std::vector<std::string> port_entries; // see TiedGraph
 };
 
 // A graph that is about to run leaves the warnings about its streams to its program, which would repeat them.
-// Only a library may have ports of its own.
-enum class Purpose { inspection, running, library };
+// Whoever watches that run repeats none.
+enum class Purpose { inspection, running, watching };
 
 // `params` are the values of --param. The first gives a plan, and the second also a graph that has errors.
+// With `ports`, kernels take the place of the graph's own ports.
 Loaded load_checked(const std::string &file, const std::vector<std::string> &params = {},
-                    Purpose purpose = Purpose::inspection);
+                    Purpose purpose = Purpose::inspection, const PortFlags *ports = nullptr);
 Loaded load_with_problems(const std::string &file, const std::vector<std::string> &params,
-                          Purpose purpose = Purpose::inspection);
+                          Purpose purpose = Purpose::inspection, const PortFlags *ports = nullptr);
 
 // For a pack.toml, gives the plan of a subgraph that uses each of the pack's kernels.
 graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::string> &params = {});
@@ -29,10 +37,11 @@ graphs::Plan load_graph_or_pack(const std::string &file, const std::vector<std::
 struct Runnable {
     graphs::Plan plan;
     std::vector<codegen::GeneratedFile> files; // see codegen/graph_files.h
+    std::vector<std::string> port_entries;
 };
 
 Runnable load_runnable(const std::string &file, const std::vector<std::string> &params = {},
-                       Purpose purpose = Purpose::inspection);
+                       Purpose purpose = Purpose::inspection, const PortFlags *ports = nullptr);
 
 // Gives empty statistics for an empty name.
 launch::RunStats load_stats(const std::string &file);

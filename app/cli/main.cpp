@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
+#include "app/cli/python_host.h"
 #include "app/services/advice/simulation.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/names.h"
@@ -113,11 +114,19 @@ private:
         return *std::ranges::find(runtime::run_flags, name, &runtime::RunFlag::name);
     }
 
-    void add_params(CLI::App *command)
+    static void add_repeated(CLI::App *command, const char *flag, std::vector<std::string> &values)
     {
-        const auto keep = [this](const std::string &assignment) { run_.params.push_back(assignment); };
-        const auto &[name, value, help, _] = run_flag("--param");
+        const auto keep = [&values](const std::string &value) { values.push_back(value); };
+        const auto &[name, value, help, _] = run_flag(flag);
         command->add_option_function<std::string>(name, keep, help)->trigger_on_parse()->type_name(value);
+    }
+
+    void add_params(CLI::App *command) { add_repeated(command, "--param", run_.params); }
+
+    void add_ports(CLI::App *command)
+    {
+        add_repeated(command, "--input", run_.ports.inputs);
+        add_repeated(command, "--output", run_.ports.outputs);
     }
 
     template <typename Value>
@@ -162,18 +171,20 @@ private:
             add_own("--ranks", run_.ranks)->check(CLI::Range(1, static_cast<int>(graphs::limits::ranks)));
         add_own("--hostfile", run_.hostfile)->needs(ranks)->take_last();
         add_own("--profile", run_.profile)->needs(ranks);
+        command->add_option("--python-fd", run_.ports.python_fd)->group("");
     }
 
     void add_debug()
     {
         CLI::App *command = add("debug", "Step through a run, by commands on standard input",
-                                [&] { return debug_run(run_, socket_, input_); });
+                                [&] { return debug_run(run_, socket_); });
         add_argument(command, "GRAPH", run_.graph, "The .danbi file");
         add_value(command, "--attach", socket_, "SOCKET",
                   "Step a run that was started with --listen instead");
-        add_value(command, "--input", input_, "FILE", "The graph's standard input; by default it is empty");
         add_run_flags(command);
-        command->footer("The command `help` lists the commands. Standard output stays the graph's.");
+        command->footer(
+            "The command `help` lists the commands. Standard output stays the graph's. Its standard input "
+            "is empty, or for a graph with no inputs of its own the FILE of --input.");
     }
 
     void add_set()
@@ -188,6 +199,7 @@ private:
     void add_run_flags(CLI::App *command)
     {
         add_params(command);
+        add_ports(command);
         for (const runtime::RunFlag &flag : runtime::run_flags)
             if (flag.is_passed_on)
                 pass_on(command, flag);
@@ -204,6 +216,7 @@ private:
     {
         add_graph(command);
         add_params(command);
+        add_ports(command);
         pass_on(command, run_flag(fixed_flag));
         pass_on(command, run_flag("--memory-limit"));
         const std::string help = fmt::format("Cut a run after this long; by default {}", seconds);
@@ -252,6 +265,7 @@ private:
                   "What `danbi run --workers 1 --stats FILE` wrote")
             ->required();
         add_params(command);
+        add_ports(command);
         add_list(command, "--workers", question.workers, "N,N,...", "By default 1,2,4 and so on to 256")
             ->check(worker_count);
         add_value(command, "--scheduler", question.scheduler, "NAME", "The one to simulate");
@@ -287,9 +301,10 @@ private:
     void add_export()
     {
         CLI::App *command = add("export", "Write a graph as a C project of its own",
-                                [&] { return export_to(run_.graph, folder_, as_library_); });
+                                [&] { return export_to(run_, folder_, as_library_); });
         add_graph(command);
         add_argument(command, "DIR", folder_, "A new folder, or an earlier export")->required();
+        add_ports(command);
         command->add_flag("--library", as_library_,
                           "As a C library, whose host pushes and pops at the graph's own ports");
     }
@@ -341,7 +356,7 @@ private:
     CLI::App app_{"Checks, runs, draws and exports DANBI stream graphs.", "danbi"};
     std::vector<std::string_view> names_;
     std::function<int()> action_;
-    std::string folder_, socket_, input_;
+    std::string folder_, socket_;
     bool as_library_ = false;
     bool lists_streams_ = false;
     std::vector<std::string> graphs_;
@@ -367,6 +382,9 @@ int main(int argc, char **argv)
     try {
         if (argc == 2 && argv[1] == std::string_view("record-run")) // for programs, so no help lists it
             return record_run();
+        prefer_own_interpreter();
+        if (argc == 3 && argv[1] == std::string_view("--from-python"))
+            take_arguments_of_python(argc, argv);
         const int status = CommandParser().call(argc, argv);
         if (std::fflush(stdout) != 0 || std::ferror(stdout))
             throw std::system_error(errno, std::generic_category(), "cannot write to standard output");

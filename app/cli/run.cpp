@@ -144,7 +144,11 @@ void end_when_interrupted()
 int run(const RunArguments &arguments)
 {
     end_when_interrupted();
-    const Runnable graph = load_runnable(arguments.graph, arguments.params, Purpose::running);
+    const Runnable graph =
+        load_runnable(arguments.graph, arguments.params, Purpose::running, &arguments.ports);
+    if (arguments.ranks > 1 && arguments.ports.python_fd >= 0 && !graph.port_entries.empty())
+        throw Refusal(
+            "ranks share no memory with Python, so a graph with ports of its own runs there as one process");
     if (const std::string lacking = arguments.ranks > 1 ? launch::what_ranks_lack() : ""; !lacking.empty())
         throw Refusal("--ranks needs " + lacking);
     try {

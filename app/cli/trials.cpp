@@ -42,7 +42,7 @@ void print_results(const compare::Results &results)
 auto outcome_of(const RunArguments &run, auto trials, const auto &options)
 {
     end_when_interrupted();
-    Runnable graph = load_runnable(run.graph, run.params);
+    Runnable graph = load_runnable(run.graph, run.params, Purpose::inspection, &run.ports);
     guard_output(standard_output, graph.plan, run.params);
     const auto on_progress = [&](const std::string &line) { run.quiet ? void() : say(line); };
     try {

@@ -3,8 +3,8 @@
 
 #include "graphs/analysis/check_cache.h"
 #include "graphs/analysis/records.h"
-#include "graphs/model/characters.h"
 #include "graphs/model/names.h"
+#include "runtime/src/base/port_ties.h"
 
 #include <fmt/core.h>
 
@@ -123,17 +123,8 @@ std::optional<std::size_t> bind_buffer(const Sheet &sheet, const Kernel &kernel,
 
 std::string reader_of_buffer_file(const std::string &file)
 {
-    static const std::map<std::string, std::string> readers{
-        {".txt", "io.read_numbers"}, {".csv", "io.read_csv"},    {".tsv", "io.read_csv"},
-        {".tab", "io.read_csv"},     {".npy", "io.read_npy"},    {".wav", "io.read_audio"},
-        {".wave", "io.read_audio"},  {".rf64", "io.read_audio"}, {".w64", "io.read_audio"},
-        {".flac", "io.read_audio"},  {".aif", "io.read_audio"},  {".aiff", "io.read_audio"},
-        {".aifc", "io.read_audio"},  {".au", "io.read_audio"},   {".caf", "io.read_audio"},
-        {".ogg", "io.read_audio"},   {".oga", "io.read_audio"},  {".opus", "io.read_audio"},
-        {".mp3", "io.read_audio"},   {".m4a", "io.read_audio"},
-    };
-    const auto found = readers.find(lower_case(std::filesystem::path(file).extension().native()));
-    return found == readers.end() ? "" : found->second;
+    const std::string family(ties::family_of(ties::ending_of(file)));
+    return family.empty() || family == "png" || family == "sigmf" ? "" : "io.read_" + family;
 }
 
 } // namespace danbi::graphs

@@ -57,6 +57,7 @@ std::vector<std::shared_ptr<const Pack>> PackLibrary::all(const fs::path &graph_
             if (std::error_code unreadable; each->is_directory(unreadable))
                 names.insert(each->path().filename().string());
     }
+    names.erase("_host"); // Only the command uses it, in place of a graph's own ports.
     std::vector<std::shared_ptr<const Pack>> packs;
     for (const std::string &name : names)
         if (auto pack = find(name, graph_folder))

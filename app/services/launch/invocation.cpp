@@ -78,10 +78,14 @@ CommandLine invocation(const BuiltProgram &program, const graphs::Plan &plan,
     for (const runtime::FileUse &source : guarded)
         defaults += '<' + source.user + '=' + source.path + '\0';
 
-    CommandLine command{program.path, "--base", plan.folder, "--defaults-fd",
-                        std::to_string(inherited_file(defaults))};
+    CommandLine command{program.path, "--base", plan.folder};
+    constexpr std::size_t longest_argument = 64 << 10;
     for (const std::string &assignment : params)
-        append(command, {"--param", assignment});
+        if (assignment.size() > longest_argument)
+            defaults += assignment + '\0';
+        else
+            append(command, {"--param", assignment});
+    append(command, {"--defaults-fd", std::to_string(inherited_file(defaults))});
     return command;
 }
 

@@ -14,6 +14,18 @@ QString has_errors()
     return Document::tr("The graph has errors. Click one under Problems to see where.");
 }
 
+QString how_to_run_with_ports(const graphs::Plan &plan)
+{
+    std::string command = "danbi run " + plan.files.front().filename().string();
+    for (const auto &[flag, ports] : {std::pair{" --input ", &plan.inputs}, {" --output ", &plan.outputs}})
+        for (const graphs::PlanPort &port : *ports)
+            command += flag + port.name + "=FILE";
+    return Document::tr(
+               "This graph has ports of its own, which need files. Start “%1 --listen SOCKET --paused”, or "
+               "danbi.start in Python, and attach to that run.")
+        .arg(qt(command));
+}
+
 } // namespace
 
 QString prepare_to_build(const Document &document, bool is_export)
@@ -24,7 +36,7 @@ QString prepare_to_build(const Document &document, bool is_export)
     if (plan->kernels.empty())
         return Document::tr("The graph is empty. Drag a kernel from the palette first.");
     if (plan->is_subgraph && !is_export)
-        return Document::tr("This graph has ports of its own. Run a graph that uses it as a subgraph.");
+        return how_to_run_with_ports(*plan);
     const codegen::StubResult stubs = codegen::write_stubs(*plan);
     return stubs.errors.empty() ? QString() : qt(stubs.errors.front());
 }

@@ -1,7 +1,7 @@
 // What this process may use of the machine: its affinity mask, its cgroup's quotas and hwloc's topology.
 #pragma once
 
-#include "base/caches.h"
+#include "caches.h"
 
 #include <cstddef>
 #include <cstdint>

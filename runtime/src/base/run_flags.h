@@ -12,6 +12,8 @@ struct RunFlag {
 
 inline constexpr RunFlag run_flags[]{
     {"--param", "NAME=VALUE", "Override one of the graph's parameters", false},
+    {"--input", "PORT=FILE", "Tie one of the graph's own inputs to a file, or to -", false},
+    {"--output", "PORT=FILE", "Tie one of its own outputs to a file, or to -", false},
     {"--workers", "N", "Worker threads; by default, one for each usable core"},
     {"--scheduler", "NAME", "How workers choose the next kernel"},
     {"--strict", "", "Report a deadlock instead of growing a queue"},

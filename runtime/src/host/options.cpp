@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/run_flags.h"
 #include "base/sizes.h"
+#include "host/port_files.h"
 #include "policies/policy.h"
 
 #include <algorithm>
@@ -77,6 +78,8 @@ Options parse_options(std::span<const char *const> arguments)
             options.*text->second = value();
         else if (flag == "--param")
             options.params.emplace_back(value());
+        else if (flag == "--input" || flag == "--output")
+            (flag == "--input" ? options.inputs : options.outputs).emplace_back(value());
         else if (flag == "--workers")
             options.workers = whole_number(flag, value(), 1, most_workers);
         else if (flag == "--scheduler")
@@ -116,7 +119,7 @@ std::string help_text(const danbi_program &program, const std::vector<std::strin
         usage.resize(25, ' ');
         text += concat(usage, flag.help, "\n");
     }
-    text += concat("\nSchedulers: ", scheduler_names(), "\n");
+    text += concat("\nSchedulers: ", scheduler_names(), "\n", ports_text(defaults));
     std::string params;
     for (const danbi_param_info &param : std::span(program.params, program.param_count)) {
         if (std::string_view(param.name).find('.') != std::string_view::npos)

@@ -11,7 +11,8 @@
 namespace danbi::runtime {
 
 struct Options {
-    std::vector<std::string> params; // Each is NAME=VALUE.
+    std::vector<std::string> params;          // Each is NAME=VALUE.
+    std::vector<std::string> inputs, outputs; // See base/port_ties.h.
     std::optional<std::size_t> workers;
     std::string scheduler = "danbi";
     bool strict = false;

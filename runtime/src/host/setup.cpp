@@ -2,6 +2,7 @@
 
 #include "base/output_file.h"
 #include "fibers/sanitizers.h"
+#include "host/port_files.h"
 
 #include <unistd.h>
 
@@ -60,6 +61,7 @@ void wire(danbi_graph &graph, const danbi_program &program, std::vector<std::str
         graph.file_uses.push_back({source, options.profile_path, "the profile"});
     graph.file_uses.push_back({input, "-", "standard input", true});
     graph.file_uses.push_back({printed, "-", "standard output", true});
+    retie_ports(program, defaults, options);
     graph.parameters = Parameters(program, defaults, options.params, options.base);
     graph.wire(program);
 }
