@@ -40,7 +40,7 @@ export build_packages=(
     "fonts-inter"
     "fonts-dejavu-core"
 )
-# Only the graphs that use a library kernel need its library, so the build goes on without these.
+# Only the graphs that use a library kernel need its library, and only Python needs NumPy, so the build goes on without these.
 export pack_packages=(
     "zlib1g-dev zlib.h"
     "libpng-dev png.h"
@@ -52,6 +52,7 @@ export pack_packages=(
     "libjansson-dev jansson.h"
     "libssl-dev openssl/evp.h"
     "libdeflate-dev libdeflate.h"
+    "python3-numpy"
 )
 export package_packages=(
     "libopenmpi-dev mpi.h"
@@ -66,7 +67,6 @@ export test_packages=(
     "librapidcheck-dev rapidcheck.h"
     "spin spin"
     "python3-pytest python3"
-    "python3-numpy"
     "python3-scipy"
     "python3-soundfile"
     "flac flac"
@@ -75,6 +75,9 @@ export test_packages=(
     "python3-jsonschema"
     "python3-defusedxml"
     "python3-pip"
+    "python3-nbclient"
+    "python3-ipykernel"
+    "python3-matplotlib"
     "clang clang"
     "gdb gdb"
     "openmpi-bin mpirun"
@@ -89,6 +92,7 @@ export lint_packages=(
     "$(llvm_packages clang-tidy) clang-tidy"
     "shellcheck shellcheck"
     "python3-venv python3"
+    "mypy mypy"
     "jq jq"
 )
 export fuzz_packages=(

@@ -1,0 +1,1 @@
+danbi_add_python_tests(Python)
