@@ -23,6 +23,7 @@ function(danbi_add_peer name)
 endfunction()
 
 danbi_add_benchmark_program(danbi_bench
+    arrays.cpp
     commands.cpp
     comparison.cpp
     curves.cpp

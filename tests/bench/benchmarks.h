@@ -36,6 +36,11 @@ void long_filters();
 void transforms();
 void resampling();
 
+// arrays.cpp
+void start_from_python();
+void array_through_a_graph();
+void receiver_beside_scipy();
+
 // examples.cpp
 void gzip_beside_pigz();
 void mergesort_beside_tbb();
