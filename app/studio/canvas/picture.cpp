@@ -51,11 +51,9 @@ public:
 
     QSizeF size() const { return size_; }
 
-    void paint(QPaintDevice &device, double scale = 1)
+    void paint(QPainter &painter)
     {
-        QPainter painter(&device);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.scale(scale, scale);
         painter.fillRect(QRectF({}, size_), theme_.canvas);
         drawing_.render(&painter, QRectF({}, source_.size()), source_);
         if (!overlay_.is_shown())
@@ -76,60 +74,76 @@ private:
     QSizeF size_;
 };
 
-void write_svg(Page &page, QIODevice &out)
+void paint_on(QPaintDevice &device, const Picture &picture, double scale = 1)
+{
+    QPainter painter(&device);
+    painter.scale(scale, scale);
+    picture.paint(painter);
+}
+
+void write_svg(const Picture &picture, QIODevice &out)
 {
     QSvgGenerator svg;
     svg.setOutputDevice(&out);
     svg.setResolution(dots_per_inch);
-    svg.setSize(page.size().toSize());
-    svg.setViewBox(QRectF({}, page.size()));
-    svg.setTitle("A DANBI graph");
-    svg.setDescription("Kernels and the queues between them");
-    page.paint(svg);
+    svg.setSize(picture.size.toSize());
+    svg.setViewBox(QRectF({}, picture.size));
+    svg.setTitle(picture.title.toHtmlEscaped());
+    svg.setDescription(picture.description.toHtmlEscaped());
+    paint_on(svg, picture);
 }
 
-void write_pdf(Page &page, QIODevice &out)
+void write_pdf(const Picture &picture, QIODevice &out)
 {
     QPdfWriter pdf(&out);
     pdf.setResolution(dots_per_inch);
-    pdf.setPageSize(QPageSize(page.size() / dots_per_inch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(QPageSize(picture.size / dots_per_inch, QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    page.paint(pdf);
+    paint_on(pdf, picture);
 }
 
-void write_png(Page &page, QIODevice &out, double wanted_scale)
+void write_png(const Picture &picture, QIODevice &out, double wanted_scale)
 {
-    const QSizeF size = page.size();
+    const QSizeF size = picture.size;
     const double scale = std::min({wanted_scale, std::sqrt(most_pixels / (size.width() * size.height())),
                                    longest_side / std::max(size.width(), size.height())});
     QImage image(std::max(1, int(size.width() * scale)), std::max(1, int(size.height() * scale)),
                  QImage::Format_RGB32);
     image.fill(Qt::white);
-    page.paint(image, scale);
+    paint_on(image, picture, scale);
     image.save(&out, "PNG");
 }
 
 } // namespace
 
-std::optional<std::string> draw_to_file(const Document &document, const std::filesystem::path &file,
-                                        const PictureOptions &options)
+std::optional<std::string> save_drawing(const std::filesystem::path &file, const Picture &picture,
+                                        double png_scale)
 {
     const QString extension = qt(file.extension().string()).toLower();
-    Page page(document, options);
     QBuffer bytes;
     bytes.open(QIODevice::WriteOnly);
     if (extension == ".svg")
-        write_svg(page, bytes);
+        write_svg(picture, bytes);
     else if (extension == ".pdf")
-        write_pdf(page, bytes);
+        write_pdf(picture, bytes);
     else if (extension == ".png")
-        write_png(page, bytes, options.png_scale);
+        write_png(picture, bytes, png_scale);
     else
         return "cannot draw " + file.string() + ": the name must end in .svg, .png or .pdf";
 
     if (bytes.data().isEmpty())
         return "cannot draw " + file.string() + ": the picture is too large";
     return graphs::save_file(file, std::string_view(bytes.data().data(), bytes.data().size()));
+}
+
+std::optional<std::string> draw_to_file(const Document &document, const std::filesystem::path &file,
+                                        const PictureOptions &options)
+{
+    Page page(document, options);
+    return save_drawing(file,
+                        {page.size(), "A DANBI graph", "Kernels and the queues between them",
+                         [&page](QPainter &painter) { page.paint(painter); }},
+                        options.png_scale);
 }
 
 } // namespace danbi::studio

@@ -4,13 +4,18 @@
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/controllers/run_controller.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/strings.h"
+#include "app/studio/files/file_commands.h"
 #include "app/studio/viewers/view_tile.h"
 #include "app/studio/viewers/views_panel.h"
 #include "app/studio/workspace/graph_page.h"
+#include "app/studio/workspace/prompts.h"
 #include "app/studio/workspace/workspace.h"
 #include "graphs/model/lookup.h"
 
+#include <QFileInfo>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QTimer>
 
 namespace danbi::studio {
@@ -25,18 +30,54 @@ const graphs::Queue *selected_queue(const GraphPage *page)
     return page ? graphs::find_id(page->document().graph().queues, page->document().selected()) : nullptr;
 }
 
+// Gives the probe with its queue as the plan has it now, or nothing if that has gone.
+std::optional<ViewSpec> probe_in(const graphs::Plan &plan, const ViewSpec &old)
+{
+    const auto queue =
+        std::ranges::find(plan.queues, graphs::PortRef::parse(old.queue), &graphs::PlanQueue::to);
+    if (queue == plan.queues.end())
+        return std::nullopt;
+    ViewSpec spec = probe_view(plan, *queue, old.kind);
+    spec.settings = old.settings;
+    return spec;
+}
+
+std::optional<double> live_value(const std::string &text)
+{
+    bool is_number = false;
+    const double value = qt(text).toDouble(&is_number);
+    return is_number && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+// A view's own parameters change only the picture, so there is no use in setting them by a click.
+bool is_for_clicks(const launch::LiveParam &param, const graphs::Plan &plan)
+{
+    const graphs::PlanKernel *kernel =
+        graphs::find_name(plan.kernels, param.name.substr(0, param.name.rfind('.')));
+    const bool is_of_view = param.name.find('.') != std::string::npos && kernel &&
+                            plan.functions[kernel->function].pack == "view";
+    const graphs::NumberType *type = graphs::find_number_type(param.type);
+    return !is_of_view && type && type->kind != graphs::NumberType::Kind::complex;
+}
+
 } // namespace
 
 ViewController::ViewController(ViewsPanel &panel, Workspace &workspace, FileCommands &files,
                                RunController &runs)
-    : panel_(panel), workspace_(workspace), files_(files), runs_(runs)
+    : panel_(panel),
+      workspace_(workspace),
+      files_(files),
+      runs_(runs),
+      add_to_scope_(new QAction(tr("Add to the Last Scope"), this))
 {
     for (const ViewKind kind : view_kinds) {
         auto *action = actions_.emplace_back(new QAction(title_of(kind), this));
-        action->setShortcut(QString("Ctrl+%1").arg(actions_.size()));
+        if (actions_.size() <= 9)
+            action->setShortcut(QString("Ctrl+%1").arg(actions_.size()));
         action->setShortcutVisibleInContextMenu(true);
         connect(action, &QAction::triggered, this, [this, kind] { probe_selection(kind); });
     }
+    connect(add_to_scope_, &QAction::triggered, this, &ViewController::add_selection_to_scope);
     connect(&workspace, &Workspace::graph_added, this, &ViewController::follow);
     connect(&workspace, &Workspace::current_changed, this, &ViewController::refresh_actions);
     connect(&workspace, &Workspace::removing, this, [this](const Page *page) {
@@ -47,16 +88,13 @@ ViewController::ViewController(ViewsPanel &panel, Workspace &workspace, FileComm
     connect(&runs, &RunController::graph_changed, this, [this] {
         if (runs_.graph())
             return;
+        live_.reset();
         for (ViewTile *tile : panel_.tiles())
-            tile->clear();
+            tile->view().clear();
         say_why_idle(tr("Press F5 to see the items."));
     });
     connect(&runs.session(), &RunSession::received, this, &ViewController::receive);
-    connect(&runs.session(), &RunSession::greeted, this, [this] {
-        is_connected_ = true;
-        for (ViewTile *tile : panel_.tiles())
-            watch(*tile);
-    });
+    connect(&runs.session(), &RunSession::greeted, this, &ViewController::greet);
     connect(&runs.session(), &RunSession::ended, this, [this] {
         say_why_idle(is_connected_ ? tr("No item passed while this view watched. F5 runs the graph again.")
                                    : tr("The graph did not run."));
@@ -71,7 +109,10 @@ ViewController::~ViewController() = default;
 
 void ViewController::add_probe_menu(QMenu &menu) const
 {
-    menu.addMenu(tr("Probe &Queue"))->addActions(actions_);
+    QMenu *probes = menu.addMenu(tr("Probe &Queue"));
+    probes->addActions(actions_);
+    probes->addSeparator();
+    probes->addAction(add_to_scope_);
 }
 
 void ViewController::follow(GraphPage *graph)
@@ -131,6 +172,48 @@ void ViewController::probe_selection(ViewKind kind)
     panel_.reveal(tile);
 }
 
+void ViewController::add_selection_to_scope()
+{
+    QString obstacle;
+    std::optional<ViewSpec> added = probe_of_selection(ViewKind::scope, obstacle);
+    const QList<ViewTile *> &tiles = panel_.tiles();
+    const auto scope = std::find_if(tiles.rbegin(), tiles.rend(), [](const ViewTile *tile) {
+        return tile->spec().others.size() + 1 < most_queues(tile->spec().kind);
+    });
+    if (!added || scope == tiles.rend() || workspace_.current_graph()->root() != graph_)
+        return probe_selection(ViewKind::scope);
+    ViewSpec spec = (*scope)->spec();
+    if (spec.queue != added->queue && std::ranges::count(spec.others, added->queue, &ViewSpec::queue) == 0)
+        spec.others.push_back(std::move(*added));
+    (*scope)->view().set_spec(std::move(spec));
+    emit attention_wanted();
+    panel_.reveal(**scope);
+}
+
+// The view is held meanwhile, so that what is saved is what the user saw.
+void ViewController::save(ViewTile &tile, bool as_picture)
+{
+    const QPointer<ViewTile> guard(&tile);
+    const QString folder = graph_ && !graph_->path().isEmpty() ? QFileInfo(graph_->path()).path() : ".";
+    const QString suggestion =
+        folder + '/' + tile.spec().short_title().replace(QRegularExpression("[./]"), "_");
+    tile.view().set_held(true);
+    const QString path =
+        as_picture ? files_.choose_new_file(tr("Save the view's picture"), suggestion,
+                                            {tr("PNG (*.png)"), tr("SVG (*.svg)"), tr("PDF (*.pdf)")})
+                   : files_.choose_new_file(tr("Save the view's data"), suggestion, {tr("CSV (*.csv)")});
+    if (!guard)
+        return;
+    const QString failure = path.isEmpty() ? QString()
+                            : as_picture   ? tile.save_picture(path)
+                                           : tile.save_data(path);
+    tile.view().set_held(false);
+    if (!failure.isEmpty())
+        show_failure(&workspace_, failure);
+    else if (!path.isEmpty())
+        emit reported(tr("Saved %1.").arg(path));
+}
+
 void ViewController::adopt(Page *graph)
 {
     while (graph != graph_ && !panel_.tiles().isEmpty())
@@ -147,23 +230,10 @@ void ViewController::prepare_for_run()
     if (!plan)
         return;
     plan_ = std::make_unique<graphs::Plan>(*plan);
-    std::vector<ViewSpec> fresh = planned_views(*plan, graph->run_options.parameters);
-    for (ViewTile *tile : QList(panel_.tiles())) {
-        const auto queue = std::ranges::find(plan->queues, graphs::PortRef::parse(tile->spec().queue),
-                                             &graphs::PlanQueue::to);
-        const auto view = std::ranges::find(fresh, tile->spec().queue, &ViewSpec::queue);
-        if (tile->spec().is_probe && queue != plan->queues.end()) {
-            ViewSpec spec = probe_view(*plan, *queue, tile->spec().kind);
-            spec.settings = tile->spec().settings;
-            tile->set_spec(std::move(spec));
-        } else if (!tile->spec().is_probe && view != fresh.end()) {
-            if (std::exchange(planned_[tile], *view) != *view)
-                tile->set_spec(*view);
-            fresh.erase(view);
-        } else {
-            remove(*tile);
-        }
-    }
+    values_ = graph->run_options.parameters;
+    std::vector<ViewSpec> fresh = planned_views(*plan, values_);
+    for (ViewTile *tile : QList(panel_.tiles()))
+        renew(*tile, fresh);
     for (const ViewSpec &spec : fresh)
         planned_[&add(spec)] = spec;
     for (ViewTile *tile : panel_.tiles())
@@ -173,12 +243,41 @@ void ViewController::prepare_for_run()
         emit attention_wanted();
 }
 
+// Takes the tile's own view out of `planned`. The queues that the user has added stay while the graph has
+// them.
+void ViewController::renew(ViewTile &tile, std::vector<ViewSpec> &planned)
+{
+    const ViewSpec old = tile.spec();
+    std::optional<ViewSpec> spec;
+    if (old.is_probe) {
+        spec = probe_in(*plan_, old);
+    } else if (const auto view = std::ranges::find(planned, old.queue, &ViewSpec::queue);
+               view != planned.end()) {
+        spec = std::exchange(planned_[&tile], *view) == *view ? old : *view;
+        planned.erase(view);
+    }
+    if (!spec)
+        return remove(tile);
+    std::erase_if(spec->others, [](const ViewSpec &other) { return other.is_probe; });
+    for (const ViewSpec &other : old.others)
+        if (const std::optional<ViewSpec> kept = other.is_probe ? probe_in(*plan_, other) : std::nullopt)
+            spec->others.push_back(*kept);
+    tile.view().set_spec(std::move(*spec));
+}
+
 ViewTile &ViewController::add(ViewSpec spec)
 {
     ViewTile &tile = panel_.add(std::move(spec));
     describe(tile);
     tile.set_idle_text(plan_ ? tr("Waiting for items…") : tr("Press F5 to see the items."));
-    connect(&tile, &ViewTile::wanted_changed, this, [this, &tile] { watch(tile); });
+    if (live_)
+        tile.view().set_live(*live_);
+    connect(&tile.view(), &View::wanted_changed, this, [this, &tile] {
+        describe(tile);
+        watch(tile);
+    });
+    connect(&tile, &ViewTile::data_requested, this, [this, &tile] { save(tile, false); });
+    connect(&tile, &ViewTile::picture_requested, this, [this, &tile] { save(tile, true); });
     connect(&tile, &ViewTile::close_requested, this, [this, &tile] { remove(tile); });
     watch(tile);
     return tile;
@@ -191,16 +290,21 @@ void ViewController::describe(ViewTile &tile) const
     if (!page)
         return;
     const auto &checked = page->document().checked().flat_streams;
-    const auto found = checked.find(tile.spec().queue);
-    const QueueFigures *figures =
-        runs_.graph() == page ? runs_.live().queue_into(tile.spec().queue) : nullptr;
-    tile.set_stream(figures ? figures->stream : found != checked.end() ? found->second : streams::Stream());
+    const auto stream_of = [&](const ViewSpec &spec) {
+        const auto found = checked.find(spec.queue);
+        const QueueFigures *figures = runs_.graph() == page ? runs_.live().queue_into(spec.queue) : nullptr;
+        return figures ? figures->stream : found != checked.end() ? found->second : streams::Stream();
+    };
+    std::vector<streams::Stream> streams{stream_of(tile.spec())};
+    std::ranges::transform(tile.spec().others, std::back_inserter(streams), stream_of);
+    tile.view().set_streams(std::move(streams));
 }
 
 void ViewController::remove(ViewTile &tile)
 {
     unwatch(tile);
     tile.disconnect(this);
+    tile.view().disconnect(this);
     planned_.erase(&tile);
     panel_.remove(tile);
 }
@@ -211,22 +315,68 @@ void ViewController::say_why_idle(const QString &text)
         tile->set_idle_text(text);
 }
 
-// Always under a new number, so that a catch of the old shape that is still on its way is ignored.
+// A run that was attached to may have been started with other values, or changed since.
+void ViewController::greet(const launch::Hello &hello)
+{
+    is_connected_ = true;
+    if (!plan_)
+        return;
+    live_.emplace();
+    launch::Changed present;
+    for (const launch::LiveParam &param : hello.params) {
+        if (is_for_clicks(param, *plan_))
+            live_->push_back({qt(param.name), live_value(param.value.value_or(""))});
+        if (param.value && graphs::find_name(plan_->params, param.name))
+            present.values.push_back({param.name, *param.value});
+    }
+    follow_change(present);
+    for (ViewTile *tile : panel_.tiles())
+        watch(*tile);
+}
+
+// Only the settings that the change has moved are passed on, so that the user's own stay.
+void ViewController::follow_change(const launch::Changed &change)
+{
+    if (!plan_ || !live_)
+        return;
+    for (const auto &[name, value] : change.values) {
+        values_[qt(name)] = qt(value);
+        if (const auto live = std::ranges::find(*live_, qt(name), &LiveNumber::name); live != live_->end())
+            live->value = live_value(value);
+    }
+    const std::vector<ViewSpec> views = planned_views(*plan_, values_);
+    for (ViewTile *tile : panel_.tiles()) {
+        tile->view().set_live(*live_);
+        const auto view = std::ranges::find(views, tile->spec().queue, &ViewSpec::queue);
+        if (tile->spec().is_probe || view == views.end())
+            continue;
+        const ViewSettings before = std::exchange(planned_[tile], *view).settings;
+        ViewSettings settings = tile->spec().settings;
+        for (const NumberSetting &setting : number_settings(view->kind))
+            if (view->settings.*setting.member != before.*setting.member)
+                settings.*setting.member = view->settings.*setting.member;
+        tile->view().tune(settings);
+    }
+}
+
+// A new request gets a new number, so that a catch of the old shape that is still on its way is ignored.
 void ViewController::watch(ViewTile &tile)
 {
+    const std::optional<Request> wanted = tile.view().wanted();
+    const auto is_the_same = [&](const auto &probe) { return probe.second == std::pair(&tile, *wanted); };
+    if (wanted && std::ranges::any_of(probes_, is_the_same))
+        return;
     unwatch(tile);
-    const std::optional<Catch> wanted = tile.wanted();
     if (!wanted || !is_connected_)
         return;
-    using std::to_string;
-    probes_[next_probe_] = &tile;
-    runs_.session().send("probe " + to_string(next_probe_++) + ' ' + tile.spec().queue + ' ' +
-                         to_string(wanted->count) + ' ' + to_string(wanted->align));
+    probes_[next_probe_] = {&tile, *wanted};
+    runs_.session().send(wanted->command(next_probe_++));
 }
 
 void ViewController::unwatch(const ViewTile &tile)
 {
-    const auto probe = std::ranges::find_if(probes_, [&](const auto &each) { return each.second == &tile; });
+    const auto probe =
+        std::ranges::find_if(probes_, [&](const auto &each) { return each.second.first == &tile; });
     if (probe == probes_.end())
         return;
     runs_.session().send("unprobe " + std::to_string(probe->first));
@@ -239,14 +389,18 @@ void ViewController::receive(const launch::Message &message)
         std::holds_alternative<launch::End>(message))
         for (ViewTile *tile : panel_.tiles())
             describe(*tile);
+    if (const auto *change = std::get_if<launch::Changed>(&message))
+        follow_change(*change);
     const auto *caught = std::get_if<launch::Probe>(&message);
     if (!caught || !probes_.contains(caught->id))
         return;
-    ViewTile *tile = probes_[caught->id];
-    tile->feed(caught->first, caught->bytes);
-    if (const std::size_t rest = caught->bytes.size() / bytes_per_millisecond; rest >= shortest_rest_ms) {
+    ViewTile *tile = probes_[caught->id].first;
+    tile->view().feed(caught->first, caught->bytes, caught->part, caught->edge);
+    // A trigger never rests, since it would then be blind.
+    const std::size_t rest = caught->bytes.size() * (1 + tile->spec().others.size()) / bytes_per_millisecond;
+    if (rest >= shortest_rest_ms && caught->part == 0 && !caught->edge) {
         unwatch(*tile);
-        QTimer::singleShot(static_cast<int>(rest), tile, &ViewTile::wanted_changed);
+        QTimer::singleShot(static_cast<int>(rest), &tile->view(), &View::wanted_changed);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "app/services/launch/protocol.h"
 #include "app/studio/document/change.h"
-#include "app/studio/viewers/view_spec.h"
+#include "app/studio/viewers/view.h"
 
 #include <QObject>
 #include <QPointer>
@@ -44,13 +44,19 @@ private:
     void refresh_actions();
     std::optional<ViewSpec> probe_of_selection(ViewKind kind, QString &obstacle) const;
     void probe_selection(ViewKind kind);
+    void add_selection_to_scope();
+    void save(ViewTile &tile, bool as_picture);
 
     void adopt(Page *graph);
     void prepare_for_run();
+    void renew(ViewTile &tile, std::vector<ViewSpec> &planned);
     ViewTile &add(ViewSpec spec);
     void describe(ViewTile &tile) const;
     void remove(ViewTile &tile);
     void say_why_idle(const QString &text);
+
+    void greet(const launch::Hello &hello);
+    void follow_change(const launch::Changed &change);
 
     void watch(ViewTile &tile);
     void unwatch(const ViewTile &tile);
@@ -61,10 +67,13 @@ private:
     FileCommands &files_;
     RunController &runs_;
     QList<QAction *> actions_;
+    QAction *add_to_scope_;
     QPointer<Page> graph_;                         // whose views the panel holds
     std::unique_ptr<const graphs::Plan> plan_;     // of the run under way, since the graph may be edited
     std::map<const ViewTile *, ViewSpec> planned_; // as the graph had them, before the user's changes
-    std::map<std::uint64_t, ViewTile *> probes_;
+    QMap<QString, QString> values_;                // These parameters differ from the plan's.
+    std::optional<std::vector<LiveNumber>> live_;
+    std::map<std::uint64_t, std::pair<ViewTile *, Request>> probes_;
     std::uint64_t next_probe_ = 1;
     bool is_connected_ = false;
 };

@@ -1,1 +1,1 @@
-danbi_add_widgets(danbi_profiler danbi_advice danbi_compare danbi_panels)
+danbi_add_widgets(danbi_profiler danbi_advice danbi_compare danbi_viewers)

@@ -17,7 +17,7 @@ constexpr std::size_t most_channels = 256;
 std::complex<double> Channel::value(const char *item, std::size_t element) const
 {
     const auto widen = [](auto number) { return static_cast<double>(number); };
-    const char *bytes = item + offset + element * type->size;
+    const char *bytes = item + offset + element * step;
     return {graphs::with_number(*type, bytes, widen),
             is_complex() ? graphs::with_number(*type, bytes + type->size / 2, widen) : 0};
 }
@@ -28,13 +28,22 @@ QString Channel::text(const char *item, std::size_t element) const
         std::array<char, 32> digits{};
         return qt({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
     };
-    const char *bytes = item + offset + element * type->size;
+    const char *bytes = item + offset + element * step;
     QString text = graphs::with_number(*type, bytes, spell);
     if (is_complex()) {
         const QString imaginary = graphs::with_number(*type, bytes + type->size / 2, spell);
         text += (imaginary.startsWith('-') ? "" : "+") + imaginary + 'i';
     }
     return text;
+}
+
+std::vector<Channel> Channel::real_parts() const
+{
+    if (!is_complex())
+        return {*this};
+    const graphs::NumberType *part = graphs::find_number_type(type->size == 8 ? "f32" : "f64");
+    return {{(name + " re").trimmed(), part, offset, count, step},
+            {(name + " im").trimmed(), part, offset + part->size, count, step}};
 }
 
 std::vector<Channel> ItemShape::channels_of(const QString &field) const
@@ -45,17 +54,6 @@ std::vector<Channel> ItemShape::channels_of(const QString &field) const
                !each.name.startsWith(field + '[');
     });
     return chosen;
-}
-
-std::vector<std::complex<double>> ItemShape::samples(const Channel &channel, std::string_view items) const
-{
-    std::vector<std::complex<double>> values;
-    values.reserve(items.size() / size * channel.count);
-    for (; items.size() >= size; items.remove_prefix(size))
-        for (std::size_t i = 0; i < channel.count; ++i)
-            // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): raw items, not text
-            values.push_back(channel.value(items.data(), i));
-    return values;
 }
 
 ItemShape shape_of(const std::string &type, graphs::Records records)

@@ -15,11 +15,13 @@ struct Channel {
     const graphs::NumberType *type = nullptr;
     std::size_t offset = 0;
     std::size_t count = 1;
+    std::size_t step = type ? type->size : 0; // The elements are this many bytes apart.
 
     bool is_complex() const { return type->kind == graphs::NumberType::Kind::complex; }
     bool is_integer() const { return !is_complex() && type->kind != graphs::NumberType::Kind::real; }
     std::complex<double> value(const char *item, std::size_t element = 0) const;
     QString text(const char *item, std::size_t element = 0) const; // exact, also for 64-bit integers
+    std::vector<Channel> real_parts() const; // This gives itself, or the two parts of a complex one.
 
     bool operator==(const Channel &) const = default;
 };
@@ -31,8 +33,6 @@ struct ItemShape {
 
     // The channels that are `field` or lie inside it. All of them for an empty name.
     std::vector<Channel> channels_of(const QString &field) const;
-    // Every value of a channel in these items.
-    std::vector<std::complex<double>> samples(const Channel &channel, std::string_view items) const;
 
     bool operator==(const ItemShape &) const = default;
 };

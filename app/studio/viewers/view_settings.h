@@ -9,8 +9,8 @@ namespace danbi::studio {
 
 class Form;
 
-// Describes `spec`, and calls `change` with each edited copy.
-void describe_view_settings(Form &form, const ViewSpec &spec, const streams::Stream &stream,
+// Describes `spec`, and calls `change` with each edited copy. `followed` has what the stream gives.
+void describe_view_settings(Form &form, const ViewSpec &spec, const ViewSettings &followed,
                             const std::function<void(ViewSpec)> &change);
 
 } // namespace danbi::studio

@@ -1,13 +1,18 @@
-// Lays out a view, and makes its instrument anew whenever its settings change.
 #include "app/studio/viewers/view_tile.h"
 
+#include "app/studio/canvas/picture.h"
+#include "app/studio/canvas/theme.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/viewers/plot/plot.h"
 #include "app/studio/viewers/view_settings.h"
+#include "graphs/file/disk.h"
 
 #include <QCloseEvent>
 #include <QLabel>
+#include <QMenu>
+#include <QPainter>
 #include <QScrollArea>
 #include <QStackedLayout>
 #include <QToolButton>
@@ -18,18 +23,33 @@ namespace {
 constexpr int settings_width = 250;
 constexpr QSize least_display(240, 90);
 
+QString heading_of(const ViewSpec &spec)
+{
+    if (spec.others.empty() || most_queues(spec.kind) == 1)
+        return spec.title;
+    QStringList names{spec.short_title()};
+    for (const ViewSpec &other : spec.others)
+        names << other.short_title();
+    return spec.settings.plot.isEmpty() ? names.mid(0, most_queues(spec.kind)).join(", ")
+                                        : spec.settings.plot;
+}
+
 } // namespace
 
 ViewTile::ViewTile(ViewSpec spec)
-    : spec_(std::move(spec)),
+    : view_(std::move(spec)),
       title_(title_label({}, 13)),
       notice_(paragraph({})),
       summary_(elided_label({})),
-      freeze_(icon_button("freeze", tr("Freeze"),
+      single_(icon_button("single-shot", tr("Single shot"), [this] { toggle_single_shot(); })),
+      freeze_(icon_button("freeze", tr("Freeze"), [this] { view_.set_frozen(freeze_->isChecked()); })),
+      adjust_(icon_button("settings", tr("View settings"),
                           [this] {
-                              show_state();
-                              emit wanted_changed();
+                              settings_->setVisible(adjust_->isChecked());
+                              show_spec();
                           })),
+      more_(icon_button("ellipsis", tr("View menu"),
+                        [this] { open_menu(more_->mapToGlobal(more_->rect().bottomLeft())); })),
       displays_(new QStackedLayout),
       form_(new Form)
 {
@@ -37,15 +57,14 @@ ViewTile::ViewTile(ViewSpec spec)
     settings->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     settings->setFixedWidth(settings_width);
     settings->hide();
-    QToolButton *adjust = icon_button("settings", tr("View settings"),
-                                      [settings] { settings->setVisible(settings->isHidden()); });
-    adjust->setCheckable(true);
-    freeze_->setCheckable(true);
+    settings_ = settings;
+    for (QToolButton *button : {single_, freeze_, adjust_})
+        button->setCheckable(true);
 
     QToolButton *move =
         icon_button("window", tr("Move to or from its own window"), [this] { emit move_requested(); });
-    QBoxLayout *header = hbox(nullptr, {{title_, 1}, freeze_, adjust, move}, {}, 2);
-    if (spec_.is_probe)
+    QBoxLayout *header = hbox(nullptr, {{title_, 1}, single_, freeze_, adjust_, move, more_}, {}, 2);
+    if (view_.spec().is_probe)
         header->addWidget(icon_button("close", tr("Remove the probe"), [this] { emit close_requested(); }));
 
     notice_->setAlignment(Qt::AlignCenter);
@@ -66,62 +85,10 @@ ViewTile::ViewTile(ViewSpec spec)
     layout->setRowStretch(1, 1);
     layout->setColumnStretch(0, 1);
     setFocusProxy(freeze_);
-    rebuild();
-}
 
-ViewTile::~ViewTile() = default;
-
-void ViewTile::set_spec(ViewSpec spec)
-{
-    if (spec == spec_)
-        return;
-    if (spec.shape != spec_.shape)
-        last_items_.clear();
-    spec_ = std::move(spec);
-    rebuild();
-    emit wanted_changed();
-}
-
-void ViewTile::set_stream(const streams::Stream &stream)
-{
-    if (std::exchange(stream_, stream) == stream)
-        return;
-    rebuild();
-    // A new probe would lose what the present one has caught, which may be all of a short stream.
-    is_probe_outdated_ = last_items_.empty();
-    if (!is_probe_outdated_)
-        emit wanted_changed();
-}
-
-std::optional<Catch> ViewTile::wanted() const
-{
-    if (!instrument_ || freeze_->isChecked())
-        return std::nullopt;
-    if (spec_.kind == ViewKind::text || std::ranges::none_of(stream_.facts, &streams::Fact::is_late))
-        return instrument_->wanted();
-    // Until a header tells the shape of the stream, the catch must do for any.
-    const std::size_t most = std::max<std::size_t>(Catch::most_bytes / spec_.shape.size, 1);
-    return Catch{spec_.kind == ViewKind::image ? most : std::min(most, 8 * instrument_->wanted().count)};
-}
-
-void ViewTile::feed(std::uint64_t first, std::string_view bytes)
-{
-    if (!wanted() || bytes.size() < spec_.shape.size)
-        return;
-    last_first_ = first;
-    last_items_ = bytes.substr(0, bytes.size() - bytes.size() % spec_.shape.size);
-    instrument_->feed(first, last_items_);
-    is_fed_ = true;
-    show_state();
-    if (std::exchange(is_probe_outdated_, false))
-        emit wanted_changed();
-}
-
-void ViewTile::clear()
-{
-    last_items_.clear();
-    freeze_->setChecked(false);
-    rebuild();
+    connect(&view_, &View::changed, this, &ViewTile::show_spec);
+    connect(&view_, &View::fed, this, &ViewTile::show_state);
+    show_spec();
 }
 
 void ViewTile::set_idle_text(const QString &text)
@@ -136,50 +103,133 @@ void ViewTile::closeEvent(QCloseEvent *event)
     emit move_requested();
 }
 
-QString ViewTile::fault() const
+void ViewTile::contextMenuEvent(QContextMenuEvent *event)
 {
-    if (!fits(spec_.kind, spec_.shape))
-        return tr("Items of %1 cannot be shown in this way. Choose another in the settings.")
-            .arg(qt(spec_.shape.type));
-    if (spec_.kind != ViewKind::image && spec_.shape.channels_of(spec_.settings.field).empty())
-        return tr("%1 has no field '%2'. Choose one in the settings.")
-            .arg(qt(spec_.shape.type), spec_.settings.field);
-    return {};
+    open_menu(event->globalPos());
 }
 
-void ViewTile::rebuild()
+// The row or the menu that asks for a change is itself replaced by it.
+void ViewTile::change_later(const ViewSpec &spec)
 {
-    instrument_ = fault().isEmpty() ? make_instrument(following(spec_, stream_)) : nullptr;
-    is_fed_ = false;
-    if (instrument_) {
-        instrument_->display().setAccessibleName(tr("%1 of %2").arg(title_of(spec_.kind), spec_.title));
-        displays_->addWidget(&instrument_->display());
-        const std::size_t align = instrument_->wanted().align;
-        is_fed_ = !last_items_.empty() && (align == 0 || last_first_ % align == 0);
-        if (is_fed_)
-            instrument_->feed(last_first_, last_items_);
-    }
-    title_->setText(spec_.title);
-    title_->setToolTip(plain_tooltip(spec_.title + " · " + qt(spec_.shape.type)));
-    summary_->setAccessibleName(tr("Summary of %1").arg(spec_.title));
-    setAccessibleName(spec_.title);
-    setWindowTitle(spec_.title);
-    // Later, since the row that asks for a change is described anew by it.
-    const auto change = [this](const ViewSpec &edited) {
-        QMetaObject::invokeMethod(this, [this, edited] { set_spec(edited); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, [this, spec] { view_.set_spec(spec); }, Qt::QueuedConnection);
+}
+
+void ViewTile::toggle_single_shot()
+{
+    if (!view_.is_armed())
+        return view_.arm();
+    ViewSpec running = spec();
+    running.settings.trigger = true;
+    running.settings.mode = "auto";
+    view_.set_spec(running);
+}
+
+void ViewTile::open_menu(QPoint place)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Save &Data…"), this, &ViewTile::data_requested)->setEnabled(view_.display());
+    menu->addAction(tr("Save &Picture…"), this, &ViewTile::picture_requested)->setEnabled(view_.display());
+    menu->addSeparator();
+    if (shows_frequencies(spec().kind))
+        add_click_menu(*menu);
+    for (const ViewSpec &other : spec().others)
+        menu->addAction(
+            tr("Remove %1").arg(without_mnemonic(other.short_title())), this, [this, queue = other.queue] {
+                ViewSpec edited = spec();
+                std::erase_if(edited.others, [&](const ViewSpec &each) { return each.queue == queue; });
+                change_later(edited);
+            });
+    menu->popup(place);
+}
+
+void ViewTile::add_click_menu(QMenu &menu)
+{
+    QMenu *choices = menu.addMenu(tr("A &Click Sets"));
+    const auto offer = [&](const QString &text, const QString &name) {
+        QAction *action = choices->addAction(text, this, [this, name] {
+            ViewSpec edited = spec();
+            edited.settings.click_sets = name;
+            change_later(edited);
+        });
+        action->setCheckable(true);
+        action->setChecked(name == spec().settings.click_sets);
     };
-    form_->present([&] { describe_view_settings(*form_, spec_, stream_, change); });
+    offer(tr("Nothing"), {});
+    for (const LiveNumber &number : view_.live())
+        offer(without_mnemonic(number.name), number.name);
+    if (view_.live().empty())
+        choices->addAction(tr("A run lists its live parameters here"))->setEnabled(false);
+    choices->addSeparator();
+    QAction *relative =
+        choices->addAction(tr("As an &Offset from the Centre"), this, [this](bool is_relative) {
+            ViewSpec edited = spec();
+            edited.settings.click_relative = is_relative;
+            change_later(edited);
+        });
+    relative->setCheckable(true);
+    relative->setChecked(spec().settings.click_relative);
+}
+
+void ViewTile::show_spec()
+{
+    title_->setText(heading_of(spec()));
+    title_->setToolTip(plain_tooltip(spec().title + " · " + qt(spec().shape.type)));
+    summary_->setAccessibleName(tr("Summary of %1").arg(spec().title));
+    setAccessibleName(spec().title);
+    setWindowTitle(heading_of(spec()));
+    single_->setVisible(spec().kind == ViewKind::scope);
+    if (!settings_->isHidden())
+        form_->present([this] {
+            describe_view_settings(*form_, spec(), view_.followed(),
+                                   [this](const ViewSpec &edited) { change_later(edited); });
+        });
     show_state();
 }
 
 void ViewTile::show_state()
 {
-    notice_->setText(instrument_ ? idle_text_ : fault());
-    displays_->setCurrentWidget(is_fed_ ? &instrument_->display() : notice_);
-    const QString summary =
-        is_fed_ ? instrument_->summary() : title_of(spec_.kind) + " · " + qt(spec_.shape.type);
-    summary_->setText(freeze_->isChecked() ? tr("Frozen · %1").arg(summary) : summary);
+    const QString fault = view_.fault(), summary = view_.summary();
+    notice_->setText(fault.isEmpty() ? idle_text_ : fault);
+    QWidget *display = view_.display() ? view_.display() : notice_;
+    if (displays_->indexOf(display) < 0)
+        displays_->addWidget(display);
+    displays_->setCurrentWidget(display);
+    single_->setChecked(view_.is_armed());
+    freeze_->setChecked(view_.is_frozen());
+    summary_->setText(view_.is_frozen() ? tr("Frozen · %1").arg(summary) : summary);
     summary_->setToolTip(plain_tooltip(summary));
+}
+
+QString ViewTile::save_picture(const QString &path) const
+{
+    constexpr double caption = 26, margin = 10;
+    QWidget &display = *displays_->currentWidget();
+    const QSizeF size(display.width(), display.height() + 2 * caption);
+    const auto paint = [&](QPainter &painter) {
+        const Theme &theme = Theme::current();
+        painter.fillRect(QRectF({}, size), theme.field);
+        const auto write = [&](double top, const QFont &font, const QColor &colour, const QString &text) {
+            const QRectF row(margin, top, size.width() - 2 * margin, caption);
+            painter.setFont(font);
+            painter.setPen(colour);
+            painter.drawText(row, Qt::AlignVCenter | Qt::TextSingleLine,
+                             QFontMetricsF(font).elidedText(text, Qt::ElideRight, row.width()));
+        };
+        write(0, theme.title_font, theme.text, heading_of(spec()));
+        write(size.height() - caption, theme.label_font, theme.muted_text, view_.summary());
+        painter.translate(0, caption);
+        if (auto *plot = qobject_cast<Plot *>(&display))
+            plot->draw(painter);
+        else
+            display.render(&painter);
+    };
+    return qt(save_drawing(std_path(path), {size, heading_of(spec()), view_.summary(), paint}).value_or(""));
+}
+
+QString ViewTile::save_data(const QString &path) const
+{
+    return qt(graphs::save_file(std_path(path), view_.csv()).value_or(""));
 }
 
 } // namespace danbi::studio

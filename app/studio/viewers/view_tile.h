@@ -1,13 +1,12 @@
-// One view: its title and buttons, its instrument, and a line on what it shows.
+// The frame of one view: its title, buttons and menu, its settings, and a line on what it shows.
 #pragma once
 
-#include "app/studio/viewers/instruments/instrument.h"
+#include "app/studio/viewers/view.h"
 
 #include <QWidget>
 
-#include <optional>
-
 class QLabel;
+class QMenu;
 class QStackedLayout;
 class QToolButton;
 
@@ -20,47 +19,49 @@ class ViewTile : public QWidget {
 
 public:
     explicit ViewTile(ViewSpec spec);
-    ~ViewTile() override;
 
-    const ViewSpec &spec() const { return spec_; }
-    // Shows the last catch in the new way, so that a finished run can be looked at again.
-    void set_spec(ViewSpec spec);
-    void set_stream(const streams::Stream &stream);
+    View &view() { return view_; }
+    const View &view() const { return view_; }
+    const ViewSpec &spec() const { return view_.spec(); }
 
-    // Nothing while it is frozen, or cannot show this type.
-    std::optional<Catch> wanted() const;
-    void feed(std::uint64_t first, std::string_view bytes);
-    void clear();
     // What stands in place of the instrument until it has been fed.
     void set_idle_text(const QString &text);
 
+    // Saves the display with its title and summary, as SVG, PNG or PDF. Returns what went wrong, if anything
+    // did.
+    QString save_picture(const QString &path) const;
+    QString save_data(const QString &path) const;
+
 signals:
-    void wanted_changed();
     void close_requested();
     void move_requested(); // into a window of its own, or back
+    void data_requested();
+    void picture_requested();
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
 
 private:
-    QString fault() const;
-    void rebuild();
+    void change_later(const ViewSpec &spec);
+    void toggle_single_shot();
+    void open_menu(QPoint place);
+    void add_click_menu(QMenu &menu);
+    void show_spec();
     void show_state();
 
-    ViewSpec spec_;
-    streams::Stream stream_;
-    bool is_probe_outdated_ = false;
-    std::unique_ptr<Instrument> instrument_;
-    std::uint64_t last_first_ = 0;
-    std::string last_items_;
-    bool is_fed_ = false;
+    View view_;
     QString idle_text_;
     QLabel *title_;
     QLabel *notice_;
     QLabel *summary_;
+    QToolButton *single_;
     QToolButton *freeze_;
+    QToolButton *adjust_;
+    QToolButton *more_;
     QStackedLayout *displays_;
     Form *form_;
+    QWidget *settings_;
 };
 
 } // namespace danbi::studio

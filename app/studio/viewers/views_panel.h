@@ -1,11 +1,12 @@
-// The views of a run, side by side. Any of them can move into a window of its own.
+// The views of a run, side by side, or in a grid where there is room. Any of them can move into a window of
+// its own.
 #pragma once
 
 #include "app/studio/viewers/view_spec.h"
 
 #include <QWidget>
 
-class QBoxLayout;
+class QGridLayout;
 class QLabel;
 class QScrollArea;
 
@@ -28,14 +29,18 @@ signals:
     // A click in a view asks for this value of a live parameter.
     void parameter_picked(const QString &name, double value);
 
+protected:
+    void resizeEvent(QResizeEvent *) override;
+
 private:
     void move(ViewTile &tile);
-    void show_hint_if_empty();
+    void arrange();
 
     QList<ViewTile *> tiles_;
     QScrollArea *scroll_;
-    QBoxLayout *row_;
+    QGridLayout *grid_;
     QLabel *hint_;
+    int rows_ = 1;
 };
 
 } // namespace danbi::studio

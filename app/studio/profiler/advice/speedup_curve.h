@@ -1,11 +1,11 @@
 // The predicted speedup against the number of workers, both on logarithmic axes.
 #pragma once
 
-#include <QWidget>
+#include "app/studio/viewers/plot/plot.h"
 
 namespace danbi::studio {
 
-class SpeedupCurve : public QWidget {
+class SpeedupCurve : public Plot {
     Q_OBJECT
 
 public:
@@ -19,22 +19,10 @@ public:
 
     SpeedupCurve();
 
-    void set_lines(Lines lines);
+    void set_lines(const Lines &lines);
 
 signals:
     void workers_chosen(int workers);
-
-protected:
-    void paintEvent(QPaintEvent *event) override;
-    void mousePressEvent(QMouseEvent *event) override;
-
-private:
-    QRectF plot_area() const;
-    double doublings_up() const;
-    QPointF position_of(QPointF point) const;
-    void paint_axes(QPainter &painter) const;
-
-    Lines lines_;
 };
 
 } // namespace danbi::studio

@@ -7,6 +7,7 @@
 #include "app/studio/profiler/pages/chart_page.h"
 #include "app/studio/profiler/pages/pages.h"
 #include "app/studio/profiler/timeline/time_axis.h"
+#include "app/studio/viewers/plot/drawing.h"
 
 #include <QPainter>
 
@@ -74,18 +75,12 @@ private:
     {
         const Theme &theme = Theme::current();
         painter.fillRect(area, theme.field);
-        QPolygonF line;
-        for (const Step &step : steps_of(row))
-            for (const double across : {step.from, step.to})
-                line << QPointF(area.left() + across * area.width(),
-                                area.bottom() - step.fill * area.height());
-        if (line.isEmpty())
-            return;
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(with_alpha(theme.output_full, 0.3));
-        painter.drawPolygon(QPolygonF(line) << area.bottomRight() << area.bottomLeft());
-        painter.setPen(theme.output_full);
-        painter.drawPolyline(line);
+        Trace fills;
+        for (const Step &step : steps_of(row)) {
+            fills.xs.insert(fills.xs.end(), {step.from, step.to});
+            fills.values.insert(fills.values.end(), 2, step.fill);
+        }
+        draw_trace(painter, {area}, fills, TraceStyle::area, QPen(theme.output_full), 0.3);
     }
 
     QString describe(std::size_t row, double across) const override

@@ -1,11 +1,14 @@
 // A histogram of the time per firing for each kernel, on a logarithmic axis.
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/canvas/scene/brush.h"
+#include "app/studio/canvas/theme.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/chart_page.h"
 #include "app/studio/profiler/pages/pages.h"
+#include "app/studio/viewers/plot/drawing.h"
+
+#include <QPainter>
 
 #include <cmath>
 #include <numeric>
@@ -75,43 +78,30 @@ private:
         return {};
     }
 
-    double x_of(double bin, const QRectF &area) const
+    // Both the axis and the bars are placed by the decimal logarithm of nanoseconds.
+    PlotArea area_in(const QRectF &rect, double tallest = 1) const
     {
-        return area.left() + area.width() * (bin - double(first_bin_)) / double(end_bin_ - first_bin_);
+        return {rect, {double(first_bin_) * std::log10(2), double(end_bin_) * std::log10(2)}, {0, tallest}};
     }
 
     void paint_axis(QPainter &painter, const QRectF &area) const override
     {
-        const Theme &theme = Theme::current();
-        painter.setFont(theme.label_font);
-        painter.setPen(theme.muted_text);
-        double free_from = area.left();
-        for (int power = 0; std::pow(10, power) < std::ldexp(1, int(end_bin_)); ++power) {
-            const double x = std::floor(x_of(power * std::log2(10), area));
-            const QString label = format_duration(std::pow(10, power - 9)).remove(".0");
-            const double right = x + 4 + text_width(label, theme.label_font);
-            if (x < free_from || right > area.right())
-                continue;
-            painter.fillRect(QRectF(x, area.top(), 1, area.height()), theme.card_border);
-            painter.drawText(QPointF(x + 4, area.top() + 14), label);
-            free_from = right + 8;
-        }
+        const auto spell = [](double power, double) {
+            return format_duration(std::pow(10, power - 9)).remove(".0");
+        };
+        if (first_bin_ < end_bin_)
+            draw_ruler(painter, area_in(area), {.is_whole = true, .spell = spell});
     }
 
     void paint_chart(QPainter &painter, const QRectF &area, std::size_t row) const override
     {
         const Theme &theme = Theme::current();
-        const Histogram &histogram = histograms_[row];
-        const auto tallest = double(std::ranges::max(histogram));
+        const Trace counts{.step = std::log10(2),
+                           .values = {histograms_[row].begin(), histograms_[row].end()}};
         painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme.border);
-        for (std::size_t bin = first_bin_; bin < end_bin_; ++bin) {
-            if (histogram[bin] == 0)
-                continue;
-            const double height = std::max(2.0, area.height() * double(histogram[bin]) / tallest);
-            painter.fillRect(QRectF(QPointF(x_of(double(bin), area), area.bottom() - height),
-                                    QPointF(x_of(double(bin + 1), area) - 1, area.bottom())),
-                             kernel_colour(theme, row));
-        }
+        if (const double tallest = std::ranges::max(counts.values); tallest > 0)
+            draw_trace(painter, area_in(area, tallest), counts, TraceStyle::bars,
+                       QPen(kernel_colour(theme, row)), 1);
     }
 
     QString describe(std::size_t row, double across) const override

@@ -29,6 +29,7 @@ public:
     {
         const bool is_packed = spec.shape.type == "u32" && (channels_ == 0 || channels_ == 4);
         number_.type = is_packed ? graphs::find_number_type("u8") : spec.shape.channels[0].type;
+        number_.step = number_.type->size;
         per_item_ = item_size_ / number_.type->size;
         if (channels_ == 0)
             channels_ = per_item_ == 3 || per_item_ == 4 ? per_item_ : 1;
@@ -71,6 +72,18 @@ public:
                            .arg(height_)
                            .arg(exact_text(levels_.low), exact_text(levels_.high));
         return pixels_ == width_ * height_ ? text : text + tr(" · only %L1 pixels").arg(pixels_);
+    }
+
+    // A line of the file is a row of the picture.
+    void write(Csv &csv) const override
+    {
+        const std::vector<Channel> parts = number_.real_parts();
+        for (std::size_t i = 0; i < pixels_ * channels_; ++i) {
+            for (const Channel &part : parts)
+                csv.number(part.text(bytes_.data(), i));
+            if ((i + 1) % (width_ * channels_) == 0 || i + 1 == pixels_ * channels_)
+                csv.end_row();
+        }
     }
 
 protected:

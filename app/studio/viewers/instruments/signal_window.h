@@ -1,62 +1,52 @@
-// What the plotting instruments share: the channels that they draw, and the latest items that came in a row.
+// The latest frames of one queue that came in a row, and the signals in them. A frame has an item for each
+// channel of the stream.
 #pragma once
 
 #include "app/studio/viewers/instruments/instrument.h"
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/viewers/plot/chart.h"
 
 namespace danbi::studio {
 
 class SignalWindow {
 public:
-    // Keeps enough items for `samples` values of the longest channel.
-    SignalWindow(const ViewSpec &spec, std::size_t samples)
-        : shape_(spec.shape), channels_(shape_.channels_of(spec.settings.field))
-    {
-        const bool has_complex = std::ranges::any_of(channels_, &Channel::is_complex);
-        channels_.resize(std::min(channels_.size(), Plot::most_traces / (has_complex ? 2 : 1)));
-        per_item_ = std::ranges::max(channels_, {}, &Channel::count).count;
-        capacity_ = std::max<std::size_t>(
-            1, std::min((samples + per_item_ - 1) / per_item_, Catch::most_bytes / shape_.size));
-    }
+    // Keeps enough frames for `samples` values of the longest signal, and at most `most_signals` real ones.
+    SignalWindow(const ViewSpec &spec, std::size_t samples, std::size_t most_signals);
 
-    void add(std::uint64_t first, std::string_view items)
-    {
-        if (first != end_)
-            items_.clear();
-        items_ += items;
-        end_ = first + items.size() / shape_.size;
-        items_.erase(0, items_.size() - std::min(items_.size(), capacity_ * shape_.size));
-    }
+    Catch wanted() const;
+    // Keeps all of these items, however many they are. They may start and end inside a frame.
+    void add(std::uint64_t first, std::string_view items);
+    void clear();
 
+    // Offsets count from the start of a frame.
     const std::vector<Channel> &channels() const { return channels_; }
-    std::vector<std::complex<double>> samples(const Channel &channel) const
-    {
-        return shape_.samples(channel, items_);
-    }
-    std::size_t samples_per_item() const { return per_item_; }
-    std::size_t capacity() const { return capacity_; }
-    std::size_t size() const { return items_.size() / shape_.size; }
-    std::uint64_t first() const { return end_ - size(); }
+    const std::vector<Channel> &real_parts() const { return real_parts_; }
+    std::size_t left_out() const { return left_out_; } // So many real signals are beyond the most.
+    std::size_t frame_items() const { return frame_items_; }
+    std::size_t item_size() const { return item_size_; }
+    std::size_t samples_per_frame() const { return per_frame_; }
+
+    // These number frames from the start of the stream.
+    std::uint64_t first() const { return std::min((first_item_ + frame_items_ - 1) / frame_items_, end()); }
+    std::uint64_t end() const { return (first_item_ + bytes_.size() / item_size_) / frame_items_; }
+    std::uint64_t first_fresh() const { return std::clamp(last_end_, first(), end()); } // from the last add
+    std::size_t size() const { return end() - first(); }
+
+    // A signal's samples are numbered from the start of the stream too, `count` to a frame.
+    std::complex<double> sample(const Channel &channel, std::uint64_t number) const;
+    QString text(const Channel &channel, std::uint64_t number) const;
+    std::vector<std::complex<double>> samples(const Channel &channel, std::uint64_t from,
+                                              std::uint64_t to) const;
+    // Gives those of these samples that are here, with x in frames. Its exact values last until the next add.
+    Trace trace(const Channel &real_part, std::uint64_t from, std::uint64_t to) const;
 
 private:
-    ItemShape shape_;
-    std::vector<Channel> channels_;
-    std::size_t per_item_ = 1;
-    std::size_t capacity_ = 1;
-    std::string items_;
-    std::uint64_t end_ = 0;
-};
+    const char *frame(std::uint64_t number) const;
 
-// The real signals in complex samples: one, or the two parts of a complex channel.
-inline std::vector<Trace> parts_of(const Channel &channel, const std::vector<std::complex<double>> &samples)
-{
-    std::vector<Trace> parts{{.name = channel.name}};
-    if (channel.is_complex())
-        parts = {{.name = (channel.name + " re").trimmed()}, {.name = (channel.name + " im").trimmed()}};
-    for (const std::complex<double> &sample : samples)
-        for (std::size_t i = 0; i < parts.size(); ++i)
-            parts[i].values.push_back(i == 0 ? sample.real() : sample.imag());
-    return parts;
-}
+    std::size_t item_size_, frame_items_;
+    std::vector<Channel> channels_, real_parts_;
+    std::size_t left_out_ = 0, per_frame_ = 1, capacity_ = 1;
+    std::string bytes_;
+    std::uint64_t first_item_ = 0, last_end_ = 0;
+};
 
 } // namespace danbi::studio

@@ -7,6 +7,8 @@
 #include <QScrollBar>
 #include <QStringDecoder>
 
+#include <deque>
+
 namespace danbi::studio {
 namespace {
 
@@ -47,6 +49,8 @@ public:
         }
         text += is_text() ? printable(decoder_(QByteArrayView(items)), column_, u'·') : lines(first, items);
         end_ = first + items.size() / shape_.size;
+        if (!is_text())
+            keep(first, items);
 
         QScrollBar &bar = *edit_.verticalScrollBar();
         const bool follows = bar.value() == bar.maximum();
@@ -63,7 +67,47 @@ public:
                             : QObject::tr("%L1 items, of which %L2 passed unseen").arg(end_).arg(missed_);
     }
 
+    void write(Csv &csv) const override
+    {
+        if (is_text()) {
+            csv.text(QObject::tr("line")).end_row();
+            for (const QString &line : edit_.toPlainText().split('\n'))
+                csv.text(line).end_row();
+            return;
+        }
+        csv.text(QObject::tr("item"));
+        for_each_number([&](const Channel &part, std::size_t element) {
+            const QString name = part.name.isEmpty() ? QObject::tr("value") : part.name;
+            csv.text(part.count > 1 ? name + '[' + QString::number(element) + ']' : name);
+        });
+        csv.end_row();
+        for (const Sweep::Part &item : kept_) {
+            csv.number(QString::number(item.first));
+            for_each_number([&](const Channel &part, std::size_t element) {
+                csv.number(part.text(item.items.data(), element));
+            });
+            csv.end_row();
+        }
+    }
+
 private:
+    void for_each_number(const std::function<void(const Channel &, std::size_t)> &visit) const
+    {
+        for (const Channel &channel : channels_)
+            for (const Channel &part : channel.real_parts())
+                for (std::size_t element = 0; element < part.count; ++element)
+                    visit(part, element);
+    }
+
+    // The lines cut long arrays short, so the items themselves are kept for saving.
+    void keep(std::uint64_t number, std::string_view items)
+    {
+        for (; !items.empty(); items.remove_prefix(shape_.size))
+            kept_.push_back({number++, std::string(items.substr(0, shape_.size))});
+        while (kept_.size() > std::clamp<std::size_t>(Catch::most_bytes / shape_.size, 1, kept_lines))
+            kept_.pop_front();
+    }
+
     bool is_text() const { return shape_.type == "u8"; }
 
     static QString field_text(const Channel &channel, const char *item)
@@ -93,6 +137,7 @@ private:
 
     ItemShape shape_;
     std::vector<Channel> channels_;
+    std::deque<Sweep::Part> kept_;
     QPlainTextEdit edit_;
     QStringDecoder decoder_{QStringDecoder::Utf8};
     qsizetype column_ = 0;

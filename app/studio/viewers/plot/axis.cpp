@@ -35,6 +35,8 @@ QString Quantity::text(double value, double resolution, double largest) const
     const auto exponent = [](double number) {
         return static_cast<int>(std::floor(std::log10(number) + 1e-9));
     };
+    if (spell)
+        return spell(value, resolution);
     largest = std::max(largest, std::abs(value));
     if (!std::isfinite(largest) || !(resolution > 0))
         return QString::number(value);
@@ -52,6 +54,28 @@ QString Quantity::text(double value, double resolution, double largest) const
     return (QString::number(value / std::pow(1000, thousands), 'f', decimals) + ' ' +
             QString::fromUtf8(prefixes[no_prefix + thousands]) + unit)
         .trimmed();
+}
+
+std::vector<Tick> Quantity::ticks(Interval span, double most) const
+{
+    if (own_ticks)
+        return own_ticks(most);
+    const Ticks round = ticks_in(span, most, is_whole);
+    std::vector<Tick> labelled;
+    labelled.reserve(round.values.size());
+    for (const double value : round.values)
+        labelled.push_back(
+            {value, text(value, round.step, std::max(std::abs(span.low), std::abs(span.high)))});
+    return labelled;
+}
+
+double rounded_to(double value, double resolution)
+{
+    // Dividing by a whole power of ten gives the double that is nearest to the decimal.
+    const double exponent = std::floor(std::log10(resolution)), power = std::pow(10, std::abs(exponent));
+    const double rounded =
+        exponent < 0 ? std::round(value * power) / power : std::round(value / power) * power;
+    return std::isfinite(rounded) ? rounded + 0.0 : value; // Adding zero turns -0 into 0.
 }
 
 QString exact_text(double value)

@@ -1,37 +1,11 @@
-// Evenly spaced values as lines or bars, with axes that scale themselves, a read-out and zoom.
+// The one widget that draws charts: axes that scale themselves, a read-out, zoom, and markers to move.
 #pragma once
 
-#include "app/studio/viewers/plot/axis.h"
+#include "app/studio/viewers/plot/drawing.h"
 
 #include <QWidget>
 
-#include <optional>
-
 namespace danbi::studio {
-
-struct Trace {
-    QString name;
-    double start = 0;
-    double step = 1;
-    std::vector<double> values;
-
-    double x(std::size_t index) const { return start + step * static_cast<double>(index); }
-};
-
-// A stretch of the x axis that is shaded and named.
-struct Band {
-    Interval x;
-    QColor colour;
-    QString name;
-};
-
-struct Chart {
-    std::vector<Trace> traces;
-    Quantity x, y;
-    bool has_bars = false;     // each from its x to the next
-    double greatest_depth = 0; // if set, the scale goes no further below the highest value
-    std::vector<Band> bands;
-};
 
 class Plot : public QWidget {
     Q_OBJECT
@@ -43,50 +17,57 @@ public:
 
     void present(Chart chart);
     const Chart &chart() const { return chart_; }
-    Interval shown_x() const { return zoom_.value_or(whole_x_); }
-    Interval shown_y() const { return shown_y_; }
+    Interval shown_x() const { return zoom_x_.value_or(whole_x_); }
+    Interval shown_y() const { return zoom_y_.value_or(whole_y_); }
+    PlotArea area() const { return {inside_, shown_x(), shown_y()}; } // The pixels are those last painted.
 
     // The place of the cursor, then each trace's value there. Empty while there is no cursor.
     QStringList reading() const;
+
+    // Paints all but the cursor and the sign of focus, as a saved picture has it.
+    void draw(QPainter &painter);
+
+signals:
+    void picked(double x);
+    void level_moved(double y);
 
 protected:
     void paintEvent(QPaintEvent *) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
     void mouseDoubleClickEvent(QMouseEvent *) override;
     void wheelEvent(QWheelEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void leaveEvent(QEvent *) override;
 
 private:
-    struct Indices {
-        std::size_t first, end;
-    };
+    enum class Gesture { none, click, pan, level, marker };
 
-    Indices shown_indices(const Trace &trace) const;
+    void scale(bool afresh);
+    Interval used_y() const;
+    void show_part(Interval x, Interval y);
+    void zoom_by(double factor, QPointF around);
+    Gesture gesture_at(QPointF pixel) const;
+    QPointF value_inside(QPointF pixel) const;
     std::optional<std::size_t> index_at_cursor(const Trace &trace) const;
-    double x_at(double pixel) const;
-    QPointF point_of(double x, double y) const;
-    void scale_y(bool afresh);
-    void show_x(Interval wanted);
-    void zoom_by(double factor, double around);
-    void set_cursor(std::optional<double> x);
+    void set_cursor(std::optional<QPointF> value);
+    void step_cursor(int across, int up, bool is_far);
+    void move_level(double y);
+    void pick(double x);
 
     void draw_axes(QPainter &painter);
-    void draw_line(QPainter &painter, const Trace &trace) const;
-    void draw_bars(QPainter &painter, const Trace &trace, const QColor &colour) const;
     void draw_legend(QPainter &painter) const;
+    void draw_markers(QPainter &painter) const;
     void draw_cursor(QPainter &painter) const;
 
     Chart chart_;
-    Interval whole_x_{0, 1}, shown_y_{0, 1};
-    std::optional<Interval> zoom_;
-    std::optional<double> cursor_;
-    double grabbed_ = 0;
-    QRectF area_{0, 0, 1, 1}; // inside the axes, as last painted
+    Interval whole_x_{0, 1}, whole_y_{0, 1};
+    std::optional<Interval> zoom_x_, zoom_y_;
+    std::optional<QPointF> cursor_; // It holds values, not pixels, as `grabbed_` does.
+    Gesture gesture_ = Gesture::none;
+    QPointF pressed_at_, grabbed_;
+    QRectF inside_{0, 0, 1, 1};
 };
-
-// A small box of text near `point`, kept inside `bounds`.
-void draw_readout(QPainter &painter, const QRectF &bounds, QPointF point, const QStringList &lines);
 
 } // namespace danbi::studio

@@ -99,8 +99,8 @@ TEST_F(Viewing, AProbeFromTheContextMenuWaitsForTheNextRunAndCanBeShownAnotherWa
     QContextMenuEvent menu_key(QContextMenuEvent::Keyboard, {}, {});
     QCoreApplication::sendEvent(QApplication::focusWidget(), &menu_key);
     auto &menu = dynamic_cast<QMenu &>(*QApplication::activePopupWidget());
-    ASSERT_EQ(menu.findChild<QMenu *>()->actions().size(), 5);
-    menu.findChild<QMenu *>()->actions().back()->trigger();
+    ASSERT_EQ(menu.findChild<QMenu *>()->actions().at(4)->text(), "Text");
+    menu.findChild<QMenu *>()->actions().at(4)->trigger();
     menu.close();
     wait_until([&] { return shows("Press F5"); });
 
@@ -127,6 +127,53 @@ TEST_F(Viewing, AQueueIntoASubgraphIsProbedByItsNameInTheRun)
     trigger("Text");
     run_until_it_ends();
     EXPECT_EQ(text_of("Text of numbers.out → band/middle.in"), "0: 0\n1: 1\n");
+}
+
+TEST_F(Viewing, TheOtherViewsShowAShortRunAndSaveIt)
+{
+    window.resize(2200, 950);
+    open_with_views("firings = 12", {{"waterfall", "points = 8, sample_rate = 8"},
+                                     {"constellation", "samples_per_symbol = 4, offset = 1"},
+                                     {"xy", ""},
+                                     {"eye", "samples_per_symbol = 2"},
+                                     {"number", "unit = '=V'"},
+                                     {"meter", "scale = 'linear'"}});
+    run_until_it_ends();
+    EXPECT_THAT(summary("waterfall"), Says("Bins of 1.00 Hz"));
+    EXPECT_THAT(summary("constellation"), Says("3 symbols"));
+    EXPECT_EQ(summary("xy"), "Items 0 to 11");
+    EXPECT_THAT(summary("eye"), Says("4 sweeps"));
+    EXPECT_EQ(widget("Number of number").accessibleDescription(), "11 =V");
+    EXPECT_EQ(summary("meter"), "Highest 11");
+
+    const auto save = [this](const QString &title, int action, const std::string &file) {
+        QContextMenuEvent menu_key(QContextMenuEvent::Keyboard, {}, {});
+        QCoreApplication::sendEvent(&widget(title), &menu_key);
+        auto &menu = dynamic_cast<QMenu &>(*QApplication::activePopupWidget());
+        menu.hide();
+        expect_file_dialog(folder.path() / file);
+        menu.actions().at(action)->trigger();
+        return folder.read(file);
+    };
+    EXPECT_EQ(save("number", 0, "n.csv"), "\"items\",\"'=V\"\n11,11\n");
+    EXPECT_THAT(save("eye", 1, "e.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(Viewing, ASingleShotCatchesOneItemOfAFastStreamWithTheSameTimeOfAnotherQueue)
+{
+    open_with_views("firings = 3000000",
+                    {{"scope", "points = 4, mode = 'single', level = 1234567, pre_trigger = 0.5"}});
+    run_until_it_ends();
+    EXPECT_THAT(values("Scope of scope"), ElementsAre(1234565, 1234566, 1234567, 1234568));
+
+    select_queue("sink.in");
+    trigger("Add to the Last Scope");
+    run_until_it_ends();
+    const std::vector<studio::Trace> &traces =
+        dynamic_cast<studio::Plot &>(widget("Scope of scope")).chart().traces;
+    ASSERT_EQ(traces.size(), 2);
+    EXPECT_EQ(traces[1].name, "middle.out");
+    EXPECT_THAT(traces[1].values, ElementsAre(1234565, 1234566, 1234567, 1234568));
 }
 
 TEST_F(Viewing, SaysWhatIsInTheWay)

@@ -1,89 +1,8 @@
 // What each instrument makes of known signals, and of numbers that no scale suits.
-#include "app/studio/viewers/instruments/instrument.h"
-#include "app/studio/viewers/plot/plot.h"
-
-#include <QApplication>
-#include <QMouseEvent>
-#include <QPlainTextEdit>
-#include <QtTest/qtestkeyboard.h>
-#include <gmock/gmock.h>
-
-#include <numbers>
+#include "tests/app/studio/viewers/instruments.h"
 
 namespace danbi::studio {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-constexpr double turn = 2 * std::numbers::pi;
-
-struct Reading {
-    std::uint8_t flag;
-    double level;
-    std::int16_t at[2];
-    float wave[6];
-};
-
-ItemShape shape(const std::string &type)
-{
-    graphs::Record record;
-    record.name = "reading";
-    const auto add = [&](const char *name, const char *field_type, std::optional<std::int64_t> count = {}) {
-        graphs::Field &field = record.fields.emplace_back();
-        field.name = name;
-        field.type = field_type;
-        field.count = count;
-    };
-    add("flag", "u8");
-    add("level", "f64");
-    add("at", "i16", 2);
-    add("wave", "f32", 6);
-    return shape_of(type, {&record, 1});
-}
-
-class Instruments : public testing::Test {
-protected:
-    void make(decltype(make_scope) *maker, const std::string &type, const ViewSettings &settings = {})
-    {
-        instrument = maker({.shape = shape(type), .settings = settings});
-        instrument->display().resize(600, 300);
-    }
-
-    template <class Item>
-    void feed(std::uint64_t first, const std::vector<Item> &items)
-    {
-        instrument->feed(first, {reinterpret_cast<const char *>(items.data()), items.size() * sizeof(Item)});
-        picture = instrument->display().grab().toImage();
-    }
-
-    template <class Make>
-    static auto signal(std::size_t count, Make make_item)
-    {
-        std::vector<decltype(make_item(0.0))> items(count);
-        for (std::size_t i = 0; i < count; ++i)
-            items[i] = make_item(static_cast<double>(i));
-        return items;
-    }
-
-    std::string hover(QPointF point)
-    {
-        QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, {}, {});
-        QCoreApplication::sendEvent(&instrument->display(), &move);
-        return instrument->display().accessibleDescription().toStdString();
-    }
-
-    Plot &plot() const { return dynamic_cast<Plot &>(instrument->display()); }
-    const Trace &trace(std::size_t index = 0) const { return plot().chart().traces.at(index); }
-    std::string summary() const { return instrument->summary().toStdString(); }
-    std::string text() const
-    {
-        return dynamic_cast<QPlainTextEdit &>(instrument->display()).toPlainText().toStdString();
-    }
-
-    std::unique_ptr<Instrument> instrument;
-    QImage picture;
-};
 
 TEST_F(Instruments, AScopeRollsOverItemsInARowAndStartsAfreshAfterAGap)
 {
@@ -100,11 +19,12 @@ TEST_F(Instruments, AScopeRollsOverItemsInARowAndStartsAfreshAfterAGap)
 TEST_F(Instruments, ATriggeredScopeStandsStill)
 {
     make(make_scope, "f64", {.points = 200, .trigger = true});
-    for (const double phase : {0.13, 0.42, 0.77}) {
+    for (const double phase : {0.133, 0.4271, 0.7788}) {
         feed(0, signal(400, [&](double i) { return std::sin(turn * (i / 100 + phase)); }));
-        ASSERT_EQ(trace().values.size(), 200);
-        EXPECT_NEAR(trace().values[0], 0, 0.07);
-        EXPECT_NEAR(trace().values[25], 1, 0.01);
+        EXPECT_EQ(plot().shown_x(), (Interval{-20, 180}));
+        ASSERT_GE(trace().values.size(), 200);
+        for (std::size_t i = 0; i < trace().values.size(); ++i)
+            ASSERT_NEAR(trace().values[i], std::sin(turn * trace().x(i) / 100), 1e-3) << i;
     }
 }
 
@@ -189,13 +109,26 @@ TEST_F(Instruments, AnyNumbersGetAScale)
                                                    {-Limits::max(), Limits::max()},
                                                    {0, Limits::denorm_min()},
                                                    {1e18, 1e18 + 128}};
-    for (auto *maker : {make_scope, make_spectrum, make_histogram})
-        for (const std::vector<double> &stream : streams) {
-            make(maker, "f64");
+    const std::vector<ViewSettings> settings{
+        {.points = 8},
+        {.points = 8, .sample_rate = 1e15, .channels = 3, .trigger = true, .scale = "linear"},
+        {.points = 8, .minimum = Limits::max(), .maximum = -Limits::max(), .samples_per_symbol = 1.5}};
+    for (auto *maker : {make_scope, make_spectrum, make_histogram, make_waterfall, make_constellation,
+                        make_eye, make_xy, make_meter, make_number})
+        for (std::size_t i = 0; i < streams.size() * settings.size(); ++i) {
+            const std::vector<double> &stream = streams[i % streams.size()];
+            make(maker, "f64", settings[i / streams.size()]);
+            instrument->display().resize(i % 2 == 0 ? QSize(200, 100) : QSize(3, 3));
             feed(0, stream);
-            for (const Interval span : {plot().shown_x(), plot().shown_y()})
-                EXPECT_TRUE(std::isfinite(span.low) && std::isfinite(span.high) && span.low < span.high)
-                    << stream[0];
+            EXPECT_NE(summary(), "");
+            feed(1ULL << 40, signal(40, [&](double n) { return stream[std::size_t(n) % stream.size()]; }));
+            hover({100, 50});
+            EXPECT_THAT(csv(), HasSubstr("\n"));
+            if (const auto *shown = dynamic_cast<Plot *>(&instrument->display())) {
+                for (const Interval span : {shown->shown_x(), shown->shown_y()})
+                    EXPECT_TRUE(std::isfinite(span.low) && std::isfinite(span.high) && span.low < span.high)
+                        << i;
+            }
         }
     make(make_histogram, "f64");
     feed(0, streams[3]);
