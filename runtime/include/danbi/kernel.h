@@ -41,6 +41,11 @@ typedef struct danbi_firing danbi_firing;
 // `return danbi_fail(k, "format", ...)` fails the run with this message.
 #define danbi_fail(k, ...) danbi_firing_fail((k)->danbi_self, __VA_ARGS__)
 
+// This fails the run too, but ends it as Ctrl-C does: the sources end, the graph drains, and its outputs
+// replace the old files. It is for a kernel that has lost its device or its peer, so that a recording is
+// kept.
+#define danbi_fail_draining(k, ...) danbi_firing_fail_draining((k)->danbi_self, __VA_ARGS__)
+
 // Prints a warning that names the kernel. The run goes on.
 #define danbi_warn(k, ...) danbi_firing_warn((k)->danbi_self, __VA_ARGS__)
 
@@ -185,6 +190,8 @@ typedef struct danbi_firing danbi_firing;
 #define DANBI_FIELD(k, port) ((size_t)((const char *)&(k)->port - (const char *)(k)))
 
 danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+danbi_status danbi_firing_fail_draining(danbi_firing *firing, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void danbi_firing_warn(danbi_firing *firing, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(void *));

@@ -58,6 +58,21 @@ danbi_status danbi_firing_fail(danbi_firing *firing, const char *format, ...)
     return Context::of(firing).fail(message);
 }
 
+danbi_status danbi_firing_fail_draining(danbi_firing *firing, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const std::string message = formatted(format, arguments);
+    va_end(arguments);
+    Context &context = Context::of(firing);
+    if (context.job == Job::init || context.job == Job::finish ||
+        context.job == Job::check) // Nothing drains there.
+        return context.fail(message);
+    if (context.kernel.note_failure())
+        context.kernel.run.fail_draining(context.kernel.name, message);
+    return DANBI_FAILED;
+}
+
 void danbi_firing_warn(danbi_firing *firing, const char *format, ...)
 {
     const KeepErrno keep;

@@ -51,6 +51,14 @@ void Run::fail(const std::string &kernel, const std::string &message)
     end_with(exit_failed, {Event::Kind::failure, kernel, message});
 }
 
+void Run::fail_draining(const std::string &kernel, const std::string &message)
+{
+    stop(); // Other ranks cancel a run that has a fault unless it is stopping, so this comes first.
+    ExitStatus none = exit_finished;
+    status_.compare_exchange_strong(none, exit_failed);
+    log.add({Event::Kind::failure, kernel, message});
+}
+
 ExitStatus Run::status() const
 {
     const ExitStatus status = status_.load();
@@ -79,11 +87,10 @@ void Run::settle_files(bool is_abandoned)
 void Run::follow(danbi_state state, ExitStatus fault)
 {
     ExitStatus none = exit_finished;
-    if (fault != none)
-        status_.compare_exchange_strong(none, fault);
+    const bool is_new_fault = fault != none && status_.compare_exchange_strong(none, fault);
     if (state == DANBI_STOPPING)
         stop();
-    else if (state == DANBI_CANCELLED || fault != exit_finished)
+    else if (state == DANBI_CANCELLED || is_new_fault)
         cancel();
 }
 

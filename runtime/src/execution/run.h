@@ -62,6 +62,7 @@ public:
     // Cancels the run. The first reason gives the exit status.
     void end_with(ExitStatus status, Event reason);
     void fail(const std::string &kernel, const std::string &message);
+    void fail_draining(const std::string &kernel, const std::string &message); // This only stops the run.
     ExitStatus status() const;
 
     // Replaces the old files if the run is complete, and else keeps them. No kernel may still be writing.

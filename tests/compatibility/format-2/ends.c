@@ -17,7 +17,7 @@ danbi_status header_fire(const header_kernel *k)
     danbi_expect_items(k->out, DANBI_ENDLESS);
     float *out = danbi_reserve_push(k->out, 10);
     if (!out)
-        return DANBI_DONE;
+        return danbi_fail_draining(k, "its %d frames find no reader", 5);
     for (int frame = 1; frame <= 5; ++frame) {
         *out++ = (float)frame;
         *out++ = (float)(-100 * frame);
