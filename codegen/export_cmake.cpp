@@ -2,6 +2,7 @@
 #include "codegen/export_texts.h"
 
 #include "codegen/c_text.h"
+#include "codegen/debian_packages.h"
 #include "codegen/export_names.h"
 #include "codegen/host_api.h"
 
@@ -65,8 +66,9 @@ void add_settings(Lines &out, const graphs::Plan &plan)
         std::string names;
         for (const std::string &library : plan.libraries)
             names += ' ' + cmake_string(library);
-        out.add("find_package(PkgConfig REQUIRED)\npkg_check_modules(libraries REQUIRED IMPORTED_TARGET{})",
-                names);
+        out.add("find_package(PkgConfig REQUIRED)\npkg_check_modules(libraries IMPORTED_TARGET{})", names);
+        out.add("if(NOT libraries_FOUND)\n    message(FATAL_ERROR {})\nendif()",
+                cmake_string("a library that the graph needs is missing" + install_advice(plan.libraries)));
     }
     out.add("target_link_libraries(danbi_settings INTERFACE {}m)",
             plan.libraries.empty() ? "" : "PkgConfig::libraries ");

@@ -2,6 +2,7 @@
 #include "codegen/export_texts.h"
 
 #include "codegen/c_text.h"
+#include "codegen/debian_packages.h"
 #include "codegen/export_names.h"
 #include "codegen/host_api.h"
 
@@ -32,7 +33,7 @@ constexpr std::string_view rules = R"make(
 # ---- The same for every graph ----
 
 ask = $(shell $1)$(if $(filter-out 0,$(.SHELLSTATUS)),$(error $2))
-ask_pkg_config = $(call ask,$(PKG_CONFIG) $1 $(LIBRARIES),a library is missing; the graph needs $(LIBRARIES))
+ask_pkg_config = $(call ask,$(PKG_CONFIG) $1 $(LIBRARIES),a library is missing; the graph needs $(LIBRARIES)$(PACKAGES))
 ask_mpi = $(call ask,$(PKG_CONFIG) $1 mpi-c 2>/dev/null || mpicc --showme:$2,MPI=1 needs Open MPI)
 
 LINKED :=
@@ -181,6 +182,8 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program, cons
     else
         add_program(out, exported_program_name(plan));
     out.add("\nLIBRARIES :={}{}", plan.libraries.empty() ? "" : " ", fmt::join(plan.libraries, " "));
+    if (const std::string advice = install_advice(plan.libraries); !advice.empty())
+        out.add("PACKAGES := {}", advice);
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
     out.add("KERNEL_LAUNCHER := sh runtime/{}\nLOOP_LINKER := sh runtime/{}", compile_script, link_script);
     for (const auto &[name, part] : runtime)

@@ -2,6 +2,7 @@
 #include "codegen/export_texts.h"
 
 #include "codegen/c_text.h"
+#include "codegen/debian_packages.h"
 #include "codegen/export_names.h"
 #include "codegen/host_api.h"
 #include "graphs/file/writer.h"
@@ -78,7 +79,8 @@ Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `p
 `libhwloc-dev`.
 )");
     for (const std::string &library : plan.libraries)
-        out.add("It also needs the library that pkg-config calls {}.", markdown(library));
+        out.add("It also needs the library that pkg-config calls {}{}.", markdown(library),
+                install_advice({library}));
     if (program.is_library)
         add_library_use(out, plan);
     else

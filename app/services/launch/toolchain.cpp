@@ -3,6 +3,7 @@
 #include "app/services/launch/cache.h"
 #include "app/services/launch/resources.h"
 #include "codegen/content_hash.h"
+#include "codegen/debian_packages.h"
 
 #include <fmt/format.h>
 
@@ -48,6 +49,24 @@ std::string cpu_identity()
     return identity;
 }
 
+Finished run_pkg_config(const char *question, const std::vector<std::string> &libraries)
+{
+    const std::string chosen = variable("PKG_CONFIG");
+    CommandLine command{chosen.empty() ? "pkg-config" : chosen, question, "--short-errors", "--"};
+    append(command, libraries);
+    Finished answer = run_tool(command);
+    answer.output.erase(answer.output.find_last_not_of('\n') + 1);
+    return answer;
+}
+
+std::string missing_library_text(std::vector<std::string> libraries, const std::string &complaint)
+{
+    std::erase_if(libraries,
+                  [](const std::string &each) { return run_pkg_config("--cflags", {each}).succeeded; });
+    return fmt::format("a library that the graph needs is not installed: {}{}. pkg-config says: {}",
+                       fmt::join(libraries, ", "), codegen::install_advice(libraries), complaint);
+}
+
 // An answer is kept for as long as `state` is the same. With no state, none is kept.
 std::string ask_pkg_config(const char *question, const std::vector<std::string> &libraries, Cache &cache,
                            const std::string &state)
@@ -56,14 +75,9 @@ std::string ask_pkg_config(const char *question, const std::vector<std::string> 
         codegen::hash_bytes(fmt::format("{} {} {}", question, fmt::join(libraries, " "), state)) + ".flags";
     if (auto kept = state.empty() ? std::nullopt : cache.read_note(note))
         return *kept;
-    const std::string chosen = variable("PKG_CONFIG");
-    CommandLine command{chosen.empty() ? "pkg-config" : chosen, question, "--short-errors", "--"};
-    append(command, libraries);
-    Finished answer = run_tool(command);
-    answer.output.erase(answer.output.find_last_not_of('\n') + 1);
+    const Finished answer = run_pkg_config(question, libraries);
     if (!answer.succeeded)
-        throw std::runtime_error("a library that the graph needs is not installed. pkg-config says: " +
-                                 answer.output);
+        throw std::runtime_error(missing_library_text(libraries, answer.output));
     if (!state.empty())
         cache.write_note(note, answer.output);
     return answer.output;
