@@ -86,6 +86,7 @@ launch::BuildOptions build_options(const RunArguments &arguments);
 void end_when_interrupted();
 
 int kernels(const KernelsArguments &arguments);
+int devices(const KernelsArguments &arguments);
 int create(const std::string &name, bool is_pack);
 int check(const RunArguments &arguments, bool lists_streams);
 int stubs(const std::string &graph);

@@ -52,6 +52,7 @@ public:
         add_fmt();
         add_upgrade();
         add_kernels();
+        add_devices();
         add_new();
     }
 
@@ -343,6 +344,14 @@ private:
         CLI::Option *json =
             command->add_flag("--json", kernels_.json, "Print all that the manifests say, as JSON");
         command->add_flag("--markdown", kernels_.markdown, "Print it as a page of a manual")->excludes(json);
+    }
+
+    void add_devices()
+    {
+        CLI::App *command = add("devices", "List the sound devices and radios that are there",
+                                [&] { return devices(kernels_); });
+        add_argument(command, "NAME", kernels_.name, "A pack, or a kernel such as audio.play");
+        command->add_flag("--json", kernels_.json, "Print them as JSON");
     }
 
     void add_new()
