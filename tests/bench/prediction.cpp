@@ -36,6 +36,8 @@ Subject example_at(const std::string &name, std::int64_t divisor)
     for (const graphs::PlanParam &param : plan_of(subject.file).params)
         if (param.name == "count" || param.name == "seconds")
             subject.params.push_back(fmt::format("{}={}", param.name, param.value.integer() / divisor));
+        else if (param.name == "radio" || param.name == "speakers") // A device would set the pace.
+            subject.params.push_back(param.name + "=none");
     return subject;
 }
 

@@ -129,6 +129,11 @@ class Danbi:
             "XDG_CACHE_HOME": str(BUILD / "tests/cache"),  # shared, so that a kernel is compiled once
             "XDG_DATA_HOME": str(folder / ".data"),
             "XDG_CONFIG_HOME": str(folder / ".config"),
+            # No test reaches the user's speakers, microphone or radio.
+            "PULSE_SERVER": "unix:/dev/null",
+            "ALSA_CONFIG_PATH": "/dev/null",
+            "SOAPY_SDR_ROOT": "/dev/null",
+            "SOAPY_SDR_PLUGIN_PATH": "",
         }
 
     def execute(self, words, stdin=b""):

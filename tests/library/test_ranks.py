@@ -28,6 +28,7 @@ SIZES = {
     "similar": {"count": 100},
     "spectrogram": {"seconds": 2},
     "srad": {"count": 20},
+    "synthesiser": {"seconds": 1},
     "tde": {"count": 3000},
     "wordcount": {"count": 2_000_000},
 }
@@ -59,7 +60,7 @@ def written_by(danbi, program, name, *flags):
     folder = danbi.folder / "written"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    output = folder / ("out.wav" if name in ("echo", "fm_receiver") else "out")
+    output = folder / ("out.wav" if name in ("echo", "fm_receiver", "synthesiser") else "out")
     program.run("--stats", "stats.json", *flags, workers=1, output=output, **SIZES[name])
     files = {file.name: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
     assert files

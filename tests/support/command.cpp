@@ -48,6 +48,11 @@ void read_some(int &descriptor, std::string &text)
     setenv("XDG_CONFIG_HOME", DANBI_BINARY_DIR "/tests/home/config", 1);
     setenv("XDG_DATA_HOME", DANBI_BINARY_DIR "/tests/home/data", 1);
     setenv("DANBI_SANITIZED_RUNTIMES", DANBI_BINARY_DIR "/lib", 1);
+    // No test reaches the user's speakers, microphone or radio.
+    setenv("PULSE_SERVER", "unix:/dev/null", 1);
+    setenv("ALSA_CONFIG_PATH", "/dev/null", 1);
+    setenv("SOAPY_SDR_ROOT", "/dev/null", 1);
+    unsetenv("SOAPY_SDR_PLUGIN_PATH");
     unsetenv("DANBI_PATH");
     unsetenv("DANBI_HISTORY");
     for (std::string &assignment : options.environment)
