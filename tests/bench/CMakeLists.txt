@@ -28,6 +28,7 @@ danbi_add_benchmark_program(danbi_bench
     comparison.cpp
     curves.cpp
     cycles.cpp
+    devices.cpp
     dsp.cpp
     examples.cpp
     floats.cpp
@@ -70,6 +71,10 @@ endif()
 if(GNU_RADIO_FOUND)
     danbi_add_peer(gnu_radio PkgConfig::GNU_RADIO)
     danbi_add_peer(gnu_radio_knob PkgConfig::GNU_RADIO)
+endif()
+
+if(TARGET replay_radio)
+    add_dependencies(danbi_bench replay_radio)
 endif()
 
 if(FFTW_FOUND)

@@ -41,6 +41,10 @@ void start_from_python();
 void array_through_a_graph();
 void receiver_beside_scipy();
 
+// devices.cpp
+void fm_to_the_speakers();
+void udp_over_loopback();
+
 // examples.cpp
 void gzip_beside_pigz();
 void mergesort_beside_tbb();

@@ -10,7 +10,8 @@ namespace danbi::bench {
 
 struct Effort {
     int rounds = 7;
-    bool is_quick = false; // shorter runs, smaller files, and peers' settings tried once
+    bool is_quick = false;   // shorter runs, smaller files, and peers' settings tried once
+    int playing_seconds = 0; // A round of `radio` lasts this long, unless it is 0.
 };
 
 Effort &effort();

@@ -71,6 +71,8 @@ const std::vector<Benchmark> benchmarks{
     {"transform", "peers", "FFTs of 1,024, 1,000 and 65,536 points, beside FFTW", transforms},
     {"resample", "peers", "From 44.1 to 48 kHz, beside libsoxr", resampling},
     {"knob", "peers", "From a change to the first changed sample, beside GNU Radio", delay_of_a_change},
+    {"radio", "peers", "FM from a radio to the sound server, beside GNU Radio", fm_to_the_speakers},
+    {"udp", "peers", "UDP over loopback with no loss, beside GNU Radio", udp_over_loopback},
     {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
     {"sort", "peers", "The mergesort example, beside oneTBB and NumPy 2", mergesort_beside_tbb},
     {"call", "python", "danbi.run on ten items, once compiled", start_from_python},
@@ -119,9 +121,10 @@ const std::vector<Benchmark> benchmarks{
 
 void list(std::FILE *stream)
 {
-    fmt::print(stream, "Usage: ./run bench [--quick] [--rounds N] [--table FILE.md] [--plot FILE.svg] "
-                       "[--curves FILE.svg] [NAME|GROUP...]\n"
-                       "  --quick takes three rounds of shorter runs, for tuning\n\n");
+    fmt::print(stream,
+               "Usage: ./run bench [--quick] [--rounds N] [--seconds N] [--table FILE.md] [--plot FILE.svg] "
+               "[--curves FILE.svg] [NAME|GROUP...]\n"
+               "  --quick takes three rounds of shorter runs, for tuning\n\n");
     for (const Benchmark &benchmark : benchmarks)
         fmt::print(stream, "  {:<12}{:<9}{}\n", benchmark.name, benchmark.group, benchmark.summary);
 }
@@ -147,6 +150,10 @@ std::optional<Request> read_request(const Words &words)
             ++word;
             effort().rounds = 0;
             std::from_chars(word->data(), word->data() + word->size(), effort().rounds);
+        } else if (*word == "--seconds" && has_value) {
+            ++word;
+            effort().playing_seconds = -1;
+            std::from_chars(word->data(), word->data() + word->size(), effort().playing_seconds);
         } else if ((*word == "--table" || *word == "--plot" || *word == "--curves") && has_value) {
             (*word == "--table"  ? request.table
              : *word == "--plot" ? request.plot
@@ -161,7 +168,7 @@ std::optional<Request> read_request(const Words &words)
     }
     if (request.chosen.empty())
         request.chosen = benchmarks;
-    return effort().rounds > 0 ? std::optional(request) : std::nullopt;
+    return effort().rounds > 0 && effort().playing_seconds >= 0 ? std::optional(request) : std::nullopt;
 }
 
 bool save(const std::string &file, const std::string &text)
