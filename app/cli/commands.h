@@ -89,6 +89,7 @@ int kernels(const KernelsArguments &arguments);
 int devices(const KernelsArguments &arguments);
 int create(const std::string &name, bool is_pack);
 int check(const RunArguments &arguments, bool lists_streams);
+int list_live(const RunArguments &arguments);
 int stubs(const std::string &graph);
 int run(const RunArguments &arguments);
 int set_params(const std::string &socket, const std::vector<std::string> &assignments);

@@ -139,11 +139,13 @@ private:
 
     void add_check()
     {
-        CLI::App *command =
-            add("check", "Report every problem of a graph", [&] { return check(run_, lists_streams_); });
+        CLI::App *command = add("check", "Report every problem of a graph",
+                                [&] { return lists_live_ ? list_live(run_) : check(run_, lists_streams_); });
         add_graph(command);
         add_params(command);
-        command->add_flag("--streams", lists_streams_, "List what each queue is known to carry");
+        command->add_flag("--live", lists_live_, "List which parameters a run can change, or why not")
+            ->excludes(
+                command->add_flag("--streams", lists_streams_, "List what each queue is known to carry"));
     }
 
     CLI::Option *pass_on(CLI::App *command, const runtime::RunFlag &flag)
@@ -367,7 +369,7 @@ private:
     std::function<int()> action_;
     std::string folder_, socket_;
     bool as_library_ = false;
-    bool lists_streams_ = false;
+    bool lists_streams_ = false, lists_live_ = false;
     std::vector<std::string> graphs_;
     bool only_check_ = false;
     RunArguments run_;

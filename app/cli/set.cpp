@@ -1,6 +1,7 @@
-// danbi set: changes live parameters of a run that listens on a socket, or lists them.
-#include "app/cli/commands.h"
-
+// danbi set changes the live parameters of a run that listens on a socket, and danbi check --live lists a
+// graph's.
+#include "app/cli/loading.h"
+#include "app/cli/table.h"
 #include "app/services/debug_client/run_client.h"
 #include "app/services/debug_client/setting.h"
 #include "app/services/launch/socket.h"
@@ -70,6 +71,16 @@ int set_params(const std::string &socket, const std::vector<std::string> &assign
         fmt::print("{}\n", debug_client::live_params_report(hello->params));
     }
     return success;
+}
+
+int list_live(const RunArguments &arguments)
+{
+    const auto loaded = load_with_problems(arguments.graph, arguments.params);
+    Table table{"lll", {{"Parameter", "Type", "Live"}}};
+    for (const graphs::Tunable &tunable : loaded.checked.tunables())
+        table.add({tunable.name, tunable.type, tunable.is_live() ? "yes" : "no: " + tunable.fixed_by});
+    fmt::print("{}", table.text());
+    return loaded.checked.plan ? success : bad_input;
 }
 
 } // namespace danbi::cli

@@ -47,6 +47,17 @@ TEST_F(Stubs, ASourceCountsAndTheOthersPassItOn)
             std::string("\0\0\2\2\4\4\6\6", 8));
 }
 
+TEST_F(Stubs, AKernelWithALiveParameterIsToldOfItsHooks)
+{
+    const std::string live =
+        "params = { a = { value = [1], live = true }, b = { value = '$b', live = true } }";
+    stub_and_run("[params]\nb = { value = 'x', choices = ['x', 'y'] }\n[[kernel]]\nname = 'maker'\n" +
+                 ports("outputs", "out:u8", "push = 1") + live + "\n[[kernel]]\nname = 'sink'\n" +
+                 ports("inputs", "in:u8") + "[[queue]]\nfrom = 'maker.out'\nto = 'sink.in'\n");
+    EXPECT_THAT(folder.read("maker.c"), testing::HasSubstr("maker_check_change(const maker_kernel *k)"));
+    EXPECT_THAT(folder.read("sink.c"), testing::Not(testing::HasSubstr("_change")));
+}
+
 TEST_F(Stubs, TypesMayBeMixedAndFunctionsMayShareAFile)
 {
     const std::string mixed = "k:point n:cf32 i:u64";

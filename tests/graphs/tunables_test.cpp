@@ -105,7 +105,8 @@ TEST_F(Tunables, AnOverrideIsHeldToTheBounds)
     const std::string text =
         graph_with("a = { value = 1.0, min = 0, max = 2 }", own("x = { value = '$a', live = true }"));
     context.overrides = {"a=2"};
-    EXPECT_EQ(find_name(plan_of(text).tunables, "a")->value, Value(2.0));
+    plan_of(text);
+    EXPECT_EQ(find_name(result.tunables(), "a")->value, Value(2.0));
     context.overrides = {"a=2.5"};
     EXPECT_TRUE(contains(problems_of(text), "--param a: it must be at most 2, not 2.5"));
 }

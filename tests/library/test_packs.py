@@ -105,6 +105,10 @@ def test_an_export_holds_its_parameters_to_the_manifest(danbi):
     ("lines", "cause"),
     [
         ('inputs = [{ name = "in", type = "$other" }]', "'other' is no parameter"),
+        ("params.n = { value = 1, fixed = true, live = true }", "'n' is fixed, so it cannot be live"),
+        ('params.path = { value = "", live = true }', "'path' is a path, so it cannot be live"),
+        ('params.name = { value = "", devices = "lister" }', "the pack has no kernel 'lister'"),
+        ("params.n = { value = 3, choices = [1, 2] }", "it must be 1 or 2, not 3"),
         ('inputs = [{ name = "in", type = "$type.half" }]', "a type has no '.half'"),
         ('types = ["i8"]\ninputs = [{ name = "in", type = "$type.complex" }]', "complex form of i8"),
         (
@@ -113,7 +117,7 @@ def test_an_export_holds_its_parameters_to_the_manifest(danbi):
         ),
         ('params = { n = { type = "i64", fixed = true } }', "needs a default value"),
         ("params = { n = { value = 0, min = 1 } }", "at least 1, not 0"),
-        ('params = { n = { value = 0, choices = ["a"] } }', "only a string or a type"),
+        ('params = { n = { value = 0, choices = ["a"] } }', "each of the 'choices' must be an integer"),
     ],
 )
 def test_check_finds_the_faults_of_a_manifest(danbi, lines, cause):

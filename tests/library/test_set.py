@@ -260,6 +260,15 @@ def test_a_refusal_names_its_cause_and_changes_nothing(rig):
     assert written(rig) == [2] * 8
 
 
+def test_check_says_what_is_live_and_why_not(rig):
+    table = rig.danbi.succeed([rig.danbi.program, "check", "--live", "rig.danbi"]).decode()
+    rows = {name: verdict for name, _, verdict in (line.split(None, 2) for line in table.splitlines()[1:])}
+    assert rows["n"] == "no: it sets 'count' of 'one', which is not live"
+    with paused(rig) as viewer:
+        viewer.finish()
+    assert [name for name, verdict in rows.items() if verdict == "yes"] == list(viewer.values)
+
+
 def test_every_viewer_is_told_all_that_has_changed(rig):
     with paused(rig) as viewer:
         other = Viewer(rig.danbi.folder / "run.sock")

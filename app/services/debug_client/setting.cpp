@@ -27,7 +27,7 @@ std::string live_params_report(const std::vector<launch::LiveParam> &params)
     constexpr std::size_t longest_value = 40;
     Rows rows{{"Name", "Value", "Type", "Allowed", ""}};
     for (const launch::LiveParam &param : params) {
-        std::string value = param.value.value_or("not known yet");
+        std::string value = param.value.value_or("unknown");
         if (value.size() > longest_value && param.type.ends_with("[]"))
             value = value.substr(0, value.rfind(',', longest_value)) + ",...";
         rows.push_back({param.name, value, param.type, allowed_values(param),

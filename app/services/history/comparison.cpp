@@ -47,6 +47,8 @@ Named<std::string> settings_of(const RecordedRun &run)
         settings.emplace_back("latency", fmt::to_string(*run.stats.latency));
     for (const Parameter &parameter : run.setup.parameters)
         settings.emplace_back("param " + parameter.name, parameter.value);
+    if (!run.setup.changes.empty())
+        settings.emplace_back("changes", codegen::hash_bytes(run.setup.changes).substr(0, 8));
     for (const launch::GraphFile &file : run.setup.files)
         settings.emplace_back("file " + file.name, codegen::hash_bytes(file.text).substr(0, 8));
     for (const Source &source : run.setup.sources)

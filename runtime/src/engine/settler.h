@@ -23,6 +23,7 @@ public:
     // Returns the kernels that were added. No deadlock review may run meanwhile, and Startup::go_on follows.
     std::vector<KernelId> settle();
 
+    const Netlist &netlist() const { return netlist_; }
     const std::vector<Awaited> &awaited() const { return awaited_; }
     std::size_t streams_concluded() const { return run_.queues.size() - pending_streams_.size(); }
 

@@ -50,16 +50,16 @@ std::vector<std::size_t> places_downstream(const Netlist &shape)
 
 } // namespace
 
-Retuning::Retuning(danbi_graph &graph, const Description &description, const Run &run)
+Retuning::Retuning(danbi_graph &graph, const Netlist &shape, const Run &run)
     : graph_(graph),
-      description_(description),
+      description_(shape.description),
       run_(run),
-      shape_(description, 1),
+      shape_(shape),
       places_(places_downstream(shape_)),
-      copies_(description.kernels.size())
+      copies_(shape.kernels.size())
 {
     for (KernelId kernel = 0; kernel < copies_.size(); ++kernel) {
-        const KernelDescription &own = description.kernels[kernel];
+        const KernelDescription &own = description_.kernels[kernel];
         if (const std::size_t size = own.spec.function->kernel_size; size > 0)
             std::memcpy(copies_[kernel].at_least(size), own.fields.data(), size);
     }

@@ -26,7 +26,7 @@ public:
     };
 
     // Make it before the run starts, since init hooks and changes write to the kernels' own structs.
-    Retuning(danbi_graph &graph, const Description &description, const Run &run);
+    Retuning(danbi_graph &graph, const Netlist &shape, const Run &run);
 
     // Goes from `before` to outcome.state, whose values are the new ones. It starts at the `touched` kernels,
     // and follows centre frequencies downstream if `spreads`. Throws Error if the graph cannot take that.
@@ -52,7 +52,7 @@ private:
     danbi_graph &graph_;
     const Description &description_;
     const Run &run_;
-    const Netlist shape_;
+    const Netlist &shape_;
     std::vector<std::size_t>
         places_; // This gives each kernel's place in an order in which writers come first.
     std::vector<AlignedBytes> copies_;

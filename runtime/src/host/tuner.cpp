@@ -1,7 +1,9 @@
 #include "host/tuner.h"
 
 #include "base/nearest_name.h"
+#include "base/param_array.h"
 #include "engine/change_file.h"
+#include "observe/connection.h"
 
 #include <algorithm>
 
@@ -25,6 +27,19 @@ bool follows_any(const danbi_tunable &tunable, const std::vector<Assignment> &as
         if (std::ranges::count(assignments, *source, &Assignment::name) > 0)
             return true;
     return false;
+}
+
+void hold_to_length(std::string_view type, const std::string &array, const char *old)
+{
+    const auto length_of = [is_complex = type.starts_with('c'), type](std::string_view text) {
+        std::size_t length = 0;
+        param_value::with_array(text, type, is_complex, [&](const auto &parts) { length = parts.size(); });
+        return is_complex ? length / 2 : length;
+    };
+    if (old && length_of(old) != length_of(array))
+        throw param_value::Fault(concat("must keep its ", counted(length_of(old), "item"),
+                                        ", since their number shapes the graph, and cannot take ",
+                                        length_of(array)));
 }
 
 // Lets an Error of `step` say which parameters were being set.
@@ -59,19 +74,28 @@ Tuner::Tuner(const danbi_program &program, danbi_graph &graph, Engine &engine)
     };
     if (live_.empty())
         return;
-    retuning_.emplace(graph, engine.description(), engine.run());
+    retuning_.emplace(graph, engine.settler().netlist(), engine.run());
     engine.changes().when_settled = [this](const std::vector<KernelId> &wave) { catch_up(wave); };
     engine.changes().when_applied = [this](const AppliedChange &change) { follow_replay(change); };
 }
 
-std::optional<std::string> Tuner::value_of(const danbi_tunable &tunable) const
+// Gives the value as it was written, or null if it is not known yet.
+const char *Tuner::text_of(const danbi_tunable &tunable) const
 {
     if (const auto set = state_.values.find(tunable.name); set != state_.values.end())
-        return set->second;
+        return set->second.c_str();
+    if (!tunable.is_derived)
+        return graph_.parameters.text(tunable.name);
     const auto derived = derived_values_.find(tunable.name);
-    if (tunable.is_derived && derived == derived_values_.end())
+    return derived == derived_values_.end() ? nullptr : derived->second.c_str();
+}
+
+// Gives the value in its usual spelling. It leaves out one that is too long for any viewer to send back.
+std::optional<std::string> Tuner::value_of(const danbi_tunable &tunable) const
+{
+    const char *text = text_of(tunable);
+    if (!text || std::strlen(text) > Connection::longest_set)
         return std::nullopt;
-    const std::string text = tunable.is_derived ? derived->second : graph_.parameters.text(tunable.name);
     try {
         return live_text(tunable.type, live_bytes(tunable.type, text));
     } catch (const param_value::Fault &) { // A run may start with an infinity, which no change can give.
@@ -141,16 +165,10 @@ std::string Tuner::checked_value(const danbi_tunable &tunable, const std::string
     if (text.find('\0') != text.npos)
         throw Error(exit_invalid, "a value cannot hold a zero byte");
     try {
-        const std::string bytes = live_bytes(type, text);
-        std::string value = live_text(type, bytes);
+        std::string value = live_text(type, live_bytes(type, text));
         hold_to_bounds(tunable, value);
-        if (const auto old = tunable.keeps_length ? value_of(tunable) : std::nullopt;
-            old && live_bytes(type, *old).size() != bytes.size()) {
-            const std::size_t item_size = live_bytes(type, type.starts_with('c') ? "0,0" : "0").size();
-            throw param_value::Fault(
-                concat("must keep its ", counted(live_bytes(type, *old).size() / item_size, "item"),
-                       ", since their number shapes the graph, and cannot take ", bytes.size() / item_size));
-        }
+        if (tunable.keeps_length)
+            hold_to_length(type, value, text_of(tunable));
         return value;
     } catch (const param_value::Fault &fault) {
         throw Error(exit_invalid, "it ", fault.what());

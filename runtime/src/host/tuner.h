@@ -21,6 +21,7 @@ public:
 private:
     const danbi_tunable &live_tunable(const std::string &name) const;
     std::string unknown_name_fault(const std::string &name) const;
+    const char *text_of(const danbi_tunable &tunable) const;
     std::optional<std::string> value_of(const danbi_tunable &tunable) const;
     std::string checked_value(const danbi_tunable &tunable, const std::string &text) const;
     Retuning::Outcome outcome_of(const std::vector<Assignment> &assignments, const Retuning::State &before,

@@ -15,7 +15,7 @@ class LiveParams {
 public:
     struct Entry {
         const danbi_tunable *tunable;
-        std::optional<std::string> value; // It is unknown until its kernel is settled.
+        std::optional<std::string> value; // It is absent until its kernel is settled, and if it is huge.
         const char *note;                 // or null
     };
 
