@@ -6,7 +6,7 @@ find_path(DANBI_HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
 find_library(DANBI_HWLOC_LIBRARY hwloc REQUIRED)
 
 # From the bottom up. A layer includes only its own headers and those of the layers before it.
-set(layers base fibers queues policies execution observe engine cluster host)
+set(layers base fibers queues policies execution observe engine cluster host languages)
 
 add_library(danbi_runtime_needs INTERFACE)
 target_include_directories(danbi_runtime_needs INTERFACE include)

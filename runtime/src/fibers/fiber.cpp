@@ -6,9 +6,11 @@
 #include "fibers/sanitizers.h"
 
 #include <boost/context/detail/fcontext.hpp>
+#include <cxxabi.h>
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <utility>
 
 #if DANBI_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
@@ -85,6 +87,7 @@ void Fiber::restart()
     shadow_ = __tsan_create_fiber(0);
 #endif
     context_ = context::make_fcontext(mapping_ + stack_guard_size + stack_size_, stack_size_, Entry::run);
+    exceptions_ = {};
     abandoned_ = false;
 }
 
@@ -94,6 +97,8 @@ void Fiber::resume()
     if (abandoned_)
         restart();
     void *const target = context_;
+    auto &of_thread = *reinterpret_cast<Exceptions *>(abi::__cxa_get_globals());
+    std::swap(of_thread, exceptions_);
 #if DANBI_ADDRESS_SANITIZER
     void *own_shadow = nullptr;
     __sanitizer_start_switch_fiber(&own_shadow, stack_bottom(), stack_size_);
@@ -105,6 +110,7 @@ void Fiber::resume()
 #if DANBI_ADDRESS_SANITIZER
     __sanitizer_finish_switch_fiber(own_shadow, nullptr, nullptr);
 #endif
+    std::swap(of_thread, exceptions_);
 }
 
 void Fiber::suspend()

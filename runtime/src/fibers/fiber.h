@@ -34,6 +34,13 @@ public:
 private:
     struct Entry;
 
+    // The C++ ABI keeps this for each thread, as __cxa_eh_globals. A fiber has its own, so that it may wait in
+    // a catch block, or in a destructor that an exception runs, and go on in another thread.
+    struct Exceptions {
+        void *caught = nullptr;
+        unsigned uncaught = 0;
+    };
+
     void restart();
     void leave(bool for_good);
     void arrive(void *caller);
@@ -44,6 +51,7 @@ private:
     void *argument_;
     void *context_ = nullptr;
     void *caller_ = nullptr;
+    Exceptions exceptions_;
     bool abandoned_ = false;
 
     // Only the sanitizers need these.

@@ -1,9 +1,12 @@
 #include "queues/mirrored_memory.h"
 
+#include "base/waiting.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 
 namespace danbi::runtime {
 
@@ -14,6 +17,21 @@ constexpr int anonymous = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t largest_common_object = std::size_t{16} << 20;
+
+std::atomic<bool> is_memory_shared{false};
+
+struct SharedMemories {
+    Lock lock;
+    std::map<const char *, const MirroredMemory *> by_end;
+    std::uint64_t last_id = 0;
+};
+
+// The list is never destroyed, since a library's run may outlast the static objects.
+SharedMemories &shared_memories()
+{
+    static auto *const memories = new SharedMemories;
+    return *memories;
+}
 
 // Fails unless `spare` bytes of address space are left afterwards. A large range starts on a huge page.
 char *reserve_addresses(std::size_t size, std::size_t spare = 0)
@@ -56,7 +74,7 @@ bool map_again(const Extent &extent, char *from, char *to)
 // Anonymous memory is preferred: it needs no descriptor, and the limit on file sizes does not apply to it.
 bool map_new_object(Extent &extent, char *to)
 {
-    if (can_duplicate_mappings())
+    if (!is_memory_shared.load() && can_duplicate_mappings())
         return mmap(to, extent.size, read_write, anonymous | MAP_FIXED, -1, 0) != MAP_FAILED;
     const int file = memfd_create("danbi-queue", MFD_CLOEXEC);
     if (file < 0)
@@ -108,6 +126,29 @@ std::size_t MirroredMemory::rounded(std::size_t bytes)
     return std::max<std::size_t>((bytes + page - 1) / page, 1) * page;
 }
 
+void MirroredMemory::share_from_now_on()
+{
+    is_memory_shared.store(true);
+}
+
+const MirroredMemory *MirroredMemory::find_shared(const void *address)
+{
+    SharedMemories &memories = shared_memories();
+    const LockGuard hold(memories.lock);
+    const auto found = memories.by_end.upper_bound(static_cast<const char *>(address));
+    return found != memories.by_end.end() && found->second->base_ <= address ? found->second : nullptr;
+}
+
+void MirroredMemory::list_if_shared()
+{
+    if (!mapped_ || !is_memory_shared.load() || !std::ranges::all_of(extents_, [](const Extent &extent) { return extent.file != nullptr; }))
+        return;
+    SharedMemories &memories = shared_memories();
+    const LockGuard hold(memories.lock);
+    shared_id_ = ++memories.last_id;
+    memories.by_end[base_ + 2 * size_] = this;
+}
+
 MirroredMemory::MirroredMemory(std::size_t bytes, PagePool &pool) : size_(rounded(bytes)), extents_(1)
 {
     base_ = pool.take(size_, extents_[0]);
@@ -115,6 +156,7 @@ MirroredMemory::MirroredMemory(std::size_t bytes, PagePool &pool) : size_(rounde
     // A queue that carries only a few items keeps to small pages.
     if (size_ > largest_common_object)
         next_huge_page_ = 2 * huge_page;
+    list_if_shared();
 }
 
 void MirroredMemory::make_huge_pages(std::uint64_t offset)
@@ -143,6 +185,7 @@ MirroredMemory::MirroredMemory(std::size_t bytes, const MirroredMemory &smaller,
     mapped_ = base_ != nullptr;
     if (mapped_ && !map_pages(smaller, place - in_page))
         unmap();
+    list_if_shared();
 }
 
 bool MirroredMemory::map_pages(const MirroredMemory &smaller, std::size_t first_byte)
@@ -173,6 +216,11 @@ bool MirroredMemory::map_pages(const MirroredMemory &smaller, std::size_t first_
 
 void MirroredMemory::unmap()
 {
+    if (mapped_ && shared_id_ != 0) {
+        SharedMemories &memories = shared_memories();
+        const LockGuard hold(memories.lock);
+        memories.by_end.erase(base_ + 2 * size_);
+    }
     if (mapped_)
         munmap(base_, 2 * size_);
     mapped_ = false;

@@ -40,6 +40,12 @@ class MirroredMemory {
 public:
     static std::size_t rounded(std::size_t bytes); // This rounds up to whole pages.
 
+    // All memory that is made after this call has descriptors, through which another process can map it.
+    static void share_from_now_on();
+
+    // Gives the shared memory that is mapped at `address`, or null. The caller must keep that address valid.
+    static const MirroredMemory *find_shared(const void *address);
+
     MirroredMemory(std::size_t bytes, PagePool &pool);
     explicit MirroredMemory(std::size_t bytes, PagePool &&pool = {}) : MirroredMemory(bytes, pool) {}
 
@@ -54,6 +60,8 @@ public:
     bool mapped() const { return mapped_; }
     std::size_t size() const { return size_; }
     char *start() const { return base_; }
+    const std::vector<Extent> &extents() const { return extents_; } // These make up one half, in order.
+    std::uint64_t shared_id() const { return shared_id_; }          // No two have the same, unlike start().
 
     // Returns an address from which size() bytes are valid. The offset may be of any size.
     char *at(std::uint64_t offset) const { return base_ + (offset - first_) % size_; }
@@ -72,12 +80,14 @@ public:
     void unmap();
 
 private:
+    void list_if_shared();
     void make_huge_pages(std::uint64_t offset);
     bool map_pages(const MirroredMemory &smaller, std::size_t first_byte);
 
     std::size_t size_;
     std::uint64_t first_ = 0;
     std::uint64_t next_huge_page_ = UINT64_MAX; // This counts bytes from `base_`.
+    std::uint64_t shared_id_ = 0;
     char *base_ = nullptr;
     bool mapped_ = false;
     std::vector<Extent> extents_;

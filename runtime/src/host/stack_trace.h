@@ -1,0 +1,27 @@
+// Turns the return addresses of a crash or an exception into the functions, files and lines of the user's code.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace danbi::runtime {
+
+struct TracedCall {
+    std::string function; // Without addr2line, which comes with the compiler, this is empty.
+    std::string place;    // This is FILE:LINE, or empty if unknown, or an offset where there is no function.
+
+    bool operator==(const TracedCall &) const = default;
+};
+
+// `frames` is what backtrace gives in a signal handler, or in a function that the unwinder calls. The
+// innermost call comes first.
+std::vector<TracedCall> calls_at(std::span<void *const> frames);
+
+// Gives a line for each of the first few calls.
+std::string trace_text(const std::vector<TracedCall> &calls);
+
+// Gives the path of the program or shared library that holds the runtime and the kernels.
+std::string own_file();
+
+} // namespace danbi::runtime
