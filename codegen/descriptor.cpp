@@ -2,6 +2,7 @@
 
 #include "codegen/c_items.h"
 #include "codegen/header.h"
+#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
 namespace danbi::codegen {
@@ -25,6 +26,42 @@ void add_ports(Lines &out, std::string_view side, const std::vector<graphs::Plan
     out.add("    }},\n    .{}_count = {},", side, ports.size());
 }
 
+bool is_in_cpp(const graphs::PlanFunction &function)
+{
+    return graphs::language_of(function.source) == graphs::Language::cpp;
+}
+
+// Gives what the runtime calls for PREFIX_NAME.
+std::string entry_for(const graphs::PlanFunction &function, const std::string &prefix, std::string_view name)
+{
+    return fmt::format("(danbi_entry){}{}_{}", is_in_cpp(function) ? "danbi_catching_" : "", prefix, name);
+}
+
+void add_catching_entries(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
+{
+    const auto add = [&](std::string_view name, bool is_optional, const std::string &second = "") {
+        const std::string callee = fmt::format("{}_{}", prefix, name);
+        out.add("static danbi_status danbi_catching_{}({}{}_kernel *k{})\n{{", callee, name == "init" ? "" : "const ", prefix,
+                second.empty() ? "" : ", " + second + "second");
+        if (is_optional)
+            out.add("    if (!{})\n        return DANBI_OK;", callee);
+        out.add("    return danbi_call_cpp((danbi_entry){}, k, {}, {});\n}}\n", callee,
+                second.empty() ? "0" : "(uintptr_t)second", c_string(function.source.filename().string()));
+    };
+    out.add("\n// The runtime calls C++ through these, so that an exception fails the run.");
+    out.add("#include <danbi/languages.h>\n");
+    add("init", true);
+    add("finish", true);
+    if (function.form == Form::dynamic)
+        add("fire", false);
+    if (function.form == Form::block || repeats(function))
+        add("enter", false, function.form == Form::block ? "size_t " : "danbi_slice *");
+    if (!function.live_params.empty()) {
+        add("check_change", true);
+        add("change", true, fmt::format("const {}_kernel *", prefix));
+    }
+}
+
 void add_live_params(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
 {
     out.add("    .live_params = (const danbi_live_param[]){{");
@@ -35,8 +72,8 @@ void add_live_params(Lines &out, const graphs::PlanFunction &function, const std
                 type.ends_with("[]") ? field + "_count)" : "0");
     }
     out.add("    }},\n    .live_param_count = {},", function.live_params.size());
-    out.add("    .check_change = (danbi_entry){0}_check_change,\n    .change = (danbi_entry){0}_change,",
-            prefix);
+    out.add("    .check_change = {},\n    .change = {},", entry_for(function, prefix, "check_change"),
+            entry_for(function, prefix, "change"));
 }
 
 } // namespace
@@ -62,6 +99,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
         out.add("DANBI_OPTIONAL const struct danbi_block_form *{0}_block_form(const {0}_kernel *);", prefix);
     if (repeats(function))
         out.add("danbi_status {0}_enter(const {0}_kernel *, danbi_slice *);", prefix);
+    if (is_in_cpp(function))
+        add_catching_entries(out, function, prefix);
     out.add("static const danbi_function {}_function = {{", prefix);
     out.add("    .form = DANBI_{},", form == Form::block     ? "BLOCK"
                                      : form == Form::dynamic ? "DYNAMIC"
@@ -69,11 +108,11 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     out.add("    .kernel_size = sizeof({}_kernel),", prefix);
     add_ports(out, "input", function.inputs, form, prefix);
     add_ports(out, "output", function.outputs, form, prefix);
-    out.add("    .fire = (danbi_entry){}_{},", prefix, form == Form::block ? "enter" : "fire");
+    out.add("    .fire = {},", entry_for(function, prefix, form == Form::block ? "enter" : "fire"));
     if (form != Form::paper)
-        out.add("    .init = (danbi_entry){0}_init,\n    .finish = (danbi_entry){0}_finish,", prefix);
+        out.add("    .init = {},\n    .finish = {},", entry_for(function, prefix, "init"), entry_for(function, prefix, "finish"));
     if (repeats(function))
-        out.add("    .repeat = (danbi_entry){}_enter,", prefix);
+        out.add("    .repeat = {},", entry_for(function, prefix, "enter"));
     if (may_have_block_form(function))
         out.add("    .block_form = (danbi_entry){}_block_form,", prefix);
     if (!function.live_params.empty())

@@ -44,8 +44,11 @@ void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, con
 {
     std::vector<fs::path> needed;
     for (const KernelUnit *unit : units)
-        std::ranges::move(with_included_files(unit->source), std::back_inserter(needed));
+        std::ranges::move(with_included_files(unit->source, unit->include_folders), std::back_inserter(needed));
+    const std::vector<fs::path> include_folders = units.front()->include_folders;
     fs::path root = needed.front().lexically_normal().parent_path();
+    for (const fs::path &included : include_folders)
+        root = common_folder(root, included);
     for (const fs::path &file : needed)
         root = common_folder(root, file.lexically_normal().parent_path());
     const auto place_of = [&](const fs::path &file) {
@@ -53,38 +56,55 @@ void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, con
     };
     std::vector<fs::path> places;
     std::ranges::transform(needed, std::back_inserter(places), place_of);
+    std::ranges::transform(include_folders, std::back_inserter(places), place_of);
     const PlainNames names(places);
     const auto plain = [&](const fs::path &path) { return names.of(path); };
     for (const fs::path &file : std::set(needed.begin(), needed.end())) {
         auto &contents = files[plain(place_of(file))] = file;
-        if (auto text = with_renamed_includes(file, plain))
+        const bool is_python = units.front()->language() == graphs::Language::python;
+        if (auto text = is_python ? std::nullopt : with_renamed_includes(file, plain))
             contents = std::move(*text);
     }
-    for (KernelUnit *unit : units)
+    for (KernelUnit *unit : units) {
         unit->source = plain(place_of(unit->source));
+        for (fs::path &included : unit->include_folders)
+            included = plain(place_of(included));
+    }
 }
 
-// A source that build tools would not take for C is compiled through one that includes it.
+// A source whose ending build tools might not know is compiled through one that includes it.
 void make_buildable(Program &program, ExportFiles &files)
 {
     for (std::size_t i = 0; i < program.units.size(); ++i) {
         fs::path &source = program.units[i].source;
-        if (source.extension() == ".c")
+        const std::string_view ending = graphs::usual_ending(program.units[i].language());
+        if (source.extension() == ending)
             continue;
-        const std::string wrapper = fmt::format("generated/source_{}.c", i + 1);
+        const std::string wrapper = fmt::format("generated/source_{}{}", i + 1, ending);
         files[wrapper] = fmt::format("#include \"../{}\"\n", source.string());
         source = wrapper;
     }
 }
 
-void add_kernels(ExportFiles &files, Program &program)
+void add_kernels(ExportFiles &files, std::vector<KernelUnit> &all)
 {
     std::map<std::string, std::vector<KernelUnit *>> units_of_pack;
-    for (KernelUnit &unit : program.units)
+    for (KernelUnit &unit : all)
         units_of_pack[unit.pack].push_back(&unit);
     for (const auto &[pack, units] : units_of_pack)
         add_sources(files, units, pack.empty() ? "kernels" : "packs/" + pack);
-    make_buildable(program, files);
+}
+
+// The generated code names these files, so they get their places before it is written.
+void add_python_kernels(ExportFiles &files, graphs::Plan &plan)
+{
+    std::vector<KernelUnit> units;
+    for (std::size_t i = 0; i < plan.functions.size(); ++i)
+        if (graphs::language_of(plan.functions[i].source) == graphs::Language::python)
+            units.push_back({.source = plan.functions[i].source, .pack = plan.functions[i].pack, .functions = {i}});
+    add_kernels(files, units);
+    for (const KernelUnit &unit : units)
+        plan.functions[unit.functions.front()].source = unit.source;
 }
 
 void add_buffer_files(ExportFiles &files, graphs::Plan &plan)
@@ -112,7 +132,7 @@ void add_library_files(ExportFiles &files, const graphs::Plan &plan)
 void add_runtime(ExportFiles &files, const ExportSources &sources)
 {
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(sources.runtime))
-        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.') && entry.path().extension() != ".pyc")
             files["runtime" / entry.path().lexically_relative(sources.runtime)] = entry.path();
     // The built runtime saves most of the build, on machines where runtime/fingerprint.sh finds that it fits.
     std::error_code missing;
@@ -240,6 +260,7 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
 
     ExportFiles files;
     graphs::Plan exported = plan;
+    add_python_kernels(files, exported);
     add_buffer_files(files, exported);
     for (graphs::PlanFunction &function : exported.functions)
         for (graphs::PlanConstant &constant : function.constants)
@@ -252,7 +273,8 @@ ExportResult export_project(const graphs::Plan &plan, std::span<const GeneratedF
         add_library_files(files, exported);
     for (const GeneratedFile &file : program.files)
         files["generated/" + file.name] = file.text;
-    add_kernels(files, program);
+    add_kernels(files, program.units);
+    make_buildable(program, files);
     add_runtime(files, sources);
     for (const auto &[name, part] : parts)
         files["runtime/parts/" + part.file.name] = part.file.text;

@@ -15,6 +15,9 @@ struct ExportSources {
 // For a command that people copy: `word`, quoted if a shell would not take it as it is.
 std::string shell_word(const std::string &word);
 
+// Says what an export of the plan needs for its kernels in Python. Empty if it has none.
+std::string python_needs(const graphs::Plan &plan);
+
 enum class Product { program, library };
 
 struct ExportResult {

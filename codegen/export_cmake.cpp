@@ -51,16 +51,24 @@ bool must_be_renamed_after_linking(const std::string &name)
            std::ranges::find(targets, name) != targets.end();
 }
 
-void add_settings(Lines &out, const graphs::Plan &plan)
+void add_settings(Lines &out, const graphs::Plan &plan, const Program &program)
 {
     out.add("\n# What every kernel is compiled and linked with.");
-    out.add("list(PREPEND CMAKE_C_COMPILER_LAUNCHER sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\")",
-            compile_script);
+    const bool has_cpp = std::ranges::count(program.units, graphs::Language::cpp, &KernelUnit::language) > 0;
+    const auto add_launcher = [&](const char *language) {
+        out.add("list(PREPEND CMAKE_{}_COMPILER_LAUNCHER sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\")", language, compile_script);
+    };
+    add_launcher("C");
+    if (has_cpp)
+        add_launcher("CXX");
     out.add("add_library(danbi_settings INTERFACE)");
     out.add("target_include_directories(danbi_settings INTERFACE generated runtime/include)");
     out.add("target_compile_options(danbi_settings INTERFACE");
     for (const std::string_view flag : kernel_flags())
-        out.add("    {}", flag);
+        out.add("    $<$<COMPILE_LANGUAGE:C>:{}>", flag);
+    if (has_cpp)
+        for (const std::string_view flag : kernel_flags(graphs::Language::cpp))
+            out.add("    $<$<COMPILE_LANGUAGE:CXX>:{}>", flag);
     out.add("    $<$<BOOL:${{DANBI_NATIVE}}>:-march=native>)");
     if (!plan.libraries.empty()) {
         std::string names;
@@ -70,13 +78,24 @@ void add_settings(Lines &out, const graphs::Plan &plan)
         out.add("if(NOT libraries_FOUND)\n    message(FATAL_ERROR {})\nendif()",
                 cmake_string("a library that the graph needs is missing" + install_advice(plan.libraries)));
     }
-    out.add("target_link_libraries(danbi_settings INTERFACE {}m)",
+    // CMake quotes a file's path, but passes a flag on to the shell as it is.
+    std::string flags;
+    for (const std::string &flag : plan.link_flags)
+        flags += cmake_string(flag.starts_with('-') ? '-' + shell_word(flag.substr(1)) : flag) + ' ';
+    out.add("target_link_libraries(danbi_settings INTERFACE {}{}m)", flags,
             plan.libraries.empty() ? "" : "PkgConfig::libraries ");
 }
 
 bool needs_own_target(const KernelUnit &unit)
 {
-    return !unit.header_folder.empty() || !unit.forced_headers.empty();
+    return unit.has_own_headers() || !unit.flags.empty() || !unit.include_folders.empty() ||
+           unit.language() == graphs::Language::cpp;
+}
+
+std::string own_target(const Program &program, const KernelUnit &unit)
+{
+    return unit.has_own_headers() ? "danbi_kernel_" + version_name(unit)
+                                  : fmt::format("danbi_source_{}", &unit - program.units.data() + 1);
 }
 
 void add_program(Lines &out, const Program &program)
@@ -93,16 +112,17 @@ void add_program(Lines &out, const Program &program)
     out.add("set_source_files_properties(generated/wiring.c PROPERTIES COMPILE_OPTIONS -O0)");
 }
 
-void add_own_target(Lines &out, const KernelUnit &unit)
+void add_own_target(Lines &out, const std::string &target, const KernelUnit &unit)
 {
-    const std::string target = "danbi_kernel_" + version_name(unit);
     out.add("\nadd_library({} OBJECT {})", target, cmake_string(unit.source.string()));
     if (!unit.header_folder.empty())
         out.add("target_include_directories({} PRIVATE generated/{})", target, unit.header_folder);
     for (const std::string &header : unit.forced_headers)
         out.add("target_compile_options({} PRIVATE \"SHELL:-include {}\")", target, header);
+    for (const std::filesystem::path &folder : unit.include_folders)
+        out.add("target_include_directories({} PRIVATE {})", target, cmake_string(folder.string()));
     for (const std::string &flag : unit.flags)
-        out.add("target_compile_options({} PRIVATE {})", target, flag);
+        out.add("target_compile_options({} PRIVATE {})", target, cmake_string(flag));
     out.add("target_link_libraries({} PRIVATE danbi_settings)", target);
     if (!unit.is_fused)
         out.add("target_link_libraries(danbi_program PRIVATE {})", target);
@@ -115,7 +135,7 @@ void add_fused_object(Lines &out, const Program &program)
     out.add("add_library(danbi_loops OBJECT\n    generated/{}", loops_file);
     for (const KernelUnit &unit : program.units) {
         if (unit.is_fused && needs_own_target(unit))
-            targets += " danbi_kernel_" + version_name(unit);
+            targets += ' ' + own_target(program, unit);
         else if (unit.is_fused)
             out.add("    {}", cmake_string(unit.source.string()));
     }
@@ -182,11 +202,11 @@ void add_cmake_files(ExportFiles &files, const graphs::Plan &plan, const Program
     if (program.is_library)
         out.add("set(CMAKE_POSITION_INDEPENDENT_CODE ON)");
     out.add("\nadd_subdirectory(runtime CMakeFiles/runtime)");
-    add_settings(out, plan);
+    add_settings(out, plan, program);
     add_program(out, program);
     for (const KernelUnit &unit : program.units)
         if (needs_own_target(unit))
-            add_own_target(out, unit);
+            add_own_target(out, own_target(program, unit), unit);
     if (!program.fusing_flags.empty())
         add_fused_object(out, program);
     if (program.is_library)

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace danbi::codegen {
 namespace {
 
@@ -36,12 +38,13 @@ ask = $(shell $1)$(if $(filter-out 0,$(.SHELLSTATUS)),$(error $2))
 ask_pkg_config = $(call ask,$(PKG_CONFIG) $1 $(LIBRARIES),a library is missing; the graph needs $(LIBRARIES)$(PACKAGES))
 ask_mpi = $(call ask,$(PKG_CONFIG) $1 mpi-c 2>/dev/null || mpicc --showme:$2,MPI=1 needs Open MPI)
 
+COMMON_FLAGS :=
 LINKED :=
 MPI_FLAGS :=
 RUNTIME_PARTS := hot cold
 ifneq ($(MAKECMDGOALS),clean)
 ifneq ($(LIBRARIES),)
-KERNEL_FLAGS += $(call ask_pkg_config,--cflags)
+COMMON_FLAGS += $(call ask_pkg_config,--cflags)
 LINKED := $(call ask_pkg_config,--libs)
 endif
 ifeq ($(MPI),1)
@@ -57,13 +60,15 @@ endif
 endif
 endif
 ifeq ($(NATIVE),1)
-KERNEL_FLAGS += -march=native
+COMMON_FLAGS += -march=native
 endif
 
-kernel_command := $(CC) $(SHARED_FLAGS) -Igenerated -Iruntime/include $(KERNEL_FLAGS) -O3 -DNDEBUG $(CPPFLAGS) $(CFLAGS)
+common_flags := $(SHARED_FLAGS) -Igenerated -Iruntime/include $(COMMON_FLAGS) -O3 -DNDEBUG $(CPPFLAGS)
+command.c := $(CC) $(KERNEL_FLAGS) $(common_flags) $(CFLAGS)
+command.cpp := $(CXX) $(CPP_KERNEL_FLAGS) $(common_flags) $(CXXFLAGS)
 runtime_flags := $(SHARED_FLAGS) -std=c++20 -pthread -Iruntime/include -Iruntime/src $(MPI_FLAGS) -DNDEBUG \
     $(CPPFLAGS) $(CXXFLAGS) -Wno-missing-field-initializers
-link_libraries := $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
+link_libraries := $(LINK_FLAGS) $(LINKED) -lboost_context -lhwloc -ldl -lm $(LDLIBS)
 link_command := $(CXX) $(SHARED_LINK) -pthread $(CXXFLAGS) $(LDFLAGS)
 
 RUNTIME_OBJECTS := $(RUNTIME_PARTS:%=$(OBJECTS)/runtime_%.o)
@@ -81,13 +86,13 @@ kernels: $(KERNEL_OBJECTS)
 $(KERNEL_OBJECTS): $(OBJECTS)/kernel.settings Makefile
 $(KERNEL_OBJECTS):
 	@mkdir -p $(@D)
-	$(KERNEL_LAUNCHER) $(kernel_command) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+	$(KERNEL_LAUNCHER) $(command$(suffix $<)) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
 $(RUNTIME_OBJECTS): $(OBJECTS)/runtime_%.o: runtime/parts/runtime_%.cpp $(OBJECTS)/runtime.settings
 	$(CXX) -O2 $($*_FLAGS) $(runtime_flags) -MMD -MP -c $< -o $@
 
 # Each of these files remembers a variable, so that what depends on it is made again when that changes.
-kernel.settings := $(strip $(kernel_command))
+kernel.settings := $(strip $(command.c) $(if $(CPP_KERNEL_FLAGS),$(command.cpp)))
 runtime.settings := $(strip $(CXX) $(runtime_flags) $(foreach part,$(RUNTIME_PARTS),$(part) $($(part)_FLAGS)))
 link.settings := $(strip $(link_command) $(KERNEL_OBJECTS) $(link_libraries))
 define remember
@@ -110,6 +115,14 @@ std::string recipe_word(const std::string &text)
     for (const char each : shell_word(text))
         word.append(each == '$' ? 2 : 1, each);
     return word;
+}
+
+// Most flags need no quotes, though they hold more than a file's name may.
+std::string recipe_flag(const std::string &flag)
+{
+    std::string rest = flag;
+    std::erase_if(rest, [](char each) { return each == '=' || each == ','; });
+    return is_plain(rest) ? flag : recipe_word(flag);
 }
 
 void add_program(Lines &out, const std::string &name)
@@ -162,10 +175,12 @@ void add_objects(Lines &out, const Program &program)
             flags += " -iquote generated/" + unit.header_folder;
         for (const std::string &header : unit.forced_headers)
             flags += " -include generated/" + header;
+        for (const std::filesystem::path &folder : unit.include_folders)
+            flags += " -I" + folder.string();
         for (const std::string &flag : unit.flags)
-            flags += ' ' + flag;
+            flags += ' ' + recipe_flag(flag);
         const std::string source = unit.source;
-        add_object(out, flags.empty() ? source : source + '-' + version_name(unit), source, flags,
+        add_object(out, unit.has_own_headers() ? source + '-' + version_name(unit) : source, source, flags,
                    unit.is_fused);
     }
 }
@@ -185,6 +200,12 @@ std::string makefile_text(const graphs::Plan &plan, const Program &program, cons
     if (const std::string advice = install_advice(plan.libraries); !advice.empty())
         out.add("PACKAGES := {}", advice);
     out.add("KERNEL_FLAGS := \\\n    {}", fmt::join(kernel_flags(), " \\\n    "));
+    if (std::ranges::count(program.units, graphs::Language::cpp, &KernelUnit::language) > 0)
+        out.add("CPP_KERNEL_FLAGS := {}", fmt::join(kernel_flags(graphs::Language::cpp), " "));
+    std::string link_flags;
+    for (const std::string &flag : plan.link_flags)
+        link_flags += ' ' + recipe_flag(flag);
+    out.add("LINK_FLAGS :={}", link_flags);
     out.add("KERNEL_LAUNCHER := sh runtime/{}\nLOOP_LINKER := sh runtime/{}", compile_script, link_script);
     for (const auto &[name, part] : runtime)
         if (!part.flags.empty())

@@ -7,6 +7,10 @@
 #include "codegen/host_api.h"
 #include "graphs/file/writer.h"
 
+#include <fmt/format.h>
+
+#include <set>
+
 namespace danbi::codegen {
 namespace {
 
@@ -67,6 +71,20 @@ std::string shell_word(const std::string &word)
     return quoted + '\'';
 }
 
+std::string python_needs(const graphs::Plan &plan)
+{
+    std::set<std::string> files;
+    for (const graphs::PlanFunction &function : plan.functions)
+        if (graphs::language_of(function.source) == graphs::Language::python)
+            files.insert(function.source.filename());
+    if (files.empty())
+        return {};
+    return fmt::format("To run, it needs Python 3.9 or newer with NumPy, and whatever else {} {}.\n"
+                       "It takes the interpreter that DANBI_PYTHON names, or else that of VIRTUAL_ENV, or else python3 on the PATH.\n"
+                       "Keep kernels/, packs/ and runtime/python/ beside what you build, or in the folder above it.",
+                       fmt::join(files, ", "), files.size() == 1 ? "imports" : "import");
+}
+
 std::string readme_text(const graphs::Plan &plan, const Program &program)
 {
     Lines out;
@@ -81,6 +99,11 @@ Boost.Context and hwloc. On Debian, these are the packages `build-essential`, `p
     for (const std::string &library : plan.libraries)
         out.add("It also needs the library that pkg-config calls {}{}.", markdown(library),
                 install_advice({library}));
+    if (!plan.link_flags.empty())
+        out.add("It is linked with {}, and the libraries that those name are not in this folder.",
+                markdown(fmt::to_string(fmt::join(plan.link_flags, " "))));
+    if (!python_needs(plan).empty())
+        out.add("\n{}", python_needs(plan));
     if (program.is_library)
         add_library_use(out, plan);
     else
@@ -102,7 +125,7 @@ family.
 
 | Folder | Holds |
 |---|---|
-| `kernels/`, `packs/` | The graph's own C, and the library kernels that it uses |
+| `kernels/`, `packs/` | The graph's own code, and the library kernels that it uses |
 | `generated/` | The kernels' headers, the wiring, and the parameters' defaults |
 | `data/` | Buffer files, if any. Keep this folder beside the program, or in the folder above it |
 | `runtime/` | The DANBI runtime. `prebuilt/` is linked only where your compiler would make the same, and may be deleted |

@@ -1,10 +1,11 @@
 #include "codegen/fusion.h"
 
 #include "codegen/includes.h"
+#include "graphs/file/disk.h"
+#include "graphs/model/language.h"
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <map>
 
 namespace danbi::codegen {
@@ -37,19 +38,20 @@ bool may_change_float_mode(std::string_view text)
     return std::ranges::any_of(signs, [&](std::string_view sign) { return text.find(sign) != text.npos; });
 }
 
-SourceFacts facts_of(const fs::path &source)
+// Only C is compiled into loops, since an exception must not leave a loop in the middle of a lap.
+SourceFacts facts_of(const fs::path &source, std::span<const fs::path> include_folders)
 {
     constexpr std::uintmax_t most_small_bytes = 20 << 10, most_read_bytes = 1 << 20;
     std::error_code error;
-    if (!fs::is_regular_file(source, error) || fs::file_size(source, error) > most_read_bytes)
+    if (graphs::language_of(source) != graphs::Language::c || !fs::is_regular_file(source, error) ||
+        fs::file_size(source, error) > most_read_bytes)
         return {};
     std::uintmax_t bytes = 0;
-    for (const fs::path &file : with_included_files(source)) {
+    for (const fs::path &file : with_included_files(source, include_folders)) {
         bytes += fs::file_size(file, error);
-        if (bytes > most_read_bytes || error)
-            return {};
-        std::ifstream stream(file);
-        if (may_change_float_mode(std::string(std::istreambuf_iterator<char>(stream), {})))
+        std::string cause;
+        const auto text = bytes > most_read_bytes || error ? std::nullopt : graphs::read_file(file, cause);
+        if (!text || may_change_float_mode(*text))
             return {};
     }
     return {bytes <= most_small_bytes, true};
@@ -64,7 +66,7 @@ Fusion choose_fusion(const graphs::Plan &plan)
     const auto facts = [&](std::size_t function) {
         if (!known[function]) {
             const auto [place, is_new] = files.try_emplace(plan.functions[function].source);
-            known[function] = &(is_new ? place->second = facts_of(place->first) : place->second);
+            known[function] = &(is_new ? place->second = facts_of(place->first, plan.include_folders) : place->second);
         }
         return *known[function];
     };

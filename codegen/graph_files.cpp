@@ -66,6 +66,8 @@ std::string moved_graph_text(graphs::Graph graph, const fs::path &file, const Na
         if (used != names.end() && (folder / kernel.use).lexically_normal() != used->second)
             kernel.use = "." / ("." / used->second).lexically_relative(folder);
     }
+    for (std::string &source : graph.sources)
+        drop_folder_if_absolute(source);
     for (graphs::Buffer &buffer : graph.buffers)
         drop_folder_if_absolute(buffer.file);
     return graphs::write_graph(graph);

@@ -3,8 +3,10 @@
 #include "codegen/c_text.h"
 #include "codegen/library_code.h"
 #include "codegen/symbols.h"
+#include "graphs/model/language.h"
 #include "graphs/model/types.h"
 
+#include <algorithm>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -21,13 +23,29 @@ using graphs::PlanFunction;
 // names may be those of the C library, so it sees them under other names.
 struct TypeNames {
     std::set<std::string> disguised;
+    bool suits_cpp = false; // The header is C++ as well as C.
 
+    bool is_from_cpp_header(const std::string &type) const { return suits_cpp && (type == "cf32" || type == "cf64"); }
     std::string tag(const std::string &type) const
     {
+        if (is_from_cpp_header(type))
+            return "danbi_" + type;
         return disguised.contains(type) && !graphs::find_number_type(type) ? "danbi_record_" + type : type;
     }
-    std::string in_c(const std::string &type) const { return graphs::c_type(tag(type)); }
+    // In C++, a field with a record's name would hide the plain name.
+    std::string in_c(const std::string &type) const
+    {
+        return (suits_cpp && !graphs::find_number_type(type) ? "struct " : "") + graphs::c_type(tag(type));
+    }
+    const char *restrict_word() const { return suits_cpp ? "__restrict" : "restrict"; }
 };
+
+// The user's other sources may include the header of any of the user's kernels.
+bool is_seen_by_cpp(const Plan &plan, const PlanFunction &function)
+{
+    return graphs::language_of(function.source) == graphs::Language::cpp ||
+           (function.pack.empty() && std::ranges::count(plan.sources, graphs::Language::cpp, graphs::language_of) > 0);
+}
 
 void add_records(Lines &out, const Plan &plan, const std::vector<std::string> &types, const TypeNames &names)
 {
@@ -54,18 +72,22 @@ public:
     std::string write(const std::string &linked_as)
     {
         out_.add("// The interface of `{}`. It is generated from the graph, so change it there.", name_);
-        out_.add("#pragma once\n\n#include <danbi/kernel.h>\n");
+        out_.add("#pragma once\n\n#include <danbi/{}.h>\n", types_.suits_cpp ? "cpp" : "kernel");
         out_.add("#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>");
         add_records(out_, plan_, item_types(function_), types_);
         add_port_types();
         add_struct();
         if (linked_as != name_)
             add_renames(linked_as);
+        if (types_.suits_cpp)
+            out_.add("\n#ifdef __cplusplus\nnamespace danbi_prototypes {{\nextern \"C\" {{\n#endif");
         add_prototypes();
         if (is_block())
             add_entry(linked_as);
         if (repeats(function_))
             add_repeater(linked_as);
+        if (types_.suits_cpp)
+            end_prototypes(linked_as);
         return out_.text();
     }
 
@@ -108,10 +130,10 @@ private:
             if (!is_block())
                 out_.add("    {0}_{1}_port {1};", name_, port.name);
             else if (is_input)
-                out_.add("    const {} *restrict {}; // (n - 1) * pop + peek items", types_.in_c(port.type),
+                out_.add("    const {} *{} {}; // (n - 1) * pop + peek items", types_.in_c(port.type), types_.restrict_word(),
                          port.name);
             else
-                out_.add("    {} *restrict {}; // room for n * push items", types_.in_c(port.type),
+                out_.add("    {} *{} {}; // room for n * push items", types_.in_c(port.type), types_.restrict_word(),
                          port.name);
         });
     }
@@ -134,7 +156,7 @@ private:
         out_.add("\n    struct {{");
         for (const auto &[name, type] : function_.params) {
             if (const std::string_view element = graphs::element_type(type); !element.empty())
-                out_.add("        const {0} *{1};\n        size_t {1}_count;", graphs::c_type(element), name);
+                out_.add("        const {0} *{1};\n        size_t {1}_count;", types_.in_c(std::string(element)), name);
             else if (type == "string")
                 out_.add("        const char *{};", name);
             else
@@ -143,14 +165,31 @@ private:
         out_.add("    }} params;");
     }
 
+    std::vector<const char *> entries() const
+    {
+        if (function_.live_params.empty())
+            return {"fire", "init", "finish"};
+        return {"fire", "init", "finish", "check_change", "change"};
+    }
+
+    void end_prototypes(const std::string &linked_as)
+    {
+        out_.add("\n#ifdef __cplusplus\n}}\n}}\n");
+        out_.add("// A qualified name must match its prototype. A hook with another signature would else be an overload,");
+        out_.add("// which nothing calls.");
+        for (const char *entry : entries())
+            out_.add("#define {0}_{1} danbi_prototypes::{0}_{1}", linked_as, entry);
+        out_.add("#endif");
+    }
+
+    // The wiring names a dynamic kernel's fire too, and C++ would drop an inline function that it has inlined.
+    const char *inline_words() const { return types_.suits_cpp ? "extern inline __attribute__((used))" : "extern inline"; }
+
     void add_renames(const std::string &linked_as)
     {
         out_.add("\n// The program holds other functions of these names.");
-        for (const char *entry : {"fire", "init", "finish"})
+        for (const char *entry : entries())
             out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
-        if (!function_.live_params.empty())
-            for (const char *entry : {"check_change", "change"})
-                out_.add("#define {0}_{2} {1}_{2}", name_, linked_as, entry);
         if (may_have_block_form(function_))
             out_.add("#define {}_block_form {}_block_form", name_, linked_as);
     }
@@ -178,10 +217,10 @@ private:
     {
         out_.add(
             "\n// The runtime calls fire through this, which tells the compiler that nothing changes *k.");
-        out_.add("#ifndef DANBI_WIRING\nextern inline danbi_status {0}_fire(const {0}_kernel *k, size_t n);",
-                 name_);
-        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *restrict k, size_t n)",
-                 linked_as, name_);
+        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k, size_t n);",
+                 name_, inline_words());
+        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *{} k, size_t n)",
+                 linked_as, name_, types_.restrict_word());
         out_.add("{{\n    return {}_fire(k, n);\n}}\n#endif", name_);
     }
 
@@ -193,7 +232,7 @@ private:
             ports += fmt::format("{}DANBI_PORT(k->{})", ports.empty() ? "" : ", ", port.name);
         });
         out_.add("\n// The runtime calls fire through this, so that short firings follow each other inline.");
-        out_.add("#ifndef DANBI_WIRING\nextern inline danbi_status {0}_fire(const {0}_kernel *k);", name_);
+        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k);", name_, inline_words());
         out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *shared, danbi_slice *slice)",
                  linked_as, name_);
         out_.add("{{\n    const {}_kernel own = *shared, *const k = &own; // which can stay in registers",
@@ -244,6 +283,7 @@ bool repeats(const PlanFunction &function)
 bool may_have_block_form(const PlanFunction &function)
 {
     return function.form == Form::dynamic && !function.pack.empty() &&
+           graphs::language_of(function.source) == graphs::Language::c &&
            (function.inputs.empty() || function.outputs.empty());
 }
 
@@ -260,14 +300,14 @@ std::string kernel_header(const Plan &plan, const PlanFunction &function, const 
 {
     if (function.form == Form::paper)
         return paper_header(function, prefix);
-    return HeaderWriter(plan, function, function.name, {with_contained(plan, {function.item_type})})
+    return HeaderWriter(plan, function, function.name, {with_contained(plan, {function.item_type}), is_seen_by_cpp(plan, function)})
                .write(prefix) +
            library_macros(function);
 }
 
 std::string linked_header(const Plan &plan, const PlanFunction &function, const std::string &prefix)
 {
-    return HeaderWriter(plan, function, prefix, {}).write(prefix);
+    return HeaderWriter(plan, function, prefix, {{}, is_seen_by_cpp(plan, function)}).write(prefix);
 }
 
 std::string record_definitions(const Plan &plan, const std::vector<std::string> &types)

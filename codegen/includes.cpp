@@ -1,5 +1,8 @@
 #include "codegen/includes.h"
 
+#include "codegen/python_imports.h"
+#include "graphs/model/language.h"
+
 #include <fstream>
 #include <map>
 #include <set>
@@ -10,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The quoted name in `#include "name"`, or in `#define MACRO "name.h"`, which `#include MACRO` may use.
-std::string_view included_name(std::string_view line)
+std::string_view included_name(std::string_view line, std::string_view quotes = "\"\"")
 {
     constexpr std::string_view blanks = " \t\xef\xbb\xbf"; // a byte-order mark too
     const auto skip_blanks = [&] {
@@ -21,12 +24,12 @@ std::string_view included_name(std::string_view line)
         return {};
     line.remove_prefix(1);
     skip_blanks();
-    const std::size_t open = line.find('"');
-    const std::size_t close = line.find('"', open + 1);
+    const std::size_t open = line.find(quotes[0]);
+    const std::size_t close = line.find(quotes[1], open + 1);
     if (open == std::string_view::npos || close == std::string_view::npos)
         return {};
     const std::string_view name = line.substr(open + 1, close - open - 1);
-    const bool looks_like_c = name.ends_with(".h") || name.ends_with(".inc") || name.ends_with(".def");
+    const bool looks_like_c = name.ends_with(".h") || name.ends_with(".hpp") || name.ends_with(".inc") || name.ends_with(".def");
     return line.starts_with("include") || (line.starts_with("define") && looks_like_c) ? name : "";
 }
 
@@ -41,22 +44,37 @@ std::vector<std::string> lines_of(const fs::path &file)
     return lines;
 }
 
+// Empty if the line includes nothing, or a file that is not local.
+fs::path included_file(const std::string &line, const fs::path &includer, std::span<const fs::path> folders)
+{
+    const std::string_view quoted = included_name(line);
+    const fs::path name = quoted.empty() && !folders.empty() ? included_name(line, "<>") : quoted;
+    if (name.empty() || name.is_absolute())
+        return {};
+    std::error_code ignored;
+    if (fs::path beside = includer.parent_path() / name; !quoted.empty() && fs::is_regular_file(beside, ignored))
+        return beside;
+    for (const fs::path &folder : folders)
+        if (fs::is_regular_file(folder / name, ignored))
+            return folder / name;
+    return {};
+}
+
 } // namespace
 
-std::vector<fs::path> with_included_files(const fs::path &source)
+std::vector<fs::path> with_included_files(const fs::path &source, std::span<const fs::path> folders)
 {
+    if (graphs::language_of(source) == graphs::Language::python)
+        return with_imported_files(source);
     constexpr int most_names = 8; // of one file: a link to its own folder gives it ever new ones
     std::vector<fs::path> files{source};
     std::set<fs::path> seen{source.lexically_normal()};
     std::map<fs::path, int> names;
     for (std::size_t i = 0; i < files.size(); ++i) {
         for (const std::string &line : lines_of(files[i])) {
-            const fs::path name = included_name(line);
-            if (name.empty() || name.is_absolute())
-                continue;
             std::error_code ignored;
-            fs::path file = files[i].parent_path() / name;
-            if (fs::is_regular_file(file, ignored) && seen.insert(file.lexically_normal()).second &&
+            fs::path file = included_file(line, files[i], folders);
+            if (!file.empty() && seen.insert(file.lexically_normal()).second &&
                 ++names[fs::canonical(file, ignored)] <= most_names)
                 files.push_back(std::move(file));
         }

@@ -6,6 +6,7 @@
 #include "codegen/host_api.h"
 #include "codegen/library_code.h"
 #include "codegen/loop_code.h"
+#include "codegen/python_glue.h"
 #include "codegen/wiring.h"
 #include "graphs/model/items.h"
 #include "graphs/model/types.h"
@@ -31,6 +32,8 @@ std::vector<KernelUnit> group_into_units(const Plan &plan)
     std::map<std::pair<std::string, std::string>, Versions> files;
     for (std::size_t i = 0; i < plan.functions.size(); ++i) {
         const PlanFunction &function = plan.functions[i];
+        if (graphs::language_of(function.source) == graphs::Language::python)
+            continue;
         auto &[candidates, units_with] = files[{function.source.string(), function.item_type}];
         if (const std::size_t version = units_with[function.name]++; version < candidates.size()) {
             units[candidates[version]].functions.push_back(i);
@@ -63,6 +66,32 @@ void add_headers(std::vector<GeneratedFile> &files, KernelUnit &unit, const Plan
         if (unit.header_folder.empty())
             unit.header_folder = prefix;
         files.push_back({fmt::format("{}/{}.gen.h", unit.header_folder, function.name), std::move(own)});
+    }
+}
+
+void add_python_functions(std::vector<GeneratedFile> &files, const Plan &plan, const Symbols &symbols)
+{
+    for (std::size_t i = 0; i < plan.functions.size(); ++i) {
+        const PlanFunction &function = plan.functions[i];
+        if (graphs::language_of(function.source) != graphs::Language::python)
+            continue;
+        files.push_back({symbols.prefixes[i] + ".gen.h", linked_header(plan, function, symbols.prefixes[i])});
+        if (!function.is_left_out)
+            files.push_back(python_glue(plan, function, symbols.prefixes[i]));
+    }
+}
+
+// Such a file may include a kernel's header for its types. As in the wiring, the header then defines nothing.
+void add_other_sources(std::vector<KernelUnit> &units, const Plan &plan)
+{
+    for (const std::filesystem::path &source : plan.sources)
+        if (std::ranges::count(units, source, &KernelUnit::source) == 0)
+            units.push_back({.source = source, .flags = {"-DDANBI_WIRING"}});
+    for (KernelUnit &unit : units) {
+        if (!unit.pack.empty())
+            continue;
+        unit.flags.insert(unit.flags.end(), plan.compile_flags.begin(), plan.compile_flags.end());
+        unit.include_folders = plan.include_folders;
     }
 }
 
@@ -151,6 +180,8 @@ Program generate_program(const Plan &plan, std::span<const std::string> defaults
         program.files.push_back({"graph.inc", carried_text(graph_files)});
     for (KernelUnit &unit : program.units)
         add_headers(program.files, unit, plan, symbols);
+    add_python_functions(program.files, plan, symbols);
+    add_other_sources(program.units, plan);
     if (!fusion.codes.empty())
         add_loops(program, plan, symbols, fusion);
     return program;
@@ -165,8 +196,13 @@ Program generate_library(const Plan &plan)
     return program;
 }
 
-std::span<const std::string_view> kernel_flags()
+std::span<const std::string_view> kernel_flags(graphs::Language language)
 {
+    // The place of an exception comes from the table of lines, which -g1 gives an export too.
+    static constexpr auto cpp_flags = std::to_array<std::string_view>(
+        {"-std=gnu++20", DANBI_KERNEL_FLAGS, "-g1", "-Wall", "-Werror=return-type"});
+    if (language == graphs::Language::cpp)
+        return cpp_flags;
     static constexpr auto flags = std::to_array<std::string_view>({
         "-std=gnu11",
         DANBI_KERNEL_FLAGS,

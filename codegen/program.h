@@ -3,6 +3,7 @@
 #pragma once
 
 #include "graphs/analysis/plan.h"
+#include "graphs/model/language.h"
 
 #include <span>
 
@@ -13,11 +14,12 @@ struct GeneratedFile {
     std::string text;
 };
 
-// One compilation of a kernel file. A generic library kernel's file has one for each item type.
+// One compilation of a kernel's C or C++ file, or of one of the graph's other sources. A generic library
+// kernel's file has one for each item type.
 // The folder of generated files is on the include path, after `header_folder`.
 struct KernelUnit {
     std::filesystem::path source;
-    std::string pack;                   // empty for the user's own C
+    std::string pack;                   // empty for the user's own code
     std::vector<std::size_t> functions; // indices into Plan::functions
 
     // Generated, and relative to the folder of generated files.
@@ -26,6 +28,10 @@ struct KernelUnit {
 
     std::vector<std::string> flags; // after kernel_flags()
     bool is_fused = false;          // A loop inlines its code.
+    std::vector<std::filesystem::path> include_folders;
+
+    graphs::Language language() const { return graphs::language_of(source); }
+    bool has_own_headers() const { return !header_folder.empty() || !forced_headers.empty(); }
 };
 
 struct Program {
@@ -52,7 +58,7 @@ Program generate_library(const graphs::Plan &plan);
 std::vector<std::string> default_values(const graphs::Plan &plan);
 
 // The dialect, warnings and safety of every kernel, whoever compiles it. Optimisation is the builder's.
-std::span<const std::string_view> kernel_flags();
+std::span<const std::string_view> kernel_flags(graphs::Language language = graphs::Language::c);
 
 // The script in the runtime's folder through which `sh` runs the compiler on a kernel.
 constexpr std::string_view compile_script = "compile_kernel.sh";

@@ -7,6 +7,8 @@
 
 namespace danbi::codegen {
 
+constexpr int stub_source_items = 10;
+
 struct StubShape {
     const graphs::PlanFunction *function = nullptr;
     bool lacks_firings = false;      // some kernel that runs it has no `firings`
@@ -18,7 +20,8 @@ struct StubShape {
     std::set<std::string> idle;
 };
 
-// The C file for functions that share one.
+// The file for functions that share one. The first writes C or C++.
 std::string stub_text(const std::vector<StubShape> &shapes);
+std::string python_stub_text(const std::vector<StubShape> &shapes);
 
 } // namespace danbi::codegen

@@ -3,6 +3,7 @@
 
 #include "codegen/c_text.h"
 #include "codegen/symbols.h"
+#include "graphs/model/language.h"
 #include "graphs/model/types.h"
 
 #include <algorithm>
@@ -12,8 +13,6 @@ namespace {
 
 using graphs::Form;
 using graphs::PlanField;
-
-constexpr int source_items = 10;
 
 // A port that the stub uses.
 struct Window {
@@ -62,6 +61,9 @@ private:
         return used;
     }
 
+    bool is_cpp() const { return graphs::language_of(function_.source) == graphs::Language::cpp; }
+    static bool is_complex(const Window &window) { return window.port->type == "cf32" || window.port->type == "cf64"; }
+
     // What goes to `output`: the first item of an input that fits, or else `counter`, or else zero.
     std::string item_for(const Window &output, std::string_view counter)
     {
@@ -71,10 +73,13 @@ private:
                 if (exactly ? input.port->type == output.port->type
                             : is_number && graphs::find_number_type(input.port->type)) {
                     read_.insert(input.variable);
-                    return fmt::format("{}{}[0]", exactly ? "" : '(' + output.item + ')', input.variable);
+                    return fmt::format("{}{}[0]{}", exactly ? "" : '(' + output.item + ')', input.variable,
+                                       is_cpp() && is_complex(input) && !is_complex(output) ? ".real()" : "");
                 }
             }
         }
+        if (is_cpp() && !(is_number && inputs_.empty()))
+            return "{}";
         return fmt::format("({}){}", output.item, is_number && inputs_.empty() ? counter : "{0}");
     }
 
@@ -106,12 +111,12 @@ private:
             out_.add("// If you must wait for a header, call danbi_describe in the first firing instead.");
         out_.add("danbi_status {0}_init({0}_kernel *k)\n{{", name_);
         if (needs_limit)
-            out_.add("    danbi_set_firings(k, {});", source_items);
+            out_.add("    danbi_set_firings(k, {});", stub_source_items);
         for (const std::string &port : shape_.described)
             out_.add(
-                "    if (danbi_describe(k, {}, &(danbi_signal){{.sample_rate = 48000, .channels = 1}}) != "
+                "    if (danbi_describe(k, {}, {}{{.sample_rate = 48000, .channels = 1}}) != "
                 "DANBI_OK)\n        return DANBI_FAILED;",
-                port);
+                port, is_cpp() ? "" : "&(danbi_signal)");
         out_.add("    return DANBI_OK;\n}}\n");
     }
 
@@ -145,7 +150,7 @@ private:
         } else if (outputs_.empty()) {
             out_.add("    (void)k;");
         } else {
-            out_.add("    for (int i = 0; i < {}; ++i) {{", source_items);
+            out_.add("    for (int i = 0; i < {}; ++i) {{", stub_source_items);
             add_dynamic_firing("        ");
             out_.add("    }}");
         }
@@ -181,7 +186,7 @@ private:
         out_.add("    {}{}(void)robs;", inputs_.empty() ? "(void)in_qs, " : "",
                  outputs_.empty() ? "(void)out_qs, " : "");
         if (inputs_.empty() && !outputs_.empty()) {
-            out_.add("    static _Atomic int firings;\n    if (++firings > {})", source_items);
+            out_.add("    static _Atomic int firings;\n    if (++firings > {})", stub_source_items);
             out_.add("        return; // a firing that reserves nothing ends the kernel");
         }
         for (const Window &in : inputs_)

@@ -2,6 +2,7 @@
 
 #include "codegen/stub_shape.h"
 #include "graphs/file/disk.h"
+#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
 #include <fmt/core.h>
@@ -161,7 +162,8 @@ StubResult write_stubs(const graphs::Plan &plan)
     }
     StubResult result;
     for (const auto &[file, shapes] : files)
-        create_if_missing(file, plan.folder, stub_text(shapes), result);
+        create_if_missing(file, plan.folder,
+ graphs::language_of(file) == graphs::Language::python ? python_stub_text(shapes) : stub_text(shapes), result);
     return result;
 }
 

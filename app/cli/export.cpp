@@ -28,6 +28,8 @@ int export_to(RunArguments arguments, const std::string &folder, bool as_library
         say("Kept your edits to " + (build.parent_path() / file).string());
     say(fmt::format("Exported. To build {}:\n  make -j{} -C {}", (build / result.program).string(),
                     launch::usable_cores(), codegen::shell_word(folder)));
+    if (const std::string needs = codegen::python_needs(loaded.plan); !needs.empty())
+        say(needs);
     return success;
 }
 

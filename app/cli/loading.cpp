@@ -23,7 +23,8 @@ std::string encoding_fault(const std::filesystem::path &file)
     std::string start(4, ' ');
     std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
     if (const char *marked = graphs::marked_encoding(start); marked && std::string_view(marked) != "UTF-8")
-        return fmt::format("{} is {:.6}, which no C compiler reads; save it as UTF-8", shown(file), marked);
+        return fmt::format("{} is {:.6}, which {}; save it as UTF-8", shown(file), marked,
+                           file.extension() == ".py" ? "Python does not read" : "no C compiler reads");
     return start.find('\0') == std::string::npos
                ? ""
                : shown(file) + " holds zero bytes, as UTF-16 does; save it as UTF-8";
@@ -43,7 +44,8 @@ std::string file_fault(const graphs::PlanFunction &function, const std::string &
         return shown(copy) + " hides the header that is generated from the graph; remove it";
     for (const std::filesystem::path &file :
          function.pack.empty() ? codegen::with_included_files(function.source) : std::vector{function.source})
-        if (std::string fault = encoding_fault(file); !fault.empty())
+        if (std::string fault = encoding_fault(file); // A Python package may hold data too.
+            !fault.empty() && (function.source.extension() != ".py" || file.extension() == ".py"))
             return fault;
     return {};
 }
@@ -53,6 +55,11 @@ void require_files(const graphs::Plan &plan, const std::string &file, int status
     std::set<std::string> faults; // functions may share a file
     for (const graphs::PlanFunction &function : plan.functions)
         if (std::string fault = file_fault(function, file); !fault.empty())
+            faults.insert(std::move(fault));
+    for (const std::filesystem::path &source : plan.sources)
+        if (std::error_code ignored; !std::filesystem::is_regular_file(source, ignored))
+            faults.insert(shown(source) + " is missing, and the graph lists it in `sources`");
+        else if (std::string fault = encoding_fault(source); !fault.empty())
             faults.insert(std::move(fault));
     for (const std::string &fault : faults)
         say_error(fault);

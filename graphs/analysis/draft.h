@@ -97,6 +97,9 @@ void check_port(Draft &draft, const Port &port, const Bindings &params, bool is_
 // The names that the user's own kernel gives to the fields of its struct.
 void check_field_names(const Scope &scope, const Kernel &kernel);
 
+// Checks what the language of the kernel's file allows, and adds what it needs.
+void check_language(Draft &draft);
+
 // Finds the draft's function in the plan, and checks that they agree, or else adds it.
 void share_function(Draft &draft);
 

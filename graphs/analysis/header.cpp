@@ -102,6 +102,7 @@ void check_header(const Scope &scope)
     for (Problem &problem : unread_problems(scope.graph()))
         scope.report(std::move(problem));
     add_libraries(scope, {&scope.graph(), nullptr, "libraries"}, scope.graph().libraries);
+    check_building(scope);
     check_stickies(scope);
     check_layout(scope);
 }

@@ -56,6 +56,7 @@ Card plan_kernel(Sheet &sheet, const Kernel &kernel, const Use *use)
                                   interface.parallel ? "block" : "sequential"),
                       fix_in(&Graph::kernels, kernel.id, "Remove 'ordered'",
                              [](Kernel &edited) { edited.ordered = true; }));
+    check_language(draft);
     share_function(draft);
     scope.run.plan.kernels.push_back(std::move(draft.planned));
     scope.run.homes.push_back({&scope, &kernel, draft.library});

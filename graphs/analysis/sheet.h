@@ -73,6 +73,7 @@ void plan_claims(Plan &plan, const Route &route);
 // `is_first`: no earlier node of its kind has this name.
 void check_name(const Scope &scope, const Node &node, std::string_view noun, bool is_first);
 
+void check_building(const Scope &scope); // its other sources and its flags
 void add_libraries(const Scope &scope, const Site &site, const std::vector<std::string> &libraries);
 
 // The index in the plan of the buffer that `use` names, if it exists. `type` becomes its item type, or, if

@@ -84,6 +84,13 @@ codegen::Program with_runtime(codegen::Program program, const std::vector<codege
     return program;
 }
 
+LibraryFlags linked_libraries(const graphs::Plan &plan, const fs::path &cache)
+{
+    LibraryFlags flags = library_flags(plan.libraries, cache);
+    flags.link.insert(flags.link.begin(), plan.link_flags.begin(), plan.link_flags.end());
+    return flags;
+}
+
 class Build {
 public:
     Build(const graphs::Plan &plan, const BuildOptions &options)
@@ -91,7 +98,7 @@ public:
           name_(codegen::program_name(plan)),
           runtime_(runtime_to_compile(options)),
           program_(with_runtime(codegen::generate_program(plan), runtime_)),
-          libraries_(library_flags(plan.libraries, options.cache)),
+          libraries_(linked_libraries(plan, options.cache)),
           cache_(options.cache),
           generated_(cache_.folder() / generated_entry(program_)),
           hasher_(cache_, program_.files)
@@ -180,6 +187,7 @@ private:
         if (!inputs)
             return;
         add_named_files(*inputs, c_compiler());
+        add_named_files(*inputs, cpp_compiler());
         add_named_files(*inputs, library_flags);
         note_sources(input_list(*inputs));
         if (const auto state = hasher_.hash_if_unchanged(*inputs)) {

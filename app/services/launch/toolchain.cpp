@@ -101,6 +101,24 @@ std::string pkg_config_state(const std::vector<std::string> &libraries, Cache &c
     return state;
 }
 
+CommandLine compiler_in(const char *name, CommandLine otherwise)
+{
+    const std::string chosen = variable(name);
+    if (chosen.find('/') != std::string::npos && access(chosen.c_str(), X_OK) == 0)
+        return {chosen}; // a path, which may hold blanks
+    CommandLine words = split_words(chosen);
+    return words.empty() ? otherwise : words;
+}
+
+CommandLine compile_command(graphs::Language language)
+{
+    const bool is_cpp = language == graphs::Language::cpp;
+    CommandLine command = is_cpp ? cpp_compiler() : c_compiler();
+    command.insert(command.end(), codegen::kernel_flags(language).begin(), codegen::kernel_flags(language).end());
+    append(command, {"-I", resources().runtime_include, "-x", is_cpp ? "c++" : "c"});
+    return command;
+}
+
 } // namespace
 
 void append(CommandLine &command, const CommandLine &words)
@@ -110,18 +128,20 @@ void append(CommandLine &command, const CommandLine &words)
 
 CommandLine c_compiler()
 {
-    const std::string chosen = variable("CC");
-    if (chosen.find('/') != std::string::npos && access(chosen.c_str(), X_OK) == 0)
-        return {chosen}; // a path, which may hold blanks
-    const CommandLine words = split_words(chosen);
-    return words.empty() ? CommandLine{"cc"} : words;
+    return compiler_in("CC", {"cc"});
+}
+
+CommandLine cpp_compiler()
+{
+    return compiler_in("CXX", c_compiler());
 }
 
 std::string toolchain_identity()
 {
     std::string identity = cpu_identity();
-    for (const std::string &word : c_compiler())
-        identity += program_identity(word) + '\n';
+    for (const CommandLine &compiler : {c_compiler(), compiler_in("CXX", {})})
+        for (const std::string &word : compiler)
+            identity += program_identity(word) + '\n';
     identity += program_identity(kernel_launcher().back()) + '\n';
     for (const char *name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",
                              "GCC_EXEC_PREFIX", "COMPILER_PATH"})
@@ -147,22 +167,21 @@ LibraryFlags library_flags(const std::vector<std::string> &libraries, const fs::
 
 CommandLine wiring_command()
 {
-    CommandLine command = c_compiler();
-    command.insert(command.end(), codegen::kernel_flags().begin(), codegen::kernel_flags().end());
-    append(command, {"-I", resources().runtime_include, "-x", "c"});
-    return command;
+    return compile_command(graphs::Language::c);
 }
 
 CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &generated,
                            const LibraryFlags &libraries)
 {
-    CommandLine command = wiring_command();
+    CommandLine command = compile_command(unit.language());
     append(command, {"-O3", "-march=native", "-g"});
     if (!unit.header_folder.empty())
         append(command, {"-iquote", generated / unit.header_folder});
     append(command, {"-I", generated});
     for (const std::string &header : unit.forced_headers)
         append(command, {"-include", generated / header});
+    for (const fs::path &folder : unit.include_folders)
+        append(command, {"-I", folder});
     append(command, unit.flags);
     append(command, libraries.compile);
     return command;
@@ -185,7 +204,8 @@ CommandLine sanitizer_flags(const std::string &sanitizer)
 {
     if (sanitizer.empty())
         return {};
-    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread",
+    // The vptr check needs a C++ library that clang does not link into a C program.
+    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread", "-fno-sanitize=vptr",
             "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer", "-O1"};
 }
 
@@ -199,8 +219,7 @@ fs::path runtime_library(const std::string &sanitizer)
 
 CommandLine runtime_flags(CommandLine part_flags)
 {
-    // The vptr check needs a C++ library that clang does not link into a C program.
-    append(part_flags, {"-fno-sanitize=vptr", "-x", "c++", "-std=c++20", "-g1", "-w", "-I",
+    append(part_flags, {"-x", "c++", "-std=c++20", "-g1", "-w", "-I",
                         resources().runtime_include, "-I", resources().runtime_source / "src"});
     return part_flags;
 }

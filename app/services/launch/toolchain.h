@@ -1,4 +1,4 @@
-// The user's C compiler, and the command lines that build a graph with it.
+// The user's compilers, and the command lines that build a graph with them.
 #pragma once
 
 #include "app/services/launch/children.h"
@@ -8,6 +8,9 @@ namespace danbi::launch {
 
 // $CC, or else cc.
 CommandLine c_compiler();
+
+// $CXX, or else the C compiler, since gcc and clang both compile C++ when told to.
+CommandLine cpp_compiler();
 
 // Changes whenever the same command might make different code: with the compiler's files, the CPU that
 // -march=native means, and the variables that compilers read.

@@ -53,6 +53,8 @@ class Request(IntEnum):
     DISCARD_OUTPUT = auto()
     CLAIM_INPUT = auto()
     LATENCY = auto()
+    SET_PACE = auto()
+    CAN_WAIT = auto()
     COUNT_DROPPED = auto()
     COUNT_FILLED = auto()
 

@@ -130,9 +130,6 @@ class Host:
         if hook is Message.CHECK_CHANGE:
             return self._call(call, hook, k)
         self._params = k.params
-        for other in list(self._kernels.values()):  # A dynamic firing may be waiting in a reserve.
-            if other._call.hook is Message.FIRE:
-                other.params = k.params
         return self._call(call, hook, k, old)
 
     def _init(self, call: Call) -> Status:

@@ -163,6 +163,14 @@ class Kernel:
         """Gives the run's latency in seconds."""
         return float(struct.unpack("d", self._call.ask(Request.LATENCY))[0])
 
+    def set_pace(self, items_per_second: float) -> None:
+        """Says how many items a second pass each port of a kernel that has a clock."""
+        self._call.tell(Request.SET_PACE, first=struct.unpack("Q", struct.pack("d", items_per_second))[0])
+
+    def can_wait(self) -> None:
+        """In init: says that a source with a clock loses nothing while it waits for room."""
+        self._call.tell(Request.CAN_WAIT)
+
     def count_dropped(self, items: SupportsIndex) -> None:
         """Counts items that a device has lost."""
         self._call.tell(Request.COUNT_DROPPED, first=whole(items))

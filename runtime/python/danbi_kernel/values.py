@@ -70,10 +70,13 @@ def _param(kind: str, dtype: str, data: bytes) -> Any:
     return items if kind == "array" else items.item()
 
 
-def _constant(kind: str, text: bytes) -> Any:
-    if kind == "number":
-        return int(text) if text.lstrip(b"-").isdigit() else float(text)
-    return text == b"1" if kind == "bool" else os.fsdecode(text)
+def _constant(kind: str, dtype: str, text: bytes) -> Any:
+    if kind == "string":
+        return os.fsdecode(text)
+    if dtype == "?":
+        return text == b"true"
+    parts = numpy.array(text.decode().split(",") if text else [], str).astype(numpy.zeros(0, dtype).real.dtype)
+    return _param(kind, dtype, parts.tobytes())
 
 
 class Values:
@@ -93,7 +96,7 @@ class Values:
             ((name, InputRates(*pair) if name in self.inputs else OutputRates(pair[0])) for name, pair in rates),
         )
         params = [(name, _param(kind, dtype, bytes(next(pieces)))) for name, kind, dtype in interface["params"]]
-        constants = [(name, _constant(kind, text)) for name, kind, text in interface["constants"]]
+        constants = [(name, _constant(*rest)) for name, *rest in interface["constants"]]
         self.params: Named[Any] = Named("parameter", constants + params)
         buffers = zip(interface["buffers"], pieces)
         self.buffers: Named[Window] = Named(

@@ -36,6 +36,8 @@ enum class FromPython : std::int64_t {
     discard_output,
     claim_input,
     latency,
+    set_pace,
+    can_wait,
     count_dropped,
     count_filled,
 };

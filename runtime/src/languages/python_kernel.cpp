@@ -267,7 +267,7 @@ danbi_status danbi_python_fire(const void *k, size_t n)
 
 danbi_status danbi_python_check_change(const void *k)
 {
-    return python_kernel_of(k) ? python_kernel_of(k)->call(k, ToPython::check_change) : DANBI_OK;
+    return python_kernel_of(k)->call(k, ToPython::check_change);
 }
 
 danbi_status danbi_python_change(const void *k)

@@ -3,6 +3,7 @@
 #include "execution/firing.h"
 #include "execution/kernel.h"
 
+#include <bit>
 #include <cstring>
 
 namespace danbi::runtime {
@@ -53,6 +54,12 @@ public:
             return true;
         case discard_output:
             danbi_discard_output(k_, request_.text.c_str());
+            return true;
+        case set_pace:
+            danbi_set_pace(k_, std::bit_cast<double>(request_.first));
+            return true;
+        case can_wait:
+            danbi_can_wait(k_);
             return true;
         case count_dropped:
             danbi_count_dropped(k_, request_.first);
