@@ -1,5 +1,7 @@
 #include "graphs/model/language.h"
 
+#include "graphs/model/graph.h"
+
 #include <algorithm>
 #include <array>
 
@@ -58,6 +60,20 @@ std::string_view language_name(Language language)
 std::string_view usual_ending(Language language)
 {
     return std::ranges::find(file_endings, language, &FileEnding::language)->text;
+}
+
+void set_language(Kernel &kernel, Language language)
+{
+    if (language_of(kernel.source_name()) == language)
+        return;
+    const std::string source = std::filesystem::path(kernel.source_name()).replace_extension(usual_ending(language));
+    kernel.source = source == kernel.function_name() + ".c" ? "" : source;
+}
+
+void rename_source(Kernel &kernel, std::string_view old_function)
+{
+    if (const std::filesystem::path source = kernel.source; !source.has_parent_path() && source.stem() == old_function)
+        kernel.source = kernel.function_name() + source.extension().string();
 }
 
 } // namespace danbi::graphs

@@ -6,6 +6,8 @@
 
 namespace danbi::graphs {
 
+struct Kernel;
+
 enum class Language { c, cpp, python };
 
 // A file with no ending, or with one that is not known, counts as C.
@@ -16,5 +18,11 @@ bool has_known_ending(const std::filesystem::path &source);
 
 std::string_view language_name(Language language); // "C++"
 std::string_view usual_ending(Language language);  // ".cpp"
+
+// Gives the kernel's file this language's ending. It sets no `source` where the default says the same.
+void set_language(Kernel &kernel, Language language);
+
+// If the kernel's file is named after `old_function`, this names it after the kernel's function now.
+void rename_source(Kernel &kernel, std::string_view old_function);
 
 } // namespace danbi::graphs

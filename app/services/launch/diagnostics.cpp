@@ -66,6 +66,18 @@ std::optional<Diagnostic> parse_diagnostic(std::string_view line)
     return std::nullopt;
 }
 
+std::optional<Diagnostic> place_of_failure(std::string_view message)
+{
+    const std::string_view line = message.substr(0, message.starts_with('/') ? message.find('\n') : 0);
+    for (std::size_t at = line.find(": "); at != std::string_view::npos; at = line.find(": ", at + 1)) {
+        if (auto diagnostic = located(line.substr(0, at))) {
+            diagnostic->text = line.substr(at + 2);
+            return diagnostic;
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<Diagnostic> parse_diagnostics(std::string_view output)
 {
     std::vector<Diagnostic> diagnostics;

@@ -34,6 +34,16 @@ std::unordered_map<ElementId, std::string> place_names(const graphs::Graph &grap
     return names;
 }
 
+// These are the compiler's messages and the kernels' exceptions. The console has an exception's traceback.
+std::vector<launch::Diagnostic> faults_in_code(const RunController &runs)
+{
+    std::vector<launch::Diagnostic> faults = runs.diagnostics();
+    for (const RunProblem &problem : runs.problems())
+        if (auto place = launch::place_of_failure(problem.message))
+            faults.push_back(std::move(*place));
+    return faults;
+}
+
 } // namespace
 
 ProblemList::ProblemList(ProblemsPanel &panel, Workspace &workspace, RunController &runs,
@@ -102,7 +112,7 @@ void ProblemList::add_graph_rows(std::vector<ProblemRow> &rows, GraphPage &graph
 void ProblemList::add_run_rows(std::vector<ProblemRow> &rows) const
 {
     GraphPage *root = runs_.graph();
-    for (const launch::Diagnostic &diagnostic : runs_.diagnostics())
+    for (const launch::Diagnostic &diagnostic : faults_in_code(runs_))
         rows.push_back({
             .is_error = diagnostic.severity == launch::Diagnostic::Severity::error,
             .text = qt(diagnostic.text),
@@ -110,6 +120,8 @@ void ProblemList::add_run_rows(std::vector<ProblemRow> &rows) const
             .jump = [this, root, diagnostic] { navigator_.jump_to(root, diagnostic); },
         });
     for (const RunProblem &problem : runs_.problems()) {
+        if (launch::place_of_failure(problem.message))
+            continue;
         // With what the run found in headers, the graph's own check says the same, and has the fix.
         if (std::ranges::count(root->document().checked().problems, problem.message,
                                &graphs::Problem::message) > 0)
@@ -148,7 +160,7 @@ void ProblemList::mark_code(Page *page) const
 {
     if (!qobject_cast<CodePage *>(page) || page->path().isEmpty())
         return;
-    std::vector<launch::Diagnostic> own = runs_.diagnostics();
+    std::vector<launch::Diagnostic> own = faults_in_code(runs_);
     std::erase_if(own, [file = QFileInfo(page->path())](const launch::Diagnostic &diagnostic) {
         return QFileInfo(qt(diagnostic.file)) != file;
     });

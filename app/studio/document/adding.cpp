@@ -31,6 +31,7 @@ graphs::Kernel own_kernel(const Document &document, const NewNode &node)
     kernel.name = kernel_name(document, node, is_block ? "block" : "dynamic", true);
     append_port(kernel, Side::input).pop = is_block ? graphs::Value(1) : graphs::Value();
     append_port(kernel, Side::output);
+    graphs::set_language(kernel, node.language);
     return kernel;
 }
 

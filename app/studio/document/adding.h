@@ -4,12 +4,14 @@
 
 #include "app/studio/document/palette.h"
 #include "app/studio/document/wiring.h"
+#include "graphs/model/language.h"
 
 namespace danbi::studio {
 
 struct NewNode {
     std::string key;
     std::string name; // empty for one made from the key
+    graphs::Language language = graphs::Language::c; // of the user's own kernel
 };
 
 // Moves down from `centre` as far as it must to stay clear of other cards.

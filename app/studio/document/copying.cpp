@@ -5,6 +5,7 @@
 #include "app/studio/document/document.h"
 #include "graphs/file/fragment.h"
 #include "graphs/model/edits.h"
+#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
 namespace danbi::studio {
@@ -53,8 +54,10 @@ void unshare_unwritten_code(std::span<graphs::Kernel> added, const Graph &part, 
     std::error_code error;
     for (std::size_t i = 0; i < added.size(); ++i)
         if (part.kernels[i].function.empty() && !fs::exists(folder / added[i].source_name(), error) &&
-            !fs::exists(folder / (added[i].name + ".c"), error))
+            !fs::exists(folder / (added[i].name + ".c"), error)) {
             added[i].function.clear();
+            graphs::rename_source(added[i], part.kernels[i].name);
+        }
 }
 
 void insert(Document &document, const QString &label, const Graph &part, std::optional<QPointF> corner)

@@ -5,6 +5,7 @@
 #include "graphs/file/disk.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/edits.h"
+#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
 
@@ -40,7 +41,11 @@ std::string rename(Document &document, ElementId id, const std::string &name, co
         [&](Graph &graph) {
             if (Kernel *kernel = graphs::find_id(graph.kernels, id); keeps_function && kernel->name != name)
                 kernel->function = kernel->function_name() == name ? "" : kernel->function_name();
+            Kernel *unwritten = keeps_function ? nullptr : graphs::find_id(graph.kernels, id);
+            const std::string old_function = unwritten ? unwritten->function_name() : "";
             graphs::rename_element(graph, id, name);
+            if (unwritten)
+                graphs::rename_source(*unwritten, old_function);
         },
         merge_key);
     return {};

@@ -23,9 +23,9 @@ std::vector<PaletteEntry> new_entries()
     using namespace palette_key;
     return {
         entry(block_kernel, Document::tr("Block kernel"),
-              Document::tr("Your own C, with a fixed rate on each port")),
+              Document::tr("Your own C, C++ or Python, with a fixed rate on each port")),
         entry(dynamic_kernel, Document::tr("Dynamic kernel"),
-              Document::tr("Your own C, which pops and pushes as it likes")),
+              Document::tr("Your own C, C++ or Python, which pops and pushes as it likes")),
         entry(buffer, Document::tr("Read-only buffer"), Document::tr("An array that kernels read")),
         entry(note, Document::tr("Note"), Document::tr("Text on the canvas")),
         entry(graph_input, Document::tr("Graph input"),

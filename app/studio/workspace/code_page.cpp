@@ -5,6 +5,8 @@
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/workspace/graph_page.h"
+#include "graphs/file/pack.h"
+#include "graphs/model/language.h"
 
 #include <QLayout>
 
@@ -43,10 +45,36 @@ QStringList fields_of(const graphs::Kernel &kernel, const graphs::Interface &int
     return fields;
 }
 
+// The keys of this kernel's dictionaries in Python.
+QStringList python_fields_of(const graphs::Kernel &kernel, const graphs::Interface &interface)
+{
+    QStringList fields;
+    if (interface.form == graphs::Form::block)
+        fields << "first";
+    for (const graphs::Port &port : kernel.inputs)
+        fields << qt("inputs." + port.name) << qt("rates." + port.name);
+    for (const graphs::Port &port : kernel.outputs)
+        fields << qt("outputs." + port.name) << qt("rates." + port.name);
+    for (const graphs::Param &parameter : kernel.params)
+        fields << qt("params." + parameter.name);
+    for (const graphs::BufferUse &use : kernel.buffers)
+        fields << qt("buffers." + use.field);
+    return fields;
+}
+
+CodeEditor::Language editor_language(const QString &path)
+{
+    using enum CodeEditor::Language;
+    const std::filesystem::path file = std_path(path);
+    const graphs::Language language = graphs::language_of(file);
+    if (file.filename() == graphs::manifest_name)
+        return toml;
+    return language == graphs::Language::python ? python : language == graphs::Language::cpp ? cpp : c;
+}
+
 } // namespace
 
-CodePage::CodePage(bool is_manifest)
-    : pane_(new TextPane(is_manifest ? CodeEditor::Language::toml : CodeEditor::Language::c))
+CodePage::CodePage(const QString &path) : pane_(new TextPane(editor_language(path)))
 {
     layout()->addWidget(pane_);
     setFocusProxy(pane_);
@@ -54,6 +82,11 @@ CodePage::CodePage(bool is_manifest)
     editor.set_field_source([this] { return kernel_fields(); });
     connect(&editor, &CodeEditor::textChanged, this, &Page::edited);
     connect(&editor, &CodeEditor::textChanged, this, &Page::state_changed, Qt::QueuedConnection);
+    // Save As and recovery give the page another path.
+    connect(this, &Page::state_changed, this, [this] {
+        if (!this->path().isEmpty())
+            pane_->editor().set_language(editor_language(this->path()));
+    });
 }
 
 GraphPage *CodePage::graph() const
@@ -130,8 +163,12 @@ QStringList CodePage::kernel_fields() const
 {
     QStringList fields;
     if (const GraphPage *page = graph())
-        for (const graphs::Kernel *kernel : page->kernels_in(path()))
-            fields << fields_of(*kernel, *page->document().interface(kernel->id), page->document().graph());
+        for (const graphs::Kernel *kernel : page->kernels_in(path())) {
+            const graphs::Interface &interface = *page->document().interface(kernel->id);
+            fields << (editor_language(path()) == CodeEditor::Language::python
+                           ? python_fields_of(*kernel, interface)
+                           : fields_of(*kernel, interface, page->document().graph()));
+        }
     return fields;
 }
 

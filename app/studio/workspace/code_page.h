@@ -1,4 +1,4 @@
-// A tab of C: a kernel's file, or generated code that can only be read.
+// A tab of code: a kernel's file, or generated code that can only be read.
 #pragma once
 
 #include "app/studio/workspace/page.h"
@@ -13,7 +13,7 @@ class CodePage : public Page {
     Q_OBJECT
 
 public:
-    explicit CodePage(bool is_manifest = false); // a pack's, which is TOML
+    explicit CodePage(const QString &path = {}); // It tells the language, and may be a pack's manifest.
 
     // The graph that F5 runs from here, and whose kernels' fields are completed. May be null.
     GraphPage *graph() const;

@@ -5,6 +5,8 @@
 #include "codegen/includes.h"
 #include "graphs/file/disk.h"
 #include "graphs/file/reader.h"
+#include "graphs/model/flags.h"
+#include "graphs/model/language.h"
 #include "graphs/model/names.h"
 
 #include <set>
@@ -23,9 +25,38 @@ bool is_inside(const fs::path &path, const fs::path &folder)
     return !relative.empty() && *relative.begin() != "..";
 }
 
+// Adds the libraries and other sources that the graph names by relative paths, and gives its folders of headers.
+std::vector<fs::path> collect_built_with(const Graph &graph, const fs::path &folder, Paths &files)
+{
+    std::vector<fs::path> include_folders;
+    std::error_code ignored;
+    for (const std::vector<std::string> *flags : {&graph.compile_flags, &graph.link_flags}) {
+        for (const std::string &flag : *flags) {
+            const auto named = graphs::path_in_flag(flag);
+            if (!named || named->path.starts_with('/'))
+                continue;
+            const fs::path path = (folder / named->path).lexically_normal();
+            if (named->option == "-I")
+                include_folders.push_back(path);
+            else if (named->option.empty())
+                files.insert(path);
+            else
+                for (const fs::directory_entry &entry : fs::directory_iterator(path, ignored))
+                    if (entry.is_regular_file(ignored) && entry.path().filename().string().starts_with("lib"))
+                        files.insert(entry.path().lexically_normal());
+        }
+    }
+    for (const std::string &source : graph.sources)
+        if (fs::path(source).is_relative())
+            for (const fs::path &file : codegen::with_included_files(folder / source, include_folders))
+                files.insert(file.lexically_normal());
+    return include_folders;
+}
+
 // Every file that the graph names by a relative path, whether it exists or not.
 void collect(const Graph &graph, const fs::path &folder, Paths &files)
 {
+    const std::vector<fs::path> include_folders = collect_built_with(graph, folder, files);
     for (const graphs::Buffer &buffer : graph.buffers)
         if (!buffer.file.empty() && fs::path(buffer.file).is_relative())
             files.insert((folder / buffer.file).lexically_normal());
@@ -36,7 +67,7 @@ void collect(const Graph &graph, const fs::path &folder, Paths &files)
         if (is_library || named.is_absolute() || !files.insert(file).second)
             continue;
         if (kernel.use.empty()) {
-            for (const fs::path &included : codegen::with_included_files(file))
+            for (const fs::path &included : codegen::with_included_files(file, include_folders))
                 files.insert(included.lexically_normal());
         } else if (const graphs::ReadResult read = graphs::load_graph(file); read.graph) {
             collect(*read.graph, file.parent_path(), files);
@@ -94,6 +125,14 @@ void redirect(Graph &graph, const fs::path &prefix, bool only_sources)
             kernel.source = moved(kernel.source_name());
         else if (!only_sources && kernel.uses_subgraph() && fs::path(kernel.use).is_relative())
             kernel.use = "./" + moved(kernel.use);
+    if (only_sources)
+        return;
+    for (std::string &source : graph.sources)
+        source = moved(source);
+    for (std::vector<std::string> *flags : {&graph.compile_flags, &graph.link_flags})
+        for (std::string &flag : *flags)
+            if (const auto named = graphs::path_in_flag(flag))
+                flag = std::string(named->option) + moved(std::string(named->path));
 }
 
 // What was pasted into a graph with no folder names its files by absolute paths.
@@ -131,7 +170,7 @@ Relocation plan_relocation(const Document &document, const fs::path &new_file)
         while (!is_inside(file, common) && common.has_relative_path())
             common = common.parent_path();
         const fs::path copy = target / file.lexically_relative(origin);
-        const bool is_shared_kernel = taken.contains(copy) && copy.extension() == ".c";
+        const bool is_shared_kernel = taken.contains(copy) && copy.extension() == graphs::usual_ending(graphs::language_of(copy));
         clashes = clashes || is_shared_kernel || (!is_untitled && would_overwrite(file, copy));
     }
     if (clashes || common != origin) {

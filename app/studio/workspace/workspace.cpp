@@ -13,6 +13,7 @@
 #include "app/studio/workspace/installed_examples.h"
 #include "app/studio/workspace/recent_files.h"
 #include "graphs/model/lookup.h"
+#include "graphs/model/language.h"
 
 #include <QDir>
 #include <QTabBar>
@@ -26,9 +27,9 @@ namespace {
 // events.
 constexpr int disk_period_ms = 500;
 
-bool is_c_file(const QFileInfo &file)
+bool is_code_file(const QFileInfo &file)
 {
-    return QStringList{"c", "h", "inc"}.contains(file.suffix(), Qt::CaseInsensitive);
+    return !file.suffix().isEmpty() && graphs::has_known_ending(std_path(file.fileName().toLower()));
 }
 
 bool is_part_of_the_product(const QFileInfo &file)
@@ -136,8 +137,8 @@ Page *Workspace::open(const QString &path)
     }
     const QFileInfo file(QDir::cleanPath(QDir().absoluteFilePath(path)));
     const bool is_manifest = file.fileName() == qt(graphs::manifest_name);
-    const bool is_code = is_manifest || is_c_file(file);
-    std::unique_ptr<Page> page(is_code ? static_cast<Page *>(new CodePage(is_manifest)) : new GraphPage);
+    const bool is_code = is_manifest || is_code_file(file);
+    std::unique_ptr<Page> page(is_code ? static_cast<Page *>(new CodePage(path)) : new GraphPage);
     if (const QString failure = page->open(file.filePath()); !failure.isEmpty()) {
         emit failed(failure);
         return nullptr;

@@ -6,6 +6,7 @@
 
 #include <Qsci/qscilexercpp.h>
 #include <Qsci/qscilexerproperties.h>
+#include <Qsci/qscilexerpython.h>
 #include <Qsci/qsciscintilla.h>
 
 namespace danbi::studio {
@@ -13,13 +14,19 @@ namespace {
 
 class KernelLexer : public QsciLexerCPP {
 public:
-    using QsciLexerCPP::QsciLexerCPP;
+    KernelLexer(QObject *parent, bool is_cpp) : QsciLexerCPP(parent), is_cpp_(is_cpp) {}
 
     const char *keywords(int set) const override
     {
         static const QByteArray types_and_api = "size_t ssize_t ptrdiff_t int8_t uint8_t int16_t uint16_t "
                                                 "int32_t uint32_t int64_t uint64_t NULL " +
                                                 api_words().join(' ').toUtf8();
+        static const QByteArray cpp_words =
+            QByteArray(QsciLexerCPP::keywords(1)) + " alignas alignof char8_t char16_t char32_t co_await co_return "
+            "co_yield concept consteval constexpr constinit decltype final noexcept nullptr override requires "
+            "static_assert thread_local";
+        if (set == 1 && is_cpp_)
+            return cpp_words.constData();
         if (set == 1)
             return "_Alignas _Atomic _Complex _Static_assert auto bool break case char const continue "
                    "default do "
@@ -33,6 +40,23 @@ public:
     {
         QsciLexerCPP::refreshProperties();
         emit propertyChanged("lexer.cpp.track.preprocessor", "0");
+    }
+
+private:
+    bool is_cpp_;
+};
+
+// QScintilla's own keywords are those of Python 2.
+class PythonKernelLexer : public QsciLexerPython {
+public:
+    using QsciLexerPython::QsciLexerPython;
+
+    const char *keywords(int set) const override
+    {
+        if (set == 1)
+            return "False None True and as assert async await break class continue def del elif else except finally "
+                   "for from global if import in is lambda nonlocal not or pass raise return try while with yield";
+        return set == 2 ? "DONE OK abs bool bytes complex dict enumerate float int len list max min open print range str sum tuple zip" : nullptr;
     }
 };
 
@@ -54,9 +78,19 @@ void color_syntax(QsciLexer &lexer, const Theme &theme)
                                  C::PreProcessorComment, C::CommentDocKeyword, C::CommentDocKeywordError});
         paint(theme.accent, {C::Keyword});
         paint(theme.buffer, {C::KeywordSet2});
-        paint(theme.working, {C::DoubleQuotedString, C::SingleQuotedString, C::UnclosedString});
+        paint(theme.working, {C::DoubleQuotedString, C::SingleQuotedString, C::RawString, C::UnclosedString});
         paint(theme.warning, {C::Number});
         paint(theme.feedback, {C::PreProcessor});
+    } else if (qobject_cast<QsciLexerPython *>(&lexer)) {
+        using P = QsciLexerPython;
+        paint(theme.muted_text, {P::Comment, P::CommentBlock});
+        paint(theme.accent, {P::Keyword});
+        paint(theme.buffer, {P::HighlightedIdentifier, P::ClassName, P::FunctionMethodName});
+        paint(theme.working, {P::DoubleQuotedString, P::SingleQuotedString, P::TripleDoubleQuotedString,
+                              P::TripleSingleQuotedString, P::DoubleQuotedFString, P::SingleQuotedFString,
+                              P::TripleDoubleQuotedFString, P::TripleSingleQuotedFString, P::UnclosedString});
+        paint(theme.warning, {P::Number});
+        paint(theme.feedback, {P::Decorator});
     } else {
         paint(theme.muted_text, {QsciLexerProperties::Comment});
         paint(theme.feedback, {QsciLexerProperties::Section});
@@ -77,11 +111,16 @@ void color_message(QsciScintilla &editor, int mark, int style, const QColor &col
 
 } // namespace
 
-QsciLexer *make_c_lexer(QObject *parent)
+QsciLexer *make_c_lexer(QObject *parent, bool is_cpp)
 {
-    auto *lexer = new KernelLexer(parent);
+    auto *lexer = new KernelLexer(parent, is_cpp);
     lexer->setAutoIndentStyle(0);
     return lexer;
+}
+
+QsciLexer *make_python_lexer(QObject *parent)
+{
+    return new PythonKernelLexer(parent);
 }
 
 QsciLexer *make_toml_lexer(QObject *parent)

@@ -15,7 +15,8 @@ inline constexpr int warning_mark = 0;
 inline constexpr int error_style = 200;
 inline constexpr int warning_style = 201;
 
-QsciLexer *make_c_lexer(QObject *parent);
+QsciLexer *make_c_lexer(QObject *parent, bool is_cpp);
+QsciLexer *make_python_lexer(QObject *parent);
 QsciLexer *make_toml_lexer(QObject *parent);
 
 void color_editor(QsciScintilla &editor, Theme theme);

@@ -11,6 +11,7 @@
 #include <QRegularExpression>
 #include <Qsci/qscicommand.h>
 #include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexer.h>
 
 namespace danbi::studio {
 namespace {
@@ -27,14 +28,22 @@ QsciScintilla::EolMode usual_line_end(const QByteArray &text)
     return pairs > feeds ? QsciScintilla::EolWindows : QsciScintilla::EolUnix;
 }
 
+QsciLexer *lexer_for(CodeEditor::Language language, QObject *parent)
+{
+    using enum CodeEditor::Language;
+    return language == toml     ? make_toml_lexer(parent)
+           : language == python ? make_python_lexer(parent)
+                                : make_c_lexer(parent, language == cpp);
+}
+
 } // namespace
 
-CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(parent)
+CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(parent), language_(language)
 {
     setAccessibleName(tr("Code"));
     setUtf8(true);
     setFrameShape(QFrame::NoFrame);
-    setLexer(language == Language::c ? make_c_lexer(this) : make_toml_lexer(this));
+    setLexer(lexer_for(language, this));
     setAutoIndent(true);
     setIndentationsUseTabs(false);
     setTabWidth(4);
@@ -56,10 +65,19 @@ CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(paren
 
     standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T belongs to the View menu
 
-    if (language == Language::c)
+    if (language != Language::toml)
         connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::react_to_typing);
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fit_margin);
     connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &CodeEditor::apply_theme);
+    apply_theme();
+}
+
+void CodeEditor::set_language(Language language)
+{
+    if (std::exchange(language_, language) == language)
+        return;
+    const std::unique_ptr<QsciLexer> old(lexer());
+    setLexer(lexer_for(language, this));
     apply_theme();
 }
 
@@ -146,7 +164,8 @@ void CodeEditor::go_to(int line, int column)
 
 void CodeEditor::offer_completions()
 {
-    const Completions found = complete(line_before_cursor(), fields_ ? fields_() : QStringList());
+    const auto completer = language_ == Language::python ? complete_python : complete;
+    const Completions found = completer(line_before_cursor(), fields_ ? fields_() : QStringList());
     if (found.words.isEmpty() || isReadOnly()) {
         cancelList();
         return;
@@ -198,7 +217,7 @@ void CodeEditor::show_call_tip()
 {
     static const QRegularExpression call(R"((\w+)\($)");
     const QString name = call.match(line_before_cursor()).captured(1);
-    if (const QString tip = call_tip(name); !tip.isEmpty())
+    if (const QString tip = language_ == Language::python ? python_call_tip(name) : call_tip(name); !tip.isEmpty())
         SendScintilla(SCI_CALLTIPSHOW,
                       static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
                       tip.toUtf8().constData());

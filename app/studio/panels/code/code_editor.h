@@ -1,4 +1,4 @@
-// QScintilla, set up for kernels in C and for graph files: highlighting in both themes, completion, and the
+// QScintilla, set up for kernels and for graph files: highlighting in both themes, completion, and the
 // compiler's messages under the lines that they concern.
 #pragma once
 
@@ -12,9 +12,11 @@ namespace danbi::studio {
 
 class CodeEditor : public QsciScintilla {
 public:
-    enum class Language { c, toml };
+    enum class Language { c, cpp, python, toml };
 
     explicit CodeEditor(Language language, QWidget *parent = nullptr);
+
+    void set_language(Language language);
 
     // The file's bytes, in its own encoding and with its own line ends. Loading is one undo step,
     // and keeps the cursor's place.
@@ -43,6 +45,7 @@ private:
     void show_call_tip();
     QString line_before_cursor() const;
 
+    Language language_;
     const char *marked_encoding_ = nullptr; // If it is null, the editor holds the file's bytes as they are.
     bool was_invalid_ = false;              // The bytes that were loaded last were not all text.
     std::function<QStringList()> fields_;

@@ -59,12 +59,17 @@ Completions complete(const QString &before, const QStringList &fields)
             if (candidate.startsWith(prefix))
                 result.words << candidate;
     }
-    result.words.sort();
-    result.words.removeDuplicates();
+    return tidied(result);
+}
+
+Completions tidied(Completions found)
+{
+    found.words.sort();
+    found.words.removeDuplicates();
     // A word that is already whole needs no list, which would swallow the next Enter.
-    if (result.words.size() == 1 && result.words.front().size() == result.typed)
-        result.words.clear();
-    return result;
+    if (found.words.size() == 1 && found.words.front().size() == found.typed)
+        found.words.clear();
+    return found;
 }
 
 QString call_tip(const QString &name)

@@ -12,20 +12,37 @@ using graphs::Field;
 using graphs::Graph;
 using graphs::Record;
 
+// The words are parted by blanks or commas, but a flag keeps its commas, and double quotes keep blanks.
+void describe_words(Sheet &sheet, std::vector<std::string> Graph::*list, const char *key, const QString &label, const QString &help)
+{
+    const auto set = [list](Graph &graph, const QString &text) {
+        static const QRegularExpression word(R"re("([^"]*)"|(-\S+|[^,\s]+))re");
+        (graph.*list).clear();
+        for (const QRegularExpressionMatch &match : word.globalMatch(text))
+            (graph.*list).push_back((match.captured(1) + match.captured(2)).toStdString());
+    };
+    QStringList words = qt_list(sheet.graph.*list);
+    for (QString &word : words)
+        if (word.contains(' '))
+            word = '"' + word + '"';
+    sheet.text(sheet.graph, key,
+               {.label = label,
+                .value = words.join(list == &Graph::libraries ? ", " : " "),
+                .placeholder = Sheet::tr("none"),
+                .help = help,
+                .set = sheet.editor(sheet.graph, Sheet::tr("Change %1").arg(label.toLower()), set, key)});
+}
+
 void describe_libraries(Sheet &sheet)
 {
-    const auto set = [](Graph &graph, const QString &text) {
-        graph.libraries.clear();
-        for (const QString &name : text.split(QRegularExpression("[,\\s]"), Qt::SkipEmptyParts))
-            graph.libraries.push_back(name.toStdString());
-    };
-    sheet.text(
-        sheet.graph, "libraries",
-        {.label = Sheet::tr("Libraries"),
-         .value = qt_list(sheet.graph.libraries).join(", "),
-         .placeholder = Sheet::tr("none"),
-         .help = Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."),
-         .set = sheet.editor(sheet.graph, Sheet::tr("Change libraries"), set, "libraries")});
+    describe_words(sheet, &Graph::libraries, "libraries", Sheet::tr("Libraries"),
+                   Sheet::tr("The pkg-config names of the libraries that your kernels call, such as zlib."));
+    describe_words(sheet, &Graph::sources, "sources", Sheet::tr("Other sources"),
+                   Sheet::tr("C and C++ files that are compiled and linked with your kernels."));
+    describe_words(sheet, &Graph::compile_flags, "compile_flags", Sheet::tr("Compile flags"),
+                   Sheet::tr("Such as -Iinclude or -DNAME=1, for your own files."));
+    describe_words(sheet, &Graph::link_flags, "link_flags", Sheet::tr("Link flags"),
+                   Sheet::tr("Such as -Llib -lname, or a library's file."));
 }
 
 Field new_field(const Record &record)

@@ -2,6 +2,7 @@
 #include "app/studio/panels/inspector/pages.h"
 
 #include "app/studio/document/editing.h"
+#include "graphs/model/language.h"
 
 namespace danbi::studio {
 namespace {
@@ -63,6 +64,15 @@ void describe_own_basics(Sheet &sheet, const Kernel &kernel, const Interface &in
     sheet.form.choice(Sheet::tr("Form"), form_names(), form_names()[static_cast<int>(interface.form)],
                       sheet.editor(kernel, Sheet::tr("Change form"), set_form));
     sheet.finish_row(kernel, "style");
+
+    QStringList languages;
+    for (const auto language : {graphs::Language::c, graphs::Language::cpp, graphs::Language::python})
+        languages << qt(graphs::language_name(language));
+    const auto set_language = [languages](Kernel &edited, const QString &name) {
+        graphs::set_language(edited, static_cast<graphs::Language>(languages.indexOf(name)));
+    };
+    sheet.form.choice(Sheet::tr("Language"), languages, qt(graphs::language_name(graphs::language_of(kernel.source_name()))),
+                      sheet.editor(kernel, Sheet::tr("Change language"), set_language));
 }
 
 void describe_firings(Sheet &sheet, const Kernel &kernel)
@@ -117,7 +127,7 @@ void describe_output_stream(Sheet &sheet, const Port &port)
     fact(&Port::centre_frequency, "centre_frequency", Sheet::tr("Centre"));
     fact(&Port::width, "width", Sheet::tr("Width"));
     fact(&Port::height, "height", Sheet::tr("Height"));
-    sheet.flag(port, &Port::described, "described", Sheet::tr("Its C describes the stream"));
+    sheet.flag(port, &Port::described, "described", Sheet::tr("Its code describes the stream"));
 }
 
 void describe_presence(Sheet &sheet, const Kernel &kernel, const Interface &interface)
@@ -196,7 +206,7 @@ void describe_code(Sheet &sheet, const Kernel &kernel)
         kernel, &Kernel::function, "function",
         {.label = Sheet::tr("Function"),
          .placeholder = qt(kernel.name),
-         .help = Sheet::tr("The prefix of its C functions. Kernels with the same ports may share one.")});
+         .help = Sheet::tr("The prefix of its functions. Kernels with the same ports may share one.")});
     const TextField source =
         sheet.string_field(kernel, &Kernel::source, "source",
                            {.label = Sheet::tr("File"), .placeholder = qt(kernel.source_name())});

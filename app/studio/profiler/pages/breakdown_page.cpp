@@ -29,7 +29,7 @@ struct Part {
 };
 
 constexpr std::array<Part, 5> parts{{
-    {"Kernel code", "In the kernels' own C", &Breakdown::kernel_seconds, &Theme::working},
+    {"Kernel code", "In the kernels' own code", &Breakdown::kernel_seconds, &Theme::working},
     {"Queue operations", "Reserving and committing", &Breakdown::queue_seconds, &Theme::accent},
     {"Scheduler", "Choosing the next kernel", &Breakdown::scheduler_seconds, &Theme::feedback},
     {"Stall", "Waiting for a turn", &Breakdown::stall_seconds, &Theme::ticket},
