@@ -111,6 +111,7 @@ export fuzz_packages=(
 export bench_packages=(
     "libtbb-dev oneapi/tbb.h"
     "gnuradio-dev gnuradio/top_block.h"
+    "gnuradio gnuradio-config-info"
     "libspdlog-dev spdlog/spdlog.h"
     "libvolk-dev|libvolk2-dev volk/volk.h"
     "gnuradio gnuradio-config-info"

@@ -98,7 +98,7 @@ add_host_command() {
 # CMake does not know kernels. `danbi stubs` generates their headers and says how they are compiled.
 add_kernel_commands() {
     local unknown graphs graph databases=("$tidy_dir/cmake.json")
-    mapfile -t unknown < <(without_command "$@" | grep '\.c$')
+    mapfile -t unknown < <(without_command "$@" | grep -E '\.c(pp)?$')
     mapfile -t graphs < <(graphs_using "${unknown[@]}")
     ((${#graphs[@]})) || return 0
     build_quietly danbi || return

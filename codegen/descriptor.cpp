@@ -41,8 +41,8 @@ void add_catching_entries(Lines &out, const graphs::PlanFunction &function, cons
 {
     const auto add = [&](std::string_view name, bool is_optional, const std::string &second = "") {
         const std::string callee = fmt::format("{}_{}", prefix, name);
-        out.add("static danbi_status danbi_catching_{}({}{}_kernel *k{})\n{{", callee, name == "init" ? "" : "const ", prefix,
-                second.empty() ? "" : ", " + second + "second");
+        out.add("static danbi_status danbi_catching_{}({}{}_kernel *k{})\n{{", callee,
+                name == "init" ? "" : "const ", prefix, second.empty() ? "" : ", " + second + "second");
         if (is_optional)
             out.add("    if (!{})\n        return DANBI_OK;", callee);
         out.add("    return danbi_call_cpp((danbi_entry){}, k, {}, {});\n}}\n", callee,
@@ -110,7 +110,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
     add_ports(out, "output", function.outputs, form, prefix);
     out.add("    .fire = {},", entry_for(function, prefix, form == Form::block ? "enter" : "fire"));
     if (form != Form::paper)
-        out.add("    .init = {},\n    .finish = {},", entry_for(function, prefix, "init"), entry_for(function, prefix, "finish"));
+        out.add("    .init = {},\n    .finish = {},", entry_for(function, prefix, "init"),
+                entry_for(function, prefix, "finish"));
     if (repeats(function))
         out.add("    .repeat = {},", entry_for(function, prefix, "enter"));
     if (may_have_block_form(function))

@@ -44,7 +44,8 @@ void add_sources(ExportFiles &files, const std::vector<KernelUnit *> &units, con
 {
     std::vector<fs::path> needed;
     for (const KernelUnit *unit : units)
-        std::ranges::move(with_included_files(unit->source, unit->include_folders), std::back_inserter(needed));
+        std::ranges::move(with_included_files(unit->source, unit->include_folders),
+                          std::back_inserter(needed));
     const std::vector<fs::path> include_folders = units.front()->include_folders;
     fs::path root = needed.front().lexically_normal().parent_path();
     for (const fs::path &included : include_folders)
@@ -101,7 +102,8 @@ void add_python_kernels(ExportFiles &files, graphs::Plan &plan)
     std::vector<KernelUnit> units;
     for (std::size_t i = 0; i < plan.functions.size(); ++i)
         if (graphs::language_of(plan.functions[i].source) == graphs::Language::python)
-            units.push_back({.source = plan.functions[i].source, .pack = plan.functions[i].pack, .functions = {i}});
+            units.push_back(
+                {.source = plan.functions[i].source, .pack = plan.functions[i].pack, .functions = {i}});
     add_kernels(files, units);
     for (const KernelUnit &unit : units)
         plan.functions[unit.functions.front()].source = unit.source;
@@ -132,7 +134,8 @@ void add_library_files(ExportFiles &files, const graphs::Plan &plan)
 void add_runtime(ExportFiles &files, const ExportSources &sources)
 {
     for (const fs::directory_entry &entry : fs::recursive_directory_iterator(sources.runtime))
-        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.') && entry.path().extension() != ".pyc")
+        if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.') &&
+            entry.path().extension() != ".pyc")
             files["runtime" / entry.path().lexically_relative(sources.runtime)] = entry.path();
     // The built runtime saves most of the build, on machines where runtime/fingerprint.sh finds that it fits.
     std::error_code missing;

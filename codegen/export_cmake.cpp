@@ -56,7 +56,8 @@ void add_settings(Lines &out, const graphs::Plan &plan, const Program &program)
     out.add("\n# What every kernel is compiled and linked with.");
     const bool has_cpp = std::ranges::count(program.units, graphs::Language::cpp, &KernelUnit::language) > 0;
     const auto add_launcher = [&](const char *language) {
-        out.add("list(PREPEND CMAKE_{}_COMPILER_LAUNCHER sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\")", language, compile_script);
+        out.add("list(PREPEND CMAKE_{}_COMPILER_LAUNCHER sh \"${{PROJECT_SOURCE_DIR}}/runtime/{}\")",
+                language, compile_script);
     };
     add_launcher("C");
     if (has_cpp)

@@ -79,10 +79,12 @@ std::string python_needs(const graphs::Plan &plan)
             files.insert(function.source.filename());
     if (files.empty())
         return {};
-    return fmt::format("To run, it needs Python 3.9 or newer with NumPy, and whatever else {} {}.\n"
-                       "It takes the interpreter that DANBI_PYTHON names, or else that of VIRTUAL_ENV, or else python3 on the PATH.\n"
-                       "Keep kernels/, packs/ and runtime/python/ beside what you build, or in the folder above it.",
-                       fmt::join(files, ", "), files.size() == 1 ? "imports" : "import");
+    return fmt::format(
+        "To run, it needs Python 3.11 or newer with NumPy, and whatever else {} {}.\n"
+        "It takes the interpreter that DANBI_PYTHON names, or else that of VIRTUAL_ENV, or else python3 on "
+        "the PATH.\n"
+        "Keep kernels/, packs/ and runtime/python/ beside what you build, or in the folder above it.",
+        fmt::join(files, ", "), files.size() == 1 ? "imports" : "import");
 }
 
 std::string readme_text(const graphs::Plan &plan, const Program &program)

@@ -66,7 +66,8 @@ Fusion choose_fusion(const graphs::Plan &plan)
     const auto facts = [&](std::size_t function) {
         if (!known[function]) {
             const auto [place, is_new] = files.try_emplace(plan.functions[function].source);
-            known[function] = &(is_new ? place->second = facts_of(place->first, plan.include_folders) : place->second);
+            known[function] =
+                &(is_new ? place->second = facts_of(place->first, plan.include_folders) : place->second);
         }
         return *known[function];
     };

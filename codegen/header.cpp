@@ -25,7 +25,10 @@ struct TypeNames {
     std::set<std::string> disguised;
     bool suits_cpp = false; // The header is C++ as well as C.
 
-    bool is_from_cpp_header(const std::string &type) const { return suits_cpp && (type == "cf32" || type == "cf64"); }
+    bool is_from_cpp_header(const std::string &type) const
+    {
+        return suits_cpp && (type == "cf32" || type == "cf64");
+    }
     std::string tag(const std::string &type) const
     {
         if (is_from_cpp_header(type))
@@ -44,7 +47,8 @@ struct TypeNames {
 bool is_seen_by_cpp(const Plan &plan, const PlanFunction &function)
 {
     return graphs::language_of(function.source) == graphs::Language::cpp ||
-           (function.pack.empty() && std::ranges::count(plan.sources, graphs::Language::cpp, graphs::language_of) > 0);
+           (function.pack.empty() &&
+            std::ranges::count(plan.sources, graphs::Language::cpp, graphs::language_of) > 0);
 }
 
 void add_records(Lines &out, const Plan &plan, const std::vector<std::string> &types, const TypeNames &names)
@@ -130,11 +134,11 @@ private:
             if (!is_block())
                 out_.add("    {0}_{1}_port {1};", name_, port.name);
             else if (is_input)
-                out_.add("    const {} *{} {}; // (n - 1) * pop + peek items", types_.in_c(port.type), types_.restrict_word(),
-                         port.name);
+                out_.add("    const {} *{} {}; // (n - 1) * pop + peek items", types_.in_c(port.type),
+                         types_.restrict_word(), port.name);
             else
-                out_.add("    {} *{} {}; // room for n * push items", types_.in_c(port.type), types_.restrict_word(),
-                         port.name);
+                out_.add("    {} *{} {}; // room for n * push items", types_.in_c(port.type),
+                         types_.restrict_word(), port.name);
         });
     }
 
@@ -156,7 +160,8 @@ private:
         out_.add("\n    struct {{");
         for (const auto &[name, type] : function_.params) {
             if (const std::string_view element = graphs::element_type(type); !element.empty())
-                out_.add("        const {0} *{1};\n        size_t {1}_count;", types_.in_c(std::string(element)), name);
+                out_.add("        const {0} *{1};\n        size_t {1}_count;",
+                         types_.in_c(std::string(element)), name);
             else if (type == "string")
                 out_.add("        const char *{};", name);
             else
@@ -175,15 +180,20 @@ private:
     void end_prototypes(const std::string &linked_as)
     {
         out_.add("\n#ifdef __cplusplus\n}}\n}}\n");
-        out_.add("// A qualified name must match its prototype. A hook with another signature would else be an overload,");
+        out_.add("// A qualified name must match its prototype. A hook with another signature would else be "
+                 "an overload,");
         out_.add("// which nothing calls.");
         for (const char *entry : entries())
             out_.add("#define {0}_{1} danbi_prototypes::{0}_{1}", linked_as, entry);
         out_.add("#endif");
     }
 
-    // The wiring names a dynamic kernel's fire too, and C++ would drop an inline function that it has inlined.
-    const char *inline_words() const { return types_.suits_cpp ? "extern inline __attribute__((used))" : "extern inline"; }
+    // The wiring names a dynamic kernel's fire too, and C++ would drop an inline function that it has
+    // inlined.
+    const char *inline_words() const
+    {
+        return types_.suits_cpp ? "extern inline __attribute__((used))" : "extern inline";
+    }
 
     void add_renames(const std::string &linked_as)
     {
@@ -217,10 +227,10 @@ private:
     {
         out_.add(
             "\n// The runtime calls fire through this, which tells the compiler that nothing changes *k.");
-        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k, size_t n);",
-                 name_, inline_words());
-        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *{} k, size_t n)",
-                 linked_as, name_, types_.restrict_word());
+        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k, size_t n);", name_,
+                 inline_words());
+        out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *{} k, size_t n)", linked_as,
+                 name_, types_.restrict_word());
         out_.add("{{\n    return {}_fire(k, n);\n}}\n#endif", name_);
     }
 
@@ -232,7 +242,8 @@ private:
             ports += fmt::format("{}DANBI_PORT(k->{})", ports.empty() ? "" : ", ", port.name);
         });
         out_.add("\n// The runtime calls fire through this, so that short firings follow each other inline.");
-        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k);", name_, inline_words());
+        out_.add("#ifndef DANBI_WIRING\n{1} danbi_status {0}_fire(const {0}_kernel *k);", name_,
+                 inline_words());
         out_.add("__attribute__((weak)) danbi_status {}_enter(const {}_kernel *shared, danbi_slice *slice)",
                  linked_as, name_);
         out_.add("{{\n    const {}_kernel own = *shared, *const k = &own; // which can stay in registers",
@@ -300,7 +311,8 @@ std::string kernel_header(const Plan &plan, const PlanFunction &function, const 
 {
     if (function.form == Form::paper)
         return paper_header(function, prefix);
-    return HeaderWriter(plan, function, function.name, {with_contained(plan, {function.item_type}), is_seen_by_cpp(plan, function)})
+    return HeaderWriter(plan, function, function.name,
+                        {with_contained(plan, {function.item_type}), is_seen_by_cpp(plan, function)})
                .write(prefix) +
            library_macros(function);
 }

@@ -29,7 +29,8 @@ std::string_view included_name(std::string_view line, std::string_view quotes = 
     if (open == std::string_view::npos || close == std::string_view::npos)
         return {};
     const std::string_view name = line.substr(open + 1, close - open - 1);
-    const bool looks_like_c = name.ends_with(".h") || name.ends_with(".hpp") || name.ends_with(".inc") || name.ends_with(".def");
+    const bool looks_like_c =
+        name.ends_with(".h") || name.ends_with(".hpp") || name.ends_with(".inc") || name.ends_with(".def");
     return line.starts_with("include") || (line.starts_with("define") && looks_like_c) ? name : "";
 }
 
@@ -52,7 +53,8 @@ fs::path included_file(const std::string &line, const fs::path &includer, std::s
     if (name.empty() || name.is_absolute())
         return {};
     std::error_code ignored;
-    if (fs::path beside = includer.parent_path() / name; !quoted.empty() && fs::is_regular_file(beside, ignored))
+    if (fs::path beside = includer.parent_path() / name;
+        !quoted.empty() && fs::is_regular_file(beside, ignored))
         return beside;
     for (const fs::path &folder : folders)
         if (fs::is_regular_file(folder / name, ignored))

@@ -10,8 +10,9 @@
 namespace danbi::codegen {
 
 // `source`, then every existing file that it reaches through #include "relative path", in any branch of an
-// #if. Paths keep their ".." parts, so they are opened as the compiler opens them. What is not beside the file
-// that names it, or is named in angle brackets, is sought in `folders`. For Python, these are its imports.
+// #if. Paths keep their ".." parts, so they are opened as the compiler opens them. What is not beside the
+// file that names it, or is named in angle brackets, is sought in `folders`. For Python, these are its
+// imports.
 std::vector<std::filesystem::path> with_included_files(const std::filesystem::path &source,
                                                        std::span<const std::filesystem::path> folders = {});
 

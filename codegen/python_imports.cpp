@@ -17,36 +17,47 @@ bool is_in_python_word(char each)
     return graphs::is_name_character(each) || each == '.' || static_cast<unsigned char>(each) >= 0x80;
 }
 
-// Gives the first part of each name that follows `import` or `from` in its statement. A word too many, as in a
-// comment, can only add a module that is not needed.
-std::set<std::string> imported_names(std::string_view text)
+// Splits a statement into its names and commas.
+std::vector<std::string_view> python_words(std::string_view statement)
 {
-    if (text.starts_with("\xef\xbb\xbf"))
-        text.remove_prefix(3);
+    std::vector<std::string_view> words;
+    while (!statement.empty()) {
+        const auto length = static_cast<std::size_t>(std::ranges::find_if_not(statement, is_in_python_word) -
+                                                     statement.begin());
+        const std::string_view word = statement.substr(0, std::max<std::size_t>(length, 1));
+        if (length > 0 || word == ",")
+            words.push_back(word);
+        statement.remove_prefix(word.size());
+    }
+    return words;
+}
+
+// Gives the first part of each module's name. A statement inside a string can only add one that is not
+// needed.
+std::set<std::string> imported_names(std::string text)
+{
+    for (const std::string_view skipped : {"\xef\xbb\xbf", "\\\r\n", "\\\n"})
+        for (std::size_t at = 0; (at = text.find(skipped, at)) != std::string::npos;)
+            text.replace(at, skipped.size(), skipped.size(), ' ');
     std::set<std::string> names;
-    enum class Place { elsewhere, before_name, after_name, after_from } place = Place::elsewhere;
-    for (bool is_from = false; !text.empty();) {
-        const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_python_word) - text.begin());
-        const std::size_t line_end = text.starts_with("\\\r\n") ? 3 : text.starts_with("\\\n") ? 2 : 1;
-        const std::string_view word = text.substr(0, length > 0 ? length : line_end);
-        text.remove_prefix(word.size());
-        if (word == "\n" || word == "\r" || word == ";" || word == "#") {
-            place = Place::elsewhere;
-        } else if (place == Place::elsewhere && (word == "import" || word == "from")) {
-            is_from = word == "from";
-            place = Place::before_name;
-        } else if (place == Place::before_name && length > 0) {
-            names.emplace(word.substr(0, word.find('.')));
-            place = is_from ? Place::after_from : Place::after_name;
-        } else if (place == Place::after_name && word == ",") {
-            place = Place::before_name;
-        }
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+        end = std::min(text.find_first_of("\r\n;:#", start), text.size());
+        const std::vector<std::string_view> words =
+            python_words(std::string_view(text).substr(start, end - start));
+        for (std::size_t i = 1; i < words.size(); ++i)
+            if (words[0] == "import"
+                    ? i == 1 || words[i - 1] == ","
+                    : words[0] == "from" && i == 1 && words.size() > 2 && words[2] == "import")
+                names.emplace(words[i].substr(0, words[i].find('.')));
+        if (end < text.size() && text[end] == '#')
+            end = std::min(text.find_first_of("\r\n", end), text.size());
     }
     names.erase("");
     return names;
 }
 
-// A folder is a package only if it holds a module, so that one of data that has a module's name is passed over.
+// A folder is a package only if it holds a module, so that one of data that has a module's name is passed
+// over.
 std::vector<fs::path> files_of_package(const fs::path &folder)
 {
     std::vector<fs::path> files;

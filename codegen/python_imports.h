@@ -6,8 +6,8 @@
 
 namespace danbi::codegen {
 
-// `source`, and then every module in its folder that an import statement reaches from it. A package counts with
-// all the files in it.
+// `source`, and then every module in its folder that an import statement reaches from it. A package counts
+// with all the files in it.
 std::vector<std::filesystem::path> with_imported_files(const std::filesystem::path &source);
 
 } // namespace danbi::codegen

@@ -23,13 +23,20 @@ public:
           inputs_(used(shape.function->inputs, "_items")),
           outputs_(used(shape.function->outputs, "_room"))
     {
-        std::ranges::stable_partition(inputs_, [&](const Use &in) { return shape.issuers.contains(in.port->name); });
+        std::ranges::stable_partition(inputs_,
+                                      [&](const Use &in) { return shape.issuers.contains(in.port->name); });
     }
 
     void write()
     {
         write_init();
         is_block_ ? write_block() : write_dynamic();
+        if (!shape_.function->live_params.empty())
+            out_.add(
+                "\n\n# Live parameters get their new values between two firings, so read them from k.params "
+                "each time.\n"
+                "# Define {0}check_change(k) to refuse some values, or {0}change(k, old) to act on them.",
+                prefix_);
     }
 
 private:
@@ -60,11 +67,16 @@ private:
 
     static std::string converted(const Use &input, const Use &output)
     {
-        const auto is_complex = [](const Use &use) { return use.port->type == "cf32" || use.port->type == "cf64"; };
+        const auto is_complex = [](const Use &use) {
+            return use.port->type == "cf32" || use.port->type == "cf64";
+        };
         return input.variable + (is_complex(input) && !is_complex(output) ? ".real" : "");
     }
 
-    bool counts_into(const Use &output) const { return inputs_.empty() && graphs::find_number_type(output.port->type); }
+    bool counts_into(const Use &output) const
+    {
+        return inputs_.empty() && graphs::find_number_type(output.port->type);
+    }
 
     void write_init()
     {
@@ -73,7 +85,8 @@ private:
             return;
         out_.add("\n\ndef {}init(k):", prefix_);
         if (needs_limit)
-            out_.add("    # Without this limit, or `firings` in the graph, a block source never ends.\n    k.set_firings({})",
+            out_.add("    # Without this limit, or `firings` in the graph, a block source never ends.\n    "
+                     "k.set_firings({})",
                      stub_source_items);
         if (!shape_.described.empty())
             out_.add("    # If you must wait for a header, describe the stream in the first firing instead.");
@@ -86,14 +99,16 @@ private:
         out_.add("\n\ndef {}fire(k, n):", prefix_);
         out_.add("    \"\"\"One call does n firings, and the result must not depend on n.\"\"\"");
         for (const Use &in : inputs_)
-            out_.add("    {0} = k.inputs[\"{1}\"][:: k.rates[\"{1}\"].pop][:n]  # the first item of each firing",
-                     in.variable, in.port->name);
+            out_.add(
+                "    {0} = k.inputs[\"{1}\"][:: k.rates[\"{1}\"].pop][:n]  # the first item of each firing",
+                in.variable, in.port->name);
         for (const Use &out : outputs_) {
             const Use *in = input_for(out);
             out_.add("    k.outputs[\"{}\"][:] = {}", out.port->name,
                      in || counts_into(out)
                          ? fmt::format("numpy.repeat({}, k.rates[\"{}\"].push)",
-                                       in ? converted(*in, out) : "numpy.arange(k.first, k.first + n)", out.port->name)
+                                       in ? converted(*in, out) : "numpy.arange(k.first, k.first + n)",
+                                       out.port->name)
                          : "0");
         }
     }
@@ -101,17 +116,19 @@ private:
     void write_dynamic()
     {
         out_.add("\n\ndef {}fire(k):", prefix_);
-        out_.add("    \"\"\"One call is one firing. Return nothing to be called again, or k.DONE to end.\"\"\"");
+        out_.add(
+            "    \"\"\"One call is one firing. Return nothing to be called again, or k.DONE to end.\"\"\"");
         for (const std::string &port : shape_.idle)
             out_.add("    # `{}` is on a feedback queue that starts empty, and is not used yet.", port);
-        // Python takes as long for thousands of items as for one, so one input is read as much at a time as it has.
+        // Python takes as long for thousands of items as for one, so one input is read as much at a time as
+        // it has.
         const bool takes_many = inputs_.size() == 1;
         for (const Use &in : inputs_) {
             out_.add("    {} = k.inputs[\"{}\"].{}", in.variable, in.port->name,
                      takes_many ? "reserve_pop_available(1024)" : "reserve_pop(1)");
             out_.add("    if {} is None:\n        return k.DONE  # the stream has ended\n", in.variable);
         }
-        const std::string count = takes_many         ? "len(" + inputs_[0].variable + ')'
+        const std::string count = takes_many        ? "len(" + inputs_[0].variable + ')'
                                   : inputs_.empty() ? std::to_string(stub_source_items)
                                                     : "1";
         for (const Use &out : outputs_) {
@@ -119,7 +136,9 @@ private:
             out_.add("    {} = k.outputs[\"{}\"].reserve_push({})", out.variable, out.port->name, count);
             out_.add("    if {} is None:\n        return k.DONE  # nothing reads it any more", out.variable);
             out_.add("    {}[:] = {}", out.variable,
-                     in ? converted(*in, out) : counts_into(out) ? "numpy.arange(" + count + ')' : "0");
+                     in                 ? converted(*in, out)
+                     : counts_into(out) ? "numpy.arange(" + count + ')'
+                                        : "0");
             out_.add("    k.outputs[\"{}\"].commit_push()\n", out.port->name);
         }
         for (const Use &in : inputs_)
@@ -142,9 +161,12 @@ std::string python_stub_text(const std::vector<StubShape> &shapes)
     Lines functions;
     for (const StubShape &shape : shapes)
         PythonStubWriter(functions, shape, shapes.size() > 1).write();
-    return "# The ports, parameters and buffers that the graph declares are in k.inputs, k.outputs, k.params and\n"
-           "# k.buffers. Windows are NumPy arrays. init(k) and finish(k) are optional, and k.state is yours.\n" +
-           std::string(functions.text().find("numpy.") == std::string::npos ? "" : "import numpy\n") + functions.text();
+    return "# The ports, parameters and buffers that the graph declares are in k.inputs, k.outputs, k.params "
+           "and\n"
+           "# k.buffers. Windows are NumPy arrays. init(k) and finish(k) are optional, and k.state is "
+           "yours.\n" +
+           std::string(functions.text().find("numpy.") == std::string::npos ? "" : "import numpy\n") +
+           functions.text();
 }
 
 } // namespace danbi::codegen

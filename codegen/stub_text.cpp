@@ -62,7 +62,10 @@ private:
     }
 
     bool is_cpp() const { return graphs::language_of(function_.source) == graphs::Language::cpp; }
-    static bool is_complex(const Window &window) { return window.port->type == "cf32" || window.port->type == "cf64"; }
+    static bool is_complex(const Window &window)
+    {
+        return window.port->type == "cf32" || window.port->type == "cf64";
+    }
 
     // What goes to `output`: the first item of an input that fits, or else `counter`, or else zero.
     std::string item_for(const Window &output, std::string_view counter)
@@ -113,10 +116,9 @@ private:
         if (needs_limit)
             out_.add("    danbi_set_firings(k, {});", stub_source_items);
         for (const std::string &port : shape_.described)
-            out_.add(
-                "    if (danbi_describe(k, {}, {}{{.sample_rate = 48000, .channels = 1}}) != "
-                "DANBI_OK)\n        return DANBI_FAILED;",
-                port, is_cpp() ? "" : "&(danbi_signal)");
+            out_.add("    if (danbi_describe(k, {}, {}{{.sample_rate = 48000, .channels = 1}}) != "
+                     "DANBI_OK)\n        return DANBI_FAILED;",
+                     port, is_cpp() ? "" : "&(danbi_signal)");
         out_.add("    return DANBI_OK;\n}}\n");
     }
 

@@ -163,7 +163,9 @@ StubResult write_stubs(const graphs::Plan &plan)
     StubResult result;
     for (const auto &[file, shapes] : files)
         create_if_missing(file, plan.folder,
- graphs::language_of(file) == graphs::Language::python ? python_stub_text(shapes) : stub_text(shapes), result);
+                          graphs::language_of(file) == graphs::Language::python ? python_stub_text(shapes)
+                                                                                : stub_text(shapes),
+                          result);
     return result;
 }
 

@@ -30,7 +30,8 @@ std::string word_fault(const std::string &flag)
         return "a flag cannot hold a control character, ';', '#', '\\' or \"$<\"";
     if (flag.find(" -") != std::string::npos || flag.starts_with(' '))
         return fmt::format("'{}' is not one flag; give each a string of its own", flag);
-    if (flag.size() >= 2 && flag[0] == '-' && std::string_view("ILlDU").find(flag[1]) != std::string_view::npos &&
+    if (flag.size() >= 2 && flag[0] == '-' &&
+        std::string_view("ILlDU").find(flag[1]) != std::string_view::npos &&
         (flag.size() == 2 || flag[2] == ' '))
         return fmt::format("write the value of '{0}' right after it, as in \"{0}name\"", flag.substr(0, 2));
     return {};
@@ -42,8 +43,11 @@ std::string compile_flag_fault(const std::string &flag)
     const bool is_allowed = flag.starts_with("-I") || flag.starts_with("-D") || flag.starts_with("-U") ||
                             flag == "-pthread" || flag == "-fopenmp" ||
                             (flag.starts_with("-W") && flag.find(',') == std::string::npos);
-    return is_allowed ? word_fault(flag)
-                      : fmt::format("'{}' cannot be in compile_flags, which takes -I, -D, -U, -W, -pthread and -fopenmp", flag);
+    return is_allowed
+               ? word_fault(flag)
+               : fmt::format(
+                     "'{}' cannot be in compile_flags, which takes -I, -D, -U, -W, -pthread and -fopenmp",
+                     flag);
 }
 
 bool is_shared_library(std::string_view file)
@@ -55,7 +59,9 @@ std::string link_flag_fault(const std::string &flag)
 {
     if (flag.starts_with('-') || flag.ends_with(".a") || flag.ends_with(".o") || is_shared_library(flag))
         return word_fault(flag);
-    return fmt::format("'{}' is neither a flag such as \"-lz\" nor a library's file; pkg-config names go in 'libraries', and C and C++ files in 'sources'", flag);
+    return fmt::format("'{}' is neither a flag such as \"-lz\" nor a library's file; pkg-config names go in "
+                       "'libraries', and C and C++ files in 'sources'",
+                       flag);
 }
 
 void add_sources(const Scope &scope)
@@ -64,7 +70,9 @@ void add_sources(const Scope &scope)
         const std::string ending = std::filesystem::path(source).extension();
         if (language_of(source) == Language::cpp ? ending.starts_with(".h") : ending != ".c")
             scope.error({&scope.graph(), nullptr, "sources"},
-                        fmt::format("'{}' cannot be in sources, which lists the C and C++ files to compile; headers and Python modules are found without it", source));
+                        fmt::format("'{}' cannot be in sources, which lists the C and C++ files to compile; "
+                                    "headers and Python modules are found without it",
+                                    source));
         else
             add_once(scope.run.plan.sources, beside_graph(scope, source));
     }
@@ -82,7 +90,8 @@ void add_compile_flags(const Scope &scope)
     }
 }
 
-// The order of a linker's flags matters, and they may repeat, so only a second use of the same graph adds none.
+// The order of a linker's flags matters, and they may repeat, so only a second use of the same graph adds
+// none.
 void add_link_flags(const Scope &scope)
 {
     std::vector<std::string> flags;
@@ -114,9 +123,10 @@ void check_cpp_names(const Draft &draft)
                                       {"buffers", &function.buffers}})
         for (const PlanField &field : *fields)
             if (is_cpp_keyword(field.name))
-                draft.scope().error(draft.at(draft.library ? "use" : key),
-                                    fmt::format("'{}' is written in C++, which does not allow a field named '{}'",
-                                                draft.kernel.name, field.name));
+                draft.scope().error(
+                    draft.at(draft.library ? "use" : key),
+                    fmt::format("'{}' is written in C++, which does not allow a field named '{}'",
+                                draft.kernel.name, field.name));
 }
 
 } // namespace
@@ -133,12 +143,15 @@ void check_language(Draft &draft)
     const std::filesystem::path file = draft.card.interface.file;
     const Language language = language_of(file);
     if (!has_known_ending(file))
-        draft.scope().error(draft.at(draft.library ? "use" : "source"),
-                            fmt::format("the ending of '{}' names no language; a kernel is C (.c), C++ (.cpp) or Python (.py)",
-                                        file.filename().string()));
+        draft.scope().error(
+            draft.at(draft.library ? "use" : "source"),
+            fmt::format(
+                "the ending of '{}' names no language; a kernel is C (.c), C++ (.cpp) or Python (.py)",
+                file.filename().string()));
     if (language != Language::c && draft.function.form == Form::paper)
-        draft.scope().error(draft.at("style"), fmt::format("the paper's style is for C, and '{}' is {}",
-                                                           file.filename().string(), language_name(language)));
+        draft.scope().error(draft.at("style"),
+                            fmt::format("the paper's style is for C, and '{}' is {}",
+                                        file.filename().string(), language_name(language)));
     if (language == Language::cpp)
         check_cpp_names(draft);
     // A Python kernel's thread sleeps while its interpreter works, which may be for any length of time.

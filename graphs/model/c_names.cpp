@@ -54,7 +54,8 @@ bool is_cpp_keyword(std::string_view name)
 {
     static const Words keywords = split(
         "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await co_return "
-        "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit "
+        "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast "
+        "explicit "
         "export friend mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected "
         "public reinterpret_cast requires static_assert static_cast template this thread_local throw try "
         "typeid typename using virtual xor xor_eq ");

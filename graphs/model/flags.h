@@ -1,4 +1,5 @@
-// The words of a graph's `compile_flags` and `link_flags`. Some hold a path, which is relative to the graph's file.
+// The words of a graph's `compile_flags` and `link_flags`. Some hold a path, which is relative to the graph's
+// file.
 #pragma once
 
 #include <optional>

@@ -66,13 +66,15 @@ void set_language(Kernel &kernel, Language language)
 {
     if (language_of(kernel.source_name()) == language)
         return;
-    const std::string source = std::filesystem::path(kernel.source_name()).replace_extension(usual_ending(language));
+    const std::string source =
+        std::filesystem::path(kernel.source_name()).replace_extension(usual_ending(language));
     kernel.source = source == kernel.function_name() + ".c" ? "" : source;
 }
 
 void rename_source(Kernel &kernel, std::string_view old_function)
 {
-    if (const std::filesystem::path source = kernel.source; !source.has_parent_path() && source.stem() == old_function)
+    if (const std::filesystem::path source = kernel.source;
+        !source.has_parent_path() && source.stem() == old_function)
         kernel.source = kernel.function_name() + source.extension().string();
 }
 

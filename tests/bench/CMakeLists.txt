@@ -41,6 +41,7 @@ danbi_add_benchmark_program(danbi_bench
     pipeline.cpp
     plot.cpp
     prediction.cpp
+    python_kernel.cpp
     ranks.cpp
     response.cpp
     scaling.cpp

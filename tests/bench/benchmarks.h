@@ -67,6 +67,9 @@ void naps_on_four_ranks();
 void cost_of_a_trace();
 void cost_of_the_overlay();
 
+// python_kernel.cpp
+void python_kernel_beside_gnu_radio();
+
 // knob.cpp
 void delay_of_a_change();
 

@@ -1,6 +1,7 @@
 """What users of format 2 have on their disks. If one of these fails, mend the product and not format-2/."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,8 +23,13 @@ def test_it_gives_the_same_bytes(graph):
     assert graph.exported().run() == OUTPUT
 
 
+def test_its_kernels_in_python_and_cpp_run(danbi, graph):
+    danbi.environment["DANBI_PYTHON"] = sys.executable
+    assert danbi.graph_file("languages.danbi").run() == b"101\n103\n109\n119\n"
+
+
 def test_it_has_no_problem_and_saves_unchanged(danbi, graph):
-    graphs = [graph.graph, "stage.danbi"]
+    graphs = [graph.graph, "stage.danbi", "languages.danbi"]
     for words in ["check", graph.graph], ["check", "packs/house/pack.toml"], ["fmt", "--check", *graphs]:
         result = danbi.command(*words)
         assert (result.returncode, result.stderr) == (0, "")

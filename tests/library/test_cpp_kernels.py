@@ -90,12 +90,18 @@ def test_an_exception_fails_the_run_with_its_text_and_place(danbi):
         "finish": "one.cc:60: std::logic_error: too late",
     }.items():
         run = program.attempt(workers=4, fault=fault, room=16)
-        assert run.returncode == 1 and "kernel 'one': " in run.stderr and message in run.stderr, run.stderr
+        assert (
+            run.returncode == 1 and "kernel 'one' failed: " in run.stderr and message in run.stderr
+        ), run.stderr
 
 
 def test_a_hook_with_another_signature_does_not_compile(danbi):
     code = "danbi_status one_fire(const one_kernel *, size_t) { return DANBI_OK; }\n"
-    write(danbi, "one.cpp", f'#include "one.gen.h"\n{code}danbi_status one_init(const one_kernel *) {{ return DANBI_OK; }}')
+    write(
+        danbi,
+        "one.cpp",
+        f'#include "one.gen.h"\n{code}danbi_status one_init(const one_kernel *) {{ return DANBI_OK; }}',
+    )
     run = chain(danbi, block("one", "one.cpp"), "one").attempt()
     assert run.returncode == 3 and "one.cpp:3:" in run.stderr
 
@@ -104,14 +110,25 @@ def with_library(danbi):
     """A C++ kernel and a C kernel, which use two more sources, a folder of headers and a built library."""
     write(danbi, "my libs/offset.c", "int offset(void) { return 100; }")
     danbi.succeed(["cc", "-shared", "-fPIC", "my libs/offset.c", "-o", "my libs/liboffset.so"])
-    write(danbi, "third party/turn/turn.hpp", "#include <complex>\nstd::complex<float> turned(std::complex<float> z);")
-    write(danbi, "util/turn.cxx", """
+    write(
+        danbi,
+        "third party/turn/turn.hpp",
+        "#include <complex>\nstd::complex<float> turned(std::complex<float> z);",
+    )
+    write(
+        danbi,
+        "util/turn.cxx",
+        """
         #include "turn.gen.h"
         #include <turn/turn.hpp>
         turn_out_item turned(turn_in_item z) { return z * std::complex<float>(0, sizeof WORD - 1); }
-    """)
+    """,
+    )
     write(danbi, "util/twice.c", "float twice(float x) { return 2 * x; }")
-    write(danbi, "turn.cpp", """
+    write(
+        danbi,
+        "turn.cpp",
+        """
         #include "turn.gen.h"
         #include <algorithm>
         #include <stdexcept>
@@ -126,8 +143,12 @@ def with_library(danbi):
             std::transform(k->in, k->in + n, k->out, [&](auto z) { return turned(z) + add; });
             return DANBI_OK;
         }
-    """)
-    write(danbi, "plain.c", """
+    """,
+    )
+    write(
+        danbi,
+        "plain.c",
+        """
         #include "plain.gen.h"
         float twice(float x);
         danbi_status plain_fire(const plain_kernel *k, size_t n)
@@ -136,12 +157,21 @@ def with_library(danbi):
                 k->out[i] = k->in[i] * twice(danbi_signal_of(k, in)->sample_rate / 8000);
             return DANBI_OK;
         }
-    """)
+    """,
+    )
     top = """sources = ["util/turn.cxx", "util/twice.c"]
         compile_flags = ["-Ithird party", '-DWORD="a b"']
         link_flags = ["-Lmy libs", "-loffset"]"""
-    more = 'params = { add = { type = "cf32[]", value = [[0, 1]] }, fails = "$fails" }\nbuffers.point = "points"'
-    kernels = own("turn", "turn.cpp", 'name = "in", type = "cf32", pop = 1', 'name = "out", type = "cf32", push = 1, described = true', more)
+    more = (
+        'params = { add = { type = "cf32[]", value = [[0, 1]] }, fails = "$fails" }\nbuffers.point = "points"'
+    )
+    kernels = own(
+        "turn",
+        "turn.cpp",
+        'name = "in", type = "cf32", pop = 1',
+        'name = "out", type = "cf32", push = 1, described = true',
+        more,
+    )
     kernels += block("plain", "plain.c", item="cf32") + RECORDS
     kernels += '[[buffer]]\nname = "points"\ntype = "point"\nvalues = [{ at = { z = [0, 4] } }]\n'
     return chain(danbi, kernels, "turn plain", top, "fails = false", "cf32")
@@ -153,30 +183,47 @@ def test_sources_and_flags_in_a_run_and_in_both_builds_of_an_export(danbi):
     assert np.array_equal(program.on(items, "cf32"), expected)
 
     danbi.succeed([danbi.program, "stubs", "graph.danbi"])
-    commands = {entry["file"].rsplit("/")[-1]: entry["arguments"] for entry in json.loads((danbi.folder / "compile_commands.json").read_text())}
-    assert "c++" in commands["turn.cxx"] and "c++" not in commands["twice.c"] and '-DWORD="a b"' in commands["plain.c"]
+    commands = {
+        entry["file"].rsplit("/")[-1]: entry["arguments"]
+        for entry in json.loads((danbi.folder / "compile_commands.json").read_text())
+    }
+    assert (
+        "c++" in commands["turn.cxx"]
+        and "c++" not in commands["twice.c"]
+        and '-DWORD="a b"' in commands["plain.c"]
+    )
 
     by_cmake = program.exported()
     write(danbi, "util/twice.c", "float twice(float x) { return 4 * x; }")
     assert np.array_equal(program.on(items, "cf32", (2,)), 2 * expected)
     (danbi.folder / "third party").rename(danbi.folder / "gone")
-    log = danbi.execute(["make", "-j2", "-C", "graph-export", "BUILD=made", "CC=clang", "CXX=clang++", "kernels"])
+    log = danbi.execute(
+        ["make", "-j2", "-C", "graph-export", "BUILD=made", "CC=clang", "CXX=clang++", "kernels"]
+    )
     assert log.returncode == 0 and "warning" not in log.stderr, log.stderr
-    assert b"'-L%s/my libs' " % bytes(danbi.folder) in danbi.succeed(["make", "-n", "-C", "graph-export", "BUILD=made"])
+    assert b"'-L%s/my libs' " % bytes(danbi.folder) in danbi.succeed(
+        ["make", "-n", "-C", "graph-export", "BUILD=made"]
+    )
     assert np.array_equal(by_cmake.on(items, "cf32", (2,)), expected)
     assert "turn.cpp:10: std::domain_error: as asked" in by_cmake.attempt(fails=True).stderr
 
 
 def test_a_library_holds_kernels_of_both_languages(danbi):
     write(danbi, "a.py", 'def fire(k, n):\n    k.outputs["out"][:] = k.inputs["in"] + 1\n')
-    write(danbi, "b.cpp", """
+    write(
+        danbi,
+        "b.cpp",
+        """
+        extern "C" {
         #include "b.gen.h"
-        danbi_status b_fire(const b_kernel *k, size_t)
-        {
-            throw k->in[0] == 42 ? "it got 42" : "it got another";
         }
-    """)
-    write(danbi, "host.c", """
+        extern "C" danbi_status b_fire(const b_kernel *k, size_t) { throw k->in[0] == 42 ? "it got 42" : "it got another"; }
+    """,
+    )
+    write(
+        danbi,
+        "host.c",
+        """
         #include <both.h>
         #include <stdio.h>
         int main(void)
@@ -189,16 +236,28 @@ def test_a_library_holds_kernels_of_both_languages(danbi):
             printf("%d %s", status, text);
             both_graph_free(graph);
         }
-    """)
+    """,
+    )
     ports = '[[input]]\nname = "x"\nto = ["a.in"]\n[[output]]\nname = "y"\nfrom = "b.out"\n'
     graph(danbi, ports + block("a", "a.py") + block("b", "b.cpp") + queue("a.out", "b.in"), "both")
     danbi.succeed([danbi.program, "export", "--library", "both.danbi", "out"])
-    assert b"a_python.c" in danbi.succeed(["make", "-j2", "-C", "out", "kernels", "CFLAGS=-Wextra -Werror", "CXXFLAGS=-Wextra -Werror"])
+    danbi.succeed(["make", "-j2", "-C", "out", "CFLAGS=-Wextra -Werror"])
+    danbi.succeed(
+        ["cc", "host.c", "-o", "host", "-Iout/include", "-Lout/build", "-lboth", "-Wl,-rpath,out/build"]
+    )
+    told = danbi.succeed(["./host"]).decode()
+    assert told.startswith("1 error: kernel 'b' failed: ") and "b.cpp:4: it got 42" in told
 
 
 STUB_PORTS = {
-    "source": ("", 'name = "out", type = "cf32", push = 2, described = true; name = "points", type = "point", push = 1'),
-    "mixed": ('name = "in", type = "cf32", pop = 2, peek = 3', 'name = "out", type = "i32", push = 1; name = "points", type = "point", push = 1'),
+    "source": (
+        "",
+        'name = "out", type = "cf32", push = 2, described = true; name = "points", type = "point", push = 1',
+    ),
+    "mixed": (
+        'name = "in", type = "cf32", pop = 2, peek = 3',
+        'name = "out", type = "i32", push = 1; name = "points", type = "point", push = 1',
+    ),
     "counter": ("", 'name = "out", type = "u8"'),
     "join": ('name = "a", type = "i32"; name = "b", type = "u8"', 'name = "out", type = "i32"'),
     "sink": ('name = "in", type = "point"', ""),
@@ -207,10 +266,25 @@ STUB_PORTS = {
 
 @pytest.mark.parametrize("ending", ["py", "cpp"])
 def test_stubs_run_as_they_are(danbi, ending):
-    text = RECORDS + "".join(own(name, f"all.{ending}", *ports, "params.gain = { value = 1.0, live = true }") for name, ports in STUB_PORTS.items())
-    text += own("other", f"all.{ending}", *STUB_PORTS["sink"], 'function = "sink"\nparams.gain = { value = 1.0, live = true }')
+    text = RECORDS + "".join(
+        own(name, f"all.{ending}", *ports, "params.gain = { value = 1.0, live = true }")
+        for name, ports in STUB_PORTS.items()
+    )
+    text += own(
+        "other",
+        f"all.{ending}",
+        *STUB_PORTS["sink"],
+        'function = "sink"\nparams.gain = { value = 1.0, live = true }',
+    )
     text += use("write", "io.write", "i32", path="-")
-    for link in ["source.out mixed.in", "source.points sink.in", "mixed.points other.in", "mixed.out join.a", "counter.out join.b", "join.out write.in"]:
+    for link in [
+        "source.out mixed.in",
+        "source.points sink.in",
+        "mixed.points other.in",
+        "mixed.out join.a",
+        "counter.out join.b",
+        "join.out write.in",
+    ]:
         text += queue(*link.split())
     program = graph(danbi, text)
     danbi.succeed([danbi.program, "stubs", "graph.danbi"])

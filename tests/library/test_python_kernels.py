@@ -1,58 +1,29 @@
 """Kernels in Python. A graph is compiled once for all the code that its file is given."""
 
 import json
-import os
-import signal
-import subprocess
-import sys
-from pathlib import Path
+import re
 
 import numpy as np
 import pytest
-from harness import BUILD, HANG_SECONDS, Program, queue, use
-from languages import RECORDS, block, chain, dynamic, graph, own, write
-
-ITEMS = np.arange(200_000, dtype="i4")
-COPY = 'def fire(k, n):\n    k.outputs["out"][:] = k.inputs["in"]\n'
-
-
-def one_block(danbi, code, more=""):
-    write(danbi, "one.py", code)
-    ITEMS.tofile(danbi.folder / "input.raw")
-    return chain(danbi, block("one", "one.py", 'params.by = { value = "$by", live = true }\n' + more), "one", params="by = 3")
-
-
-def one_dynamic(danbi, code, more=""):
-    write(danbi, "one.py", code)
-    ITEMS.tofile(danbi.folder / "input.raw")
-    return chain(danbi, dynamic("one", "one.py", more), "one")
+from harness import BUILD, Program, queue, use
+from languages import (
+    COPY,
+    ITEMS,
+    RECORDS,
+    block,
+    chain,
+    dynamic,
+    graph,
+    interpreters,
+    one_block,
+    one_dynamic,
+    own,
+    write,
+)
 
 
 def result(danbi):
     return np.fromfile(danbi.folder / "output.raw", "i4")
-
-
-def interpreters(danbi):
-    """The processes that run a kernel of this test."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            words = (process / "cmdline").read_bytes()
-        except OSError:
-            continue
-        if b"run_kernel.py" in words and bytes(danbi.folder) in words:
-            found.append(int(process.name))
-    return found
-
-
-def started(danbi, program):
-    """Starts a run in a process group of its own, and waits for the first line that it prints."""
-    run = subprocess.Popen(
-        program.command, cwd=danbi.folder, env=danbi.environment, text=True, start_new_session=True,
-        stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-    )
-    assert run.stdout.readline() == "in the call\n", run.stderr.read()
-    return run
 
 
 def test_windows_are_views_and_the_rest_of_k_is_there(danbi):
@@ -131,7 +102,10 @@ def test_a_dynamic_kernel_has_the_c_calls_and_follows_a_growing_queue(danbi):
 def test_a_chain_of_parallel_padded_and_twice_used_kernels(danbi):
     write(danbi, "lib/helpers/__init__.py", "from .sums import pairs")
     write(danbi, "lib/helpers/sums.py", "def pairs(x):\n    return x[1:] + x[:-1]")
-    write(danbi, "lib/queue.py", """
+    write(
+        danbi,
+        "lib/queue.py",
+        """
         import queue, helpers
         calls = []
         def init(k):
@@ -139,8 +113,12 @@ def test_a_chain_of_parallel_padded_and_twice_used_kernels(danbi):
             assert len(calls) == 1
         def fire(k, n):
             k.outputs["out"][:] = helpers.pairs(k.inputs["in"])
-    """)
-    write(danbi, "negate.py", """
+    """,
+    )
+    write(
+        danbi,
+        "negate.py",
+        """
         import time
         def init(k):
             k.sign = -1
@@ -152,7 +130,8 @@ def test_a_chain_of_parallel_padded_and_twice_used_kernels(danbi):
             room[:] = k.sign * items
             k.inputs["in"].commit_pop()
             k.outputs["out"].commit_push()
-    """)
+    """,
+    )
     rates = "pop = 1, peek = 2, pad_before = 1"
     kernels = block("a", "lib/queue.py", rates=rates) + block("b", "lib/queue.py", "parallel = true", rates)
     program = chain(danbi, kernels + dynamic("c", "negate.py", "parallel = true"), "a b c")
@@ -162,9 +141,11 @@ def test_a_chain_of_parallel_padded_and_twice_used_kernels(danbi):
     if (BUILD / "lib/libdanbi_runtime_mpi.a").exists():
         danbi.environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
         program.run("--ranks", 2, room=16384, output="ranks.raw", warns=True)
-        assert np.array_equal(np.fromfile(danbi.folder / "ranks.raw", "i4"), expected) and not interpreters(danbi)
+        assert np.array_equal(np.fromfile(danbi.folder / "ranks.raw", "i4"), expected) and not interpreters(
+            danbi
+        )
 
-    assert "Python 3.9 or newer with NumPy" in danbi.command("export", "graph.danbi", "out").stderr
+    assert "Python 3.11 or newer with NumPy" in danbi.command("export", "graph.danbi", "out").stderr
     assert "NumPy" in (danbi.folder / "out/README.md").read_text()
     exported = program.exported()
     (danbi.folder / "lib").rename(danbi.folder / "gone")
@@ -174,7 +155,10 @@ def test_a_chain_of_parallel_padded_and_twice_used_kernels(danbi):
 
 
 def test_records_values_descriptions_and_a_cycle(danbi):
-    write(danbi, "make.py", """
+    write(
+        danbi,
+        "make.py",
+        """
         def init(k):
             assert (k.params["text"], k.params["on"], k.params["gain"]) == ("é", True, 0.5)
             assert k.params["taps"].dtype == "c8" and list(k.params["taps"]) == [1 + 2j] and not len(k.params["none"])
@@ -184,22 +168,45 @@ def test_records_values_descriptions_and_a_cycle(danbi):
         def fire(k, n):
             k.outputs["out"][:] = k.buffers["table"][0]
             k.outputs["out"]["id"] = range(k.first, k.first + n)
-    """)
-    write(danbi, "total.py", """
+    """,
+    )
+    write(
+        danbi,
+        "total.py",
+        """
         def fire(k, n):
             assert k.signal_of("in") == (8000, 0, 0, 0, 0)
             k.outputs["out"][:] = k.inputs["back"] + k.inputs["in"]["id"] + k.inputs["in"]["x"][:, 2]
-    """)
-    write(danbi, "show.py", """
+    """,
+    )
+    write(
+        danbi,
+        "show.py",
+        """
         def fire(k, n):
             print(*k.inputs["in"][: 4 - k.first], sep="\\n")
             if k.first + n >= 4:
                 return k.done_after(4 - k.first)
-    """)
-    text = RECORDS + '[[buffer]]\nname = "table"\ntype = "point"\nvalues = [{ x = [1, 2, 10], at = { z = [0, 3] } }]\n'
+    """,
+    )
+    text = (
+        RECORDS
+        + '[[buffer]]\nname = "table"\ntype = "point"\nvalues = [{ x = [1, 2, 10], at = { z = [0, 3] } }]\n'
+    )
     values = 'params = { text = "é", on = true, gain = 0.5, taps = { type = "cf32[]", value = [[1, 2]] }, none = { type = "f32[]", value = [] } }\n'
-    text += own("make", "make.py", "", 'name = "out", type = "point", push = 1, described = true', values + 'buffers.table = "table"')
-    text += own("total", "total.py", 'name = "in", type = "point", pop = 1; name = "back", type = "i32", pop = 1', 'name = "out", type = "i32", push = 1')
+    text += own(
+        "make",
+        "make.py",
+        "",
+        'name = "out", type = "point", push = 1, described = true',
+        values + 'buffers.table = "table"',
+    )
+    text += own(
+        "total",
+        "total.py",
+        'name = "in", type = "point", pop = 1; name = "back", type = "i32", pop = 1',
+        'name = "out", type = "i32", push = 1',
+    )
     text += own("show", "show.py", 'name = "in", type = "i32", pop = 1')
     text += queue("make.out", "total.in") + queue("total.out", "show.in")
     text += queue("total.out", "total.back") + "feedback = true\ninitial = [0]\n"
@@ -207,7 +214,10 @@ def test_records_values_descriptions_and_a_cycle(danbi):
 
 
 def test_a_pack_in_python_gets_its_fixed_values(danbi):
-    write(danbi, "mine/pack.toml", """
+    write(
+        danbi,
+        "mine/pack.toml",
+        """
         format = 2
         [[kernel]]
         name = "scale"
@@ -215,9 +225,16 @@ def test_a_pack_in_python_gets_its_fixed_values(danbi):
         inputs = [{ name = "in", type = "$type", pop = 1 }]
         outputs = [{ name = "out", type = "$type", push = 1 }]
         params = { by = { type = "i64", value = 2, fixed = true }, mode = { type = "string", value = "it's", fixed = true } }
-    """)
-    write(danbi, "mine/scale.py", COPY + '    k.outputs["out"] *= k.params["by"] * (k.params["mode"] == "it\'s")')
-    assert np.array_equal(chain(danbi, use("one", "mine.scale", "i32", by=4), "one").on(ITEMS, "i32", (2,)), ITEMS * 4)
+    """,
+    )
+    write(
+        danbi,
+        "mine/scale.py",
+        COPY + '    k.outputs["out"] *= k.params["by"] * (k.params["mode"] == "it\'s")',
+    )
+    assert np.array_equal(
+        chain(danbi, use("one", "mine.scale", "i32", by=4), "one").on(ITEMS, "i32", (2,)), ITEMS * 4
+    )
 
 
 def test_changes_reach_both_hooks(danbi):
@@ -242,100 +259,13 @@ def test_changes_reach_both_hooks(danbi):
 def test_it_is_stepped_and_profiled(danbi):
     program = one_block(danbi, COPY)
     program.run("--stats", "stats.json")
-    kernels = {kernel["name"]: kernel for kernel in json.loads((danbi.folder / "stats.json").read_text())["kernels"]}
-    assert kernels["one"]["firings"] == len(ITEMS) and kernels["one"]["seconds"] > 0
-    stepped = danbi.execute([danbi.program, "debug", "graph.danbi"], b"break one\ncontinue\nstep\nstep\nquit\n")
-    assert b"one" in stepped.stdout and not interpreters(danbi), stepped.stderr
-
-
-FAULTS = [
-    ("def fire(k, n):\n    helper()\ndef helper():\n    raise ValueError('no luck')", "one.py:4: ValueError: no luck", "line 2, in fire"),
-    ("x = 1\ndef fire(k, n)\n    pass", "one.py:2: SyntaxError", ""),
-    ("\nimport no_such_module", "one.py:1: ModuleNotFoundError: No module named 'no_such_module'", sys.executable),
-    ("def fire(k, n):\n    k.inputs['in'][0] = 1", "one.py:2: ValueError", "read-only"),
-    ("def fire(k, n):\n    k.inputs['inn']", "one.py:2: KeyError: the kernel has no input 'inn'; it has 'in'", ""),
-    ("def fire(k):\n    pass", "one.py:1: fire must take (k, n)", ""),
-    ("def fire(k, n):\n    return n", "one.py:1: fire returned a value of type int", ""),
-    ("def work(k, n):\n    pass", "one.py defines no function fire(k, n)", ""),
-    ("import ctypes\ndef fire(k, n):\n    ctypes.string_at(8)", "crashed: SIGSEGV", 'one.py", line 3'),
-    (COPY + "def finish(k):\n    k.fail('too late')", "kernel 'one': too late", ""),
-]
-
-
-@pytest.mark.parametrize(("code", "message", "more"), FAULTS, ids=range(len(FAULTS)))
-def test_a_fault_is_named_with_its_place(danbi, code, message, more):
-    run = one_block(danbi, code).attempt()
-    assert run.returncode == 1 and message in run.stderr and more in run.stderr, run.stderr
-    assert run.stderr.count("error:") == 1 and "danbi_kernel" not in run.stderr.split("error:")[-1] and not interpreters(danbi)
-
-
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [
-        ("def fire(k):\n    k.inputs['in'].reserve_pop(1)", "reservation open on port 'in'"),
-        ("def fire(k):\n    k.inputs['in'].commit_pop()", "one.py:2: RuntimeError: port 'in' has no reservation"),
-        ("def fire(k):\n    p = k.inputs['in']\n    p.reserve_pop(1)\n    p.commit_pop_some(2)\n    p.reserve_pop(1)", "commit_pop_some"),
-    ],
-    ids=range(3),
-)
-def test_a_dynamic_kernels_misuse_fails_the_run(danbi, code, message):
-    run = one_dynamic(danbi, code).attempt()
-    assert run.returncode == 1 and message in run.stderr and not interpreters(danbi), run.stderr
-
-
-def test_the_interpreter_is_the_callers_or_the_environments_or_on_the_path(danbi):
-    program = one_block(danbi, COPY)
-    program.run()
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", danbi.folder / "bare"], check=True)
-    danbi.environment["VIRTUAL_ENV"] = str(danbi.folder / "bare")
-    program.run()
-    del danbi.environment["DANBI_PYTHON"]
-    danbi.environment.pop("PYTHONPATH", None)
-    assert "bare/bin/python says: No module named 'numpy'" in program.attempt().stderr
-    danbi.environment["VIRTUAL_ENV"] = "/nowhere"
-    run = program.attempt()
-    assert run.returncode == 1 and "/nowhere/bin/python, which is that of VIRTUAL_ENV" in run.stderr
-    del danbi.environment["VIRTUAL_ENV"]
-    danbi.environment["PATH"] = f"{danbi.folder}/bare/bin:{danbi.environment['PATH']}"
-    assert "bare/bin/python3 says" in program.attempt().stderr
-
-
-def test_ctrl_c_interrupts_a_source_that_sleeps_and_it_finishes(danbi):
-    write(danbi, "wait.py", """
-        import time
-        def fire(k):
-            print("in the call")
-            time.sleep(1000)
-        def finish(k):
-            print(k.run_state().name)
-    """)
-    text = own("wait", "wait.py", "", 'name = "out", type = "i32"') + use("drop", "flow.discard", "i32")
-    run = started(danbi, graph(danbi, text + queue("wait.out", "drop.in")))
-    os.killpg(run.pid, signal.SIGINT)
-    output, errors = run.communicate(timeout=HANG_SECONDS)
-    assert (run.returncode, output) == (130, "STOPPING\n") and "Traceback" not in errors and not interpreters(danbi)
-
-
-@pytest.mark.parametrize("ending", ["cancel", "kill"])
-def test_a_call_that_never_returns_does_not_outlive_the_run(danbi, ending):
-    code = """
-        import signal, time
-        def fire(k, n):
-            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-            print("in the call")
-            time.sleep(1000)
-    """
-    run = started(danbi, one_block(danbi, code))
-    assert interpreters(danbi)
-    if ending == "kill":
-        run.kill()
-    else:
-        run.send_signal(signal.SIGINT)
-        while "stopping" not in run.stderr.readline():
-            pass
-        with pytest.raises(subprocess.TimeoutExpired):  # A kernel in the middle is left to drain.
-            run.wait(0.1)
-        run.send_signal(signal.SIGINT)
-    # The pipes end only when the interpreter has closed them too.
-    errors = run.communicate(timeout=HANG_SECONDS)[1]
-    assert not interpreters(danbi) and (ending == "kill" or (run.returncode == 130 and "did not return" in errors))
+    kernels = {
+        kernel["name"]: kernel for kernel in json.loads((danbi.folder / "stats.json").read_text())["kernels"]
+    }
+    assert kernels["one"]["firings"] == len(ITEMS) and kernels["one"]["work_seconds"] > 0
+    commands = b"break one firing 5\ncontinue\nstep one 2\nkernels\nquit\n"
+    stepped = danbi.execute([danbi.program, "debug", "graph.danbi"], commands)
+    assert re.search(rb"(?m)^ *one\b.*\b7\b", stepped.stdout) and not interpreters(danbi), (
+        stepped.stdout,
+        stepped.stderr,
+    )

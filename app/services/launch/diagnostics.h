@@ -23,8 +23,8 @@ struct Diagnostic {
 // One line of the form FILE:LINE[:COLUMN]: SEVERITY: TEXT, or the linker's FILE:LINE: undefined reference.
 std::optional<Diagnostic> parse_diagnostic(std::string_view line);
 
-// The place of a kernel's exception, whose message starts with FILE:LINE: and an absolute path. The text is the
-// rest of the first line.
+// The place of a kernel's exception, whose message starts with FILE:LINE: and an absolute path. The text is
+// the rest of the first line.
 std::optional<Diagnostic> place_of_failure(std::string_view message);
 
 // Every compiler's or linker's message in `output`, in order.

@@ -55,8 +55,11 @@ std::vector<runtime::FileUse> sources_of(const graphs::Plan &plan, std::set<std:
     for (const graphs::PlanFunction &function : plan.functions)
         if ((function.pack.empty() || !files.contains(function.source)) &&
             compiled.insert(function.source).second)
-            for (const std::filesystem::path &file : codegen::with_included_files(function.source, plan.include_folders))
-                files.insert(file);
+            for (const std::filesystem::path &file :
+                 codegen::with_included_files(function.source, plan.include_folders))
+                if (function.source.extension() != ".py" ||
+                    file.extension() == ".py") // A package may hold results too.
+                    files.insert(file);
     for (const std::filesystem::path &source : plan.sources)
         for (const std::filesystem::path &file : codegen::with_included_files(source, plan.include_folders))
             files.insert(file);

@@ -114,7 +114,8 @@ CommandLine compile_command(graphs::Language language)
 {
     const bool is_cpp = language == graphs::Language::cpp;
     CommandLine command = is_cpp ? cpp_compiler() : c_compiler();
-    command.insert(command.end(), codegen::kernel_flags(language).begin(), codegen::kernel_flags(language).end());
+    command.insert(command.end(), codegen::kernel_flags(language).begin(),
+                   codegen::kernel_flags(language).end());
     append(command, {"-I", resources().runtime_include, "-x", is_cpp ? "c++" : "c"});
     return command;
 }
@@ -205,8 +206,8 @@ CommandLine sanitizer_flags(const std::string &sanitizer)
     if (sanitizer.empty())
         return {};
     // The vptr check needs a C++ library that clang does not link into a C program.
-    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread", "-fno-sanitize=vptr",
-            "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer", "-O1"};
+    return {sanitizer == "address" ? "-fsanitize=address,undefined" : "-fsanitize=thread",
+            "-fno-sanitize=vptr", "-fno-sanitize-recover=undefined", "-fno-omit-frame-pointer", "-O1"};
 }
 
 fs::path runtime_library(const std::string &sanitizer)
@@ -219,8 +220,8 @@ fs::path runtime_library(const std::string &sanitizer)
 
 CommandLine runtime_flags(CommandLine part_flags)
 {
-    append(part_flags, {"-x", "c++", "-std=c++20", "-g1", "-w", "-I",
-                        resources().runtime_include, "-I", resources().runtime_source / "src"});
+    append(part_flags, {"-x", "c++", "-std=c++20", "-g1", "-w", "-I", resources().runtime_include, "-I",
+                        resources().runtime_source / "src"});
     return part_flags;
 }
 

@@ -10,7 +10,7 @@ namespace danbi::studio {
 
 struct NewNode {
     std::string key;
-    std::string name; // empty for one made from the key
+    std::string name;                                // empty for one made from the key
     graphs::Language language = graphs::Language::c; // of the user's own kernel
 };
 

@@ -88,7 +88,8 @@ FileCommands::FileCommands(Workspace &workspace) : workspace_(workspace)
 
 void FileCommands::open()
 {
-    const QString filters = tr("Graphs and kernels (*.danbi *.c *.h *.cpp *.cc *.cxx *.hpp *.py);;All files (*)");
+    const QString filters =
+        tr("Graphs and kernels (*.danbi *.c *.h *.cpp *.cc *.cxx *.hpp *.py);;All files (*)");
     for (const QString &file :
          QFileDialog::getOpenFileNames(&workspace_, tr("Open"), usual_folder(), filters))
         workspace_.open_chosen(file);
@@ -119,8 +120,9 @@ bool FileCommands::save_as(Page &page)
     const QString suggestion =
         page.path().isEmpty() ? usual_folder() + "/untitled" : writable_path(page.path());
     const QString ending = QFileInfo(page.path()).suffix();
-    const QString path = choose_new_file(graph ? tr("Save the graph") : tr("Save the code"), suggestion,
-                                         {graph ? tr("Graphs (*.danbi)") : tr("Code (*.%1)").arg(ending.isEmpty() ? "c" : ending)});
+    const QString path = choose_new_file(
+        graph ? tr("Save the graph") : tr("Save the code"), suggestion,
+        {graph ? tr("Graphs (*.danbi)") : tr("Code (*.%1)").arg(ending.isEmpty() ? "c" : ending)});
     if (path.isEmpty())
         return false;
     if (const Page *other = workspace_.find(path); other && other != &page)

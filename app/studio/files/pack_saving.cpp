@@ -112,7 +112,8 @@ fs::path plan_copies(const fs::path &source, const PackTarget &target, Relocatio
     }
     for (const fs::path &file : files)
         relocation.copies[file] = target.folder / file.lexically_relative(common);
-    return relocation.copies[files[0]].replace_filename(target.kernel + std::string(graphs::usual_ending(graphs::language_of(source))));
+    return relocation.copies[files[0]].replace_filename(
+        target.kernel + std::string(graphs::usual_ending(graphs::language_of(source))));
 }
 
 std::string first_fault(const Pack &pack)
@@ -160,7 +161,8 @@ std::string packing_obstacle(const Document &document, ElementId kernel)
         return "A pack cannot hold a kernel in the paper's style.";
     if (!document.checked().plan)
         return "The graph has errors. Mend them first, so that the kernel's types and values are known.";
-    if (!document.graph().sources.empty() || !document.graph().compile_flags.empty() || !document.graph().link_flags.empty())
+    if (!document.graph().sources.empty() || !document.graph().compile_flags.empty() ||
+        !document.graph().link_flags.empty())
         return "A pack cannot hold the graph's other sources or its flags, which " + own->name + " may need.";
     if (!has_code(document, kernel))
         return own->name + " has no code yet. Double-click it to write some.";

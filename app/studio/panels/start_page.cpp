@@ -114,8 +114,9 @@ StartPage::StartPage(QWidget *parent)
     layout->setColumnStretch(0, 3);
     layout->setColumnStretch(1, 1);
     layout->addWidget(title_label(tr("DANBI Studio"), 28), 0, 0, 1, 2);
-    layout->addWidget(paragraph(tr("Draw a stream program, write its kernels in C, C++ or Python, and watch it run.")), 1, 0,
-                      1, 2);
+    layout->addWidget(
+        paragraph(tr("Draw a stream program, write its kernels in C, C++ or Python, and watch it run.")), 1,
+        0, 1, 2);
     layout->addLayout(hbox(nullptr, {create, open, {}}, {0, 10, 0, 18}, 10), 2, 0, 1, 2);
     layout->addWidget(section_heading(tr("Examples")), 3, 0);
     layout->addWidget(section_heading(tr("Recent")), 3, 1);

@@ -25,7 +25,8 @@ bool is_inside(const fs::path &path, const fs::path &folder)
     return !relative.empty() && *relative.begin() != "..";
 }
 
-// Adds the libraries and other sources that the graph names by relative paths, and gives its folders of headers.
+// Adds the libraries and other sources that the graph names by relative paths, and gives its folders of
+// headers.
 std::vector<fs::path> collect_built_with(const Graph &graph, const fs::path &folder, Paths &files)
 {
     std::vector<fs::path> include_folders;
@@ -170,7 +171,8 @@ Relocation plan_relocation(const Document &document, const fs::path &new_file)
         while (!is_inside(file, common) && common.has_relative_path())
             common = common.parent_path();
         const fs::path copy = target / file.lexically_relative(origin);
-        const bool is_shared_kernel = taken.contains(copy) && copy.extension() == graphs::usual_ending(graphs::language_of(copy));
+        const bool is_shared_kernel =
+            taken.contains(copy) && copy.extension() == graphs::usual_ending(graphs::language_of(copy));
         clashes = clashes || is_shared_kernel || (!is_untitled && would_overwrite(file, copy));
     }
     if (clashes || common != origin) {

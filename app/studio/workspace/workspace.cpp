@@ -12,8 +12,8 @@
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/installed_examples.h"
 #include "app/studio/workspace/recent_files.h"
-#include "graphs/model/lookup.h"
 #include "graphs/model/language.h"
+#include "graphs/model/lookup.h"
 
 #include <QDir>
 #include <QTabBar>

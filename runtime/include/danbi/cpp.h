@@ -7,15 +7,18 @@
 
 // Both languages lay a complex number out as its real part and then its imaginary part.
 #ifdef __cplusplus
+extern "C++" { // A kernel may include its header in an extern "C" block.
 #include <complex>
 
 typedef std::complex<float> danbi_cf32;
 typedef std::complex<double> danbi_cf64;
 
-// C++ cannot take the address of a temporary, so danbi_describe(k, out, {.sample_rate = 48000}) works instead.
+// C++ cannot take the address of a temporary, so danbi_describe(k, out, {.sample_rate = 48000}) works
+// instead.
 inline danbi_status danbi_firing_describe(danbi_firing *firing, size_t field, const danbi_signal &signal)
 {
     return danbi_firing_describe(firing, field, &signal);
+}
 }
 #else
 typedef float _Complex danbi_cf32;

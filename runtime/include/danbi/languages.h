@@ -20,9 +20,9 @@ typedef struct danbi_python_value {
 } danbi_python_value;
 
 typedef struct danbi_python_function {
-    const char *file;                 // In an export, this path is relative to the export's folder.
-    const char *header;               // Set this to DANBI_LANGUAGES_HEADER, which leads to the runtime's folder.
-    const char *interface;            // This Python literal has the names and types of the ports and values.
+    const char *file;      // In an export, this path is relative to the export's folder.
+    const char *header;    // Set this to DANBI_LANGUAGES_HEADER, which leads to the runtime's folder.
+    const char *interface; // This Python literal has the names and types of the ports and values.
     const danbi_python_value *values; // The parameters come first, and then the buffers.
     size_t param_count, buffer_count;
 } danbi_python_function;

@@ -10,6 +10,8 @@ from typing import SupportsIndex
 from .channel import Channel, Message, Request
 from .windows import PortMemory
 
+_MAP = int(Message.MAP)
+
 
 def whole(count: SupportsIndex) -> int:
     """Checks a number of items or firings."""
@@ -25,14 +27,16 @@ class Call:
         self.memories: list[PortMemory] = []  # The inputs come first.
         self.open_ports: set[int] = set()
         self.hook: Message | None = None  # This is set while the kernel's code runs.
-        self.is_interruptible = False  # An exception in the middle of a request would leave its answer unread.
+        self.is_interruptible = (
+            False  # An exception in the middle of a request would leave its answer unread.
+        )
         self.was_refused = False  # A reserve of this call has given None.
         self.has_ended = False  # The kernel has called done_after.
         self._thread = threading.get_ident()
 
     def receive(self) -> array.array[int]:
         """Gives the next call or answer, once the memory that it refers to is known."""
-        while (words := self.channel.receive())[0] == Message.MAP:
+        while (words := self.channel.receive())[0] == _MAP:
             self.memories[words[1]].replace(list(zip(self.channel.descriptors, words[2::2], words[3::2])))
         return words
 
@@ -40,7 +44,9 @@ class Call:
         if self.hook is None or threading.get_ident() != self._thread:
             raise RuntimeError("only the running call may use `k` and its ports, and only in its own thread")
 
-    def tell(self, request: Request, port: int = 0, first: int = 0, second: int = 0, text: str | bytes = b"") -> None:
+    def tell(
+        self, request: Request, port: int = 0, first: int = 0, second: int = 0, text: str | bytes = b""
+    ) -> None:
         self.require_own_thread()
         self.channel.tell(request, port, first, second, text=text)
 

@@ -17,11 +17,13 @@ from . import loading
 from .call import Call
 from .channel import Channel, HungUp, Message, Request
 from .kernel import Failure, Kernel, Status
-from .values import Named, Outputs, Values
+from .values import Inputs, OutputWindows, Params, Values
 from .windows import PortMemory
 
 _HOOKS = {hook: hook.name.lower() for hook in Message if hook >= Message.INIT}
 _MESSAGES = list(Message)
+# Looking up an enumeration's member is a call in Python, and these are needed for every firing.
+_INIT, _FIRE, _OK, _DONE, _RETURNED = Message.INIT, Message.FIRE, Status.OK, Status.DONE, Request.RETURNED
 
 
 class Interrupted(KeyboardInterrupt):
@@ -35,7 +37,7 @@ class Host:
         self._shared: dict[str, Any] = {"state": None}
         self._kernels: dict[Call, Kernel] = {}
         self._values: Values
-        self._params: Named[Any]
+        self._params: Params
 
     def run(self, main: Channel, control: Channel) -> None:
         call = Call(main)
@@ -89,7 +91,7 @@ class Host:
         self._kernels[call] = Kernel(call, values, self._shared)
 
     def _answer(self, call: Call, words: array.array[int]) -> None:
-        ending, status, text = Request.RETURNED, Status.OK, ""
+        ending, status, text = _RETURNED, _OK, ""
         try:
             try:
                 status = self._dispatch(call, _MESSAGES[words[0]], words)
@@ -104,7 +106,7 @@ class Host:
             ending, text = Request.FAILED, str(failure)
         except BaseException as error:
             ending, text = Request.FAILED, loading.report(error, self._file)
-        call.channel.tell(ending, first=status.value, text=text)
+        call.channel.tell(ending, first=status is _DONE, text=text)
 
     def _close_windows(self, call: Call) -> None:
         if call.open_ports and self._values.is_block:
@@ -114,11 +116,11 @@ class Host:
             call.memories[call.open_ports.pop()].close()
 
     def _dispatch(self, call: Call, hook: Message, words: array.array[int]) -> Status:
-        if hook is Message.INIT:
+        if hook is _INIT:
             return self._init(call)
         k = self._kernels[call]
         k.first, k.params = words[1], self._params
-        if hook is Message.FIRE:
+        if hook is _FIRE:
             return self._fire_block(call, k, words) if self._values.is_block else self._call(call, hook, k)
         if hook is Message.FINISH:
             status = self._call(call, hook, k)
@@ -126,6 +128,7 @@ class Host:
                 sys.stdout.flush()
             return status
         old = Kernel(call, self._values, self._shared)
+        old.first = k.first
         old.params, k.params = self._params, Values(call.channel.descriptors[0]).params
         if hook is Message.CHECK_CHANGE:
             return self._call(call, hook, k)
@@ -143,11 +146,13 @@ class Host:
             function = getattr(module, f"{self._values.function}_{name}", getattr(module, name, None))
             if function is not None:
                 self._functions[hook] = function
-        if Message.FIRE not in self._functions:
-            raise Failure(f"{self._file} defines no function fire({'k, n' if self._values.is_block else 'k'})")
+        if _FIRE not in self._functions:
+            raise Failure(
+                f"{self._file} defines no function fire({'k, n' if self._values.is_block else 'k'})"
+            )
         # A kernel whose init does not return is not finished.
         finish = self._functions.pop(Message.FINISH, None)
-        status = self._call(call, Message.INIT, self._kernels[call])
+        status = self._call(call, _INIT, self._kernels[call])
         if finish:
             self._functions[Message.FINISH] = finish
         return status
@@ -155,17 +160,17 @@ class Host:
     def _fire_block(self, call: Call, k: Kernel, words: array.array[int]) -> Status:
         call.open_ports.update(range(len(call.memories)))
         windows = map(PortMemory.open, call.memories, words[3::2], words[4::2])
-        k.inputs = Named("input", zip(self._values.inputs, windows))
-        k.outputs = Outputs("output", zip(self._values.outputs, windows))
-        status = self._call(call, Message.FIRE, k, words[2])
-        if status is Status.DONE and not call.has_ended:
-            raise self._misuse(Message.FIRE, "returned k.DONE; a block kernel ends with k.done_after(m)")
-        return Status.DONE if call.has_ended else Status.OK
+        k.inputs = Inputs(zip(self._values.inputs, windows))
+        k.outputs = OutputWindows(zip(self._values.outputs, windows))
+        status = self._call(call, _FIRE, k, words[2])
+        if status is _DONE and not call.has_ended:
+            raise self._misuse(_FIRE, "returned k.DONE; a block kernel ends with k.done_after(m)")
+        return _DONE if call.has_ended else _OK
 
     def _call(self, call: Call, hook: Message, *arguments: object) -> Status:
         function = self._functions.get(hook)
         if function is None:
-            return Status.OK
+            return _OK
         call.hook, call.was_refused, call.is_interruptible = hook, False, True
         try:
             result = function(*arguments)
@@ -175,13 +180,17 @@ class Host:
                 raise self._misuse(hook, f"must take ({wanted}): {error}") from None
             raise
         if result is not None and not isinstance(result, Status):
-            raise self._misuse(hook, f"returned a value of type {type(result).__name__}; return nothing to go on")
-        if result is not Status.DONE and call.open_ports and not self._values.is_block:
+            raise self._misuse(
+                hook, f"returned a value of type {type(result).__name__}; return nothing to go on"
+            )
+        if result is not _DONE and call.open_ports and not self._values.is_block:
             if not call.was_refused:
                 name = [*self._values.inputs, *self._values.outputs][min(call.open_ports)]
-                raise self._misuse(hook, f"returned with a reservation open on port '{name}'; commit it first")
-            return Status.DONE
-        return result or Status.OK
+                raise self._misuse(
+                    hook, f"returned with a reservation open on port '{name}'; commit it first"
+                )
+            return _DONE
+        return result or _OK
 
     def _misuse(self, hook: Message, fault: str) -> Failure:
         code = getattr(self._functions[hook], "__code__", None)

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple, NoReturn, Protocol, SupportsIndex
 from .call import Call, whole
 from .channel import Message, Request
 from .ports import InputPort, OutputPort, Port
-from .values import Named, Values
+from .values import Inputs, Named, Outputs, Values
 
 _SIGNAL = struct.Struct("@dN?dNN")  # This is danbi_signal.
 _FAILED = 2
@@ -65,12 +65,12 @@ class Kernel:
         self.first = 0
         self.params = values.params
         # A block kernel finds windows in these while it fires, and a dynamic kernel always finds its ports.
-        self.inputs: Named[Any] = Named("input")
-        self.outputs: Named[Any] = Named("output")
+        self.inputs = Inputs()
+        self.outputs = Outputs()
         if not values.is_block:
             numbered = enumerate(values.outputs, len(values.inputs))
-            self.inputs = Named("input", ((name, InputPort(call, name, i)) for i, name in enumerate(values.inputs)))
-            self.outputs = Named("output", ((name, OutputPort(call, name, i)) for i, name in numbered))
+            self.inputs = Inputs((name, InputPort(call, name, i)) for i, name in enumerate(values.inputs))
+            self.outputs = Outputs((name, OutputPort(call, name, i)) for i, name in numbered)
 
     @property
     def name(self) -> str:
@@ -101,14 +101,18 @@ class Kernel:
 
     def signal_of(self, port: str | Port) -> Signal:
         """Gives the description of an input or an output."""
-        answer = self._call.ask(Request.SIGNAL_OF, self._number(port, *self._values.inputs, *self._values.outputs))
+        answer = self._call.ask(
+            Request.SIGNAL_OF, self._number(port, *self._values.inputs, *self._values.outputs)
+        )
         sample_rate, channels, has_centre, centre, width, height = _SIGNAL.unpack_from(answer)
         return Signal(sample_rate, channels, centre if has_centre else None, width, height)
 
     def describe(self, port: str | Port, signal: Signal | None = None, **fields: Any) -> None:
         """Describes an output that has `described = true`, once, before its first push."""
         rate, channels, centre, width, height = (signal or Signal())._replace(**fields)
-        data = _SIGNAL.pack(rate, whole(channels), centre is not None, centre or 0, whole(width), whole(height))
+        data = _SIGNAL.pack(
+            rate, whole(channels), centre is not None, centre or 0, whole(width), whole(height)
+        )
         number = len(self._values.inputs) + self._number(port, *self._values.outputs)
         if self._call.ask(Request.DESCRIBE, number, text=data)[0] == _FAILED:
             self.fail("its description was refused")
@@ -181,6 +185,9 @@ class Kernel:
 
     @staticmethod
     def _number(port: str | Port, *names: str) -> int:
-        return Named("such port as", ((name, i) for i, name in enumerate(names)))[
-            port.name if isinstance(port, Port) else port
-        ]
+        name = port.name if isinstance(port, Port) else port
+        if name not in names:
+            raise KeyError(
+                f"this call has no use for the port {name!r}; it takes {', '.join(map(repr, names)) or 'none'}"
+            )
+        return names.index(name)

@@ -19,13 +19,16 @@ class _SourceLoader(machinery.SourceFileLoader):
     """Uses no bytecode cache, which misses an edit that keeps a file's size and is made in the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        code: CodeType = compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        return code
 
 
 def _import_from(folder: str) -> None:
     def finder(path: str) -> machinery.FileFinder:
         inside = path[len(folder) :]
-        if path != folder and (not path.startswith(folder + "/") or _is_installed(inside) or path in sys.path):
+        if path != folder and (
+            not path.startswith(folder + "/") or _is_installed(inside) or path in sys.path
+        ):
             raise ImportError
         extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
         return machinery.FileFinder(path, extensions, (_SourceLoader, machinery.SOURCE_SUFFIXES))

@@ -6,7 +6,7 @@ import ast
 import mmap
 import os
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy
@@ -20,9 +20,7 @@ _BOUNDARY = 64
 class Named(dict[str, Value]):
     """Values by name, which a kernel only reads. A wrong name is answered with the right ones."""
 
-    def __init__(self, noun: str, items: Iterable[tuple[str, Value]] = ()) -> None:
-        super().__init__(items)
-        self._noun = noun
+    _noun = "port"
 
     def __missing__(self, name: str) -> NoReturn:
         known = "it has " + ", ".join(map(repr, self)) if self else "it has none here"
@@ -35,7 +33,23 @@ class Named(dict[str, Value]):
         return dict, (dict(self),)
 
 
-class Outputs(Named[Window]):
+class Params(Named[Any]):
+    _noun = "parameter"
+
+
+class Buffers(Named[Window]):
+    _noun = "buffer"
+
+
+class Inputs(Named[Any]):
+    _noun = "input"
+
+
+class Outputs(Named[Any]):
+    _noun = "output"
+
+
+class OutputWindows(Outputs):
     """A block kernel's output windows. Assigning to one fills it, since nobody would read a new array."""
 
     def __setitem__(self, name: str, value: Any) -> None:
@@ -75,7 +89,9 @@ def _constant(kind: str, dtype: str, text: bytes) -> Any:
         return os.fsdecode(text)
     if dtype == "?":
         return text == b"true"
-    parts = numpy.array(text.decode().split(",") if text else [], str).astype(numpy.zeros(0, dtype).real.dtype)
+    parts = numpy.array(text.decode().split(",") if text else [], str).astype(
+        numpy.zeros(0, dtype).real.dtype
+    )
     return _param(kind, dtype, parts.tobytes())
 
 
@@ -92,13 +108,14 @@ class Values:
         self.name = str(next(pieces), "utf-8")
         rates = zip([*self.inputs, *self.outputs], struct.iter_unpack("NN", next(pieces)))
         self.rates: Named[Any] = Named(
-            "port with rates",
-            ((name, InputRates(*pair) if name in self.inputs else OutputRates(pair[0])) for name, pair in rates),
+            (name, InputRates(*pair) if name in self.inputs else OutputRates(pair[0])) for name, pair in rates
         )
-        params = [(name, _param(kind, dtype, bytes(next(pieces)))) for name, kind, dtype in interface["params"]]
+        params = [
+            (name, _param(kind, dtype, bytes(next(pieces)))) for name, kind, dtype in interface["params"]
+        ]
         constants = [(name, _constant(*rest)) for name, *rest in interface["constants"]]
-        self.params: Named[Any] = Named("parameter", constants + params)
+        self.params = Params(constants + params)
         buffers = zip(interface["buffers"], pieces)
-        self.buffers: Named[Window] = Named(
-            "buffer", ((name, numpy.frombuffer(data, numpy.dtype(dtype))) for (name, dtype), data in buffers)
+        self.buffers = Buffers(
+            (name, numpy.frombuffer(data, numpy.dtype(dtype))) for (name, dtype), data in buffers
         )

@@ -36,7 +36,9 @@ _libc.munmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
 
 
 def _no_memory() -> MemoryError:
-    return MemoryError(f"cannot map a window: {os.strerror(ctypes.get_errno())}; if it keeps many, keep copies")
+    return MemoryError(
+        f"cannot map a window: {os.strerror(ctypes.get_errno())}; if it keeps many, keep copies"
+    )
 
 
 def _map(address: int, size: int, access: int, flags: int, file: int = -1, offset: int = 0) -> int:

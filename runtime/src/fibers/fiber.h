@@ -34,8 +34,8 @@ public:
 private:
     struct Entry;
 
-    // The C++ ABI keeps this for each thread, as __cxa_eh_globals. A fiber has its own, so that it may wait in
-    // a catch block, or in a destructor that an exception runs, and go on in another thread.
+    // The C++ ABI keeps this for each thread, as __cxa_eh_globals. A fiber has its own, so that it may wait
+    // in a catch block, or in a destructor that an exception runs, and go on in another thread.
     struct Exceptions {
         void *caught = nullptr;
         unsigned uncaught = 0;

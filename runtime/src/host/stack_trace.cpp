@@ -59,7 +59,8 @@ std::string output_of(const std::vector<std::string> &command)
 
     std::string output;
     std::array<char, 4096> bytes{};
-    for (ssize_t count = 0; (count = read(pipe_ends[0], bytes.data(), bytes.size())) > 0 || (count < 0 && errno == EINTR);)
+    for (ssize_t count = 0;
+         (count = read(pipe_ends[0], bytes.data(), bytes.size())) > 0 || (count < 0 && errno == EINTR);)
         output.append(bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
     close(pipe_ends[0]);
     if (child > 0)
@@ -80,7 +81,8 @@ std::vector<TracedCall> calls_at(std::span<void *const> frames)
     const std::vector<std::string> offsets = offsets_of_calls(frames);
     if (offsets.empty())
         return {};
-    std::vector<std::string> command{"addr2line", "--functions", "--inlines", "--demangle", "--exe", own_file()};
+    std::vector<std::string> command{"addr2line",  "--functions", "--inlines",
+                                     "--demangle", "--exe",       own_file()};
     command.insert(command.end(), offsets.begin(), offsets.end());
     std::istringstream output(output_of(command));
 
@@ -89,6 +91,8 @@ std::vector<TracedCall> calls_at(std::span<void *const> frames)
         const bool is_runtime = call.function.find("danbi::") != std::string::npos;
         if (is_runtime && !calls.empty())
             break;
+        call.function =
+            call.function.substr(0, std::min(call.function.find(" [clone "), call.function.find(".cold")));
         call.place = call.place.substr(0, call.place.find(" (discriminator"));
         if (call.place.ends_with('?') || call.place.starts_with('?'))
             call.place.clear();

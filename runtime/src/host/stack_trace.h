@@ -1,4 +1,5 @@
-// Turns the return addresses of a crash or an exception into the functions, files and lines of the user's code.
+// Turns the return addresses of a crash or an exception into the functions, files and lines of the user's
+// code.
 #pragma once
 
 #include <span>

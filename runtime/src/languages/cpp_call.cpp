@@ -38,13 +38,13 @@ thread_local ThrowFrames frames_of_caught;
 #ifdef __clang__
 __attribute__((disable_sanitizer_instrumentation))
 #endif
-danbi_status
-call_and_note_throws(danbi_entry entry, const void *k, std::uintptr_t argument)
+danbi_status call_and_note_throws(danbi_entry entry, const void *k, std::uintptr_t argument)
 {
 #if defined(__GCC_HAVE_DWARF2_CFI_ASM) && (defined(__x86_64__) || defined(__aarch64__))
     asm volatile(".cfi_personality 0x1b, danbi_note_throw"); // 0x1b stands for a 32-bit relative address.
 #endif
-    danbi_status status = reinterpret_cast<danbi_status (*)(const void *, std::uintptr_t)>(entry)(k, argument);
+    danbi_status status =
+        reinterpret_cast<danbi_status (*)(const void *, std::uintptr_t)>(entry)(k, argument);
     asm volatile("" : "+r"(status)); // A tail call would remove this frame.
     return status;
 }
@@ -70,14 +70,15 @@ std::string caught_text()
 
 bool is_in_users_file(const TracedCall &call)
 {
-    return !call.function.empty() && !call.place.empty() && call.place.find("/include/c++/") == std::string::npos &&
-           !call.place.starts_with("/usr/include/");
+    return !call.function.empty() && !call.place.empty() &&
+           call.place.find("/include/c++/") == std::string::npos && !call.place.starts_with("/usr/include/");
 }
 
 std::string exception_report(const std::string &text, const ThrowFrames &frames, const char *file)
 {
     std::vector<TracedCall> calls = calls_at(frames);
-    std::erase_if(calls, [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
+    std::erase_if(calls,
+                  [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
     calls.erase(calls.begin(), std::ranges::find_if(calls, is_in_users_file));
     if (calls.empty())
         return concat(file, ": ", text);

@@ -44,12 +44,13 @@ PythonFiles find_python_files(const danbi_python_function &function)
     const std::string built = real_path_of(own_file());
     for (const std::string &folder : {without_last_names(built, 1), without_last_names(built, 2),
                                       runtime.starts_with('/') ? without_last_names(runtime, 1) : "."}) {
-        PythonFiles files{concat(folder, "/runtime", host_script), real_path_of(concat(folder, "/", function.file))};
+        PythonFiles files{concat(folder, "/runtime", host_script),
+                          real_path_of(concat(folder, "/", function.file))};
         if (!files.kernel.empty() && access(files.script.c_str(), R_OK) == 0)
             return files;
     }
-    throw Error(exit_failed, "cannot find ", function.file, " and runtime", host_script, "; keep both beside ", built,
-                ", or in the folder above it");
+    throw Error(exit_failed, "cannot find ", function.file, " and runtime", host_script,
+                "; keep both beside ", built, ", or in the folder above it");
 }
 
 struct ChosenPython {
@@ -60,8 +61,11 @@ ChosenPython choose_python()
 {
     if (const char *caller = std::getenv("DANBI_PYTHON"); caller && *caller)
         return {caller, "which DANBI_PYTHON names"};
-    if (const char *folder = std::getenv("VIRTUAL_ENV"); folder && *folder)
-        return {concat(folder, "/bin/python"), "which is that of VIRTUAL_ENV"};
+    if (const char *folder = std::getenv("VIRTUAL_ENV"); folder && *folder) {
+        const std::string python3 = concat(folder, "/bin/python3");
+        return {access(python3.c_str(), X_OK) == 0 ? python3 : concat(folder, "/bin/python"),
+                "which is that of VIRTUAL_ENV"};
+    }
     return {"python3", "which is sought on the PATH"};
 }
 
@@ -115,13 +119,15 @@ std::string Interpreter::ending() const
 {
     siginfo_t info{};
     if (waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT) != 0)
-        return concat("its interpreter, ", program_, ", has ended"); // A host that ignores SIGCHLD loses the cause.
+        return concat("its interpreter, ", program_,
+                      ", has ended"); // A host that ignores SIGCHLD loses the cause.
     if (info.si_pid == 0)
         return "";
     if (info.si_code == CLD_EXITED)
         return concat("its interpreter, ", program_, ", exited with status ", info.si_status);
     const char *name = sigabbrev_np(info.si_status);
-    return concat("its interpreter, ", program_, ", crashed: SIG", name ? name : "RT", " (", strsignal(info.si_status), ")");
+    return concat("its interpreter, ", program_, ", crashed: SIG", name ? name : "RT", " (",
+                  strsignal(info.si_status), ")");
 }
 
 bool Interpreter::ends_within(int milliseconds) const

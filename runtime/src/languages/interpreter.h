@@ -1,7 +1,7 @@
 // The process in which one Python kernel runs.
 //
-// A process of its own needs neither libpython nor Python's headers, so any interpreter will do. It also gives
-// each kernel its own GIL and its own globals, and can be ended in the middle of any call.
+// A process of its own needs neither libpython nor Python's headers, so any interpreter will do. It also
+// gives each kernel its own GIL and its own globals, and can be ended in the middle of any call.
 #pragma once
 
 #include "base/descriptor.h"

@@ -90,10 +90,12 @@ void PythonChannel::announce(std::size_t port, const MirroredMemory &memory) con
 {
     if (memory.extents().size() > most_sent_descriptors)
         throw Error(exit_failed, "a queue has grown too often to be shared with Python; give it a capacity");
-    std::vector<std::int64_t> words{static_cast<std::int64_t>(ToPython::map), static_cast<std::int64_t>(port)};
+    std::vector<std::int64_t> words{static_cast<std::int64_t>(ToPython::map),
+                                    static_cast<std::int64_t>(port)};
     std::vector<int> descriptors;
     for (const Extent &extent : memory.extents()) {
-        words.insert(words.end(), {static_cast<std::int64_t>(extent.offset), static_cast<std::int64_t>(extent.size)});
+        words.insert(words.end(),
+                     {static_cast<std::int64_t>(extent.offset), static_cast<std::int64_t>(extent.size)});
         descriptors.push_back(*extent.file);
     }
     send_message(socket_.get(), words, descriptors);

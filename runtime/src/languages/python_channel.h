@@ -1,5 +1,5 @@
-// The runtime's end of a socket to one thread of a Python kernel's interpreter. It carries one call at a time.
-// The other end is runtime/python/danbi_kernel/channel.py, which says what each message holds.
+// The runtime's end of a socket to one thread of a Python kernel's interpreter. It carries one call at a
+// time. The other end is runtime/python/danbi_kernel/channel.py, which says what each message holds.
 #pragma once
 
 #include "base/descriptor.h"
@@ -63,8 +63,8 @@ public:
     void add_bytes(const void *bytes, std::size_t size); // The last word is filled up with zeros.
     void send(int descriptor = -1);
 
-    // Adds the window's offset in the port's memory and its number of items. If the interpreter has not mapped
-    // that memory yet, it is told how. Throws Error.
+    // Adds the window's offset in the port's memory and its number of items. If the interpreter has not
+    // mapped that memory yet, it is told how. Throws Error.
     void add_window(std::size_t port, const void *items, std::size_t count, std::size_t item_size);
 
     // An output's window that lay in no queue, such as one of a batch from another rank, gets its items here.

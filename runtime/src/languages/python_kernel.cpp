@@ -38,7 +38,8 @@ std::string_view bytes_of(const void *k, const danbi_python_value &value)
         return field_at<const char *>(k, value.field);
     if (value.count_field == 0)
         return {static_cast<const char *>(k) + value.field, value.item_size};
-    return {field_at<const char *>(k, value.field), field_at<std::size_t>(k, value.count_field) * value.item_size};
+    return {field_at<const char *>(k, value.field),
+            field_at<std::size_t>(k, value.count_field) * value.item_size};
 }
 
 // A block kernel's ports have these rates. An output's two are the same.
@@ -48,12 +49,14 @@ struct PortRates {
 
 PortRates rates_at(const void *k, const danbi_port_info &port, bool is_input)
 {
-    return {field_at<std::size_t>(k, port.rates), field_at<std::size_t>(k, port.rates + (is_input ? sizeof(std::size_t) : 0))};
+    return {field_at<std::size_t>(k, port.rates),
+            field_at<std::size_t>(k, port.rates + (is_input ? sizeof(std::size_t) : 0))};
 }
 
 class PythonKernel {
 public:
-    PythonKernel(const danbi_python_function &function, const Kernel &kernel, SocketPair main = {}, SocketPair control = {})
+    PythonKernel(const danbi_python_function &function, const Kernel &kernel, SocketPair main = {},
+                 SocketPair control = {})
         : function_(function),
           kernel_(kernel),
           is_block_(kernel.function.form == DANBI_BLOCK),
@@ -66,7 +69,8 @@ public:
     // `n` counts a block call's firings.
     danbi_status call(const void *k, ToPython hook, std::size_t n = 0)
     {
-        if (interpreter_.was_killed() || (hook != ToPython::fire && kernel_.has_failed() && interpreter_.has_ended()))
+        if (interpreter_.was_killed() ||
+            (hook != ToPython::fire && kernel_.has_failed() && interpreter_.has_ended()))
             return cut_short(k, hook);
         try {
             PythonChannel &channel = take_channel(hook);
@@ -75,7 +79,8 @@ public:
             channel.add(n);
             if (hook == ToPython::fire && is_block_)
                 add_windows(channel, k, n);
-            channel.send(hook == ToPython::fire || hook == ToPython::finish ? -1 : values_file(k, hook).get());
+            channel.send(hook == ToPython::fire || hook == ToPython::finish ? -1
+                                                                            : values_file(k, hook).get());
             const danbi_status status = serve(channel, k, hook);
             const LockGuard hold(lock_);
             channel.is_taken = false;
@@ -94,8 +99,10 @@ public:
                 channel.hang_up();
         }
         if (!interpreter_.ends_within(python_exit_patience_ms) && interpreter_.kill())
-            danbi_warn(head_of(k), "its interpreter was killed, because a thread or an exit handler of %s kept it from exiting",
-                       interpreter_.file().c_str());
+            danbi_warn(
+                head_of(k),
+                "its interpreter was killed, because a thread or an exit handler of %s kept it from exiting",
+                interpreter_.file().c_str());
     }
 
 private:
@@ -106,8 +113,9 @@ private:
     PythonChannel &take_channel(ToPython hook)
     {
         const LockGuard hold(lock_);
-        auto free = std::find_if(channels_.begin() + (hook == ToPython::check_change ? 1 : 0), channels_.end(),
-                                 [](const PythonChannel &channel) { return !channel.is_taken; });
+        auto free =
+            std::find_if(channels_.begin() + (hook == ToPython::check_change ? 1 : 0), channels_.end(),
+                         [](const PythonChannel &channel) { return !channel.is_taken; });
         if (free == channels_.end()) {
             SocketPair pair;
             send_message(control_.get(), std::array<std::int64_t, 1>{}, std::array{pair.far.get()});
@@ -123,7 +131,8 @@ private:
     {
         const danbi_function &function = kernel_.function;
         for (std::size_t i = 0; i < port_count(); ++i)
-            visit(i, i < function.input_count ? function.inputs[i] : function.outputs[i - function.input_count],
+            visit(i,
+                  i < function.input_count ? function.inputs[i] : function.outputs[i - function.input_count],
                   i < function.input_count);
     }
 
@@ -131,8 +140,8 @@ private:
     {
         for_each_port([&](std::size_t number, const danbi_port_info &port, bool is_input) {
             const PortRates rates = rates_at(k, port, is_input);
-            channel.add_window(number, field_at<const void *>(k, port.field), (n - 1) * rates.step + rates.shown,
-                               port.item_size);
+            channel.add_window(number, field_at<const void *>(k, port.field),
+                               (n - 1) * rates.step + rates.shown, port.item_size);
         });
     }
 
@@ -153,10 +162,13 @@ private:
         add(kernel_.name);
         std::vector<PortRates> rates;
         if (is_block_)
-            for_each_port([&](std::size_t, const danbi_port_info &port, bool is_input) { rates.push_back(rates_at(k, port, is_input)); });
+            for_each_port([&](std::size_t, const danbi_port_info &port, bool is_input) {
+                rates.push_back(rates_at(k, port, is_input));
+            });
         add({reinterpret_cast<const char *>(rates.data()), rates.size() * sizeof(PortRates)});
         for (const danbi_python_value &value :
-             std::span(function_.values, function_.param_count + (hook == ToPython::init ? function_.buffer_count : 0)))
+             std::span(function_.values,
+                       function_.param_count + (hook == ToPython::init ? function_.buffer_count : 0)))
             add(bytes_of(k, value));
         return file;
     }
@@ -170,7 +182,8 @@ private:
             } else if (received != PythonChannel::Received::request) {
                 return interpreter_.was_killed() ? cut_short(k, hook) : report_ending(k);
             } else if (channel.request.kind == FromPython::returned) {
-                for (std::size_t i = kernel_.inputs.size(); is_block_ && hook == ToPython::fire && i < port_count(); ++i)
+                for (std::size_t i = kernel_.inputs.size();
+                     is_block_ && hook == ToPython::fire && i < port_count(); ++i)
                     channel.copy_back(i);
                 return channel.request.first == DANBI_OK ? DANBI_OK : DANBI_DONE;
             } else if (channel.request.kind == FromPython::failed) {
@@ -201,7 +214,8 @@ private:
         if (now() >= overdue.interrupt_at && hook != ToPython::check_change)
             interpreter_.interrupt();
         if (overdue.kill_at != 0 && now() >= overdue.kill_at && interpreter_.kill())
-            danbi_warn(head_of(k), "it did not return when the run was cancelled, so its interpreter was killed, and its finish has not run");
+            danbi_warn(head_of(k), "it did not return when the run was cancelled, so its interpreter was "
+                                   "killed, and its finish has not run");
     }
 
     danbi_status cut_short(const void *k, ToPython hook) const

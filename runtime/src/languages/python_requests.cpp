@@ -13,7 +13,8 @@ namespace {
 // Ports are numbered through, inputs first.
 const danbi_port_info &numbered_port(const danbi_function &function, std::size_t port)
 {
-    return port < function.input_count ? function.inputs[port] : function.outputs[port - function.input_count];
+    return port < function.input_count ? function.inputs[port]
+                                       : function.outputs[port - function.input_count];
 }
 
 class RequestServer {
@@ -131,7 +132,8 @@ private:
         const void *items =
             request_.kind == FromPython::reserve
                 ? danbi_port_reserve_peeking(handle(port_), item_size, request_.first, request_.second)
-                : danbi_port_reserve_some(handle(port_), item_size, request_.first, request_.second != 0, &count);
+                : danbi_port_reserve_some(handle(port_), item_size, request_.first, request_.second != 0,
+                                          &count);
         if (items)
             channel_.add_window(port_, items, count, item_size);
     }
@@ -151,7 +153,8 @@ private:
     {
         Reserver &reserver = PortHandle::of(handle(port_)).firing->reserver;
         reserver.watched_inputs.clear();
-        for (std::size_t at = 0; at + sizeof(std::uint32_t) <= request_.text.size(); at += sizeof(std::uint32_t)) {
+        for (std::size_t at = 0; at + sizeof(std::uint32_t) <= request_.text.size();
+             at += sizeof(std::uint32_t)) {
             std::uint32_t input = 0;
             std::memcpy(&input, request_.text.data() + at, sizeof input);
             reserver.watched_inputs.push_back(&PortHandle::of(handle(input)));

@@ -141,7 +141,8 @@ const MirroredMemory *MirroredMemory::find_shared(const void *address)
 
 void MirroredMemory::list_if_shared()
 {
-    if (!mapped_ || !is_memory_shared.load() || !std::ranges::all_of(extents_, [](const Extent &extent) { return extent.file != nullptr; }))
+    if (!mapped_ || !is_memory_shared.load() ||
+        !std::ranges::all_of(extents_, [](const Extent &extent) { return extent.file != nullptr; }))
         return;
     SharedMemories &memories = shared_memories();
     const LockGuard hold(memories.lock);

@@ -22,7 +22,8 @@ QPoint below(CanvasView &view, ElementId id)
     return view.mapFromScene(rect.bottomLeft()) + QPoint(0, 8);
 }
 
-// A name that is typed is also offered as a new kernel of the user's own. An ending such as .py gives its language.
+// A name that is typed is also offered as a new kernel of the user's own. An ending such as .py gives its
+// language.
 void offer_entries(CanvasView &view, QPoint at, const QString &prompt, std::vector<PaletteEntry> entries,
                    std::function<ElementId(const NewNode &)> add)
 {
@@ -44,8 +45,12 @@ void offer_entries(CanvasView &view, QPoint at, const QString &prompt, std::vect
                     (entry.key == palette_key::block_kernel || entry.key == palette_key::dynamic_kernel)) {
                     const std::filesystem::path file = typed.toStdString();
                     const graphs::Language language = graphs::language_of(file);
-                    const std::string name = graphs::to_identifier((graphs::has_known_ending(file) ? file.parent_path() / file.stem() : file).string());
-                    const QString in = language == graphs::Language::c ? "" : CanvasView::tr(" in %1").arg(qt(graphs::language_name(language)));
+                    const std::string name = graphs::to_identifier(
+                        (graphs::has_known_ending(file) ? file.parent_path() / file.stem() : file).string());
+                    const QString in =
+                        language == graphs::Language::c
+                            ? ""
+                            : CanvasView::tr(" in %1").arg(qt(graphs::language_name(language)));
                     by_name.push_back({qt(name), CanvasView::tr("New %1").arg(entry.title.toLower()) + in,
                                        adding({entry.key, name, language})});
                 }

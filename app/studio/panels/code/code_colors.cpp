@@ -21,10 +21,11 @@ public:
         static const QByteArray types_and_api = "size_t ssize_t ptrdiff_t int8_t uint8_t int16_t uint16_t "
                                                 "int32_t uint32_t int64_t uint64_t NULL " +
                                                 api_words().join(' ').toUtf8();
-        static const QByteArray cpp_words =
-            QByteArray(QsciLexerCPP::keywords(1)) + " alignas alignof char8_t char16_t char32_t co_await co_return "
-            "co_yield concept consteval constexpr constinit decltype final noexcept nullptr override requires "
-            "static_assert thread_local";
+        static const QByteArray cpp_words = QByteArray(QsciLexerCPP::keywords(1)) +
+                                            " alignas alignof char8_t char16_t char32_t co_await co_return "
+                                            "co_yield concept consteval constexpr constinit decltype final "
+                                            "noexcept nullptr override requires "
+                                            "static_assert thread_local";
         if (set == 1 && is_cpp_)
             return cpp_words.constData();
         if (set == 1)
@@ -54,9 +55,13 @@ public:
     const char *keywords(int set) const override
     {
         if (set == 1)
-            return "False None True and as assert async await break class continue def del elif else except finally "
-                   "for from global if import in is lambda nonlocal not or pass raise return try while with yield";
-        return set == 2 ? "DONE OK abs bool bytes complex dict enumerate float int len list max min open print range str sum tuple zip" : nullptr;
+            return "False None True and as assert async await break class continue def del elif else except "
+                   "finally "
+                   "for from global if import in is lambda nonlocal not or pass raise return try while with "
+                   "yield";
+        return set == 2 ? "DONE OK abs bool bytes complex dict enumerate float int len list max min open "
+                          "print range str sum tuple zip"
+                        : nullptr;
     }
 };
 

@@ -217,7 +217,8 @@ void CodeEditor::show_call_tip()
 {
     static const QRegularExpression call(R"((\w+)\($)");
     const QString name = call.match(line_before_cursor()).captured(1);
-    if (const QString tip = language_ == Language::python ? python_call_tip(name) : call_tip(name); !tip.isEmpty())
+    if (const QString tip = language_ == Language::python ? python_call_tip(name) : call_tip(name);
+        !tip.isEmpty())
         SendScintilla(SCI_CALLTIPSHOW,
                       static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
                       tip.toUtf8().constData());

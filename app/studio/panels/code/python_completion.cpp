@@ -16,10 +16,12 @@ QMap<QString, QString> read_python_api(const char *module)
     QFile file(launch::resources().runtime_source / "python/danbi_kernel" / module);
     if (!file.open(QIODevice::ReadOnly))
         return {};
-    const QRegularExpression method(R"re(    def ([a-z]\w*)\(\s*self,?\s*([^)]*)\) -> [^\n]*:\n\s+"""([^\n]*)""")re");
+    const QRegularExpression method(
+        R"re(    def ([a-z]\w*)\(\s*self,?\s*([^)]*)\) -> [^\n]*:\n\s+"""([^\n]*)""")re");
     QMap<QString, QString> tips;
     for (const QRegularExpressionMatch &match : method.globalMatch(QString::fromUtf8(file.readAll())))
-        tips[match.captured(1)] = match.captured(1) + '(' + match.captured(2).simplified() + ")\n" + match.captured(3);
+        tips[match.captured(1)] =
+            match.captured(1) + '(' + match.captured(2).simplified() + ")\n" + match.captured(3);
     return tips;
 }
 
@@ -47,7 +49,8 @@ Completions complete_python(const QString &before, const QStringList &fields)
     QStringList candidates;
     if (const auto member = of_kernel.match(before); member.hasMatch()) {
         typed = member.captured(1);
-        candidates = python_kernel_api().keys() + QStringList{"DONE", "first", "inputs", "outputs", "params", "state"};
+        candidates =
+            python_kernel_api().keys() + QStringList{"DONE", "first", "inputs", "outputs", "params", "state"};
     } else if (const auto method = of_port.match(before); method.hasMatch() && !fields.contains("first")) {
         typed = method.captured(1);
         candidates = python_port_api().keys();

@@ -13,7 +13,8 @@ using graphs::Graph;
 using graphs::Record;
 
 // The words are parted by blanks or commas, but a flag keeps its commas, and double quotes keep blanks.
-void describe_words(Sheet &sheet, std::vector<std::string> Graph::*list, const char *key, const QString &label, const QString &help)
+void describe_words(Sheet &sheet, std::vector<std::string> Graph::*list, const char *key,
+                    const QString &label, const QString &help)
 {
     const auto set = [list](Graph &graph, const QString &text) {
         static const QRegularExpression word(R"re("([^"]*)"|(-\S+|[^,\s]+))re");

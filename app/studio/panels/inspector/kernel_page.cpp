@@ -71,7 +71,8 @@ void describe_own_basics(Sheet &sheet, const Kernel &kernel, const Interface &in
     const auto set_language = [languages](Kernel &edited, const QString &name) {
         graphs::set_language(edited, static_cast<graphs::Language>(languages.indexOf(name)));
     };
-    sheet.form.choice(Sheet::tr("Language"), languages, qt(graphs::language_name(graphs::language_of(kernel.source_name()))),
+    sheet.form.choice(Sheet::tr("Language"), languages,
+                      qt(graphs::language_name(graphs::language_of(kernel.source_name()))),
                       sheet.editor(kernel, Sheet::tr("Change language"), set_language));
 }
 

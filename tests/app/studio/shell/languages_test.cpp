@@ -23,7 +23,8 @@ protected:
     long style_of(const QString &word)
     {
         editor().recolor();
-        return editor().SendScintilla(QsciScintilla::SCI_GETSTYLEAT, static_cast<unsigned long>(editor().text().lastIndexOf(word)));
+        return editor().SendScintilla(QsciScintilla::SCI_GETSTYLEAT,
+                                      static_cast<unsigned long>(editor().text().lastIndexOf(word)));
     }
 };
 
@@ -77,7 +78,8 @@ TEST_F(Languages, TheGraphsFlagsAreWordsThatQuotesKeepTogether)
 {
     open_chain();
     fill("Link flags", "\"-Lmy libs\" -Wl,--as-needed libone.a, libtwo.a");
-    EXPECT_THAT(graph().link_flags, testing::ElementsAre("-Lmy libs", "-Wl,--as-needed", "libone.a", "libtwo.a"));
+    EXPECT_THAT(graph().link_flags,
+                testing::ElementsAre("-Lmy libs", "-Wl,--as-needed", "libone.a", "libtwo.a"));
 }
 
 } // namespace

@@ -1,0 +1,5 @@
+// The graph lists this file in `sources`, and defines the macro.
+int offset()
+{
+    return OFFSET;
+}
