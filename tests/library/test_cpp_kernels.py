@@ -231,6 +231,7 @@ def test_a_library_holds_kernels_of_both_languages(danbi):
             char text[999];
             both_graph *graph = both_graph_start(NULL);
             both_graph_push_x(graph, &(int32_t){41}, 1, -1);
+            both_graph_pop_y(graph, &(int32_t){0}, 1, -1);
             const int status = both_graph_wait(graph);
             both_graph_messages(graph, text, sizeof text);
             printf("%d %s", status, text);

@@ -265,7 +265,5 @@ def test_it_is_stepped_and_profiled(danbi):
     assert kernels["one"]["firings"] == len(ITEMS) and kernels["one"]["work_seconds"] > 0
     commands = b"break one firing 5\ncontinue\nstep one 2\nkernels\nquit\n"
     stepped = danbi.execute([danbi.program, "debug", "graph.danbi"], commands)
-    assert re.search(rb"(?m)^ *one\b.*\b7\b", stepped.stdout) and not interpreters(danbi), (
-        stepped.stdout,
-        stepped.stderr,
-    )
+    assert "'one' is about to make firing 5" in stepped.stderr and not interpreters(danbi)
+    assert re.search(r"(?m)^ *one\b.*\b7\b", stepped.stderr), (stepped.stderr,)
