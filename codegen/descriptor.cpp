@@ -116,6 +116,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
         out.add("    .repeat = {},", entry_for(function, prefix, "enter"));
     if (may_have_block_form(function))
         out.add("    .block_form = (danbi_entry){}_block_form,", prefix);
+    if (form == Form::block && graphs::language_of(function.source) == graphs::Language::python)
+        out.add("    .has_slow_calls = true,");
     if (!function.live_params.empty())
         add_live_params(out, function, prefix);
     out.add("}};");

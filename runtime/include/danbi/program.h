@@ -71,6 +71,8 @@ typedef struct danbi_function {
     size_t live_param_count;
     danbi_entry check_change;
     danbi_entry change;
+
+    bool has_slow_calls; // A block call takes microseconds to begin, so it gets longer batches and queues.
 } danbi_function;
 
 // ---- Building the graph ----

@@ -5,6 +5,7 @@ from __future__ import annotations
 import array
 import contextlib
 import faulthandler
+import gc
 import io
 import os
 import signal
@@ -42,6 +43,7 @@ class Host:
     def run(self, main: Channel, control: Channel) -> None:
         call = Call(main)
         faulthandler.enable(2)
+        gc.freeze()  # Collections, also those at the exit, then pass over NumPy's own objects.
         # Whole lines keep the output of several kernels apart, and show it as it comes.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True, write_through=False)

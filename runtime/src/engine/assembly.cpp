@@ -151,8 +151,11 @@ private:
             return std::max(edge.capacity, edge.initial);
         const Settings &settings = run_.settings;
         const std::uint64_t firing = edge.push + edge.peek;
-        std::uint64_t room = default_capacity(settings.tuning, settings.placement.workers,
-                                              settings.memory_limit, queues_here_, edge.item_size, firing);
+        const bool has_slow_end =
+            queue.writer->function.has_slow_calls || queue.reader->function.has_slow_calls;
+        std::uint64_t room = default_capacity(
+            has_slow_end ? settings.tuning.for_slow_calls() : settings.tuning, settings.placement.workers,
+            settings.memory_limit, queues_here_, edge.item_size, firing);
         // The queues of one output share their memory, and a short one would keep one to another process from
         // filling.
         const auto is_cut = [](const Queue *each) { return Run::is_cut(*each); };

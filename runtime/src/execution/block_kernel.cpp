@@ -282,8 +282,11 @@ void BlockKernel::end_laps(BlockContext &context, Nanos duration, std::uint64_t 
 
 void BlockKernel::size_next_call()
 {
-    batch_firings_ = std::min(ideal_firings(cost, widest_firing, chain_length, run.settings.tuning),
-                              most_while_shuffling());
+    const Tuning &tuning = run.settings.tuning;
+    batch_firings_ =
+        std::min(function.has_slow_calls ? ideal_firings(cost, widest_firing, 1, tuning.for_slow_calls())
+                                         : ideal_firings(cost, widest_firing, chain_length, tuning),
+                 most_while_shuffling());
 }
 
 bool BlockKernel::awaits_own_turn(Waits &waits)

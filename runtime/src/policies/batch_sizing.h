@@ -49,10 +49,7 @@ inline std::uint64_t ideal_firings(const Cost &cost, std::uint64_t firing_bytes,
         tuning.slice * slices_of_a_chain / std::max(static_cast<Nanos>(chain_length), slices_of_a_chain);
     // Kernels that share tiles work in place, so their batch needs the cache only once.
     const bool is_tiled = chain_length > 1 && is_cheap_in_tiles(cost, firing_bytes, tuning.tile_below);
-    // A call that goes to another process and back, as a Python kernel's does, loses more by being short than
-    // by missing the cache.
-    const bool makes_a_trip = chain_length <= 1 && cost.overhead() > 8 * microsecond;
-    const std::uint64_t bytes = tuning.batch_bytes * (makes_a_trip ? 8 : is_tiled ? 3 : 2) / 2;
+    const std::uint64_t bytes = is_tiled ? tuning.batch_bytes * 3 / 2 : tuning.batch_bytes;
     const std::uint64_t in_slice =
         cost.size_with_trials(std::max(cost.firings_in(slice), cost.worthwhile_firings()));
     return std::min(in_slice, std::max<std::uint64_t>(divided(bytes, firing_bytes), 1));

@@ -7,6 +7,18 @@
 namespace danbi::runtime {
 
 struct Tuning {
+    // Gives the thresholds for a kernel whose every call goes to another process and back, as one in Python
+    // does. It loses more by short calls than by missing the cache.
+    Tuning for_slow_calls() const
+    {
+        constexpr int longer = 8;
+        Tuning scaled = *this;
+        scaled.slice *= longer;
+        scaled.batch_bytes *= longer;
+        scaled.queue_bytes *= longer;
+        return scaled;
+    }
+
     Caches caches;
     // A worker stays with one kernel this long before it asks its policy again.
     Nanos slice = 250 * microsecond;
