@@ -73,7 +73,7 @@ const std::vector<Benchmark> benchmarks{
     {"knob", "peers", "From a change to the first changed sample, beside GNU Radio", delay_of_a_change},
     {"radio", "peers", "FM from a radio to the sound server, beside GNU Radio", fm_to_the_speakers},
     {"udp", "peers", "UDP over loopback with no loss, beside GNU Radio", udp_over_loopback},
-    {"python_kernel", "peers", "A NumPy expression as a Python kernel, beside GNU Radio's Python block",
+    {"python_kernel", "python", "A NumPy expression as a Python kernel, beside GNU Radio's Python block",
      python_kernel_beside_gnu_radio},
     {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
     {"sort", "peers", "The mergesort example, beside oneTBB and NumPy 2", mergesort_beside_tbb},

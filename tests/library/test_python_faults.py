@@ -82,6 +82,19 @@ def test_a_dynamic_kernels_misuse_fails_the_run(danbi, code, message):
     assert run.returncode == 1 and message in run.stderr and not interpreters(danbi), run.stderr
 
 
+def test_a_draining_failure_keeps_the_output(danbi):
+    code = """
+        def fire(k, n):
+            if k.first > 0:
+                k.fail_draining("the device is gone")
+            k.outputs["out"][:] = 7
+    """
+    (danbi.folder / "output.raw").write_text("old")
+    run = one_block(danbi, code).attempt()
+    assert run.returncode == 1 and "the device is gone" in run.stderr
+    assert (danbi.folder / "output.raw").read_bytes().startswith(b"\7\0\0\0")
+
+
 def test_the_interpreter_is_the_callers_or_the_environments_or_on_the_path(danbi):
     program = one_block(danbi, COPY)
     program.run()

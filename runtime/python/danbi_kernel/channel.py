@@ -31,9 +31,10 @@ class Message(IntEnum):
 
 
 class Request(IntEnum):
-    # One of the first three ends each call. The others stand for the calls of <danbi/kernel.h>.
+    # One of the first four ends each call. The others stand for the calls of <danbi/kernel.h>.
     RETURNED = 0
     FAILED = auto()
+    FAILED_DRAINING = auto()
     INTERRUPTED = auto()
     WARN = auto()
     RESERVE = auto()

@@ -105,7 +105,7 @@ class Host:
         except Interrupted:
             ending = Request.INTERRUPTED
         except Failure as failure:
-            ending, text = Request.FAILED, str(failure)
+            ending, text = failure.ending, str(failure)
         except BaseException as error:
             ending, text = Request.FAILED, loading.report(error, self._file)
         call.channel.tell(ending, first=status is _DONE, text=text)

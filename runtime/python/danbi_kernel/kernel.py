@@ -42,6 +42,12 @@ class Signal(NamedTuple):
 class Failure(BaseException):
     """Ends the call, and fails the run with this message. It is no Exception, so that kernels pass it on."""
 
+    ending = Request.FAILED
+
+
+class DrainingFailure(Failure):
+    ending = Request.FAILED_DRAINING
+
 
 class HasFileno(Protocol):
     def fileno(self) -> int: ...
@@ -90,6 +96,10 @@ class Kernel:
     def fail(self, message: object) -> NoReturn:
         """Fails the run with this message and no traceback. In check_change, it refuses the change."""
         raise Failure(str(message))
+
+    def fail_draining(self, message: object) -> NoReturn:
+        """Fails the run too, but lets the graph drain and keep its outputs, as after Ctrl-C."""
+        raise DrainingFailure(str(message))
 
     def warn(self, message: object) -> None:
         """Prints a warning that names the kernel. The run goes on."""

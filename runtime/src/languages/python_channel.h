@@ -17,6 +17,7 @@ enum class ToPython : std::int64_t { answer, map, init, fire, check_change, chan
 enum class FromPython : std::int64_t {
     returned,
     failed,
+    failed_draining,
     interrupted,
     warn,
     reserve,

@@ -188,6 +188,8 @@ private:
                 return channel.request.first == DANBI_OK ? DANBI_OK : DANBI_DONE;
             } else if (channel.request.kind == FromPython::failed) {
                 return danbi_fail(head_of(k), "%s", channel.request.text.c_str());
+            } else if (channel.request.kind == FromPython::failed_draining) {
+                return danbi_fail_draining(head_of(k), "%s", channel.request.text.c_str());
             } else if (channel.request.kind == FromPython::interrupted) {
                 return cut_short(k, hook);
             } else {
