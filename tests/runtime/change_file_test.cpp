@@ -29,10 +29,7 @@ protected:
             BlockKernel{
                 .inputs = {{2}}, .outputs = {1}, .fire = fire, .check_change = check, .change = change});
         graph.live().collect("sink", gains).chain({"count", "pairs", "sink"}).before_start = before_start;
-        return graph.run(with_workers(1), [](runtime::Engine &engine) {
-            if (engine.done())
-                engine.changes().close();
-        });
+        return graph.run(with_workers(1));
     }
 
     Outcome replay(const std::string &text)

@@ -94,6 +94,47 @@ TEST_P(LiveChanges, AReplayCutsFiringsThatTakeWhateverIsThere)
     EXPECT_EQ(gain_steps(items), "0:1 77:2 78:3 4321:4");
 }
 
+TEST_P(LiveChanges, AKernelThatLooksAheadIsShownPastTheChange)
+{
+    static constexpr std::size_t ahead = 20;
+    const auto all_but_the_last = [](const Dynamic *k) {
+        std::size_t got = 0;
+        const std::int64_t *in = danbi_reserve_pop_available(k->in[0], 500, &got);
+        const std::size_t used = got - std::min(got, ahead);
+        const bool is_last = in[got - 1] == 999;
+        for (std::size_t i = 0; i < used; ++i)
+            push(k->out[0], in[i] + k->gain);
+        danbi_commit_pop_some(k->in[0], used);
+        return is_last ? DANBI_DONE : DANBI_OK;
+    };
+    graph.count("count", 1000).add("add", DynamicKernel{.fire = all_but_the_last}).live();
+    graph.collect("sums", items).chain({"count", "add", "sums"}, 1000);
+    graph.before_start = replaying("add 7 gain=1\nadd 600 gain=2\n");
+    run();
+    EXPECT_EQ(gain_steps(items), "7:1 600:2");
+}
+
+TEST_P(LiveChanges, AFloodLeavesTheKernelTimeToFire)
+{
+    // Each hook lasts until the next change has been staged, so the kernel always has one waiting.
+    std::atomic<std::int64_t> staged{0};
+    std::atomic<bool> is_flooding{true};
+    BlockKernel source{.outputs = {1}, .firings = 50};
+    source.change = [&](const Block *, const Block *) {
+        for (const std::int64_t before = staged; is_flooding && staged < before + 2;)
+            sched_yield();
+        return DANBI_OK;
+    };
+    graph.add("source", source).live().collect("sink", items).queue("source", "sink");
+    graph.before_start = [](Engine &engine) { engine.changes().make({{0, gain_of(0)}}); };
+    graph.run(settings, [&](Engine &engine) {
+        for (; engine.run().queues[0].ring->written.load() == engine.run().queues[0].start; ++staged)
+            engine.changes().make({{0, gain_of(staged)}});
+        is_flooding = false;
+    });
+    EXPECT_EQ(items.size(), 50U);
+}
+
 TEST_P(LiveChanges, OtherPortsPlaceAChangeWhileTheFirstStandsStill)
 {
     const auto one_input_after_the_other = [](const Dynamic *k) {
@@ -118,10 +159,8 @@ TEST_P(LiveChanges, FusingResumesAfterAChange)
     graph.count("count", 200'000).copy("before").add("add", gain_adder()).live().collect("sums", items);
     graph.chain({"count", "before", "add", "sums"}, 1024);
     graph.before_start = replaying("add 1001 gain=1\nadd 5003 gain=2\n");
-    std::uint64_t fused = 0;
-    graph.run(settings, [&](Engine &engine) { fused = engine.run().queues[1].fused_items.load(); });
+    EXPECT_GT(finish().queue("add.in0").fused_items, 100'000U);
     EXPECT_EQ(gain_steps(items), "1001:1 5003:2");
-    EXPECT_GT(fused, 100'000U);
 }
 
 TEST_P(LiveChanges, OneRefusalKeepsAllKernelsAsTheyAreAndAFloodMerges)

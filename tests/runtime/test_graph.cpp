@@ -201,6 +201,7 @@ Outcome TestGraph::run(const runtime::Settings &settings,
             meanwhile(engine);
     }
     const runtime::ExitStatus status = engine.conclude();
+    engine.changes().close();
     return {status, engine.stats(true), engine.run().log.take(), engine.changes().recorded()};
 }
 

@@ -174,9 +174,7 @@ std::optional<std::string> Cluster::ask_homes(Control request, const std::vector
     while (verdicts_due_ > 0 && !run_.done() && !run_.cancelled() && !abandonment_) {
         if (now() > deadline)
             return "another rank does not answer";
-        pollfd doorbell{run_.doorbell.descriptor(), POLLIN, 0};
-        ::poll(&doorbell, 1, 100);
-        run_.doorbell.silence();
+        run_.descriptors.poll({}, 100 * millisecond);
         poll();
     }
     run_.doorbell.ring(); // It may have rung for other news too.

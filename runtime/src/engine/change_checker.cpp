@@ -24,20 +24,21 @@ std::optional<std::string> ChangeChecker::check(Kernel &kernel, const LiveValues
         thread_.join();
 
     kernel_ = &kernel;
-    is_running_.store(1);
+    is_running_.store(true);
     try {
         thread_ = std::thread([this, &kernel, values] {
             refusal_ = kernel.changes->check(values);
-            is_running_.store(0);
-            futex_wake(is_running_, 1);
+            is_running_.store(false);
+            kernel.run.doorbell.ring();
         });
     } catch (const std::system_error &error) {
-        is_running_.store(0);
+        is_running_.store(false);
         return concat("there is no thread to check the change of '", kernel.name, "': ", error.what());
     }
-    // A thread that has crashed waits five seconds for the supervisor's report.
+    // Devices are served meanwhile. A thread that has crashed waits five seconds for the supervisor's report.
     for (const Nanos deadline = now() + 3 * second; overdue() && now() < deadline;)
-        futex_wait_at_most(std::max<Nanos>(deadline - now(), 0), is_running_, 1);
+        kernel.run.descriptors.poll({}, 100 * millisecond);
+    kernel.run.doorbell.ring(); // It may have rung for other news too.
     return overdue() ? no_answer() : refusal_;
 }
 

@@ -22,12 +22,12 @@ public:
     // Returns why the kernel refuses the values.
     std::optional<std::string> check(Kernel &kernel, const LiveValues &values);
 
-    const Kernel *overdue() const { return is_running_.load() != 0 ? kernel_ : nullptr; }
+    const Kernel *overdue() const { return is_running_.load() ? kernel_ : nullptr; }
 
 private:
     const Kernel *kernel_ = nullptr;
     std::optional<std::string> refusal_; // The thread writes this before it clears `is_running_`.
-    std::atomic<std::uint32_t> is_running_{0};
+    std::atomic<bool> is_running_{false};
     std::thread thread_;
 };
 

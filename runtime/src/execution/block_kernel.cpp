@@ -150,6 +150,8 @@ void BlockKernel::list_firings(std::vector<FiringState> &firings)
 void BlockKernel::tick()
 {
     group->tick(*this);
+    if (changes)
+        changes->tick();
 }
 
 bool BlockKernel::stop_holding_back(bool all_workers_rest)

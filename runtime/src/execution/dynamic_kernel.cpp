@@ -181,12 +181,14 @@ bool DynamicKernel::knows_where_next_firing_starts() const
 void DynamicKernel::expect_change()
 {
     assert_locked();
-    if (alone_)
+    if (alone_ && changes->has_staged())
         alone_->recall();
     const PortCounts *scheduled = changes->next_position();
-    for (std::size_t i = 0; in_flight_ == 0 && i < order_.ports.size(); ++i)
-        order_.ports[i].change_at =
-            scheduled && i < scheduled->size() ? order_.ports[i].origin + (*scheduled)[i] : never;
+    for (std::size_t i = 0; in_flight_ == 0 && i < order_.ports.size(); ++i) {
+        PortOrder &order = order_.ports[i];
+        order.change_at = scheduled && i < scheduled->size() ? order.origin + (*scheduled)[i] : never;
+        order.least_cut = 1;
+    }
 }
 
 void DynamicKernel::load_live_values()
@@ -271,6 +273,8 @@ void DynamicKernel::tick()
     assert_locked();
     if (alone_)
         alone_->recall();
+    if (changes)
+        changes->tick();
     if (alone_ && changes && changes->has_staged() && !order_.ports.empty())
         changes->note_delay(order_.ports[0].port->reserved());
 }

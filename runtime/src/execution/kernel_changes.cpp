@@ -52,12 +52,37 @@ std::optional<std::string> KernelChanges::check(const LiveValues &values)
 void KernelChanges::stage(const LiveValues &values)
 {
     const LockGuard hold(kernel_.unit->lock);
-    overlay(staged_ ? *staged_ : staged_.emplace(), values);
+    if (!staged_) {
+        constexpr std::uint64_t flood = 4;
+        hasty_changes_ = is_changing_ || now() < rests_until_ ? hasty_changes_ + 1 : 0;
+        is_put_off_ = hasty_changes_ >= flood;
+        staged_.emplace();
+    }
+    overlay(*staged_, values);
     is_staged_checked_ = was_last_checked_;
     if (kernel_.is_firing() && !is_changing_) {
-        kernel_.expect_change();
+        review();
         kernel_.schedule();
     }
+}
+
+void KernelChanges::review()
+{
+    kernel_.expect_change();
+    if (Waits ignored;
+        is_put_off_ && (now() >= rests_until_ || !(kernel_.is_busy() || kernel_.can_run(ignored)))) {
+        is_put_off_ = false;
+        kernel_.expect_change();
+    }
+}
+
+void KernelChanges::tick()
+{
+    if (!is_put_off_ || is_changing_ || !kernel_.is_firing())
+        return;
+    review();
+    if (!is_put_off_)
+        kernel_.schedule();
 }
 
 // The other ports' counts only choose among the moments at which the first port stands at its own.
@@ -74,6 +99,7 @@ Task *KernelChanges::begin(PortCounts position, std::uint64_t first_firing)
     kernel_.assert_locked();
     assert(!is_changing_);
     is_changing_ = true;
+    began_at_ = now();
     making_ = {kernel_.index, {}, std::move(position), first_firing};
     making_.is_replayed = is_scheduled_at(making_.position);
     if (!making_.is_replayed) {
@@ -128,8 +154,10 @@ Kernel &KernelChanges::retire(Worker &)
     }
     call_.reset();
     is_changing_ = false;
+    constexpr Nanos rest_for_each_nanosecond = 4;
+    rests_until_ = now() + rest_for_each_nanosecond * (now() - began_at_);
     kernel_.end_change();
-    kernel_.expect_change();
+    review();
     return kernel_;
 }
 

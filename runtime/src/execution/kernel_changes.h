@@ -3,6 +3,9 @@
 // A replay *schedules* its changes at given positions before the run. A user's change is *staged*, and takes
 // effect as soon as it can; those that come before then merge with it. Either way the kernel starts no firing
 // past that position, and runs this task once all earlier firings have ended.
+//
+// A flood of changes must leave the kernel time to fire. So when several in a row have come right after the
+// one before, the next is *put off* while the kernel has work, for a few times as long as a change takes.
 #pragma once
 
 #include "execution/change_call.h"
@@ -28,13 +31,14 @@ public:
 
     // ---- The kernel calls these under its unit's lock ----
 
-    bool has_staged() const { return staged_.has_value(); }
+    bool has_staged() const { return staged_ && !is_put_off_; }
     bool is_changing() const { return is_changing_; }
     bool is_being_checked() const { return is_being_checked_; } // The finish hook must wait meanwhile.
     const PortCounts *next_position() const { return scheduled_.empty() ? nullptr : &scheduled_[0].position; }
     bool is_scheduled_at(const PortCounts &position) const;
 
     Task *begin(PortCounts position, std::uint64_t first_firing);
+    void tick();
     void note_delay(std::uint64_t position); // The supervisor has found a staged change waiting for a firing.
     void report_unreached() const;
 
@@ -42,6 +46,7 @@ public:
     Kernel &retire(Worker &worker) override;
 
 private:
+    void review();
     void warn(const std::string &message) const;
     void publish() const;
 
@@ -52,6 +57,9 @@ private:
     bool is_being_checked_ = false, was_last_checked_ = false, is_staged_checked_ = false;
     bool has_replay_ = false, is_retuned_ = false, has_missed_position_ = false;
     std::uint64_t delayed_at_ = 0, delays_ = 0;
+    bool is_put_off_ = false;
+    std::uint64_t hasty_changes_ = 0;
+    Nanos began_at_ = 0, rests_until_ = 0;
 
     // The task uses these, which nobody else writes while it runs.
     bool is_changing_ = false, needs_check_ = false;

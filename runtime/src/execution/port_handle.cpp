@@ -5,6 +5,20 @@
 
 namespace danbi::runtime {
 
+// A kernel that again and again commits nothing of a cut window needs to see more, as one does that looks
+// ahead, so it is shown more item by item.
+std::uint64_t PortOrder::cut_at_change(std::uint64_t start, std::uint64_t count)
+{
+    if (start > change_at || (start == change_at && !is_first))
+        return count;
+    const std::uint64_t cut = std::max(change_at - start, least_cut);
+    if (count <= cut)
+        return count;
+    constexpr std::uint64_t patience = 8;
+    idle_cuts = std::exchange(last_cut_at, start) == start ? idle_cuts + 1 : 0;
+    return idle_cuts > patience ? least_cut = cut + 1 : cut;
+}
+
 void PortHandle::check_reserve(const Request &request) const
 {
     const std::string &port = order->port->name;
@@ -60,11 +74,9 @@ void *PortHandle::grant(const Request &request)
 {
     assert(!is_open() && !awaits_turn());
     std::size_t count = std::min<std::uint64_t>(request.most, input ? input->supply().items : output->room());
-    // A reserve that takes whatever is there ends at a scheduled change, as it did when that was recorded.
     const std::uint64_t start = port().reserved();
-    if (request.got && request.least == 1 &&
-        (start < order->change_at || (order->is_first && start == order->change_at)))
-        count = std::min(count, std::max<std::uint64_t>(order->change_at - start, 1));
+    if (order->change_at != never && request.got && request.least == 1) [[unlikely]]
+        count = order->cut_at_change(start, count);
     if (request.got)
         *request.got = count;
     char *items = input ? input->reserve(reservation, count, count - request.peeked())

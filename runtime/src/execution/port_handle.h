@@ -35,6 +35,9 @@ struct PortOrder {
         return start < change_at ? change_at - 1 : is_first ? start : never;
     }
 
+    // Cuts a reserve that takes whatever is there, so that it ends at the next scheduled change.
+    std::uint64_t cut_at_change(std::uint64_t start, std::uint64_t count);
+
     Port *port = nullptr;
     std::size_t issuer = unlinked; // This is the index of the port that issues the ticket.
     IntrusiveList<PortHandle> turns;
@@ -44,6 +47,7 @@ struct PortOrder {
     bool is_first = false;           // The position of a change counts this port's items.
     std::uint64_t origin = 0;        // The port stood here before the first firing.
     std::uint64_t change_at = never; // The next scheduled change finds the port here.
+    std::uint64_t last_cut_at = never, idle_cuts = 0, least_cut = 1;
 };
 
 // A reserve waits for `least` items or slots, and gets a window of up to `most`.
