@@ -85,6 +85,8 @@ launch::BuildOptions build_options(const RunArguments &arguments);
 // Holds until a program has handlers of its own. Compilers end with this process.
 void end_when_interrupted();
 
+int call_subcommand(int argc, char **argv);
+
 int kernels(const KernelsArguments &arguments);
 int devices(const KernelsArguments &arguments);
 int create(const std::string &name, bool is_pack);
@@ -95,7 +97,11 @@ int run(const RunArguments &arguments);
 int set_params(const std::string &socket, const std::vector<std::string> &assignments);
 // `socket` is that of a run to attach to.
 int debug_run(RunArguments arguments, const std::string &socket);
-int record_run();
+// `opening_line` gives the start of the record, unless standard input has that too.
+int record_run(const std::function<std::string()> &opening_line = {});
+// Python may make thousands of short runs, and starting a recorder would take a fifth of each. So one is
+// forked now, and waits. This gives the program's flags for it.
+launch::CommandLine fork_recorder(const std::function<std::string()> &opening_line);
 int runs(const RunsArguments &arguments);
 int verify_graph(const RunArguments &run, const verify::Options &options);
 int compare_schedulers(const RunArguments &run, compare::Options options);

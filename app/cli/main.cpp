@@ -1,12 +1,10 @@
-// The danbi command: reads the arguments and calls one subcommand.
+// Reads the arguments of the danbi command, and calls one subcommand.
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
-#include "app/cli/python_host.h"
 #include "app/services/advice/simulation.h"
 #include "graphs/model/limits.h"
 #include "graphs/model/names.h"
-#include "runtime/src/base/descriptor.h"
 #include "runtime/src/base/run_flags.h"
 #include "runtime/src/base/sizes.h"
 
@@ -16,9 +14,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <csignal>
-
-#include <unistd.h>
 
 namespace danbi::cli {
 namespace {
@@ -34,10 +29,14 @@ CLI::Validator up_to_a_million()
 
 class CommandParser {
 public:
-    CommandParser()
+    explicit CommandParser(std::string_view first_word)
     {
         app_.set_version_flag("--version", "danbi " DANBI_VERSION, "Print the version and exit");
         app_.require_subcommand(0, 1);
+        if (first_word == "run") { // Setting up all the others would add a millisecond to each run.
+            add_run();
+            return;
+        }
         add_check();
         add_graph(add("stubs", "Write the missing kernel files", [&] { return stubs(run_.graph); }));
         add_run();
@@ -383,32 +382,10 @@ private:
 };
 
 } // namespace
-} // namespace danbi::cli
 
-int main(int argc, char **argv)
+int call_subcommand(int argc, char **argv)
 {
-    using namespace danbi::cli;
-    danbi::runtime::occupy_standard_descriptors();
-    std::signal(SIGCHLD, SIG_DFL); // if it came ignored, no compiler could be waited for
-    try {
-        if (argc == 2 && argv[1] == std::string_view("record-run")) // for programs, so no help lists it
-            return record_run();
-        prefer_own_interpreter();
-        if (argc == 3 && argv[1] == std::string_view("--from-python"))
-            take_arguments_of_python(argc, argv);
-        const int status = CommandParser().call(argc, argv);
-        if (std::fflush(stdout) != 0 || std::ferror(stdout))
-            throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-        return status;
-    } catch (const Refusal &refusal) {
-        if (*refusal.what())
-            say_error(refusal.what());
-        return refusal.status;
-    } catch (const std::bad_alloc &) {
-        say_error("out of memory");
-        return bad_input;
-    } catch (const std::exception &fault) {
-        say_error(fault.what());
-        return bad_input;
-    }
+    return CommandParser(argc > 1 ? argv[1] : "").call(argc, argv);
 }
+
+} // namespace danbi::cli

@@ -40,8 +40,13 @@ launch::CommandLine recorder_flags(const Runnable &graph, const RunArguments &ar
     try {
         if (arguments.unrecorded || !history::size_to_keep())
             return {};
-        const int file = launch::inherited_file(history::opening_line(history::describe_run(
-            arguments.graph, graph.plan, graph.files, arguments.params, notable_flags(arguments))));
+        const auto opening_line = [&] {
+            return history::opening_line(history::describe_run(arguments.graph, graph.plan, graph.files,
+                                                               arguments.params, notable_flags(arguments)));
+        };
+        if (arguments.ports.python_fd >= 0 && arguments.ranks == 1)
+            return fork_recorder(opening_line);
+        const int file = launch::inherited_file(opening_line());
         return {"--recorder", launch::resources().cli, "--recorder-fd", std::to_string(file)};
     } catch (const std::runtime_error &fault) {
         say_warning(std::string("this run is not recorded: ") + fault.what());

@@ -94,6 +94,8 @@ Options parse_options(std::span<const char *const> arguments)
             options.record_bytes = whole_number(flag, value(), 0, UINT64_MAX);
         else if (flag == "--recorder-fd")
             options.recorder_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
+        else if (flag == "--recorder-pid")
+            options.recorder_pid = static_cast<int>(whole_number(flag, value(), 1, INT32_MAX));
         else if (flag == "--defaults-fd")
             options.defaults_fd = static_cast<int>(whole_number(flag, value(), 0, INT32_MAX));
         else if (flag == "--monitor-fd")

@@ -35,6 +35,7 @@ struct Options {
     std::uint64_t record_bytes = UINT64_MAX;
     std::string recorder;
     int recorder_fd = -1;
+    int recorder_pid = 0;
 };
 
 // Throws Error.

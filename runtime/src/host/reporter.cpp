@@ -5,10 +5,18 @@
 #include "host/summary.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 
 namespace danbi::runtime {
 
 namespace {
+
+void wait_for_recorder(pid_t child)
+{
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+    if (child > 0 && !child_process::wait_until(child, deadline))
+        kill(child, SIGKILL);
+}
 
 // Appends `report` to the file and runs `program record-run` on it, since the runtime itself knows no
 // database. Nothing that fails here fails the run.
@@ -16,12 +24,16 @@ void hand_to_recorder(const std::string &program, int file, std::string_view rep
 {
     if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, report) || lseek(file, 0, SEEK_SET) < 0)
         return;
-    const pid_t child = child_process::start(
+    wait_for_recorder(child_process::start(
         {program, "record-run"},
-        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}});
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-    if (child > 0 && !child_process::wait_until(child, deadline))
-        kill(child, SIGKILL);
+        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}}));
+}
+
+void hand_to_waiting_recorder(pid_t child, int socket, std::string_view report)
+{
+    write_all(socket, report);
+    shutdown(socket, SHUT_WR);
+    wait_for_recorder(child);
 }
 
 } // namespace
@@ -102,9 +114,13 @@ ExitStatus Reporter::close(const Stats &stats, ExitStatus status, const std::fun
     publish_events();
     if (!options_.quiet)
         say(summary(program_, stats));
-    if (!options_.recorder.empty())
-        hand_to_recorder(options_.recorder, options_.recorder_fd,
-                         stats_json(stats, "") + engine_.changes().recorded());
+    if (options_.recorder_fd >= 0) {
+        const std::string report = stats_json(stats, "") + engine_.changes().recorded();
+        if (options_.recorder_pid > 0)
+            hand_to_waiting_recorder(options_.recorder_pid, options_.recorder_fd, report);
+        else if (!options_.recorder.empty())
+            hand_to_recorder(options_.recorder, options_.recorder_fd, report);
+    }
     server_.send_end(stats, must_hurry);
     while (!messages_.send(100) && !must_hurry()) {
     }
