@@ -80,7 +80,7 @@ class Graph:
 
     def record(self, name: str, fields: DTypeLike, **keys: Any) -> "Graph":
         """Adds an item type with the fields of a structured dtype. C decides where each of them lies."""
-        dtype = np.dtype(fields)
+        dtype: np.dtype[Any] = np.dtype(fields)
         entries = []
         for field in dtype.names or ():
             base, shape = dtype[field].base, dtype[field].shape

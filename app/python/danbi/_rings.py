@@ -20,11 +20,16 @@ from ._items import Array, assign
 _HEADER_BYTES = 4096
 _DESCRIBED, _ENDED = 1 << 61, 1 << 62
 _SIGNAL = struct.Struct("dN?dNN")  # This is danbi_signal.
+_COUNT = struct.Struct("Q")
 _OFFER_BYTES = 256
 
 # A ring fits into the last-level cache, and the other end works on one part while this end copies the next.
 _RING_BYTES = 4 << 20
 _PIECE_BYTES = 1 << 20
+
+
+def _new_counter() -> int:
+    return int(os.eventfd(0, os.O_NONBLOCK | os.O_CLOEXEC))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -55,8 +60,8 @@ class Port:
         text = " ".join(f"{key} {value}" for key, value in facts.items()).encode()
         if len(text) > _OFFER_BYTES:
             raise Error(f"the description of '{self.name}' has too many digits")
-        self._to_kernel = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
-        self.news = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
+        self._to_kernel = _new_counter()
+        self.news = _new_counter()
         with open(os.memfd_create(f"danbi-{self.name:.99}"), "r+b", buffering=0) as memory:
             memory.truncate(_HEADER_BYTES + self._capacity * self.dtype.itemsize)
             self._memory: Array = np.frombuffer(mmap.mmap(memory.fileno(), 0), np.uint8)
@@ -66,7 +71,7 @@ class Port:
     def hear(self) -> int:
         """Takes in what the kernel has done, and gives that news."""
         try:
-            news = os.eventfd_read(self.news)
+            news: int = _COUNT.unpack(os.read(self.news, _COUNT.size))[0]
         except BlockingIOError:
             return 0
         self._usable += news % _DESCRIBED
@@ -76,7 +81,7 @@ class Port:
     def _advance(self, items: int) -> None:
         self._place = (self._place + items) % self._capacity
         self._usable -= items
-        os.eventfd_write(self._to_kernel, items)
+        os.write(self._to_kernel, _COUNT.pack(items))
 
     def release(self) -> None:
         """Frees the ring, once the run has ended."""
@@ -153,7 +158,7 @@ class Input(Port):
             self.moved_at = time.monotonic()
         if self.is_closed and not self._has_told_end and not self.has_ended:
             self._has_told_end = True
-            os.eventfd_write(self._to_kernel, _ENDED)
+            os.write(self._to_kernel, _COUNT.pack(_ENDED))
 
     def is_starved(self) -> bool:
         """Whether the graph may be waiting for a push into this input."""
