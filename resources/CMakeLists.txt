@@ -38,7 +38,7 @@ install(FILES ${made}/DanbiConfig.cmake ${made}/DanbiConfigVersion.cmake DESTINA
 
 # Sources only: a checkout also holds what its examples have written, and what clangd needs.
 set(sources FILES_MATCHING REGEX "\\.(c|cpp|h|inc|py|danbi|toml|cmake|sh)$" PATTERN CMakeLists.txt PATTERN parts.txt
-    PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN *-export EXCLUDE)
+    PATTERN py.typed PATTERN .danbi EXCLUDE PATTERN .cache EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN *-export EXCLUDE)
 install(DIRECTORY ${root}/runtime/ DESTINATION share/danbi/runtime ${sources})
 install(DIRECTORY ${root}/plugins/ DESTINATION share/danbi/packs ${sources})
 install(DIRECTORY ${root}/graphs/examples/ DESTINATION share/danbi/examples ${sources})

@@ -191,3 +191,24 @@ print(runs[0].pop("y", 1)[0], runs[0].pid)
         status, item, process = caller.communicate()[0].split()
     assert (status, item) == ("1", "5.0") and not os.path.exists(f"/proc/{process}")
     assert "cancelled" in Path("stats.json").read_text()
+
+
+def test_a_kernel_in_python_has_the_callers_interpreter_and_ends_with_it():
+    Path("same.py").write_text(
+        "import os, sys\n"
+        "def fire(k, n):\n"
+        "    print(os.getpid(), sys.executable, flush=True)\n"
+        "    while True: pass\n"
+    )
+    Path("python").symlink_to(sys.executable)
+    code = """
+sys.executable = os.path.abspath("python")
+ports = {"inputs": [{"name": "in", "type": "f32", "pop": 1}], "outputs": [{"name": "out", "type": "f32", "push": 1}]}
+danbi.run(danbi.Graph().kernel("same", source="same.py", **ports).input("x", "same").output("y", "same"), {"x": [1]})
+"""
+    with script(code) as caller:
+        number, interpreter = caller.stdout.readline().split()
+        process = os.pidfd_open(int(number))
+        caller.kill()
+        wait_until_gone(process)
+    assert interpreter == os.path.abspath("python")

@@ -20,9 +20,7 @@ QString how_to_run_with_ports(const graphs::Plan &plan)
     for (const auto &[flag, ports] : {std::pair{" --input ", &plan.inputs}, {" --output ", &plan.outputs}})
         for (const graphs::PlanPort &port : *ports)
             command += flag + port.name + "=FILE";
-    return Document::tr(
-               "This graph has ports of its own, which need files. Start “%1 --listen SOCKET --paused”, or "
-               "danbi.start in Python, and attach to that run.")
+    return Document::tr("The graph's own ports need files. Attach to “%1 --listen SOCKET --paused”.")
         .arg(qt(command));
 }
 
