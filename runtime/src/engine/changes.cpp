@@ -55,21 +55,21 @@ void Changes::replay(const std::string &path, std::string_view text)
 {
     if (text.empty())
         return;
-    std::vector<std::deque<ScheduledChange>> changes = parse_changes(run_, path, text);
+    unvetted_ = parse_changes(run_, path, text);
     for (const auto &kernel : run_.kernels) {
         if (!kernel->changes)
             continue;
-        kernel->changes->schedule(std::move(changes[kernel->index]));
+        kernel->changes->schedule(unvetted_[kernel->index]);
         vet_scheduled(*kernel);
     }
 }
 
-void Changes::vet_scheduled(const Kernel &kernel) const
+void Changes::vet_scheduled(const Kernel &kernel)
 {
-    if (!vet || !kernel.changes || kernel.description.settlement.state != Settlement::State::settled)
+    if (!vet || unvetted_.empty() || kernel.description.settlement.state != Settlement::State::settled)
         return;
     LiveValues values;
-    for (const ScheduledChange &change : kernel.changes->scheduled()) {
+    for (const ScheduledChange &change : std::exchange(unvetted_[kernel.index], {})) {
         overlay(values, change.values);
         std::vector<param_value::Assignment> assignments;
         for (const LiveValue &value : values)

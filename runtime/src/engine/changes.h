@@ -6,6 +6,7 @@
 #include "base/output_file.h"
 #include "engine/change_checker.h"
 
+#include <deque>
 #include <functional>
 
 namespace danbi::runtime {
@@ -62,10 +63,12 @@ public:
     RemoteKernels *remote = nullptr;
 
 private:
-    void vet_scheduled(const Kernel &kernel) const;
+    void vet_scheduled(const Kernel &kernel);
 
     Run &run_;
     ChangeChecker checker_;
+    std::vector<std::deque<ScheduledChange>>
+        unvetted_; // A kernel that settles late may be using its own copy.
     std::string record_path_, recorded_;
     std::optional<OutputFile> record_;
     std::uint64_t left_out_ = 0;

@@ -22,7 +22,6 @@ public:
     // ---- These are called with no lock held ----
 
     void schedule(std::deque<ScheduledChange> changes); // They are in order, and the run has not begun.
-    const std::deque<ScheduledChange> &scheduled() const { return scheduled_; } // This is for before init.
     void check_scheduled(); // This follows the init hook, and ends the run if the kernel refuses one.
 
     // Returns why the kernel refuses the values. One that has had no init yet is asked when they are due.
