@@ -22,16 +22,17 @@ std::int64_t salt_of(const auto *k)
 class Salts {
 public:
     template <typename Kernel>
-    Kernel added_to(Kernel kernel)
+    Kernel added_to(std::size_t node, Kernel kernel)
     {
         kernel.init = [this, init = kernel.init](auto *k) {
             const std::scoped_lock hold(mutex_);
             k->state = &salts_.emplace_back();
             return init(k);
         };
-        kernel.check_change = [](const auto *k) {
-            return Knobs::is_refused(k->gain) ? danbi_fail(k, "no") : DANBI_OK;
-        };
+        if (Knobs::has_check(node))
+            kernel.check_change = [node](const auto *k) {
+                return Knobs::is_refused(node, k->gain) ? danbi_fail(k, "no") : DANBI_OK;
+            };
         kernel.change = [](const auto *k, const auto *old) {
             static_cast<Salt *>(k->state)->change(old->gain, k->first);
             return DANBI_OK;
@@ -213,9 +214,9 @@ danbi_status fire_delay(const NodeRecipe &node, Memory &memory, const Dynamic *k
     return DANBI_OK;
 }
 
-void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &node, Memory &memory,
-                 Salts &salts)
+void add_dynamic(TestGraph &graph, std::size_t index, const NodeRecipe &node, Memory &memory, Salts &salts)
 {
+    const std::string name = concat("k", index);
     DynamicKernel kernel{
         .inputs = node.inputs.size(), .outputs = node.outputs.size(), .parallel = node.parallel};
     kernel.init = [&node, &memory](Dynamic *k) { return describe_if(Describes::in_init, node, memory, k); };
@@ -236,7 +237,7 @@ void add_dynamic(TestGraph &graph, const std::string &name, const NodeRecipe &no
     };
     if (node.role == Role::chunks)
         kernel.finish = [](Dynamic *k) { return push(k->out[0], -1), DANBI_OK; };
-    graph.add(name, salts.added_to(kernel));
+    graph.add(name, salts.added_to(index, kernel));
     graph.description().kernels.back().spec.only_copies = node.is_plain_delay;
 
     if (!node.drawn_ticket)
@@ -314,11 +315,12 @@ Streams execute(const Recipe &recipe, const Retuning &retuning, const runtime::S
         if (node.role == Role::sink)
             graph.collect(concat("k", i), streams.sinks[i]);
         else if (node.role == Role::block)
-            graph.add(concat("k", i), salts.added_to(BlockKernel{
-                                          node.inputs, node.outputs, node.parallel,
-                                          node.ends_itself ? std::nullopt : node.firings, fire, init}));
+            graph.add(
+                concat("k", i),
+                salts.added_to(i, BlockKernel{node.inputs, node.outputs, node.parallel,
+                                              node.ends_itself ? std::nullopt : node.firings, fire, init}));
         else
-            add_dynamic(graph, concat("k", i), node, memories[i], salts);
+            add_dynamic(graph, i, node, memories[i], salts);
         if (std::ranges::count(retuning.live_nodes, i) > 0)
             graph.live();
         if (recipe.settles)

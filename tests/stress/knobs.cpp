@@ -27,7 +27,7 @@ Retuning random_retuning(const Recipe &recipe, std::uint64_t seed)
         retuning.live_nodes.push_back(node);
         for (std::uint64_t lines = random() % 5; lines > 0; --lines) {
             const std::uint64_t reach = std::uint64_t{4} << random() % 10, position = random() % reach;
-            if (const std::int64_t gain = random_gain(random); !Knobs::is_refused(gain))
+            if (const std::int64_t gain = random_gain(random); !Knobs::is_refused(node, gain))
                 retuning.replay += runtime::concat("k", node, " ", position, " gain=", gain, "\n");
         }
     }
@@ -65,7 +65,7 @@ void Knobs::turn(runtime::Engine &engine)
 std::string Knobs::fault_in(const std::string &record) const
 {
     for (const GainChange &change : changes_in(record))
-        if (is_refused(change.gain) || std::ranges::count(refused_, change.gain) > 0)
+        if (is_refused(change.node, change.gain) || std::ranges::count(refused_, change.gain) > 0)
             return runtime::concat("k", change.node, " took the refused gain ", change.gain);
     return "";
 }

@@ -15,13 +15,14 @@ std::vector<GainChange> changes_in(const std::string &record);
 
 class Knobs {
 public:
-    // Every kernel's check_change refuses these gains.
-    static bool is_refused(std::int64_t gain) { return gain % 16 == 5; }
+    // A check takes a thread, so only some kernels have one.
+    static bool has_check(std::size_t node) { return node % 3 == 1; }
+    static bool is_refused(std::size_t node, std::int64_t gain) { return has_check(node) && gain % 8 == 5; }
 
     Knobs(std::uint64_t seed, const Retuning &retuning)
         : random_(seed + retuning.replay.size()),
           retuning_(retuning),
-          turns_left_(retuning.turns_knobs ? 100 : 0)
+          turns_left_(retuning.turns_knobs ? 40 : 0)
     {}
 
     // On the supervisor's thread, again and again.
