@@ -35,6 +35,7 @@ danbi_add_benchmark_program(danbi_bench
     goals.cpp
     knob.cpp
     large_graphs.cpp
+    live_params.cpp
     main.cpp
     observing.cpp
     paper.cpp

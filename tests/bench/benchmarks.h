@@ -63,6 +63,9 @@ void stream_across_ranks();
 void filterbank_on_two_ranks();
 void naps_on_four_ranks();
 
+// live_params.cpp
+void cost_of_live_parameters();
+
 // observing.cpp
 void cost_of_a_trace();
 void cost_of_the_overlay();

@@ -104,6 +104,7 @@ const std::vector<Benchmark> benchmarks{
     {"kernels", "runtime", "Ten times the kernels", ten_times_the_kernels},
     {"input", "runtime", "Ten times the input", ten_times_the_input},
     {"trace", "runtime", "What --trace costs", cost_of_a_trace},
+    {"knobs", "runtime", "What live parameters cost, unchanged and changed", cost_of_live_parameters},
     {"idle", "runtime", "The CPU that an idle graph uses", cpu_of_an_idle_graph},
     {"stream", "ranks", "Blocks of 128 KiB across ranks, beside bare MPI", stream_across_ranks},
     {"cut", "ranks", "The filterbank example on two ranks", filterbank_on_two_ranks},
