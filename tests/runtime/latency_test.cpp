@@ -169,6 +169,7 @@ TEST_P(Latency, AGivenCapacityAndAWindowWinAndNoLimitDrawsAWarningOrADeadlock)
     ASSERT_EQ(items.size(), 2501U);
     EXPECT_EQ(items.back(), 2500 * 501 + 499 * 250);
     EXPECT_EQ(outcome.queue("copy.in0").capacity, 7U);
+    EXPECT_EQ(outcome.queue("frames.in0").capacity, 250U);
     EXPECT_EQ(outcome.queue("clock.in0").capacity, 1U);
     EXPECT_EQ(outcome.messages(Event::Kind::grew), "");
 }

@@ -169,9 +169,12 @@ bool DeadlockDetector::grow(const WaitCycle &wait_cycle, WakeList &wakes)
         queue.output->limit(queue, std::max(queue.limit.load(), capacity));
         wakes.add(*queue.writer);
     };
-    // The limit is the runtime's own choice, so it gives way silently, and no further than it must.
+    // The limit is the runtime's own choice, so it gives way silently. All that it yields is delay, so its
+    // steps start small, however large a window has made the queue.
     if (queue.is_limited()) {
-        keep(std::min(std::max({wait_cycle.needed, wait_cycle.foreseen, queue.capacity.load() * 3 / 2 + 1}),
+        std::uint64_t &step = limit_steps_[queue.index];
+        step = std::min(step * 3 / 2 + 1, queue.full_capacity.load());
+        keep(std::min(std::max({wait_cycle.needed, wait_cycle.foreseen, queue.capacity.load() + step}),
                       queue.full_capacity.load()));
         return true;
     }

@@ -61,6 +61,7 @@ private:
     Lock lock_{Lock::Level::detector};
     Nanos unresolved_since_ DANBI_GUARDED_BY(lock_) = 0;
     std::map<std::size_t, Growth> unreported_growth_ DANBI_GUARDED_BY(lock_);
+    std::map<std::size_t, std::uint64_t> limit_steps_ DANBI_GUARDED_BY(lock_); // These are by queue.
 };
 
 } // namespace danbi::runtime
