@@ -114,15 +114,14 @@ static inline danbi_status fail_source(const kernel *k, bool has_pushed, const c
                                                                                                              \
     danbi_status function##_init(kernel *k)                                                                  \
     {                                                                                                        \
-        if (!(is_used))                                                                                      \
-            return DANBI_OK;                                                                                 \
-        k->state = calloc(1, sizeof(State));                                                                 \
-        if (!k->state)                                                                                       \
+        k->state = (is_used) ? calloc(1, sizeof(State)) : NULL;                                              \
+        if ((is_used) && !k->state)                                                                          \
             return danbi_fail(k, "out of memory");                                                           \
-        const danbi_status status = open_state(k, k->state);                                                 \
+        const danbi_status status = k->state ? open_state(k, k->state) : DANBI_DONE;                         \
         if (status != DANBI_OK) {                                                                            \
             function##_finish(k);                                                                            \
             k->state = NULL;                                                                                 \
+            danbi_can_wait(k); /* A source with no device loses nothing, so its queue may be short. */       \
         }                                                                                                    \
         return status == DANBI_FAILED ? DANBI_FAILED : DANBI_OK;                                             \
     }
