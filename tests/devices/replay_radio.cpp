@@ -52,6 +52,7 @@ public:
     }
     SoapySDR::RangeList getFrequencyRange(int, size_t) const override { return {{24e6, 1700e6}}; }
     void setSampleRate(int, size_t, double rate) override { rate_ = std::round(rate / 1000) * 1000; }
+    SoapySDR::RangeList getSampleRateRange(int, size_t) const override { return {{1e3, 20e6}}; }
     double getSampleRate(int, size_t) const override { return rate_; }
     std::vector<std::string> getStreamFormats(int, size_t) const override { return {SOAPY_SDR_CF32}; }
     size_t getStreamMTU(SoapySDR::Stream *) const override { return transfer(); }

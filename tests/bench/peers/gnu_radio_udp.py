@@ -1,6 +1,7 @@
-"""gnu_radio_udp.py PORT RATE ITEMS: sends itself so many items over loopback, and prints how many arrive.
+"""gnu_radio_udp.py PORT RATE ITEMS: sends itself so many ones over loopback, and prints how many arrive.
 
-Only the sending is timed.
+Only the sending is timed. The source gives zeros while nothing comes. Without that setting, the scheduler lets it
+sleep whenever it is idle, and it loses items even at a megabyte a second.
 """
 
 import sys
@@ -11,11 +12,12 @@ from gnuradio import blocks, gr, network
 SIZE, PAYLOAD = 4, 1472
 port, rate, items = map(int, sys.argv[1:])
 
-receiving, sending = gr.top_block(), gr.top_block()
-source = network.udp_source(SIZE, 1, port, 0, PAYLOAD, False, False, False)
-receiving.connect(source, blocks.null_sink(SIZE))
+receiving, sending, sums = gr.top_block(), gr.top_block(), blocks.vector_sink_i()
+source = network.udp_source(SIZE, 1, port, 0, PAYLOAD, False, True, False)
+receiving.connect(source, blocks.integrate_ii(4096), blocks.integrate_ii(64), sums)
+ones = blocks.vector_source_i([1] * 8192, True)
 sink = network.udp_sink(SIZE, 1, "127.0.0.1", port, 0, PAYLOAD, False)
-sending.connect(blocks.null_source(SIZE), blocks.head(SIZE, items), blocks.throttle(SIZE, rate), sink)
+sending.connect(ones, blocks.head(SIZE, items), blocks.throttle(SIZE, rate), sink)
 
 receiving.start()
 time.sleep(0.05)
@@ -23,7 +25,7 @@ start = time.perf_counter()
 sending.run()
 print(f"seconds {time.perf_counter() - start:.9f}", file=sys.stderr)
 received = -1
-while received != (received := source.nitems_written(0)):
+while received != (received := sum(sums.data())):
     time.sleep(0.05)
 receiving.stop()
 receiving.wait()
