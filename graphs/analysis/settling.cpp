@@ -349,7 +349,8 @@ private:
 
         TracedStream &traced = result_.outputs[output].traced;
         traced.stream = port.described || has_mismatch_ ? Stream::late() : stream;
-        if (const auto &found = settler_.run_.context.found; port.described && !has_mismatch_)
+        if (const auto &found = settler_.run_.context.found;
+            settler_.takes_found && port.described && !has_mismatch_)
             if (const auto entry = found.find(kernel_.name + '.' + function_.outputs[output].name);
                 entry != found.end())
                 traced.stream = entry->second;

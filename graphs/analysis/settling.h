@@ -34,6 +34,8 @@ public:
     // Reports each problem once, however often the kernel is settled.
     SettledKernel settle(std::size_t kernel, const std::vector<Arrival> &arrivals);
 
+    bool takes_found = false; // Whether CheckContext::found stands in for the headers.
+
 private:
     class Pass;
 

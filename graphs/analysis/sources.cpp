@@ -120,14 +120,18 @@ Use Sources::find_subgraph(const Source &user, const std::string &use, std::size
         files_.push_back(path);
         const std::string shown = (fs::path(user.shown_path).parent_path() / use).lexically_normal().string();
         const auto read = graphs_.emplace_back(context_.cache().load(result.file));
-        if (read && read->graph)
-            values_ += values_in(read->graph->written);
+        const auto edited = context_.unsaved.find(path);
+        const Graph *graph = edited != context_.unsaved.end() ? edited->second
+                             : read && read->graph            ? &*read->graph
+                                                              : nullptr;
+        if (graph)
+            values_ += values_in(graph->written);
         if (values_ > limits::file_values) {
             excess_ = {fmt::format("with '{}', the graph and its subgraphs pass the limit of {} values", use,
                                    limits::file_values)};
-        } else if (!read) {
+        } else if (!graph && !read) {
             result.fault = fmt::format("cannot find the subgraph '{}'", use);
-        } else if (!read->graph) {
+        } else if (!graph) {
             result.fault = fmt::format("cannot read the subgraph '{}'", use);
             result.causes.emplace_back(read->problem).file = shown;
         } else {
@@ -135,7 +139,7 @@ Use Sources::find_subgraph(const Source &user, const std::string &use, std::size
                                           ? path.parent_path()
                                           : path.parent_path().lexically_relative(top().folder);
             result.subgraph = source = &sources_.emplace_back(
-                Source{&*read->graph, shown, path.parent_path(), relative == "." ? fs::path() : relative});
+                Source{graph, shown, path.parent_path(), relative == "." ? fs::path() : relative});
             source->bytes = stamp_of(path).value_or(FileStamp{}).size;
             follow_uses(*source, depth + 1);
         }

@@ -18,9 +18,9 @@ Digraph digraph_of(const Unfolding &run)
 
 class StreamFlow {
 public:
-    explicit StreamFlow(Unfolding &run)
+    StreamFlow(Unfolding &run, Settler &settler)
         : run_(run),
-          settler_(run),
+          settler_(settler),
           graph_(digraph_of(run)),
           component_(graph_.components()),
           arrivals_(component_.size()),
@@ -86,7 +86,14 @@ public:
                     note(result.streams, top.graph().outputs[i].id,
                          settled_[route.kernel].outputs[route.index].traced.stream);
         for (std::size_t kernel = 0; kernel < settled_.size(); ++kernel)
-            publish_kernel(kernel);
+            if (auto &inherited = settled_[kernel].inherited; !inherited.empty())
+                result.inherited.emplace(run_.plan.kernels[kernel].name, std::move(inherited));
+    }
+
+    void publish_rates()
+    {
+        for (std::size_t kernel = 0; kernel < settled_.size(); ++kernel)
+            publish_rates_of(kernel);
     }
 
 private:
@@ -138,11 +145,9 @@ private:
             settler_.settle(kernel, arrivals_[kernel]);
     }
 
-    void publish_kernel(std::size_t kernel)
+    void publish_rates_of(std::size_t kernel)
     {
-        SettledKernel &settled = settled_[kernel];
-        if (!settled.inherited.empty())
-            run_.result.inherited.emplace(run_.plan.kernels[kernel].name, std::move(settled.inherited));
+        const SettledKernel &settled = settled_[kernel];
         const auto interface = run_.result.interfaces.find(run_.homes[kernel].kernel->id);
         if (run_.homes[kernel].scope->card || interface == run_.result.interfaces.end())
             return;
@@ -163,7 +168,7 @@ private:
     }
 
     Unfolding &run_;
-    Settler settler_;
+    Settler &settler_;
     Digraph graph_; // its arcs are the edges
     std::vector<std::size_t> component_;
     std::vector<std::vector<Arrival>> arrivals_;
@@ -178,9 +183,16 @@ void settle_streams(const Scope &top, const Card &edge)
     for (const Pin &pin : edge.inputs)
         for (const Route &route : pin.routes)
             plan_claims(top.run.plan, route);
-    StreamFlow flow(top.run);
-    flow.flow();
-    flow.publish(top, edge);
+    Settler settler(top.run);
+    std::optional<StreamFlow> flow(std::in_place, top.run, settler);
+    flow->flow();
+    // Cards leave out the rates that only a run finds, or they would grow over their wires at each run.
+    flow->publish_rates();
+    if (!top.run.context.found.empty()) {
+        settler.takes_found = true;
+        flow.emplace(top.run, settler).flow();
+    }
+    flow->publish(top, edge);
 }
 
 } // namespace danbi::graphs

@@ -13,6 +13,7 @@ struct Change {
     std::vector<ElementId> added, removed, edited;
     bool only_moves = false; // nothing but positions, so the problems are the same
     bool opened = false;     // another file took the document's place
+    bool may_go_on = false;  // The edit is one of a series, such as a keystroke in a field. No undo is.
 };
 
 } // namespace danbi::studio

@@ -8,6 +8,7 @@
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
+#include "graphs/model/reference.h"
 
 #include <QUndoStack>
 
@@ -63,6 +64,21 @@ bool only_moves(Graph before, const Graph &after)
     return GraphDelta(before, after).toggle(before).only_moves;
 }
 
+// Lists all that may decide which file a kernel reads, and how.
+std::vector<graphs::Value> settings_of(const Graph &graph, const graphs::Kernel &kernel)
+{
+    std::vector<graphs::Value> settings{kernel.use};
+    for (const graphs::Param &param : kernel.params) {
+        settings.insert(settings.end(), {param.name, param.value});
+        graphs::map_names(param.value, [&](const std::string &name) {
+            if (const graphs::Param *meant = graphs::find_name(graph.params, name))
+                settings.push_back(meant->value);
+            return name;
+        });
+    }
+    return settings;
+}
+
 } // namespace
 
 // A file's bytes, and what they gave.
@@ -106,6 +122,7 @@ private:
     void toggle()
     {
         Change change = delta_.toggle(document_.graph_);
+        change.may_go_on = !selection_ && !merge_key_.isEmpty();
         change.only_moves = change.only_moves && source_ == document_.source_;
         source_.swap(document_.source_);
         std::optional<std::vector<ElementId>> selection = std::exchange(selection_, document_.selection_);
@@ -205,6 +222,16 @@ Diagram Document::diagram_of(const Graph &other) const
     return make_diagram(other, graphs::check(other, context_));
 }
 
+graphs::CheckResult Document::check_with(std::vector<std::string> overrides,
+                                         const std::vector<const Document *> &subgraphs) const
+{
+    graphs::CheckContext context = context_;
+    context.overrides = std::move(overrides);
+    for (const Document *subgraph : subgraphs)
+        context.unsaved[subgraph->folder() / subgraph->path().filename()] = &subgraph->graph_;
+    return graphs::check(graph_, context);
+}
+
 void Document::recheck()
 {
     refresh({});
@@ -218,7 +245,10 @@ void Document::set_found_streams(FoundStreams found)
     if (found == context_.found ||
         (context_.found.empty() && std::ranges::none_of(checked_.flat_streams, is_late)))
         return;
-    graph_that_ran_ = found.empty() ? Graph() : graph_;
+    settings_that_ran_.clear();
+    if (!found.empty())
+        for (const graphs::Kernel &kernel : graph_.kernels)
+            settings_that_ran_.emplace(kernel.name, settings_of(graph_, kernel));
     context_.found = std::move(found);
     recheck();
 }
@@ -227,15 +257,11 @@ void Document::forget_outdated_streams()
 {
     if (context_.found.empty())
         return;
-    std::unordered_map<std::string_view, const graphs::Kernel *> ran;
-    for (const graphs::Kernel &kernel : graph_that_ran_.kernels)
-        ran.emplace(kernel.name, &kernel);
     std::unordered_set<std::string> unchanged;
-    if (graph_.params == graph_that_ran_.params)
-        for (const graphs::Kernel &kernel : graph_.kernels)
-            if (const auto old = ran.find(kernel.name);
-                old != ran.end() && old->second->use == kernel.use && old->second->params == kernel.params)
-                unchanged.insert(kernel.name);
+    for (const graphs::Kernel &kernel : graph_.kernels)
+        if (const auto ran = settings_that_ran_.find(kernel.name);
+            ran != settings_that_ran_.end() && ran->second == settings_of(graph_, kernel))
+            unchanged.insert(kernel.name);
     std::erase_if(context_.found, [&](const auto &entry) {
         return !unchanged.contains(entry.first.substr(0, entry.first.find_first_of("./")));
     });
@@ -287,24 +313,14 @@ void Document::place_new_nodes(Graph &graph) const
         graphs::place_missing(graph, diagram_of(graph).size_of());
 }
 
-void Document::check()
-{
-    checked_ = graphs::check(graph_, context_);
-    if (context_.found.empty())
-        return;
-    // Cards leave out the rates that only a run finds, or they would grow over their wires at each run.
-    FoundStreams found = std::exchange(context_.found, {});
-    checked_.interfaces = graphs::check(graph_, context_).interfaces;
-    context_.found = std::move(found);
-}
-
 void Document::refresh(const Change &change)
 {
-    forget_outdated_streams();
+    if (!change.only_moves)
+        forget_outdated_streams();
     if (source_->fault)
         checked_ = {.problems = {*source_->fault}};
     else if (!change.only_moves)
-        check();
+        checked_ = graphs::check(graph_, context_);
     *diagram_ = make_diagram(graph_, checked_);
 
     // Views must not hear of the change while a removed element still counts as selected.

@@ -45,18 +45,19 @@ public:
 
     const graphs::Graph &graph() const { return graph_; } // every node has a position
     const graphs::CheckResult &checked() const { return checked_; }
-    const graphs::Plan *plan() const
-    {
-        return checked_.plan ? &*checked_.plan : nullptr;
-    } // null after an error
+    // There is no plan while the graph has an error.
+    const graphs::Plan *plan() const { return checked_.plan ? &*checked_.plan : nullptr; }
     const graphs::Interface *interface(ElementId kernel) const;
     const Diagram &diagram() const { return *diagram_; }
     Diagram diagram_of(const graphs::Graph &other) const; // as it would look in this document
+    // Checks the graph as a run would get it: with these values of --param, and these open subgraphs saved.
+    graphs::CheckResult check_with(std::vector<std::string> overrides,
+                                   const std::vector<const Document *> &subgraphs) const;
     graphs::PackLibrary &packs() const { return context_.packs; }
     void recheck(); // after a subgraph or a pack has changed on disk
 
     // Takes what a run found on outputs such as "band/read.out", for the checks to go on from. An entry holds
-    // until its kernel or the graph's parameters change.
+    // until its kernel changes, or one of the graph's parameters that the kernel refers to.
     using FoundStreams = std::unordered_map<std::string, streams::Stream>;
     void set_found_streams(FoundStreams found);
 
@@ -67,10 +68,8 @@ public:
 
     // Nodes, queues, ticket links and buffer uses.
     const std::vector<ElementId> &selection() const { return selection_; }
-    ElementId selected() const
-    {
-        return selection_.size() == 1 ? selection_.front() : 0;
-    } // 0 for none or several
+    // Gives 0 unless exactly one element is selected.
+    ElementId selected() const { return selection_.size() == 1 ? selection_.front() : 0; }
     void select(std::vector<ElementId> ids);
 
 signals:
@@ -85,13 +84,13 @@ private:
     std::shared_ptr<const Source> read_source(std::string bytes);
     void place_new_nodes(graphs::Graph &graph) const;
     void forget_outdated_streams();
-    void check();
     void refresh(const Change &change);
 
     mutable graphs::CheckContext context_; // its caches fill as packs are looked up
     std::shared_ptr<const Source> source_;
     graphs::Graph graph_;
-    graphs::Graph graph_that_ran_; // It gave the found streams.
+    // What each kernel was set to when the run found its streams, by the kernel's name.
+    std::unordered_map<std::string, std::vector<graphs::Value>> settings_that_ran_;
     graphs::CheckResult checked_;
     std::unique_ptr<Diagram> diagram_;
     std::vector<ElementId> selection_;
