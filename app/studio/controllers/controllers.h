@@ -6,6 +6,7 @@
 #include "app/studio/controllers/debug_controller.h"
 #include "app/studio/controllers/navigator.h"
 #include "app/studio/controllers/run_controller.h"
+#include "app/studio/controllers/tuning_controller.h"
 #include "app/studio/files/file_commands.h"
 #include "app/studio/files/recovery.h"
 #include "app/studio/workspace/workspace.h"
@@ -18,6 +19,7 @@ struct Controllers {
     Recovery recovery{workspace};
     Navigator navigator{workspace, files};
     RunController runs{workspace, files};
+    TuningController tuning{workspace, runs};
     DebugController debugging{workspace, runs};
     CanvasActions canvas_actions{nullptr};
 };

@@ -104,7 +104,7 @@ void ProblemList::add_graph_rows(std::vector<ProblemRow> &rows, GraphPage &graph
         });
         if (problem.fix) {
             row.fix_title = qt(problem.fix->title);
-            row.fix = [&document, fix = *problem.fix] { apply_fix(document, fix); };
+            row.fix = [&document, problem] { apply_fix(document, problem); };
         }
     }
 }

@@ -21,6 +21,14 @@ bool is_bad(RunSession::Outcome outcome)
     return outcome != finished && outcome != stopped && outcome != killed && outcome != detached;
 }
 
+// A header may be read at any time in a run.
+std::ptrdiff_t count_described(const RunFigures &run)
+{
+    return std::ranges::count_if(run.queues, [](const QueueFigures &queue) {
+        return std::ranges::none_of(queue.stream.facts, &streams::Fact::is_late);
+    });
+}
+
 // The closing summary tells of each queue that grew, which has its row by then.
 bool is_about_growth(const std::string &warning, const RunProblem &row)
 {
@@ -86,6 +94,13 @@ std::optional<RunOptions> RunController::prepare()
         return std::nullopt;
     }
 
+    hand_to(root);
+    return options_for(root);
+}
+
+RunOptions RunController::options_for(const GraphPage &root) const
+{
+    const Document &document = root.document();
     RunOptions options = root.run_options;
     options.workers = workers;
     options.scheduler = scheduler_;
@@ -94,7 +109,6 @@ std::optional<RunOptions> RunController::prepare()
         return std::ranges::count(document.graph().params, entry.key().toStdString(), &graphs::Param::name) ==
                0;
     });
-    hand_to(root);
     return options;
 }
 
@@ -164,11 +178,9 @@ void RunController::apply_capacity(launch::QueueCapacity queue) // NOLINT(perfor
 
 void RunController::receive(const launch::Message &message)
 {
-    const bool had_figures = live_.has_figures();
+    const auto described_before = count_described(live_.figures());
     live_.feed(message);
-    // The first sample has what the headers of regular files say, and the end has those of pipes too.
-    if (std::holds_alternative<launch::End>(message) ||
-        (std::holds_alternative<launch::Sample>(message) && !had_figures))
+    if (std::holds_alternative<launch::End>(message) || count_described(live_.figures()) > described_before)
         tell_graph_of_streams();
     if (const auto *warning = std::get_if<launch::Warning>(&message)) {
         const auto repeats = [&](const RunProblem &each) { return is_about_growth(warning->message, each); };

@@ -32,6 +32,8 @@ public:
     void run(bool is_paused = false);
     // All of run() but the start, for another command that runs the graph. Nothing if it cannot be run.
     std::optional<RunOptions> prepare();
+    // Gives what a run of `root` would be started with now.
+    RunOptions options_for(const GraphPage &root) const;
     // Clears the last run, and gives the overlay to `root`, for figures that come from elsewhere.
     void hand_to(GraphPage &root);
     // `root` is the graph of the run that the session has just attached to.

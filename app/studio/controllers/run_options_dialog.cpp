@@ -39,6 +39,26 @@ void describe_overrides(Form &form, const graphs::Graph &graph, RunOptions &opti
     }
 }
 
+void describe_changes_of_run(Form &form, RunOptions &options)
+{
+    const auto path = [&](QString &option, const QString &label, const QString &example,
+                          const QString &help) {
+        form.text({.label = label,
+                   .value = option,
+                   .placeholder = Form::tr("such as %1").arg(example),
+                   .help = help,
+                   .set = [&option](const QString &text) { option = text.trimmed(); }});
+    };
+    form.heading(Form::tr("Changes of live parameters"));
+    path(options.record_changes, Form::tr("Record to"), "changes.txt",
+         Form::tr("Each run writes this file anew, with every change and the item at which it took effect."));
+    path(options.replay_changes, Form::tr("Replay from"), "changes.txt",
+         Form::tr("Each run makes the changes in this file, at the same items."));
+    path(options.listen, Form::tr("Listen at"), "run.socket",
+         Form::tr("A socket through which danbi set can change the run."));
+    form.hint(Form::tr("These paths start at the graph's folder."));
+}
+
 void describe_checks(Form &form, RunOptions &options)
 {
     form.heading(Form::tr("Queues"));
@@ -92,6 +112,7 @@ bool edit_run_options(GraphPage &graph)
     form->present([&] {
         form->title(Form::tr("Run options"), Form::tr("For %1, until its tab is closed").arg(graph.title()));
         describe_overrides(*form, graph.document().graph(), options);
+        describe_changes_of_run(*form, options);
         describe_checks(*form, options);
         describe_ranks(*form, options);
     });

@@ -184,7 +184,8 @@ void Debugger::receive(const launch::Message &message)
 {
     if (const auto *items = std::get_if<launch::Items>(&message)) {
         emit items_arrived(*items);
-    } else if (const auto *refused = std::get_if<launch::Refused>(&message)) {
+    } else if (const auto *refused = std::get_if<launch::Refused>(&message);
+               refused && refused->command != "set") {
         unanswered_ = 0;
         emit reported(tr("The run refused: %1").arg(qt(refused->message)));
         emit changed();

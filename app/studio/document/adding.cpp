@@ -229,19 +229,17 @@ ElementId add_into_queue(Document &document, const NewNode &node, ElementId queu
     return plan ? add(document, candidate, [&](Graph &graph) { splice(graph, document, *plan, centre); }) : 0;
 }
 
-void make_room_for_inserted(const Document &document, Graph &edited)
+void apply_insertion(Document &document, const graphs::Insertion &insertion)
 {
-    if (edited.kernels.empty() || document.diagram().card(edited.kernels.back().id))
-        return;
-    const graphs::Kernel &kernel = edited.kernels.back();
-    const auto rest =
-        std::ranges::find(edited.queues, graphs::PortRef{kernel.name, "out"}, &graphs::Queue::from);
-    const Edge *queue = rest == edited.queues.end() ? nullptr : document.diagram().edge(rest->id);
-    if (!queue || queue->from.node == 0 || queue->to.node == 0)
-        return;
-    const Card card = *document.diagram_of(edited).card(kernel.id);
-    place_between(edited, end_at(document, queue->from), end_at(document, queue->to), card, 0,
-                  card.rect.center());
+    document.edit(qt(insertion.fix().title), [&](Graph &graph) {
+        const ElementId kernel = insertion.apply(graph);
+        const Edge *queue = document.diagram().edge(insertion.queue);
+        if (kernel == 0 || !queue || queue->from.node == 0 || queue->to.node == 0)
+            return;
+        const Card card = *document.diagram_of(graph).card(kernel);
+        place_between(graph, end_at(document, queue->from), end_at(document, queue->to), card, 0,
+                      card.rect.center());
+    });
 }
 
 bool can_insert(const Document &document, ElementId kernel, ElementId queue)

@@ -25,8 +25,8 @@ std::vector<PaletteEntry> entries_for_queue(const Document &document, ElementId 
 bool fits_into_queue(const Document &document, const std::string &key, ElementId queue);
 ElementId add_into_queue(Document &document, const NewNode &node, ElementId queue, QPointF centre);
 
-// Does the same for a kernel that a fix has put into a queue of `edited`, if it has.
-void make_room_for_inserted(const Document &document, graphs::Graph &edited);
+// The same for the kernel that mends a queue whose ends do not fit. It selects nothing.
+void apply_insertion(Document &document, const graphs::Insertion &insertion);
 
 // The same for a kernel of the document that has no lines yet.
 bool can_insert(const Document &document, ElementId kernel, ElementId queue);

@@ -81,12 +81,12 @@ ElementId add_port(Document &document, ElementId kernel, Side side)
     return document.is_locked() ? 0 : port;
 }
 
-void apply_fix(Document &document, graphs::Fix fix) // NOLINT(performance-unnecessary-value-param)
+void apply_fix(Document &document, const graphs::Problem &problem)
 {
-    document.edit(qt(fix.title), [&](Graph &graph) {
-        fix.apply(graph);
-        make_room_for_inserted(document, graph);
-    });
+    if (problem.insertion && problem.insertion->fix().title == problem.fix->title)
+        apply_insertion(document, *problem.insertion);
+    else
+        document.edit(qt(problem.fix->title), problem.fix->apply);
 }
 
 bool apply_capacity(Document &document, const std::string &to, std::uint64_t capacity)

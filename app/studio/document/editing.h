@@ -17,8 +17,8 @@ ElementId add_port(Document &document, ElementId kernel, Side side);
 graphs::Port &append_port(graphs::Kernel &kernel, Side side);
 inline constexpr std::string_view default_item_type = "f32";
 
-// Takes the fix by value, since applying it replaces the problem that held it.
-void apply_fix(Document &document, graphs::Fix fix);
+// The problem must have a fix, and be a copy, since the edit replaces the document's problems.
+void apply_fix(Document &document, const graphs::Problem &problem);
 
 // Sets the capacity of the queue that a run calls `to`, such as "band/low.in". False if this document does
 // not draw that queue.

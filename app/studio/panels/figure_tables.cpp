@@ -42,7 +42,7 @@ QStringList kernel_titles()
     return {FigureTable::tr("Kernel"),      FigureTable::tr("Firings"),     FigureTable::tr("Per firing"),
             FigureTable::tr("Workers"),     FigureTable::tr("Work share"),  FigureTable::tr("Working"),
             FigureTable::tr("Input empty"), FigureTable::tr("Output full"), FigureTable::tr("Ticket wait"),
-            FigureTable::tr("No worker")};
+            FigureTable::tr("No worker"),   FigureTable::tr("Dropped"),     FigureTable::tr("Filled")};
 }
 
 TableRow kernel_row(const KernelFigures &kernel)
@@ -57,7 +57,9 @@ TableRow kernel_row(const KernelFigures &kernel)
              number(kernel.input_empty, format_percent),
              number(kernel.output_full, format_percent),
              number(kernel.ticket_wait, format_percent),
-             number(kernel.worker_wait, format_percent)}};
+             number(kernel.worker_wait, format_percent),
+             count(kernel.dropped),
+             count(kernel.filled)}};
 }
 
 QStringList queue_titles()
@@ -189,6 +191,10 @@ void FigureTable::refresh()
     else
         std::ranges::transform(run_.figures().queues, std::back_inserter(rows), queue_row);
     model_->show(std::move(rows));
+    // Only a graph with a clock can lose items, and the last two columns count those.
+    if (subject_ == Subject::kernels)
+        for (const int column : {header()->count() - 2, header()->count() - 1})
+            setColumnHidden(column, !run_.figures().has_clock);
 }
 
 } // namespace danbi::studio

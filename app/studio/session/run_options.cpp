@@ -19,6 +19,12 @@ QStringList RunOptions::arguments() const
         flags << "--ranks" << QString::number(ranks);
     if (ranks > 1 && !hostfile.isEmpty())
         flags << "--hostfile" << hostfile;
+    if (!record_changes.isEmpty())
+        flags << "--record-changes" << record_changes;
+    if (!replay_changes.isEmpty())
+        flags << "--replay-changes" << replay_changes;
+    if (!listen.isEmpty())
+        flags << "--listen" << listen;
     return flags;
 }
 

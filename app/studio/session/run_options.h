@@ -16,6 +16,8 @@ struct RunOptions {
     bool start_paused = false;
     int ranks = 1;
     QString hostfile; // empty for this machine alone
+    // Each of these paths starts at the graph's folder, and is empty if it is not wanted.
+    QString record_changes, replay_changes, listen;
 
     // The flags of `danbi run` that say the same. Every run is told to start paused, so that flag is not
     // here.

@@ -13,6 +13,7 @@
 #include "app/studio/panels/inspector/inspector.h"
 #include "app/studio/panels/palette_panel.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/shell/stage.h"
 #include "app/studio/viewers/views_panel.h"
 #include "app/studio/workspace/graph_page.h"
 
@@ -41,6 +42,7 @@ QWidget *with_margins(QWidget *view)
 Docks::Docks(QMainWindow &window, Controllers &controllers)
     : window_(window),
       controllers_(controllers),
+      stage_(new Stage(controllers)),
       palette_(new PalettePanel),
       inspector_(new Inspector),
       console_(new Console(controllers.runs.session())),
@@ -49,6 +51,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
       problem_list_(std::make_unique<ProblemList>(*problems_, controllers.workspace, controllers.runs,
                                                   controllers.navigator))
 {
+    window.setCentralWidget(stage_);
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     add_dock(Qt::LeftDockWidgetArea, "palette", tr("&Palette"), palette_);
@@ -109,16 +112,22 @@ void Docks::add_results()
 void Docks::add_views()
 {
     auto *panel = new ViewsPanel;
-    results_->insertTab(results_->indexOf(problems_->parentWidget()) + 1, panel, panel->accessibleName());
+    front_page_ = stage_->add_front_panel(panel);
+    results_->insertTab(results_->indexOf(problems_->parentWidget()) + 1, front_page_,
+                        panel->accessibleName());
     views_ = std::make_unique<ViewController>(*panel, controllers_.workspace, controllers_.files,
                                               controllers_.runs);
     connect(views_.get(), &ViewController::reported, &controllers_.files, &FileCommands::reported);
-    connect(views_.get(), &ViewController::attention_wanted, this, [this, panel] {
-        raise(panel);
-        if (const int tall_enough = window_.height() / 3; results_->height() < tall_enough)
-            window_.resizeDocks({qobject_cast<QDockWidget *>(results_->parent())}, {tall_enough},
-                                Qt::Vertical);
-    });
+    connect(views_.get(), &ViewController::attention_wanted, this, &Docks::show_front_panel);
+    connect(panel, &ViewsPanel::parameter_picked, &controllers_.tuning, &TuningController::pick);
+    connect(&controllers_.tuning, &TuningController::reported, &controllers_.files, &FileCommands::reported);
+}
+
+void Docks::show_front_panel()
+{
+    raise(front_page_);
+    if (const int tall_enough = window_.height() / 3; results_->height() < tall_enough)
+        window_.resizeDocks({qobject_cast<QDockWidget *>(results_->parent())}, {tall_enough}, Qt::Vertical);
 }
 
 void Docks::add_debug_panel()
@@ -140,6 +149,14 @@ void Docks::add_profiler()
 
 void Docks::connect_inspector()
 {
+    TuningController &tuning = controllers_.tuning;
+    inspector_->set_run_lookup([this](const std::string &name) {
+        GraphPage *graph = controllers_.workspace.current_graph();
+        return graph ? controllers_.tuning.value_in_run(*graph, name) : ValueInRun();
+    });
+    connect(&tuning, &TuningController::changed, inspector_, &Inspector::refresh_soon);
+    connect(inspector_, &Inspector::value_finished, &tuning.edits(), &EditFollower::follow_now);
+    connect(inspector_, &Inspector::controls_wanted, this, &Docks::show_front_panel);
     connect(&controllers_.files, &FileCommands::about_to_save, inspector_, &Inspector::commit);
     connect(&controllers_.navigator, &Navigator::field_wanted, this,
             [this](ElementId id, const std::string &key) {
@@ -170,6 +187,10 @@ void Docks::connect_run()
         if (results_->currentWidget()->isAncestorOf(problems_))
             results_->setCurrentWidget(console_);
     });
+    connect(&runs.session(), &RunSession::greeted, this, [this] {
+        if (!controllers_.tuning.controls().empty())
+            show_front_panel();
+    });
     connect(&runs, &RunController::ended, this, [this] {
         if (controllers_.runs.has_errors())
             raise(problems_);
@@ -187,6 +208,9 @@ QList<QWidget *> Docks::panels() const
 
 void Docks::raise(QWidget *panel)
 {
+    if (stage_->is_filled() && panel == front_page_)
+        return;
+    stage_->set_filled(false);
     for (QDockWidget *dock : docks_)
         if (dock->isAncestorOf(panel))
             dock->show();
@@ -206,6 +230,7 @@ void Docks::focus(QWidget *panel)
 
 void Docks::reset_sizes()
 {
+    stage_->set_filled(false);
     for (QDockWidget *dock : docks_)
         dock->show();
     window_.resizeDocks(docks_.first(2), {palette_->sizeHint().width(), inspector_->sizeHint().width()},

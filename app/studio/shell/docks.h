@@ -17,6 +17,7 @@ class PalettePanel;
 class ProblemList;
 class ProblemsPanel;
 class ProfileController;
+class Stage;
 class ViewController;
 struct Controllers;
 
@@ -36,6 +37,7 @@ public:
     ProblemsPanel &problems() const { return *problems_; }
     const ViewController &views() const { return *views_; }
     ProfileController &profiling() const { return *profiling_; }
+    Stage &stage() const { return *stage_; }
     void reset_sizes();
 
 signals:
@@ -45,6 +47,7 @@ private:
     void add_dock(Qt::DockWidgetArea area, const QString &name, const QString &title, QWidget *contents);
     void add_results();
     void add_views();
+    void show_front_panel();
     void add_debug_panel();
     void add_profiler();
     void connect_inspector();
@@ -55,6 +58,8 @@ private:
 
     QMainWindow &window_;
     Controllers &controllers_;
+    Stage *stage_;
+    QWidget *front_page_ = nullptr;
     PalettePanel *palette_;
     Inspector *inspector_;
     Console *console_;

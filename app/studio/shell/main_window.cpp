@@ -7,6 +7,7 @@
 #include "app/studio/panels/start_page.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/shell/menus.h"
+#include "app/studio/shell/stage.h"
 #include "app/studio/shell/status_bar.h"
 #include "app/studio/shell/tool_bar.h"
 #include "app/studio/workspace/graph_page.h"
@@ -41,7 +42,6 @@ MainWindow::MainWindow()
     make_settings_private();
     Appearance::instance();
     auto *workspace = new Workspace;
-    setCentralWidget(workspace);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     controllers_.reset(new Controllers{*workspace}); // NOLINT(modernize-make-unique): an aggregate
@@ -64,6 +64,7 @@ MainWindow::~MainWindow()
     hide();
     controllers_->runs.clear();
     controllers_->workspace.disconnect();
+    controllers_->tuning.disconnect();
     delete statusBar();
     delete findChild<ToolBar *>();
 }
@@ -83,6 +84,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
         return;
     }
     controllers_->runs.clear();
+    docks_->stage().set_filled(false);
     QSettings settings;
     settings.setValue(geometry_key, saveGeometry());
     settings.setValue(docks_key, saveState());

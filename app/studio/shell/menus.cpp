@@ -167,6 +167,7 @@ void Menus::add_run_menu()
     add(menu, {tr("Run &Options…"), {{"Ctrl+F5"}}, "settings", has_graph_}, [&, this] {
         if (edit_run_options(*graph()->root()))
             runs.run();
+        controllers_.tuning.follow_options();
     });
     tool_bar_.add_choices_to(menu);
     docks_.views().add_probe_menu(*menu);

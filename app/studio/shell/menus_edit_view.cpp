@@ -9,6 +9,7 @@
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/shell/main_window.h"
+#include "app/studio/shell/stage.h"
 #include "app/studio/workspace/graph_page.h"
 
 #include <QActionGroup>
@@ -94,10 +95,18 @@ void Menus::add_view_menu()
     });
     as_text->setCheckable(true);
     refreshers_.emplace_back([=, this] { as_text->setChecked(is_graph() && graph()->shows_text()); });
+    Stage &stage = docks_.stage();
+    QAction *fill = add(menu, {tr("Front Pane&l Fills the Window"), {{"Ctrl+Shift+P"}}, nullptr, has_graph_},
+                        [&stage] { stage.set_filled(!stage.is_filled()); });
+    fill->setCheckable(true);
+    connect(&stage, &Stage::filled_changed, fill, [fill, &stage] { fill->setChecked(stage.is_filled()); });
     menu->addSeparator();
 
     QMenu *go = menu->addMenu(tr("Na&vigate"));
-    add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] { page()->setFocus(); });
+    add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] {
+        docks_.stage().set_filled(false);
+        page()->setFocus();
+    });
     int number = 0;
     for (QWidget *panel : docks_.panels()) {
         QAction *action = add(go, {panel->accessibleName()}, [this, panel] { docks_.focus(panel); });

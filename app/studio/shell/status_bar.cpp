@@ -149,8 +149,11 @@ QString StatusBar::run_sentence() const
 QString StatusBar::counts() const
 {
     const Page *page = controllers_.workspace.current_page();
-    const GraphPage *graph = controllers_.workspace.current_graph();
+    GraphPage *graph = controllers_.workspace.current_graph();
     QStringList parts;
+    if (const auto share = controllers_.runs.live().figures().real_time_share;
+        share && graph && controllers_.runs.live_for(*graph))
+        parts << tr("%1 of real time").arg(format_small_percent(*share));
     if (graph) {
         const std::size_t problems = docks_.problems().rows().size();
         parts << qt(runtime::counted(graph->document().graph().kernels.size(), "kernel"))

@@ -57,15 +57,28 @@ std::string reason_for(advice::Bottleneck::Cause cause, const KernelFigures &ker
 
 } // namespace
 
+bool keeps_up(const RunFigures &run)
+{
+    // The share covers the whole run and no blocking kernel, so it may miss a kernel that never rests now.
+    constexpr double all_the_time = 0.97;
+    const auto never_rests = [&](const KernelFigures &kernel) {
+        return !kernel.clock && kernel.workers >= all_the_time * (kernel.parallel ? run.workers : 1);
+    };
+    return run.real_time_share && *run.real_time_share < all_the_time &&
+           std::ranges::none_of(run.kernels, never_rests);
+}
+
 std::optional<Bottleneck> find_bottleneck(const RunFigures &run)
 {
+    if (keeps_up(run) || (run.has_clock && !run.real_time_share))
+        return std::nullopt;
     SidesByKernel sides = fullest_queues(run);
     std::vector<advice::KernelLoad> loads;
     for (const KernelFigures &kernel : run.kernels) {
         const auto [input, output] = sides[kernel.name];
         const bool is_waiting = kernel.input_empty + kernel.output_full + kernel.ticket_wait > 0;
-        loads.push_back({kernel.workers, kernel.parallel, kernel.blocking,
-                         is_waiting ? input.value_or(1) - output.value_or(0) : 0});
+        loads.push_back({kernel.clock && kernel.blocking ? 0 : kernel.workers, kernel.parallel,
+                         kernel.blocking, is_waiting ? input.value_or(1) - output.value_or(0) : 0});
     }
     const std::optional<advice::Bottleneck> found = advice::find_bottleneck(loads, run.workers);
     if (!found)

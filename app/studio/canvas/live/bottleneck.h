@@ -10,7 +10,10 @@ struct Bottleneck {
     std::string sentence;
 };
 
-// Nothing if the figures show neither work nor a kernel that the others wait for.
+// Whether the graph has a clock, and nothing but that holds it back.
+bool keeps_up(const RunFigures &run);
+
+// Nothing if the figures show neither work nor a kernel that the others wait for, or if the graph keeps up.
 std::optional<Bottleneck> find_bottleneck(const RunFigures &run);
 
 } // namespace danbi::studio

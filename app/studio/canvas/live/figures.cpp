@@ -36,8 +36,21 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
         .output_full = share(&launch::KernelStats::full_seconds),
         .ticket_wait = share(&launch::KernelStats::ticket_seconds),
         .worker_wait = share(&launch::KernelStats::ready_seconds),
+        .dropped = after.dropped,
+        .filled = after.filled,
         .spread_share = ratio(double(after.spread_firings), double(after.firings)),
     };
+}
+
+// The stream's facts are late while the run still waits for a header.
+streams::Stream stream_in(const launch::QueueStats &queue)
+{
+    using streams::Fact;
+    if (queue.undescribed)
+        return streams::Stream::late();
+    return {{Fact::of(queue.sample_rate), Fact::of(double(queue.channels)),
+             queue.centre_frequency ? Fact{Fact::State::known, *queue.centre_frequency} : Fact{},
+             Fact::of(double(queue.width)), Fact::of(double(queue.height))}};
 }
 
 QueueFigures measure_queue(const launch::QueueStats &before, const launch::QueueStats &after, double seconds)
@@ -61,20 +74,13 @@ QueueFigures measure_queue(const launch::QueueStats &before, const launch::Queue
 
 } // namespace
 
-streams::Stream stream_in(const launch::QueueStats &queue)
-{
-    using streams::Fact;
-    if (queue.undescribed)
-        return streams::Stream::late();
-    return {{Fact::of(queue.sample_rate), Fact::of(double(queue.channels)),
-             queue.centre_frequency ? Fact{Fact::State::known, *queue.centre_frequency} : Fact{},
-             Fact::of(double(queue.width)), Fact::of(double(queue.height))}};
-}
-
 RunFigures measure(const launch::RunStats &before, const launch::RunStats &after)
 {
     const double seconds = after.seconds - before.seconds;
-    RunFigures run{.workers = after.workers};
+    constexpr double shortest_judged = 0.5; // Before that, the queues fill and the caches are cold.
+    RunFigures run{.workers = after.workers, .has_clock = after.latency.has_value()};
+    if (after.seconds >= shortest_judged)
+        run.real_time_share = after.real_time_share;
     double all_work = 0;
     for (std::size_t i = 0; i < after.kernels.size(); ++i) {
         run.kernels.push_back(measure_kernel(at_or_zero(before.kernels, i), after.kernels[i], seconds));
@@ -100,6 +106,8 @@ KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
         sum.parallel |= kernel->parallel;
         sum.ended &= kernel->ended;
         sum.firings += kernel->firings;
+        sum.dropped += kernel->dropped;
+        sum.filled += kernel->filled;
         sum.workers += kernel->workers;
         sum.work_share += kernel->work_share;
         work_seconds += kernel->work_seconds();

@@ -12,6 +12,7 @@ struct KernelFigures {
     std::string name;
     bool parallel = false;
     bool blocking = false; // its time in system calls counts as work
+    bool clock = false;    // real time paces it
     bool ended = false;
     std::uint64_t firings = 0;     // since the run began
     double seconds_per_firing = 0; // since the run began
@@ -23,6 +24,8 @@ struct KernelFigures {
     double output_full = 0;
     double ticket_wait = 0;
     double worker_wait = 0; // it could have fired, but every worker was busy
+
+    std::uint64_t dropped = 0, filled = 0; // items since the run began
 
     std::vector<int> ranks;  // none in a run of one process, and several only for a subgraph
     double spread_share = 0; // of its firings, those that other ranks made
@@ -47,13 +50,12 @@ struct QueueFigures {
     streams::Stream stream;
 };
 
-// Its facts are late while the run still waits for a header.
-streams::Stream stream_in(const launch::QueueStats &queue);
-
 struct RunFigures {
     int workers = 0;
     std::vector<KernelFigures> kernels;
     std::vector<QueueFigures> queues;
+    bool has_clock = false;
+    std::optional<double> real_time_share; // since the run began, once that is long enough to judge
 };
 
 // The means between two samples of one run. With an empty `before`, the means of the whole run.

@@ -1,6 +1,7 @@
 // Keeps a short window of samples, and the few messages that must stay on screen.
 #include "app/studio/canvas/live/live_run.h"
 
+#include "app/studio/canvas/live/units.h"
 #include "app/studio/document/strings.h"
 #include "graphs/analysis/plan.h"
 
@@ -58,9 +59,13 @@ QString deadlock_sentence(const launch::Deadlock &deadlock)
 void LiveRun::set_plan(const graphs::Plan &plan)
 {
     blocking_kernels_.clear();
-    for (const graphs::PlanKernel &kernel : plan.kernels)
+    clocks_.clear();
+    for (const graphs::PlanKernel &kernel : plan.kernels) {
         if (kernel.blocking)
             blocking_kernels_.insert(kernel.name);
+        if (kernel.clock)
+            clocks_.insert(kernel.name);
+    }
     inputs_behind_.clear();
     for (const graphs::PlanQueue &queue : plan.queues)
         for (const graphs::QueueLeg &leg : queue.legs)
@@ -198,7 +203,18 @@ QString LiveRun::sentence() const
         const bool starts_with_port = line.section(' ', 0, 0).contains('.');
         return starts_with_port ? line : line.left(1).toUpper() + line.mid(1);
     }
-    return bottleneck_ ? first_line(bottleneck_->sentence) : QString();
+    QStringList sentences;
+    for (const KernelFigures &kernel : figures_.kernels)
+        if (const QString losses = format_losses(kernel); !losses.isEmpty())
+            sentences << tr("%1 %2 items.").arg(qt(kernel.name), losses);
+    if (bottleneck_)
+        sentences << first_line(bottleneck_->sentence);
+    else if (keeps_up(figures_))
+        sentences << (sentences.isEmpty()
+                          ? tr("The graph keeps up with its clock, with %1 of the time to spare.")
+                          : tr("The graph has %1 of the time to spare, so a longer latency may help."))
+                         .arg(format_percent(std::min(0.99, 1 - *figures_.real_time_share)));
+    return sentences.join(' ');
 }
 
 void LiveRun::add_sample(const launch::RunStats &stats)
@@ -253,8 +269,10 @@ void LiveRun::publish()
 {
     const bool is_replayed = replay_ && replay_->stats && same_graph(*replay_->stats, samples_.back());
     figures_ = is_replayed ? measure({}, *replay_->stats) : measure(window_start(), samples_.back());
-    for (KernelFigures &kernel : figures_.kernels)
+    for (KernelFigures &kernel : figures_.kernels) {
         kernel.blocking = blocking_kernels_.contains(kernel.name);
+        kernel.clock = clocks_.contains(kernel.name);
+    }
     bottleneck_ =
         deadlock_ || failure_ || (is_paused() && !is_replayed) ? std::nullopt : find_bottleneck(figures_);
 }

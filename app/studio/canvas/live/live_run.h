@@ -59,7 +59,8 @@ public:
     const std::optional<launch::Deadlock> &deadlock() const { return deadlock_; }
     const std::optional<launch::Failure> &failure() const { return failure_; } // the first
 
-    // One line for the status bar: the failure, the deadlock, the pause or the bottleneck. Plain text.
+    // One line for the status bar: the failure, the deadlock, the pause, or else the losses and the verdict.
+    // Plain text.
     QString sentence() const;
 
 signals:
@@ -79,7 +80,7 @@ private:
     RunFigures figures_;
     std::map<std::string, std::size_t> kernel_index_, input_index_;
     std::map<std::string, std::string> inputs_behind_;
-    std::set<std::string> blocking_kernels_;
+    std::set<std::string> blocking_kernels_, clocks_;
     std::vector<std::vector<float>> fills_;
     std::size_t samples_seen_ = 0;
     std::size_t skipped_samples_ = 0;

@@ -49,6 +49,19 @@ QString format_percent(double share)
     return QString::number(100 * share, 'f', 0) + '%';
 }
 
+QString format_small_percent(double share)
+{
+    return share < 0.0995 ? QString::number(100 * share, 'f', 1) + '%' : format_percent(share);
+}
+
+QString format_losses(const KernelFigures &kernel)
+{
+    QString text = kernel.dropped > 0 ? "dropped " + format_count(double(kernel.dropped)) : QString();
+    if (kernel.filled > 0)
+        text += (text.isEmpty() ? "filled " : ", filled ") + format_count(double(kernel.filled));
+    return text;
+}
+
 QString format_workers(double workers)
 {
     return QString::number(workers, 'f', 1) + " workers";

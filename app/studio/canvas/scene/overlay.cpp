@@ -1,7 +1,9 @@
 // Matches the run's flat names with the cards and lines of one scope.
 #include "app/studio/canvas/scene/overlay.h"
 
+#include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/scene/drawing.h"
+#include "app/studio/document/adding.h"
 #include "app/studio/document/editing.h"
 
 #include <QLocale>
@@ -23,10 +25,13 @@ double heat_of(const KernelFigures &figures, const Overlay &overlay)
 
 void show_figures(const Overlay &overlay, Drawing &drawing)
 {
+    // Waiting for the clock is no trouble.
+    const RunFigures &run = overlay.run->figures();
+    const bool is_calm = overlay.measure == HeatMeasure::stall && run.has_clock && !overlay.run->bottleneck();
     for (const auto &[id, item] : drawing.cards())
         if (item->card().is_kernel())
             if (const auto figures = overlay.run->kernel(scoped_name(overlay.scope, item->card().name)))
-                item->state.overlay = {*figures, heat_of(*figures, overlay),
+                item->state.overlay = {*figures, is_calm ? 0 : heat_of(*figures, overlay),
                                        overlay.measure == HeatMeasure::cpu_share};
 
     double busiest = 1;
@@ -116,7 +121,7 @@ void offer_insertions(Drawing &drawing)
             std::ranges::count(drawing.tags, insertion->queue, &Tag::element) == 0)
             drawing.tags.push_back(
                 {insertion->queue, qt(insertion->fix().title),
-                 [fix = insertion->fix()](Document &document) { apply_fix(document, fix); }});
+                 [copy = *insertion](Document &document) { apply_insertion(document, copy); }});
 }
 
 void show_contents(Drawing &drawing)
@@ -189,6 +194,9 @@ void apply_overlay(const Overlay &overlay, Drawing &drawing)
         show_deadlock(overlay, *deadlock, drawing);
     if (const auto &bottleneck = overlay.run->bottleneck())
         tag_kernel(overlay, drawing, bottleneck->kernel, LiveRun::tr("Bottleneck"), false);
+    for (const KernelFigures &kernel : overlay.run->figures().kernels)
+        if (const QString losses = format_losses(kernel); !losses.isEmpty())
+            tag_kernel(overlay, drawing, kernel.name, losses.left(1).toUpper() + losses.mid(1), false);
 }
 
 } // namespace danbi::studio

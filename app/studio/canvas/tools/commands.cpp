@@ -115,7 +115,7 @@ Effect fix_for(const Subject &s)
 {
     for (const graphs::Problem &problem : problems_of(s.document, s.id))
         if (problem.fix)
-            return [s, fix = *problem.fix] { apply_fix(s.document, fix); };
+            return [s, problem] { apply_fix(s.document, problem); };
     for (const Tag &tag : s.view.drawing().tags)
         if (tag.click)
             return [s, tag] { tag.click(s.document); };

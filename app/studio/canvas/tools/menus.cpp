@@ -119,7 +119,7 @@ void show_problem_menu(CanvasView &view, ElementId id, QPointF point)
             ->setEnabled(false);
         if (problem.fix)
             menu.addAction(as_label(problem.fix->title), &view,
-                           [&view, fix = *problem.fix] { studio::apply_fix(view.document(), fix); });
+                           [&view, problem] { studio::apply_fix(view.document(), problem); });
     }
     pop_up(menu, view, point);
 }

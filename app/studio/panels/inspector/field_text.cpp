@@ -6,6 +6,8 @@
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 
+#include <QRegularExpression>
+
 namespace danbi::studio {
 
 QString as_plain_number(const QString &text)
@@ -29,7 +31,20 @@ graphs::Value parse_field(const QString &text, Expect expect)
 {
     if (text.isEmpty())
         return {};
+    if (expect == Expect::real) {
+        graphs::Value value = parse_field(text, Expect::literal);
+        return value.is_integer() ? value.real() : std::move(value);
+    }
     QString bare = text.trimmed();
+    if (expect == Expect::words && !bare.contains(QRegularExpression(R"(["'\[])"))) {
+        std::vector<graphs::Value> words;
+        for (const QString &word : bare.split(',', Qt::SkipEmptyParts))
+            words.emplace_back(word.trimmed().toStdString());
+        return graphs::Value::array(std::move(words));
+    }
+    if (expect == Expect::words)
+        return graphs::read_value((bare.startsWith('[') ? bare : '[' + bare + ']').toStdString())
+            .value_or(text.toStdString());
     const bool is_arithmetic = expect != Expect::text && bare.startsWith("$(");
     if (const QString pointed = with_decimal_points(bare),
         plain = without_metric_prefixes(pointed, is_arithmetic || expect == Expect::literal);
@@ -72,6 +87,9 @@ QString field_text(const graphs::Value &value, Expect expect)
         bare = QString::fromStdString(value.string());
     else if (value.is_array())
         bare = written.mid(1, written.size() - 2).trimmed();
+    if (const QString unquoted = QString(bare).remove('"');
+        expect == Expect::words && parse_field(unquoted, expect) == value)
+        return unquoted;
     return !bare.contains('\n') && parse_field(bare, expect) == value ? bare : written;
 }
 

@@ -11,9 +11,11 @@ namespace danbi::studio {
 enum class Expect {
     anything,
     literal, // The value decides its type, so 2.4M is a float as 2.4 is.
+    real,    // A whole number is a float too.
     size,    // K, M and G count bytes, and stay as they are typed.
     text,
     list,
+    words, // a list of strings, which need no quotes
 };
 
 // Spells a number as the file does: 2k is 2000, and 0,5 a half where the desktop writes it so. Any other text

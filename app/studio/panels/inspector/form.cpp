@@ -12,6 +12,7 @@
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSlider>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -131,7 +132,7 @@ void Form::apply_lock()
         } else if (auto *lines = qobject_cast<QPlainTextEdit *>(part)) {
             lines->setReadOnly(is_locked_);
         } else if (qobject_cast<QComboBox *>(part) || qobject_cast<QCheckBox *>(part) ||
-                   qobject_cast<QToolButton *>(part)) {
+                   qobject_cast<QToolButton *>(part) || qobject_cast<QSlider *>(part)) {
             part->setEnabled(!is_locked_);
         }
     }
@@ -244,7 +245,15 @@ void Form::text(TextField field)
 {
     const QString name = accessible(field.label);
     auto &widget = row<TextRow>("text " + field.label);
+    widget.on_finished = on_finished;
     widget.present(std::move(field), name);
+}
+
+void Form::live(LiveField field)
+{
+    auto &widget = row<LiveRow>("live " + field.name);
+    widget.on_finished = on_finished;
+    widget.present(std::move(field));
 }
 
 bool Form::expandable(TextField field, const QString &accessible_name)
@@ -255,7 +264,9 @@ bool Form::expandable(TextField field, const QString &accessible_name)
             expanded_.insert(subject);
         on_toggled();
     };
-    row<TextRow>("expandable").present(std::move(field), accessible_name, toggle, open);
+    auto &widget = row<TextRow>("expandable");
+    widget.on_finished = on_finished;
+    widget.present(std::move(field), accessible_name, toggle, open);
     return open;
 }
 

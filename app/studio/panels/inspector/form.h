@@ -34,6 +34,7 @@ public:
     void choice(const QString &label, const QStringList &options, const QString &current, TextAction set);
     void long_text(const QString &label, const QString &value, TextAction set);
     void text(TextField field);
+    void live(LiveField field); // Its name must be that of the field before it.
 
     // A field whose label opens more rows about the present subject. Returns whether they are wanted.
     bool expandable(TextField field, const QString &accessible_name);
@@ -51,6 +52,8 @@ public:
 
     // Called when the user opens or closes rows, to present the form again.
     Action on_toggled;
+    // Called when the user has finished with a value, so that nothing need wait for more keystrokes.
+    Action on_finished;
 
 private:
     template <class Row, class Make>

@@ -2,6 +2,7 @@
 #include "app/studio/panels/inspector/form_rows.h"
 
 #include "app/studio/canvas/theme.h"
+#include "app/studio/panels/controls/value_slider.h"
 #include "app/studio/panels/look/icons.h"
 #include "app/studio/panels/widgets/labels.h"
 
@@ -70,7 +71,10 @@ TextRow::TextRow()
     setFocusProxy(edit_);
 
     connect(edit_, &QLineEdit::textEdited, this, &TextRow::take_keystroke);
-    connect(edit_, &QLineEdit::editingFinished, this, &TextRow::commit);
+    connect(edit_, &QLineEdit::editingFinished, this, [this] {
+        commit();
+        call_copy(on_finished);
+    });
     connect(suggest_, &QAction::triggered, this, &TextRow::offer_suggestions);
     connect(browse_, &QAction::triggered, this, [this] { call_copy(field_.browse); });
     connect(disclosure_, &QAbstractButton::clicked, this, [this] { call_copy(toggle_); });
@@ -78,7 +82,11 @@ TextRow::TextRow()
 
 void TextRow::present(TextField field, const QString &accessible_name, Action toggle, bool open)
 {
+    const bool has_other_menu =
+        field.suggestions != field_.suggestions || field.look_up_state != field_.look_up_state;
     field_ = std::move(field);
+    if (menu_ && has_other_menu)
+        fill_menu();
     toggle_ = std::move(toggle);
     label_->setText(field_.label);
     label_->setHidden(bool(toggle_));
@@ -91,10 +99,12 @@ void TextRow::present(TextField field, const QString &accessible_name, Action to
     const bool is_cut = fontMetrics().horizontalAdvance(start) > field_width - 40;
     edit_->setToolTip(is_cut ? plain_tooltip(start) : QString());
     edit_->setAccessibleName(accessible_name);
+    suggest_->setText(field_.look_up ? tr("List the devices") : tr("Suggestions"));
     edit_->setAccessibleDescription(field_.help);
     edit_->setPlaceholderText(field_.placeholder);
     for (const auto &[action, wanted] :
-         {std::pair{suggest_, !field_.suggestions.isEmpty()}, std::pair{browse_, bool(field_.browse)}}) {
+         {std::pair{suggest_, !field_.suggestions.isEmpty() || bool(field_.look_up)},
+          std::pair{browse_, bool(field_.browse)}}) {
         if (wanted && !edit_->actions().contains(action))
             edit_->addAction(action, QLineEdit::TrailingPosition);
         else if (!wanted)
@@ -140,15 +150,61 @@ void TextRow::show_fault(const QString &fault)
 
 void TextRow::offer_suggestions()
 {
-    auto *menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->setMinimumWidth(edit_->width());
-    for (const QString &suggestion : field_.suggestions)
-        menu->addAction(without_mnemonic(suggestion), this, [this, suggestion] {
-            edit_->setText(suggestion);
-            call_copy(field_.set, suggestion);
-        });
-    menu->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
+    menu_ = new QMenu(this);
+    menu_->setAttribute(Qt::WA_DeleteOnClose);
+    menu_->setMinimumWidth(edit_->width());
+    fill_menu();
+    menu_->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
+    call_copy(field_.look_up);
+}
+
+void TextRow::fill_menu()
+{
+    menu_->clear();
+    if (!field_.look_up_state.isEmpty())
+        menu_->addAction(without_mnemonic(field_.look_up_state))->setEnabled(false);
+    for (qsizetype i = 0; const QString &suggestion : field_.suggestions)
+        menu_->addAction(without_mnemonic(field_.suggestion_labels.value(i++, suggestion)), this,
+                         [this, suggestion] {
+                             edit_->setText(suggestion);
+                             call_copy(field_.set, suggestion);
+                             call_copy(on_finished);
+                         });
+    if (menu_->isVisible()) // It may have outgrown its place on the screen.
+        menu_->popup(edit_->mapToGlobal(edit_->rect().bottomLeft()));
+}
+
+LiveRow::LiveRow()
+    : icon_(new QLabel),
+      mark_(muted_label({})),
+      slider_(new ValueSlider),
+      make_slider_(icon_button("settings", {}, [this] { call_copy(field_.make_slider); }))
+{
+    slider_->setFixedWidth(field_width);
+    mark_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    mark_->setToolTip(tr("A change takes effect while the graph runs."));
+    setFixedHeight(22);
+    make_slider_->setToolTip(tr("Make a slider: turns this value into a parameter of the graph"));
+    hbox(this, {icon_, {mark_, 1}, make_slider_, slider_}, {}, gap);
+    slider_->on_moved = [this](double value, const QString &gesture) {
+        call_copy(field_.set, value, gesture);
+        call_copy(on_finished);
+    };
+}
+
+void LiveRow::present(LiveField field)
+{
+    field_ = std::move(field);
+    icon_->setPixmap(
+        icon("live", [] { return Theme::current().accent; }).pixmap({12, 12}, devicePixelRatioF()));
+    mark_->setText(field_.mark);
+    mark_->setAccessibleName(tr("%1 is live").arg(field_.name));
+    slider_->setAccessibleName(tr("Drag %1").arg(field_.name));
+    slider_->setHidden(!field_.value && !slider_->isSliderDown());
+    if (field_.value)
+        slider_->present(*field_.value, field_.min, field_.max, field_.is_whole);
+    make_slider_->setAccessibleName(tr("Make a slider for %1").arg(field_.name));
+    make_slider_->setHidden(!field_.make_slider);
 }
 
 LongTextRow::LongTextRow() : label_(plain_label({})), edit_(new QPlainTextEdit)

@@ -2,18 +2,24 @@
 // who is typing in it.
 #pragma once
 
+#include <QPointer>
 #include <QWidget>
 
 #include <functional>
+#include <optional>
 
 class QAbstractButton;
 class QBoxLayout;
 class QComboBox;
 class QLabel;
 class QLineEdit;
+class QMenu;
 class QPlainTextEdit;
+class QToolButton;
 
 namespace danbi::studio {
+
+class ValueSlider;
 
 using Action = std::function<void()>;
 using TextAction = std::function<void(const QString &)>;
@@ -28,6 +34,12 @@ struct TextField {
     // Says why a text cannot be taken. With it, `set` is called once, when the user leaves the field.
     std::function<QString(const QString &)> fault;
     Action browse;
+
+    // These serve suggestions that must be looked for, such as devices. The menu calls `look_up` as it opens,
+    // and follows the field while it is open.
+    Action look_up;
+    QString look_up_state;         // heads the menu
+    QStringList suggestion_labels; // stand for the first suggestions in the menu
 };
 
 class TextRow : public QWidget {
@@ -37,10 +49,13 @@ public:
     void present(TextField field, const QString &accessible_name, Action toggle = {}, bool open = false);
     void commit();
 
+    Action on_finished; // The user has stopped typing here, by pressing Enter or by leaving.
+
 private:
     void take_keystroke(const QString &text);
     void show_fault(const QString &fault);
     void offer_suggestions();
+    void fill_menu();
 
     TextField field_;
     Action toggle_;
@@ -50,6 +65,33 @@ private:
     QLabel *fault_;
     QAction *suggest_;
     QAction *browse_;
+    QPointer<QMenu> menu_;
+};
+
+struct LiveField {
+    QString name;
+    QString mark;                // such as "live"
+    std::optional<double> value; // Only a number that is written out gets a slider.
+    std::optional<double> min, max;
+    bool is_whole = false;
+    std::function<void(double value, const QString &gesture)> set;
+    Action make_slider; // If it is empty, there is no such button.
+};
+
+// Stands under the field of a live parameter.
+class LiveRow : public QWidget {
+public:
+    LiveRow();
+    void present(LiveField field);
+
+    Action on_finished; // The slider has set a value.
+
+private:
+    LiveField field_;
+    QLabel *icon_;
+    QLabel *mark_;
+    ValueSlider *slider_;
+    QToolButton *make_slider_;
 };
 
 class LongTextRow : public QWidget {

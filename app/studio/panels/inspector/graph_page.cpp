@@ -2,6 +2,7 @@
 #include "app/studio/panels/inspector/pages.h"
 
 #include "graphs/model/names.h"
+#include "runtime/src/base/run_flags.h"
 
 #include <QRegularExpression>
 
@@ -103,6 +104,13 @@ void describe_graph(Sheet &sheet)
                  {.label = Sheet::tr("Program name"),
                   .placeholder = stem,
                   .help = Sheet::tr("The name of the exported program.")});
+    sheet.value(
+        graph, &Graph::latency, "latency",
+        {.label = Sheet::tr("Latency (s)"),
+         .placeholder = QString::number(runtime::default_latency),
+         .help = Sheet::tr("How long the queues may delay an item, if the graph has a clock such as a "
+                           "throttle, a device or a socket."),
+         .suggestions = sheet.references()});
     describe_libraries(sheet);
     sheet.long_text(graph, &Graph::note, "note", Sheet::tr("Note"));
 

@@ -6,6 +6,7 @@
 #include "app/studio/panels/inspector/live_section.h"
 #include "app/studio/panels/inspector/pages.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/session/device_list.h"
 
 #include <QScrollBar>
 
@@ -14,7 +15,8 @@
 namespace danbi::studio {
 namespace {
 
-constexpr int live_period_ms = 125; // digits that change faster cannot be read
+constexpr int live_period_ms = 125;  // digits that change faster cannot be read
+constexpr int height_for_plot = 750; // In less, the figures would crowd out the fields.
 
 template <class Element, class Describe>
 bool describe_if_among(Sheet &sheet, const std::vector<Element> &list, ElementId id, Describe describe)
@@ -29,6 +31,7 @@ bool describe_if_among(Sheet &sheet, const std::vector<Element> &list, ElementId
 
 Inspector::Inspector(QWidget *parent)
     : QWidget(parent),
+      devices_(new DeviceList(this)),
       form_(new Form),
       live_(new Form),
       scroll_(scrolled(form_)),
@@ -44,7 +47,9 @@ Inspector::Inspector(QWidget *parent)
     live_->setAutoFillBackground(true);
     vbox(this, {{scroll_, 1}, live_}, {}, 0);
     connect(ThemeEvents::instance(), &ThemeEvents::changed, refresh_timer_, qOverload<>(&QTimer::start));
-    form_->on_toggled = [this] { refresh_timer_->start(); };
+    connect(devices_, &DeviceList::changed, this, &Inspector::refresh_soon);
+    form_->on_toggled = [this] { refresh_soon(); };
+    form_->on_finished = [this] { emit value_finished(); };
     refresh();
 }
 
@@ -76,6 +81,11 @@ void Inspector::set_live_run(const LiveRun *run, const std::string &scope)
                 live_timer_->start();
         });
     refresh_live();
+}
+
+void Inspector::refresh_soon()
+{
+    refresh_timer_->start();
 }
 
 void Inspector::reveal(ElementId element, const std::string &key)
@@ -113,7 +123,10 @@ void Inspector::refresh()
             return form_->title(tr("Not a graph yet"), tr("Mend the file's text to see its diagram."));
         Sheet sheet(*document_, *form_,
                     {.reveal = [this](const FieldAddress &field) { reveal(field.element, field.key); },
-                     .open = [this](ElementId kernel) { emit open_requested(kernel); }},
+                     .open = [this](ElementId kernel) { emit open_requested(kernel); },
+                     .show_controls = [this] { emit controls_wanted(); },
+                     .in_run = in_run_,
+                     .devices = devices_},
                     {std::exchange(revealed_, 0), revealed_key_});
         describe(sheet);
     });
@@ -156,7 +169,8 @@ void Inspector::refresh_live()
             return;
         const ElementId id = selected();
         if (const auto *kernel = graphs::find_id(document_->graph().kernels, id))
-            has_figures = describe_live_kernel(*live_, *run_, scope_, *kernel, *document_->interface(id));
+            has_figures = describe_live_kernel(*live_, *run_, scope_, *kernel, *document_->interface(id),
+                                               height() >= height_for_plot);
         else if (const auto *queue = graphs::find_id(document_->graph().queues, id))
             has_figures = describe_live_queue(*live_, *run_, scope_, *queue);
     });

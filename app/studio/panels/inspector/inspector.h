@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/studio/document/change.h"
+#include "app/studio/panels/inspector/value_in_run.h"
 
 #include <QPointer>
 #include <QWidget>
@@ -11,6 +12,7 @@ class QTimer;
 
 namespace danbi::studio {
 
+class DeviceList;
 class Document;
 class Form;
 class LiveRun;
@@ -26,6 +28,9 @@ public:
     // `scope` is as for Canvas::set_live_run.
     void set_live_run(const LiveRun *run, const std::string &scope);
 
+    void set_run_lookup(RunLookup lookup) { in_run_ = std::move(lookup); }
+    void refresh_soon(); // after the lookup's answers have changed
+
     // Opens the row of an element's key, once that element is on the page, and gives it the keyboard.
     void reveal(ElementId element, const std::string &key);
     void focus_first_field();
@@ -37,6 +42,8 @@ public:
 
 signals:
     void open_requested(danbi::graphs::ElementId kernel);
+    void value_finished(); // No more keystrokes are to come for it.
+    void controls_wanted();
 
 private:
     void refresh();
@@ -47,6 +54,8 @@ private:
     QPointer<Document> document_;
     QPointer<const LiveRun> run_;
     std::string scope_;
+    RunLookup in_run_ = [](const std::string &) { return ValueInRun(); };
+    DeviceList *devices_;
     Form *form_;
     Form *live_;
     QScrollArea *scroll_;

@@ -2,6 +2,7 @@
 #include "app/studio/panels/inspector/pages.h"
 
 #include "app/studio/document/editing.h"
+#include "app/studio/document/note_text.h"
 #include "graphs/model/language.h"
 
 namespace danbi::studio {
@@ -192,6 +193,7 @@ void describe_own_ports(Sheet &sheet, const Kernel &kernel, const Interface &int
 
 void describe_given_ports(Sheet &sheet, const Kernel &kernel, const Interface &interface)
 {
+    sheet.about(kernel);
     sheet.form.heading(Sheet::tr("Ports"));
     for (const Side side : {Side::input, Side::output})
         for (const graphs::ResolvedPort &port : side == Side::input ? interface.inputs : interface.outputs) {
@@ -241,6 +243,8 @@ void describe_needs(Sheet &sheet, const Kernel &kernel)
                  .suggestions = {"1M", "16M", "256M"}},
                 Expect::size);
     sheet.flag(kernel, &Kernel::blocking, "blocking", Sheet::tr("May sleep in a system call"));
+    if (kernel.use.empty() || kernel.clock)
+        sheet.flag(kernel, &Kernel::clock, "clock", Sheet::tr("Is a clock: real time paces it"));
 }
 
 } // namespace
@@ -251,7 +255,11 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     const bool is_own = interface.origin == Origin::own;
     sheet.about(kernel);
     sheet.form.title(qt(kernel.name), subtitle(kernel, interface));
-    sheet.note(interface, interface.note);
+    // Only the summary of a library kernel comes first, so that its parameters are in sight.
+    const bool is_library = interface.origin == Origin::library;
+    QStringList paragraphs = unwrapped_note(is_library ? interface.note : "").split('\n');
+    const QString summary = paragraphs.takeFirst();
+    sheet.note(interface, is_library ? summary.toStdString() : interface.note);
 
     sheet.form.heading(Sheet::tr("Kernel"));
     sheet.name(kernel, kernel.name);
@@ -262,8 +270,15 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     if ((interface.form == graphs::Form::block && !kernel.uses_subgraph()) || !kernel.firings.is_none())
         describe_firings(sheet, kernel);
 
-    is_own ? describe_own_ports(sheet, kernel, interface) : describe_given_ports(sheet, kernel, interface);
+    if (is_own)
+        describe_own_ports(sheet, kernel, interface);
     describe_kernel_parameters(sheet, kernel, interface);
+    if (!is_own)
+        describe_given_ports(sheet, kernel, interface);
+    if (!paragraphs.isEmpty()) {
+        sheet.form.heading(Sheet::tr("About"));
+        sheet.note(interface, paragraphs.join("\n\n").toStdString());
+    }
     describe_kernel_buffers(sheet, kernel, interface);
     describe_kernel_tickets(sheet, kernel, interface);
 

@@ -24,7 +24,7 @@ void describe_heading(Form &form, const LiveRun &run)
     else if (run.replay() && run.replay()->stats)
         form.heading(Form::tr("Replayed span"));
     else
-        form.heading(run.is_running() ? Form::tr("Live") : Form::tr("Last run"));
+        form.heading(run.is_running() ? Form::tr("This run") : Form::tr("Last run"));
 }
 
 void describe_fill(Form &form, const QString &title, const std::vector<float> &history)
@@ -55,7 +55,8 @@ void describe_main_fill(Form &form, const LiveRun &run, const std::string &scope
 } // namespace
 
 bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &scope,
-                          const graphs::Kernel &kernel, const graphs::Interface &interface)
+                          const graphs::Kernel &kernel, const graphs::Interface &interface,
+                          bool has_room_for_plot)
 {
     const auto figures = run.kernel(scoped_name(scope, kernel.name));
     if (!figures)
@@ -71,7 +72,12 @@ bool describe_live_kernel(Form &form, const LiveRun &run, const std::string &sco
     if (figures->parallel)
         form.figure(Form::tr("Ticket wait"), format_percent(figures->ticket_wait));
     form.figure(Form::tr("Waiting for a worker"), format_percent(figures->worker_wait));
-    describe_main_fill(form, run, scope, kernel, interface);
+    if (figures->dropped > 0)
+        form.figure(Form::tr("Dropped items"), whole(figures->dropped));
+    if (figures->filled > 0)
+        form.figure(Form::tr("Filled with silence"), whole(figures->filled));
+    if (has_room_for_plot)
+        describe_main_fill(form, run, scope, kernel, interface);
     return true;
 }
 

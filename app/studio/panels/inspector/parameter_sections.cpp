@@ -1,7 +1,9 @@
 // Parameters and buffers: those that the user declares, and those that a library kernel or a subgraph offers.
 #include "app/studio/panels/inspector/pages.h"
 
+#include "app/studio/document/knobs.h"
 #include "app/studio/document/note_text.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 
@@ -31,28 +33,77 @@ QStringList parameter_types()
     return QStringList{"i64", "f64", "bool", "string"} + qt_list(graphs::number_types(), array_of);
 }
 
-void describe_parameter(Sheet &sheet, const Param &parameter, const QStringList &suggestions)
+// An untyped 1.5 that is typed over with 2 would become an integer, which a run cannot take and a slider
+// would step through.
+bool stays_real(const Sheet &sheet, const std::string &full_name)
 {
+    const graphs::Tunable *tunable = graphs::find_name(sheet.document.checked().tunables(), full_name);
+    const std::string in_run = sheet.requests.in_run(full_name).type;
+    return in_run.empty() ? tunable && tunable->is_live() && tunable->type == "f64" : in_run == "f64";
+}
+
+void describe_bounds(Sheet &sheet, const Param &parameter)
+{
+    const std::string type = parameter.type.empty() ? graphs::literal_type(parameter.value) : parameter.type;
+    const auto bound = [&](graphs::Value Param::*member, const std::string &key, bool applies,
+                           TextField field, Expect expect) {
+        if (applies || !(parameter.*member).is_none())
+            sheet.value(parameter, member, key, std::move(field), expect);
+    };
+    const bool has_numbers = type != "string" && type != "bool";
+    bound(&Param::min, "min", has_numbers, {.label = Sheet::tr("Minimum"), .placeholder = Sheet::tr("none")},
+          Expect::anything);
+    bound(&Param::max, "max", has_numbers, {.label = Sheet::tr("Maximum"), .placeholder = Sheet::tr("none")},
+          Expect::anything);
+    bound(&Param::choices, "choices", type != "bool" && !type.ends_with("[]"),
+          {.label = Sheet::tr("Choices"),
+           .placeholder = Sheet::tr("any"),
+           .help = Sheet::tr("The values that it may have, with commas between them.")},
+          type == "string" ? Expect::words : Expect::list);
+}
+
+// `kernel` is null for a parameter of the graph.
+void describe_parameter(Sheet &sheet, const Kernel *kernel, const Param &parameter)
+{
+    const std::string full_name = kernel ? kernel->name + '.' + parameter.name : parameter.name;
     const bool is_path = graphs::is_path_param(parameter.name);
-    TextField value = sheet.value_field(parameter, &Param::value, "value",
-                                        {.label = qt(parameter.name),
-                                         .placeholder = Sheet::tr("required"),
-                                         .help = qt(parameter.note),
-                                         .suggestions = suggestions},
-                                        is_path ? Expect::text : expected_for(parameter.type));
-    sheet.item(parameter, parameter.name, "value", is_path ? sheet.with_browse(value) : value, [&] {
+    const Expect expect = is_path ? Expect::text : expected_for(parameter.type);
+    TextField value =
+        sheet.value_field(parameter, &Param::value, "value",
+                          {.label = qt(parameter.name),
+                           .placeholder = Sheet::tr("required"),
+                           .help = qt(parameter.note),
+                           .suggestions = qt_list(graphs::choice_texts(parameter)) +
+                                          (kernel ? sheet.references() : QStringList())},
+                          expect == Expect::literal && stays_real(sheet, full_name) ? Expect::real : expect);
+    const auto details = [&] {
         sheet.string(parameter, &Param::type, "type",
                      {.label = Sheet::tr("Type"),
                       .placeholder = Sheet::tr("as its value"),
                       .suggestions = parameter_types()});
+        describe_bounds(sheet, parameter);
+        if ((kernel && !is_path) || parameter.live)
+            sheet.flag(parameter, &Param::live, "live", Sheet::tr("Live: may change in a run"));
+        if (const auto *tunable = graphs::find_name(sheet.document.checked().tunables(), full_name);
+            !kernel && tunable && !tunable->is_live())
+            sheet.form.hint(Sheet::tr("It is not live: %1.").arg(qt(tunable->fixed_by)));
         sheet.string(parameter, &Param::note, "note", {.label = Sheet::tr("Note")});
-    });
+    };
+    sheet.item(parameter, parameter.name, "value", is_path ? sheet.with_browse(value) : value, details,
+               [&] { describe_tuning(sheet, kernel, parameter.name); });
 }
 
 QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
 {
     QStringList suggestions = setting.type == "bool" ? QStringList{"true", "false"} : QStringList();
     suggestions += qt_list(setting.choices);
+    // A view takes the parameter's name, where a reference would give it the value.
+    if (setting.name == "click_sets") {
+        for (const graphs::Tunable &tunable : sheet.document.checked().tunables())
+            if (tunable.is_live() && tunable.value.is_number() && tunable.name.find('.') == std::string::npos)
+                suggestions << qt(tunable.name);
+        return suggestions;
+    }
     return setting.fixed ? suggestions : suggestions + sheet.references();
 }
 
@@ -86,11 +137,7 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
             std::erase_if(edited.params, [&](const Param &each) { return each.name == name; });
             return;
         }
-        Param *parameter = graphs::find_name(edited.params, name);
-        if (!parameter)
-            parameter = &edited.params.emplace_back();
-        parameter->name = name;
-        parameter->value = parse_field(text, expect);
+        set_kernel_value(edited, name, parse_field(text, expect));
     };
     TextField field{
         .label = qt(setting.name),
@@ -102,11 +149,15 @@ void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Settin
     };
     if (given)
         Sheet::show_value(field, given->value, expect);
-    sheet.form.text(graphs::is_path_param(setting.name) ? sheet.with_browse(field) : field);
+    if (!setting.devices.empty())
+        describe_device_field(sheet, kernel, setting.name, std::move(field));
+    else
+        sheet.form.text(graphs::is_path_param(setting.name) ? sheet.with_browse(field) : field);
     if (given) {
         sheet.finish_row(*given, "value");
         sheet.problems([&](const graphs::Problem &problem) { return problem.part == given->id; });
     }
+    describe_tuning(sheet, &kernel, setting.name);
     sheet.note(*sheet.document.interface(kernel.id), setting.note);
 }
 
@@ -137,7 +188,7 @@ void describe_graph_parameters(Sheet &sheet)
     if (sheet.graph.params.empty())
         sheet.form.hint(Sheet::tr("Add one, and use it in a kernel, a rate or a capacity as $name."));
     for (const Param &parameter : sheet.graph.params)
-        describe_parameter(sheet, parameter, {});
+        describe_parameter(sheet, nullptr, parameter);
 }
 
 void describe_kernel_parameters(Sheet &sheet, const Kernel &kernel, const Interface &interface)
@@ -152,7 +203,7 @@ void describe_kernel_parameters(Sheet &sheet, const Kernel &kernel, const Interf
     sheet.finish_row(kernel, "params");
     for (const Param &parameter : kernel.params)
         if (!graphs::find_name(interface.params, parameter.name))
-            describe_parameter(sheet, parameter, sheet.references());
+            describe_parameter(sheet, &kernel, parameter);
 }
 
 void describe_kernel_buffers(Sheet &sheet, const Kernel &kernel, const Interface &interface)

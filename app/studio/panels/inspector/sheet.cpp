@@ -63,11 +63,13 @@ void Sheet::note(const graphs::Interface &interface, const std::string &text)
 }
 
 void Sheet::item(const graphs::Element &element, const std::string &name, const std::string &key,
-                 TextField field, const Action &details)
+                 TextField field, const Action &details, const Action &underneath)
 {
     about(element);
     const bool open = form.expandable(std::move(field), tr("%1 of %2").arg(qt(key), qt(name)));
     finish_row(element, key);
+    if (underneath)
+        underneath();
     const Action open_rows = [&] {
         about(element, qt(name));
         this->name(element, name);
@@ -106,7 +108,7 @@ void Sheet::problems(const std::function<bool(const graphs::Problem &)> &matches
                   problem->severity == graphs::Severity::error ? theme.error : theme.warning);
         if (problem->fix)
             form.button(qt(problem->fix->title),
-                        [target = &document, fix = *problem->fix] { apply_fix(*target, fix); });
+                        [target = &document, copy = *problem] { apply_fix(*target, copy); });
         return true;
     });
 }

@@ -6,11 +6,14 @@
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/field_text.h"
 #include "app/studio/panels/inspector/form.h"
+#include "app/studio/panels/inspector/value_in_run.h"
 #include "graphs/model/lookup.h"
 
 #include <QCoreApplication>
 
 namespace danbi::studio {
+
+class DeviceList;
 
 // A key of an element, such as the `peek` of a port.
 struct FieldAddress {
@@ -26,6 +29,9 @@ public:
     struct Requests {
         std::function<void(const FieldAddress &)> reveal;
         std::function<void(ElementId kernel)> open;
+        Action show_controls;
+        RunLookup in_run;
+        DeviceList *devices = nullptr;
     };
 
     Sheet(Document &document, Form &form, Requests requests, FieldAddress focus);
@@ -136,9 +142,9 @@ public:
     void note(const graphs::Interface &interface, const std::string &text);
 
     // One entry of a list, as a row that shows its `key`. If the user opens it, its name, `details` and a
-    // button to remove it follow.
+    // button to remove it follow. `underneath` describes the rows that follow it in any case.
     void item(const graphs::Element &element, const std::string &name, const std::string &key,
-              TextField field, const Action &details);
+              TextField field, const Action &details, const Action &underneath = {});
 
     // After any other row that stands for a key.
     void finish_row(const graphs::Element &element, const std::string &key);

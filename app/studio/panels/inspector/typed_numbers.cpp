@@ -2,7 +2,10 @@
 
 #include <QHash>
 #include <QLocale>
+#include <QMap>
 #include <QRegularExpression>
+
+#include <cmath>
 
 namespace danbi::studio {
 namespace {
@@ -43,7 +46,7 @@ QString with_decimal_points(const QString &text)
 QString without_metric_prefixes(const QString &text, bool keeps_point)
 {
     static const QRegularExpression number(
-        R"((?<![\w.$])(\d+\.?\d*|\.\d+)(?:([pnuµμmkKMGT])| ?([mkKMGT]?)Hz)(?![\w.]))");
+        R"((?<![\w.$])(\d+\.?\d*|\.\d+) ?(?:([pnuµμmkKMGT])|([mkKMGT]?)Hz)(?![\w.]))");
     static const QHash<QString, int> powers{{"p", -12}, {"n", -9}, {"u", -6}, {"µ", -6}, {"μ", -6}, {"m", -3},
                                             {"k", 3},   {"K", 3},  {"M", 6},  {"G", 9},  {"T", 12}};
     return has_quotes(text) ? text : respell(text, number, [&](const QRegularExpressionMatch &match) {
@@ -54,6 +57,28 @@ QString without_metric_prefixes(const QString &text, bool keeps_point)
         return keeps_point && match.captured(1).contains('.') && !digits.contains('.') ? digits + ".0"
                                                                                        : digits;
     });
+}
+
+QString with_metric_prefix(double number)
+{
+    static const QMap<int, QString> prefixes{{-12, " p"}, {-9, " n"}, {-6, " µ"}, {3, " k"},
+                                             {6, " M"},   {9, " G"},  {12, " T"}};
+    const auto shortest = [](double value, char format) {
+        return QString::number(value, format, QLocale::FloatingPointShortest);
+    };
+    const double size = std::abs(number);
+    if (size == 0 || (size >= 1e-3 && size < 1e4))
+        return shortest(number, 'f');
+    if (!(size >= 1e-12 && size < 1e15))
+        return shortest(number, 'g');
+    // The point is moved in the text, since a division would change the last digits.
+    const QString scientific = shortest(size, 'e');
+    const int exponent = scientific.section('e', 1).toInt();
+    const int power = (exponent + 12) / 3 * 3 - 12, whole_digits = exponent - power + 1;
+    QString digits = scientific.section('e', 0, 0).remove('.').leftJustified(whole_digits, '0');
+    if (digits.size() > whole_digits)
+        digits.insert(whole_digits, '.');
+    return (number < 0 ? "-" : "") + digits + prefixes[power];
 }
 
 QString as_comma_list(const QString &text)

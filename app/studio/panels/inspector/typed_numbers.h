@@ -14,6 +14,10 @@ QString with_decimal_points(const QString &text);
 // With `keeps_point`, a number that was typed with a point stays a float. Text with quotes stays as it is.
 QString without_metric_prefixes(const QString &text, bool keeps_point = false);
 
+// The reverse for one number, with all its digits: 100300000 is "100.3 M". From 0.001 to 9999 it has no
+// prefix.
+QString with_metric_prefix(double number);
+
 // Gives decimal points to a list, whose items may also have semicolons or blanks between them, and get
 // commas.
 QString as_comma_list(const QString &text);

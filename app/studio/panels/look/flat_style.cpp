@@ -102,6 +102,25 @@ void draw_tool_label(const QStyleOptionToolButton *button, QPainter *painter)
     painter->drawText(area.adjusted(side + gap, 0, 0, 0), Qt::AlignVCenter, button->text);
 }
 
+// The track is filled up to the handle, which is solid while it has the keyboard.
+void draw_slider(const QStyleOption *option, const QRect &handle, QPainter *painter)
+{
+    const QColor accent = color(option, has(option, QStyle::State_Enabled) ? QPalette::Link : QPalette::Mid);
+    const QPointF centre = QRectF(handle).center();
+    QRect track(option->rect.left() + 2, static_cast<int>(centre.y()) - 2, option->rect.width() - 4, 4);
+    draw_box(painter, track, color(option, QPalette::Mid), color(option, QPalette::Mid), 2);
+    track.setRight(handle.center().x());
+    draw_box(painter, track, accent, accent, 2);
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    const bool has_focus = has(option, QStyle::State_HasFocus);
+    painter->setPen(QPen(accent, 2));
+    painter->setBrush(has_focus ? accent : color(option, QPalette::Base));
+    const double radius = has_focus || is_hovered(option) ? 6.5 : 5.5;
+    painter->drawEllipse(QPointF(centre.x(), QRectF(track).center().y()), radius, radius);
+    painter->restore();
+}
+
 void draw_separator(const QStyleOption *option, QPainter *painter)
 {
     const QRect &r = option->rect;
@@ -194,6 +213,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     if (control == CC_ComboBox) {
         draw_box(painter, option->rect, color(option, QPalette::Base), border(option));
         draw_icon(painter, icon("down"), subControlRect(control, option, SC_ComboBoxArrow, widget), 14);
+    } else if (control == CC_Slider) {
+        draw_slider(option, subControlRect(control, option, SC_SliderHandle, widget), painter);
     } else if (control == CC_ScrollBar) {
         painter->fillRect(option->rect, color(option, QPalette::Window));
         QColor handle = color(option, QPalette::PlaceholderText);
@@ -274,6 +295,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_ListViewIconSize:
     case PM_IndicatorWidth:
     case PM_IndicatorHeight:
+    case PM_SliderLength:
+    case PM_SliderThickness:
         return 16;
     case PM_MessageBoxIconSize:
         return 32;
@@ -286,6 +309,8 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption *option, const QWidg
                          QStyleHintReturn *result) const
 {
     switch (hint) {
+    case SH_Slider_AbsoluteSetButtons:
+        return Qt::LeftButton;
     case SH_ComboBox_Popup:
     case SH_ComboBox_AllowWheelScrolling: // scrolling the inspector must not edit the graph
     case SH_DialogButtonBox_ButtonsHaveIcons:

@@ -18,6 +18,20 @@ QString change_of_time(double before, double after)
         .arg(format_duration(before), format_duration(after), format_change(before, after));
 }
 
+// A run in which a knob was dragged has thousands, so the middle of the list is left out.
+QStringList changes_of(const RecordedRun &run)
+{
+    constexpr qsizetype shown_at_each_end = 100;
+    QStringList changes = qt(run.setup.changes).split('\n', Qt::SkipEmptyParts);
+    changes.removeIf([](const QString &line) { return line.startsWith('#'); });
+    const qsizetype count = changes.size();
+    if (count > 2 * shown_at_each_end)
+        changes = changes.first(shown_at_each_end) + QStringList{"…"} + changes.last(shown_at_each_end);
+    if (count > 0)
+        changes.prepend(QObject::tr("%1, by kernel and item:").arg(qt(runtime::counted(count, "change"))));
+    return changes;
+}
+
 } // namespace
 
 QString describe_run(const RecordedRun &run)
@@ -28,6 +42,7 @@ QString describe_run(const RecordedRun &run)
     for (const history::Parameter &parameter : run.setup.parameters)
         if (parameter.given || parameter.name.find('.') == std::string::npos)
             lines << qt(parameter.name + " = " + parameter.value);
+    lines += changes_of(run);
     const history::Machine &machine = run.machine;
     lines << QObject::tr("%1: %2 × %3, %4")
                  .arg(qt(machine.host), QString::number(machine.cpus), qt(machine.cpu), qt(machine.system));

@@ -9,6 +9,7 @@
 #include "app/studio/profiler/pages/sorted_row.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
@@ -103,7 +104,7 @@ SchedulersPage::SchedulersPage()
 void SchedulersPage::start(const QString &graph_file, const QStringList &flags)
 {
     table_->clear();
-    job_.start("compare", graph_file, flags);
+    job_.start(QFileInfo(graph_file).absolutePath(), QStringList{"compare", graph_file} + flags);
     if (job_.is_running())
         say(tr("Comparing…"));
 }

@@ -1,7 +1,7 @@
 // Runs `danbi compare` as a child process, and charts each scheduler's time, utilisation and stall.
 #pragma once
 
-#include "app/studio/profiler/command_job.h"
+#include "app/studio/session/command_job.h"
 
 #include <QWidget>
 

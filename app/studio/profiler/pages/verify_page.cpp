@@ -83,7 +83,7 @@ VerifyPage::VerifyPage()
 void VerifyPage::start(const QString &graph_file, const QStringList &flags)
 {
     difference_.reset();
-    job_.start("verify", graph_file, flags);
+    job_.start(QFileInfo(graph_file).absolutePath(), QStringList{"verify", graph_file} + flags);
     if (is_running())
         say(tr("Verifying %1…").arg(QFileInfo(graph_file).fileName()),
             tr("It runs once for each number of workers."));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/services/verify/report.h"
-#include "app/studio/profiler/command_job.h"
+#include "app/studio/session/command_job.h"
 
 #include <QWidget>
 

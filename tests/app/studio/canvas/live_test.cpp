@@ -59,6 +59,26 @@ TEST(Bottleneck, NamesALongTicketWait)
               "b is the bottleneck: it does 86% of the work and waits for a ticket 60% of the time.");
 }
 
+TEST(Bottleneck, IsNobodyWhileTheGraphKeepsUpWithItsClock)
+{
+    RunFigures run = chain({0.01, 0.3, 0.01}, 1, 0, false);
+    run.has_clock = true;
+    EXPECT_EQ(sentence(run), ""); // The run is too short to judge.
+    run.real_time_share = 0.3;
+    EXPECT_TRUE(keeps_up(run));
+    EXPECT_EQ(sentence(run), "");
+    run.real_time_share = 1.4;
+    EXPECT_TRUE(sentence(run).starts_with("b is the bottleneck"));
+
+    // A device that sleeps in its driver is the clock itself, but any other kernel that never rests is not.
+    run.real_time_share = 0.3;
+    run.kernels[2].workers = 1;
+    run.kernels[2].blocking = run.kernels[2].clock = true;
+    EXPECT_EQ(sentence(run), "");
+    run.kernels[2].clock = false;
+    EXPECT_TRUE(sentence(run).starts_with("c is the bottleneck"));
+}
+
 TEST(Bottleneck, IsNobodyBeforeAnythingHappened)
 {
     EXPECT_FALSE(find_bottleneck({}));

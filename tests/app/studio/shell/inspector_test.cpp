@@ -53,7 +53,7 @@ kernel = [{ name = "idle", note = "Waits.\nSet `<n>` to\n<b>1</b> &amp; go." }])
     open(folder.write("noted.danbi", "format = 2\nkernel = [{ name = 'idle', use = 'mine.idle' }]\n"));
     select("idle");
     wait_until([this] { return shows("Waits."); });
-    EXPECT_TRUE(shows("Waits.\nSet <n> to <b>1</b> &amp; go."));
+    EXPECT_TRUE(shows("Set <n> to <b>1</b> &amp; go."));
 }
 
 TEST_F(Inspecting, NoLabelOrTooltipGuessesWhetherTextIsMarkup)

@@ -1,12 +1,11 @@
-#include "app/studio/profiler/command_job.h"
+#include "app/studio/session/command_job.h"
 
 #include "app/services/launch/resources.h"
-#include "app/studio/document/strings.h"
 
-#include <QFileInfo>
 #include <QProcess>
 
 #include <csignal>
+#include <utility>
 
 #include <sys/prctl.h>
 
@@ -17,7 +16,7 @@ CommandJob::~CommandJob()
     cancel();
 }
 
-void CommandJob::start(const QString &command, const QString &graph_file, const QStringList &flags)
+void CommandJob::start(const QString &folder, const QStringList &arguments)
 {
     cancel();
     last_words_.clear();
@@ -33,10 +32,11 @@ void CommandJob::start(const QString &command, const QString &graph_file, const 
         if (error == QProcess::FailedToStart)
             conclude();
     });
-    process_->setWorkingDirectory(QFileInfo(graph_file).absolutePath());
+    process_->setWorkingDirectory(folder);
     process_->setStandardInputFile(QProcess::nullDevice());
     process_->setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
-    process_->start(qt_path(launch::resources().cli), QStringList{command, graph_file, "--json"} + flags);
+    process_->start(QString::fromStdString(launch::resources().cli.string()),
+                    arguments + QStringList{"--json"});
 }
 
 // On SIGTERM the child ends its runs and removes what they recorded, which takes a moment.
@@ -59,8 +59,9 @@ void CommandJob::conclude()
     const std::string output = process_->readAllStandardOutput().toStdString();
     const QString last_words = QString::fromUtf8(last_words_).trimmed();
     const QString cause = last_words.isEmpty() ? process_->errorString() : last_words;
+    const bool has_succeeded = process_->error() == QProcess::UnknownError && process_->exitCode() == 0;
     cancel();
-    emit ended(output, cause);
+    emit ended(output, cause, has_succeeded);
 }
 
 } // namespace danbi::studio

@@ -13,14 +13,14 @@ class CommandJob : public QObject {
 public:
     ~CommandJob() override;
 
-    // `danbi COMMAND GRAPH --json FLAGS`. Cancels the one before it, if there is one.
-    void start(const QString &command, const QString &graph_file, const QStringList &flags);
+    // Runs `danbi ARGUMENTS --json` in `folder`. Cancels the one before it, if there is one.
+    void start(const QString &folder, const QStringList &arguments);
     void cancel();
     bool is_running() const { return process_ != nullptr; }
 
 signals:
     void said(const QString &line); // the latest on standard error
-    void ended(const std::string &output, const QString &last_words);
+    void ended(const std::string &output, const QString &last_words, bool has_succeeded);
 
 private:
     void conclude();
