@@ -64,7 +64,7 @@ SliderScale::SliderScale(SliderRange range) : range_(range)
 bool SliderScale::is_logarithmic() const
 {
     // Small whole numbers would each take several positions.
-    return range_.low > 0 && range_.high >= 100 * range_.low && (!range_.is_whole || range_.high > 1000);
+    return range_.low > 0 && range_.high >= 10 * range_.low && (!range_.is_whole || range_.high > 1000);
 }
 
 double SliderScale::value_at(int position) const

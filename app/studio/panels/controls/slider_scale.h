@@ -21,7 +21,7 @@ public:
     explicit SliderScale(SliderRange range = {});
 
     const SliderRange &range() const { return range_; }
-    // A range of positive numbers that spans two decades or more is divided by ratios.
+    // A range of positive numbers that spans a decade or more is divided by ratios.
     bool is_logarithmic() const;
     int last_position() const { return last_position_; } // The first position is 0.
     double value_at(int position) const;
