@@ -169,9 +169,14 @@ std::optional<std::string> Cluster::ask_homes(Control request, const std::vector
     for (const auto &[rank, own] : of_rank)
         progress_.send_control(rank, Message()(request, requests_, own));
 
-    // A rank whose run is over may answer no more, and then has no kernel left to change.
+    // A rank whose run is over may answer no more, and then has no kernel left to change. This one may
+    // not know yet that it is over, if it has still to settle a proxy.
+    const auto is_over = [](const RankReport &report) {
+        return std::ranges::all_of(report.stats.kernels, &KernelStats::ended);
+    };
     const Nanos deadline = now() + 10 * second;
-    while (verdicts_due_ > 0 && !run_.done() && !run_.cancelled() && !abandonment_) {
+    while (verdicts_due_ > 0 && !run_.done() && !run_.cancelled() && !abandonment_ &&
+           std::ranges::none_of(reports_, is_over)) {
         if (now() > deadline)
             return "another rank does not answer";
         run_.descriptors.poll({}, 100 * millisecond);
