@@ -289,6 +289,20 @@ def test_a_flood_is_answered_in_order_and_the_last_value_stands(rig):
     assert written(rig) == [2001] * 8
 
 
+def test_more_setters_than_there_may_be_viewers_wait_their_turns(rig):
+    with paused(rig) as viewer:
+        links = [socket.socket(socket.AF_UNIX) for _ in range(40)]
+        for i, link in enumerate(links):
+            link.connect(str(rig.danbi.folder / "run.sock"))
+            link.sendall(b"set mine.add=%d\n" % (100 + i))
+            link.shutdown(socket.SHUT_WR)
+        for link in links:
+            with link:
+                assert b'"answer": true' in link.makefile("rb").read()
+        viewer.finish()
+    assert written(rig) == [141] * 8
+
+
 def test_tuning_moves_the_centre_frequency_downstream(rig):
     with paused(rig) as viewer:
         assert float(viewer.set("offset=1e5")["watch.centre"]) == 100.1e6

@@ -21,6 +21,7 @@ struct Client {
     bool controls_run = false;             // The client has paused, stepped or set a breakpoint.
     bool only_sets = false; // All its commands were `set`, as those of `danbi set` are. It is no viewer.
     bool has_spoken = false;
+    const Nanos joined_at = now();
     Nanos set_held_since = 0; // Its next command is a `set` that awaits the run's start.
     std::map<std::string, std::string> unsent_values; // A slow client is told only the latest of each.
     bool wants_calls = false;

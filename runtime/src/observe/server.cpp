@@ -61,7 +61,13 @@ void Server::trace(const std::string &path)
 
 std::vector<pollfd> Server::poll_entries() const
 {
-    std::vector<pollfd> poll_entries{{listener_ && accepts_ ? listener_->descriptor() : -1, POLLIN, 0}};
+    // Each `danbi set` leaves in a moment, so a crowd of them wait their turns and are not refused.
+    const auto may_leave_soon = [](const Client &client) {
+        return (client.only_sets || !client.has_spoken) && now() - client.joined_at < second;
+    };
+    const bool awaits_room = clients_.size() >= most_clients && std::ranges::any_of(clients_, may_leave_soon);
+    std::vector<pollfd> poll_entries{
+        {listener_ && accepts_ && !awaits_room ? listener_->descriptor() : -1, POLLIN, 0}};
     for (const Client &client : clients_)
         poll_entries.push_back(client.connection.poll_entry());
     return poll_entries;
