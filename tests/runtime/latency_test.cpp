@@ -239,7 +239,7 @@ TEST(Clocks, ThePaceAndTheCountsReachEveryRank)
 }
 
 // The peer answers only once it has all the items, whose copies wait for the answers meanwhile.
-TEST(Clocks, ALimitGivesWayToALoopThroughTheOutsideWorld)
+void run_loop_through_outside_world(bool on_ranks)
 {
     constexpr std::int64_t count = 60;
     const runtime::Descriptor answered(eventfd(0, EFD_CLOEXEC));
@@ -254,6 +254,7 @@ TEST(Clocks, ALimitGivesWayToALoopThroughTheOutsideWorld)
                                                       ? DANBI_OK
                                                       : DANBI_DONE;
                                        }});
+    graph.description().kernels.back().spec.clock = true;
     graph.add("send", DynamicKernel{.outputs = 0,
                                     .fire =
                                         [&](const Dynamic *k) {
@@ -264,9 +265,21 @@ TEST(Clocks, ALimitGivesWayToALoopThroughTheOutsideWorld)
                                     .init = [](Dynamic *k) { return danbi_set_pace(k, 100), DANBI_OK; }});
     graph.description().kernels.back().spec.clock = true;
     graph.queue("count", "send").chain({"count", "add", "sums"}).queue("receive", "add.in1");
-    EXPECT_EQ(graph.run(with_workers(2)).messages(Event::Kind::warning), "");
+    const Outcome outcome = on_ranks ? graph.run_on_ranks(with_workers(2), {{0}, {1}, {1}, {2}, {2}}, 3)
+                                     : graph.run(with_workers(2));
+    EXPECT_EQ(outcome.messages(Event::Kind::warning), "");
     ASSERT_EQ(std::ssize(sums), count);
     EXPECT_EQ(sums.back(), 2 * (count - 1));
+}
+
+TEST(Clocks, ALimitGivesWayToALoopThroughTheOutsideWorld)
+{
+    run_loop_through_outside_world(false);
+}
+
+TEST(Clocks, ALimitGivesWayToSuchALoopAcrossRanks)
+{
+    run_loop_through_outside_world(true);
 }
 
 } // namespace

@@ -46,6 +46,30 @@ Queue *limit_before_outside_world(const Kernel &writer, const KernelStates &stat
     return awaits_source ? limited : nullptr;
 }
 
+Queue *limit_that_starves(const std::vector<const Kernel *> &clocks, const KernelStates &states)
+{
+    for (const Kernel *clock : clocks)
+        if (clock->outputs.empty() && states[clock->index].waits_for(Wait::Kind::items))
+            for (const Kernel *writer : awaited_by(*clock, Wait::Kind::items, states))
+                if (Queue *queue = limit_before_outside_world(*writer, states))
+                    return queue;
+    return nullptr;
+}
+
+// A rank knows only its own kernels' waits. So where a stream could leave and come back, it suspects any
+// limit.
+Queue *limit_on_this_rank(const std::vector<const Kernel *> &clocks, const KernelStates &states)
+{
+    const auto is_sink = [](const Kernel *clock) { return !clock->inputs.empty() && clock->outputs.empty(); };
+    if (std::ranges::none_of(clocks, &Kernel::is_source) || std::ranges::none_of(clocks, is_sink))
+        return nullptr;
+    for (const KernelState &state : states)
+        for (const Wait &wait : state.waits)
+            if (wait.kind == Wait::Kind::room && wait.queue->is_limited() && !wait.queue->writer->is_proxy())
+                return wait.queue;
+    return nullptr;
+}
+
 } // namespace
 
 LatencyKeeper::LatencyKeeper(Run &run) : run_(run)
@@ -162,19 +186,13 @@ bool LatencyKeeper::tick(const KernelStates &states)
 // still.
 void LatencyKeeper::relieve_outer_loops(const KernelStates &states)
 {
-    for (const Kernel *clock : clocks_) {
-        if (!clock->outputs.empty() || !states[clock->index].waits_for(Wait::Kind::items))
-            continue;
-        for (const Kernel *writer : awaited_by(*clock, Wait::Kind::items, states)) {
-            Queue *queue = limit_before_outside_world(*writer, states);
-            if (!queue)
-                continue;
-            queue->needed.store(2 * queue->capacity.load());
-            apply(*queue);
-            patience_ = 20 * millisecond;
-            return;
-        }
-    }
+    Queue *queue =
+        run_.settings.part ? limit_on_this_rank(clocks_, states) : limit_that_starves(clocks_, states);
+    if (!queue)
+        return;
+    queue->needed.store(2 * queue->capacity.load());
+    apply(*queue);
+    patience_ = 20 * millisecond;
 }
 
 } // namespace danbi::runtime
