@@ -4,12 +4,19 @@ set(flags_address -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-
 set(flags_thread -fsanitize=thread)
 danbi_read_parts()
 
+# Optimising pays only where the workers spend their time. A fuzzer's build sets its own level.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Fuzz)
+    set(level_hot -O1)
+    set(level_cluster -O0)
+    set(level_cold -O0)
+endif()
+
 foreach(variant "" _address _thread)
     set(flags -UNDEBUG -g1 -fno-omit-frame-pointer ${flags${variant}})
     set(runtime danbi_checked_runtime${variant})
     add_library(${runtime} STATIC)
     foreach(part hot cluster cold)
-        danbi_compile_as_one(${runtime}_${part} "${${part}_sources}" ${flags} -O1 ${${part}_flags})
+        danbi_compile_as_one(${runtime}_${part} "${${part}_sources}" ${flags} ${level_${part}})
         set_target_properties(${runtime}_${part} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
         target_sources(${runtime} PRIVATE $<TARGET_OBJECTS:${runtime}_${part}>)
     endforeach()
