@@ -3,19 +3,16 @@
 
 #include "app/studio/canvas/canvas.h"
 #include "app/studio/controllers/run_controller.h"
+#include "app/studio/controllers/view_saving.h"
 #include "app/studio/document/document.h"
 #include "app/studio/document/strings.h"
-#include "app/studio/files/file_commands.h"
 #include "app/studio/viewers/view_tile.h"
 #include "app/studio/viewers/views_panel.h"
 #include "app/studio/workspace/graph_page.h"
-#include "app/studio/workspace/prompts.h"
 #include "app/studio/workspace/workspace.h"
 #include "graphs/model/lookup.h"
 
-#include <QFileInfo>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QTimer>
 
 namespace danbi::studio {
@@ -190,30 +187,6 @@ void ViewController::add_selection_to_scope()
     panel_.reveal(**scope);
 }
 
-// The view is held meanwhile, so that what is saved is what the user saw.
-void ViewController::save(ViewTile &tile, bool as_picture)
-{
-    const QPointer<ViewTile> guard(&tile);
-    const QString folder = graph_ && !graph_->path().isEmpty() ? QFileInfo(graph_->path()).path() : ".";
-    const QString suggestion =
-        folder + '/' + tile.spec().short_title().replace(QRegularExpression("[./]"), "_");
-    tile.view().set_held(true);
-    const QString path =
-        as_picture ? files_.choose_new_file(tr("Save the view's picture"), suggestion,
-                                            {tr("PNG (*.png)"), tr("SVG (*.svg)"), tr("PDF (*.pdf)")})
-                   : files_.choose_new_file(tr("Save the view's data"), suggestion, {tr("CSV (*.csv)")});
-    if (!guard)
-        return;
-    const QString failure = path.isEmpty() ? QString()
-                            : as_picture   ? tile.save_picture(path)
-                                           : tile.save_data(path);
-    tile.view().set_held(false);
-    if (!failure.isEmpty())
-        show_failure(&workspace_, failure);
-    else if (!path.isEmpty())
-        emit reported(tr("Saved %1.").arg(path));
-}
-
 void ViewController::adopt(Page *graph)
 {
     while (graph != graph_ && !panel_.tiles().isEmpty())
@@ -276,8 +249,10 @@ ViewTile &ViewController::add(ViewSpec spec)
         describe(tile);
         watch(tile);
     });
-    connect(&tile, &ViewTile::data_requested, this, [this, &tile] { save(tile, false); });
-    connect(&tile, &ViewTile::picture_requested, this, [this, &tile] { save(tile, true); });
+    connect(&tile, &ViewTile::data_requested, this,
+            [this, &tile] { save_view(tile, false, graph_->path(), files_); });
+    connect(&tile, &ViewTile::picture_requested, this,
+            [this, &tile] { save_view(tile, true, graph_->path(), files_); });
     connect(&tile, &ViewTile::close_requested, this, [this, &tile] { remove(tile); });
     watch(tile);
     return tile;
@@ -391,6 +366,11 @@ void ViewController::receive(const launch::Message &message)
             describe(*tile);
     if (const auto *change = std::get_if<launch::Changed>(&message))
         follow_change(*change);
+    // A refusal has no number, but it names the queue.
+    if (const auto *refused = std::get_if<launch::Refused>(&message);
+        refused && (refused->command == "probe" || refused->command == "sweep"))
+        for (ViewTile *tile : panel_.tiles())
+            tile->view().note_refusal(qt(refused->message));
     const auto *caught = std::get_if<launch::Probe>(&message);
     if (!caught || !probes_.contains(caught->id))
         return;

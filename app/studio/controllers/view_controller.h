@@ -45,7 +45,6 @@ private:
     std::optional<ViewSpec> probe_of_selection(ViewKind kind, QString &obstacle) const;
     void probe_selection(ViewKind kind);
     void add_selection_to_scope();
-    void save(ViewTile &tile, bool as_picture);
 
     void adopt(Page *graph);
     void prepare_for_run();

@@ -49,6 +49,7 @@ void View::set_spec(ViewSpec spec)
     if (spec == spec_)
         return;
     const ViewSpec old = std::exchange(spec_, std::move(spec));
+    refusal_.clear();
     if (old.shape != spec_.shape)
         last_ = {};
     if (!has_same_others(old, spec_)) {
@@ -151,8 +152,21 @@ void View::show_last()
         instrument_->feed(last_.parts[0].first, last_.parts[0].items);
 }
 
+void View::note_refusal(const QString &message)
+{
+    const auto is_named = [&](const ViewSpec &spec) {
+        return message.contains("-> " + qt(spec.queue) + ' ');
+    };
+    if (!is_named(spec_) && !(needs_sweep(spec_) && std::ranges::any_of(spec_.others, is_named)))
+        return;
+    refusal_ = tr("The run refused: %1.").arg(message);
+    rebuild();
+    emit wanted_changed();
+}
+
 void View::clear()
 {
+    refusal_.clear();
     last_ = coming_ = {};
     spent_.reset();
     live_.clear();
@@ -188,7 +202,7 @@ void View::arm()
 
 QString View::fault() const
 {
-    QString fault = fault_of(spec_, spec_.kind);
+    QString fault = refusal_.isEmpty() ? fault_of(spec_, spec_.kind) : refusal_;
     for (std::size_t i = 0; i < std::min(spec_.others.size(), most_queues(spec_.kind) - 1) && fault.isEmpty();
          ++i)
         fault = fault_of(spec_.others[i], spec_.kind);

@@ -34,13 +34,15 @@ public:
     // `part` counts its queues. A sweep's first part comes last.
     void feed(std::uint64_t first, std::string_view bytes, std::size_t part = 0,
               std::optional<std::uint64_t> edge = {});
+    // If the run's words name one of its queues, the view shows them, and does not seem to wait for items.
+    void note_refusal(const QString &message);
     void clear();
 
     bool is_frozen() const { return is_frozen_; }
     void set_frozen(bool is_frozen);
     // A held view keeps its picture, as a frozen one does, but still waits for its single shot.
     void set_held(bool is_held);
-    bool is_armed() const { return spec_.settings.mode == "single" && !spent_ && !is_frozen_; }
+    bool is_armed() const { return spec_.settings.mode == "single" && instrument_ && !spent_ && !is_frozen_; }
     void arm();
 
     QString fault() const;
@@ -67,6 +69,7 @@ private:
     bool knows_live_ = false;
     std::unique_ptr<Instrument> instrument_;
     Sweep last_, coming_;
+    QString refusal_;
     std::optional<Request>
         spent_; // This request has had its single shot, and a different one would take another.
     int shot_ = 0;

@@ -172,7 +172,7 @@ void Plot::draw_markers(QPainter &painter) const
         if (shown.x.holds(marker->value))
             draw_rule({x, inside_.top(), x, inside_.bottom()});
         if (!marker->label.isEmpty())
-            draw_flag(painter, inside_, {x, inside_.top()},
+            draw_flag(painter, inside_, {x, inside_.bottom()},
                       (marker->value < shown.x.low ? "← " : "") + marker->label +
                           (marker->value > shown.x.high ? " →" : ""));
     }

@@ -176,6 +176,27 @@ TEST_F(Viewing, ASingleShotCatchesOneItemOfAFastStreamWithTheSameTimeOfAnotherQu
     EXPECT_THAT(traces[1].values, ElementsAre(1234565, 1234566, 1234567, 1234568));
 }
 
+TEST_F(Viewing, ASpectrumsAxisMarkerAndRangeFollowTheRunsParameters)
+{
+    open(folder.write("tuner.danbi", R"(format = 2
+params = { shift = 0.0, top = 10.0 }
+kernel = [
+    { name = "tone", use = "io.read", type = "cf32", params = { path = "/dev/zero", sample_rate = 8000, centre_frequency = 1e5 } },
+    { name = "pace", use = "flow.throttle", type = "cf32" },
+    { name = "mix", use = "dsp.mixer", type = "cf32", params = { frequency = "$shift" } },
+    { name = "band", use = "view.spectrum", type = "cf32", params = { click_sets = "shift", minimum = -90, maximum = "$top" } },
+]
+queue = [{ from = "tone.out", to = "pace.in" }, { from = "pace.out", to = "mix.in" }, { from = "mix.out", to = "band.in" }]
+)"));
+    run_until_it_is_live();
+    const auto &plot = dynamic_cast<studio::Plot &>(widget("Spectrum of band"));
+    EXPECT_EQ(plot.chart().marker.value().label, "shift 0 Hz");
+    controllers().runs.session().send("set shift=-1500 top=20");
+    wait_until([&] { return plot.shown_x().low == 97500; });
+    wait_until([&] { return plot.chart().marker.value().value == -1500; });
+    EXPECT_EQ(plot.shown_y(), (studio::Interval{-90, 20}));
+}
+
 TEST_F(Viewing, SaysWhatIsInTheWay)
 {
     open_with_views("firings = 2", {{"scope", "field = 'x'"}});

@@ -120,6 +120,19 @@ TEST_F(Tiles, ASingleShotIsSoughtByTheRunAndKeptUntilItIsArmedAgain)
     EXPECT_EQ(command(), "probe 1 a.in 200 0");
 }
 
+TEST_F(Tiles, ATriggerThatTheRunRefusesDoesNotSeemArmed)
+{
+    add(spec_of(ViewKind::scope, "a", "f32", {.mode = "single"}));
+    view().note_refusal("the items of b.out -> ba.in do not pass rank 0");
+    EXPECT_THAT(summary(), HasSubstr("Armed"));
+    view().note_refusal("the items of b.out -> a.in do not pass rank 0");
+    EXPECT_EQ(view().display(), nullptr);
+    EXPECT_FALSE(view().is_armed());
+    EXPECT_THAT(view().fault().toStdString(), HasSubstr("do not pass rank 0"));
+    view().clear();
+    EXPECT_TRUE(view().is_armed());
+}
+
 TEST_F(Tiles, TheLevelIsDraggedAlsoBeyondThePlotAndMovedByKeys)
 {
     add(spec_of(ViewKind::scope, "a", "f64", {.points = 100, .trigger = true}));
