@@ -136,7 +136,7 @@ auto list(const Json &object, const char *key, Reader read)
     return values;
 }
 
-std::string from_base64(const Json &value)
+std::string from_base64(std::string_view text)
 {
     static constexpr auto sextets = [] {
         constexpr std::string_view digits =
@@ -147,10 +147,9 @@ std::string from_base64(const Json &value)
             table[static_cast<unsigned char>(digits[i])] = static_cast<int>(i);
         return table;
     }();
-    std::string_view digits = value.get_ref<const std::string &>();
-    digits = digits.substr(0, digits.find('='));
-    std::string bytes;
-    bytes.reserve(digits.size() / 4 * 3 + 2);
+    const std::string_view digits = text.substr(0, text.find('='));
+    std::string bytes(digits.size() * 3 / 4, 0);
+    char *out = bytes.data();
     unsigned bits = 0;
     int held = 0;
     for (const char digit : digits) {
@@ -161,7 +160,7 @@ std::string from_base64(const Json &value)
         held += 6;
         if (held >= 8) {
             held -= 8;
-            bytes += static_cast<char>(bits >> held);
+            *out++ = static_cast<char>(bits >> held);
         }
     }
     return bytes;
@@ -225,7 +224,7 @@ GraphFile file_from(const Json &object)
 Calls calls_from(const Json &object)
 {
     static_assert(sizeof(Call) == 16 && std::endian::native == std::endian::little);
-    const std::string bytes = from_base64(object.at("calls"));
+    const std::string bytes = from_base64(object.at("calls").get_ref<const std::string &>());
     Calls calls{.thread = object.at("thread"), .calls = std::vector<Call>(bytes.size() / sizeof(Call))};
     if (!calls.calls.empty())
         std::memcpy(calls.calls.data(), bytes.data(), calls.calls.size() * sizeof(Call));
@@ -310,9 +309,11 @@ std::optional<Message> message_from(const Json &object)
     if (type == "resumed")
         return Resumed{};
     if (type == "items")
-        return Items{object.at("to"), object.at("first"), from_base64(object.at("bytes"))};
+        return Items{object.at("to"), object.at("first"),
+                     from_base64(object.at("bytes").get_ref<const std::string &>())};
     if (type == "probe")
-        return Probe{object.at("id"), object.at("first"), from_base64(object.at("bytes")),
+        return Probe{object.at("id"), object.at("first"),
+                     from_base64(object.at("bytes").get_ref<const std::string &>()),
                      field<std::size_t>(object, "part"), field<Number>(object, "edge")};
     if (type == "refused")
         return Refused{field(object, "message"), field(object, "command")};
@@ -362,7 +363,18 @@ std::optional<RunStats> read_stats_file(const std::filesystem::path &file, std::
 std::optional<Message> parse_message(std::string_view line)
 {
     try {
-        return message_from(parsed(line));
+        // A probe's items are most of what a run sends, and the JSON library is slow to read a long string.
+        // So where they stand last and have no escapes, it is given the line without them.
+        constexpr std::string_view key = R"(, "bytes": ")", end = R"("})";
+        const std::size_t found = line.starts_with(R"({"type": "probe")") ? line.find(key) : line.npos;
+        const std::string_view rest = found == line.npos ? "" : line.substr(found + key.size());
+        if (!rest.ends_with(end) || rest.find('"') != rest.size() - end.size() ||
+            rest.find('\\') != rest.npos)
+            return message_from(parsed(line));
+        Message message =
+            message_from(parsed(std::string(line.substr(0, found + key.size())).append(end))).value();
+        std::get<Probe>(message).bytes = from_base64(rest.substr(0, rest.size() - end.size()));
+        return message;
     } catch (const std::exception &) {
         return std::nullopt;
     }

@@ -193,7 +193,7 @@ private:
 
     void paintEvent(QPaintEvent *) override
     {
-        constexpr double margin = 10, ruler = 20, tallest = 34, figure = 52;
+        constexpr double margin = 10, ruler = 20, tallest = 34, figure = 46;
         const Theme &theme = Theme::current();
         QPainter painter(this);
         painter.fillRect(rect(), theme.field);
@@ -211,7 +211,7 @@ private:
                        ruler + pitch * count},
                       fixed_range().value_or(is_linear() ? Interval{linear.low, linear.at(1.05)}.drawable()
                                                          : Interval{-60, 0})};
-        draw_ruler(painter, area, is_linear() ? Quantity() : Quantity{.takes_prefixes = false});
+        draw_ruler(painter, area, is_linear() ? Quantity() : Quantity{.takes_prefixes = false}, 6);
         QRectF figures(area.rect.right(), top, figure, ruler - 2);
         painter.drawText(figures, Qt::AlignRight | Qt::AlignVCenter, is_linear() ? tr("mean") : tr("RMS"));
         painter.drawText(figures.translated(figure, 0), Qt::AlignRight | Qt::AlignVCenter, tr("peak"));

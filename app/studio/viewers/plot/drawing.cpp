@@ -205,7 +205,7 @@ void draw_trace(QPainter &painter, const PlotArea &area, const Trace &trace, Tra
 
 std::vector<Tick> ticks_across(const Quantity &quantity, Interval span, double width, double spacing)
 {
-    constexpr double least_distance = 44;
+    const double least_distance = spacing + 20;
     const QFontMetricsF metrics(Theme::current().label_font);
     double room = least_distance;
     for (const Tick &tick : quantity.ticks(span, width / least_distance))
@@ -213,13 +213,13 @@ std::vector<Tick> ticks_across(const Quantity &quantity, Interval span, double w
     return quantity.ticks(span, width / room);
 }
 
-void draw_ruler(QPainter &painter, const PlotArea &area, const Quantity &quantity)
+void draw_ruler(QPainter &painter, const PlotArea &area, const Quantity &quantity, double spacing)
 {
     const Theme &theme = Theme::current();
     const QFontMetricsF metrics(theme.label_font);
     painter.setFont(theme.label_font);
     painter.setPen(theme.muted_text);
-    for (const Tick &tick : ticks_across(quantity, area.x, area.rect.width(), 24)) {
+    for (const Tick &tick : ticks_across(quantity, area.x, area.rect.width(), spacing)) {
         const double x = std::floor(area.point_of(tick.value, area.y.low).x());
         painter.fillRect(QRectF(x, area.rect.top(), 1, area.rect.height()), theme.card_border);
         if (x + 4 + metrics.horizontalAdvance(tick.label) <= area.rect.right())

@@ -39,7 +39,7 @@ std::vector<Tick> ticks_across(const Quantity &quantity, Interval span, double w
 
 // Draws an x axis for charts that stand one above another: ticks hang from the top of the area, each with its
 // label to the right.
-void draw_ruler(QPainter &painter, const PlotArea &area, const Quantity &quantity);
+void draw_ruler(QPainter &painter, const PlotArea &area, const Quantity &quantity, double spacing = 24);
 
 // A small box of text near `point`, kept inside `bounds`.
 void draw_readout(QPainter &painter, const QRectF &bounds, QPointF point, const QStringList &lines);

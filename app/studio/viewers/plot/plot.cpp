@@ -44,13 +44,12 @@ void Plot::present(Chart chart)
 {
     const bool afresh = chart_.traces.empty() || chart_.y_range != chart.y_range;
     const Interval before = whole_x_;
-    const std::optional<double> cursor_share =
-        cursor_ ? std::optional(shown_x().share_of(cursor_->x())) : std::nullopt;
+    const double cursor_share = cursor_ ? shown_x().share_of(cursor_->x()) : 0;
     chart_ = std::move(chart);
     scale(afresh);
     // When an axis moves, as a radio's does, the cursor stays under the pointer.
-    if (cursor_share && underMouse() && before != whole_x_)
-        cursor_->setX(shown_x().at(*cursor_share));
+    if (cursor_ && underMouse() && before != whole_x_)
+        cursor_->setX(shown_x().at(cursor_share));
     set_cursor(cursor_);
 }
 
