@@ -111,10 +111,11 @@ void ViewsPanel::arrange()
         grid_->setColumnStretch(column, column < std::max(columns, 1) ? 1 : 0);
     if (count == 0)
         grid_->addWidget(hint_, 0, 0);
-    hint_->setText(tiles_.isEmpty()
-                       ? QWidget::tr("To see what flows through a queue, right-click it and choose "
-                                     "Probe, or add a kernel of the view pack.")
-                       : QWidget::tr("Close a view's window to bring it back here."));
+    hint_->setText(
+        tiles_.isEmpty()
+            ? QWidget::tr("A run draws the kernels of the view pack here. To see what flows through "
+                          "any queue, right-click it and choose Probe.")
+            : QWidget::tr("Close a view's window to bring it back here."));
     hint_->setVisible(count == 0);
     setFocusProxy(inside.value(0));
 }
