@@ -92,7 +92,8 @@ def test_a_draining_failure_keeps_the_output(danbi):
     (danbi.folder / "output.raw").write_text("old")
     run = one_block(danbi, code).attempt()
     assert run.returncode == 1 and "the device is gone" in run.stderr
-    assert (danbi.folder / "output.raw").read_bytes().startswith(b"\7\0\0\0")
+    kept = (danbi.folder / "output.raw").read_bytes()
+    assert kept and kept == b"\7\0\0\0" * (len(kept) // 4)
 
 
 def test_the_interpreter_is_the_callers_or_the_environments_or_on_the_path(danbi):

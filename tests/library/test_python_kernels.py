@@ -267,3 +267,16 @@ def test_it_is_stepped_and_profiled(danbi):
     stepped = danbi.execute([danbi.program, "debug", "graph.danbi"], commands)
     assert "'one' is about to make firing 5" in stepped.stderr and not interpreters(danbi)
     assert re.search(r"(?m)^ *one\b.*\b7\b", stepped.stderr), (stepped.stderr,)
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("latin-1", "\n")])
+def test_a_kernel_runs_and_exports_its_imports_however_it_was_saved(danbi, encoding, line_end):
+    program = one_block(danbi, "")
+    code = "# coding: latin-1\n" * (encoding == "latin-1") + "import os, \\\n  first as one  # import spare\n"
+    code += f'"from spare, é"\nif one: from second import word\n{COPY}'
+    (danbi.folder / "one.py").write_bytes(code.replace("\n", line_end).encode(encoding))
+    for name in "first", "second", "spare":
+        write(danbi, f"{name}.py", "word = 1")
+    program.run()
+    danbi.succeed([danbi.program, "export", "graph.danbi", "out"])
+    assert {file.stem for file in (danbi.folder / "out/kernels").iterdir()} == {"one", "first", "second"}

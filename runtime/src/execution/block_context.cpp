@@ -6,6 +6,7 @@ std::uint64_t BlockContext::conclude(danbi_status status, std::uint64_t firings)
 {
     if (status != DANBI_DONE) {
         check(status);
+        kernel.note_done(); // After danbi_fail_draining the run goes on, and the kernel must not fire again.
         return 0;
     }
     if (made_ == never)

@@ -68,6 +68,10 @@ danbi_status danbi_firing_fail_draining(danbi_firing *firing, const char *format
     if (context.job == Job::init || context.job == Job::finish ||
         context.job == Job::check) // Nothing drains there.
         return context.fail(message);
+    // Later batches of a parallel block kernel may be done already, so the failed one would leave a gap.
+    if (context.job == Job::fire && context.kernel.function.form == DANBI_BLOCK &&
+        context.kernel.spec.parallel)
+        return context.fail(message);
     if (context.kernel.note_failure())
         context.kernel.run.fail_draining(context.kernel.name, message);
     return DANBI_FAILED;
