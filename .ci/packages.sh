@@ -111,16 +111,10 @@ export fuzz_packages=(
 export bench_packages=(
     "libtbb-dev oneapi/tbb.h"
     "gnuradio-dev gnuradio/top_block.h"
-    "gnuradio gnuradio-config-info"
     "libspdlog-dev spdlog/spdlog.h"
     "libvolk-dev|libvolk2-dev volk/volk.h"
-    "gnuradio gnuradio-config-info"
-    "pulseaudio pulseaudio"
-    "pulseaudio-utils parec"
-    "libasound2-plugins"
     "libfftw3-dev fftw3.h"
     "libsoxr-dev soxr.h"
-    "python3-scipy"
     "pigz pigz"
 )
 
