@@ -72,31 +72,30 @@ static inline void intake_wake(const intake *self)
     eventfd_write(self->bell, 1);
 }
 
-// Adds `count` items, which are whole frames. What finds no room is dropped, unless it `waits`.
-static inline void intake_put(intake *self, const void *items, size_t count, bool waits)
+// Gives the room that comes next in the ring, and cuts `count` to it. That is 0 if the ring is full, unless
+// it `waits`.
+static inline void *intake_reserve(intake *self, size_t *count, bool waits)
 {
-    const unsigned char *next = items;
     pthread_mutex_lock(&self->lock);
-    while (count > 0 && !self->is_closing) {
-        if (self->held == 0) // The start of the ring is still in the cache.
-            self->start = 0;
-        const size_t end = (self->start + self->held) % self->capacity;
-        const size_t part = smaller(count, smaller(self->capacity - self->held, self->capacity - end));
-        if (part > 0) {
-            memcpy(self->ring + end * sizeof(item), next, part * sizeof(item));
-            self->held += part;
-            next += part * sizeof(item);
-            count -= part;
-        } else if (waits) {
-            intake_wake(self);
-            pthread_cond_wait(&self->has_room, &self->lock);
-        } else {
-            self->dropped += count;
-            break;
-        }
-    }
+    while (waits && self->held == self->capacity && !self->is_closing)
+        pthread_cond_wait(&self->has_room, &self->lock);
+    if (self->held == 0) // The start of the ring is still in the cache.
+        self->start = 0;
+    const size_t end = (self->start + self->held) % self->capacity;
+    *count = smaller(*count, smaller(self->capacity - self->held, self->capacity - end));
     pthread_mutex_unlock(&self->lock);
-    intake_wake(self);
+    return self->ring + end * sizeof(item);
+}
+
+// Adds `count` items that are in that room. The kernel is woken once the ring holds `worth_waking`.
+static inline void intake_commit(intake *self, size_t count, size_t worth_waking)
+{
+    pthread_mutex_lock(&self->lock);
+    self->held += count;
+    const bool wakes = self->held >= worth_waking;
+    pthread_mutex_unlock(&self->lock);
+    if (wakes)
+        intake_wake(self);
 }
 
 static inline void intake_count_dropped(intake *self, uint64_t count)
@@ -104,6 +103,21 @@ static inline void intake_count_dropped(intake *self, uint64_t count)
     pthread_mutex_lock(&self->lock);
     self->dropped += count;
     pthread_mutex_unlock(&self->lock);
+}
+
+// Copies in `count` items, which are whole frames. What finds no room is dropped, unless it `waits`.
+static inline void intake_put(intake *self, const void *items, size_t count, bool waits)
+{
+    for (size_t done = 0, part; done < count; done += part) {
+        part = count - done;
+        void *room = intake_reserve(self, &part, waits);
+        if (part == 0) {
+            intake_count_dropped(self, waits ? 0 : count - done);
+            return;
+        }
+        memcpy(room, (const unsigned char *)items + done * sizeof(item), part * sizeof(item));
+        intake_commit(self, part, 1);
+    }
 }
 
 __attribute__((format(printf, 2, 3))) static inline void intake_warn(intake *self, const char *format, ...)
@@ -159,7 +173,7 @@ static inline danbi_status push_from_intake(const kernel *k, intake *self)
         return danbi_wait_fd(k, self->bell, POLLIN) ? DANBI_OK : DANBI_DONE;
 
     // A long backlog goes in parts, so that the thread gets room, and a live change its turn.
-    const size_t part = smaller(count, (items_per_call(sizeof(item)) / self->frame + 1) * self->frame);
+    const size_t part = smaller(count, (4 * items_per_call(sizeof(item)) / self->frame + 1) * self->frame);
     if (!PUSH_FRAMES(k->out, self->ring + start * sizeof(item), part, self->frame))
         return DANBI_DONE;
     self->has_pushed = true;

@@ -15,7 +15,7 @@ typedef struct receiver {
     radio radio;
     intake intake;
     double sample_rate;
-    item *chunk;
+    item *chunk; // Samples that find no room are read into this.
     size_t chunk_size;
 
     // Only the thread uses these.
@@ -51,12 +51,18 @@ static void *receive(void *state)
     for (double heard_at = monotonic_seconds(); !self->intake.is_closing;) {
         int flags = 0;
         long long nanoseconds = 0;
-        const int result =
-            SoapySDRDevice_readStream(self->radio.device, self->radio.stream, (void *[]){self->chunk},
-                                      self->chunk_size, &flags, &nanoseconds, intake_poll_ms * 1000L);
+        size_t room = self->chunk_size;
+        void *place = intake_reserve(&self->intake, &room, false);
+        const int result = SoapySDRDevice_readStream(
+            self->radio.device, self->radio.stream, (void *[]){room > 0 ? place : self->chunk},
+            room > 0 ? room : self->chunk_size, &flags, &nanoseconds, intake_poll_ms * 1000L);
         if (result > 0) {
             note_chunk(self, result, flags, nanoseconds);
-            intake_put(&self->intake, self->chunk, result, false);
+            // Waking the graph costs as much as filtering many samples, so short transfers are gathered.
+            if (room > 0)
+                intake_commit(&self->intake, result, self->chunk_size * 3 / 4);
+            else
+                intake_count_dropped(&self->intake, result);
             heard_at = monotonic_seconds();
         } else if (result == SOAPY_SDR_OVERFLOW || result == SOAPY_SDR_CORRUPTION) {
             self->has_overflowed = true;
