@@ -44,7 +44,7 @@ def start(items):
 
 def passed(items, job):
     x = np.arange(items, dtype="u4").astype("f4")
-    job(x[:10])
+    job(x)  # A virtual machine is ten times as slow on memory that nobody has touched yet.
     seconds, y = timed(lambda: job(x))
     assert np.array_equal(x, y)
     return seconds
