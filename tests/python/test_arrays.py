@@ -83,6 +83,8 @@ def test_records_are_matched_by_their_fields_names():
         ("u1", np.array([-1], "i1"), "cannot hold -1"),
         ("u8", [2**64], "cannot hold 18446744073709551616"),
         ("f4", ["1"], "not <U1"),
+        ("f4", np.ones(2, "f4").tobytes(), "it is bytes"),
+        ("i2", bytearray(4), "it is bytes"),
         ("f4", [1, None], "not NoneType"),
         ("f4", iter([1]), "not list_iterator"),
         ("f4", [[1, 2], [3]], "this is none"),

@@ -40,7 +40,9 @@ def assign(target: Array, source: Array) -> None:
 
 
 def _as_array(data: Any, dtype: np.dtype[Any]) -> Array:
-    if isinstance(data, bytes):
+    if isinstance(data, bytes | bytearray):
+        if data and dtype.itemsize > 1:  # Each byte would become an item of its own.
+            raise ValueError("it is bytes, which numpy.frombuffer(data, dtype) turns into items")
         return np.frombuffer(data, np.uint8)
     if hasattr(data, "mask") and np.ma.is_masked(data):  # type: ignore[no-untyped-call]
         raise ValueError("it has masked values, which filled() replaces")

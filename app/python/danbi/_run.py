@@ -215,6 +215,7 @@ class Run:
         """Changes live parameters, all together or not at all. The dict is for names such as "low.cutoff".
 
         Items that are pushed afterwards meet the new values, and so may earlier ones that are still on their way.
+        A dynamic kernel that waits for items ends that firing with the old values first.
         """
         session = self._session
         types = {each["name"]: each["type"] for each in (session.hello or {}).get("params", ())}
