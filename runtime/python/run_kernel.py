@@ -1,6 +1,9 @@
 """The script that the runtime starts for each Python kernel: run_kernel.py FILE MAIN_SOCKET CONTROL_SOCKET."""
 
+import os
 import sys
+
+sys.path.insert(0, os.path.dirname(__file__))  # With PYTHONSAFEPATH, Python does not look there by itself.
 
 # The runtime's folder may be a checkout, an installation or an export, and none should gain files.
 writes_bytecode, sys.dont_write_bytecode = not sys.dont_write_bytecode, True

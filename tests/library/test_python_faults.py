@@ -47,6 +47,7 @@ FAULTS = [
     ("def fire(k, n):\n    return n", "one.py:1: fire returned a value of type int", ""),
     ("def work(k, n):\n    pass", "one.py defines no function fire(k, n)", ""),
     ("import ctypes\ndef fire(k, n):\n    ctypes.string_at(8)", "crashed: SIGSEGV", 'one.py", line 3'),
+    (COPY + "def init(k):\n    k.first = True", "one.py:4: AttributeError", ""),
     (COPY + "def finish(k):\n    k.fail('too late')", "kernel 'one' failed: too late", ""),
 ]
 
@@ -111,6 +112,30 @@ def test_the_interpreter_is_the_callers_or_the_environments_or_on_the_path(danbi
     del danbi.environment["VIRTUAL_ENV"]
     danbi.environment["PATH"] = f"{danbi.folder}/bare/bin:{danbi.environment['PATH']}"
     assert "bare/bin/python3 says" in program.attempt().stderr
+
+
+def test_a_safe_path_does_not_hide_the_runtimes_package(danbi):
+    danbi.environment["PYTHONSAFEPATH"] = "1"
+    one_block(danbi, COPY).run()
+
+
+def test_a_kernel_can_terminate_the_processes_that_it_forks(danbi):
+    code = """
+        import multiprocessing, signal, time
+        def init(k):
+            forking = multiprocessing.get_context("fork")
+            sleeper = forking.Process(target=time.sleep, args=[20])
+            sleeper.start()
+            sleeper.terminate()
+            sleeper.join()
+            assert sleeper.exitcode == -signal.SIGTERM
+            with forking.Pool(2) as pool:
+                assert pool.map(abs, [-1, -2]) == [1, 2]
+        def fire(k, n):
+            k.outputs["out"][:] = k.inputs["in"]
+    """
+    one_block(danbi, code).run()
+    assert not interpreters(danbi)
 
 
 def test_ctrl_c_interrupts_a_source_that_sleeps_and_it_finishes(danbi):

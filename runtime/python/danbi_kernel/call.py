@@ -26,6 +26,7 @@ class Call:
         self.channel = channel
         self.memories: list[PortMemory] = []  # The inputs come first.
         self.open_ports: set[int] = set()
+        self.first = 0
         self.hook: Message | None = None  # This is set while the kernel's code runs.
         self.is_interruptible = (
             False  # An exception in the middle of a request would leave its answer unread.

@@ -31,6 +31,22 @@ class Interrupted(KeyboardInterrupt):
     """The kernel should end, and its call has not returned."""
 
 
+def _let_forks_be_terminated() -> None:
+    """A fork inherits the handlers, but `multiprocessing` ends its workers with SIGTERM and waits for them."""
+
+    def hold() -> None:  # The signal may come before the fork has reset its handler.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+
+    def release() -> None:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
+
+    def reset() -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        release()
+
+    os.register_at_fork(before=hold, after_in_parent=release, after_in_child=reset)
+
+
 class Host:
     def __init__(self, file: str) -> None:
         self._file = file
@@ -63,6 +79,7 @@ class Host:
             signal.signal(number, lambda *_: None)
         signal.signal(signal.SIGUSR2, interrupt)
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        _let_forks_be_terminated()
 
     def _start_threads(self, control: Channel) -> None:
         def serve(descriptor: int) -> None:
@@ -121,7 +138,7 @@ class Host:
         if hook is _INIT:
             return self._init(call)
         k = self._kernels[call]
-        k.first, k.params = words[1], self._params
+        call.first, k.params = words[1], self._params
         if hook is _FIRE:
             return self._fire_block(call, k, words) if self._values.is_block else self._call(call, hook, k)
         if hook is Message.FINISH:
@@ -130,7 +147,6 @@ class Host:
                 sys.stdout.flush()
             return status
         old = Kernel(call, self._values, self._shared)
-        old.first = k.first
         old.params, k.params = self._params, Values(call.channel.descriptors[0]).params
         if hook is Message.CHECK_CHANGE:
             return self._call(call, hook, k)

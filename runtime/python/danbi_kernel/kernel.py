@@ -56,7 +56,7 @@ class HasFileno(Protocol):
 class Kernel:
     """Each thread has its own. They share `state`, and any other attribute that the kernel sets."""
 
-    __slots__ = ("__dict__", "_call", "_values", "first", "inputs", "outputs", "params")
+    __slots__ = ("__dict__", "_call", "_values", "inputs", "outputs", "params")
 
     OK, DONE = Status.OK, Status.DONE
     RUNNING, STOPPING, CANCELLED = RunState.RUNNING, RunState.STOPPING, RunState.CANCELLED
@@ -68,7 +68,6 @@ class Kernel:
         self.__dict__ = shared
         self._call = call
         self._values = values
-        self.first = 0
         self.params = values.params
         # A block kernel finds windows in these while it fires, and a dynamic kernel always finds its ports.
         self.inputs = Inputs()
@@ -82,6 +81,11 @@ class Kernel:
     def name(self) -> str:
         """The kernel's name in the graph."""
         return self._values.name
+
+    @property
+    def first(self) -> int:
+        """The number of a block call's first firing. It is read-only, so a flag of this name is refused."""
+        return self._call.first
 
     @property
     def rates(self) -> Named[Any]:
