@@ -134,7 +134,7 @@ private:
         } else if (!stated_value(input, property).is_none() &&
                    graphs::find_name(library_kernel(kernel.use).params, key)) {
             add_param(kernel, key, stated_value(input, property));
-        } else if (stated != 0 && !(property == Property::channels && stated == 1)) {
+        } else if (stated != 0 && (property != Property::channels || stated != 1)) {
             throw Refusal(fmt::format("the input '{}' states {} = {}, which {} cannot give", input.name, key,
                                       stated, kernel.use));
         }

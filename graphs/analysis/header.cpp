@@ -91,7 +91,7 @@ void check_latency(const Sheet &sheet)
     const Bound bound = reference ? bind_arithmetic(scope, sheet.params, *reference, "f64", subject)
                                   : bind_literal(scope, latency, "f64", "(graph).latency", subject);
     if (const double seconds = bound.value.real();
-        bound.value.is_number() && !(seconds > 0 && std::isfinite(seconds)))
+        bound.value.is_number() && (seconds <= 0 || !std::isfinite(seconds)))
         scope.error(subject.site,
                     fmt::format("the latency must be a number of seconds above 0, not {}", seconds));
     scope.run.plan.latency = bound.expression;

@@ -77,7 +77,10 @@ static inline uint64_t measure_gap(gap_meter *self, uint64_t frames, double samp
     ({                                                                                                       \
         const unsigned char *next_ = (bytes);                                                                \
         size_t left_ = (count), room_ = 0;                                                                   \
-        for (void *window_; left_ > 0 && (window_ = danbi_reserve_push_available(out, left_, &room_));) {    \
+        while (left_ > 0) {                                                                                  \
+            void *window_ = danbi_reserve_push_available(out, left_, &room_);                                \
+            if (!window_)                                                                                    \
+                break;                                                                                       \
             room_ -= room_ % (frame);                                                                        \
             if (room_ == 0) {                                                                                \
                 danbi_commit_push_some(out, 0);                                                              \

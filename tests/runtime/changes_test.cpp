@@ -61,8 +61,10 @@ auto replaying(const std::string &text)
 auto once_when(const std::function<bool(Engine &)> &holds, const std::function<void(Engine &)> &act)
 {
     return [=, is_done = std::make_shared<bool>()](Engine &engine) {
-        if (!*is_done && holds(engine) && (*is_done = true))
-            act(engine);
+        if (*is_done || !holds(engine))
+            return;
+        *is_done = true;
+        act(engine);
     };
 }
 

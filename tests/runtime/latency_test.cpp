@@ -122,6 +122,7 @@ const std::atomic<bool> at_once{true};
 std::vector<std::uint64_t> capacities(const runtime::Stats &stats)
 {
     std::vector<std::uint64_t> all;
+    all.reserve(stats.queues.size());
     for (const runtime::QueueStats &queue : stats.queues)
         all.push_back(queue.capacity);
     return all;
@@ -248,11 +249,9 @@ void run_loop_through_outside_world(bool on_ranks)
     std::int64_t sent = 0, received = 0;
     graph.count("count", count).add("add", adder()).collect("sums", sums);
     graph.add("receive", DynamicKernel{.inputs = 0, .fire = [&](const Dynamic *k) {
-                                           return received < count &&
-                                                          danbi_wait_fd(k, answered.get(), POLLIN) &&
-                                                          push(k->out[0], received++)
-                                                      ? DANBI_OK
-                                                      : DANBI_DONE;
+                                           if (received == count || !danbi_wait_fd(k, answered.get(), POLLIN))
+                                               return DANBI_DONE;
+                                           return push(k->out[0], received++) ? DANBI_OK : DANBI_DONE;
                                        }});
     graph.description().kernels.back().spec.clock = true;
     graph.add("send", DynamicKernel{.outputs = 0,

@@ -101,7 +101,7 @@ std::string pkg_config_state(const std::vector<std::string> &libraries, Cache &c
     return state;
 }
 
-CommandLine compiler_in(const char *name, CommandLine otherwise)
+CommandLine compiler_in(const char *name, const CommandLine &otherwise)
 {
     const std::string chosen = variable(name);
     if (chosen.find('/') != std::string::npos && access(chosen.c_str(), X_OK) == 0)

@@ -100,9 +100,10 @@ std::vector<NumberSetting> number_settings(ViewKind kind)
     const auto fact = [](streams::Property property, const QString &label, double S::*member, double least,
                          double most) {
         // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the keys are literals
+        const char *key = streams::key_of(property).data();
         return NumberSetting{
-            streams::key_of(property).data(), label,   member, least, most, !streams::is_frequency(property),
-            NumberSetting::Role::plain,       property};
+            key,     label, member, least, most, !streams::is_frequency(property), NumberSetting::Role::plain,
+            property};
     };
     using enum streams::Property;
     const NumberSetting rate =

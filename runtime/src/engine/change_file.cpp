@@ -18,7 +18,7 @@ template <typename Number>
 std::string exact_text(Number value)
 {
     std::array<char, 32> digits{};
-    const std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
     if constexpr (std::is_same_v<Number, float>)
         if (std::isfinite(value) && static_cast<float>(param_value::number<double>(text)) != value)
             return exact_text(double{value});

@@ -107,7 +107,7 @@ void danbi_set_latency(danbi_graph *graph, double seconds)
 {
     graph->computing = "the latency";
     graph->description.latency =
-        checked(graph, seconds, !(std::isfinite(seconds) && seconds > 0), "must be above 0 seconds");
+        checked(graph, seconds, !std::isfinite(seconds) || seconds <= 0, "must be above 0 seconds");
 }
 
 void danbi_add_input(danbi_graph *graph, const char *name, size_t item_size)

@@ -69,7 +69,7 @@ QString with_metric_prefix(double number)
     const double size = std::abs(number);
     if (size == 0 || (size >= 1e-3 && size < 1e4))
         return shortest(number, 'f');
-    if (!(size >= 1e-12 && size < 1e15))
+    if (const bool has_prefix = size >= 1e-12 && size < 1e15; !has_prefix)
         return shortest(number, 'g');
     // The point is moved in the text, since a division would change the last digits.
     const QString scientific = shortest(size, 'e');

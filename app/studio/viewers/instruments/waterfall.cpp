@@ -30,16 +30,17 @@ public:
     void write(Csv &csv) const override
     {
         std::optional<double> start;
-        for (auto row = image_.rows().rbegin(); row != image_.rows().rend(); ++row) {
-            if (std::exchange(start, row->start) != row->start) {
+        for (std::size_t age = image_.rows().size(); age-- > 0;) {
+            const auto &row = image_.rows()[age];
+            if (std::exchange(start, row.start) != row.start) {
                 csv.text((has_rate() ? Plot::tr("seconds") : Plot::tr("samples")) + " / " +
                          frequency_title());
-                for (std::size_t bin = 0; bin < row->decibels.size(); ++bin)
-                    csv.place(row->start + row->step * static_cast<double>(bin));
+                for (std::size_t bin = 0; bin < row.decibels.size(); ++bin)
+                    csv.place(row.start + row.step * static_cast<double>(bin));
                 csv.end_row();
             }
-            csv.place(row->time);
-            for (const float level : row->decibels)
+            csv.place(row.time);
+            for (const float level : row.decibels)
                 csv.number(level);
             csv.end_row();
         }

@@ -55,7 +55,7 @@ void WaterfallImage::colour_line(int line)
         const double pitch = look_.x.half() * 2 / row.step / look_.columns;
         for (int column = 0; column < look_.columns; ++column) {
             const double from = left + column * pitch, to = from + pitch;
-            if (!(to > 0 && from < bins))
+            if (const bool overlaps = to > 0 && from < bins; !overlaps)
                 continue;
             const auto last = static_cast<std::size_t>(std::min(to, bins));
             auto bin = static_cast<std::size_t>(std::max(from, 0.0));

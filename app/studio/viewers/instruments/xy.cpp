@@ -33,7 +33,8 @@ private:
         not_finite_ = 0;
         for (std::size_t i = 0; i < x_.values.size(); ++i) {
             const double place = std::round((x_.x(i) - y_.start) / y_.step);
-            if (!(place >= 0 && place < static_cast<double>(y_.values.size())))
+            if (const bool has_partner = place >= 0 && place < static_cast<double>(y_.values.size());
+                !has_partner)
                 continue;
             pairs_.emplace_back(i, static_cast<std::size_t>(place));
             points.xs.push_back(x_.values[i]);

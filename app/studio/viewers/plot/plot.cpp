@@ -75,7 +75,9 @@ void Plot::scale(bool afresh)
     if (gesture_ == Gesture::level)
         return;
     Interval y = used_y();
-    if (chart_.is_square && !(y = y.with(x)).is_empty())
+    if (chart_.is_square)
+        y = y.with(x);
+    if (chart_.is_square && !y.is_empty())
         y = y.with({-y.high, -y.low});
     whole_y_ = chart_.y_range ? chart_.y_range->drawable() : scale_for(y, whole_y_, afresh);
     if (has_bars)
