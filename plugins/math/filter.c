@@ -11,9 +11,15 @@ danbi_status math_filter_fire(const math_filter_kernel *k)
     COEFFICIENTS(k);
     const size_t most = items_per_call(sizeof(result)) / 4 + 1;
     size_t count, kept_count = 0;
+    danbi_keep_ticket(k->in);
     const result *items = danbi_reserve_pop_available(k->in, most, &count);
     if (!items)
         return DANBI_DONE;
+    if (danbi_change_is_due(k)) { // These items may have come after the change.
+        danbi_commit_pop_some(k->in, 0);
+        return DANBI_OK;
+    }
+    danbi_consume_ticket(k->in);
     result *kept = danbi_scratch(k, most * sizeof(result), NULL);
     for (size_t next = 0; next < count; ++next) {
         // The item is read in place, since a record may be larger than the stack.

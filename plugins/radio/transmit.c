@@ -82,6 +82,10 @@ danbi_status radio_transmit_fire(const kernel *k)
         POP_AT_LEAST(k->in, 2, frames_in(period_seconds(k), k->params.sample_rate) + 1, &count);
     if (!items)
         return send_to_the_end(k, self);
+    if (danbi_change_is_due(k)) { // A burst that follows a pause must not go out on the old frequency.
+        danbi_commit_pop_some(k->in, 0);
+        return DANBI_OK;
+    }
     const int result = count == 1 ? write_some(k, self, items, 1, SOAPY_SDR_END_BURST)
                                   : write_some(k, self, items, count - 1, 0);
     if (result < 0) {

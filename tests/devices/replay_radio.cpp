@@ -46,9 +46,11 @@ public:
     void setGainMode(int, size_t, bool is_automatic) override { tell("agc", is_automatic); }
     void setGain(int, size_t, double gain) override { tell("gain", gain); }
     SoapySDR::Range getGainRange(int, size_t) const override { return {0, 50}; }
-    void setFrequency(int, size_t, double hertz, const SoapySDR::Kwargs &) override
+    void setFrequency(int direction, size_t, double hertz, const SoapySDR::Kwargs &) override
     {
         tell("frequency", hertz);
+        if (direction == SOAPY_SDR_TX)
+            tell("sent", static_cast<double>(position_));
     }
     SoapySDR::RangeList getFrequencyRange(int, size_t) const override { return {{24e6, 1700e6}}; }
     void setSampleRate(int, size_t, double rate) override { rate_ = std::round(rate / 1000) * 1000; }

@@ -123,6 +123,7 @@ def test_a_transmitter_is_tuned_live_and_counts_its_silence(danbi):
         run.process.stdin.close()
         run.finish()
     assert told(run, "frequency") == [433e6, 434e6] and run.count("filled") > 0
+    assert told(run, "sent")[1] < 3  # No sample that came after the change went out before it.
 
 
 @pytest.mark.parametrize("then", ["unplug", "silence"])

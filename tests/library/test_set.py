@@ -332,6 +332,23 @@ def test_a_kernel_that_waits_for_a_header_gets_what_was_set_meanwhile(danbi):
     assert "\nlouder 0 gain=6\n" in (danbi.folder / "changes").read_text()
 
 
+def test_items_that_come_after_a_change_meet_it_in_a_filter_that_was_waiting(danbi):
+    text = "format = 2\n[params]\nlevel = 0.0\n" + use("read", "io.read", "f32", path="items")
+    text += use("sift", "math.filter", "f32", expression="x > a", a="$level")
+    text += use("write", "io.write", "f32", path="sifted") + chain("read", "sift", "write")
+    program = set_up(danbi, text)
+    for name in "items", "sifted":
+        os.mkfifo(danbi.folder / name)
+    items, sifted = (os.open(danbi.folder / name, os.O_RDWR) for name in ("items", "sifted"))
+    with listening(program):
+        for level in range(1, 4):
+            assert danbi.command("set", "run.sock", f"level={level}").returncode == 0
+            os.write(items, np.array([level, level + 0.5], "f4").tobytes())
+            assert np.frombuffer(os.read(sifted, 64), "f4").tolist() == [level + 0.5]
+        os.close(items)
+    os.close(sifted)
+
+
 def test_an_export_is_held_to_the_bounds_and_can_be_set(rig):
     program = rig.exported()
     for params, reason in (

@@ -114,6 +114,10 @@ typedef struct danbi_firing danbi_firing;
 // kernel it may write what `k->state` points to. `old` has the values from before. In a block kernel,
 // `k->first` is the first firing that meets the new values. Failing here fails the run.
 
+// Tells a dynamic kernel's firing that a change waits for it to return. One that has waited for items can
+// then commit none of them and return DANBI_OK, so that they meet the new values.
+#define danbi_change_is_due(k) danbi_firing_change_is_due((k)->danbi_self)
+
 // ---- Block kernels ----
 
 // Only `init` may call this. The kernel then ends after `count` firings, or sooner if the graph says so.
@@ -206,6 +210,7 @@ void danbi_firing_set_pace(danbi_firing *firing, double items_per_second);
 void danbi_firing_can_wait(danbi_firing *firing);
 void danbi_firing_count_dropped(danbi_firing *firing, uint64_t items);
 void danbi_firing_count_filled(danbi_firing *firing, uint64_t items);
+bool danbi_firing_change_is_due(danbi_firing *firing);
 void danbi_firing_set_limit(danbi_firing *firing, uint64_t count);
 danbi_status danbi_firing_done_after(danbi_firing *firing, size_t firings);
 bool danbi_firing_wait_fd(danbi_firing *firing, int fd, int events, bool draining);

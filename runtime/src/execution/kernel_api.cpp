@@ -2,6 +2,7 @@
 #include "execution/block_kernel.h"
 #include "execution/cycle_runner.h"
 #include "execution/dynamic_kernel.h"
+#include "execution/kernel_changes.h"
 
 #include <cstdarg>
 #include <cstdlib>
@@ -104,6 +105,15 @@ void *danbi_firing_scratch(danbi_firing *firing, size_t bytes, void (*release)(v
 danbi_state danbi_firing_run_state(const danbi_firing *firing)
 {
     return static_cast<const Context *>(firing)->kernel.run.state();
+}
+
+bool danbi_firing_change_is_due(danbi_firing *firing)
+{
+    const Kernel &kernel = Context::of(firing).kernel;
+    if (!kernel.changes)
+        return false;
+    const LockGuard hold(kernel.unit->lock);
+    return kernel.changes->has_staged();
 }
 
 int danbi_firing_open_output(danbi_firing *firing, const char *path)

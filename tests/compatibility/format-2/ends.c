@@ -14,6 +14,8 @@ danbi_status header_fire(const header_kernel *k)
     danbi_can_wait(k);
     danbi_count_dropped(k, 0);
     danbi_count_filled(k, 0);
+    if (danbi_change_is_due(k))
+        return DANBI_OK;
     danbi_expect_items(k->out, DANBI_ENDLESS);
     float *out = danbi_reserve_push(k->out, 10);
     if (!out)
