@@ -4,6 +4,7 @@
 #include "graphs/analysis/check_cache.h"
 #include "graphs/analysis/override.h"
 #include "graphs/analysis/references.h"
+#include "graphs/model/bounds.h"
 #include "graphs/model/reference.h"
 #include "graphs/model/types.h"
 
@@ -75,7 +76,7 @@ std::string literal_fault(const Scope &scope, const Value &value, const std::str
 
 std::string param_type(const Scope &scope, const Param &param, const Subject &subject)
 {
-    std::string type = param.type.empty() ? literal_type(param.value) : param.type;
+    std::string type = type_of_param(param);
     if (is_param_type(type))
         return type;
     const std::string_view types = "i64, f64, bool, string, or an array such as f32[]";

@@ -1,5 +1,7 @@
 #include "graphs/model/bounds.h"
 
+#include "graphs/model/types.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -39,6 +41,18 @@ std::string choices_fault(const Value &choices, std::string_view type)
 }
 
 } // namespace
+
+std::string type_of_param(const Param &param)
+{
+    if (!param.type.empty())
+        return param.type;
+    const auto is_fraction = [](const Value &value) {
+        return value.is_real() && std::floor(value.real()) < value.real();
+    };
+    const bool takes_fractions = is_fraction(param.min) || is_fraction(param.max) ||
+                                 std::ranges::any_of(param.choices.items(), is_fraction);
+    return param.value.is_integer() && takes_fractions ? "f64" : literal_type(param.value);
+}
 
 FaultyBound faulty_bound(const Bounds &bounds, std::string_view type)
 {

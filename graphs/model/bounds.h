@@ -10,6 +10,10 @@ struct FaultyBound {
     std::string fault; // empty if all are sound
 };
 
+// Gives the type that a parameter states, or else that of its value. An integer whose bounds or choices have
+// a fraction is an f64.
+std::string type_of_param(const Param &param);
+
 // Judges the bounds themselves, for a parameter of this type. An empty `type` is not known yet.
 FaultyBound faulty_bound(const Bounds &bounds, std::string_view type);
 

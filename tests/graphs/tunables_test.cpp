@@ -91,13 +91,23 @@ TEST_F(Tunables, BadBoundsAndValuesOutsideThemAreErrors)
              {"{ value = 1, min = 'low' }", "'min' must be a number"},
              {"{ value = 'a', min = 1 }", "a string has no 'min'"},
              {"{ value = 1, choices = 1 }", "'choices' must be an array"},
-             {"{ value = 1, choices = [1, 1.5] }", "each of the 'choices' must be an integer"},
+             {"{ type = 'i64', value = 1, choices = [1, 1.5] }", "each of the 'choices' must be an integer"},
              {"{ value = 1, max = 1, choices = [1, 2] }", "one of the 'choices' is out of bounds"},
              {"{ value = true, choices = [true] }", "only an i64, an f64 or a string has 'choices'"}}) {
         EXPECT_TRUE(contains(problems_of(graph_with("a = " + param, own(""))), "parameter 'a': " + message));
         EXPECT_TRUE(
             contains(problems_of(graph_with("", own("a = " + param))), "parameter 'a' of 'mid': " + message));
     }
+}
+
+TEST_F(Tunables, AnIntegerWithFractionsInItsBoundsTakesFractions)
+{
+    plan_of(graph_with("a = { value = 0, min = -0.5 }\nb = { value = 1, max = 2.5 }\n"
+                       "c = { value = 1, choices = [0.5, 1] }\nn = { value = 1, min = -inf, max = 1e6 }",
+                       own("x = { value = '$(a + b + c + n)', live = true }")));
+    for (const char *name : {"a", "b", "c"})
+        EXPECT_EQ(find_name(result.tunables(), name)->type, "f64") << name;
+    EXPECT_EQ(find_name(result.tunables(), "n")->type, "i64");
 }
 
 TEST_F(Tunables, AnOverrideIsHeldToTheBounds)

@@ -44,7 +44,7 @@ bool stays_real(const Sheet &sheet, const std::string &full_name)
 
 void describe_bounds(Sheet &sheet, const Param &parameter)
 {
-    const std::string type = parameter.type.empty() ? graphs::literal_type(parameter.value) : parameter.type;
+    const std::string type = graphs::type_of_param(parameter);
     const auto bound = [&](graphs::Value Param::*member, const std::string &key, bool applies,
                            TextField field, Expect expect) {
         if (applies || !(parameter.*member).is_none())
