@@ -98,6 +98,25 @@ TEST(LatencyPlan, ASourceThatCannotWaitKeepsLongQueuesButOnTheWayToAnotherClock)
     EXPECT_THAT(sketch.planned(&QueueTiming::kind), Each(unlimited));
 }
 
+TEST(LatencyPlan, OnTheWayToAPaceOnlyARateThatLastsWidensAQueue)
+{
+    Sketch sketch(5);
+    sketch.link({0, 1}).link({1, 2}).link({2, 3}).link({3, 4}).clock(2, 48'000).clock(4, 0);
+    sketch.kernels[1].has_rates = sketch.kernels[3].has_rates = false;
+    EXPECT_THAT(sketch.planned(&QueueTiming::pace_ahead), ElementsAre(48'000, 0, 0, 0));
+
+    const QueueTiming timing{.kind = QueueTiming::Kind::measured, .seconds = 0.01, .pace_ahead = 48'000};
+    const auto after = [&](int ticks, std::uint64_t moved) {
+        double ceiling = 0;
+        for (int tick = 0; tick < ticks; ++tick)
+            ceiling = next_ceiling(timing, ceiling, moved, 0.01);
+        return ceiling;
+    };
+    EXPECT_EQ(after(1000, 400), 48'000);
+    EXPECT_LT(after(10, 1'000'000), 60'000);
+    EXPECT_NEAR(after(1000, 1'000'000), 1e8, 2e6);
+}
+
 DANBI_TEST_EVERY_WAY(Latency);
 
 // Adds a sink with a clock, which takes nothing until `may_go` is set.

@@ -174,6 +174,11 @@ bool LatencyKeeper::tick(const KernelStates &states)
             flow.rate = estimate;
         else if (std::abs(flow.average - flow.rate) > flow.rate / 8)
             flow.rate = flow.average;
+        if (flow.timing.pace_ahead > 0) {
+            flow.ceiling =
+                next_ceiling(flow.timing, std::min(flow.ceiling, 2 * flow.average), moved, elapsed);
+            flow.rate = std::min(flow.rate, flow.ceiling);
+        }
         is_rising = apply(queue) || is_rising;
     }
     if (ticked_at_ - moved_at_ > patience_)

@@ -26,6 +26,7 @@ private:
         std::uint64_t read = 0; // The reader stood here at the last tick.
         double average = 0;     // This is the measured rate.
         double rate = 0;        // The limit follows this one.
+        double ceiling = 0;     // On the way to a clock with a pace, the rate stays below this.
     };
 
     TimedKernel facts_of(const Kernel &kernel) const;

@@ -1,6 +1,8 @@
 #include "policies/latency_plan.h"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace danbi::runtime {
@@ -18,6 +20,7 @@ public:
     {
         find_rates();
         choose_limited();
+        note_paces_ahead();
         share_out(latency * 3 / 4);
         return std::move(timings_);
     }
@@ -26,7 +29,7 @@ private:
     enum Way : unsigned { upstream = 1, downstream = 2 };
 
     // Marks the kernels that can be reached from those for which `flag` is set.
-    std::vector<bool> reached_from(bool TimedKernel::*flag, unsigned ways) const
+    std::vector<bool> reached_from(auto flag, unsigned ways) const
     {
         std::vector<bool> is_reached(kernels_.size());
         std::vector<KernelId> found;
@@ -36,7 +39,7 @@ private:
             is_reached[kernel] = true;
         };
         for (KernelId kernel = 0; kernel < kernels_.size(); ++kernel)
-            if (kernels_[kernel].*flag)
+            if (std::invoke(flag, kernels_[kernel]))
                 reach(kernel);
         while (!found.empty()) {
             const GraphShape::Node &node = graph_.kernels[found.back()];
@@ -131,6 +134,19 @@ private:
         }
     }
 
+    void note_paces_ahead()
+    {
+        const std::vector<bool> leads_to_pace =
+            reached_from([](const TimedKernel &kernel) { return kernel.pace > 0; }, upstream);
+        double fastest = 0;
+        for (const TimedKernel &kernel : kernels_)
+            fastest = std::max(fastest, kernel.pace);
+        for (QueueId queue = 0; queue < timings_.size(); ++queue)
+            if (timings_[queue].kind == QueueTiming::Kind::measured &&
+                leads_to_pace[graph_.queues[queue].reader])
+                timings_[queue].pace_ahead = fastest;
+    }
+
     // A queue between processes must also cover the trip there and back.
     double weight_of(QueueId queue) const
     {
@@ -187,6 +203,14 @@ std::vector<QueueTiming> plan_latency(const GraphShape &graph, const std::vector
                                       const std::vector<TimedQueue> &queues, double latency)
 {
     return LatencyPlanner(graph, kernels, queues).plan(latency);
+}
+
+double next_ceiling(const QueueTiming &timing, double ceiling, std::uint64_t moved, double elapsed)
+{
+    constexpr double least_items = 64, seconds_to_double = 0.5;
+    if (static_cast<double>(moved) > ceiling * elapsed)
+        ceiling *= std::exp2(std::min(elapsed / seconds_to_double, 1.0));
+    return std::max({ceiling, timing.rate, timing.pace_ahead, least_items / timing.seconds});
 }
 
 std::uint64_t limited_capacity(const GraphShape::Edge &queue, double room, std::uint64_t needed)

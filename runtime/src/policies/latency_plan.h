@@ -31,11 +31,20 @@ struct QueueTiming {
     Kind kind = Kind::unlimited;
     double seconds = 0; // This is the queue's share of the latency.
     double rate = 0;    // This is in items a second of real time.
+
+    // A measured queue that leads to a clock with a pace has the graph's fastest pace here, and others have
+    // 0.
+    double pace_ahead = 0;
 };
 
 // The shares along any path add up to at most three quarters of `latency`. The rest is left to the clocks.
 std::vector<QueueTiming> plan_latency(const GraphShape &graph, const std::vector<TimedKernel> &kernels,
                                       const std::vector<TimedQueue> &queues, double latency);
+
+// A kernel that skips items takes them at full speed for a moment. A queue that widened for that spurt would
+// then take seconds to drain at the clock's pace. So the rate of one with a pace ahead has a ceiling, which
+// rises only slowly. This gives the ceiling after `moved` items have passed in `elapsed` seconds.
+double next_ceiling(const QueueTiming &timing, double ceiling, std::uint64_t moved, double elapsed);
 
 // Gives the capacity for a queue that should hold `room` items, but must hold `needed` to end a deadlock.
 std::uint64_t limited_capacity(const GraphShape::Edge &queue, double room, std::uint64_t needed);
