@@ -88,6 +88,8 @@ void add_other_sources(std::vector<KernelUnit> &units, const Plan &plan)
         if (std::ranges::count(units, source, &KernelUnit::source) == 0)
             units.push_back({.source = source, .flags = {"-DDANBI_WIRING"}});
     for (KernelUnit &unit : units) {
+        if (!unit.functions.empty() && unit.language() == graphs::Language::cpp)
+            unit.flags.emplace_back("-DDANBI_OWN_TYPES");
         if (!unit.pack.empty())
             continue;
         unit.flags.insert(unit.flags.end(), plan.compile_flags.begin(), plan.compile_flags.end());

@@ -8,37 +8,57 @@
 # code has such an instruction is compiled again.
 #
 # With -DDANBI_FUSED, the object is for link_loops.sh, which optimises it together with others.
+# With -DDANBI_OWN_TYPES, it is a kernel in C++, whose classes are kept apart from those of the others.
 
 object=
 previous=
 is_fused=
+has_own_types=
 for word; do
     [ "$word" != -DDANBI_FUSED ] || is_fused=yes
+    [ "$word" != -DDANBI_OWN_TYPES ] || has_own_types=yes
     [ "$previous" != -o ] || object=$word
     previous=$word
 done
 
-# With link-time optimisation alone, the object would hold no code to look at.
-if [ -z "$is_fused" ]; then
-    set -- "$@" -fno-lto
-elif "$@" --version | grep -q 'clang version'; then
-    exec "$@" -flto -Xclang -disable-llvm-passes
-else
-    set -- "$@" -flto -ffat-lto-objects
-fi
-"$@" || exit
-if [ ! -f "$object" ] || grep -q 'clang version' "$object"; then
-    exit 0
-fi
+compile() (
+    # With link-time optimisation alone, the object would hold no code to look at.
+    if [ -z "$is_fused" ]; then
+        set -- "$@" -fno-lto
+    elif "$@" --version | grep -q 'clang version'; then
+        exec "$@" -flto -Xclang -disable-llvm-passes
+    else
+        set -- "$@" -flto -ffat-lto-objects
+    fi
+    "$@" || exit
+    if [ ! -f "$object" ] || grep -q 'clang version' "$object"; then
+        exit 0
+    fi
 
-# A cross compiler has an objdump of its own.
-code=$(objdump -d --no-show-raw-insn "$object" 2>/dev/null || "$("$@" -print-prog-name=objdump)" -d "$object") || exit
-has() { printf '%s\n' "$code" | grep -Eq "[[:space:]]($1)"; }
-has 'vfmaddsub|vfmsubadd|fcmla' || exit 0
+    # A cross compiler has an objdump of its own.
+    code=$(objdump -d --no-show-raw-insn "$object" 2>/dev/null || "$("$@" -print-prog-name=objdump)" -d "$object") || exit
+    has() { printf '%s\n' "$code" | grep -Eq "[[:space:]]($1)"; }
+    has 'vfmaddsub|vfmsubadd|fcmla' || exit 0
 
-# A file that asks for no fused operation keeps its vectors. __FMA__ stays defined, so that a file whose
-# intrinsics depend on it fails here instead of taking another branch.
-if ! has 'vfn?m(add|sub)([0-9]|[ps][sd])|fcmla' && "$@" -mno-fma -mno-fma4 -mno-avx512f -D__FMA__ 2>/dev/null; then
-    exit 0
-fi
-exec "$@" -w -fno-tree-vectorize -fno-tree-loop-vectorize -fno-tree-slp-vectorize
+    # A file that asks for no fused operation keeps its vectors. __FMA__ stays defined, so that a file whose
+    # intrinsics depend on it fails here instead of taking another branch.
+    if ! has 'vfn?m(add|sub)([0-9]|[ps][sd])|fcmla' && "$@" -mno-fma -mno-fma4 -mno-avx512f -D__FMA__ 2>/dev/null; then
+        exit 0
+    fi
+    exec "$@" -w -fno-tree-vectorize -fno-tree-loop-vectorize -fno-tree-slp-vectorize
+)
+
+compile "$@" || exit
+[ -n "$has_own_types" ] && [ -f "$object" ] || exit 0
+
+# The linker keeps one copy of each inline function and virtual table of a name, though two kernels' `struct State` may
+# differ. So each object gets names of its own for them. Variables stay shared, as C++ promises.
+suffix=.own.$(cksum <"$object" | cut -d ' ' -f 1)
+symbols=$("$("$@" -print-prog-name=nm)" --defined-only "$object") || exit
+printf '%s\n' "$symbols" |
+    awk -v suffix="$suffix" '($2 ~ /^[Wn]$/ && $3 ~ /^_Z/ || $2 == "V" && $3 ~ /^_ZT[VTCI]/) && !seen[$3]++ { print $3, $3 suffix }' \
+        >"$object.names"
+status=0
+[ ! -s "$object.names" ] || "$("$@" -print-prog-name=objcopy)" --redefine-syms="$object.names" "$object" || status=$?
+rm -f "$object.names"
+exit $status
