@@ -78,10 +78,27 @@ void add_sources(const Scope &scope)
     }
 }
 
+// A graph and its subgraphs share their flags, so the later of two definitions would silently serve both.
+std::string macro_fault(const std::string &flag, const std::vector<std::string> &earlier)
+{
+    const auto macro_of = [](const std::string &each) {
+        return each.starts_with("-D") || each.starts_with("-U") ? each.substr(2, each.find('=') - 2) : "";
+    };
+    const std::string macro = macro_of(flag);
+    for (const std::string &other : earlier)
+        if (!macro.empty() && other != flag && macro_of(other) == macro)
+            return fmt::format("'{}' contradicts '{}'; a graph and its subgraphs share their compile_flags",
+                               flag, other);
+    return {};
+}
+
 void add_compile_flags(const Scope &scope)
 {
     for (const std::string &flag : scope.graph().compile_flags) {
-        if (std::string fault = compile_flag_fault(flag); !fault.empty())
+        std::string fault = compile_flag_fault(flag);
+        if (fault.empty())
+            fault = macro_fault(flag, scope.run.plan.compile_flags);
+        if (!fault.empty())
             scope.error({&scope.graph(), nullptr, "compile_flags"}, std::move(fault));
         else if (const auto named = path_in_flag(flag); named && !named->path.starts_with('/'))
             add_once(scope.run.plan.include_folders, beside_graph(scope, named->path));

@@ -294,6 +294,31 @@ def test_stubs_run_as_they_are(danbi, ending):
     assert list(np.frombuffer(run.stdout, "i4")) == list(range(9))
 
 
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_each_kernel_keeps_its_own_class_of_a_name(danbi, compiler):
+    for name, result in [("first", "x + 1"), ("second", "x * 2")]:
+        code = f"""
+            #include "{name}.gen.h"
+            struct State {{
+                [[gnu::noinline]] State() {{}}
+                virtual ~State() = default;
+                virtual int32_t step(int32_t x) {{ return {result}; }}
+            }};
+            danbi_status {name}_init({name}_kernel *k) {{ return k->state = new State, DANBI_OK; }}
+            danbi_status {name}_finish(const {name}_kernel *k) {{ return delete (State *)k->state, DANBI_OK; }}
+            danbi_status {name}_fire(const {name}_kernel *k, size_t n)
+            {{
+                for (size_t i = 0; i < n; ++i)
+                    k->out[i] = ((State *)k->state)->step(k->in[i]);
+                return DANBI_OK;
+            }}
+        """
+        write(danbi, f"{name}.cpp", code)
+    danbi.environment["CXX"] = compiler
+    program = chain(danbi, block("first", "first.cpp") + block("second", "second.cpp"), "first second")
+    assert np.array_equal(program.on(ITEMS, "i32", workers=[2]), (ITEMS + 1) * 2)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -302,10 +327,11 @@ def test_stubs_run_as_they_are(danbi, ending):
         (own("one", "one.cpp", more="params.new = 1"), "does not allow a field named 'new'"),
         ('sources = ["helper.py"]', "'helper.py' cannot be in sources"),
         ('compile_flags = ["-ffast-math"]', "'-ffast-math' cannot be in compile_flags"),
+        ('compile_flags = ["-DN=4", "-DNN=4", "-DN=8"]', "'-DN=8' contradicts '-DN=4'"),
         ('link_flags = ["zlib"]', "pkg-config names go in 'libraries'"),
         ('link_flags = ["-la -lb"]', "is not one flag"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_check_refuses(danbi, text, message):
     graph(danbi, text + "\n")
