@@ -76,6 +76,30 @@ def test_set_changes_what_is_pushed_afterwards():
         run.set(gain=1)
 
 
+def test_a_waiting_dynamic_kernel_can_leave_items_to_a_change(tmp_path):
+    (tmp_path / "times.py").write_text("""
+def fire(k):
+    items = k.inputs["in"].reserve_pop(1)
+    if items is None:
+        return k.DONE
+    if k.change_is_due():
+        return k.inputs["in"].commit_pop_some(0)
+    k.outputs["out"].reserve_push(1)[:] = items * k.params["by"]
+    k.outputs["out"].commit_push()
+    k.inputs["in"].commit_pop()
+""")
+    ports = {"inputs": [{"name": "in", "type": "f32"}], "outputs": [{"name": "out", "type": "f32"}]}
+    graph = danbi.Graph().input("x", "times").output("y", "times")
+    graph.kernel(
+        "times", source=str(tmp_path / "times.py"), params={"by": {"value": 1, "live": True}}, **ports
+    )
+    with danbi.start(graph) as run:
+        for by in range(2, 6):
+            run.set({"times.by": by})
+            run.push("x", [1])
+            assert run.pop("y", 1).tolist() == [by]
+
+
 @pytest.mark.parametrize("pieces", [1, 300])
 def test_pushing_never_waits_for_a_pop_or_another_push(pieces):
     with danbi.start(sum_and_first()) as run:

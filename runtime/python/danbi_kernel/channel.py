@@ -50,6 +50,7 @@ class Request(IntEnum):
     SET_FIRINGS = auto()
     DONE_AFTER = auto()
     RUN_STATE = auto()
+    CHANGE_IS_DUE = auto()
     OPEN_OUTPUT = auto()
     DISCARD_OUTPUT = auto()
     CLAIM_INPUT = auto()

@@ -113,6 +113,10 @@ class Kernel:
         """Lets finish tell a whole stream from a cut one."""
         return RunState(self._call.ask(Request.RUN_STATE)[0])
 
+    def change_is_due(self) -> bool:
+        """Tells a dynamic firing that a change of live parameters waits for it to return."""
+        return bool(self._call.ask(Request.CHANGE_IS_DUE)[0])
+
     def signal_of(self, port: str | Port) -> Signal:
         """Gives the description of an input or an output."""
         answer = self._call.ask(

@@ -33,6 +33,7 @@ enum class FromPython : std::int64_t {
     set_firings,
     done_after,
     run_state,
+    change_is_due,
     open_output,
     discard_output,
     claim_input,

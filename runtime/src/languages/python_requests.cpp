@@ -98,6 +98,9 @@ public:
         case run_state:
             channel_.add(danbi_run_state(k_));
             break;
+        case change_is_due:
+            channel_.add(danbi_change_is_due(k_) ? 1 : 0);
+            break;
         case open_output:
             request_.descriptor = Descriptor(danbi_open_output(k_, request_.text.c_str()));
             channel_.send(Descriptor(std::move(request_.descriptor)).get());
