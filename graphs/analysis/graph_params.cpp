@@ -6,6 +6,7 @@
 #include "graphs/model/bounds.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
+#include "graphs/model/uses.h"
 
 #include <fmt/core.h>
 
@@ -127,6 +128,7 @@ Bindings bind_card_params(const Scope &scope, const Bindings &bindings, const Ke
                           const std::vector<Setting> &settings, const Scope &inner)
 {
     Bindings bound = bind_settings(scope, bindings, kernel, settings, inner);
+    const auto is_used = refers_to_param(inner.graph());
     for (const Param &param : inner.graph().params) {
         Bound &each = bound.at(param.name);
         if (const std::string fault = bounds_fault(param, each.value); !fault.empty()) {
@@ -134,7 +136,9 @@ Bindings bind_card_params(const Scope &scope, const Bindings &bindings, const Ke
                         fmt::format("parameter '{}' of '{}': {}", param.name, kernel.name, fault));
             each = {};
         }
-        declare_tunable(inner, inner.path + '.' + param.name, param, each);
+        // A tunable takes much memory, so one that could never matter is left out.
+        if (is_used(param) || param.has_bounds())
+            declare_tunable(inner, inner.path + '.' + param.name, param, each);
     }
     return bound;
 }

@@ -34,13 +34,7 @@ NameSet names_of(const std::vector<Named> &list)
 
 void add_needed_params(Graph &part, const Graph &graph)
 {
-    NameSet used;
-    for_each_param_use(part, [&](const Value &value) {
-        map_names(value, [&](const std::string &name) { return *used.insert(name).first; });
-    });
-    part.params = those(graph.params, [&](const Param &param) {
-        return used.contains(param.name) || used.contains(param.name + "_count");
-    });
+    part.params = those(graph.params, refers_to_param(part));
 }
 
 void add_needed_records(Graph &part, const Graph &graph)

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "graphs/model/graph.h"
+#include "graphs/model/reference.h"
+
+#include <unordered_set>
 
 namespace danbi::graphs {
 
@@ -35,9 +38,9 @@ inline bool has_rate(const Port &port)
 
 // Each of a port's Values that may be a reference.
 template <class Visit>
-void for_each_port_value(Port &port, Visit visit)
+void for_each_port_value(auto &port, Visit visit)
 {
-    for (Value *value :
+    for (auto *value :
          {&port.pop, &port.peek, &port.push, &port.pad_before, &port.pad_after, &port.max_channels,
           &port.sample_rate, &port.channels, &port.centre_frequency, &port.width, &port.height})
         visit(*value);
@@ -45,12 +48,12 @@ void for_each_port_value(Port &port, Visit visit)
 
 // Each Value of a kernel that may be a reference.
 template <class Visit>
-void for_each_kernel_value(Kernel &kernel, Visit visit)
+void for_each_kernel_value(auto &kernel, Visit visit)
 {
     visit(kernel.firings);
-    for (Param &param : kernel.params)
+    for (auto &param : kernel.params)
         visit(param.value);
-    for_each_port(kernel, [&](Port &port) { for_each_port_value(port, visit); });
+    for_each_port(kernel, [&](auto &port) { for_each_port_value(port, visit); });
 }
 
 // Each PortRef.
@@ -75,17 +78,29 @@ void for_each_port_use(Graph &graph, Visit visit)
 
 // Each Value that may refer to the graph's parameters.
 template <class Visit>
-void for_each_param_use(Graph &graph, Visit visit)
+void for_each_param_use(auto &graph, Visit visit)
 {
     visit(graph.latency);
-    for (Kernel &kernel : graph.kernels)
+    for (auto &kernel : graph.kernels)
         for_each_kernel_value(kernel, visit);
-    for (GraphInput &input : graph.inputs) {
+    for (auto &input : graph.inputs) {
         visit(input.sample_rate);
         visit(input.channels);
     }
-    for (Queue &queue : graph.queues)
+    for (auto &queue : graph.queues)
         visit(queue.capacity);
+}
+
+// Gives a function that tells whether the graph refers to a parameter, or to its length.
+inline auto refers_to_param(const Graph &graph)
+{
+    std::unordered_set<std::string> used;
+    for_each_param_use(graph, [&](const Value &value) {
+        map_names(value, [&](const std::string &name) { return *used.insert(name).first; });
+    });
+    return [used = std::move(used)](const Param &param) {
+        return used.contains(param.name) || used.contains(param.name + "_count");
+    };
 }
 
 // Each string that names an item type.
