@@ -66,7 +66,11 @@ Chooser::Chooser(CanvasView &view, QPoint at, const QString &prompt, Source sour
     connect(field_, &QLineEdit::textChanged, this, &Chooser::refill);
     connect(list_, &QTreeWidget::itemClicked, this,
             [this](QTreeWidgetItem *item) { take(list_->indexOfTopLevelItem(item)); });
-    connect(&view.document(), &Document::changed, this, &Chooser::dismiss);
+    // A mere check may come at any moment, and the keys that follow would then go to the canvas as commands.
+    connect(&view.document(), &Document::changed, this, [this](const Change &change) {
+        if (change.opened || !change.added.empty() || !change.removed.empty() || !change.edited.empty())
+            dismiss();
+    });
     refill();
     show();
     field_->setFocus();

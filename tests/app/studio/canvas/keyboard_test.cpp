@@ -48,6 +48,16 @@ TEST_F(Keyboard, AloneDrawsAPipelineWithAFeedbackQueueAndATicketLink)
     EXPECT_EQ(graph().tickets.at(0).servers.at(0).text(), "average.out2");
 }
 
+TEST_F(Keyboard, AChooserOutlastsACheckOfTheGraph)
+{
+    open("format = 2\n");
+    key(Qt::Key_A);
+    document.recheck();
+    enter("average");
+    ASSERT_EQ(document.graph().kernels.size(), 1U);
+    EXPECT_EQ(document.graph().kernels[0].name, "average");
+}
+
 TEST_F(Keyboard, ArrowsSelectExtendAndNudge)
 {
     find("read");
