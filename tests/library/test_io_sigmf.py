@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from harness import BUILD, queue, random_items, use
 
-sys.path.append(str(BUILD / "tests/python"))  # ./run test puts it there
+sys.path.append(str(BUILD / "tests/sigmf"))  # ./run test puts it there
 sigmf = importlib.import_module("sigmf")
 
 NUMBERS = ["i8", "u8"] + [
