@@ -160,10 +160,9 @@ void fm_to_the_speakers()
                                                         : 5;
     FmRig rig;
     int rounds = 0, whole_rounds = 0;
-    const auto ours = [&] {
-        Words command =
-            danbi_run(example_file("fm_receiver"), 2,
-                      {"radio=driver=replay", "speakers=default", fmt::format("offset={}", FmRig::offset)});
+    const auto ours = [&](const std::filesystem::path &graph, Words params) {
+        params.push_back(fmt::format("offset={}", FmRig::offset));
+        Words command = danbi_run(graph, 2, params);
         command.insert(command.end(), {"--no-history", "--stats", rig.stats_file()});
         return rig.cpu_of(command, seconds, [&](const std::string &errors) {
             std::string fault;
@@ -185,9 +184,13 @@ void fm_to_the_speakers()
         return Contender{"GNU Radio, with its " + filter + " filter",
                          [=, &rig] { return rig.cpu_of(command, seconds, [](const std::string &) {}); }};
     };
-    const auto shares = compare(
-        fmt::format("FM from 2.4 million samples a second to the sound server, for {} s", seconds),
-        "% of a core", {{danbi_with(2), ours}, theirs("fir"), theirs("fft")}, std::min(effort().rounds, 3));
+    const Contender same{danbi_with(2), [&] { return ours("tests/bench/graphs/radio/fm.danbi", {}); }};
+    const Contender example{
+        "The whole example fm_receiver",
+        [&] { return ours(example_file("fm_receiver"), {"radio=driver=replay", "speakers=default"}); }};
+    const auto shares =
+        compare(fmt::format("FM from 2.4 million samples a second to the sound server, for {} s", seconds),
+                "% of a core", {same, theirs("fir"), theirs("fft"), example}, std::min(effort().rounds, 3));
     goal("CPU over GNU Radio's", 100 * shares[0] / std::min(shares[1], shares[2]), at_most(50, "%"));
     goal("Rounds with no drop and no silence", 100.0 * whole_rounds / rounds, at_least(100, "%"));
 }

@@ -129,7 +129,7 @@ void list(std::FILE *stream)
                "[--curves FILE.svg] [NAME|GROUP...]\n"
                "  --quick takes three rounds of shorter runs, for tuning\n\n");
     for (const Benchmark &benchmark : benchmarks)
-        fmt::print(stream, "  {:<12}{:<9}{}\n", benchmark.name, benchmark.group, benchmark.summary);
+        fmt::print(stream, "  {:<15}{:<9}{}\n", benchmark.name, benchmark.group, benchmark.summary);
 }
 
 struct Request {

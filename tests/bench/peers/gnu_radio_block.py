@@ -4,6 +4,7 @@ BUFFER is the least size of the buffers in items, or 0 for GNU Radio's own. Its 
 second, short run that is not timed writes the tail, as the graphs do.
 """
 
+import os
 import sys
 import time
 
@@ -12,6 +13,9 @@ from gnuradio import blocks, gr
 
 items, buffer = map(int, sys.argv[1:])
 period = np.frombuffer(sys.stdin.buffer.read(), np.float32)
+# GNU Radio logs to standard output, which is to hold only the tail.
+tail = os.fdopen(os.dup(1), "wb")
+os.dup2(2, 1)
 
 
 class Expression(gr.sync_block):
@@ -39,4 +43,5 @@ seconds, count = run(items, blocks.null_sink(4))
 print(f"seconds {seconds:.9f}", file=sys.stderr)
 kept = blocks.vector_sink_f()
 run(len(period), kept)
-sys.stdout.buffer.write(np.uint64(count).tobytes() + np.array(kept.data(), np.float32).tobytes())
+with tail:
+    tail.write(np.uint64(count).tobytes() + np.array(kept.data(), np.float32).tobytes())

@@ -1,4 +1,4 @@
-"""gnu_radio_fm.py FILTER OFFSET: the example fm_receiver in GNU Radio, from the radio `replay` to ALSA's `default`.
+"""gnu_radio_fm.py FILTER OFFSET: graphs/radio/fm.danbi in GNU Radio, from the radio `replay` to ALSA's `default`.
 
 FILTER is `fir`, which tunes and decimates in one block, or `fft`. It plays until it is interrupted.
 """
