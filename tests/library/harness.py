@@ -36,6 +36,12 @@ target_link_libraries(danbi_runtime INTERFACE
 """
 
 
+def output_of(*words, **options):
+    result = subprocess.run(words, capture_output=True, text=True, check=False, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 def type_name(items):
     return next(name for name, dtype in DTYPES.items() if dtype == items.dtype)
 

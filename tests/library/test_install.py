@@ -2,18 +2,11 @@
 
 import re
 import shutil
-import subprocess
 import tomllib
 import xml.etree.ElementTree as ET
 
 import pytest
-from harness import BUILD, ROOT
-
-
-def output_of(*words, **options):
-    result = subprocess.run(words, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+from harness import BUILD, ROOT, output_of
 
 
 @pytest.fixture(scope="module")

@@ -3,11 +3,10 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 
 import pytest
-from harness import BUILD, ROOT
+from harness import BUILD, ROOT, output_of
 from samples import LOUDER
 
 # The wheel's build groups its sources as this one does, so it can take this one's objects.
@@ -26,12 +25,6 @@ import danbi, numpy, pathlib, sys
 assert danbi.__file__.startswith(sys.prefix) and (pathlib.Path(danbi.__file__).parent / "py.typed").exists()
 print(numpy.__version__[0], *danbi.run("louder.danbi", {"x": [1, 2]}, {"gain": 2})["y"])
 """
-
-
-def output_of(*words, **options):
-    result = subprocess.run(words, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.fixture(scope="module")
