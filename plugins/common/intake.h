@@ -174,7 +174,8 @@ static inline danbi_status push_from_intake(const kernel *k, intake *self)
 
     // A long backlog goes in parts, so that the thread gets room, and a live change its turn.
     const size_t part = smaller(count, (4 * items_per_call(sizeof(item)) / self->frame + 1) * self->frame);
-    if (!PUSH_FRAMES(k->out, self->ring + start * sizeof(item), part, self->frame))
+    const bool is_pushed = PUSH_FRAMES(k->out, self->ring + start * sizeof(item), part, self->frame);
+    if (!is_pushed)
         return DANBI_DONE;
     self->has_pushed = true;
     pthread_mutex_lock(&self->lock);
