@@ -16,7 +16,7 @@ namespace {
 using NameSet = std::unordered_set<std::string>;
 
 template <class T, class Wanted>
-std::vector<T> those(const std::vector<T> &list, Wanted is_wanted)
+std::vector<T> those(const std::vector<T> &list, const Wanted &is_wanted)
 {
     std::vector<T> chosen;
     std::ranges::copy_if(list, std::back_inserter(chosen), is_wanted);
