@@ -49,10 +49,16 @@ concept HasFields = requires { Struct::for_each_field(0); };
 struct KernelStats {
     std::string name;
     bool parallel = false, ended = false;
+    bool dynamic = false, blocking = false, clock = false;
     std::uint64_t firings = 0;
     double work_seconds = 0;
+    // These two are parts of the work, and the rest of it was spent asleep. Older statistics have neither.
+    std::optional<double> cpu_seconds;
+    double core_wait_seconds = 0;
     double active_seconds = 0, empty_seconds = 0, full_seconds = 0, ticket_seconds = 0, ready_seconds = 0;
-    int process = 0; // The kernel runs in the process of this number.
+    double outside_seconds = 0;           // This part of its waiting was for a descriptor.
+    std::optional<double> signal_seconds; // The items that have passed a clock last this long at its pace.
+    int process = 0;                      // The kernel runs in the process of this number.
     std::uint64_t spread_firings = 0;
     std::vector<std::uint64_t> histogram;
     std::uint64_t dropped = 0, filled = 0; // A device has lost these items, or filled them with silence.
@@ -62,18 +68,37 @@ struct KernelStats {
         return active_seconds + ready_seconds + empty_seconds + full_seconds + ticket_seconds;
     }
 
+    // This is the work as it would be on a quiet machine, and so what two runs are compared by.
+    double own_seconds() const
+    {
+        return work_seconds > core_wait_seconds ? work_seconds - core_wait_seconds : 0;
+    }
+    double asleep_seconds() const
+    {
+        return cpu_seconds && own_seconds() > *cpu_seconds ? own_seconds() - *cpu_seconds : 0;
+    }
+    // This is the work that counts as load. A blocking kernel that sleeps keeps no other kernel waiting.
+    double load_seconds() const { return own_seconds() - (blocking ? asleep_seconds() : 0); }
+
     static void for_each_field(auto visit)
     {
         visit("name", &KernelStats::name, Presence::required);
         visit("parallel", &KernelStats::parallel);
         visit("ended", &KernelStats::ended);
+        visit("dynamic", &KernelStats::dynamic, Presence::if_set);
+        visit("blocking", &KernelStats::blocking, Presence::if_set);
+        visit("clock", &KernelStats::clock, Presence::if_set);
         visit("firings", &KernelStats::firings);
         visit("work_seconds", &KernelStats::work_seconds);
+        visit("cpu_seconds", &KernelStats::cpu_seconds, Presence::if_set);
+        visit("core_wait_seconds", &KernelStats::core_wait_seconds, Presence::if_set);
         visit("active_seconds", &KernelStats::active_seconds);
         visit("ready_seconds", &KernelStats::ready_seconds);
         visit("empty_seconds", &KernelStats::empty_seconds);
         visit("full_seconds", &KernelStats::full_seconds);
         visit("ticket_seconds", &KernelStats::ticket_seconds);
+        visit("outside_seconds", &KernelStats::outside_seconds, Presence::if_set);
+        visit("signal_seconds", &KernelStats::signal_seconds, Presence::if_set);
         visit("dropped", &KernelStats::dropped, Presence::if_set);
         visit("filled", &KernelStats::filled, Presence::if_set);
         visit("rank", &KernelStats::process, Presence::if_distributed);
@@ -86,6 +111,11 @@ struct QueueStats {
     std::string from, to;
     std::uint64_t item_size = 0, capacity = 0, pushed = 0, popped = 0, left = 0, fused_items = 0;
     double fill_seconds = 0;
+    double item_seconds = 0;                    // These are the items in it, integrated over time.
+    double empty_seconds = 0, full_seconds = 0; // Its reader and its writer have waited this long for it.
+    bool feedback = false;
+    std::uint64_t initial = 0;
+    double loop_seconds = 0; // For this long, some kernel in a feedback queue's cycle waited for no other.
     bool cut = false;
     bool undescribed = false; // The stream's description has not come. In it, 0 is unknown.
     double sample_rate = 0;
@@ -106,6 +136,12 @@ struct QueueStats {
         visit("left", &QueueStats::left);
         visit("fused_items", &QueueStats::fused_items);
         visit("fill_seconds", &QueueStats::fill_seconds);
+        visit("item_seconds", &QueueStats::item_seconds, Presence::if_set);
+        visit("empty_seconds", &QueueStats::empty_seconds, Presence::if_set);
+        visit("full_seconds", &QueueStats::full_seconds, Presence::if_set);
+        visit("feedback", &QueueStats::feedback, Presence::if_set);
+        visit("initial", &QueueStats::initial, Presence::if_set);
+        visit("loop_seconds", &QueueStats::loop_seconds, Presence::if_set);
         visit("cut", &QueueStats::cut, Presence::if_set);
         visit("undescribed", &QueueStats::undescribed, Presence::if_set);
         visit("sample_rate", &QueueStats::sample_rate, Presence::if_set);
@@ -154,6 +190,8 @@ struct Stats {
     std::vector<KernelStats> kernels;
     std::vector<QueueStats> queues;
     Breakdown breakdown;
+    double core_wait_seconds = 0; // The workers had no core for this much of their busy time.
+    bool crowded = false;         // There are more workers than cores.
     Decisions decisions;
     std::optional<double> progress;
     int processes = 1;
@@ -173,6 +211,8 @@ struct Stats {
         visit("latency", &Stats::latency, Presence::if_set);
         visit("real_time_share", &Stats::real_time_share, Presence::if_set);
         visit("breakdown", &Stats::breakdown);
+        visit("core_wait_seconds", &Stats::core_wait_seconds, Presence::if_set);
+        visit("crowded", &Stats::crowded, Presence::if_set);
         visit("decisions", &Stats::decisions);
         visit("kernels", &Stats::kernels, Presence::required);
         visit("queues", &Stats::queues, Presence::required);

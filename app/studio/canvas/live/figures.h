@@ -14,6 +14,7 @@ struct KernelFigures {
     bool blocking = false; // its time in system calls counts as work
     bool clock = false;    // real time paces it
     bool ended = false;
+    bool standing_by = false;      // nothing has read its items yet, as with a stand-in; its shares are all 0
     std::uint64_t firings = 0;     // since the run began
     double seconds_per_firing = 0; // since the run began
     double workers = 0;            // the mean number of workers in its code
@@ -45,6 +46,7 @@ struct QueueFigures {
     double items_per_second = 0;
     double bytes_per_second = 0;
     bool fused = false;                  // most items never entered the ring
+    bool standing_by = false;            // its items wait for a reader that does not need them yet
     std::optional<double> baseline_rate; // the items per second of a run that this one is compared with
     bool cut = false;                    // its ends are on different ranks
     streams::Stream stream;
