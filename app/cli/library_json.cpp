@@ -65,9 +65,24 @@ Json param_json(const graphs::PackParam &param)
                                    {"live", param.live},
                                    {"devices", unless_blank(param.devices)},
                                    {"follows", unless_blank(param.follows)},
-                                   {"frequency", unless_blank(param.frequency)}});
+                                   {"frequency", unless_blank(param.frequency)},
+                                   {"unit", unless_blank(param.unit)},
+                                   {"applies", unless_blank(param.applies)},
+                                   {"advanced", unless_blank(param.advanced)}});
     if (!param.choices.items().empty())
         json["choices"] = value_json(param.choices);
+    return json;
+}
+
+Json preset_json(const graphs::PackPreset &preset)
+{
+    Json params = Json::object();
+    for (const graphs::Entry &param : preset.params.entries())
+        params[param.key] = value_json(param.value);
+    Json json{
+        {"name", preset.name}, {"note", preset.note}, {"keywords", preset.keywords}, {"params", params}};
+    if (!preset.type.empty())
+        json["type"] = preset.type;
     return json;
 }
 
@@ -85,7 +100,9 @@ Json kernel_json(const graphs::PackKernel &kernel)
             {"inputs", list_of(kernel.inputs, port_json)},
             {"outputs", list_of(kernel.outputs, port_json)},
             {"params", list_of(kernel.params, param_json)},
-            {"buffers", list_of(kernel.buffers, [](const auto &buffer) { return field_json(buffer); })}};
+            {"buffers", list_of(kernel.buffers, [](const auto &buffer) { return field_json(buffer); })},
+            {"keywords", kernel.keywords},
+            {"presets", list_of(kernel.presets, preset_json)}};
 }
 
 Json pack_json(const graphs::Pack &pack)

@@ -84,7 +84,8 @@ End find_end(Sheet &sheet, const PortRef &name, Side side, const Site &site)
 {
     const Scope &scope = sheet.scope;
     if (name.text().empty()) {
-        scope.error(site, fmt::format("'{}' is missing: it names a port as \"KERNEL.PORT\"", site.field));
+        scope.unfinished(site,
+                         fmt::format("'{}' is missing: it names a port as \"KERNEL.PORT\"", site.field));
         return {};
     }
     const auto found = sheet.card_named.find(name.kernel);

@@ -162,8 +162,8 @@ Bindings bind_settings(const Scope &scope, const Bindings &bindings, const Kerne
             result = bind_literal(defaults_home, setting.default_value, setting.type, prefix + setting.name,
                                   subject);
         else
-            scope.error(subject.site, fmt::format("'{}' needs the parameter '{}' ({})", kernel.name,
-                                                  setting.name, setting.type));
+            scope.unfinished(subject.site, fmt::format("'{}' needs the parameter '{}' ({})", kernel.name,
+                                                       setting.name, setting.type));
     }
     return bound;
 }

@@ -39,6 +39,9 @@ struct Setting {
     bool live = false;                // a library kernel declares it so. Plan::tunables has the last word
     std::string devices;              // the kernel of the same pack that lists its values, if any
     Value min, max;
+    // Only a library kernel's parameters have these.
+    std::string unit;
+    Value value; // what it is now, be it set, computed or the default. None if at fault, or up to the run
 
     bool operator==(const Setting &) const = default;
 };

@@ -39,8 +39,8 @@ void set_library_buffers(Draft &draft)
             use != kernel.buffers.end())
             add_buffer(draft, *use, type);
         else
-            draft.scope().error(draft.at("buffers"),
-                                fmt::format("'{}' needs a buffer for '{}'", kernel.name, buffer.name));
+            draft.scope().unfinished(draft.at("buffers"),
+                                     fmt::format("'{}' needs a buffer for '{}'", kernel.name, buffer.name));
     }
     for (const BufferUse &use : kernel.buffers)
         if (!find_name(draft.library->buffers, use.field))

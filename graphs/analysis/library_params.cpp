@@ -28,7 +28,8 @@ std::vector<Setting> offered_settings(const Draft &draft)
         const bool follows_type = param.names_a_type() && param.value.string() == generic_type;
         settings.push_back({param.name, std::move(type), param.note,
                             follows_type ? Value(draft.function.item_type) : param.value, choice_texts(param),
-                            param.fixed, param.follows, param.live, param.devices, param.min, param.max});
+                            param.fixed, param.follows, param.live, param.devices, param.min, param.max,
+                            param.unit});
     }
     return settings;
 }
@@ -194,7 +195,8 @@ void check_needs(const Draft &draft)
         names += fmt::format("{}'{}'", names.empty() ? "" : " or ", name);
     }
     if (!names.empty())
-        draft.scope().error(draft.at("params"), fmt::format("'{}' needs a value for {}", kernel.name, names));
+        draft.scope().unfinished(draft.at("params"),
+                                 fmt::format("'{}' needs a value for {}", kernel.name, names));
 }
 
 } // namespace
@@ -236,6 +238,8 @@ Bindings bind_library_params(Draft &draft)
     check_needs(draft);
     add_sums(draft, params);
     add_library_params(draft, params);
+    for (Setting &setting : settings)
+        setting.value = params.at(setting.name).value;
     return params;
 }
 

@@ -102,8 +102,8 @@ void add_own_input(Sheet &sheet, const GraphInput &input, Card &card)
         card.interface.inputs.emplace_back(ResolvedPort{.name = input.name, .note = input.note});
     Pin &pin = card.inputs.emplace_back();
     if (input.to.empty())
-        scope.error(site, fmt::format("the input '{}' leads nowhere: 'to' lists the ports that it feeds",
-                                      input.name));
+        scope.unfinished(site, fmt::format("the input '{}' leads nowhere: 'to' lists the ports that it feeds",
+                                           input.name));
     else if (std::ranges::all_of(input.to, [&](const PortRef &name) { return disabled_card(sheet, name); }))
         refuse_cut_off(scope, site, fmt::format("the input '{}' leads nowhere", input.name),
                        *disabled_card(sheet, input.to.front()));
@@ -159,7 +159,7 @@ void check_loose(const Scope &scope, const Card &card, bool is_input)
         if (pin.cut_off_by)
             refuse_cut_off(scope, site, fault, *pin.cut_off_by, is_input ? nullptr : &kernel);
         else
-            scope.error(site, fault);
+            scope.unfinished(site, fault);
     }
 }
 

@@ -229,6 +229,9 @@ private:
             result_.inherited.push_back(
                 {param.name, value, origin ? settler_.run_.plan.kernels[*origin].name : ""});
         }
+        if (home_.library && !home_.scope->card)
+            for (const auto &[name, computed] : params_)
+                result_.params.push_back({name, computed.value});
     }
 
     void limit_frequencies()

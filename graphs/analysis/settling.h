@@ -25,6 +25,7 @@ struct SettledPort {
 struct SettledKernel {
     std::vector<SettledPort> inputs, outputs;
     std::vector<Inherited> inherited;
+    std::vector<Entry> params; // the values of a library kernel's parameters that depend on its streams
 };
 
 class Settler {

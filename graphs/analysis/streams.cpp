@@ -86,8 +86,7 @@ public:
                     note(result.streams, top.graph().outputs[i].id,
                          settled_[route.kernel].outputs[route.index].traced.stream);
         for (std::size_t kernel = 0; kernel < settled_.size(); ++kernel)
-            if (auto &inherited = settled_[kernel].inherited; !inherited.empty())
-                result.inherited.emplace(run_.plan.kernels[kernel].name, std::move(inherited));
+            publish_params_of(kernel);
     }
 
     void publish_rates()
@@ -143,6 +142,19 @@ private:
         }
         for (const std::size_t kernel : early)
             settler_.settle(kernel, arrivals_[kernel]);
+    }
+
+    void publish_params_of(std::size_t kernel)
+    {
+        SettledKernel &settled = settled_[kernel];
+        if (!settled.inherited.empty())
+            run_.result.inherited.emplace(run_.plan.kernels[kernel].name, std::move(settled.inherited));
+        if (settled.params.empty())
+            return;
+        std::vector<Setting> &settings = run_.result.interfaces.at(run_.homes[kernel].kernel->id).params;
+        for (Entry &param : settled.params)
+            if (Setting *setting = find_name(settings, param.key))
+                setting->value = std::move(param.value);
     }
 
     void publish_rates_of(std::size_t kernel)

@@ -36,6 +36,13 @@ void Scope::warning(const Site &site, std::string message, std::optional<Fix> fi
         report(problem_at(site, Severity::warning, std::move(message), std::move(fix)));
 }
 
+void Scope::unfinished(const Site &site, std::string message) const
+{
+    Problem problem = problem_at(site, Severity::error, std::move(message));
+    problem.is_unfinished = true;
+    report(std::move(problem));
+}
+
 void Scope::report(Problem problem) const
 {
     const bool is_first_error = problem.severity == Severity::error && !run.has_errors;
@@ -57,7 +64,8 @@ void Scope::report(Problem problem) const
                    .file = problem.file,
                    .position = problem.position,
                    .element = card,
-                   .is_told_by_program = problem.is_told_by_program};
+                   .is_told_by_program = problem.is_told_by_program,
+                   .is_unfinished = problem.is_unfinished};
     }
     run.result.problems.push_back(std::move(problem));
 }

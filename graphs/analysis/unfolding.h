@@ -41,6 +41,7 @@ struct Scope {
     void error(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
     void warning(const Site &site, std::string message, std::optional<Fix> fix = {}) const;
     void report(Problem problem) const;
+    void unfinished(const Site &site, std::string message) const; // an error: see Problem::is_unfinished
 
     // These end the check of a graph that is past a limit, with that as its one problem: whatever else a
     // check found in a part of the graph might be false. They throw TooLarge.

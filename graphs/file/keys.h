@@ -99,7 +99,13 @@ inline constexpr std::tuple keys_of<PackPort> = std::tuple_cat(keys_of<Port>, st
 template <>
 inline constexpr std::tuple keys_of<PackParam> = std::tuple_cat(keys_of<Param>, std::tuple{
     Key{"fixed", &PackParam::fixed}, Key{"follows", &PackParam::follows},
-    Key{"frequency", &PackParam::frequency}, Key{"devices", &PackParam::devices}});
+    Key{"frequency", &PackParam::frequency}, Key{"devices", &PackParam::devices},
+    Key{"unit", &PackParam::unit}, Key{"applies", &PackParam::applies}, Key{"advanced", &PackParam::advanced}});
+
+template <>
+inline constexpr std::tuple keys_of<PackPreset>{
+    Key{"name", &PackPreset::name}, Key{"keywords", &PackPreset::keywords}, Key{"note", &PackPreset::note},
+    Key{"type", &PackPreset::type}, Key{"params", &PackPreset::params}};
 
 template <>
 inline constexpr std::tuple keys_of<PackBuffer>{
@@ -114,7 +120,8 @@ inline constexpr std::tuple keys_of<PackKernel>{
     Key{"types", &PackKernel::types}, Key{"libraries", &PackKernel::libraries},
     Key{"inputs", &PackKernel::inputs},
     Key{"outputs", &PackKernel::outputs}, Key{"params", &PackKernel::params},
-    Key{"buffers", &PackKernel::buffers}, Key{"needs_one_of", &PackKernel::needs_one_of}};
+    Key{"buffers", &PackKernel::buffers}, Key{"needs_one_of", &PackKernel::needs_one_of},
+    Key{"keywords", &PackKernel::keywords}, Key{"presets", &PackKernel::presets}};
 
 template <>
 inline constexpr std::tuple keys_of<Pack>{

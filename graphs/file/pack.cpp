@@ -35,6 +35,11 @@ void fill_in(PackKernel &kernel, const Pack &pack)
         respell_type(type, pack.records);
     for (PackBuffer &buffer : kernel.buffers)
         respell_type(buffer.type, pack.records);
+    for (PackPreset &preset : kernel.presets)
+        respell_type(preset.type, pack.records);
+    kernel.lists_devices = std::ranges::any_of(pack.kernels, [&](const PackKernel &other) {
+        return std::ranges::count(other.params, kernel.name, &PackParam::devices) > 0;
+    });
     for (PackParam &param : kernel.params) {
         respell_type(param.type, {});
         if (param.type.empty())

@@ -27,6 +27,11 @@ struct PackParam : Param {
     std::string frequency; // such arithmetic, for the frequency that it stands for
     std::string devices;   // the source kernel of the same pack that lists the values that are there now
 
+    // These serve only forms and manuals.
+    std::string unit;      // such as "Hz"
+    std::string applies;   // arithmetic that is 0 where it has no effect: see analysis/applying.h
+    bool advanced = false; // folded away while it is unset
+
     bool names_a_type() const { return type == "type"; }
     std::string value_type() const; // "string" for a type or an expression, which are always fixed
 };
@@ -35,6 +40,15 @@ struct PackBuffer : Element {
     std::string name; // the field
     std::string type;
     std::string note;
+};
+
+// A kernel that is already set up for a word, such as "lowpass".
+struct PackPreset : Element {
+    std::string name;
+    std::string note;
+    std::vector<std::string> keywords;
+    std::string type; // the item type; empty leaves it open
+    Value params;     // a table, as a graph would write it
 };
 
 struct PackKernel : Element {
@@ -54,6 +68,9 @@ struct PackKernel : Element {
     std::vector<PackParam> params;         // all declared; one with no value is required
     std::vector<PackBuffer> buffers;
     std::vector<std::string> needs_one_of; // parameters, of which one must differ from its default
+    std::vector<std::string> keywords;     // other words by which users seek it
+    std::vector<PackPreset> presets;
+    bool lists_devices = false; // filled in: a parameter names it as its `devices`
 
     bool is_generic() const; // whether it needs a `type`
     bool is_block() const;

@@ -1,5 +1,6 @@
 #include "graphs/file/pack_faults.h"
 
+#include "graphs/analysis/applying.h"
 #include "graphs/file/pack_types.h"
 #include "graphs/model/bounds.h"
 #include "graphs/model/item_layout.h"
@@ -64,6 +65,8 @@ public:
         for (const std::string &name : kernel_.needs_one_of)
             if (const PackParam *param = find_name(kernel_.params, name); !param || param->fixed)
                 report(kernel_, "needs_one_of", fmt::format("'{}' is no parameter, or a fixed one", name));
+        for (const PackPreset &preset : kernel_.presets)
+            check_preset(preset);
     }
 
 private:
@@ -127,6 +130,8 @@ private:
             report(param, "frequency", "only an f64 that is not fixed has 'frequency'");
         if (param.follows.starts_with('$'))
             report(param, "follows", "'follows' is arithmetic already, so write it without \"$( )\"");
+        if (const std::string fault = applies_fault(kernel_, param); !fault.empty())
+            report(param, "applies", fmt::format("'applies' of '{}': {}", param.name, fault));
         if (param.fixed && param.value.is_none())
             report(param, {},
                    fmt::format("parameter '{}' is fixed, so it needs a default value", param.name));
@@ -148,6 +153,45 @@ private:
         else if (!lister->inputs.empty())
             report(param, "devices",
                    fmt::format("'{}' lists devices, so it can have no input", param.devices));
+    }
+
+    void check_preset(const PackPreset &preset)
+    {
+        const auto refuse = [&](std::string_view key, const std::string &fault) {
+            if (!fault.empty())
+                report(preset, key, fmt::format("preset '{}': {}", preset.name, fault));
+        };
+        if (preset.name.empty())
+            refuse({}, "it needs a name");
+        else if (find_name(kernel_.presets, preset.name) != &preset)
+            refuse("name", "another preset has this name");
+        const bool takes_type = kernel_.types.empty()
+                                    ? kernel_.is_generic() && item_size(preset.type, pack_.records)
+                                    : std::ranges::count(kernel_.types, preset.type) > 0;
+        if (!preset.type.empty() && !takes_type)
+            refuse("type", fmt::format("the kernel does not take the type '{}'", preset.type));
+        if (!preset.params.is_none() && !preset.params.is_table())
+            refuse("params", "'params' must be a table");
+        for (const Entry &entry : preset.params.entries())
+            refuse("params", preset_value_fault(entry));
+    }
+
+    // References and open types are judged where a graph uses the preset.
+    std::string preset_value_fault(const Entry &entry) const
+    {
+        const PackParam *param = find_name(kernel_.params, entry.key);
+        if (!param)
+            return fmt::format("the kernel has no parameter '{}'{}", entry.key,
+                               did_you_mean(nearest_name(entry.key, names_in(kernel_.params))));
+        if (reference_in(entry.value) || open_type(param->type))
+            return {};
+        const std::string type = param->value_type();
+        const bool fits = entry.value.is_array() ? type.ends_with("[]")
+                                                 : literal_type(entry.value) == type ||
+                                                       (type == "f64" && entry.value.is_integer());
+        const std::string fault =
+            fits ? limit_fault(*param, entry.value) : "it cannot be " + describe(entry.value.kind());
+        return fault.empty() ? fault : fmt::format("parameter '{}': {}", entry.key, fault);
     }
 
     const PackKernel &kernel_;

@@ -40,6 +40,8 @@ struct Problem {
     std::optional<Fix> fix;
     std::optional<Insertion> insertion; // also the fix, unless there is a simpler one
     bool is_told_by_program = false;    // the running program prints this warning too
+    // An error that only says what is still missing, such as a port's queue or a required value.
+    bool is_unfinished = false;
 };
 
 // "FILE:LINE:COLUMN: error: MESSAGE", with no newline.
