@@ -11,7 +11,6 @@
 #include "graphs/model/lookup.h"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 #include <map>
 #include <unordered_set>
@@ -207,27 +206,33 @@ Value coordinate(double value)
     return value == std::floor(value) ? Value(static_cast<std::int64_t>(value)) : Value(value);
 }
 
-// Lines stay in the order in which they were read, and new ones follow.
+// Lines stay in the order in which they were read, and a new one follows that of the node before it.
 FieldValue layout_of(const Graph &graph)
 {
-    std::vector<Entry> entries;
+    std::multimap<Position, Entry> lines;
     std::unordered_set<std::string> keys;
+    Position last;
+    const auto add = [&](Entry entry) {
+        if (const Position read_at = entry.value.spelling().position; read_at.line)
+            last = read_at;
+        lines.emplace(last, std::move(entry));
+    };
     for_each_node_list(graph, [&]<class T>(const std::vector<T> &nodes) {
         for (const T &node : nodes) {
             std::string key = std::string(layout_prefix<T>) + node.name;
             if (!node.position || !keys.insert(key).second)
                 continue;
             const Value point = Value::array({coordinate(node.position->x), coordinate(node.position->y)});
-            entries.push_back({std::move(key), restyled(point, node.written_position)});
+            add({std::move(key), restyled(point, node.written_position)});
         }
     });
     for (const Entry &entry : graph.layout.unread)
         if (keys.insert(entry.key).second)
-            entries.push_back(entry);
-    std::ranges::stable_sort(entries, {}, [](const Entry &entry) {
-        const Position position = entry.value.spelling().position;
-        return position.line ? position : Position{INT_MAX, 0};
-    });
+            add(entry);
+    std::vector<Entry> entries;
+    entries.reserve(lines.size());
+    for (auto &[position, entry] : lines)
+        entries.push_back(std::move(entry));
     const bool is_empty = entries.empty();
     return {.key = "layout",
             .value = Value::table(std::move(entries)),

@@ -5,6 +5,7 @@
 #include "app/studio/document/diagram.h"
 #include "app/studio/document/graph_delta.h"
 #include "graphs/file/disk.h"
+#include "graphs/file/placement.h"
 #include "graphs/file/reader.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
@@ -181,7 +182,8 @@ void Document::replace_text(const QString &label, std::string bytes)
 
 std::string Document::text() const
 {
-    return graph_ == source_->graph ? source_->bytes : graphs::write_graph(graph_);
+    return graph_ == source_->graph ? source_->bytes
+                                    : graphs::write_graph(graphs::with_new_elements_placed(graph_));
 }
 
 bool Document::has_old_format() const

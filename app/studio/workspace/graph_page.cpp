@@ -8,6 +8,7 @@
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/widgets/banner.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "graphs/file/placement.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
 
@@ -188,7 +189,9 @@ std::function<QByteArray()> GraphPage::snapshot()
 {
     if (shows_text())
         return Page::snapshot();
-    return [graph = document_->graph()] { return QByteArray::fromStdString(graphs::write_graph(graph)); };
+    return [graph = document_->graph()] {
+        return QByteArray::fromStdString(graphs::write_graph(graphs::with_new_elements_placed(graph)));
+    };
 }
 
 TextPane *GraphPage::text_pane() const
