@@ -49,6 +49,7 @@ public:
         add_export();
         add_draw();
         add_fmt();
+        add_merge();
         add_upgrade();
         add_kernels();
         add_devices();
@@ -330,6 +331,15 @@ private:
         command->add_flag("--check", only_check_, "Change nothing, and exit with 1 if a file would change");
     }
 
+    void add_merge()
+    {
+        CLI::App *command = add("merge", "Merge two versions of a graph, as Git's merge driver",
+                                [&] { return merge(graphs_[0], graphs_[1], graphs_[2]); });
+        add_argument(command, "GRAPH", graphs_, "Their ancestor, ours (which gets the result) and theirs")
+            ->expected(3)
+            ->required();
+    }
+
     void add_upgrade()
     {
         CLI::App *command = add("upgrade", "Rewrite graphs and manifests in the newest format",
@@ -344,7 +354,13 @@ private:
         add_argument(command, "NAME", kernels_.name, "A pack, or a kernel such as flow.head");
         CLI::Option *json =
             command->add_flag("--json", kernels_.json, "Print all that the manifests say, as JSON");
-        command->add_flag("--markdown", kernels_.markdown, "Print it as a page of a manual")->excludes(json);
+        CLI::Option *markdown =
+            command->add_flag("--markdown", kernels_.markdown, "Print it as a page of a manual")
+                ->excludes(json);
+        command
+            ->add_option("--search", kernels_.search, "List those that these words find, as the palette does")
+            ->type_name("WORDS")
+            ->excludes(json, markdown);
     }
 
     void add_devices()

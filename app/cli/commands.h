@@ -15,7 +15,7 @@ namespace danbi::cli {
 // The program that `danbi run` starts has further ones.
 enum ExitStatus {
     success = 0,
-    difference = 1, // fmt --check, and verify
+    difference = 1, // fmt --check, merge and verify
     bad_input = runtime::exit_invalid,
     build_failed = runtime::exit_build_failed,
     interrupted = runtime::exit_stopped,
@@ -77,6 +77,7 @@ struct KernelsArguments {
     std::string name; // of a pack or a kernel; empty for all
     bool json = false;
     bool markdown = false;
+    std::string search;
 };
 
 // Gives the user's cache, and has the compiler's messages printed.
@@ -109,6 +110,7 @@ int advise(const RunArguments &run, const AdviseArguments &arguments);
 int export_to(RunArguments arguments, const std::string &folder, bool as_library);
 int draw(const DrawArguments &arguments);
 int format(const std::vector<std::string> &graphs, bool only_check);
+int merge(const std::string &base, const std::string &ours, const std::string &theirs);
 int upgrade(const std::vector<std::string> &files);
 
 } // namespace danbi::cli

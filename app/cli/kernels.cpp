@@ -51,6 +51,13 @@ int kernels(const KernelsArguments &arguments)
     }
     narrow(packs, wanted);
 
+    if (!arguments.search.empty()) {
+        const std::string matches = match_list(packs, arguments.search);
+        if (matches.empty())
+            throw Refusal("no kernel is found by '" + arguments.search + "'");
+        fmt::print("{}", matches);
+        return success;
+    }
     const bool is_one = packs.size() == 1 && packs[0].kernels.size() == 1 && wanted != packs[0].name;
     fmt::print("{}", arguments.json       ? library_json(packs)
                      : arguments.markdown ? library_markdown(packs)

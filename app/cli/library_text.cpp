@@ -1,5 +1,6 @@
 #include "app/cli/library_text.h"
 
+#include "graphs/file/pack_search.h"
 #include "graphs/file/value_text.h"
 #include "graphs/model/bounds.h"
 
@@ -66,6 +67,8 @@ Row param_row(const graphs::PackParam &param)
 {
     std::string note = param.note;
     const auto add = [&](const std::string &sentence) { add_sentence(note, sentence); };
+    if (!param.unit.empty())
+        add("In " + param.unit);
     if (!param.choices.items().empty() && !param.names_a_type())
         add("One of " + graphs::choices_text(param));
     if (param.min.is_number() && param.max.is_number())
@@ -104,7 +107,22 @@ std::string traits(const PackKernel &kernel)
                                      : fmt::format(" Types: {}.", fmt::join(kernel.types, ", "));
     if (!kernel.libraries.empty())
         text += fmt::format(" Links {}.", fmt::join(kernel.libraries, ", "));
+    std::vector<std::string> presets;
+    presets.reserve(kernel.presets.size());
+    for (const graphs::PackPreset &preset : kernel.presets)
+        presets.push_back(preset.name);
+    if (!presets.empty())
+        text += fmt::format(" The palette has it ready as {}.", fmt::join(presets, ", "));
     return text;
+}
+
+std::string settings_text(const graphs::PackPreset &preset)
+{
+    std::vector<std::string> settings;
+    settings.reserve(preset.params.entries().size());
+    for (const graphs::Entry &param : preset.params.entries())
+        settings.push_back(param.key + " = " + value_text(param.value));
+    return settings.empty() ? preset.note : fmt::format("with {}", fmt::join(settings, ", "));
 }
 
 std::string cell(const std::string &text, bool is_code = false)
@@ -138,8 +156,21 @@ std::string kernel_list(const std::vector<Pack> &packs)
     for (const Pack &pack : packs) {
         text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", pack.name, summary(pack.note));
         for (const PackKernel &kernel : pack.kernels)
-            text += fmt::format("  {:20} {}\n", pack.name + '.' + kernel.name, summary(kernel.note));
+            text += fmt::format("  {:24} {}\n", pack.name + '.' + kernel.name, summary(kernel.note));
     }
+    return text;
+}
+
+std::string match_list(const std::vector<Pack> &packs, const std::string &words)
+{
+    std::vector<const Pack *> all;
+    all.reserve(packs.size());
+    for (const Pack &pack : packs)
+        all.push_back(&pack);
+    std::string text;
+    for (const auto &[pack, kernel, preset] : graphs::search_packs(all, words))
+        text += fmt::format("{:24} {}\n", pack->name + '.' + kernel->name,
+                            preset ? settings_text(*preset) : summary(kernel->note));
     return text;
 }
 
@@ -162,17 +193,15 @@ std::string kernel_page(const Pack &pack, const PackKernel &kernel)
 
 std::string library_markdown(const std::vector<Pack> &packs)
 {
-    std::string text = "# The kernel library\n\n`danbi kernels --markdown` writes this page from the packs' "
-                       "manifests. [Packs](packs.md) explains `$type`,\nfixed parameters and pieces. A "
-                       "parameter that is marked live can be [changed in a run](live.md).\n";
+    std::string text;
     for (const Pack &pack : packs) {
-        text += fmt::format("\n## {}\n\n{}\n{}\n| Kernel | Does |\n|---|---|\n", pack.name, pack.note,
-                            records_markdown(pack));
+        text += fmt::format("{}# {}\n\n{}\n{}\n| Kernel | Does |\n|---|---|\n", text.empty() ? "" : "\n",
+                            pack.name, pack.note, records_markdown(pack));
         for (const PackKernel &kernel : pack.kernels)
             text += fmt::format("| [`{0}.{1}`](#{0}{1}) | {2} |\n", pack.name, kernel.name,
                                 cell(summary(kernel.note)));
         for (const PackKernel &kernel : pack.kernels) {
-            text += fmt::format("\n### {}.{}\n\n{}\n\n{}\n\n", pack.name, kernel.name, kernel.note,
+            text += fmt::format("\n## {}.{}\n\n{}\n\n{}\n\n", pack.name, kernel.name, kernel.note,
                                 traits(kernel));
             text += "| | Name | Type | Rate or default | Meaning |\n|---|---|---|---|---|\n";
             for (const Row &row : rows_of(kernel))

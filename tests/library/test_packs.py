@@ -10,10 +10,14 @@ def printed(danbi, *words):
     return danbi.succeed([danbi.program, *words]).decode()
 
 
-def test_the_library_page_is_current(danbi):
-    assert (ROOT / "docs/library.md").read_text() == printed(
-        danbi, "kernels", "--markdown"
-    ), "run: build/bin/danbi kernels --markdown > docs/library.md"
+def test_each_pack_has_a_page_that_is_current(danbi):
+    packs = [pack["name"] for pack in json.loads(printed(danbi, "kernels", "--json"))["packs"]]
+    pages = {page.stem: page.read_text() for page in (ROOT / "docs/library").iterdir()}
+    assert pages == {
+        pack: printed(danbi, "kernels", pack, "--markdown") for pack in packs
+    }, "run: ./run pages"
+    index = (ROOT / "docs/library.md").read_text()
+    assert all(f"(library/{pack}.md)" in index for pack in packs)
 
 
 def test_every_kernel_is_documented_and_valid(danbi):
@@ -32,6 +36,13 @@ def test_kernels_lists_shows_and_suggests(danbi):
     assert "parallel block kernel" in page and "pop one_in" in page and "At least 1" in page
     result = danbi.command("kernels", "flow.haed")
     assert result.returncode == 2 and "did you mean 'flow.head'" in result.stderr
+
+
+def test_kernels_searches_as_the_palette_does(danbi):
+    assert printed(danbi, "kernels", "--search", "tone").startswith("flow.sine ")
+    best = printed(danbi, "kernels", "--search", "low pass").splitlines()[0]
+    assert best.startswith("dsp.fir ") and 'design = "lowpass"' in best
+    assert danbi.command("kernels", "--search", "qqqq").returncode == 2
 
 
 def test_a_new_graph_runs_and_replaces_nothing(danbi):
