@@ -6,6 +6,7 @@
 
 #include "app/services/launch/cache.h"
 #include "app/services/launch/inputs.h"
+#include "app/services/launch/link_faults.h"
 #include "app/services/launch/resources.h"
 #include "app/services/launch/search_paths.h"
 #include "app/services/launch/toolchain.h"
@@ -94,7 +95,8 @@ LibraryFlags linked_libraries(const graphs::Plan &plan, const fs::path &cache)
 class Build {
 public:
     Build(const graphs::Plan &plan, const BuildOptions &options)
-        : options_(options),
+        : plan_(plan),
+          options_(options),
           name_(codegen::program_name(plan)),
           runtime_(runtime_to_compile(options)),
           program_(with_runtime(codegen::generate_program(plan), runtime_)),
@@ -335,6 +337,18 @@ private:
         return step.product;
     }
 
+    // GNU ld names the wrong file for lines in DWARF 5.
+    std::string link_alone(const codegen::KernelUnit &unit)
+    {
+        for (const codegen::GeneratedFile &file : program_.files)
+            cache_.publish_text(file.text, generated_.filename() / file.name);
+        CommandLine command = kernel_command(unit, generated_, libraries_);
+        append(command, {"-O0", "-gdwarf-4", "-w", unit.source, "-o", cache_.workshop() / "alone"});
+        Children linker(environment());
+        linker.start(command);
+        return linker.wait_for_one().output;
+    }
+
     void run_linker(Step &step)
     {
         const fs::path made = cache_.workshop() / "program", depfile = cache_.workshop() / "program.d";
@@ -344,7 +358,10 @@ private:
         Children linker(environment()), driver(environment());
         linker.start(command);
         driver.start(dry_run);
-        const Finished linked = linker.wait_for_one();
+        Finished linked = linker.wait_for_one();
+        if (!linked.succeeded)
+            linked.output = located_link_faults(linked.output, plan_, program_.units,
+                                                [this](const auto &unit) { return link_alone(unit); });
         report(linked);
         if (!linked.succeeded)
             throw std::runtime_error(link_fault(linked.output));
@@ -352,6 +369,7 @@ private:
                      libraries_.link);
     }
 
+    const graphs::Plan &plan_;
     const BuildOptions &options_;
     const std::string identity_ = toolchain_identity();
     const std::string name_;
