@@ -88,6 +88,7 @@ export test_packages=(
     "python3-ipykernel"
     "python3-matplotlib"
     "clang clang"
+    "clangd clangd"
     "gdb gdb"
     "openmpi-bin mpirun"
     "iproute2 ip"

@@ -44,7 +44,7 @@ install(DIRECTORY ${root}/plugins/ DESTINATION share/danbi/packs ${sources})
 install(DIRECTORY ${root}/graphs/examples/ DESTINATION share/danbi/examples ${sources})
 install(FILES ${root}/LICENSE DESTINATION share/danbi)
 install(FILES schemas/danbi.schema.json DESTINATION share/danbi/schemas OPTIONAL)
-install(FILES ${root}/README.md ${root}/LICENSE DESTINATION share/doc/danbi-studio)
+install(FILES ${root}/README.md ${root}/CHANGELOG.md ${root}/LICENSE DESTINATION share/doc/danbi-studio)
 install(DIRECTORY ${root}/docs DESTINATION share/doc/danbi-studio)
 
 # The man pages and the completions.

@@ -3,6 +3,7 @@
 #include "app/studio/files/draw_command.h"
 #include "app/studio/panels/look/desktop_portal.h"
 #include "app/studio/shell/main_window.h"
+#include "app/studio/workspace/open_tabs.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -40,6 +41,8 @@ int edit(const QStringList &files, const QString &socket)
 {
     const DesktopPortal portal;
     Controllers &controllers = MainWindow::open_window()->controllers();
+    if (socket.isEmpty())
+        restore_tabs(controllers.workspace, files);
     for (const QString &file : files)
         controllers.workspace.open_chosen(file);
     controllers.recovery.restore();

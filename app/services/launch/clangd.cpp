@@ -1,8 +1,10 @@
 #include "app/services/launch/clangd.h"
 
+#include "app/services/launch/resources.h"
 #include "app/services/launch/toolchain.h"
 #include "graphs/file/confined_folder.h"
 #include "graphs/file/disk.h"
+#include "graphs/model/edits.h"
 
 #include <nlohmann/json.hpp>
 
@@ -96,7 +98,59 @@ void write_files(const graphs::Plan &plan, const fs::path &graph_file)
         fs::create_symlink(fs::path(".danbi") / database_name, plan.folder / database_name);
 }
 
+// A kernel is mostly written before it is connected, so this plans the file's kernels alone, with each port
+// tied to one of the graph's own.
+std::optional<graphs::Plan> plan_alone(const graphs::Graph &graph, const graphs::CheckResult &checked,
+                                       const fs::path &graph_file, const fs::path &source)
+{
+    std::vector<graphs::ElementId> kernels;
+    for (const auto &[id, interface] : checked.interfaces)
+        if (std::error_code missing; fs::equivalent(interface.file, source, missing))
+            kernels.push_back(id);
+    graphs::Graph part = graphs::select_elements(graph, kernels);
+    part.queues.clear();
+    part.compile_flags = graph.compile_flags;
+    for (const graphs::Kernel &kernel : part.kernels) {
+        const graphs::Interface &interface = checked.interfaces.at(kernel.id);
+        for (const graphs::ResolvedPort &port : interface.inputs) {
+            part.inputs.emplace_back().to = {{kernel.name, port.name}};
+            part.inputs.back().name = "in" + std::to_string(part.inputs.size());
+        }
+        for (const graphs::ResolvedPort &port : interface.outputs) {
+            part.outputs.emplace_back().from = {kernel.name, port.name};
+            part.outputs.back().name = "out" + std::to_string(part.outputs.size());
+        }
+    }
+    graphs::CheckContext context(graph_file, resources().packs);
+    return graphs::check(part, context).plan;
+}
+
 } // namespace
+
+CodeContext code_context(const graphs::Graph &graph, const graphs::CheckResult &checked,
+                         const fs::path &graph_file, const fs::path &source, const fs::path &generated)
+{
+    const std::optional<graphs::Plan> alone =
+        checked.plan ? std::nullopt : plan_alone(graph, checked, graph_file, source);
+    const std::optional<graphs::Plan> &plan = checked.plan ? checked.plan : alone;
+    CodeContext context;
+    codegen::KernelUnit unit{.source = source};
+    if (plan) {
+        codegen::Program program = codegen::generate_program(*plan);
+        unit.include_folders = plan->include_folders;
+        for (const codegen::KernelUnit &each : program.units)
+            if (std::error_code missing;
+                !context.is_compiled && fs::equivalent(each.source, source, missing)) {
+                unit = each;
+                context.is_compiled = true;
+            }
+        std::erase_if(program.files, [](const auto &file) { return !file.name.ends_with(".gen.h"); });
+        context.headers = std::move(program.files);
+    }
+    context.command = kernel_command(unit, generated, plan ? installed_library_flags(*plan) : LibraryFlags());
+    append(context.command, {"-c", source});
+    return context;
+}
 
 std::optional<std::string> write_clangd_files(const graphs::Plan &plan, const fs::path &graph_file)
 {

@@ -31,6 +31,7 @@ Resources find_resources()
             .runtime_include = shared("runtime/include"),
             .packs = shared("packs"),
             .examples = shared("examples"),
+            .manual = prefix / "share/doc/danbi-studio",
             .license = shared("LICENSE")};
 }
 

@@ -14,6 +14,7 @@ struct Resources {
     std::filesystem::path runtime_include; // holds danbi/kernel.h
     std::filesystem::path packs;           // one folder for each pack
     std::filesystem::path examples;        // NAME/NAME.danbi
+    std::filesystem::path manual;          // holds README.md and docs/
     std::filesystem::path license;
 };
 

@@ -5,14 +5,18 @@
 #include "app/studio/document/document.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/files/file_commands.h"
+#include "app/studio/panels/code/code_insight.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/workspace/code_page.h"
 #include "app/studio/workspace/graph_page.h"
+#include "app/studio/workspace/insight_keeper.h"
 #include "app/studio/workspace/prompts.h"
 #include "app/studio/workspace/workspace.h"
 #include "codegen/program.h"
 #include "codegen/stubs.h"
+#include "graphs/file/disk.h"
 #include "graphs/file/reader.h"
+#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
 namespace danbi::studio {
@@ -60,6 +64,31 @@ Navigator::Navigator(Workspace &workspace, FileCommands &files) : workspace_(wor
         const auto open = [this, graph](ElementId kernel) { open_kernel(*graph, kernel); };
         connect(&graph->canvas(), &Canvas::code_requested, graph, open, Qt::QueuedConnection);
         connect(&graph->canvas(), &Canvas::subgraph_requested, graph, open, Qt::QueuedConnection);
+    });
+    connect(&workspace, &Workspace::page_added, this, [this](Page *page) {
+        auto *code = qobject_cast<CodePage *>(page);
+        if (!code)
+            return;
+        const CodeInsight &insight = code->text_pane()->editor().insight();
+        connect(&insight, &CodeInsight::reported, this, &Navigator::reported);
+        connect(&insight, &CodeInsight::definition_found, this,
+                [this, code](const QString &file, int line, int column) {
+                    if (CodePage *shown = open_definition(*code, file))
+                        shown->text_pane()->editor().go_to(line, column);
+                });
+    });
+}
+
+// A generated header, and one of the system's, can only be read.
+CodePage *Navigator::open_definition(const CodePage &from, const QString &file)
+{
+    const std::filesystem::path path = std_path(file);
+    if (workspace_.find(file) || (!from.insight_keeper().holds(file) && !file.startsWith("/usr/") &&
+                                  path.has_extension() && graphs::has_known_ending(path)))
+        return workspace_.open_code(file, from.graph());
+    return show_text(from.graph(), qt_path(path.filename()), [path, text = std::string()]() mutable {
+        std::string cause;
+        return text = graphs::read_file(path, cause).value_or(text);
     });
 }
 
@@ -127,19 +156,25 @@ void Navigator::show_wiring()
 void Navigator::show_generated(GraphPage &graph, const QString &title,
                                const std::function<std::string(const graphs::Plan &)> &generate)
 {
-    CodePage *view = nullptr;
-    for (Page *page : workspace_.pages())
-        if (auto *code = qobject_cast<CodePage *>(page);
-            code && code->graph() == &graph && code->generated_title() == title)
-            view = code;
-    if (!view)
-        view = workspace_.new_code();
-    view->set_graph(&graph);
-    view->show_generated(title, [&graph, generate] {
+    show_text(&graph, title, [&graph, generate] {
         const std::optional<graphs::Plan> &plan = graph.document().checked().plan;
         return plan ? generate(*plan) : "// This code appears once the graph has no errors.\n";
     });
+}
+
+CodePage *Navigator::show_text(GraphPage *graph, const QString &title, std::function<std::string()> text)
+{
+    CodePage *view = nullptr;
+    for (Page *page : workspace_.pages())
+        if (auto *code = qobject_cast<CodePage *>(page);
+            code && code->graph() == graph && code->generated_title() == title)
+            view = code;
+    if (!view)
+        view = workspace_.new_code();
+    view->set_graph(graph);
+    view->show_generated(title, std::move(text));
     workspace_.show_page(view);
+    return view;
 }
 
 void Navigator::jump_to(GraphPage &graph, const graphs::Problem &problem)

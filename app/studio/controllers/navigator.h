@@ -17,6 +17,7 @@ struct Problem;
 
 namespace danbi::studio {
 
+class CodePage;
 class FileCommands;
 class GraphPage;
 class Workspace;
@@ -46,6 +47,8 @@ signals:
     void reported(const QString &message);
 
 private:
+    CodePage *open_definition(const CodePage &from, const QString &file);
+    CodePage *show_text(GraphPage *graph, const QString &title, std::function<std::string()> text);
     void show_generated(GraphPage &graph, const QString &title,
                         const std::function<std::string(const graphs::Plan &)> &generate);
 

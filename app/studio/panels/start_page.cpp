@@ -4,6 +4,7 @@
 #include "app/services/launch/resources.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/look/icons.h"
+#include "app/studio/panels/manual_window.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "graphs/file/reader.h"
 
@@ -107,6 +108,11 @@ StartPage::StartPage(QWidget *parent)
     connect(create, &QPushButton::clicked, this, &StartPage::new_requested);
     connect(open, &QPushButton::clicked, this, &StartPage::open_requested);
     setFocusProxy(create);
+    QPushButton *tutorial =
+        push_button(tr("Start the tutorial"), [this] { show_manual(this, tutorial_page); });
+    tutorial->setIcon(icon("run"));
+    QPushButton *manual = push_button(tr("Read the manual"), [this] { show_manual(this); });
+    manual->setIcon(icon("note"));
 
     auto *layout = new QGridLayout(this);
     layout->setContentsMargins(36, 28, 24, 8);
@@ -117,7 +123,7 @@ StartPage::StartPage(QWidget *parent)
     layout->addWidget(
         paragraph(tr("Draw a stream program, write its kernels in C, C++ or Python, and watch it run.")), 1,
         0, 1, 2);
-    layout->addLayout(hbox(nullptr, {create, open, {}}, {0, 10, 0, 18}, 10), 2, 0, 1, 2);
+    layout->addLayout(hbox(nullptr, {create, open, tutorial, manual, {}}, {0, 10, 0, 18}, 10), 2, 0, 1, 2);
     layout->addWidget(section_heading(tr("Examples")), 3, 0);
     layout->addWidget(section_heading(tr("Recent")), 3, 1);
     layout->addWidget(examples, 4, 0);

@@ -5,12 +5,14 @@
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/look/appearance.h"
 #include "app/studio/panels/start_page.h"
+#include "app/studio/panels/widgets/labels.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/shell/menus.h"
 #include "app/studio/shell/stage.h"
 #include "app/studio/shell/status_bar.h"
 #include "app/studio/shell/tool_bar.h"
 #include "app/studio/workspace/graph_page.h"
+#include "app/studio/workspace/open_tabs.h"
 #include "graphs/file/private_folder.h"
 
 #include <QCloseEvent>
@@ -54,6 +56,10 @@ MainWindow::MainWindow()
     connect(&workspace->start_page(), &StartPage::new_requested, workspace, &Workspace::new_graph);
     connect(&workspace->start_page(), &StartPage::open_requested, &controllers_->files, &FileCommands::open);
     connect(workspace, &Workspace::current_changed, this, &MainWindow::show_title);
+    // The tabs are remembered as they change too, in case the editor is killed.
+    QTimer *tabs_changed = single_shot(this, 1000, [workspace] { remember_tabs(*workspace); });
+    connect(workspace, &Workspace::page_added, tabs_changed, qOverload<>(&QTimer::start));
+    connect(workspace, &Workspace::removing, tabs_changed, qOverload<>(&QTimer::start));
     restore_layout();
     show_title();
     workspace->start_page().setFocus();
@@ -85,6 +91,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
     }
     controllers_->runs.clear();
     docks_->stage().set_filled(false);
+    remember_tabs(controllers_->workspace);
     QSettings settings;
     settings.setValue(geometry_key, saveGeometry());
     settings.setValue(docks_key, saveState());

@@ -10,6 +10,7 @@
 #include "app/studio/files/pack_dialog.h"
 #include "app/studio/panels/help.h"
 #include "app/studio/panels/look/icons.h"
+#include "app/studio/panels/manual_window.h"
 #include "app/studio/panels/problems_panel.h"
 #include "app/studio/panels/start_page.h"
 #include "app/studio/panels/widgets/labels.h"
@@ -184,7 +185,11 @@ void Menus::add_run_menu()
 void Menus::add_help_menu()
 {
     QMenu *menu = window_.menuBar()->addMenu(tr("&Help"));
-    add(menu, {tr("&Mouse and Keys"), {{"F1"}}}, [this] { show_gestures(&window_); });
+    add(menu, {tr("&Tutorial")}, [this] { show_manual(&window_, tutorial_page); });
+    add(menu, {tr("Ma&nual"), {{"F1"}}}, [this] { show_manual(&window_); });
+    add(menu, {tr("Kernel &Library"), {}, "library"}, [this] { show_manual(&window_, "docs/library.md"); });
+    menu->addSeparator();
+    add(menu, {tr("&Mouse and Keys"), {{"Shift+F1"}}}, [this] { show_gestures(&window_); });
     add(menu, {tr("&Kernel API"), {}, "code"},
         [this] { controllers_.workspace.open_code(kernel_api_header(), graph()); });
     add(menu, {tr("&About DANBI Studio")}, [this] { show_about(&window_); });

@@ -3,6 +3,7 @@
 
 #include "app/studio/controllers/controllers.h"
 #include "app/studio/document/document.h"
+#include "app/studio/panels/code/code_insight.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/look/appearance.h"
 #include "app/studio/panels/look/icons.h"
@@ -81,6 +82,10 @@ void Menus::add_text_commands(QMenu *edit)
     add(edit, {tr("R&eplace…"), {{"Ctrl+H"}}}, [this] { text()->find_bar().open(true); });
     edit->addSeparator();
     add(edit, {tr("C&omplete Word"), {{"Ctrl+Space"}}}, [this] { text()->editor().offer_completions(); });
+    add(edit, {tr("To&ggle Comment"), {{"Ctrl+/"}}}, [this] { text()->editor().toggle_comments(); });
+    add(edit, {tr("Go to &Definition"), {{"F12"}}},
+        [this] { text()->editor().insight().go_to_definition(); });
+    add(edit, {tr("Describe &Symbol"), {{"Ctrl+I"}}}, [this] { text()->editor().insight().describe(); });
 }
 
 void Menus::add_view_menu()

@@ -5,6 +5,7 @@
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/workspace/graph_page.h"
+#include "app/studio/workspace/insight_keeper.h"
 #include "graphs/file/pack.h"
 #include "graphs/model/language.h"
 
@@ -74,7 +75,8 @@ CodeEditor::Language editor_language(const QString &path)
 
 } // namespace
 
-CodePage::CodePage(const QString &path) : pane_(new TextPane(editor_language(path)))
+CodePage::CodePage(const QString &path)
+    : pane_(new TextPane(editor_language(path))), insight_keeper_(new InsightKeeper(*this))
 {
     layout()->addWidget(pane_);
     setFocusProxy(pane_);
@@ -87,6 +89,7 @@ CodePage::CodePage(const QString &path) : pane_(new TextPane(editor_language(pat
         if (!this->path().isEmpty())
             pane_->editor().set_language(editor_language(this->path()));
     });
+    connect(this, &Page::saved, insight_keeper_, &InsightKeeper::refresh_soon);
 }
 
 GraphPage *CodePage::graph() const
@@ -100,6 +103,8 @@ void CodePage::set_graph(GraphPage *graph)
         return;
     graph_ = graph;
     connect(graph, &Page::edited, this, &CodePage::regenerate);
+    connect(graph, &Page::edited, insight_keeper_, &InsightKeeper::refresh_soon);
+    insight_keeper_->refresh_soon();
 }
 
 void CodePage::show_generated(const QString &title, std::function<std::string()> generate)
@@ -113,7 +118,7 @@ void CodePage::show_generated(const QString &title, std::function<std::string()>
 
 void CodePage::regenerate()
 {
-    if (generate_ && graph_ && isVisible())
+    if (generate_ && (graph_ || pane_->editor().length() == 0) && isVisible())
         pane_->editor().load(QByteArray::fromStdString(generate_()));
 }
 

@@ -8,6 +8,7 @@
 namespace danbi::studio {
 
 class GraphPage;
+class InsightKeeper;
 
 class CodePage : public Page {
     Q_OBJECT
@@ -23,6 +24,7 @@ public:
     void show_generated(const QString &title, std::function<std::string()> generate);
     const QString &generated_title() const { return generated_title_; }
     bool is_read_only() const override;
+    const InsightKeeper &insight_keeper() const { return *insight_keeper_; }
 
     QString title() const override;
     QByteArray contents() override;
@@ -40,6 +42,7 @@ private:
     QStringList kernel_fields() const;
 
     TextPane *pane_;
+    InsightKeeper *insight_keeper_;
     QPointer<Page> graph_;
     QString generated_title_;
     std::function<std::string()> generate_;

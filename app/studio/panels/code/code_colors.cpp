@@ -118,9 +118,7 @@ void color_message(QsciScintilla &editor, int mark, int style, const QColor &col
 
 QsciLexer *make_c_lexer(QObject *parent, bool is_cpp)
 {
-    auto *lexer = new KernelLexer(parent, is_cpp);
-    lexer->setAutoIndentStyle(0);
-    return lexer;
+    return new KernelLexer(parent, is_cpp);
 }
 
 QsciLexer *make_python_lexer(QObject *parent)
@@ -136,7 +134,6 @@ QsciLexer *make_toml_lexer(QObject *parent)
 void color_editor(QsciScintilla &editor, Theme theme)
 {
     // Scintilla takes font sizes in points only.
-
     theme.code_font.setPointSize(qRound(theme.code_font.pixelSize() * 72.0 / editor.logicalDpiY()));
 
     color_syntax(*editor.lexer(), theme);
@@ -156,6 +153,8 @@ void color_editor(QsciScintilla &editor, Theme theme)
     editor.setCallTipsForegroundColor(theme.text);
     color_message(editor, error_mark, error_style, theme.error, theme);
     color_message(editor, warning_mark, warning_style, theme.warning, theme);
+    editor.setIndicatorForegroundColor(theme.error, error_underline);
+    editor.setIndicatorForegroundColor(theme.warning, warning_underline);
 }
 
 } // namespace danbi::studio

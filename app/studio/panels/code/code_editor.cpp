@@ -3,7 +3,11 @@
 
 #include "app/studio/canvas/theme.h"
 #include "app/studio/panels/code/code_colors.h"
+#include "app/studio/panels/code/code_insight.h"
 #include "app/studio/panels/code/completion.h"
+#include "app/studio/panels/code/indentation.h"
+#include "app/studio/panels/code/line_messages.h"
+#include "app/studio/panels/code/typing_aids.h"
 #include "graphs/file/encoding.h"
 #include "graphs/file/refusal.h"
 
@@ -38,15 +42,19 @@ QsciLexer *lexer_for(CodeEditor::Language language, QObject *parent)
 
 } // namespace
 
-CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(parent), language_(language)
+CodeEditor::CodeEditor(Language language, QWidget *parent)
+    : QsciScintilla(parent),
+      language_(language),
+      messages_(new LineMessages(*this)),
+      insight_(new CodeInsight(*this))
 {
     setAccessibleName(tr("Code"));
     setUtf8(true);
     setFrameShape(QFrame::NoFrame);
     setLexer(lexer_for(language, this));
-    setAutoIndent(true);
+    setAutoIndent(!holds_c());
     setIndentationsUseTabs(false);
-    setTabWidth(4);
+    setTabWidth(indent_width);
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
@@ -57,13 +65,12 @@ CodeEditor::CodeEditor(Language language, QWidget *parent) : QsciScintilla(paren
     setScrollWidthTracking(true);
     setMarginLineNumbers(number_margin, true);
     setMarginWidth(marker_margin, 16);
-    setAnnotationDisplay(AnnotationIndented);
-    for (const int marker : {error_mark, warning_mark})
-        markerDefine(Circle, marker);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
     SendScintilla(SCI_AUTOCSETMAXHEIGHT, 10);
 
-    standardCommands()->find(QsciCommand::LineTranspose)->setKey(0); // Ctrl+T belongs to the View menu
+    // Ctrl+T and Ctrl+/ belong to the menus.
+    for (const auto command : {QsciCommand::LineTranspose, QsciCommand::WordPartLeft})
+        standardCommands()->find(command)->setKey(0);
 
     if (language != Language::toml)
         connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::react_to_typing);
@@ -78,6 +85,7 @@ void CodeEditor::set_language(Language language)
         return;
     const std::unique_ptr<QsciLexer> old(lexer());
     setLexer(lexer_for(language, this));
+    setAutoIndent(!holds_c());
     apply_theme();
 }
 
@@ -121,10 +129,14 @@ void CodeEditor::forget_history()
     SendScintilla(SCI_EMPTYUNDOBUFFER);
 }
 
+QByteArray CodeEditor::held_bytes() const
+{
+    return {static_cast<const char *>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)), length()};
+}
+
 QByteArray CodeEditor::bytes() const
 {
-    const auto *start = static_cast<const char *>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER));
-    const QByteArray held(start, length());
+    const QByteArray held = held_bytes();
     // Undo may have brought back the invalid bytes of an earlier version, which converting would lose.
     return marked_encoding_ && held.isValidUtf8()
                ? QByteArray::fromStdString(graphs::with_mark(held.toStdString(), marked_encoding_))
@@ -142,17 +154,7 @@ void CodeEditor::show_diagnostics(std::vector<launch::Diagnostic> diagnostics)
              .severity = launch::Diagnostic::Severity::warning,
              .text = tr("This line is not valid UTF-8. Its bytes are saved as they are.").toStdString()});
     }
-    markerDeleteAll();
-    clearAnnotations();
-    for (const launch::Diagnostic &diagnostic : diagnostics) {
-        const int line = std::clamp(diagnostic.line, 1, lines()) - 1;
-        markerAdd(line,
-                  diagnostic.severity == launch::Diagnostic::Severity::error ? error_mark : warning_mark);
-        const QString earlier = annotation(line);
-        const bool has_error = (markersAtLine(line) & (1U << error_mark)) != 0;
-        annotate(line, (earlier.isEmpty() ? "" : earlier + '\n') + QString::fromStdString(diagnostic.text),
-                 has_error ? error_style : warning_style);
-    }
+    messages_->set_from_run(diagnostics);
 }
 
 void CodeEditor::go_to(int line, int column)
@@ -162,10 +164,25 @@ void CodeEditor::go_to(int line, int column)
     setFocus();
 }
 
+void CodeEditor::toggle_comments()
+{
+    studio::toggle_comments(*this, holds_c() ? "//" : "#");
+}
+
 void CodeEditor::offer_completions()
 {
+    offer_known_words();
+    insight_->complete();
+}
+
+void CodeEditor::offer_known_words()
+{
     const auto completer = language_ == Language::python ? complete_python : complete;
-    const Completions found = completer(line_before_cursor(), fields_ ? fields_() : QStringList());
+    show_completions(completer(line_before_cursor(), fields_ ? fields_() : QStringList()));
+}
+
+void CodeEditor::show_completions(const Completions &found)
+{
     if (found.words.isEmpty() || isReadOnly()) {
         cancelList();
         return;
@@ -205,12 +222,22 @@ void CodeEditor::fit_margin()
 
 void CodeEditor::react_to_typing(int character)
 {
-    if (character == '(')
+    // With fewer letters, a list would be long, and would take the Enter that ends a line such as "do".
+    static const QRegularExpression worth_asking(R"(((?<!\w)[A-Za-z_]\w{2,}|[A-Za-z_)\]]\w*(\.|->|::)\w*)$)");
+    if (holds_c())
+        indent_typed_line(*this, character);
+    if (holds_c() && !is_typing_code(*this))
+        cancelList();
+    else if (character == '(')
         show_call_tip();
     else if (character == ')')
         SendScintilla(SCI_CALLTIPCANCEL);
-    else
+    else if (!worth_asking.match(line_before_cursor()).hasMatch())
+        offer_known_words();
+    else if (!insight_->is_running() || !isListActive())
         offer_completions();
+    else
+        insight_->complete();
 }
 
 void CodeEditor::show_call_tip()
@@ -222,6 +249,8 @@ void CodeEditor::show_call_tip()
         SendScintilla(SCI_CALLTIPSHOW,
                       static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS) - name.size() - 1),
                       tip.toUtf8().constData());
+    else
+        insight_->show_signature();
 }
 
 QString CodeEditor::line_before_cursor() const

@@ -60,6 +60,7 @@ void isolate_editor(const std::filesystem::path &home)
     qputenv("QT_LOGGING_RULES", "default.warning=false");
     qunsetenv("QT_QPA_PLATFORMTHEME");
     qunsetenv("DANBI_HISTORY");
+    qputenv("CLANGD", "none"); // Its lists come late, and would take an Enter that a test means for the text.
     qputenv("XDG_CONFIG_HOME", (home / "config").c_str());
     qputenv("XDG_DATA_HOME", (home / "data").c_str());
     qputenv("XDG_CACHE_HOME", (home / "cache").c_str());
