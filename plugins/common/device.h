@@ -1,21 +1,17 @@
 // What the kernels of devices and sockets share. The kernel's file first names its struct `kernel`.
 #pragma once
 
+#include "clock.h"
 #include "streams.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { message_size = 512 };
 
-static inline double monotonic_seconds(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
+// After this long, a kernel says what it waits for: a peer, or a radio that has fallen silent.
+static const double seconds_until_mention = 2;
 
 // A device moves this many seconds of signal at a time.
 static inline double period_seconds(const kernel *k)

@@ -1,6 +1,7 @@
 // flow.throttle: waits on a timer, so that it holds no worker.
 #include "flow_throttle.gen.h"
 
+#include "../common/clock.h"
 #include "../common/streams.h"
 
 #include <math.h>
@@ -18,13 +19,6 @@ typedef struct pace {
     double due;     // of the next item; 0 before the first
     size_t allowed; // what is left of the present burst
 } pace;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 danbi_status flow_throttle_init(flow_throttle_kernel *k)
 {
@@ -45,7 +39,7 @@ danbi_status flow_throttle_init(flow_throttle_kernel *k)
 danbi_status flow_throttle_change(const flow_throttle_kernel *k, const flow_throttle_kernel *old)
 {
     pace *self = k->state;
-    const double time = now();
+    const double time = monotonic_seconds();
     if (self->due > 0)
         self->due = time + fmax(self->due - time, 0) * old->params.rate / k->params.rate;
     self->allowed = 0;
@@ -58,8 +52,8 @@ danbi_status flow_throttle_fire(const flow_throttle_kernel *k)
 {
     pace *self = k->state;
     bool is_paced = danbi_run_state(k) == DANBI_RUNNING; // a run that is stopping drains at full speed
-    if (is_paced && self->allowed == 0 && self->due > now()) {
-        const double until = fmin(self->due, now() + longest_wait);
+    if (is_paced && self->allowed == 0 && self->due > monotonic_seconds()) {
+        const double until = fmin(self->due, monotonic_seconds() + longest_wait);
         const struct itimerspec alarm = {.it_value = {(time_t)until, (long)((until - floor(until)) * 1e9)}};
         if (timerfd_settime(self->timer, TFD_TIMER_ABSTIME, &alarm, NULL) != 0)
             return danbi_fail(k, "cannot set a timer: %s", strerror(errno));
@@ -72,8 +66,8 @@ danbi_status flow_throttle_fire(const flow_throttle_kernel *k)
             (size_t)fmin(fmax(k->params.rate * fmin(danbi_latency(k) / 4, longest_burst), 1), 1e9);
     const size_t count = PASS_SOME(k->in, k->out, is_paced ? self->allowed : SIZE_MAX);
     self->allowed -= smaller(count, self->allowed);
-    self->due =
-        fmax(self->due, now() - (self->due > 0 ? catch_up_seconds : 0)) + (double)count / k->params.rate;
+    self->due = fmax(self->due, monotonic_seconds() - (self->due > 0 ? catch_up_seconds : 0)) +
+                (double)count / k->params.rate;
     return count > 0 ? DANBI_OK : DANBI_DONE;
 }
 

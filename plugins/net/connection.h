@@ -7,9 +7,6 @@
 #include <netinet/tcp.h>
 #include <sys/un.h>
 
-// A kernel says what it waits for after this many seconds.
-static const double seconds_until_mention = 2;
-
 typedef struct connection {
     endpoint place;
     int socket, listener, claim;

@@ -9,9 +9,6 @@
 
 enum { most_peers = 64 };
 
-// A kernel says what it waits for after this many seconds.
-static const double seconds_until_peer_is_missed = 2;
-
 typedef struct zeromq {
     void *context, *socket, *monitor;
     int peers[most_peers]; // These are the descriptors of the first connections, which ZeroMQ owns.

@@ -52,7 +52,7 @@ static void tell_of_peers(reader *self, double idle)
         link->departures = 0;
     }
     self->has_met_peer = self->has_met_peer || link->greeted > 0 || self->has_received;
-    if (!self->has_met_peer && idle > seconds_until_peer_is_missed) {
+    if (!self->has_met_peer && idle > seconds_until_mention) {
         intake_warn(&self->intake, "it waits for a writer with the pattern \"%s\" at %s",
                     self->pulls ? "push" : "pub", self->address);
         self->has_met_peer = true;

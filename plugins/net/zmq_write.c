@@ -156,7 +156,7 @@ static danbi_status push(const kernel *k, writer *self, const item *items, size_
         }
         look_for_progress(self);
         if (link->greeted == 0 && !self->has_mentioned &&
-            seconds_idle(&self->waiter) > seconds_until_peer_is_missed) {
+            seconds_idle(&self->waiter) > seconds_until_mention) {
             danbi_warn(k, "it waits for a reader with the pattern \"pull\" at %s", k->params.address);
             self->has_mentioned = true;
         }

@@ -8,9 +8,6 @@ typedef radio_receive_out_item item;
 #include "../common/intake.h"
 #include "radio.h"
 
-// Some drivers only fall silent when their radio is unplugged.
-static const double seconds_until_silence_is_mentioned = 2;
-
 typedef struct receiver {
     radio radio;
     intake intake;
@@ -68,7 +65,8 @@ static void *receive(void *state)
             self->has_overflowed = true;
         } else if (result != 0 && result != SOAPY_SDR_TIMEOUT) {
             return intake_end(&self->intake, word_loss(&self->radio, result, failure));
-        } else if (monotonic_seconds() > heard_at + seconds_until_silence_is_mentioned) {
+        } else if (monotonic_seconds() > heard_at + seconds_until_mention) {
+            // Some drivers only fall silent when their radio is unplugged.
             intake_warn(&self->intake, "%s sends no samples; was it unplugged?", self->radio.name);
             heard_at = INFINITY;
         } else {
