@@ -8,10 +8,11 @@ typedef dsp_dc_block_in_item item;
 
 static danbi_status design(const dsp_dc_block_kernel *k, recursion **made)
 {
-    if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK)
-        return DANBI_FAILED;
-    const double edge = tan(M_PI * k->params.cutoff / RATE_OF(k));
-    *made = first_order(1 / (1 + edge), -1 / (1 + edge), (edge - 1) / (1 + edge), k->params.channels);
+    iir_section section;
+    design_fault fault;
+    if (!design_dc_block(k->params.cutoff, RATE_OF(k), &section, &fault))
+        return danbi_fail(k, "%s", fault.text);
+    *made = recursion_of(&section, 1, k->params.channels);
     return DANBI_OK;
 }
 

@@ -19,10 +19,12 @@ danbi_status dsp_fm_modulate_fire(const dsp_fm_modulate_kernel *k, size_t n)
     for (size_t channel = 0; channel < channels; ++channel) {
         double phase = phases[channel];
         for (size_t i = channel; i < n * channels; i += channels) {
-            phase += step * k->in[i];
-            if (fabs(phase) > 16 * M_PI)
-                phase = remainder(phase, 2 * M_PI);
-            k->out[i] = __builtin_complex(cos(phase), sin(phase));
+            double next = phase + step * k->in[i];
+            if (fabs(next) > 16 * M_PI)
+                next = remainder(next, 2 * M_PI);
+            k->out[i] = __builtin_complex(cos(next), sin(next));
+            if (!isnan(next)) // A NaN would stay in the phase for ever.
+                phase = next;
         }
         phases[channel] = phase;
     }

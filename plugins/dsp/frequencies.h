@@ -10,11 +10,3 @@
 
 // Gives the rate by which the kernel's frequencies and times count.
 #define RATE_OF(k) ((k)->params.nominal_rate > 0 ? (k)->params.nominal_rate : SAMPLE_RATE_OF(k))
-
-// Fails the run unless the parameter lies strictly between `low`, which is named `low_name`, and half of the
-// rate.
-#define CHECK_EDGE(k, name, low, low_name)                                                                   \
-    ((k)->params.name > (low) && (k)->params.name < RATE_OF(k) / 2                                           \
-         ? DANBI_OK                                                                                          \
-         : danbi_fail(k, #name " is %g, but must lie between %s and half of the sample_rate %g",             \
-                      (k)->params.name, low_name, RATE_OF(k)))

@@ -4,8 +4,8 @@
 
 typedef dsp_hilbert_in_item item;
 
+#include "design/window_shapes.h"
 #include "filter.h"
-#include "window_shapes.h"
 
 danbi_status dsp_hilbert_init(dsp_hilbert_kernel *k)
 {

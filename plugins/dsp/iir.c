@@ -3,18 +3,8 @@
 
 typedef dsp_iir_in_item item;
 
-#include "butterworth.h"
 #include "frequencies.h"
 #include "recursion.h"
-
-static void set_filter(recursion *self, size_t index, const double *b, size_t b_count, const double *a,
-                       size_t a_count)
-{
-    for (size_t i = 0; i < b_count; ++i)
-        self->b[index * (self->order + 1) + i] = b[i] / a[0];
-    for (size_t i = 0; i < a_count; ++i)
-        self->a[index * (self->order + 1) + i] = a[i] / a[0];
-}
 
 static danbi_status from_coefficients(const dsp_iir_kernel *k, recursion **made)
 {
@@ -37,22 +27,29 @@ static danbi_status from_sections(const dsp_iir_kernel *k, recursion **made)
     for (size_t i = 0; i < count; ++i)
         if (rows[6 * i + 3] == 0)
             return danbi_fail(k, "a0, the fourth number of section %zu, cannot be 0", i + 1);
-    *made = recursion_new(count, 2, k->params.channels);
-    for (size_t i = 0; *made && i < count; ++i)
-        set_filter(*made, i, rows + 6 * i, 3, rows + 6 * i + 3, 3);
+    *made = recursion_of((const iir_section *)rows, count, k->params.channels);
     return DANBI_OK;
 }
 
 static danbi_status from_design(const dsp_iir_kernel *k, recursion **made)
 {
-    const double rate = RATE_OF(k), cutoff = k->params.cutoff, upper = k->params.upper_cutoff;
-    const butterworth kind = butterworth_of(k->params.design, k->params.order, cutoff / rate, upper / rate);
-    if (CHECK_EDGE(k, cutoff, 0, "0") != DANBI_OK ||
-        (kind.is_band && CHECK_EDGE(k, upper_cutoff, cutoff, "cutoff") != DANBI_OK))
-        return DANBI_FAILED;
-    recursion *self = *made = recursion_new(butterworth_sections(&kind), 2, k->params.channels);
-    if (self)
-        design_butterworth(&kind, self->b, self->a);
+    const iir_design wanted = {
+        .design = k->params.design,
+        .family = k->params.family,
+        .rate = RATE_OF(k),
+        .order = k->params.order,
+        .cutoff = k->params.cutoff,
+        .upper_cutoff = k->params.upper_cutoff,
+        .ripple = k->params.ripple,
+        .attenuation = k->params.attenuation,
+        .q = k->params.q,
+        .gain_db = k->params.gain_db,
+    };
+    iir_section sections[MOST_IIR_SECTIONS];
+    design_fault fault;
+    if (!design_iir(&wanted, sections, &fault))
+        return danbi_fail(k, "%s", fault.text);
+    *made = recursion_of(sections, iir_section_count(&wanted), k->params.channels);
     return DANBI_OK;
 }
 

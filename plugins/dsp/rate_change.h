@@ -4,8 +4,8 @@
 // i before that meets tap place % up + i * up.
 #pragma once
 
+#include "design/window_shapes.h"
 #include "vector.h"
-#include "window_shapes.h"
 
 #include <stdbool.h>
 

@@ -4,6 +4,7 @@
 // memory in registers. Two channels, or the two parts of a complex item, share a vector.
 #pragma once
 
+#include "design/iir_design.h"
 #include "vector.h"
 
 #include <danbi/kernel.h>
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 
 typedef double sample __attribute__((vector_size(16)));
+typedef int64_t sample_mask __attribute__((vector_size(16)));
 
 enum { RECURSION_BLOCK = 256, MOST_SIDE_BY_SIDE = 4 };
 
@@ -20,6 +22,7 @@ enum { RECURSION_BLOCK = 256, MOST_SIDE_BY_SIDE = 4 };
 typedef struct {
     size_t count, order, reals;
     double *b, *a; // order + 1 of each for each filter; a[0] is 1
+    bool has_overflowed;
     sample memory[];
 } recursion;
 
@@ -36,14 +39,20 @@ static inline recursion *recursion_new(size_t count, size_t order, size_t channe
     return self;
 }
 
-// (b0 + b1 / z) / (1 + a1 / z)
-static inline recursion *first_order(double b0, double b1, double a1, size_t channels)
+DSP_SETUP void set_filter(recursion *self, size_t index, const double *b, size_t b_count, const double *a,
+                          size_t a_count)
 {
-    recursion *self = recursion_new(1, 2, channels);
-    if (self) {
-        memcpy(self->b, (double[]){b0, b1}, 2 * sizeof(double));
-        memcpy(self->a, (double[]){1, a1}, 2 * sizeof(double));
-    }
+    for (size_t i = 0; i < b_count; ++i)
+        self->b[index * (self->order + 1) + i] = b[i] / a[0];
+    for (size_t i = 0; i < a_count; ++i)
+        self->a[index * (self->order + 1) + i] = a[i] / a[0];
+}
+
+DSP_SETUP recursion *recursion_of(const iir_section *sections, size_t count, size_t channels)
+{
+    recursion *self = recursion_new(count, 2, channels);
+    for (size_t i = 0; self && i < count; ++i)
+        set_filter(self, i, sections[i].b, 3, sections[i].a, 3);
     return self;
 }
 
@@ -103,7 +112,17 @@ static inline void forget_traces(recursion *self)
                 self->memory[i][part] = 0;
 }
 
-// `first` is the number of the first frame in the stream, which fixes where blocks end.
+// Copies what is not finite in `count` frames from the input to the output.
+DSP_SETUP void pass_round(const real *from, real *to, size_t count, size_t reals, size_t other)
+{
+    for (size_t frame = 0; frame < count * reals; frame += reals)
+        for (size_t i = frame; i <= frame + other; ++i)
+            if (!isfinite(from[i]))
+                to[i] = from[i];
+}
+
+// `first` is the number of the first frame in the stream, which fixes where blocks end. A NaN or an infinity
+// would stay in the memory for ever, so the filter takes it for 0, and it goes round to its own output alone.
 static inline void recursion_run(recursion *self, uint64_t first, const item *in, item *out, size_t n)
 {
     const size_t reals = self->reals;
@@ -118,13 +137,21 @@ static inline void recursion_run(recursion *self, uint64_t first, const item *in
             const real *from = (const real *)in + done * reals + at;
             real *to = (real *)out + done * reals + at;
             const size_t other = at + 1 < reals ? 1 : 0; // a real without a partner fills both lanes
-            for (size_t i = 0; i < count; ++i)
-                samples[i] = (sample){from[i * reals], from[i * reals + other]};
+            sample_mask all_finite = {-1, -1};
+            for (size_t i = 0; i < count; ++i) {
+                const sample x = {from[i * reals], from[i * reals + other]};
+                const sample_mask is_finite = x * 0 == 0;
+                samples[i] = (sample)((sample_mask)x & is_finite);
+                all_finite &= is_finite;
+            }
             run_block(self, memory, samples, count);
+            self->has_overflowed |= !isfinite(samples[count - 1][0]) || !isfinite(samples[count - 1][1]);
             for (size_t i = 0; i < count; ++i) {
                 to[i * reals + other] = (real)samples[i][1];
                 to[i * reals] = (real)samples[i][0];
             }
+            if (!all_finite[0] || !all_finite[1])
+                pass_round(from, to, count, reals, other);
         }
     }
 }
@@ -132,6 +159,7 @@ static inline void recursion_run(recursion *self, uint64_t first, const item *in
 // `self` takes on the coefficients of `next` and keeps its memory, unless an unstable filter has ruined that.
 static inline void recursion_retune(recursion *self, const recursion *next)
 {
+    self->has_overflowed = false;
     memcpy(self->b, next->b, 2 * self->count * (self->order + 1) * sizeof(double));
     for (size_t i = 0; i < self->count * self->order * divide_up(self->reals, 2); ++i)
         for (int part = 0; part < 2; ++part)
@@ -177,7 +205,12 @@ static inline void recursion_retune(recursion *self, const recursion *next)
                                                                                                              \
     danbi_status function##_fire(const function##_kernel *k, size_t n)                                       \
     {                                                                                                        \
-        recursion_run(k->state, k->first, k->in, k->out, n);                                                 \
+        recursion *self = k->state;                                                                          \
+        const bool had_overflowed = self->has_overflowed;                                                    \
+        recursion_run(self, k->first, k->in, k->out, n);                                                     \
+        if (self->has_overflowed && !had_overflowed)                                                         \
+            danbi_warn(k,                                                                                    \
+                       "the filter has overflowed, as an unstable one does, so its output is not finite");   \
         return DANBI_OK;                                                                                     \
     }                                                                                                        \
                                                                                                              \

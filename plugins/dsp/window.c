@@ -3,8 +3,8 @@
 
 typedef dsp_window_in_item item;
 
+#include "design/window_shapes.h"
 #include "vector.h"
-#include "window_shapes.h"
 
 #include <stdlib.h>
 

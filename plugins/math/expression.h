@@ -1,4 +1,4 @@
-// What the expression of math.map, math.zip or math.filter may use. C would silently convert an argument to
+// What the expression of math.map, zip, scan or filter may use. C would silently convert an argument to
 // the type that a function takes. Here a function takes its argument as it is, or else does not compile.
 //
 // The kernel names the type of its output `result`.
@@ -102,6 +102,7 @@ static inline uint64_t unsigned_magnitude(uint64_t x)
 #define llrint(x) ROUNDED(rint, x)
 
 #if defined(math_map_is_i64) || defined(math_map_is_u64) || defined(math_zip_is_i64) ||                      \
-    defined(math_zip_is_u64) || defined(math_filter_is_i64) || defined(math_filter_is_u64)
+    defined(math_zip_is_u64) || defined(math_filter_is_i64) || defined(math_filter_is_u64) ||                \
+    defined(math_scan_is_i64) || defined(math_scan_is_u64)
 #include "wide_functions.h"
 #endif

@@ -27,6 +27,23 @@ def convolved(frames, taps, edges="causal", decimation=1, method="auto"):
     return (whole[: len(frames)] if edges == "causal" else whole)[::decimation]
 
 
+def compressed(
+    frames, rate, threshold=-20, ratio=4, knee=6, attack=0.005, release=0.1, makeup=0, linked=True
+):
+    """What dsp.compressor should give, frame by frame."""
+    magnitudes = abs(frames * np.ones(frames.shape))
+    over = (
+        20 * np.log10(np.maximum(magnitudes.max(1, keepdims=True) if linked else magnitudes, 1e-99))
+        - threshold
+    )
+    in_knee = np.clip(over + knee / 2, 0, None) ** 2 / (2 * knee or 1)
+    held = (1 - 1 / ratio) * np.where(over >= knee / 2, over, in_knee)
+    rising, falling = (np.exp(-1 / (time * rate)) if time else 0 for time in (attack, release))
+    for i in range(1, len(held)):
+        held[i] = np.maximum(held[i], falling * held[i - 1])
+    return frames * 10 ** ((makeup - signal.lfilter([1 - rising], [1, -rising], held, axis=0)) / 20)
+
+
 def assert_near(got, wanted, tolerance=None, peak=0):
     """Within a share of the largest value, by default one that suits the precision of `got`."""
     assert len(got) == len(wanted)

@@ -37,11 +37,11 @@ class Bench:
         (self.danbi.folder / "changes").write_text(self.changes)
         return saved(self.danbi, self.text)
 
-    def run(self):
+    def run(self, warns=False):
         results = []
         for workers, room in [(1, 1 << 18), (2, 37), (8, 1 << 12)]:
             self.program().run(
-                "--replay-changes", "changes", workers=workers, room=room, warns=room < 1 << 18
+                "--replay-changes", "changes", workers=workers, room=room, warns=warns or room < 1 << 18
             )
             results.append([(self.danbi.folder / f"k{i}.raw").read_bytes() for i in range(len(self.outputs))])
         assert results[0] == results[1] == results[2]
@@ -77,7 +77,7 @@ def test_recursive_filters_keep_their_state(danbi):
     bench.add("dsp.iir", "cutoff=0.2", design="lowpass", order=2, cutoff=0.05)
     bench.add("dsp.dc_block", "cutoff=0.1", cutoff=0.01)
     bench.add("dsp.iir", "a=1,-0.5", b=[1], a=[1, -2])
-    low, blocked, rescued = bench.run()
+    low, blocked, rescued = bench.run(warns=True)  # of the overflow
     for got, order, kind, before, after in [(low, 2, "low", 0.05, 0.2), (blocked, 1, "high", 0.01, 0.1)]:
         head, state = signal.lfilter(
             *signal.butter(order, before, kind, fs=1), items[:AT], zi=np.zeros(order)
