@@ -25,7 +25,6 @@
 #include <QAction>
 #include <QDir>
 #include <QFileInfo>
-#include <QTabWidget>
 #include <QUndoStack>
 
 namespace danbi::studio {
@@ -60,21 +59,15 @@ ProfileController::ProfileController(Controllers &controllers, QObject *parent)
 
 ProfileController::~ProfileController() = default;
 
-QList<QWidget *> ProfileController::add_pages_to(QTabWidget &tabs)
+QList<QWidget *> ProfileController::make_profile_pages()
 {
-    QList<QWidget *> pages;
-    for (const auto &[index, page] : {std::pair(0, timeline_),
-                                      {1, make_breakdown_page(profile_)},
-                                      {3, make_firings_page(profile_)},
-                                      {5, make_fill_page(profile_)},
-                                      {6, runs_page_},
-                                      {7, verify_page_},
-                                      {8, schedulers_page_},
-                                      {9, advice_page_}}) {
-        tabs.insertTab(index, page, page->accessibleName());
-        pages << page;
-    }
-    return pages;
+    return {timeline_, make_breakdown_page(profile_), make_firings_page(profile_), make_fill_page(profile_),
+            advice_page_};
+}
+
+QList<QWidget *> ProfileController::comparison_pages() const
+{
+    return {runs_page_, schedulers_page_, verify_page_};
 }
 
 void ProfileController::connect_run()

@@ -4,7 +4,6 @@
 #include "app/studio/profiler/model/profile.h"
 
 class QAction;
-class QTabWidget;
 
 namespace danbi::debug_client {
 class ReceivedGraph;
@@ -40,7 +39,9 @@ public:
     ~ProfileController() override;
 
     // Puts the pages among the tabs of Kernels and Queues, which must be the first two. Returns them.
-    QList<QWidget *> add_pages_to(QTabWidget &tabs);
+    // The first pages say where one run's time went, and the second set several runs side by side.
+    QList<QWidget *> make_profile_pages();
+    QList<QWidget *> comparison_pages() const;
 
     // Runs the graph in front and collects its calls. If it is running already, collects them from now on.
     void profile();

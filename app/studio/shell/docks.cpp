@@ -13,6 +13,7 @@
 #include "app/studio/panels/inspector/inspector.h"
 #include "app/studio/panels/palette_panel.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/shell/results_panel.h"
 #include "app/studio/shell/stage.h"
 #include "app/studio/viewers/views_panel.h"
 #include "app/studio/workspace/graph_page.h"
@@ -20,13 +21,16 @@
 #include <QDockWidget>
 #include <QGuiApplication>
 #include <QMainWindow>
-#include <QTabWidget>
 
 #include <utility>
 
 namespace danbi::studio {
 
 namespace {
+
+// The results do not fold and unfold for a fault that lasts only while a value is being typed.
+constexpr int problems_delay_ms = 600;
+constexpr int least_results_height = 210;
 
 QWidget *with_margins(QWidget *view)
 {
@@ -47,7 +51,8 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
       inspector_(new Inspector),
       console_(new Console(controllers.runs.session())),
       problems_(new ProblemsPanel),
-      results_(new QTabWidget),
+      results_(new ResultsPanel),
+      problems_timer_(single_shot(this, problems_delay_ms, [this] { follow_problems(); })),
       problem_list_(std::make_unique<ProblemList>(*problems_, controllers.workspace, controllers.runs,
                                                   controllers.navigator))
 {
@@ -58,9 +63,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
     add_dock(Qt::RightDockWidgetArea, "inspector", tr("&Inspector"), inspector_);
     add_dock(Qt::BottomDockWidgetArea, "results", tr("&Results"), results_);
     add_results();
-    add_views();
-    add_debug_panel();
-    add_profiler();
+    connect_results();
     connect_inspector();
     connect_run();
 
@@ -95,56 +98,113 @@ void Docks::add_dock(Qt::DockWidgetArea area, const QString &name, const QString
 
 void Docks::add_results()
 {
-    for (const auto subject : {FigureTable::Subject::kernels, FigureTable::Subject::queues}) {
-        auto *table = new FigureTable(subject, controllers_.runs.live());
-        results_->addTab(with_margins(table), table->accessibleName());
-        connect(table, &FigureTable::chosen, this, [this](const std::string &name) {
-            if (GraphPage *graph = controllers_.runs.graph())
-                controllers_.navigator.jump_to_name(*graph, name);
-        });
-    }
-    results_->addTab(console_, tr("Console"));
-    results_->addTab(with_margins(problems_), tr("Problems"));
-    results_->setAccessibleName(tr("Results"));
-    raise(problems_);
+    QWidget *problems = with_margins(problems_);
+    const QList<QWidget *> watch = make_watch_pages();
+    QWidget *debug = make_debug_panel();
+    profiling_ = std::make_unique<ProfileController>(controllers_, &window_);
+    const QList<QWidget *> profile = profiling_->make_profile_pages();
+    connect(profiling_.get(), &ProfileController::page_wanted, this, &Docks::raise);
+    connect(profiling_.get(), &ProfileController::reported, &controllers_.files, &FileCommands::reported);
+
+    results_->add_group({tr("Problems"), {problems}}, tr("Faults of the graph, its code and its last run"));
+    results_->add_group({tr("Console"), {console_}}, tr("What the compiler and the graph write"));
+    results_->add_group({tr("Watch"), watch}, tr("The signals, controls and figures of a run"));
+    results_->add_group({tr("Debug"), {debug}}, tr("Pause a run, step it, and look at its items"));
+    results_->add_group({tr("Profile"), profile}, tr("Where the time goes, and what would help"));
+    results_->add_group({tr("Compare"), profiling_->comparison_pages()},
+                        tr("Earlier runs, other schedulers and other numbers of workers"));
+    results_->set_folded(true);
+    numbered_ = {palette_, inspector_,  watch[1], watch[2],  console_,
+                 problems, front_page_, debug,    profile[0]};
 }
 
-void Docks::add_views()
+QList<QWidget *> Docks::make_watch_pages()
 {
     auto *panel = new ViewsPanel;
     front_page_ = stage_->add_front_panel(panel);
-    results_->insertTab(results_->indexOf(problems_->parentWidget()) + 1, front_page_,
-                        panel->accessibleName());
     views_ = std::make_unique<ViewController>(*panel, controllers_.workspace, controllers_.files,
                                               controllers_.runs);
     connect(views_.get(), &ViewController::reported, &controllers_.files, &FileCommands::reported);
     connect(views_.get(), &ViewController::attention_wanted, this, &Docks::show_front_panel);
     connect(panel, &ViewsPanel::parameter_picked, &controllers_.tuning, &TuningController::pick);
     connect(&controllers_.tuning, &TuningController::reported, &controllers_.files, &FileCommands::reported);
+
+    QList<QWidget *> pages{front_page_};
+    for (const auto subject : {FigureTable::Subject::kernels, FigureTable::Subject::queues}) {
+        auto *table = new FigureTable(subject, controllers_.runs.live());
+        pages << with_margins(table);
+        connect(table, &FigureTable::chosen, this, [this](const std::string &name) {
+            if (GraphPage *graph = controllers_.runs.graph())
+                controllers_.navigator.jump_to_name(*graph, name);
+        });
+    }
+    return pages;
+}
+
+QWidget *Docks::make_debug_panel()
+{
+    DebugController &debugging = controllers_.debugging;
+    auto *panel = new DebugPanel(debugging.debugger());
+    debugging.serve(*panel, controllers_.navigator);
+    connect(&debugging, &DebugController::panel_wanted, this, [this, panel] { raise(panel); });
+    return panel;
+}
+
+void Docks::connect_results()
+{
+    connect(results_, &ResultsPanel::chosen_by_user, this, [this] {
+        is_open_for_problems_ = awaits_output_ = false;
+        stage_->set_filled(false);
+        docks_.last()->show();
+    });
+    connect(results_, &ResultsPanel::folding, this, [this] {
+        results_height_ = results_height();
+        if (Page *page = controllers_.workspace.current_page();
+            page && results_->isAncestorOf(window_.focusWidget()))
+            page->setFocus();
+    });
+    connect(results_, &ResultsPanel::unfolded, this, [this] { resize_results(results_height_); });
+    const auto show_output = [this] {
+        if (std::exchange(awaits_output_, false) && results_->is_folded()) {
+            results_->turn_to(console_);
+            results_->set_folded(false);
+        }
+    };
+    connect(&controllers_.runs.session(), &RunSession::wrote, this, show_output);
+    connect(&controllers_.runs.session(), &RunSession::wrote_binary, this, show_output);
 }
 
 void Docks::show_front_panel()
 {
     raise(front_page_);
-    if (const int tall_enough = window_.height() / 3; results_->height() < tall_enough)
-        window_.resizeDocks({qobject_cast<QDockWidget *>(results_->parent())}, {tall_enough}, Qt::Vertical);
+    if (const int tall_enough = window_.height() / 3; results_height() < tall_enough)
+        resize_results(tall_enough);
 }
 
-void Docks::add_debug_panel()
+int Docks::results_height() const
 {
-    DebugController &debugging = controllers_.debugging;
-    auto *panel = new DebugPanel(debugging.debugger());
-    results_->addTab(panel, panel->accessibleName());
-    debugging.serve(*panel, controllers_.navigator);
-    connect(&debugging, &DebugController::panel_wanted, this, [this, panel] { raise(panel); });
+    return results_->is_folded() || !results_->isVisible() ? results_height_ : results_->height();
 }
 
-void Docks::add_profiler()
+void Docks::resize_results(int height)
 {
-    profiling_ = std::make_unique<ProfileController>(controllers_, &window_);
-    profiler_pages_ = profiling_->add_pages_to(*results_);
-    connect(profiling_.get(), &ProfileController::page_wanted, this, &Docks::raise);
-    connect(profiling_.get(), &ProfileController::reported, &controllers_.files, &FileCommands::reported);
+    const int usual = std::max(least_results_height, window_.height() / 4);
+    window_.resizeDocks(docks_.last(1), {std::min(height > 0 ? height : usual, window_.height() / 2)},
+                        Qt::Vertical);
+}
+
+void Docks::follow_problems()
+{
+    const bool has_problems = !problems_->rows().empty();
+    if (std::exchange(had_problems_, has_problems) == has_problems)
+        return;
+    if (has_problems && results_->is_folded()) {
+        results_->turn_to(problems_);
+        results_->set_folded(false);
+        is_open_for_problems_ = true;
+    } else if (!has_problems && is_open_for_problems_) {
+        results_->set_folded(true);
+    }
 }
 
 void Docks::connect_inspector()
@@ -184,8 +244,12 @@ void Docks::connect_run()
     connect(&runs, &RunController::starting, this, [this] {
         console_->clear();
         console_->say(tr("Running %1").arg(controllers_.runs.graph()->title()));
-        if (results_->currentWidget()->isAncestorOf(problems_))
-            results_->setCurrentWidget(console_);
+        awaits_output_ = true;
+        if (!results_->is_current(problems_))
+            return;
+        results_->turn_to(console_);
+        if (std::exchange(is_open_for_problems_, false))
+            results_->set_folded(true);
     });
     connect(&runs.session(), &RunSession::greeted, this, [this] {
         if (!controllers_.tuning.controls().empty())
@@ -197,15 +261,6 @@ void Docks::connect_run()
     });
 }
 
-QList<QWidget *> Docks::panels() const
-{
-    QList<QWidget *> all{palette_, inspector_};
-    for (int i = 0; i < results_->count(); ++i)
-        if (!profiler_pages_.contains(results_->widget(i)))
-            all << results_->widget(i);
-    return all + profiler_pages_; // last, since there are more pages than keys
-}
-
 void Docks::raise(QWidget *panel)
 {
     if (stage_->is_filled() && panel == front_page_)
@@ -214,9 +269,11 @@ void Docks::raise(QWidget *panel)
     for (QDockWidget *dock : docks_)
         if (dock->isAncestorOf(panel))
             dock->show();
-    for (int i = 0; i < results_->count(); ++i)
-        if (results_->widget(i)->isAncestorOf(panel))
-            results_->setCurrentIndex(i);
+    if (!results_->isAncestorOf(panel))
+        return;
+    is_open_for_problems_ = panel == problems_ && (is_open_for_problems_ || results_->is_folded());
+    results_->turn_to(panel);
+    results_->set_folded(false);
 }
 
 void Docks::focus(QWidget *panel)
@@ -235,7 +292,16 @@ void Docks::reset_sizes()
         dock->show();
     window_.resizeDocks(docks_.first(2), {palette_->sizeHint().width(), inspector_->sizeHint().width()},
                         Qt::Horizontal);
-    window_.resizeDocks(docks_.last(1), {window_.height() / 4}, Qt::Vertical);
+    results_height_ = 0;
+    if (!results_->is_folded())
+        resize_results(0);
+}
+
+void Docks::leave_room_for_the_stage()
+{
+    for (QDockWidget *side : docks_.first(2))
+        if (side->isVisible() && side->width() > window_.width() / 3)
+            window_.resizeDocks({side}, {side->widget()->sizeHint().width()}, Qt::Horizontal);
 }
 
 void Docks::follow_workspace()
@@ -270,9 +336,8 @@ void Docks::refresh_palette()
 
 void Docks::label_problems()
 {
-    const std::size_t count = problems_->rows().size();
-    results_->setTabText(results_->indexOf(problems_->parentWidget()),
-                         count == 0 ? tr("Problems") : tr("Problems (%L1)").arg(count));
+    results_->set_count(problems_, problems_->rows().size());
+    problems_timer_->start();
     emit problems_changed();
 }
 

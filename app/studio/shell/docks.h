@@ -7,7 +7,7 @@
 
 class QDockWidget;
 class QMainWindow;
-class QTabWidget;
+class QTimer;
 
 namespace danbi::studio {
 
@@ -17,6 +17,7 @@ class PalettePanel;
 class ProblemList;
 class ProblemsPanel;
 class ProfileController;
+class ResultsPanel;
 class Stage;
 class ViewController;
 struct Controllers;
@@ -28,9 +29,9 @@ public:
     Docks(QMainWindow &window, Controllers &controllers);
     ~Docks() override;
 
-    // Those that can be hidden, and the panels in them that can take the keyboard.
+    // Those that can be hidden, and the panels that have the keys Alt+1, Alt+2 and so on.
     QList<QDockWidget *> docks() const { return docks_; }
-    QList<QWidget *> panels() const;
+    QList<QWidget *> numbered_panels() const { return numbered_; }
     void raise(QWidget *panel);
     void focus(QWidget *panel);
 
@@ -38,7 +39,13 @@ public:
     const ViewController &views() const { return *views_; }
     ProfileController &profiling() const { return *profiling_; }
     Stage &stage() const { return *stage_; }
+    ResultsPanel &results() const { return *results_; }
+
+    // The results unfold to this height, or to their usual share of the window while it is 0.
+    int results_height() const;
+    void set_results_height(int height) { results_height_ = height; }
     void reset_sizes();
+    void leave_room_for_the_stage(); // Sizes that were saved on a larger screen may leave none.
 
 signals:
     void problems_changed();
@@ -46,10 +53,12 @@ signals:
 private:
     void add_dock(Qt::DockWidgetArea area, const QString &name, const QString &title, QWidget *contents);
     void add_results();
-    void add_views();
+    QList<QWidget *> make_watch_pages();
+    QWidget *make_debug_panel();
+    void connect_results();
     void show_front_panel();
-    void add_debug_panel();
-    void add_profiler();
+    void resize_results(int height);
+    void follow_problems();
     void connect_inspector();
     void connect_run();
     void follow_workspace();
@@ -64,12 +73,17 @@ private:
     Inspector *inspector_;
     Console *console_;
     ProblemsPanel *problems_;
-    QTabWidget *results_;
+    ResultsPanel *results_;
+    QTimer *problems_timer_;
     QList<QDockWidget *> docks_;
     std::unique_ptr<ProblemList> problem_list_;
     std::unique_ptr<ViewController> views_;
     std::unique_ptr<ProfileController> profiling_;
-    QList<QWidget *> profiler_pages_;
+    QList<QWidget *> numbered_;
+    int results_height_ = 0;
+    bool had_problems_ = false;
+    bool is_open_for_problems_ = false; // It unfolded by itself, and folds again when they are mended.
+    bool awaits_output_ = false; // The run has written nothing yet, and the user has not chosen a page.
     QString palette_source_;
 };
 

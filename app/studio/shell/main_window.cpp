@@ -25,7 +25,10 @@ namespace {
 
 constexpr auto geometry_key = "window/geometry";
 constexpr auto docks_key = "window/docks";
+constexpr auto results_height_key = "window/results_height";
 constexpr QSize usual_size(1440, 900);
+// The window manager adds a title bar, whose height is unknown until the window is shown.
+constexpr int title_bar_height = 38;
 
 // The settings name the files that the user has opened.
 void make_settings_private()
@@ -83,6 +86,12 @@ MainWindow *MainWindow::open_window()
     return window;
 }
 
+void MainWindow::showEvent(QShowEvent *event)
+{
+    if (!event->spontaneous())
+        docks_->leave_room_for_the_stage();
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     if (!controllers_->files.may_close(controllers_->workspace.pages())) {
@@ -95,6 +104,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
     QSettings settings;
     settings.setValue(geometry_key, saveGeometry());
     settings.setValue(docks_key, saveState());
+    settings.setValue(results_height_key, docks_->results_height());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)
@@ -113,9 +123,27 @@ void MainWindow::restore_layout()
 {
     const QSettings settings;
     if (!restoreGeometry(settings.value(geometry_key).toByteArray()))
-        resize(usual_size.boundedTo(screen()->availableSize()));
+        resize(usual_size);
+    fit_screen();
     if (!restoreState(settings.value(docks_key).toByteArray()))
         docks_->reset_sizes();
+    docks_->set_results_height(settings.value(results_height_key).toInt());
+}
+
+// Qt restores a size that was saved on a larger screen, which would put the status bar out of sight.
+void MainWindow::fit_screen()
+{
+    if (isMaximized() || isFullScreen())
+        return;
+    const QRect room = screen()->availableGeometry().adjusted(0, title_bar_height, 0, 0);
+    if (room.contains(geometry()))
+        return;
+    resize(size().boundedTo(room.size()));
+    if (testAttribute(Qt::WA_Moved))
+        setGeometry(
+            std::clamp(geometry().x(), room.left(), room.left() + std::max(0, room.width() - width())),
+            std::clamp(geometry().y(), room.top(), room.top() + std::max(0, room.height() - height())),
+            width(), height());
 }
 
 void MainWindow::show_title()

@@ -24,12 +24,14 @@ public:
     Controllers &controllers() const { return *controllers_; }
 
 protected:
+    void showEvent(QShowEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
 
 private:
     void restore_layout();
+    void fit_screen();
     void show_title();
 
     std::unique_ptr<Controllers> controllers_;

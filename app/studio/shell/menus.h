@@ -41,6 +41,7 @@ private:
     void add_edit_menu();
     void add_text_commands(QMenu *edit);
     void add_view_menu();
+    void add_navigate_menu(QMenu *view);
     void add_theme_menu(QMenu *view);
     void add_graph_menu();
     void add_run_menu();

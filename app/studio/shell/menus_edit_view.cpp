@@ -10,6 +10,7 @@
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/shell/docks.h"
 #include "app/studio/shell/main_window.h"
+#include "app/studio/shell/results_panel.h"
 #include "app/studio/shell/stage.h"
 #include "app/studio/workspace/graph_page.h"
 
@@ -90,7 +91,6 @@ void Menus::add_text_commands(QMenu *edit)
 
 void Menus::add_view_menu()
 {
-    Workspace &workspace = controllers_.workspace;
     QMenu *menu = window_.menuBar()->addMenu(tr("&View"));
     menu->addActions(controllers_.canvas_actions.menu(CanvasMenu::view));
     const Condition is_graph = [this] { return graph() && graph() == page(); };
@@ -107,29 +107,46 @@ void Menus::add_view_menu()
     connect(&stage, &Stage::filled_changed, fill, [fill, &stage] { fill->setChecked(stage.is_filled()); });
     menu->addSeparator();
 
-    QMenu *go = menu->addMenu(tr("Na&vigate"));
-    add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] {
-        docks_.stage().set_filled(false);
-        page()->setFocus();
-    });
-    int number = 0;
-    for (QWidget *panel : docks_.panels()) {
-        QAction *action = add(go, {panel->accessibleName()}, [this, panel] { docks_.focus(panel); });
-        if (++number <= 9)
-            action->setShortcut(QString("Alt+%1").arg(number));
-    }
-    go->addSeparator();
-    add(go, {tr("Next Tab"), {{"Ctrl+PgDown"}, {"Ctrl+Tab"}}, nullptr, has_page_},
-        [&] { workspace.show_neighbour(1); });
-    add(go, {tr("Previous Tab"), {{"Ctrl+PgUp"}, {"Ctrl+Shift+Tab"}}, nullptr, has_page_},
-        [&] { workspace.show_neighbour(-1); });
-
+    add_navigate_menu(menu);
+    menu->addAction(docks_.results().fold_action());
     QMenu *panels = menu->addMenu(tr("&Panels"));
     for (const QDockWidget *dock : docks_.docks())
         panels->addAction(dock->toggleViewAction());
     panels->addSeparator();
     add(panels, {tr("Reset &Layout")}, [this] { docks_.reset_sizes(); });
     add_theme_menu(menu);
+}
+
+void Menus::add_navigate_menu(QMenu *view)
+{
+    QMenu *go = view->addMenu(tr("Na&vigate"));
+    add(go, {tr("Diagram or Code"), {{"Alt+0"}}, nullptr, has_page_}, [this] {
+        docks_.stage().set_filled(false);
+        page()->setFocus();
+    });
+    const QList<QWidget *> numbered = docks_.numbered_panels();
+    const auto add_panels = [&](const QList<QWidget *> &panels) {
+        for (QWidget *panel : panels) {
+            QAction *action = add(go, {panel->accessibleName()}, [this, panel] { docks_.focus(panel); });
+            if (numbered.contains(panel))
+                action->setShortcut(QString("Alt+%1").arg(numbered.indexOf(panel) + 1));
+        }
+        go->addSeparator();
+    };
+    add_panels(numbered.first(2));
+    const ResultsPanel &results = docks_.results();
+    for (const ResultsPanel::Group &group : results.groups())
+        add_panels(group.pages);
+
+    add(go, {tr("Next Page of Results"), {{"Alt+PgDown"}}},
+        [&, this] { docks_.focus(results.neighbour(1)); });
+    add(go, {tr("Previous Page of Results"), {{"Alt+PgUp"}}},
+        [&, this] { docks_.focus(results.neighbour(-1)); });
+    Workspace &workspace = controllers_.workspace;
+    add(go, {tr("Next Tab"), {{"Ctrl+PgDown"}, {"Ctrl+Tab"}}, nullptr, has_page_},
+        [&] { workspace.show_neighbour(1); });
+    add(go, {tr("Previous Tab"), {{"Ctrl+PgUp"}, {"Ctrl+Shift+Tab"}}, nullptr, has_page_},
+        [&] { workspace.show_neighbour(-1); });
 }
 
 void Menus::add_theme_menu(QMenu *view)

@@ -14,6 +14,7 @@ namespace danbi::studio {
 Stage::Stage(Controllers &controllers) : controllers_(controllers), banner_(new Banner)
 {
     vbox(this, {{&controllers.workspace, 1}, banner_}, {}, 0);
+    setMinimumSize(320, 160); // Whatever a tab asks for, the window must fit a small screen.
     connect(&controllers.workspace, &Workspace::current_changed, this, [this] {
         if (controllers_.workspace.current_page() != page_behind_)
             set_filled(false);

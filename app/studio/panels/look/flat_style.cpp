@@ -78,8 +78,6 @@ void draw_check_box(const QStyleOption *option, QPainter *painter)
 
 void draw_tab(const QStyleOptionTab *tab, QPainter *painter)
 {
-    if (!has(tab, QStyle::State_Selected))
-        return;
     const QColor accent = color(tab, QPalette::Link);
     if (tab->documentMode) {
         painter->fillRect(tab->rect, color(tab, QPalette::Base));
@@ -180,14 +178,17 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
     const auto *item = qstyleoption_cast<const QStyleOptionMenuItem *>(option);
     const auto *tool = qstyleoption_cast<const QStyleOptionToolButton *>(option);
     const auto *header = qstyleoption_cast<const QStyleOptionHeader *>(option);
+    const bool is_in_front =
+        tab && has(tab, State_Selected) && !(widget && widget->property(shows_no_page).toBool());
     if (element == CE_ToolButtonLabel && tool && tool->toolButtonStyle == Qt::ToolButtonTextBesideIcon) {
         draw_tool_label(tool, painter);
     } else if (element == CE_HeaderLabel && header) {
         drawItemText(painter, header->rect, header->textAlignment.toInt(), header->palette, true,
                      header->text, QPalette::PlaceholderText);
     } else if (element == CE_TabBarTabShape && tab) {
-        draw_tab(tab, painter);
-    } else if (element == CE_TabBarTabLabel && tab && !has(tab, State_Selected) && !is_hovered(tab)) {
+        if (is_in_front)
+            draw_tab(tab, painter);
+    } else if (element == CE_TabBarTabLabel && tab && !is_in_front && !is_hovered(tab)) {
         QStyleOptionTab muted = *tab;
         muted.palette.setColor(QPalette::WindowText, color(tab, QPalette::PlaceholderText));
         QProxyStyle::drawControl(element, &muted, painter, widget);
@@ -276,7 +277,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption *option, const
     case PM_TabBarTabShiftVertical:
         return 0;
     case PM_TabBarTabHSpace:
-        return 17; // so that all the pages under the diagram fit a window 1440 wide
+        return 20;
     case PM_ScrollBarExtent:
         return 10;
     case PM_DockWidgetSeparatorExtent:

@@ -9,6 +9,9 @@ namespace danbi::studio {
 // Borders take the palette's Mid, the accent its Link, and muted text its PlaceholderText.
 class FlatStyle : public QProxyStyle {
 public:
+    // A tab bar on which this property is true marks none of its tabs.
+    static constexpr const char *shows_no_page = "shows_no_page";
+
     FlatStyle();
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,

@@ -93,10 +93,11 @@ void ProfilerTest::profile_until_it_ends()
 void ProfilerTest::go_to(const QString &page)
 {
     activate();
-    auto *bar = widget("Results").findChild<QTabBar *>(QString(), Qt::FindDirectChildrenOnly);
-    for (int i = 0; i < bar->count(); ++i)
-        if (bar->tabText(i) == page)
-            QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(i).center());
+    auto &bar = dynamic_cast<QTabBar &>(widget("Groups of results"));
+    for (int tab = 0; tab < bar.count() && !find(page) && !find("Show " + page); ++tab)
+        QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(tab).center());
+    if (find("Show " + page))
+        click("Show " + page);
     widget(page);
 }
 
