@@ -33,17 +33,17 @@ Diagram diagram_of(Graph &graph, const SizeOf &size_of)
                 buffers = add(graph.buffers);
 
     const auto join = [&](const Index &writers, const std::string &writer, const Index &readers,
-                          const std::string &reader) {
+                          const std::string &reader, bool is_feedback = false) {
         const auto from = writers.find(writer), to = readers.find(reader);
         if (from != writers.end() && to != readers.end() && from->second != to->second)
-            diagram.boxes.arrows.push_back({from->second, to->second});
+            (is_feedback ? diagram.boxes.feedback : diagram.boxes.arrows)
+                .push_back({from->second, to->second});
     };
     for (const GraphInput &input : graph.inputs)
         for (const PortRef &end : input.to)
             join(inputs, input.name, kernels, end.kernel);
     for (const Queue &queue : graph.queues)
-        if (!queue.feedback)
-            join(kernels, queue.from.kernel, kernels, queue.to.kernel);
+        join(kernels, queue.from.kernel, kernels, queue.to.kernel, queue.feedback);
     for (const GraphOutput &output : graph.outputs)
         join(kernels, output.from.kernel, outputs, output.name);
     for (const Kernel &kernel : graph.kernels)
@@ -58,7 +58,8 @@ std::vector<Point> corners_for(const Boxes &boxes, const LayoutOptions &options)
     if (boxes.sizes.empty())
         return {};
     auto placed = place_with_graphviz(boxes, options);
-    std::vector<Point> corners = placed ? std::move(*placed) : place_in_layers(boxes, options);
+    std::vector<Point> corners =
+        shape_for_screen(boxes, placed ? *placed : place_in_layers(boxes, options), options);
     const Point least{std::ranges::min(corners, {}, &Point::x).x, std::ranges::min(corners, {}, &Point::y).y};
     for (Point &corner : corners)
         corner = snapped({corner.x - least.x, corner.y - least.y});
@@ -79,12 +80,14 @@ public:
 
     bool is_empty() const { return taken_.empty(); }
     Point top_left() const { return is_empty() ? Point{} : top_left_; }
+    double right() const { return right_; }
     double bottom() const { return bottom_; }
 
     void take(Point corner, Size size)
     {
         top_left_ =
             is_empty() ? corner : Point{std::min(top_left_.x, corner.x), std::min(top_left_.y, corner.y)};
+        right_ = is_empty() ? corner.x + size.width : std::max(right_, corner.x + size.width);
         bottom_ = is_empty() ? corner.y + size.height : std::max(bottom_, corner.y + size.height);
         taken_.insert(
             std::ranges::upper_bound(taken_, corner.y, {}, [](const Box &box) { return box.corner.y; }),
@@ -113,7 +116,7 @@ private:
     double gap_;
     std::vector<Box> taken_; // from top to bottom
     Point top_left_;
-    double bottom_ = 0;
+    double right_ = 0, bottom_ = 0;
 };
 
 // Spreads out from the placed nodes: a reader goes to the right of its writer, a writer to the left.
@@ -162,6 +165,9 @@ void place_rest(const Diagram &diagram, Ground &ground, const LayoutOptions &opt
     for (const Digraph::Arc &arrow : diagram.boxes.arrows)
         if (!diagram.nodes[arrow.from]->position)
             rest.boxes.arrows.push_back({index[arrow.from], index[arrow.to]});
+    for (const Digraph::Arc &arrow : diagram.boxes.feedback)
+        if (!diagram.nodes[arrow.from]->position && !diagram.nodes[arrow.to]->position)
+            rest.boxes.feedback.push_back({index[arrow.from], index[arrow.to]});
 
     const Point origin =
         ground.is_empty() ? Point{} : snapped({ground.top_left().x, ground.bottom() + 2 * options.row_gap});
@@ -174,12 +180,18 @@ void place_rest(const Diagram &diagram, Ground &ground, const LayoutOptions &opt
 
 void place_stickies(Graph &graph, const SizeOf &size_of, const Ground &ground, const LayoutOptions &options)
 {
+    constexpr double least_row_width = 1000;
+    const double left = ground.top_left().x, right = std::max(ground.right(), left + least_row_width);
     Point next = ground.top_left();
+    double top = next.y;
     for (Sticky &sticky : graph.stickies) {
         if (sticky.position)
             continue;
         const Size size = size_of(sticky);
+        if (next.x > left && next.x + size.width > right)
+            next = {left, top};
         sticky.position = snapped({next.x, next.y - options.row_gap - size.height});
+        top = std::min(top, sticky.position->y);
         next.x += size.width + options.row_gap;
     }
 }

@@ -140,10 +140,22 @@ void distribute_selection(Document &document, Qt::Orientation along)
     place(document, Document::tr("Distribute"), corners);
 }
 
+void place_new_cards(graphs::Graph &graph, const Diagram &diagram)
+{
+    bool has_a_place = false;
+    graphs::for_each_node_list(graph, [&](const auto &nodes) {
+        has_a_place |=
+            std::ranges::any_of(nodes, [](const graphs::Node &node) { return node.position.has_value(); });
+    });
+    graphs::place_missing(graph, diagram.size_of());
+    if (!has_a_place)
+        straighten(graph, diagram);
+}
+
 void tidy(Document &document)
 {
     document.edit(Document::tr("Tidy layout"), [&](graphs::Graph &graph) {
-        graphs::tidy(graph, document.diagram().size_of(), {.time_limit = tidy_time_limit, .row_gap = 50});
+        graphs::tidy(graph, document.diagram().size_of(), {.time_limit = tidy_time_limit});
         straighten(graph, document.diagram());
     });
 }

@@ -6,6 +6,7 @@
 namespace danbi::studio {
 
 class Document;
+struct Diagram;
 
 enum class Alignment { start, centre, end };
 
@@ -15,5 +16,8 @@ void move_selection(Document &document, QPointF offset, const QString &merge_key
 void align_selection(Document &document, Qt::Orientation along, Alignment alignment);
 void distribute_selection(Document &document, Qt::Orientation along); // with equal gaps
 void tidy(Document &document);
+
+// Places the nodes that have no place yet. `diagram` gives their sizes.
+void place_new_cards(graphs::Graph &graph, const Diagram &diagram);
 
 } // namespace danbi::studio

@@ -2,6 +2,7 @@
 #include "app/studio/document/document.h"
 
 #include "app/services/launch/resources.h"
+#include "app/studio/document/arranging.h"
 #include "app/studio/document/diagram.h"
 #include "app/studio/document/graph_delta.h"
 #include "graphs/file/disk.h"
@@ -312,7 +313,7 @@ std::shared_ptr<const Document::Source> Document::read_source(std::string bytes)
 void Document::place_new_nodes(Graph &graph) const
 {
     if (lacks_a_position(graph))
-        graphs::place_missing(graph, diagram_of(graph).size_of());
+        place_new_cards(graph, diagram_of(graph));
 }
 
 void Document::refresh(const Change &change)

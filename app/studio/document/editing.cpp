@@ -2,6 +2,7 @@
 #include "app/studio/document/editing.h"
 
 #include "app/studio/document/adding.h"
+#include "app/studio/document/subgraph_layout.h"
 #include "graphs/file/disk.h"
 #include "graphs/file/writer.h"
 #include "graphs/model/edits.h"
@@ -140,7 +141,8 @@ std::string make_subgraph(Document &document, const std::string &name)
         return fault;
     const std::string file = name + ".danbi";
     Graph outer = document.graph();
-    const Graph inner = graphs::extract_subgraph(outer, selected_kernels(document), name, "./" + file);
+    Graph inner = graphs::extract_subgraph(outer, selected_kernels(document), name, "./" + file);
+    arrange_subgraph(document.diagram(), inner, *graphs::find_name(outer.kernels, name));
     if (std::optional<std::string> failure = graphs::save_graph(inner, document.folder() / file))
         return *failure;
     document.edit(Document::tr("Make subgraph"), [&](Graph &graph) { graph = std::move(outer); });
