@@ -29,7 +29,6 @@ Theme with_fonts(Theme theme)
     theme.label_font = make_font(sans, 11);
     theme.small_font = make_font(sans, 10);
     theme.tag_font = make_font(sans, 11, QFont::DemiBold);
-    theme.distant_font = make_font(sans, 24, QFont::DemiBold);
     theme.code_font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     theme.code_font.setStyleHint(QFont::Monospace);
     theme.code_font.setPixelSize(13);

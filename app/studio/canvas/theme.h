@@ -46,7 +46,6 @@ struct Theme {
     QFont label_font; // between body and small
     QFont small_font;
     QFont tag_font;
-    QFont distant_font; // a card's title, zoomed far out
     QFont code_font;
 
     QPalette palette() const;

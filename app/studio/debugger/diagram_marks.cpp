@@ -99,25 +99,27 @@ std::array<double, 3> tab_stops(const Callout &callout, const Theme &theme)
 }
 
 // Below the card or above it, as near as covers nothing.
-QRectF free_place(const QRectF &card, QSizeF size, const std::vector<QRectF> &taken)
+QRectF free_place(const Drawing &drawing, const QRectF &card, QSizeF size, const std::vector<QRectF> &taken)
 {
     const double left = card.center().x() - size.width() / 2;
     const QRectF below({left, card.bottom() + gap}, size),
         above({left, card.top() - gap - size.height()}, size);
     for (int shift = 0; shift < most_shifts; ++shift)
-        for (const QRectF &place :
+        for (const QRectF &wish :
              {below.translated(0, shift * line_height), above.translated(0, -shift * line_height)})
-            if (std::ranges::none_of(taken, [&](const QRectF &other) { return overlap(place, other); }))
+            if (const QRectF place = drawing.kept_in_view(wish, card);
+                std::ranges::none_of(taken, [&](const QRectF &other) { return overlap(place, other); }))
                 return place;
-    return below;
+    return drawing.kept_in_view(below, card);
 }
 
-void paint_callout(Brush &outer, const Callout &callout, const QRectF &card, std::vector<QRectF> &taken)
+void paint_callout(Brush &outer, const Drawing &drawing, const Callout &callout, const QRectF &card,
+                   std::vector<QRectF> &taken)
 {
     const Theme &theme = outer.theme;
     const auto [ticket_stop, wait_stop, width] = tab_stops(callout, theme);
     const QSizeF size(width, double(callout.lines.size() + (callout.left_out > 0)) * line_height + padding);
-    const QRectF place = free_place(card, size * enlargement(outer), taken);
+    const QRectF place = free_place(drawing, card, size * enlargement(outer), taken);
     taken.push_back(grown(place, 2));
 
     const bool is_below = place.top() > card.top();
@@ -196,7 +198,7 @@ void paint_pause(Brush &brush, const Drawing &drawing, const std::string &scope,
                                item->route().reach.width(), 6);
     }
     for (const auto &[id, callout] : callouts)
-        paint_callout(brush, callout, drawing.card(id)->footprint(), taken);
+        paint_callout(brush, drawing, callout, drawing.card(id)->footprint(), taken);
 }
 
 } // namespace danbi::studio

@@ -11,9 +11,9 @@ namespace {
 using namespace card_metrics;
 
 // The theme's font sizes; the title's allows for its weight.
-constexpr double title_pixels = 14.7, body_pixels = 12, small_pixels = 10;
+constexpr double title_pixels = 14.7, body_pixels = note_font_size, small_pixels = 10;
 constexpr double narrowest_kernel = 140, widest_text = 200, widest_pin_text = 96;
-constexpr double footer_height = 45;
+constexpr double footer_height = 55;
 
 // In em, for each byte of UTF-8. A little wider than the editor's font.
 constexpr auto byte_widths = [] {

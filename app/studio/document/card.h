@@ -48,7 +48,9 @@ struct Card {
     std::string name;
     std::string use; // a kernel's
     std::string title, subtitle;
-    std::vector<std::string> lines; // a kernel's footer, a buffer's first values, or a note's wrapped text
+    // A kernel's settings as "name = value", a buffer's first values, or a note's wrapped text.
+    std::vector<std::string> lines;
+    std::string text; // how a kernel runs, or all of a note
     bool parallel = false;
     bool enabled = true, bypass = false;
     std::vector<Pin> inputs, outputs;
@@ -74,6 +76,7 @@ inline constexpr double first_row = 60;
 inline constexpr double row_height = 30;
 inline constexpr double stack_offset = 8;
 inline constexpr double ticket_lane = 52;
+inline constexpr int note_font_size = 12;
 inline constexpr double note_line = 17;
 inline constexpr double buffer_header = 40;
 } // namespace card_metrics

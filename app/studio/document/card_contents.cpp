@@ -4,6 +4,8 @@
 #include "graphs/file/writer.h"
 #include "graphs/model/lookup.h"
 
+#include <fmt/core.h>
+
 namespace danbi::studio {
 namespace {
 
@@ -29,6 +31,17 @@ std::string brief(const Value &value)
     if (value.is_string())
         return value.string().empty() ? "\"\"" : value.string();
     return value.is_table() ? "{…}" : graphs::write_value(value);
+}
+
+// A large round number gets the prefix with which it can also be typed, so 108_000_000 reads 108M.
+std::string brief_setting(const Value &value)
+{
+    const double number = value.real();
+    for (const auto &[unit, prefix] : {std::pair{1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}})
+        if (std::abs(number) >= std::max(unit, 1e4) && std::abs(number) < 1e3 * unit &&
+            std::fmod(number, unit / 100) == 0)
+            return fmt::format("{:g}{}", number / unit, prefix);
+    return brief(value);
 }
 
 std::string first_items(const Value &array)
@@ -123,12 +136,10 @@ Card make_card(const graphs::Kernel &kernel, const Interface &interface)
         card.title = kernel.label;
         card.subtitle = kernel.name + " · " + card.subtitle;
     }
-    std::string params;
-    for (std::size_t i = 0; i < std::min(kernel.params.size(), most_listed); ++i)
-        append(params, kernel.params[i].name + " = " + brief(kernel.params[i].value), ", ");
-    card.lines = {std::move(params), !kernel.enabled ? "disabled"
-                                     : kernel.bypass ? "bypassed"
-                                                     : traits(interface)};
+    card.lines.reserve(kernel.params.size());
+    for (const auto &setting : kernel.params)
+        card.lines.push_back(setting.name + " = " + brief_setting(setting.value));
+    card.text = !kernel.enabled ? "disabled" : kernel.bypass ? "bypassed" : traits(interface);
     card.enabled = kernel.enabled;
     card.bypass = kernel.bypass;
     card.use = kernel.use;
@@ -157,6 +168,7 @@ Card make_card(const graphs::Sticky &sticky)
     Card card = card_of(sticky, Card::Kind::note, {});
     card.rect.setWidth(
         double(std::clamp(sticky.width.value_or(default_note_width), narrowest_note, widest_note)));
+    card.text = sticky.text;
     card.lines = wrap_note(sticky.text, card.rect.width() - 2 * card_metrics::padding);
     return card;
 }

@@ -21,6 +21,7 @@ public:
         for (Edge &edge : diagram_.edges)
             if (const auto found = checked.streams.find(edge.id); found != checked.streams.end())
                 edge.stream = found->second;
+        find_repeated_streams();
         for (Card &card : diagram_.cards)
             fit_to_contents(card);
     }
@@ -97,12 +98,25 @@ private:
     {
         if (edge.from.node == 0 && edge.to.node == 0)
             return;
+        edge.repeats_output = edge.from.node != 0 && card(edge.from.node).outputs[edge.from.row].connected;
         for (const Socket &end : {edge.from, edge.to})
             if (end.node != 0) {
                 pins(card(end.node), end.side)[end.row].connected = true;
                 edge.is_left_out |= !card(end.node).enabled;
             }
         diagram_.edges.push_back(std::move(edge));
+    }
+
+    void find_repeated_streams()
+    {
+        std::vector<const Edge *> first_input(diagram_.cards.size());
+        for (const Edge &edge : diagram_.edges)
+            if (edge.is_queue() && edge.to.node != 0 && edge.to.row == 0)
+                first_input[diagram_.card_index.at(edge.to.node)] = &edge;
+        for (Edge &edge : diagram_.edges)
+            if (const Edge *read =
+                    edge.from.node ? first_input[diagram_.card_index.at(edge.from.node)] : nullptr)
+                edge.repeats_stream = read->stream == edge.stream;
     }
 
     // A port that the kernel lacks gets a pin all the same, so that its queue can be seen and mended.

@@ -36,6 +36,9 @@ struct Edge {
     Badge badge;
     streams::Stream stream;
     bool is_left_out = false; // A kernel at one of its ends is disabled.
+    // From afar, a line leaves out what another one has said already.
+    bool repeats_output = false; // An earlier line leaves the same output.
+    bool repeats_stream = false; // Its writer reads a stream of the same description.
 
     bool is_queue() const { return kind == Kind::queue || kind == Kind::feedback; }
     bool operator==(const Edge &) const = default;

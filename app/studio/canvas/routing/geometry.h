@@ -19,6 +19,14 @@ inline bool overlap(const QRectF &a, const QRectF &b)
     return a.left() < b.right() && b.left() < a.right() && a.top() < b.bottom() && b.top() < a.bottom();
 }
 
+// Moves `rect` as little as brings it inside `area`. If it is too large, its top left corner shows.
+inline QRectF moved_into(QRectF rect, const QRectF &area)
+{
+    rect.moveLeft(std::max(area.left(), std::min(rect.left(), area.right() - rect.width())));
+    rect.moveTop(std::max(area.top(), std::min(rect.top(), area.bottom() - rect.height())));
+    return rect;
+}
+
 inline QRectF span(QPointF a, QPointF b)
 {
     return QRectF(a, b).normalized();

@@ -11,7 +11,7 @@ namespace danbi::studio {
 namespace {
 
 constexpr double shortest_curve = 16; // in x; anything shorter turns back
-constexpr double short_bend = 100;    // the width of a curve's bend when it must be made early or late
+constexpr double short_bend = 100;    // the least width of a curve's bend when it must be made early or late
 constexpr double curve_clearance = 6;
 constexpr double bend_radius = 14;
 constexpr double detour_range = 160;        // how far from its ends a detour first looks for a way
@@ -97,6 +97,15 @@ QRectF Route::gauge_box() const
     return {gauge.x() - 27, gauge.y() - (label_below ? 7 : 21), 54, 28};
 }
 
+double Route::room_for_text(double top, double bottom) const
+{
+    double half = text_area.width() / 2;
+    for (const QRectF &card : neighbours)
+        if (card.top() < gauge.y() + bottom && gauge.y() + top < card.bottom())
+            half = std::min(half, std::max(card.left() - gauge.x(), gauge.x() - card.right()));
+    return std::max(0.0, 2 * half - 4);
+}
+
 void Router::keep(const RouteRequest &request, const Route &route)
 {
     for (std::size_t i = 1; i < route.corners.size(); ++i)
@@ -130,9 +139,16 @@ bool Router::try_curves(const RouteRequest &request, Route &route)
 
     effort_ += in_the_way.size();
 
+    // A bend that takes all the room before or after the cards runs beside those of the cards' own lines.
+    double first_left = to.x(), last_right = from.x();
+    for (const QRectF &card : in_the_way) {
+        first_left = std::min(first_left, card.left());
+        last_right = std::max(last_right, card.right());
+    }
     const double bend = std::min(short_bend, to.x() - from.x());
-    for (const Curve &curve : {Curve{from, to, from.x(), to.x()}, Curve{from, to, from.x(), from.x() + bend},
-                               Curve{from, to, to.x() - bend, to.x()}}) {
+    for (const Curve &curve :
+         {Curve{from, to, from.x(), to.x()}, Curve{from, to, from.x(), std::max(first_left, from.x() + bend)},
+          Curve{from, to, std::min(last_right, to.x() - bend), to.x()}}) {
         const auto crossed = [&](const QRectF &card) { return curve.crosses(grown(card, curve_clearance)); };
         if (std::ranges::none_of(in_the_way, crossed)) {
             route.path = curve.path();
@@ -168,14 +184,18 @@ void Router::place_gauge(Route &route) const
     route.label_below = along.currentPosition().x() < start.x();
 
     std::vector<QRectF> taken = overlapping(gauges_, route.reach);
-    std::ranges::copy(overlapping(cards_, route.reach), std::back_inserter(taken));
-    for (const double share : {0.5, 0.62, 0.38, 0.72, 0.28, 0.82, 0.18}) {
+    const std::vector<QRectF> cards = overlapping(cards_, grown(route.reach, Route::text_area.width() / 2));
+    std::ranges::copy(cards, std::back_inserter(taken));
+    // The middle is tried again last, and stays if no place is free.
+    for (const double share : {0.5, 0.62, 0.38, 0.72, 0.28, 0.82, 0.18, 0.5}) {
         route.gauge = along.pointAtPercent(share);
         const QRectF box = route.gauge_box();
         if (std::ranges::none_of(taken, [&](const QRectF &other) { return overlap(box, other); }))
-            return;
+            break;
     }
-    route.gauge = along.pointAtPercent(0.5);
+    QRectF text({}, Route::text_area);
+    text.moveCenter(route.gauge);
+    route.neighbours = overlapping(cards, text);
 }
 
 QPainterPath plain_curve(QPointF from, QPointF to)

@@ -12,10 +12,15 @@ struct Route {
     std::vector<QPointF> corners; // of a detour; a curve has none
     QPointF gauge;                // the centre of its capsule
     bool label_below = false;
-    bool is_provisional = false; // a straight line, for want of time
-    QRectF reach;                // a card that comes or goes in here may change the route
+    bool is_provisional = false;    // a straight line, for want of time
+    std::vector<QRectF> neighbours; // the cards that text beside the gauge could run into
+    QRectF reach;                   // a card that comes or goes in here may change the route
 
     QRectF gauge_box() const; // the capsule and its label
+    // How wide a text may be that is centred on the gauge, between these heights above or below it.
+    double room_for_text(double top, double bottom) const;
+
+    static constexpr QSizeF text_area{240, 96}; // around the gauge
 };
 
 struct RouteRequest {

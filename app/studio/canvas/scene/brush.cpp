@@ -8,11 +8,14 @@
 #include <QStaticText>
 
 #include <array>
+#include <cmath>
+#include <map>
 
 namespace danbi::studio {
 namespace {
 
-constexpr double smallest_full_scale = 0.5, smallest_title_scale = 0.28;
+constexpr double smallest_full_scale = 0.8, smallest_brief_scale = 0.42, smallest_title_scale = 0.24;
+constexpr double legible_pixels = 9;
 constexpr qsizetype most_kept_lines = 8000;
 constexpr qsizetype longest_line = 400; // characters; more would never fit
 
@@ -55,13 +58,6 @@ const Line &shaped(const QString &text, const QFont &font, double most_width)
     return *lines.insert(key, {glyphs, metrics.horizontalAdvance(glyphs.text()), metrics.ascent()});
 }
 
-Detail detail_at(double scale)
-{
-    if (scale >= smallest_full_scale)
-        return Detail::full;
-    return scale >= smallest_title_scale ? Detail::titles : Detail::shapes;
-}
-
 // A vector picture can be enlarged, so it leaves nothing out.
 double scale_of(const QPainter &painter)
 {
@@ -71,6 +67,13 @@ double scale_of(const QPainter &painter)
 }
 
 } // namespace
+
+Detail detail_at(double scale)
+{
+    if (scale >= smallest_brief_scale)
+        return scale >= smallest_full_scale ? Detail::full : Detail::brief;
+    return scale >= smallest_title_scale ? Detail::titles : Detail::shapes;
+}
 
 Brush::Brush(QPainter &painter, const Theme &theme)
     : painter(painter), theme(theme), scale(scale_of(painter)), detail(detail_at(scale))
@@ -95,11 +98,17 @@ double Brush::text(const std::string &text, const QFont &font, const QColor &col
     return this->text(qt(text), font, colour, at, align, most_width);
 }
 
+const QFont &Brush::legible(const QFont &font) const
+{
+    return detail == Detail::full ? font
+                                  : resized(font, std::max(font.pixelSize(), qRound(legible_pixels / scale)));
+}
+
 void Brush::box(const QRectF &rect, double radius, const QColor &fill, const QPen &outline)
 {
     painter.setPen(outline);
     painter.setBrush(fill.isValid() ? QBrush(fill) : Qt::NoBrush);
-    if (detail == Detail::full) {
+    if (detail >= Detail::brief) {
         painter.drawRoundedRect(rect, radius, radius);
         return;
     }
@@ -153,9 +162,21 @@ void Brush::badge(const Badge &badge, QPointF centre)
         painter.drawConvexPolygon(corners.data(), corners.size());
     }
     const QString label = badge.count > 1 && badge.count < 10 ? QString::number(badge.count) : "!";
-    if (detail == Detail::full)
+    if (detail >= Detail::brief)
         text(label, theme.tag_font, theme.text_on_signal, centre + QPointF(0, badge.has_error ? 4 : 5),
              Qt::AlignHCenter);
+}
+
+const QFont &resized(const QFont &font, int pixels)
+{
+    // It is never destroyed, since shaped lines are found by the addresses of these fonts.
+    static auto &fonts = *new std::map<std::pair<const QFont *, int>, QFont>;
+    if (pixels == font.pixelSize())
+        return font;
+    const auto [entry, is_new] = fonts.try_emplace({&font, pixels}, font);
+    if (is_new)
+        entry->second.setPixelSize(pixels);
+    return entry->second;
 }
 
 double text_width(const QString &text, const QFont &font)

@@ -9,8 +9,11 @@ namespace danbi::studio {
 
 struct Badge;
 
-// How much is worth drawing at the painter's scale.
-enum class Detail { shapes, titles, full };
+// How much is worth drawing at the painter's scale. Below `full`, text keeps its size on the screen, so less
+// of it fits: `brief` leaves out types and traits, `titles` all but the names, and `shapes` those too.
+enum class Detail { shapes, titles, brief, full };
+
+Detail detail_at(double scale);
 
 class Brush {
 public:
@@ -23,6 +26,9 @@ public:
                 Qt::Alignment align = Qt::AlignLeft, double most_width = 600);
     double text(const std::string &text, const QFont &font, const QColor &colour, QPointF at,
                 Qt::Alignment align = Qt::AlignLeft, double most_width = 600);
+
+    // One of the theme's fonts, enlarged if it would be too small to read at this scale.
+    const QFont &legible(const QFont &font) const;
 
     void box(const QRectF &rect, double radius, const QColor &fill, const QPen &outline = Qt::NoPen);
     void dot(QPointF centre, double radius, const QColor &fill, const QPen &outline = Qt::NoPen);
@@ -39,7 +45,8 @@ public:
 
 inline constexpr double badge_radius = 9;
 
-// `font` is one of a theme's.
+// `font` is one of a theme's, or one that `resized` gave.
+const QFont &resized(const QFont &font, int pixels);
 double text_width(const QString &text, const QFont &font);
 QRectF pill_rect(const QString &label, QPointF centre, const Theme &theme);
 

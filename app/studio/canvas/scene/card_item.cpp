@@ -3,6 +3,7 @@
 
 #include "app/studio/canvas/scene/brush.h"
 #include "app/studio/canvas/scene/card_painting.h"
+#include "app/studio/canvas/scene/card_text.h"
 #include "app/studio/canvas/scene/ticket_marks.h"
 
 #include <QPainterPath>
@@ -37,6 +38,14 @@ QRectF CardItem::footprint() const
     return rect().adjusted(0, -stack, stack, 0);
 }
 
+QRectF CardItem::footprint_at(double zoom) const
+{
+    QRectF shown = footprint();
+    if (card_.kind == Card::Kind::note)
+        shown.setHeight(lay_out_note(card_, zoom, state.room_below).height);
+    return shown;
+}
+
 ElementId CardItem::link_at(QPointF point) const
 {
     return ticket_link_at(card_, point - pos());
@@ -45,7 +54,8 @@ ElementId CardItem::link_at(QPointF point) const
 QRectF CardItem::boundingRect() const
 {
     constexpr double margin = 12;
-    return {-margin, -margin, card_.rect.width() + 2 * margin, card_.rect.height() + 2 * margin};
+    return QRectF({}, card_.rect.size())
+        .adjusted(-NameLines::overhang, -margin, NameLines::overhang, margin + state.room_below);
 }
 
 void CardItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *)

@@ -20,7 +20,8 @@ struct CardOverlay {
 
 struct CardState {
     bool selected = false;
-    bool alarmed = false; // it crashed, or is part of a deadlock
+    bool alarmed = false;  // it crashed, or is part of a deadlock
+    double room_below = 0; // A note may grow this much when it is seen from afar.
     std::vector<ElementId> selected_links;
     std::optional<CardOverlay> overlay;
 };
@@ -34,7 +35,8 @@ public:
 
     // In the scene, and so with the offset of a drag under way.
     QRectF rect() const { return {pos(), card_.rect.size()}; }
-    QRectF footprint() const; // with the stack of a parallel kernel
+    QRectF footprint() const;               // with the stack of a parallel kernel
+    QRectF footprint_at(double zoom) const; // with what a note grows by
     QPointF pin_point(Side side, int row) const { return pos() + card_.pin_offset(side, row); }
     QPointF badge_point() const { return rect().topRight() + QPointF(-4, 2); }
     ElementId link_at(QPointF point) const; // a drawn ticket link, or 0

@@ -1,12 +1,12 @@
-// Frame, heading, pins and footer. During a run the footer turns into the bar of where the time goes.
+// Frame, heading, pins, settings, and a last line that a run turns into its bar and figures.
 #include "app/studio/canvas/scene/card_painting.h"
 
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/canvas/scene/brush.h"
 #include "app/studio/canvas/scene/card_item.h"
+#include "app/studio/canvas/scene/card_text.h"
 #include "app/studio/canvas/scene/ticket_marks.h"
-
-#include <array>
+#include "app/studio/canvas/scene/time_bar.h"
 
 namespace danbi::studio {
 namespace {
@@ -14,22 +14,6 @@ namespace {
 using namespace card_metrics;
 
 constexpr double corner_radius = 9, pin_radius = 4.5;
-
-struct TimeShare {
-    double share;
-    QColor colour;
-    const char *word;
-};
-
-// Time spent waiting for a worker is no fault of the kernel's, and is left as the bar's empty end.
-std::array<TimeShare, 5> time_shares(const KernelFigures &figures, const Theme &theme)
-{
-    return {{{figures.working, theme.working, "work "},
-             {figures.input_empty, theme.input_empty, "empty "},
-             {figures.output_full, theme.output_full, "full "},
-             {figures.ticket_wait, theme.ticket, "ticket "},
-             {figures.worker_wait, Qt::transparent, "ready "}}};
-}
 
 class CardPainter {
 public:
@@ -52,11 +36,15 @@ public:
             brush_.painter.fillRect(rect_, distant_colour(theme_, card_, state_));
             return;
         }
-        frame();
-        if (card_.kind == Card::Kind::note)
+        if (card_.kind == Card::Kind::note) {
             note();
-        else if (brush_.detail == Detail::titles)
-            summary();
+            return;
+        }
+        frame();
+        if (brush_.detail == Detail::titles || (brush_.detail == Detail::brief && !card_.is_kernel()))
+            name_alone();
+        else if (brush_.detail == Detail::brief)
+            brief_kernel();
         else if (card_.is_kernel())
             kernel();
         else
@@ -74,7 +62,8 @@ private:
             return {mix(theme_.card, theme_.buffer, 0.55), 1};
         if (card_.kind == Card::Kind::note)
             return {mix(theme_.note, theme_.ticket, 0.25), 1};
-        return {mix(theme_.card_border, theme_.output_full, 0.3 * heat_), 1};
+        return {mix(theme_.card_border, theme_.output_full, 0.3 * std::max(0.0, heat_)),
+                std::max(1.0, 0.8 / brush_.scale)};
     }
 
     void frame()
@@ -95,18 +84,97 @@ private:
                        QPen(theme_.card_border, 1));
     }
 
-    // From afar, a title large enough to read and the bar.
-    void summary()
+    // Gives the bottom of the name.
+    double name(const NameLines &name, double top, Qt::Alignment align)
     {
-        const double baseline = card_.is_kernel() ? 36 : rect_.center().y() + 8;
-        brush_.text(card_.title, theme_.distant_font, theme_.text, {padding, baseline}, Qt::AlignLeft,
-                    inner_width());
-        if (state_.overlay)
-            bar(card_.footer_top() + 14, 18);
-        if (has_ranks())
-            brush_.text(format_ranks(state_.overlay->figures), theme_.distant_font, rank_colour(),
-                        {padding, baseline + 28}, Qt::AlignLeft, inner_width());
+        const double size = name.font->pixelSize(), pitch = 1.1 * size;
+        const bool overhangs = name.width > rect_.width() - NameLines::margin;
+        const double height = pitch * double(name.lines.size());
+        if (overhangs)
+            brush_.box({rect_.center().x() - name.width / 2 - 2, top, name.width + 4, height}, 4, fill_);
+        if (name.width > rect_.width() - 2 * NameLines::margin)
+            align = Qt::AlignHCenter;
+        QPointF at(align == Qt::AlignLeft ? NameLines::margin : rect_.center().x(), top + 0.88 * size);
+        for (const QString &line : name.lines) {
+            brush_.text(line, *name.font, theme_.text, at, align, name.width + 1);
+            at.ry() += pitch;
+        }
+        return top + height;
     }
+
+    void name_alone()
+    {
+        const NameLines lines = lay_out_name(card_, theme_, brush_.scale);
+        const QFont &small = brush_.legible(theme_.small_font);
+        const double below = (state_.overlay ? 26 : 0) + (has_ranks() ? line_pitch(small) : 0);
+        const double height = 1.1 * lines.font->pixelSize() * double(lines.lines.size());
+        const double bottom = name(lines, (rect_.height() - below - height) / 2, Qt::AlignHCenter);
+        if (has_ranks())
+            brush_.text(format_ranks(state_.overlay->figures), small, rank_colour(),
+                        {rect_.center().x(), bottom + 0.85 * small.pixelSize()}, Qt::AlignHCenter,
+                        rect_.width());
+        if (state_.overlay)
+            paint_time_bar(brush_, {padding, rect_.bottom() - 28, inner_width(), 18}, *state_.overlay, fill_);
+        if (brush_.detail == Detail::brief)
+            pins();
+    }
+
+    // Lines are added from the top and from the bottom, and the settings get the room that is left.
+    void brief_kernel()
+    {
+        const QFont &font = brush_.legible(theme_.small_font);
+        const double size = font.pixelSize();
+        QRectF free = rect_.adjusted(NameLines::margin, 0, -NameLines::margin, -4);
+        const NameLines lines = lay_out_name(card_, theme_, brush_.scale);
+        free.setTop(name(lines, 5, Qt::AlignLeft));
+        if (lines.lines.size() == 1 && (!names_ports() || free.top() + size <= first_row - size / 2)) {
+            brush_.text(brief_subtitle(font, free.width()), font,
+                        has_ranks() ? rank_colour() : trait_colour(),
+                        free.topLeft() + QPointF(0, 0.85 * size), Qt::AlignLeft, free.width() + 4);
+            free.setTop(free.top() + line_pitch(font) + 3);
+        }
+        pins();
+        if (has_drawn_links())
+            paint_ticket_links(brush_, card_, fill_, state_.selected_links);
+        if (names_ports())
+            free.setTop(card_.footer_top() - 2);
+        if (state_.overlay) {
+            paint_time_bar(brush_, {free.left(), free.bottom() - 13, free.width(), 10}, *state_.overlay,
+                           fill_);
+            free.setBottom(free.bottom() - 16);
+            // The bar says much the same, so its words give way to the first line of the settings.
+            if (free.height() >= (card_.lines.empty() ? size : 2 * size)) {
+                brush_.text(state_text(), font, muted_, free.bottomRight() - QPointF(0, 2), Qt::AlignRight,
+                            free.width());
+                free.setBottom(free.bottom() - size);
+            }
+        }
+        paint_settings(brush_, card_, free, muted_);
+    }
+
+    // The only port on a side needs no name, which leaves its room to the settings.
+    bool names_ports() const
+    {
+        return card_.inputs.size() > 1 || card_.outputs.size() > 1 || has_drawn_links();
+    }
+
+    bool has_drawn_links() const { return std::ranges::any_of(card_.links, &graphs::TicketLink::id); }
+
+    QString brief_subtitle(const QFont &font, double room) const
+    {
+        if (has_ranks())
+            return format_ranks(state_.overlay->figures);
+        if (!card_.enabled || card_.bypass || card_.kind == Card::Kind::missing_kernel)
+            return qt(card_.text);
+        QString whole = qt(card_.subtitle);
+        if (text_width(whole, font) <= room + 4 || card_.use.empty())
+            return whole;
+        // The pack, or the file's folder and ending, go first.
+        return card_.kind == Card::Kind::subgraph ? qt(card_.use).section('/', -1).section('.', 0, 0)
+                                                  : qt(card_.use).section('.', -1);
+    }
+
+    QColor trait_colour() const { return card_.kind == Card::Kind::missing_kernel ? theme_.error : muted_; }
 
     bool has_ranks() const { return state_.overlay && !state_.overlay->figures.ranks.empty(); }
 
@@ -134,11 +202,17 @@ private:
 
     void note()
     {
-        double baseline = padding + 10;
-        for (const std::string &line : card_.lines) {
-            brush_.text(line, theme_.body_font, mix(theme_.text, fill_, 0.15), {padding, baseline},
+        const NoteLines note = lay_out_note(card_, brush_.scale, state_.room_below);
+        rect_.setHeight(note.height);
+        frame();
+        if (brush_.detail < Detail::brief)
+            return;
+        QPointF at(padding,
+                   (note.height - note.pitch * (double(note.lines.size()) - 1)) / 2 + 0.35 * note.size);
+        for (const std::string &line : note.lines) {
+            brush_.text(line, resized(theme_.body_font, note.size), mix(theme_.text, fill_, 0.15), at,
                         Qt::AlignLeft, inner_width() + padding / 2);
-            baseline += note_line;
+            at.ry() += note.pitch;
         }
     }
 
@@ -147,18 +221,17 @@ private:
         heading(padding, 23, 38);
         pins();
         paint_ticket_links(brush_, card_, fill_, state_.selected_links);
-        if (state_.overlay) {
-            bar(card_.footer_top() + 11, 7);
-            figures(card_.footer_top() + 33);
-            return;
-        }
-        brush_.painter.fillRect(QRectF(padding, card_.footer_top() + 6, inner_width(), 1),
+        const double top = card_.footer_top();
+        brush_.painter.fillRect(QRectF(padding, top + 3, inner_width(), 1),
                                 mix(fill_, theme_.card_border, 0.6));
-        const bool is_missing = card_.kind == Card::Kind::missing_kernel;
-        small(card_.lines[0], muted_, {padding, card_.footer_top() + 22}, Qt::AlignLeft, inner_width());
-        small(card_.lines[1], is_missing ? theme_.error : mix(muted_, fill_, 0.2),
-              {padding, card_.footer_top() + (card_.lines[0].empty() ? 29 : 35)}, Qt::AlignLeft,
-              inner_width());
+        paint_settings(brush_, card_, {padding, top + 7, inner_width(), 23}, muted_);
+        if (state_.overlay) {
+            paint_time_bar(brush_, {padding, top + 32, inner_width(), 6}, *state_.overlay, fill_);
+            figures(top + 49);
+        } else {
+            small(card_.text, mix(trait_colour(), fill_, 0.15), {padding, top + 46}, Qt::AlignLeft,
+                  inner_width());
+        }
     }
 
     void small_node()
@@ -187,10 +260,13 @@ private:
     {
         for (const Side side : {Side::input, Side::output})
             for (int row = 0; const Pin &pin : card_.pins(side)) {
-                const QPointF at = card_.pin_offset(side, row++);
+                const QPointF at = card_.pin_offset(side, row);
                 socket(pin, at);
-                if (card_.is_kernel())
+                if (card_.is_kernel() && brush_.detail == Detail::full)
                     pin_text(pin, side, at);
+                else if (card_.is_kernel() && names_ports())
+                    brief_pin_text(pin, side, row, at);
+                ++row;
             }
     }
 
@@ -207,6 +283,21 @@ private:
             brush_.dot(at, pin_radius, inside, rim);
     }
 
+    // It may take whatever room the name across the card leaves.
+    void brief_pin_text(const Pin &pin, Side side, std::size_t row, QPointF at)
+    {
+        const QFont &font = brush_.legible(theme_.small_font);
+        const std::vector<Pin> &across = card_.pins(opposite(side));
+        const bool is_input = side == Side::input;
+        const double inset = NameLines::margin + 1, whole = rect_.width() - 2 * inset - 4;
+        const double taken = row < across.size() ? text_width(qt(across[row].name), font) : 0;
+        const double to_lane =
+            (is_input ? card_.ticket_lane : rect_.width() - card_.ticket_lane) - inset - 18;
+        brush_.text(pin.name, font, muted_, at + QPointF(is_input ? inset : -inset, 0.3 * font.pixelSize()),
+                    is_input ? Qt::AlignLeft : Qt::AlignRight,
+                    has_drawn_links() ? to_lane : std::max(whole / 2, whole - taken));
+    }
+
     void pin_text(const Pin &pin, Side side, QPointF at)
     {
         const bool is_input = side == Side::input;
@@ -219,54 +310,33 @@ private:
         small(pin.detail, muted_, start + QPointF(0, 11.5), align, room);
     }
 
-    // A gap parts the shares, so that they can be told apart without colour.
-    // In a comparison there are two, the earlier run's above.
-    void bar(double top, double height)
+    QString state_text() const
     {
-        if (const auto &baseline = state_.overlay->baseline) {
-            shares(*baseline, top - height / 4, height / 2);
-            top += height / 2;
-            height *= 0.75;
-        }
-        shares(state_.overlay->figures, top, height);
+        const KernelFigures &figures = state_.overlay->figures;
+        if (const auto &earlier = state_.overlay->baseline)
+            return format_change(earlier->work_seconds(), figures.work_seconds());
+        if (figures.standing_by)
+            return "standing by";
+        const QString largest = largest_share_text(figures);
+        return largest.isEmpty() && figures.ended && !state_.alarmed ? "ended" : largest;
     }
 
-    void shares(const KernelFigures &figures, double top, double height)
+    QString load_text() const
     {
-        QRectF part(padding, top, inner_width(), height);
-        brush_.painter.fillRect(part, mix(fill_, theme_.text, 0.08));
-        for (const TimeShare &time : time_shares(figures, theme_)) {
-            part.setWidth(time.share * inner_width());
-            if (part.width() >= 1.5)
-                brush_.painter.fillRect(part.adjusted(0, 0, -1, 0), time.colour);
-            part.moveLeft(part.right());
-        }
+        const KernelFigures &figures = state_.overlay->figures;
+        if (const auto &earlier = state_.overlay->baseline)
+            return format_duration(earlier->work_seconds()) + " → " + format_duration(figures.work_seconds());
+        return state_.overlay->shows_work_share ? format_percent(figures.work_share) + " CPU"
+                                                : format_workers(figures.workers);
     }
 
     void figures(double baseline)
     {
-        const KernelFigures &figures = state_.overlay->figures;
-        if (const auto &earlier = state_.overlay->baseline)
-            return change(earlier->work_seconds(), figures.work_seconds(), baseline);
-        const TimeShare most = std::ranges::max(time_shares(figures, theme_), {}, &TimeShare::share);
-        QString state = figures.ended && !state_.alarmed ? "ended" : "";
-        if (most.share > 0) // a third digit would crowd out the load, and the bar shows as much
-            state =
-                most.share < 0.995 ? most.word + format_percent(most.share) : QString(most.word).trimmed();
-        const double used = brush_.text(state, theme_.small_font, muted_, {rect_.width() - padding, baseline},
-                                        Qt::AlignRight);
-        const QString load = state_.overlay->shows_work_share ? format_percent(figures.work_share) + " CPU"
-                                                              : format_workers(figures.workers);
-        brush_.text(load, theme_.small_font, muted_, {padding, baseline}, Qt::AlignLeft,
+        const double used =
+            brush_.text(state_text(), theme_.small_font, state_.overlay->baseline ? theme_.text : muted_,
+                        {rect_.width() - padding, baseline}, Qt::AlignRight);
+        brush_.text(load_text(), theme_.small_font, muted_, {padding, baseline}, Qt::AlignLeft,
                     inner_width() - used - 4);
-    }
-
-    void change(double before, double after, double baseline)
-    {
-        const double used = brush_.text(format_change(before, after), theme_.small_font, theme_.text,
-                                        {rect_.width() - padding, baseline}, Qt::AlignRight);
-        brush_.text(format_duration(before) + " → " + format_duration(after), theme_.small_font, muted_,
-                    {padding, baseline}, Qt::AlignLeft, inner_width() - used - 4);
     }
 
     void small(const std::string &text, const QColor &colour, QPointF at, Qt::Alignment align,
@@ -299,8 +369,9 @@ QColor distant_colour(const Theme &theme, const Card &card, const CardState &sta
         return state.selected ? theme.accent : theme.error;
     if (card.kind == Card::Kind::note)
         return mix(theme.note, theme.ticket, 0.15);
-    return mix(theme.card_border, theme.output_full,
-               state.overlay ? 0.8 * std::max(0.0, state.overlay->heat) : 0);
+    const double heat = state.overlay ? state.overlay->heat : 0;
+    const QColor plain = mix(theme.card_border, theme.muted_text, state.overlay ? 0 : 0.35);
+    return heat < 0 ? mix(plain, theme.accent, -0.4 * heat) : mix(plain, theme.output_full, heat);
 }
 
 } // namespace danbi::studio

@@ -45,6 +45,7 @@ void Drawing::follow_diagram()
 void Drawing::follow_places()
 {
     follow_edges(follow_cards());
+    find_room_for_notes();
     update();
 }
 
@@ -104,6 +105,25 @@ std::vector<QRectF> Drawing::follow_cards()
             disturbed.insert(disturbed.end(), {before, item->footprint()});
     }
     return disturbed;
+}
+
+// Each note looks at every card, so only the first ones are given room.
+void Drawing::find_room_for_notes()
+{
+    constexpr int most_notes = 32;
+    constexpr double gap = 14;
+    const std::vector<Card> &all = document_.diagram().cards;
+    int notes = 0;
+    for (const Card &note : all) {
+        if (note.kind != Card::Kind::note || ++notes > most_notes)
+            continue;
+        double room = 2 * note.rect.height();
+        for (const Card &other : all)
+            if (other.id != note.id && other.rect.bottom() > note.rect.bottom() &&
+                other.rect.left() < note.rect.right() && note.rect.left() < other.rect.right())
+                room = std::min(room, other.rect.top() - note.rect.bottom() - gap);
+        card(note.id)->state.room_below = std::max(0.0, room);
+    }
 }
 
 void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
@@ -190,17 +210,23 @@ QRectF Drawing::rect_of(ElementId id) const
     return {};
 }
 
-QRectF Drawing::bounds() const
+QRectF Drawing::bounds(double zoom) const
 {
     QRectF all;
     for (const auto &[id, item] : cards_)
-        all |= item->footprint().adjusted(-10, -room_for_tag, 10, 10);
+        all |= item->footprint_at(zoom).adjusted(-10, item->card().is_kernel() ? -room_for_tag : -10, 10, 10);
     for (const auto &[key, item] : edges_)
         all |= item->route().reach;
     all |= fused_.boundingRect();
-    for (const QRectF &tag : place_tags(*this, 1))
-        all |= tag;
+    if (in_view.isNull()) // A view moves the tags into sight.
+        for (const QRectF &tag : place_tags(*this, 1))
+            all |= tag;
     return all;
+}
+
+QRectF Drawing::kept_in_view(const QRectF &callout, const QRectF &marks) const
+{
+    return !in_view.isNull() && overlap(marks, in_view) ? moved_into(callout, in_view) : callout;
 }
 
 void Drawing::light(const EdgeItem *edge)

@@ -47,10 +47,14 @@ public:
     EdgeItem *edge(ElementId id) const;
     QPointF point_of(const Socket &socket) const;
     QRectF rect_of(ElementId id) const; // of a card, a line, or a ticket link's card; null for anything else
-    QRectF bounds() const;              // with room for tags
+    QRectF bounds(double zoom = 1) const; // with room for tags
 
     void light(const EdgeItem *edge); // null for none
     std::vector<Tag> tags;
+    // The part that the view shows above its legend. It is null in a picture, which shows everything.
+    QRectF in_view;
+    // Moves a callout so that the view's edge does not cut it, if what it `marks` is in view.
+    QRectF kept_in_view(const QRectF &callout, const QRectF &marks) const;
 
 protected:
     void drawForeground(QPainter *painter, const QRectF &) override;
@@ -58,6 +62,7 @@ protected:
 private:
     void follow_places();
     std::vector<QRectF> follow_cards();
+    void find_room_for_notes();
     void follow_edges(const std::vector<QRectF> &disturbed);
     RouteRequest request_for(const Edge &edge) const;
 

@@ -14,7 +14,7 @@ namespace danbi::studio {
 namespace {
 
 constexpr double capsule_width = 46, capsule_height = 13;
-constexpr double widest_label = 240, widest_stream_line = 70, line_height = 11;
+constexpr double widest_stream_line = 90, line_height = 11;
 constexpr double long_line = 1200, near = 40;
 constexpr double nearly_full = 0.85;
 constexpr double line_z = -2, gauge_z = -1;
@@ -25,7 +25,10 @@ class EdgeItem::Gauge : public QGraphicsItem {
 public:
     explicit Gauge(const EdgeItem &owner) : owner_(owner) { setZValue(gauge_z); }
 
-    QRectF boundingRect() const override { return {-widest_label / 2 - 4, -44, widest_label + 8, 88}; }
+    QRectF boundingRect() const override
+    {
+        return {QPointF(Route::text_area.width(), Route::text_area.height()) / -2, Route::text_area};
+    }
 
     void paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidget *) override
     {
@@ -163,29 +166,34 @@ void EdgeItem::paint_gauge(Brush &brush) const
     const Theme &theme = *theme_;
     const QRectF shell = capsule().translated(-route_.gauge);
     const bool stands_out = state.selected || state.lit || state.wait != EdgeState::Wait::none;
-    brush.box(shell, capsule_height / 2, theme.canvas,
-              QPen(stands_out ? colour() : mix(colour(), theme.canvas, 0.3), stands_out ? 1.6 : 1));
+    // From afar, a capsule with nothing to show would only clutter the lines.
+    if (brush.detail == Detail::full || stands_out || state.figures || edge.initial_items > 0)
+        brush.box(shell, capsule_height / 2, theme.canvas,
+                  QPen(stands_out ? colour() : mix(colour(), theme.canvas, 0.3), stands_out ? 1.6 : 1));
 
     if (state.figures && state.figures->fused) {
         if (brush.detail == Detail::full)
             brush.text(QStringLiteral("fused"), theme.small_font, theme.working, {0, 3.5}, Qt::AlignHCenter);
+        else // A fused queue holds nothing, so the line runs through it.
+            brush.painter.fillRect(shell.adjusted(0, 5, 0, -5), theme.working);
     } else if (state.figures && state.figures->fill > 0.005) {
         QRectF level = shell.adjusted(2.5, 2.5, -2.5, -2.5);
         level.setWidth(std::max(2.0, level.width() * state.figures->fill));
         const QColor usual = edge.kind == Edge::Kind::feedback ? theme.feedback : theme.accent;
-        brush.box(level, level.height() / 2, state.figures->fill >= nearly_full ? theme.output_full : usual);
+        brush.box(level, level.height() / 2,
+                  state.figures->standing_by           ? theme.input_empty
+                  : state.figures->fill >= nearly_full ? theme.output_full
+                                                       : usual);
     } else if (!state.figures) {
         for (int item = 0; item < std::min(edge.initial_items, 5); ++item)
             brush.dot({shell.left() + 7 + 8 * item, 0}, 2.8, colour());
     }
-    if (brush.detail == Detail::full) {
-        paint_label(brush);
-        paint_stream(brush);
-    }
+    if (brush.detail >= Detail::brief)
+        paint_texts(brush);
     brush.badge(edge.badge, badge_point() - route_.gauge);
 }
 
-void EdgeItem::paint_label(Brush &brush) const
+QStringList EdgeItem::label_parts() const
 {
     QStringList parts;
     if (edge.kind == Edge::Kind::feedback)
@@ -201,24 +209,58 @@ void EdgeItem::paint_label(Brush &brush) const
         parts << format_rate(state.figures->items_per_second);
     if (state.figures && state.figures->baseline_rate)
         parts.back() += ' ' + format_change(*state.figures->baseline_rate, state.figures->items_per_second);
-    if (!parts.isEmpty())
-        paint_text(brush, parts.join(" · "), route_.label_below ? 20 : -11);
+    return parts;
 }
 
-// The description stands across the capsule from the label, in lines that fit between two cards.
-void EdgeItem::paint_stream(Brush &brush) const
+QStringList EdgeItem::stream_parts() const
 {
     constexpr int digits = 5;
-    QStringList lines;
-    for (const QString &part : qt(streams::stream_text(stream(), digits)).split(", ", Qt::SkipEmptyParts))
-        if (!lines.isEmpty() &&
-            text_width(lines.back() + ", " + part, theme_->small_font) <= widest_stream_line)
-            lines.back() += ", " + part;
-        else
-            lines << part;
-    double baseline = route_.label_below ? -line_height * double(lines.size()) : 19;
-    for (const QString &line : lines.mid(0, 3))
-        paint_text(brush, line, std::exchange(baseline, baseline + line_height));
+    return qt(streams::stream_text(stream(), digits)).split(", ", Qt::SkipEmptyParts);
+}
+
+std::vector<WireText> EdgeItem::texts(const QFont &font, bool is_brief) const
+{
+    const double height = 1.1 * font.pixelSize();
+    std::vector<WireText> lines;
+    // Fills lines away from the gauge with whole parts, and breaks a part that is too long between its words.
+    const auto fill = [&](const QStringList &parts, const QString &separator, bool below, int most_lines,
+                          double widest) {
+        const auto first = std::ssize(lines);
+        const auto top_of = [&](qsizetype row) {
+            return below ? capsule_height / 2 + 3 + double(row) * height
+                         : -capsule_height / 2 - 1 - double(row + 1) * height;
+        };
+        const double room = route_.room_for_text(std::min(top_of(0), top_of(most_lines - 1)),
+                                                 std::max(top_of(0), top_of(most_lines - 1)) + height);
+        const auto fits = [&](const QString &text) { return text_width(text, font) <= room; };
+        for (const QString &part : parts) {
+            const auto used = std::ssize(lines) - first;
+            if (const QString joined = used > 0 ? lines.back().text + separator + part : QString();
+                used > 0 && text_width(joined, font) <= std::min(room, widest))
+                lines.back().text = joined;
+            else if (used < most_lines && fits(part))
+                lines.push_back({part});
+            else if (used + 1 < most_lines && fits(part.section(' ', 0, 0)) && fits(part.section(' ', 1)))
+                lines.insert(lines.end(),
+                             {WireText{part.section(' ', 0, 0)}, WireText{part.section(' ', 1)}});
+        }
+        for (auto row = first; row < std::ssize(lines); ++row) {
+            const double width = text_width(lines[row].text, font) + 2;
+            lines[row].box = {-width / 2, top_of(below ? row - first : std::ssize(lines) - 1 - row), width,
+                              height};
+        }
+    };
+    const QStringList label = label_parts();
+    if (is_brief && edge.repeats_output && edge.kind != Edge::Kind::feedback && !state.is_stuck &&
+        (state.figures || label.isEmpty()))
+        return lines;
+    fill(label, " · ", route_.label_below, 1, Route::text_area.width());
+    if (!is_brief)
+        fill(stream_parts(), ", ", !route_.label_below, route_.corners.empty() ? 3 : 1,
+             route_.corners.empty() ? widest_stream_line : Route::text_area.width());
+    else if (label.isEmpty() && !edge.repeats_stream)
+        fill(stream_parts().mid(0, 1), {}, route_.label_below, 1, 0);
+    return lines;
 }
 
 streams::Stream EdgeItem::stream() const
@@ -232,11 +274,14 @@ streams::Stream EdgeItem::stream() const
 }
 
 // The ground keeps a slanting line from running through the text.
-void EdgeItem::paint_text(Brush &brush, const QString &label, double baseline) const
+void EdgeItem::paint_texts(Brush &brush) const
 {
-    const double width = std::min(text_width(label, theme_->small_font), widest_label) + 4;
-    brush.painter.fillRect(QRectF(-width / 2, baseline - 9, width, 12), with_alpha(theme_->canvas, 0.85));
-    brush.text(label, theme_->small_font, theme_->muted_text, {0, baseline}, Qt::AlignHCenter, widest_label);
+    const QFont &font = brush.legible(theme_->small_font);
+    for (const auto &[text, box] : texts(font, brush.detail == Detail::brief)) {
+        brush.painter.fillRect(box, with_alpha(theme_->canvas, 0.85));
+        brush.text(text, font, theme_->muted_text, {0, box.top() + 0.88 * font.pixelSize()},
+                   Qt::AlignHCenter);
+    }
 }
 
 } // namespace danbi::studio

@@ -26,6 +26,12 @@ struct EdgeState {
     double weight = 0; // its bytes per second, from 0 to 1
 };
 
+// A line of text that is centred above or below a gauge.
+struct WireText {
+    QString text;
+    QRectF box; // from the gauge
+};
+
 class EdgeItem : public QGraphicsItem {
 public:
     EdgeItem(const Theme *const &theme, QGraphicsScene &scene);
@@ -42,6 +48,8 @@ public:
     QRectF capsule() const;
     QRectF labelled_box() const; // This holds the capsule, its label and the first line of the description.
     QPointF badge_point() const { return route_.gauge + QPointF(26, route_.label_below ? -8 : 8); }
+    // The label and the description, in whole words that touch no card. What does not fit is left out.
+    std::vector<WireText> texts(const QFont &font, bool is_brief) const;
     double distance_to(QPointF point) const;
     bool passes_near(const QRectF &area) const;
 
@@ -57,9 +65,9 @@ private:
     QColor colour() const;
     void paint_arrows(Brush &brush) const;
     void paint_gauge(Brush &brush) const;
-    void paint_label(Brush &brush) const;
-    void paint_stream(Brush &brush) const;
-    void paint_text(Brush &brush, const QString &label, double baseline) const;
+    QStringList label_parts() const;
+    QStringList stream_parts() const;
+    void paint_texts(Brush &brush) const;
 
     const Theme *const &theme_;
     std::unique_ptr<Gauge> gauge_;

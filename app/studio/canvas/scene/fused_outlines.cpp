@@ -91,9 +91,9 @@ void FusedOutlines::paint(QPainter *painter, const QStyleOptionGraphicsItem *, Q
                 painter->strokePath(band, QPen(colour, 2 * (outline_margin - inset), Qt::SolidLine,
                                                Qt::RoundCap, Qt::RoundJoin));
         }
-        if (brush.detail == Detail::full && !outline.boxes.empty())
-            brush.text(QStringLiteral("fused"), theme.small_font, theme.muted_text,
-                       outline.boxes[0].bottomLeft() + QPointF(outline_radius, -7));
+        if (brush.detail >= Detail::brief && !outline.boxes.empty())
+            brush.text(QStringLiteral("fused"), brush.legible(theme.small_font), theme.muted_text,
+                       outline.boxes[0].bottomLeft() + QPointF(outline_radius, -6));
     }
 }
 

@@ -3,13 +3,14 @@
 
 #include "app/studio/canvas/scene/brush.h"
 #include "app/studio/canvas/scene/overlay.h"
+#include "app/studio/canvas/scene/time_bar.h"
 
 #include <QLinearGradient>
 
 namespace danbi::studio {
 namespace {
 
-constexpr double legend_margin = 12, gap = 16, legend_row_height = 20;
+constexpr double legend_margin = 12, gap = 14, legend_row_height = 18;
 
 struct Key {
     QString before;
@@ -19,14 +20,18 @@ struct Key {
     QPointF at; // the middle of its left side
 };
 
-Key swatch(const QColor &colour, const QString &word)
+Key swatch(TimeShare share, const QString &word)
 {
-    return {{},
-            9,
-            [colour](Brush &brush, QPointF left) {
-                brush.box({left - QPointF(0, 4.5), QSizeF(9, 9)}, 2, colour);
-            },
-            word};
+    const auto sample = [share](Brush &brush, QPointF left) {
+        paint_time_share(brush, {left - QPointF(0, 4), QSizeF(14, 8)}, share, brush.theme.window);
+    };
+    return {{}, 14, sample, word};
+}
+
+void gauge_sample(Brush &brush, QPointF left)
+{
+    brush.box({left - QPointF(0, 5), QSizeF(26, 10)}, 5, brush.theme.canvas, QPen(brush.theme.queue, 1));
+    brush.box({left + QPointF(2, -3), QSizeF(13, 6)}, 3, brush.theme.accent);
 }
 
 Key line(const QColor &colour, const QList<qreal> &dashes, const QString &word)
@@ -87,11 +92,12 @@ Key heat_key(const Overlay &overlay)
 std::vector<Key> usual_keys(const Theme &theme, const Overlay &overlay)
 {
     if (overlay.is_shown())
-        return {swatch(theme.working, LiveRun::tr("working")),
-                swatch(theme.input_empty, LiveRun::tr("input empty")),
-                swatch(theme.output_full, LiveRun::tr("output full")),
-                swatch(theme.ticket, LiveRun::tr("ticket wait")),
-                swatch(mix(theme.card, theme.text, 0.12), LiveRun::tr("ready")),
+        return {swatch(TimeShare::working, LiveRun::tr("working")),
+                swatch(TimeShare::input_empty, LiveRun::tr("input empty")),
+                swatch(TimeShare::output_full, LiveRun::tr("output full")),
+                swatch(TimeShare::ticket_wait, LiveRun::tr("ticket wait")),
+                swatch(TimeShare::ready, LiveRun::tr("ready")),
+                {{}, 26, gauge_sample, LiveRun::tr("queue's fill")},
                 heat_key(overlay)};
     return {line(theme.queue, {}, LiveRun::tr("queue")),
             line(theme.feedback, {4, 3}, LiveRun::tr("feedback")),
@@ -115,7 +121,7 @@ double room_for(const QString &text, const Theme &theme)
 
 QSizeF lay_out(std::vector<Key> &keys, const Theme &theme, double most_width)
 {
-    QPointF at(legend_margin, 6 + legend_row_height / 2);
+    QPointF at(legend_margin, 4 + legend_row_height / 2);
     double widest = 0;
     for (Key &key : keys) {
         const double width = room_for(key.before, theme) + key.width + room_for(key.after, theme);
@@ -125,7 +131,7 @@ QSizeF lay_out(std::vector<Key> &keys, const Theme &theme, double most_width)
         widest = std::max(widest, at.x() + width + legend_margin);
         at.rx() += width + gap;
     }
-    return {std::ceil(widest), at.y() + legend_row_height / 2 + 6};
+    return {std::ceil(widest), at.y() + legend_row_height / 2 + 4};
 }
 
 } // namespace

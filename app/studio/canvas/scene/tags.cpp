@@ -48,9 +48,14 @@ std::vector<QRectF> place_tags(const Drawing &drawing, double zoom)
     for (const Tag &tag : drawing.tags) {
         const CardItem *card = drawing.card(tag.element);
         const QSizeF size = pill_rect(tag.text, {}, drawing.theme()).size() * enlargement(zoom);
-        const auto choices = places_by(card ? card->footprint() : drawing.edge(tag.element)->labelled_box(),
-                                       size, card != nullptr);
+        const QRectF marked = card ? card->footprint() : drawing.edge(tag.element)->labelled_box();
+        auto choices = places_by(marked, size, card != nullptr);
+        for (QRectF &choice : choices)
+            choice = drawing.kept_in_view(choice, marked);
         const auto *found = std::ranges::find_if(choices, is_free);
+        if (found == choices.end())
+            found =
+                std::ranges::find_if(choices, [&](const QRectF &place) { return !overlap(place, marked); });
         places.push_back(found == choices.end() ? choices.front() : *found);
         taken.push_back(places.back());
     }

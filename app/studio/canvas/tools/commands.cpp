@@ -215,7 +215,7 @@ Effect graph_command(const Subject &s, Command command)
     default:
         return only_if(!s.document.diagram().cards.empty(), [s] {
             tidy(s.document);
-            s.view.fit();
+            s.view.fit_legibly();
         });
     }
 }

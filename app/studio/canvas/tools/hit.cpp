@@ -41,7 +41,7 @@ Hit hit_on_card(const CardItem &item, QPointF point, double zoom)
         if (const ElementId link = item.link_at(point))
             return {Hit::Part::ticket_link, link, {card.id}};
     }
-    return item.footprint().contains(point) ? Hit{Hit::Part::card, card.id, {card.id}} : Hit{};
+    return item.footprint_at(zoom).contains(point) ? Hit{Hit::Part::card, card.id, {card.id}} : Hit{};
 }
 
 } // namespace
@@ -56,7 +56,7 @@ Hit hit_at(const Drawing &drawing, QPointF point, double zoom)
     Hit top;
     for (const Card &card : drawing.document().diagram().cards) {
         const CardItem &item = *drawing.card(card.id);
-        if (!grown(item.rect(), pin_reach).contains(point))
+        if (!grown(item.rect(), pin_reach).adjusted(0, 0, 0, item.state.room_below).contains(point))
             continue;
         if (const Hit hit = hit_on_card(item, point, zoom); hit.part != Hit::Part::nothing) {
             top = hit;

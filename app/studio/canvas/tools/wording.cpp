@@ -45,6 +45,8 @@ QString searchable_text(const Card &card)
             all += ' ' + card.name + '.' + pin.name + ' ' + pin.type;
     for (const std::string &line : card.lines)
         all += ' ' + line;
+    if (card.is_kernel())
+        all += ' ' + card.text;
     return qt(all);
 }
 
@@ -77,6 +79,9 @@ QString describe(const Document &document, const CardItem &item)
             kernel->note.empty() && interface.origin == graphs::Interface::Origin::library;
         lines << (is_from_pack ? plain_note(interface.note)
                                : qt(kernel->note.empty() ? interface.note : kernel->note).trimmed());
+        constexpr int longest_setting = 120;
+        for (const std::string &setting : card.lines)
+            lines << qt(setting).left(longest_setting);
     }
     if (const graphs::Sticky *note = graphs::find_id(document.graph().stickies, card.id))
         lines << qt(note->text);

@@ -19,9 +19,18 @@ namespace {
 constexpr double world = 2e7;
 constexpr double least_zoom = 0.005, most_zoom = 4;
 constexpr double zoom_steps_per_doubling = 4;
-constexpr int view_margin = 14;
-constexpr int legend_room = 46;
+constexpr double least_legible_zoom = 0.3;
+constexpr int view_margin = 8;
 constexpr double least_dot_spacing = 18; // on screen
+
+// Gives the place of the card that a reader would start from, which is the highest of those furthest left.
+QPointF first_card(const Diagram &diagram)
+{
+    const auto order = [](const Card &card) {
+        return std::tuple(!card.is_kernel(), card.rect.left(), card.rect.top());
+    };
+    return std::ranges::min_element(diagram.cards, {}, order)->rect.topLeft();
+}
 
 } // namespace
 
@@ -43,11 +52,17 @@ CanvasView::CanvasView(Document &document, QWidget *parent)
     setInteractive(false);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     drawing_.follow_selection();
+    minimap_->follow_diagram();
 
     connect(&document, &Document::changed, this, &CanvasView::follow_document);
-    connect(&document, &Document::selection_changed, this, [this] { drawing_.follow_selection(); });
-    connect(ThemeEvents::instance(), &ThemeEvents::changed, this,
-            [this] { drawing_.set_theme(Theme::current()); });
+    connect(&document, &Document::selection_changed, this, [this] {
+        drawing_.follow_selection();
+        minimap_->follow_drawing();
+    });
+    connect(ThemeEvents::instance(), &ThemeEvents::changed, this, [this] {
+        drawing_.set_theme(Theme::current());
+        minimap_->follow_drawing();
+    });
 }
 
 CanvasView::~CanvasView() = default;
@@ -70,6 +85,7 @@ void CanvasView::refresh_overlay()
 {
     const std::size_t tags = drawing_.tags.size();
     apply_overlay(overlay_, drawing_);
+    minimap_->follow_drawing();
     if (drawing_.tags.size() != tags)
         emit tags_changed();
 }
@@ -79,10 +95,10 @@ void CanvasView::follow_document(const Change &change)
     drawing_.follow_diagram();
     drawing_.follow_selection();
     refresh_overlay();
-    minimap_->follow_view();
+    minimap_->follow_diagram();
     // A file that is opened into a shown canvas is fitted, but an edit never moves the view.
     if (change.opened)
-        fit();
+        fit_legibly();
     else if (isVisible() && !(change.added.empty() && change.removed.empty() && change.edited.empty()))
         stop_fitting();
 }
@@ -93,7 +109,7 @@ void CanvasView::zoom_to(double zoom, QPointF fixed)
     zoom = std::clamp(zoom, least_zoom, most_zoom);
     setTransform(QTransform::fromScale(zoom, zoom));
     pan_by(fixed - viewportTransform().map(held));
-    minimap_->follow_view();
+    follow_view();
     emit zoom_changed(zoom);
 }
 
@@ -130,18 +146,40 @@ void CanvasView::reveal(ElementId id)
     bring_into_view(drawing_.rect_of(shown));
 }
 
-void CanvasView::fit()
+void CanvasView::fit(Fit how)
 {
-    const QRectF bounds = drawing_.bounds();
-    const QSizeF room =
-        viewport()->size().shrunkBy({view_margin, view_margin, view_margin, view_margin + legend_room});
-    zoom_to(bounds.isEmpty()
-                ? 1
-                : std::min({1.0, room.width() / bounds.width(), room.height() / bounds.height()}),
-            {});
-    look_at(bounds.isEmpty() ? QPointF(room.width(), room.height()) / 2
-                             : bounds.center() + QPointF(0, legend_room / 2.0 / zoom()));
-    keeps_fitting_ = true;
+    const QSizeF room(std::max(1, viewport()->width() - 2 * view_margin),
+                      std::max(1.0, viewport()->height() - view_margin - legend_room()));
+    const auto zoom_for = [&](const QRectF &all) {
+        return all.isEmpty() ? 1 : std::min({1.0, room.width() / all.width(), room.height() / all.height()});
+    };
+    const QRectF bounds = drawing_.bounds(zoom_for(drawing_.bounds())); // Notes grow as the zoom falls.
+    const double whole = zoom_for(bounds);
+    zoom_to(how == Fit::legible ? std::max(whole, least_legible_zoom) : whole, {});
+
+    QRectF shown({}, room / zoom());
+    if (!bounds.isEmpty())
+        shown.moveCenter(bounds.center());
+    if (zoom() > whole) {
+        const QRectF start = moved_into(
+            {first_card(document_.diagram()) - QPointF(0, shown.height() / 2), shown.size()}, bounds);
+        shown.moveTo(shown.width() < bounds.width() ? start.left() - room_for_tag : shown.left(),
+                     shown.height() < bounds.height() ? start.top() : shown.top());
+    }
+    look_at(shown.center() + QPointF(0, (legend_room() - view_margin) / 2 / zoom()));
+    fitting_ = how;
+}
+
+void CanvasView::follow_view()
+{
+    minimap_->follow_view();
+    drawing_.in_view =
+        viewportTransform().inverted().mapRect(QRectF(viewport()->rect()).adjusted(4, 4, -4, -legend_room()));
+}
+
+double CanvasView::legend_room() const
+{
+    return legend_size(drawing_.theme(), overlay_, width() - 2 * view_margin).height() + view_margin + 2;
 }
 
 QRectF CanvasView::visible_rect() const
@@ -205,10 +243,9 @@ void CanvasView::paint_empty_hint(Brush &brush) const
 void CanvasView::resizeEvent(QResizeEvent *event)
 {
     QGraphicsView::resizeEvent(event);
-    minimap_->move(width() - minimap_->width() - view_margin, height() - minimap_->height() - view_margin);
-    if (keeps_fitting_)
-        fit();
-    minimap_->follow_view();
+    if (fitting_ != Fit::none)
+        fit(fitting_);
+    follow_view();
 }
 
 void CanvasView::wheelEvent(QWheelEvent *event)
@@ -231,7 +268,7 @@ void CanvasView::keyPressEvent(QKeyEvent *event)
 void CanvasView::scrollContentsBy(int dx, int dy)
 {
     QGraphicsView::scrollContentsBy(dx, dy);
-    minimap_->follow_view();
+    follow_view();
 }
 
 } // namespace danbi::studio

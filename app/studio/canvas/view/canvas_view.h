@@ -32,8 +32,11 @@ public:
     void look_at(QPointF centre);
     void bring_into_view(const QRectF &rect);
     void reveal(ElementId id); // and select it
-    void fit();                // and keeps fitting as the view is resized, until the user takes over
-    void stop_fitting() { keeps_fitting_ = false; }
+    // Both go on fitting as the view is resized, until the user takes over. The second shows only the start
+    // of a graph whose names could not be read if all of it were shown.
+    void fit() { fit(Fit::whole); }
+    void fit_legibly() { fit(Fit::legible); }
+    void stop_fitting() { fitting_ = Fit::none; }
     QRectF visible_rect() const;
 
     bool snaps = true;
@@ -56,6 +59,11 @@ protected:
     void scrollContentsBy(int dx, int dy) override;
 
 private:
+    enum class Fit { none, whole, legible };
+
+    void fit(Fit how);
+    void follow_view();
+    double legend_room() const;
     void follow_document(const Change &change);
     void refresh_overlay();
     void paint_empty_hint(Brush &brush) const;
@@ -65,7 +73,7 @@ private:
     Overlay overlay_;
     QObject *run_connections_ = nullptr;
     Minimap *minimap_;
-    bool keeps_fitting_ = true;
+    Fit fitting_ = Fit::legible;
 };
 
 } // namespace danbi::studio
