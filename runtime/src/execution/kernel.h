@@ -2,6 +2,7 @@
 // Whatever is not atomic here is guarded by the unit's lock.
 #pragma once
 
+#include "base/core_watch.h"
 #include "base/float_mode.h"
 #include "execution/context.h"
 #include "execution/ending.h"
@@ -145,6 +146,7 @@ public:
     std::unique_ptr<KernelChanges> changes; // A proxy has none, nor has a kernel without live parameters.
     std::vector<AwaitedSignal> awaited;     // These follow `description.described_outputs`.
     Ending ending;                          // It is filled in before the kernel has ended.
+    ProcessWatch interpreter;               // A Python kernel does its work there.
     std::deque<InputPort> inputs;
     std::deque<OutputPort> outputs;
     Unit *unit = nullptr;

@@ -10,7 +10,8 @@
 namespace danbi::runtime {
 
 // `reserving` is the part of `kernel` that dynamic kernels spent in the runtime's reserves and commits.
-enum class Account { kernel, reserving, queue, scheduler, stall, idle };
+// `core_wait` is the part of `kernel`, `queue` and `scheduler` for which the worker had no core.
+enum class Account { kernel, reserving, queue, scheduler, core_wait, stall, idle };
 
 class TimeAccounts {
 public:
@@ -29,7 +30,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t accounts = 6;
+    static constexpr std::size_t accounts = 7;
 
     std::array<Nanos, accounts> own_{};
     std::array<std::atomic<Nanos>, accounts> shown_{};

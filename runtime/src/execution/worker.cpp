@@ -120,7 +120,7 @@ void *Worker::thread_main(void *worker)
 void Worker::work()
 {
     Outcome last{.reason = Outcome::Reason::idle};
-    clock_ = now();
+    start_clocks();
     while (!pool.dismissed()) {
         if (has_next_policy_.load()) [[unlikely]]
             take_next_policy();

@@ -4,6 +4,7 @@
 // is relaxed, since it has one writer and orders nothing.
 #pragma once
 
+#include "base/core_watch.h"
 #include "execution/call_log.h"
 #include "execution/time_accounts.h"
 #include "policies/policy.h"
@@ -18,6 +19,7 @@ public:
     struct Counters {
         std::atomic<std::uint64_t> firings{0};
         std::atomic<Nanos> work{0};
+        std::atomic<Nanos> off_core{0}, core_wait{0}; // Each is a part of the one before.
     };
 
     explicit WorkerActivity(const Run &run);
@@ -53,6 +55,7 @@ public:
     Nanos entered_at() const { return entered_at_.load(relaxed); }
     Nanos last_firing_at() const { return last_firing_at_.load(relaxed); }
     const Counters &counters(KernelId kernel) const { return counters_[kernel]; }
+    OffCore off_core_in_call(Nanos time) const { return core_watch_.so_far(entered_at(), time); }
     const TimeAccounts &time_accounts() const { return time_accounts_; }
     std::uint64_t decisions(Rule rule) const
     {
@@ -69,6 +72,8 @@ protected:
         Nanos work = 0;
     };
 
+    void start_clocks(); // The worker's own thread calls this first.
+
     TaskTotals task_totals_;
     const char *fiber_stack_ = nullptr;
     Nanos clock_ = 0;
@@ -83,11 +88,14 @@ private:
         counter.store(counter.load(relaxed) + amount, relaxed);
     }
 
+    void count_off_core(Counters &counters, Nanos duration);
     void set_kernel(const void *kernel) { __atomic_store_n(&kernel_, kernel, __ATOMIC_RELAXED); }
 
     const Run &timed_run_;
     unsigned reserves_ = 0;
     TimeAccounts time_accounts_;
+    CoreWatch core_watch_;
+    OffCore off_core_; // This is of the stretch that was booked last.
     std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Rule::none) + 1> decisions_{};
     std::vector<Counters> counters_;
     const void *kernel_ = nullptr;

@@ -31,6 +31,7 @@ public:
     Interpreter &operator=(const Interpreter &) = delete;
 
     const std::string &file() const { return file_; } // This is where the kernel's file was found.
+    pid_t process() const { return process_; }
 
     // Any thread may call these.
     bool has_ended() const { return !ending().empty(); }

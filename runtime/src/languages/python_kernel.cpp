@@ -66,6 +66,8 @@ public:
         channels_.emplace_back(std::move(main.near), port_count());
     }
 
+    pid_t process() const { return interpreter_.process(); }
+
     // `n` counts a block call's firings.
     danbi_status call(const void *k, ToPython hook, std::size_t n = 0)
     {
@@ -262,7 +264,7 @@ void danbi_share_queues(void)
 danbi_status danbi_python_init(void *k, const danbi_python_function *function)
 {
     auto *const head = static_cast<KernelHead *>(k);
-    const Kernel &kernel = Context::of(head->danbi_self).kernel;
+    Kernel &kernel = Context::of(head->danbi_self).kernel;
     try {
         head->state = new PythonKernel(*function, kernel);
     } catch (const std::exception &error) {
@@ -272,6 +274,8 @@ danbi_status danbi_python_init(void *k, const danbi_python_function *function)
     if (kernel.has_failed()) { // No finish will follow.
         python_kernel_of(k)->end(k);
         delete static_cast<PythonKernel *>(std::exchange(head->state, nullptr));
+    } else {
+        kernel.interpreter.start(python_kernel_of(k)->process());
     }
     return status;
 }
@@ -293,6 +297,7 @@ danbi_status danbi_python_change(const void *k)
 
 danbi_status danbi_python_finish(const void *k)
 {
+    Context::of(head_of(k)->danbi_self).kernel.interpreter.stop();
     const danbi_status status = python_kernel_of(k)->call(k, ToPython::finish);
     python_kernel_of(k)->end(k);
     delete python_kernel_of(k);
