@@ -1,4 +1,4 @@
-// danbi advise: from one run's statistics, names the bottleneck and predicts other worker counts.
+// danbi advise: from one run's statistics, says what held it back, and predicts other worker counts.
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
 #include "app/cli/messages.h"
@@ -57,6 +57,17 @@ std::string seconds_text(std::optional<double> seconds)
 
 void print_advice(const advice::Advice &advice, const advice::Question &question)
 {
+    for (const std::string &sentence : advice.findings)
+        fmt::print("{}\n", sentence);
+    if (advice.critical_path.steps.size() > 1) {
+        Table steps{"lr"};
+        steps.add({"Critical path", "Delay"});
+        for (const runtime::CriticalPath::Step &step : advice.critical_path.steps)
+            steps.add({step.from + " -> " + step.to, runtime::duration_text(step.seconds)});
+        fmt::print("\n{}", steps.text());
+    }
+    if (!advice.findings.empty())
+        fmt::print("\n");
     for (const std::string &sentence : advice.sentences)
         fmt::print("{}\n", sentence);
     Table forecasts{"rrrrrrrr"};

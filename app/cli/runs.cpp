@@ -7,6 +7,7 @@
 #include "app/services/history/run_json.h"
 #include "app/services/launch/losses.h"
 #include "runtime/src/base/sizes.h"
+#include "runtime/src/policies/diagnosis.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +47,7 @@ std::string change(double before, double after)
 
 std::string per_firing(const KernelStats &kernel)
 {
-    return kernel.firings ? duration(kernel.work_seconds / kernel.firings) : "-";
+    return kernel.firings ? duration(kernel.own_seconds() / kernel.firings) : "-";
 }
 
 std::string total(const launch::RunStats &stats, std::uint64_t KernelStats::*count)
@@ -85,6 +86,10 @@ std::string facts_text(const RecordedRun &run)
     for (const KernelStats &kernel : run.stats.kernels)
         if (const std::string losses = launch::losses_text(kernel); !losses.empty())
             facts.add({"Lost", kernel.name + ": " + losses});
+    // Older statistics do not say which kernels are blocking and which queues close a loop.
+    if (history::tells_cpu_time(run))
+        if (const std::string verdict = runtime::diagnose(run.stats).text(); !verdict.empty())
+            facts.add({"Verdict", verdict});
     return facts.text();
 }
 
@@ -138,7 +143,10 @@ std::string compared_settings(const RecordedRun &before, const RecordedRun &afte
     add_figure("filled", [](const auto &stats) { return total(stats, &KernelStats::filled); });
     for (const auto &[name, first, second] : comparison.settings)
         table.add({name, first.value_or("-"), second.value_or("-")});
-    return table.text();
+    std::string text = table.text();
+    for (const std::string &caveat : comparison.caveats)
+        text += caveat + '\n';
+    return text;
 }
 
 std::string list_text(const std::vector<history::RunSummary> &runs)
@@ -154,12 +162,14 @@ std::string list_text(const std::vector<history::RunSummary> &runs)
 
 std::string run_text(const RecordedRun &run)
 {
-    Table kernels{"lrrrrrr"};
-    kernels.add({"Kernel", "Firings", "Work", "Each", "No input", "No room", "No turn"});
+    Table kernels{"lrrrrrrrr"};
+    kernels.add({"Kernel", "Firings", "Work", "Each", "CPU", "No core", "No input", "No room", "No turn"});
     for (const KernelStats &kernel : run.stats.kernels) {
         const double life = kernel.life_seconds();
-        kernels.add({kernel.name, std::to_string(kernel.firings), duration(kernel.work_seconds),
-                     per_firing(kernel), share(kernel.empty_seconds, life), share(kernel.full_seconds, life),
+        kernels.add({kernel.name, std::to_string(kernel.firings), duration(kernel.own_seconds()),
+                     per_firing(kernel), kernel.cpu_seconds ? duration(*kernel.cpu_seconds) : "-",
+                     kernel.cpu_seconds ? duration(kernel.core_wait_seconds) : "-",
+                     share(kernel.empty_seconds, life), share(kernel.full_seconds, life),
                      share(kernel.ticket_seconds, life)});
     }
     Table queues{"lrrrr"};
@@ -183,9 +193,9 @@ std::string comparison_text(const RecordedRun &before, const RecordedRun &after)
     for (const auto &pair : comparison.kernels) {
         std::vector<std::string> row{pair.name};
         add_sides(row, pair, [](const KernelStats &kernel) { return std::to_string(kernel.firings); });
-        add_sides(row, pair, [](const KernelStats &kernel) { return duration(kernel.work_seconds); });
+        add_sides(row, pair, [](const KernelStats &kernel) { return duration(kernel.own_seconds()); });
         if (pair.before && pair.after)
-            row.push_back(change(pair.before->work_seconds, pair.after->work_seconds));
+            row.push_back(change(pair.before->own_seconds(), pair.after->own_seconds()));
         kernels.add(std::move(row));
     }
     Table queues{"lrrrr"};

@@ -1,9 +1,9 @@
 // What a built program reads and writes: flags, parameters, arithmetic, JSON and the viewer's socket.
+#include "base/json_object.h"
 #include "host/options.h"
 #include "host/summary.h"
 #include "host/wiring.h"
 #include "observe/connection.h"
-#include "observe/json_object.h"
 #include "observe/messages.h"
 
 #include <danbi/paper.h>
@@ -150,7 +150,7 @@ TEST(Json, StatisticsLeaveOutWhatDoesNotApply)
     EXPECT_EQ(keys("end"), "type ranks progress rank spread_firings histogram cut ");
 }
 
-TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
+TEST(Summary, GivesTimeThroughputTheBusiestKernelWhatIsLeftAndTheVerdict)
 {
     const Stats stats{
         .status = RunStatus::finished,
@@ -158,10 +158,17 @@ TEST(Summary, GivesTimeThroughputTheBusiestKernelAndWhatIsLeft)
         .seconds = 2.0,
         .kernels = {{.name = "read", .work_seconds = 1}, {.name = "sum", .firings = 1000, .work_seconds = 3}},
         .queues = {{.from = "read.out", .to = "sum.in", .item_size = 4, .popped = 4'000'000, .left = 7}}};
-    EXPECT_EQ(summary("demo", stats), "demo: finished in 2.00 s on 2 workers\n"
-                                      "  throughput: 4,000,000 items from read.out, 2.0 Mitems/s, 8.0 MB/s\n"
-                                      "  busiest:    sum, 75% of the work in 1,000 firings\n"
-                                      "  left over:  7 in read.out -> sum.in\n");
+    EXPECT_EQ(summary("demo", stats),
+              "demo: finished in 2.00 s on 2 workers\n"
+              "  throughput: 4,000,000 items from read.out, 2.0 Mitems/s, 8.0 MB/s\n"
+              "  busiest:    sum, 75% of the work in 1,000 firings\n"
+              "  left over:  7 in read.out -> sum.in\n"
+              "  delay:      about 3.0 ms from read to sum\n"
+              "  verdict:    sum is the bottleneck: it is sequential and works 100% of the time.\n");
+    Stats brief = stats;
+    brief.seconds = 98e-6;
+    EXPECT_THAT(summary("demo", brief),
+                testing::AllOf(testing::HasSubstr("in 98 us"), testing::Not(testing::HasSubstr("verdict"))));
 }
 
 TEST(Connection, NeverBlocksAndNoticesAVanishedViewer)

@@ -1,6 +1,5 @@
 #include "app/services/advice/advice.h"
 
-#include "app/services/advice/bottleneck.h"
 #include "app/services/advice/queueing.h"
 
 #include <fmt/core.h>
@@ -41,23 +40,28 @@ void name_bottleneck(const Workload &workload, Advice &advice)
     advice.most_speedup = floor > 0 ? std::max(advice.one_worker_seconds / floor, 1.0) : HUGE_VAL;
     advice.serial_kernel = floor > 0 ? serial.name : "";
 
-    // The bottleneck is that of an ideal run on the largest machine.
+    // The bottleneck is that of an ideal run on the largest machine, whose length counts as a second.
     const double ideal_seconds = std::max(floor, advice.one_worker_seconds / most_workers);
-    std::vector<KernelLoad> loads;
-    loads.reserve(workload.stages.size());
+    launch::RunStats ideal{.workers = most_workers, .seconds = 1};
     for (const Stage &stage : workload.stages)
-        loads.push_back({stage.seconds / ideal_seconds, stage.spreads(), stage.blocking});
-    const Bottleneck found =
-        find_bottleneck(loads, most_workers).value_or(Bottleneck{0, Bottleneck::Cause::work});
-    advice.bottleneck = workload.stages[found.kernel].name;
+        ideal.kernels.push_back({.name = stage.name,
+                                 .parallel = stage.spreads(),
+                                 .blocking = stage.blocking,
+                                 .work_seconds = stage.seconds / ideal_seconds,
+                                 .cpu_seconds = stage.seconds / ideal_seconds});
+    const runtime::Diagnosis found = runtime::diagnose(ideal);
+    advice.bottleneck = found.kernel;
+    // A loop or a clock holds the graph back long before any of its kernels does.
+    if (!workload.diagnosis.loop.empty() || workload.outside_seconds > 0)
+        return;
     const bool is_capped =
-        found.cause == Bottleneck::Cause::saturation && advice.bottleneck == advice.serial_kernel;
+        found.cause == runtime::Diagnosis::Cause::sequential && advice.bottleneck == advice.serial_kernel;
     advice.sentences.push_back(
         is_capped ? fmt::format("{} runs on one worker at a time{}, which caps the speedup at {:.1f}x.",
                                 serial.name, serial.parallel ? ", since its firings are so short" : "",
                                 advice.most_speedup)
                   : fmt::format("No serial kernel caps the speedup at up to {} workers.", most_workers));
-    if (advice.bottleneck != busiest.name || !is_capped)
+    if (busiest.spreads() && (advice.bottleneck != busiest.name || !is_capped))
         advice.sentences.push_back(fmt::format("{} does the most work, and is parallel.", busiest.name));
 }
 
@@ -84,12 +88,25 @@ void find_useful_workers(const std::vector<Forecast> &doublings, Advice &advice)
 
 } // namespace
 
+std::vector<std::string> findings_of(const Workload &workload)
+{
+    const runtime::Diagnosis &diagnosis = workload.diagnosis;
+    std::vector<std::string> findings{diagnosis.finding, diagnosis.remedy, diagnosis.machine};
+    if (!workload.critical_path.steps.empty())
+        findings.push_back("An item takes " + workload.critical_path.text() + '.');
+    std::erase(findings, "");
+    return findings;
+}
+
 Advice advise(const Workload &workload, const Question &question)
 {
     std::vector<Forecast> doublings;
     for (int workers = 1; workers <= most_workers; workers *= 2)
         doublings.push_back(forecast(workload, question, workers));
-    Advice advice{.one_worker_seconds = doublings.front().seconds};
+    Advice advice{.one_worker_seconds = doublings.front().seconds,
+                  .diagnosis = workload.diagnosis,
+                  .critical_path = workload.critical_path,
+                  .findings = findings_of(workload)};
     for (const int workers : question.workers) {
         const auto known = std::ranges::find(doublings, workers, &Forecast::workers);
         advice.forecasts.push_back(known == doublings.end() ? forecast(workload, question, workers) : *known);
@@ -102,7 +119,7 @@ Advice advise(const Workload &workload, const Question &question)
     find_useful_workers(doublings, advice);
     if (workload.outside_seconds > 0)
         advice.sentences.emplace_back(
-            "The profiled run waited for something outside the graph, which no worker speeds up.");
+            "The profiled run waited for a clock, a pipe or a device, which no worker speeds up.");
     if (!workload.is_whole)
         advice.sentences.emplace_back(
             "The profiled run did not finish, so the times are for the part that ran.");
@@ -135,6 +152,10 @@ std::string to_json(const Advice &advice, const Question &question)
                 {"most_speedup", is_capped ? Json(advice.most_speedup) : Json()},
                 {"useful_workers", advice.useful_workers},
                 {"notes", advice.sentences},
+                {"diagnosis", Json::parse(runtime::json_of(advice.diagnosis))},
+                {"critical_path", advice.critical_path.steps.empty()
+                                      ? Json()
+                                      : Json::parse(runtime::json_of(advice.critical_path))},
                 {"scheduler", question.scheduler},
                 {"predictions", predictions},
                 {"capacities_for", question.sized_for},

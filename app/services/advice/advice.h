@@ -1,4 +1,4 @@
-// What `danbi advise` and the editor say about a profiled run. All of it is prediction.
+// What `danbi advise` and the editor say about a profiled run. All but its findings is prediction.
 #pragma once
 
 #include "app/services/advice/capacities.h"
@@ -33,7 +33,15 @@ struct Advice {
     std::vector<Forecast> forecasts;
     std::vector<Capacity> capacities;
     std::vector<std::string> sentences;
+
+    // These are measured. `findings` puts both into words.
+    runtime::Diagnosis diagnosis;
+    runtime::CriticalPath critical_path;
+    std::vector<std::string> findings;
 };
+
+// Says what held the profiled run back, what to try, and how long an item took.
+std::vector<std::string> findings_of(const Workload &workload);
 
 // Throws Error.
 Advice advise(const Workload &workload, const Question &question);

@@ -17,13 +17,13 @@ namespace {
 using runtime::Outcome;
 using Next = runtime::WorkFinder::Next;
 
-constexpr double most_calls = 60'000;
 constexpr double spin_nanoseconds = 30e3, waking_nanoseconds = 20e3;
 constexpr double lines_under_lock = 4; // A claim and its commit fetch these from the group's last worker.
 
 class Simulation final : public VirtualGraph {
 public:
-    Simulation(const Workload &workload, const Trial &trial, const runtime::Scheduler &scheduler)
+    Simulation(const Workload &workload, const Trial &trial, const runtime::Scheduler &scheduler,
+               double most_calls)
         : VirtualGraph(workload, static_cast<std::size_t>(trial.workers), scheduler, most_calls),
           workload_(workload),
           hardware_(trial.hardware),
@@ -44,7 +44,8 @@ public:
         }
     }
 
-    Prediction run()
+    // Returns nothing if the simulation takes more than `most_calls`.
+    std::optional<Prediction> run(double most_calls)
     {
         for (std::size_t worker = 0; worker < workers; ++worker)
             wake(worker, 0);
@@ -52,12 +53,27 @@ public:
             for (std::size_t index = 0; index < groups.size(); ++index)
                 review(index);
             recruit();
-            for (; !events_.empty(); recruit())
+            for (; !events_.empty(); recruit()) {
+                if (calls_ > most_calls)
+                    return std::nullopt;
                 take_event();
+            }
             loosen();
         }
-        return {std::max(last_commit_ / 1e9 / share, workload_.outside_seconds), share,
-                ledger_.close(last_commit_)};
+        return Prediction{std::max(last_commit_ / 1e9 / share, workload_.outside_seconds), share,
+                          ledger_.close(last_commit_)};
+    }
+
+    // The calls so far have brought the run this share of its way.
+    double progress() const
+    {
+        double sum = 0;
+        for (const Group &group : groups)
+            sum += group.first_call == 0
+                       ? 0
+                       : static_cast<double>(group.first_call) * static_cast<double>(group.firings) /
+                             static_cast<double>(group.committed);
+        return calls_ / std::max(sum, calls_);
     }
 
     void notify(runtime::WorkerId worker) override
@@ -299,6 +315,7 @@ private:
         Thread &thread = threads_[thread_index];
         thread.state = State::busy;
         thread.group = index;
+        ++calls_;
         thread.call = claim(index, firings);
         thread.firings = firings;
         thread.work = work;
@@ -340,7 +357,7 @@ private:
 
     std::priority_queue<Event> events_;
     std::uint64_t scheduled_ = 0;
-    double now_ = 0, last_commit_ = 0;
+    double now_ = 0, last_commit_ = 0, calls_ = 0;
     double owed_ = 0; // by the worker of this event, for its policy's traffic
     std::set<std::size_t> runnable_, idle_;
     std::size_t waking_ = 0;
@@ -352,7 +369,16 @@ private:
 Prediction simulate(const Workload &workload, const Trial &trial)
 {
     try {
-        return Simulation(workload, trial, runtime::scheduler_named(trial.scheduler)).run();
+        // Each worker and each kernel needs its share of calls, or the run would be all start and end.
+        const double budget =
+            12'000 + 100.0 * trial.workers + 20.0 * static_cast<double>(workload.stages.size());
+        // Small queues and cycles make calls shorter than planned, and then a smaller part must do.
+        for (double calls = budget;;) {
+            Simulation simulation(workload, trial, runtime::scheduler_named(trial.scheduler), calls);
+            if (std::optional<Prediction> prediction = simulation.run(1.5 * budget))
+                return std::move(*prediction);
+            calls = simulation.planned_calls * simulation.progress() / 2;
+        }
     } catch (const runtime::Error &refusal) {
         throw Error(refusal.what());
     }

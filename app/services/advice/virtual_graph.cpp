@@ -32,7 +32,7 @@ VirtualGraph::VirtualGraph(const Workload &workload, std::size_t worker_count,
 {
     workers = worker_count;
     describe(workload);
-    form_groups(scheduler);
+    form_groups(workload, scheduler);
     for (Group &group : groups) {
         group.firings = std::max<std::uint64_t>(workload.stages[group.stages.front()].firings, 1);
         for (const std::size_t stage : group.stages)
@@ -75,23 +75,54 @@ void VirtualGraph::describe(const Workload &workload)
 }
 
 // Where the runtime's group is not worth fusing as a whole, each part that is fused becomes a group here.
-void VirtualGraph::form_groups(const runtime::Scheduler &scheduler)
+void VirtualGraph::form_groups(const Workload &workload, const runtime::Scheduler &scheduler)
 {
+    const std::vector<bool> is_taken =
+        scheduler.plans ? std::vector<bool>(kernels.size()) : fuse_cycles(workload);
     const auto is_cheap = [this](std::size_t stage) {
         return runtime::is_cheap_enough_to_fuse(costs_[stage], widest_firing(stage), tuning_);
     };
     for (const runtime::GroupShape &shape :
          runtime::find_groups(*this, std::vector<int>(kernels.size(), 1), tuning_, scheduler.plans,
                               [](runtime::QueueId) { return true; })) {
-        if (shape.region && fuse_region(*shape.region))
+        const auto is_in_cycle = [&](const runtime::RegionShape::Member &member) {
+            return is_taken[member.kernel];
+        };
+        if (shape.region && std::ranges::none_of(shape.region->members, is_in_cycle) &&
+            fuse_region(*shape.region))
             continue;
         for (const std::vector<std::size_t> &chain : shape.chains) {
             for (std::size_t i = 0; i < chain.size(); ++i) {
-                const bool is_fused = i > 0 && is_cheap(chain[i - 1]) && is_cheap(chain[i]);
+                if (is_taken[chain[i]])
+                    continue;
+                const bool is_fused =
+                    i > 0 && !is_taken[chain[i - 1]] && is_cheap(chain[i - 1]) && is_cheap(chain[i]);
                 (is_fused ? groups.back() : add_group()).stages.push_back(chain[i]);
             }
         }
     }
+}
+
+// A cycle that one worker ran round in the profiled run stays on one, so its items never cross between cores.
+std::vector<bool> VirtualGraph::fuse_cycles(const Workload &workload)
+{
+    std::vector<bool> is_taken(kernels.size());
+    for (const Link &link : workload.links) {
+        const std::size_t cycle = components[link.reader];
+        if (!link.closes_fused_cycle || is_taken[link.reader] || components[link.writer] != cycle)
+            continue;
+        Group &group = add_group();
+        group.is_cycle = true;
+        for (std::size_t stage = 0; stage < kernels.size(); ++stage)
+            if (components[stage] == cycle) {
+                group.stages.push_back(stage);
+                is_taken[stage] = true;
+            }
+        // The group counts in the firings of its first kernel, so that must be the one with the most.
+        std::ranges::stable_sort(group.stages, std::greater(),
+                                 [&](std::size_t stage) { return workload.stages[stage].firings; });
+    }
+    return is_taken;
 }
 
 bool VirtualGraph::fuse_region(const runtime::RegionShape &region)
@@ -131,7 +162,7 @@ void VirtualGraph::lay_pipes(const Workload &workload)
         Group &writer = groups[group_of[link.writer]], &reader = groups[group_of[link.reader]];
         const double push = static_cast<double>(link.pushed) / static_cast<double>(writer.firings);
         const double pop = static_cast<double>(link.popped) / static_cast<double>(reader.firings);
-        const bool is_inner = &writer == &reader && reader.stages.front() != link.reader;
+        const bool is_inner = &writer == &reader && (reader.is_cycle || reader.stages.front() != link.reader);
         // A region widens the queues at its border until they take its batches as if those were firings.
         const auto firings_of = [&](const Group &group) {
             return static_cast<double>(group.is_region && !is_inner ? group.largest_call : 1);
@@ -163,6 +194,14 @@ void VirtualGraph::size_calls(const Workload &workload, Group &group) const
 {
     const Stage &head = workload.stages[group.stages.front()];
     const std::size_t length = group.stages.size();
+    if (group.is_cycle) {
+        double seconds = 1e-12;
+        for (const std::size_t stage : group.stages)
+            seconds += workload.stages[stage].seconds;
+        group.largest_call =
+            1 + whole(static_cast<double>(group.firings) * runtime::to_seconds(tuning_.slice) / seconds);
+        return;
+    }
     group.most_calls = length > 1 || head.spreads() ? workers : 1;
     if (head.dynamic)
         group.largest_call = head.spreads() ? 1 : costs_[group.stages.front()].firings_in(tuning_.slice);
@@ -197,6 +236,7 @@ void VirtualGraph::shorten(double most_calls)
     for (const Group &group : groups)
         calls += static_cast<double>(group.firings) / static_cast<double>(group.largest_call);
     share = std::min(most_calls / calls, 1.0);
+    planned_calls = share * calls;
     // A kernel with few firings keeps at least one, which then moves fewer items.
     std::vector<double> shrinkage;
     for (Group &group : groups) {

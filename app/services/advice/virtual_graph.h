@@ -11,7 +11,7 @@
 
 namespace danbi::advice {
 
-// A group is one kernel, or a chain or region that is fused. It counts in firings of its first kernel.
+// A group is one kernel, or a chain, region or cycle that is fused. It counts in firings of its first kernel.
 struct Group {
     struct Call {
         std::uint64_t firings;
@@ -25,7 +25,7 @@ struct Group {
     std::vector<std::size_t> inputs, outputs; // links
     std::uint64_t firings = 1, largest_call = 1;
     std::size_t most_calls = 1; // at once
-    bool is_region = false;
+    bool is_region = false, is_cycle = false;
     double boundary_share = 0; // This part of a region's call must follow the call before it.
 
     std::uint64_t claimed = 0, committed = 0;
@@ -71,11 +71,13 @@ public:
     std::vector<std::size_t> group_of; // for each stage
     std::vector<Pipe> pipes;           // for each link
     double share = 1;                  // of the run that is simulated
+    double planned_calls = 0;          // That part takes at least so many.
 
 private:
     void describe(const Workload &workload);
-    void form_groups(const runtime::Scheduler &scheduler);
+    void form_groups(const Workload &workload, const runtime::Scheduler &scheduler);
     Group &add_group() { return groups.emplace_back(Group{groups.size()}); }
+    std::vector<bool> fuse_cycles(const Workload &workload);
     bool fuse_region(const runtime::RegionShape &region);
     std::uint64_t widest_firing(std::size_t stage) const;
     void lay_pipes(const Workload &workload);

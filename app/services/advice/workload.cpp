@@ -1,9 +1,12 @@
 #include "app/services/advice/workload.h"
 
+#include "app/services/advice/structure.h"
 #include "graphs/analysis/plan.h"
+#include "policies/run_graph.h"
 #include "policies/tuning.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace danbi::advice {
@@ -34,7 +37,7 @@ Stage stage_of(const graphs::Plan &plan, const graphs::PlanKernel &kernel, const
             .dynamic = dynamic,
             .blocking = kernel.blocking,
             .firings = measured->firings,
-            .seconds = std::clamp(measured->work_seconds, 0.0, 1e9),
+            .seconds = std::clamp(measured->own_seconds(), 0.0, 1e9),
             .histogram = measured->histogram};
 }
 
@@ -67,10 +70,20 @@ Link link_of(const graphs::Plan &plan, const std::vector<Stage> &stages, const g
             .capacity = std::max<std::uint64_t>(measured->capacity, 1),
             .sized_by_runtime = !queue.capacity,
             .feedback = queue.feedback,
+            .closes_fused_cycle = queue.feedback && measured->fused_items > measured->popped / 2,
             .overlap = peeks(plan, plan.kernels[reader], queue.to.port) ? overlap : 0,
             .initial = initial,
             .pushed = measured->pushed - std::min(measured->pushed, initial),
             .popped = std::min(measured->popped, measured->pushed)};
+}
+
+// A blocking kernel's sleep is left out, since it is simulated as that kernel's work.
+bool is_paced_from_outside(const runtime::Diagnosis &diagnosis, const std::vector<Stage> &stages)
+{
+    using enum runtime::Diagnosis::Cause;
+    const auto culprit = std::ranges::find(stages, diagnosis.kernel, &Stage::name);
+    return diagnosis.cause == keeps_up || diagnosis.cause == latency ||
+           (diagnosis.cause == outside && culprit != stages.end() && !culprit->blocking);
 }
 
 double per_firing(std::uint64_t items, const Stage &stage)
@@ -101,15 +114,24 @@ Workload::Workload(const graphs::Plan &plan, const launch::RunStats &stats)
 
     is_whole = stats.status == launch::RunStatus::finished;
     const launch::Breakdown &time = stats.breakdown;
-    const double busy = time.kernel_seconds + time.queue_seconds + time.scheduler_seconds;
+    const double busy =
+        time.kernel_seconds + time.queue_seconds + time.scheduler_seconds - stats.core_wait_seconds;
     const double work = work_seconds();
     for (Stage &stage : stages)
         if (!stage.blocking && work > 0)
             stage.seconds *= std::clamp(busy / work, 1.0, 1e3);
-    // A lone worker is idle only while the graph waits for something else.
-    if (stats.workers == 1 && time.idle_seconds > stats.seconds / 4 &&
-        std::ranges::none_of(stages, &Stage::blocking))
+
+    const launch::RunStats whole = Structure(plan).added_to(stats);
+    const runtime::RunGraph graph(whole);
+    diagnosis = runtime::diagnose(graph, whole, whole);
+    critical_path = runtime::find_critical_path(graph, whole, whole);
+    if (is_paced_from_outside(diagnosis, stages))
         outside_seconds = stats.seconds;
+    // Mean rates lose the items that a kernel puts into a loop at its start.
+    for (Link &link : links)
+        if (!diagnosis.loop.empty() && link.to == diagnosis.queue)
+            link.initial =
+                static_cast<std::uint64_t>(std::fmin(diagnosis.items, static_cast<double>(link.capacity)));
 }
 
 std::size_t Workload::index_of(const std::string &kernel) const

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "app/services/launch/run_stats.h"
+#include "runtime/src/policies/critical_path.h"
+#include "runtime/src/policies/diagnosis.h"
 
 #include <stdexcept>
 
@@ -26,7 +28,7 @@ struct Stage {
     bool dynamic = false;
     bool blocking = false;
     std::uint64_t firings = 0;
-    double seconds = 0;                   // of all firings, with their share of the runtime's own time
+    double seconds = 0; // of all firings on a quiet machine, with their share of the runtime's time
     std::vector<std::uint64_t> histogram; // as in the statistics
 };
 
@@ -37,7 +39,8 @@ struct Link {
     std::uint64_t capacity = 1;
     bool sized_by_runtime = false;
     bool feedback = false;
-    std::uint64_t overlap = 0; // The reader peeks at this many items more than it pops.
+    bool closes_fused_cycle = false; // One worker ran round the cycle of this feedback queue.
+    std::uint64_t overlap = 0;       // The reader peeks at this many items more than it pops.
     std::uint64_t initial = 0;
     std::uint64_t pushed = 0, popped = 0; // the first without the initial items
 };
@@ -60,6 +63,10 @@ struct Workload {
     std::vector<Link> links;
     bool is_whole = true;       // the run finished
     double outside_seconds = 0; // no run is shorter, since this one waited for a pipe or a device
+
+    // These two describe the profiled run, whatever is supposed afterwards.
+    runtime::Diagnosis diagnosis;
+    runtime::CriticalPath critical_path;
 
 private:
     std::size_t index_of(const std::string &kernel) const;

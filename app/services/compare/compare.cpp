@@ -1,5 +1,7 @@
 #include "app/services/compare/compare.h"
 
+#include "runtime/src/policies/diagnosis.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -46,17 +48,22 @@ Outcome judge(const Options &options, std::vector<std::vector<Recording>> &runs)
     Outcome outcome{.exit_status = runs.front().back().exit_status};
     Results &results = outcome.results;
     double first_pace = 0;
+    std::string busy;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const Recording &run = median_of(runs[i]);
         Result &result = results.schedulers.emplace_back(result_of(options.schedulers[i], run));
         if (run.failed())
             continue;
+        if (busy.empty())
+            busy = runtime::busy_machine_text(run.stats);
         const double pace = pace_of(run.stats, any_was_cut);
         first_pace = first_pace > 0 ? first_pace : pace;
         result.speed = first_pace > 0 ? pace / first_pace : 0;
         results.workers = run.stats.workers;
         outcome.exit_status = 0;
     }
+    if (!busy.empty())
+        results.notes.push_back(busy + " The speeds may differ by chance.");
     if (any_was_cut)
         results.notes.push_back(fmt::format(
             "Runs were cut after {} s, so speed is by the items that moved in that time.", options.seconds));

@@ -1,6 +1,7 @@
 #include "app/services/history/comparison.h"
 
 #include "codegen/content_hash.h"
+#include "runtime/src/policies/diagnosis.h"
 
 #include <fmt/format.h>
 
@@ -67,6 +68,11 @@ Named<Value> named(const std::vector<Value> &values, auto name_of)
 
 } // namespace
 
+bool tells_cpu_time(const RecordedRun &run)
+{
+    return run.stats.kernels.empty() || run.stats.kernels.front().cpu_seconds;
+}
+
 Comparison compare(const RecordedRun &before, const RecordedRun &after)
 {
     const auto kernels_of = [](const RecordedRun &run) {
@@ -79,6 +85,15 @@ Comparison compare(const RecordedRun &before, const RecordedRun &after)
                           .kernels = match(kernels_of(before), kernels_of(after)),
                           .queues = match(queues_of(before), queues_of(after))};
     std::erase_if(comparison.settings, [](const auto &setting) { return setting.before == setting.after; });
+    for (const RecordedRun *run : {&before, &after}) {
+        if (const std::string busy = runtime::busy_machine_text(run->stats); !busy.empty())
+            comparison.caveats.push_back(fmt::format(
+                "Run {}: {} That is in its time, but not in its kernels' work.", run->summary.id, busy));
+        if (!tells_cpu_time(*run))
+            comparison.caveats.push_back(fmt::format(
+                "Run {} was recorded without CPU times, so its work includes any wait for a core.",
+                run->summary.id));
+    }
     return comparison;
 }
 

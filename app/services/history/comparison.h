@@ -18,7 +18,11 @@ struct Comparison {
     std::vector<Pair<std::string>> settings;
     std::vector<Pair<launch::KernelStats>> kernels; // in the later run's order, then those that it lacks
     std::vector<Pair<launch::QueueStats>> queues;   // named "FROM -> TO"
+    std::vector<std::string> caveats;               // Each sentence names a run whose times may mislead.
 };
+
+// Older runs count a kernel's wait for a core as its work.
+bool tells_cpu_time(const RecordedRun &run);
 
 Comparison compare(const RecordedRun &before, const RecordedRun &after);
 

@@ -43,6 +43,9 @@ Json side(const std::string &setting)
 Json side(const launch::KernelStats &kernel)
 {
     Json object{{"firings", kernel.firings}, {"work_seconds", kernel.work_seconds}};
+    if (kernel.cpu_seconds)
+        object.update(
+            {{"cpu_seconds", *kernel.cpu_seconds}, {"core_wait_seconds", kernel.core_wait_seconds}});
     for (const auto &[name, count] : {std::pair{"dropped", kernel.dropped}, {"filled", kernel.filled}})
         if (count > 0)
             object[name] = count;
@@ -109,7 +112,8 @@ std::string to_json(const RecordedRun &before, const RecordedRun &after, const C
                     {"after", summary_object(after.summary)},
                     {"settings", pairs(comparison.settings)},
                     {"kernels", pairs(comparison.kernels)},
-                    {"queues", pairs(comparison.queues)}});
+                    {"queues", pairs(comparison.queues)},
+                    {"notes", comparison.caveats}});
 }
 
 } // namespace danbi::history

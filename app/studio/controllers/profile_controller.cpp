@@ -309,6 +309,8 @@ void ProfileController::take_run()
     const GraphPage *graph = controllers_.runs.graph();
     if (graph && graph->document().checked().plan)
         advice_page_->set_run(*graph->document().checked().plan, profile_.totals());
+    else
+        advice_page_->forget_run();
 }
 
 void ProfileController::show_prediction(const advice::Prediction &prediction, const QString &caption)

@@ -8,10 +8,9 @@ namespace danbi::studio {
 
 struct Theme;
 
-inline constexpr std::uint32_t kernel_colour_count = 10; // then they repeat
-
-// `index` counts the run's kernels, or is Call::stall.
-QColor kernel_colour(const Theme &theme, std::uint32_t index);
+// KernelColours gives a kernel's `number`.
+QColor kernel_colour(const Theme &theme, std::uint32_t number);
+QColor stall_colour(const Theme &theme);
 QColor idle_colour(const Theme &theme);
 
 inline constexpr QSize swatch_size(11, 11);

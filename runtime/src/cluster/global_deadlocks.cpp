@@ -76,12 +76,12 @@ std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> 
         queue.closed.store(view.closed);
     }
     const KernelStates states = states_in(graph_, reports);
-    const Diagnosis diagnosis = diagnose(graph_, states);
+    const WaitAnalysis analysis = analyse_waits(graph_, states);
 
     // A wait cycle with no wait for room lies in one cycle of the graph, and so on one rank, which sees to
     // it.
     std::vector<GrowthOrder> orders;
-    for (const WaitCycle &wait_cycle : diagnosis.wait_cycles) {
+    for (const WaitCycle &wait_cycle : analysis.wait_cycles) {
         const auto is_elsewhere = [&](const Kernel *kernel) {
             return rank_of(*kernel) != rank_of(*wait_cycle.kernels[0]);
         };
@@ -93,7 +93,7 @@ std::vector<GrowthOrder> GlobalDeadlocks::examine(const std::vector<RankReport> 
             GrowthOrder{queue, wait_cycle.queue->capacity.load(), wait_cycle.needed, wait_cycle.foreseen});
         if (std::exchange(ordered_from_[queue], order.capacity_seen) != order.capacity_seen)
             ordered_at_[queue] = now();
-        const bool is_all = !diagnosis.others_go_on && diagnosis.wait_cycles.size() == 1;
+        const bool is_all = !analysis.others_go_on && analysis.wait_cycles.size() == 1;
         if (is_all || now() - ordered_at_[queue] > DeadlockDetector::grace)
             order.report = deadlock_report(wait_cycle, states);
     }

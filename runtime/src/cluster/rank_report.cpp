@@ -49,13 +49,15 @@ void merge_kernel(KernelStats &merged, const Kernel &kernel, const std::vector<R
         merged.firings += of_rank(rank).firings;
         merged.spread_firings += of_rank(rank).firings;
         merged.work_seconds += of_rank(rank).work_seconds;
+        merged.cpu_seconds = merged.cpu_seconds.value_or(0) + of_rank(rank).cpu_seconds.value_or(0);
+        merged.core_wait_seconds += of_rank(rank).core_wait_seconds;
         merged.dropped += of_rank(rank).dropped;
         merged.filled += of_rank(rank).filled;
     }
 }
 
 // A queue's figures come from its writer's rank, where they are consistent with each other. Only the reader's
-// rank knows how many items the reader gave back unread when it ended.
+// rank knows how long the reader has waited, and how many items it gave back unread when it ended.
 void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
                  const std::vector<RankReport> &reports)
 {
@@ -65,6 +67,7 @@ void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
     };
     copy_figures(merged, side_of(*queue.writer));
     merged.cut = rank_of(*queue.writer) != rank_of(*queue.reader);
+    merged.empty_seconds = side_of(*queue.reader).empty_seconds;
     if (reader_has_ended)
         merged.popped = side_of(*queue.reader).popped;
     merged.pushed = std::max(merged.pushed, merged.popped);
@@ -114,6 +117,8 @@ void merge_stats(Stats &stats, const Run &run, const std::vector<RankReport> &re
         if (other.progress)
             stats.progress = std::min(stats.progress.value_or(1), *other.progress);
         stats.real_time_share = std::max(stats.real_time_share, other.real_time_share);
+        stats.core_wait_seconds += other.core_wait_seconds;
+        stats.crowded = stats.crowded || other.crowded;
         add_figures(stats.breakdown, other.breakdown);
         add_figures(stats.decisions, other.decisions);
     }

@@ -2,6 +2,9 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "policies/critical_path.h"
+#include "policies/diagnosis.h"
+#include "policies/run_graph.h"
 
 #include <stdio_ext.h>
 #include <sys/ioctl.h>
@@ -14,11 +17,6 @@
 namespace danbi::runtime {
 
 namespace {
-
-std::string duration(double seconds)
-{
-    return seconds < 1 ? fixed(seconds * 1000, seconds < 0.01 ? 2 : 0) + " ms" : fixed(seconds, 2) + " s";
-}
 
 // The throughput is that of the queue that brings the most bytes into the graph or, if no source gave any, of
 // the one that takes the most out.
@@ -36,11 +34,11 @@ std::string throughput(const Stats &stats)
 
 std::string busiest(const Stats &stats)
 {
-    const KernelStats &kernel = *std::ranges::max_element(stats.kernels, {}, &KernelStats::work_seconds);
+    const KernelStats &kernel = *std::ranges::max_element(stats.kernels, {}, &KernelStats::load_seconds);
     double work = 0;
     for (const KernelStats &each : stats.kernels)
-        work += each.work_seconds;
-    return concat(kernel.name, ", ", fixed(work > 0 ? 100 * kernel.work_seconds / work : 0, 0),
+        work += each.load_seconds();
+    return concat(kernel.name, ", ", fixed(work > 0 ? 100 * kernel.load_seconds() / work : 0, 0),
                   "% of the work in ", counted(kernel.firings, "firing"));
 }
 
@@ -74,6 +72,18 @@ std::string real_time(const Stats &stats)
     return concat(fixed(percent, percent < 10 ? 1 : 0), "% of real time");
 }
 
+std::string verdict_lines(const Stats &stats)
+{
+    const RunGraph graph(stats);
+    const Diagnosis diagnosis = diagnose(graph, stats, stats);
+    if (diagnosis.cause <= Diagnosis::Cause::too_short)
+        return "";
+    const CriticalPath path = find_critical_path(graph, stats, stats);
+    return concat(path.steps.empty() ? "" : "  delay:      " + path.text() + "\n",
+                  "  verdict:    ", diagnosis.finding, "\n",
+                  diagnosis.machine.empty() ? "" : "  machine:    " + diagnosis.machine + "\n");
+}
+
 bool can_redraw_a_line()
 {
     const char *terminal = std::getenv("TERM");
@@ -99,7 +109,7 @@ std::string summary(std::string_view program, const Stats &stats)
 {
     std::string text = concat(program, ": ", status_name(stats.status),
                               stats.status == RunStatus::finished ? " in " : " after ",
-                              duration(stats.seconds), " on ", counted(stats.workers, "worker"),
+                              duration_text(stats.seconds), " on ", counted(stats.workers, "worker"),
                               stats.is_distributed() ? concat(" in ", stats.processes, " ranks") : "", "\n");
     if (!stats.queues.empty())
         text += "  throughput: " + throughput(stats) + "\n";
@@ -109,13 +119,13 @@ std::string summary(std::string_view program, const Stats &stats)
         text += "  left over:  " + left_over(stats) + "\n";
     if (stats.latency && stats.real_time_share)
         text += concat("  clock:      needs ", real_time(stats), ", at a latency of ",
-                       duration(*stats.latency), "\n");
+                       duration_text(*stats.latency), "\n");
     if (const std::string dropped = by_kernel(stats, &KernelStats::dropped);
         !dropped.empty() || stats.latency)
         text += concat("  dropped:    ", dropped.empty() ? "none" : dropped, "\n");
     if (const std::string filled = by_kernel(stats, &KernelStats::filled); !filled.empty())
         text += "  filled:     " + filled + "\n";
-    return text;
+    return text + verdict_lines(stats);
 }
 
 std::string progress_text(std::string_view program, const Stats &stats, bool paused)

@@ -1,4 +1,4 @@
-// Tells people how a run goes: time, throughput, the busiest kernel, and items left over.
+// Tells people how a run goes: time, throughput, the busiest kernel, items left over, and the verdict.
 #pragma once
 
 #include "base/clock.h"

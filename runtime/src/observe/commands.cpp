@@ -1,9 +1,9 @@
 #include "observe/commands.h"
 
+#include "base/json_object.h"
 #include "base/sizes.h"
 #include "execution/kernel.h"
 #include "execution/run.h"
-#include "observe/json_object.h"
 #include "observe/live_params.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"

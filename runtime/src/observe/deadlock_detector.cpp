@@ -50,7 +50,7 @@ KernelStates DeadlockDetector::review(bool ticking)
     WakeList wakes;
     const LockGuard hold(lock_);
     KernelStates states = survey(ticking, wakes);
-    const Diagnosis suspected = run_.cancelled() ? Diagnosis{} : diagnose(run_, states);
+    const WaitAnalysis suspected = run_.cancelled() ? WaitAnalysis{} : analyse_waits(run_, states);
     if (suspected.wait_cycles.empty())
         unresolved_since_ = 0;
     else
@@ -89,7 +89,7 @@ KernelStates DeadlockDetector::survey(bool ticking, WakeList &wakes)
 
 // Looks again while holding the locks of all units in the wait cycles. A blocked kernel cannot move then, and
 // all other kernels count as moving.
-void DeadlockDetector::confirm_and_resolve(const Diagnosis &suspected, const KernelStates &rough,
+void DeadlockDetector::confirm_and_resolve(const WaitAnalysis &suspected, const KernelStates &rough,
                                            WakeList &wakes)
 {
     std::set<Unit *> units;
@@ -107,10 +107,10 @@ void DeadlockDetector::confirm_and_resolve(const Diagnosis &suspected, const Ker
         for (Kernel *kernel : unit->kernels)
             states[kernel->index] = KernelState::of(*kernel);
 
-    const Diagnosis diagnosis = diagnose(run_, states);
+    const WaitAnalysis analysis = analyse_waits(run_, states);
     const WaitCycle *unresolved = nullptr;
     bool others_go_on = suspected.others_go_on;
-    for (const WaitCycle &wait_cycle : diagnosis.wait_cycles) {
+    for (const WaitCycle &wait_cycle : analysis.wait_cycles) {
         const bool dry = wait_cycle.remedy == WaitCycle::Remedy::close_feedback;
         if (dry)
             close_feedback(*wait_cycle.cycle, wakes);

@@ -50,7 +50,7 @@ private:
 
     KernelStates review(bool ticking);
     KernelStates survey(bool ticking, WakeList &wakes) DANBI_REQUIRES(lock_);
-    void confirm_and_resolve(const Diagnosis &suspected, const KernelStates &rough, WakeList &wakes)
+    void confirm_and_resolve(const WaitAnalysis &suspected, const KernelStates &rough, WakeList &wakes)
         DANBI_REQUIRES(lock_);
     void give_up(const WaitCycle &wait_cycle, Event report);
     bool grow(const WaitCycle &wait_cycle, WakeList &wakes) DANBI_REQUIRES(lock_);

@@ -1,11 +1,14 @@
 #include "observe/messages.h"
 
+#include "base/json_object.h"
 #include "execution/call_log.h"
 #include "execution/kernel.h"
 #include "execution/pause_state.h"
-#include "observe/json_object.h"
 #include "observe/live_params.h"
 #include "observe/probe.h"
+#include "policies/critical_path.h"
+#include "policies/diagnosis.h"
+#include "policies/run_graph.h"
 
 #include <endian.h>
 #include <unistd.h>
@@ -61,7 +64,14 @@ JsonObject stats_object(const Stats &stats, std::string_view type)
     JsonObject object = type.empty() ? JsonObject() : JsonObject(type);
     object.count("format", stats_format);
     const StatsWriter writer{stats.is_distributed(), type == "sample"};
-    return std::move(writer.add_fields(std::move(object), stats));
+    JsonObject whole = std::move(writer.add_fields(std::move(object), stats));
+    if (type.empty()) { // A viewer applies the rule itself, to any span that it likes.
+        const RunGraph graph(stats);
+        whole.raw("diagnosis", json_of(diagnose(graph, stats, stats)));
+        if (const CriticalPath path = find_critical_path(graph, stats, stats); !path.steps.empty())
+            whole.raw("critical_path", json_of(path));
+    }
+    return whole;
 }
 
 std::string wait_json(const StuckWait &wait)

@@ -23,6 +23,18 @@ double &waiting_time(KernelStats &stats, const KernelState &state)
     return state.waits_for(turn) && stats.parallel ? stats.ticket_seconds : stats.ready_seconds;
 }
 
+bool waits_for_descriptor(const KernelState &state)
+{
+    return !state.runnable &&
+           (state.waits_for(Wait::Kind::readable) || state.waits_for(Wait::Kind::writable));
+}
+
+// A queue's two positions are not read at once, so losing the core in between would add to its fill.
+double items_held_by(const Queue &queue)
+{
+    return queue.closed.load() ? 0 : static_cast<double>(std::min(queue.fill(), queue.fill()));
+}
+
 void note_signal(QueueStats &stats, const AwaitedSignal &awaited)
 {
     const danbi_signal &signal = awaited.signal;
@@ -40,15 +52,21 @@ Sampler::Sampler(const Run &run, const std::deque<Worker> &workers)
     : run_(run),
       workers_(workers),
       stats_{.workers = static_cast<int>(run.settings.placement.workers),
-             .scheduler = run.settings.scheduler},
+             .scheduler = run.settings.scheduler,
+             .crowded = run.settings.placement.crowded},
       passed_(run.kernels.size())
 {
     for (const auto &kernel : run.kernels)
-        stats_.kernels.push_back({.name = kernel->name, .parallel = kernel->spec.parallel});
+        stats_.kernels.push_back({.name = kernel->name,
+                                  .parallel = kernel->spec.parallel,
+                                  .dynamic = kernel->function.form != DANBI_BLOCK,
+                                  .blocking = kernel->spec.blocking,
+                                  .clock = kernel->spec.clock});
     for (const Queue &queue : run.queues)
         stats_.queues.push_back({.from = queue.from,
                                  .to = queue.to,
                                  .item_size = queue.ring->item_size,
+                                 .feedback = queue.feedback,
                                  .leaves_source = queue.writer->is_source(),
                                  .enters_sink = queue.reader->outputs.empty()});
 }
@@ -76,6 +94,7 @@ void Sampler::sample(const KernelStates &states)
             continue;
         if (at_work[i] == 0) {
             waiting_time(stats, state) += elapsed;
+            stats.outside_seconds += waits_for_descriptor(state) ? elapsed : 0;
             continue;
         }
         // A kernel may run on some workers while tickets keep the others out. Its time is split in that
@@ -85,8 +104,35 @@ void Sampler::sample(const KernelStates &states)
         stats.active_seconds += elapsed * active;
         stats.ticket_seconds += elapsed * (1 - active);
     }
-    for (const Queue &queue : run_.queues)
-        stats_.queues[queue.index].fill_seconds += elapsed * queue.fill_ratio();
+    sample_queues(states, at_work, elapsed);
+}
+
+void Sampler::sample_queues(const KernelStates &states, const std::vector<unsigned> &at_work, double elapsed)
+{
+    const std::vector<std::size_t> &cycles = run_.shape.components;
+    std::vector<bool> is_alive(states.size()), is_empty(run_.queues.size()), is_full(run_.queues.size());
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        const KernelState &state = states[i];
+        const bool moves = at_work[i] > 0 || state.busy;
+        if (state.ended || run_.kernels[i]->is_proxy())
+            continue;
+        if (moves || state.runnable || waits_for_descriptor(state))
+            is_alive[cycles[i]] = true;
+        // A parallel kernel that is at work may lack items or room for further firings.
+        if (state.runnable || (moves && !stats_.kernels[i].parallel))
+            continue;
+        for (const Wait &wait : state.waits)
+            if (wait.queue && (wait.kind == Wait::Kind::items || wait.kind == Wait::Kind::room))
+                (wait.kind == Wait::Kind::items ? is_empty : is_full)[wait.queue->index] = true;
+    }
+    for (const Queue &queue : run_.queues) {
+        QueueStats &stats = stats_.queues[queue.index];
+        stats.fill_seconds += elapsed * queue.fill_ratio();
+        stats.item_seconds += elapsed * items_held_by(queue);
+        stats.empty_seconds += is_empty[queue.index] ? elapsed : 0;
+        stats.full_seconds += is_full[queue.index] ? elapsed : 0;
+        stats.loop_seconds += queue.feedback && is_alive[cycles[queue.reader->index]] ? elapsed : 0;
+    }
 }
 
 const Stats &Sampler::collect()
@@ -100,6 +146,7 @@ const Stats &Sampler::collect()
         stats.popped = passed - std::min(passed, given_back);
         stats.pushed = queue.ring->written.load() - queue.start;
         stats.left = stats.pushed - stats.popped;
+        stats.initial = queue.initial_count();
         stats.capacity = queue.capacity.load();
         stats.fused_items = std::min(queue.fused_items.load(), stats.popped);
         note_signal(stats, run_.signals[queue.index]);
@@ -116,7 +163,7 @@ void Sampler::collect_work()
 {
     const Nanos time = now();
     Nanos last_firing = run_.done() ? 0 : time;
-    std::vector<Nanos> work(stats_.kernels.size());
+    std::vector<Nanos> work(stats_.kernels.size()), off_core(work.size()), core_wait(work.size());
     for (KernelStats &stats : stats_.kernels)
         stats.firings = 0;
     for (const Worker &worker : workers_) {
@@ -124,10 +171,16 @@ void Sampler::collect_work()
         for (std::size_t i = 0; i < work.size(); ++i) {
             stats_.kernels[i].firings += worker.counters(i).firings.load(std::memory_order_relaxed);
             work[i] += worker.counters(i).work.load(std::memory_order_relaxed);
+            off_core[i] += worker.counters(i).off_core.load(std::memory_order_relaxed);
+            core_wait[i] += worker.counters(i).core_wait.load(std::memory_order_relaxed);
         }
         // A call in progress counts too, or a long one would show only once it has returned.
-        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
+        if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing()) {
+            const OffCore off = worker.off_core_in_call(time);
             work[kernel->index] += std::max<Nanos>(time - worker.entered_at(), 0);
+            off_core[kernel->index] += off.time;
+            core_wait[kernel->index] += off.waited;
+        }
     }
     for (std::size_t i = 0; i < work.size(); ++i) {
         KernelStats &stats = stats_.kernels[i];
@@ -136,6 +189,12 @@ void Sampler::collect_work()
         stats.filled = run_.pacing.kernels[i].filled.load();
         stats.histogram = run_.kernels[i]->cost.histogram();
         stats.work_seconds = std::max(to_seconds(work[i]), run_.done() ? 0 : stats.work_seconds);
+        const ProcessWatch::Times interpreter = run_.kernels[i]->interpreter.so_far();
+        const double cpu =
+            std::clamp(to_seconds(work[i] - off_core[i] + interpreter.cpu), 0.0, stats.work_seconds);
+        stats.cpu_seconds = cpu;
+        stats.core_wait_seconds =
+            std::min(to_seconds(core_wait[i] + interpreter.waited), stats.work_seconds - cpu);
     }
     stats_.seconds = to_seconds(run_.elapsed_at(last_firing));
 }
@@ -144,6 +203,7 @@ void Sampler::collect_work()
 void Sampler::collect_breakdown()
 {
     Breakdown sum;
+    double core_wait = 0;
     for (const Worker &worker : workers_) {
         if (&worker.pool != run_.pools.front().get())
             continue;
@@ -155,6 +215,7 @@ void Sampler::collect_breakdown()
         sum.queue_seconds += spent_on(Account::queue) + reserving;
         sum.scheduler_seconds += spent_on(Account::scheduler);
         sum.stall_seconds += spent_on(Account::stall);
+        core_wait += spent_on(Account::core_wait);
         if (const Kernel *kernel = worker.kernel(); kernel && kernel->is_firing())
             sum.kernel_seconds += to_seconds(std::max<Nanos>(now() - worker.entered_at(), 0));
     }
@@ -165,6 +226,7 @@ void Sampler::collect_breakdown()
         Breakdown::for_each_field([&](auto, auto part) { sum.*part *= whole / booked; });
     sum.idle_seconds = std::max(whole - booked, 0.0);
     stats_.breakdown = sum;
+    stats_.core_wait_seconds = std::min(core_wait, sum.busy_seconds());
 }
 
 void Sampler::collect_decisions()
@@ -194,13 +256,15 @@ void Sampler::collect_progress()
 }
 
 // The work takes as long as each worker's part of it, or as the busiest sequential kernel. That is set
-// against the signal that has passed the clocks, so a graph that falls behind has a share above 1.
+// against the signal that has passed the clocks, so a graph that falls behind has a share above 1. A blocking
+// kernel's sleep is no work.
 void Sampler::collect_real_time()
 {
     double needed = stats_.breakdown.busy_seconds() / stats_.workers, signal = 0;
     for (const auto &kernel : run_.kernels) {
-        if (!kernel->spec.parallel && !kernel->spec.blocking)
-            needed = std::max(needed, stats_.kernels[kernel->index].work_seconds);
+        KernelStats &stats = stats_.kernels[kernel->index];
+        if (!stats.parallel)
+            needed = std::max(needed, stats.load_seconds() + stats.core_wait_seconds);
         const double pace = run_.pacing.kernels[kernel->index].pace.load();
         const GraphShape::Node &node = run_.shape.kernels[kernel->index];
         if (pace == 0 || kernel->is_proxy() || (node.inputs.empty() && node.outputs.empty()))
@@ -210,6 +274,7 @@ void Sampler::collect_real_time()
             std::max(passed.items, node.inputs.empty() ? stats_.queues[node.outputs[0]].pushed
                                                        : stats_.queues[node.inputs[0]].popped);
         passed = {items, passed.seconds + static_cast<double>(items - passed.items) / pace};
+        stats.signal_seconds = passed.seconds;
         signal = std::max(signal, passed.seconds);
     }
     const double real_time = signal > 0 ? signal : stats_.seconds;

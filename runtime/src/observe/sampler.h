@@ -29,6 +29,7 @@ private:
         double seconds = 0;
     };
 
+    void sample_queues(const KernelStates &states, const std::vector<unsigned> &at_work, double elapsed);
     void collect_work();
     void collect_breakdown();
     void collect_decisions();

@@ -1,8 +1,8 @@
 #include "observe/server.h"
 
+#include "base/json_object.h"
 #include "execution/run.h"
 #include "observe/commands.h"
-#include "observe/json_object.h"
 #include "observe/live_params.h"
 #include "observe/observed_run.h"
 #include "observe/stepper.h"

@@ -1,7 +1,7 @@
 #include "observe/trace_file.h"
 
+#include "base/json_object.h"
 #include "execution/kernel.h"
-#include "observe/json_object.h"
 
 #include <algorithm>
 #include <array>

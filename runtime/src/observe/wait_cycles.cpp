@@ -37,20 +37,20 @@ public:
         }
     }
 
-    Diagnosis diagnose()
+    WaitAnalysis analyse_waits()
     {
         for (;;) {
             const std::vector<bool> stuck = find_stuck();
-            Diagnosis diagnosis{find_wait_cycles(stuck)};
+            WaitAnalysis analysis{find_wait_cycles(stuck)};
             bool widened = false;
-            for (WaitCycle &wait_cycle : diagnosis.wait_cycles)
+            for (WaitCycle &wait_cycle : analysis.wait_cycles)
                 if (!plan_growth(wait_cycle) && !explain_deadlock(wait_cycle))
                     widened = widen_or_close(wait_cycle) || widened;
             if (widened)
                 continue;
             for (std::size_t kernel = 0; kernel < stuck.size(); ++kernel)
-                diagnosis.others_go_on = diagnosis.others_go_on || (!stuck[kernel] && !states_[kernel].ended);
-            return diagnosis;
+                analysis.others_go_on = analysis.others_go_on || (!stuck[kernel] && !states_[kernel].ended);
+            return analysis;
         }
     }
 
@@ -200,9 +200,9 @@ private:
 
 } // namespace
 
-Diagnosis diagnose(Run &run, const KernelStates &states)
+WaitAnalysis analyse_waits(Run &run, const KernelStates &states)
 {
-    return WaitGraph(run, states).diagnose();
+    return WaitGraph(run, states).analyse_waits();
 }
 
 } // namespace danbi::runtime

@@ -24,11 +24,11 @@ struct WaitCycle {
     std::string cause; // This says why there is no remedy.
 };
 
-struct Diagnosis {
+struct WaitAnalysis {
     std::vector<WaitCycle> wait_cycles;
     bool others_go_on = false; // Some kernel outside the wait cycles can still move.
 };
 
-Diagnosis diagnose(Run &run, const KernelStates &states);
+WaitAnalysis analyse_waits(Run &run, const KernelStates &states);
 
 } // namespace danbi::runtime

@@ -29,8 +29,9 @@ KernelFigures measure_kernel(const launch::KernelStats &before, const launch::Ke
         .parallel = after.parallel,
         .ended = after.ended,
         .firings = after.firings,
-        .seconds_per_firing = ratio(after.work_seconds, double(after.firings)),
+        .seconds_per_firing = ratio(after.own_seconds(), double(after.firings)),
         .workers = ratio(after.work_seconds - before.work_seconds, seconds),
+        .work_share = std::max(after.load_seconds() - before.load_seconds(), 0.0),
         .working = share(&launch::KernelStats::active_seconds),
         .input_empty = share(&launch::KernelStats::empty_seconds),
         .output_full = share(&launch::KernelStats::full_seconds),
@@ -86,10 +87,10 @@ RunFigures measure(const launch::RunStats &before, const launch::RunStats &after
         run.kernels.push_back(measure_kernel(at_or_zero(before.kernels, i), after.kernels[i], seconds));
         if (after.is_distributed())
             run.kernels.back().ranks = {after.kernels[i].process};
-        all_work += run.kernels.back().workers;
+        all_work += run.kernels.back().work_share;
     }
     for (KernelFigures &kernel : run.kernels)
-        kernel.work_share = ratio(kernel.workers, all_work);
+        kernel.work_share = ratio(kernel.work_share, all_work);
     for (std::size_t i = 0; i < after.queues.size(); ++i)
         run.queues.push_back(measure_queue(at_or_zero(before.queues, i), after.queues[i], seconds));
     return run;
@@ -105,6 +106,7 @@ KernelFigures sum_figures(std::span<const KernelFigures *const> kernels)
             continue;
         sum.parallel |= kernel->parallel;
         sum.ended &= kernel->ended;
+        sum.standing_by &= kernel->standing_by;
         sum.firings += kernel->firings;
         sum.dropped += kernel->dropped;
         sum.filled += kernel->filled;

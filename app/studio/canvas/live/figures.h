@@ -11,12 +11,10 @@ namespace danbi::studio {
 struct KernelFigures {
     std::string name;
     bool parallel = false;
-    bool blocking = false; // its time in system calls counts as work
-    bool clock = false;    // real time paces it
     bool ended = false;
     bool standing_by = false;      // nothing has read its items yet, as with a stand-in; its shares are all 0
     std::uint64_t firings = 0;     // since the run began
-    double seconds_per_firing = 0; // since the run began
+    double seconds_per_firing = 0; // since the run began, less any wait for a core
     double workers = 0;            // the mean number of workers in its code
     double work_share = 0;         // of all kernels' work
     // Shares of its time. They add up to 1, or are all 0 once it has ended.

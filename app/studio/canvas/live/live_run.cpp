@@ -4,11 +4,14 @@
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/document/strings.h"
 #include "graphs/analysis/plan.h"
+#include "runtime/src/base/stats_span.h"
+#include "runtime/src/policies/run_graph.h"
 
 #include <QStringList>
 #include <QThread>
 
 #include <algorithm>
+#include <cmath>
 
 namespace danbi::studio {
 namespace {
@@ -58,14 +61,7 @@ QString deadlock_sentence(const launch::Deadlock &deadlock)
 
 void LiveRun::set_plan(const graphs::Plan &plan)
 {
-    blocking_kernels_.clear();
-    clocks_.clear();
-    for (const graphs::PlanKernel &kernel : plan.kernels) {
-        if (kernel.blocking)
-            blocking_kernels_.insert(kernel.name);
-        if (kernel.clock)
-            clocks_.insert(kernel.name);
-    }
+    structure_ = advice::Structure(plan);
     inputs_behind_.clear();
     for (const graphs::PlanQueue &queue : plan.queues)
         for (const graphs::QueueLeg &leg : queue.legs)
@@ -101,7 +97,7 @@ void LiveRun::feed(const launch::Message &message)
         failure_ = *failure;
     }
     if (deadlock_ || failure_)
-        bottleneck_.reset();
+        forget_findings();
     emit updated();
 }
 
@@ -133,7 +129,7 @@ void LiveRun::clear()
     samples_.clear();
     figures_ = {};
     index_names({});
-    bottleneck_.reset();
+    forget_findings();
     deadlock_.reset();
     failure_.reset();
     replay_.reset();
@@ -207,14 +203,9 @@ QString LiveRun::sentence() const
     for (const KernelFigures &kernel : figures_.kernels)
         if (const QString losses = format_losses(kernel); !losses.isEmpty())
             sentences << tr("%1 %2 items.").arg(qt(kernel.name), losses);
-    if (bottleneck_)
-        sentences << first_line(bottleneck_->sentence);
-    else if (keeps_up(figures_))
-        sentences << (sentences.isEmpty()
-                          ? tr("The graph keeps up with its clock, with %1 of the time to spare.")
-                          : tr("The graph has %1 of the time to spare, so a longer latency may help."))
-                         .arg(format_percent(std::min(0.99, 1 - *figures_.real_time_share)));
-    return sentences.join(' ');
+    if (!running_ || diagnosis_.cause != runtime::Diagnosis::Cause::too_short)
+        sentences << first_line(diagnosis_.text());
+    return sentences.join(' ').trimmed();
 }
 
 void LiveRun::add_sample(const launch::RunStats &stats)
@@ -223,7 +214,7 @@ void LiveRun::add_sample(const launch::RunStats &stats)
         samples_.clear();
         index_names(stats);
     }
-    samples_.push_back(stats);
+    samples_.push_back(structure_.added_to(stats));
     if (samples_.size() > window_samples + 1)
         samples_.pop_front();
 }
@@ -268,13 +259,45 @@ launch::RunStats LiveRun::window_start() const
 void LiveRun::publish()
 {
     const bool is_replayed = replay_ && replay_->stats && same_graph(*replay_->stats, samples_.back());
-    figures_ = is_replayed ? measure({}, *replay_->stats) : measure(window_start(), samples_.back());
-    for (KernelFigures &kernel : figures_.kernels) {
-        kernel.blocking = blocking_kernels_.contains(kernel.name);
-        kernel.clock = clocks_.contains(kernel.name);
+    const launch::RunStats &whole = samples_.back(),
+                           start = is_replayed ? launch::RunStats() : window_start();
+    figures_ = measure(start, is_replayed ? *replay_->stats : whole);
+    const runtime::RunGraph graph(whole);
+    mark_standby(graph);
+    if (deadlock_ || failure_ || baseline_ || (is_paused() && !is_replayed))
+        return forget_findings();
+    const launch::RunStats span =
+        is_replayed ? structure_.added_to(*replay_->stats) : runtime::stats_between(start, whole);
+    // A simulation may cover only a moment of a long run, but it misses nothing between samples.
+    std::optional<launch::RunStats> predicted;
+    if (replay_ && replay_->is_prediction)
+        predicted.emplace(whole).seconds = HUGE_VAL;
+    diagnosis_ = runtime::diagnose(graph, span, predicted ? *predicted : whole);
+    // Among branches that are about as slow, the path would change with every sample.
+    if (!running_ || is_replayed || critical_path_.steps.empty() || whole.seconds >= path_found_at_ + 1) {
+        critical_path_ = runtime::find_critical_path(graph, span, predicted ? *predicted : whole);
+        path_found_at_ = whole.seconds;
     }
-    bottleneck_ =
-        deadlock_ || failure_ || (is_paused() && !is_replayed) ? std::nullopt : find_bottleneck(figures_);
+}
+
+// Waiting until it is needed is no stall.
+void LiveRun::mark_standby(const runtime::RunGraph &graph)
+{
+    for (std::size_t i = 0; i < figures_.kernels.size(); ++i)
+        if (KernelFigures &kernel = figures_.kernels[i];
+            graph.kernels[i].stands_by && !kernel.ended && kernel.working < 0.05) {
+            kernel.standing_by = true;
+            kernel.working = kernel.input_empty = kernel.output_full = kernel.ticket_wait =
+                kernel.worker_wait = 0;
+        }
+    for (std::size_t i = 0; i < figures_.queues.size(); ++i)
+        figures_.queues[i].standing_by = graph.queues[i].stands_by;
+}
+
+void LiveRun::forget_findings()
+{
+    diagnosis_ = {};
+    critical_path_ = {};
 }
 
 std::string scoped_name(const std::string &scope, const std::string &name)

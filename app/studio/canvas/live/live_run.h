@@ -1,16 +1,18 @@
 // What is known about the present or last run. The overlay and the panels read the same figures.
 #pragma once
 
+#include "app/services/advice/structure.h"
 #include "app/services/launch/protocol.h"
-#include "app/studio/canvas/live/bottleneck.h"
+#include "app/studio/canvas/live/figures.h"
 #include "app/studio/canvas/live/replay.h"
+#include "runtime/src/policies/critical_path.h"
+#include "runtime/src/policies/diagnosis.h"
 
 #include <QObject>
 
 #include <deque>
 #include <map>
 #include <memory>
-#include <set>
 
 namespace danbi::graphs {
 struct Plan;
@@ -55,7 +57,9 @@ public:
     std::vector<float> fill_history(const std::string &input) const;
     static constexpr std::size_t history_length = 240;
 
-    const std::optional<Bottleneck> &bottleneck() const { return bottleneck_; }
+    // These two are empty in a pause, in a comparison, and after a failure or a deadlock.
+    const runtime::Diagnosis &diagnosis() const { return diagnosis_; }
+    const runtime::CriticalPath &critical_path() const { return critical_path_; }
     const std::optional<launch::Deadlock> &deadlock() const { return deadlock_; }
     const std::optional<launch::Failure> &failure() const { return failure_; } // the first
 
@@ -73,6 +77,8 @@ private:
     bool is_skipped_for_speed();
     launch::RunStats window_start() const;
     void publish();
+    void mark_standby(const runtime::RunGraph &graph);
+    void forget_findings();
 
     bool running_ = false;
     std::optional<std::string> pause_message_;
@@ -80,12 +86,14 @@ private:
     RunFigures figures_;
     std::map<std::string, std::size_t> kernel_index_, input_index_;
     std::map<std::string, std::string> inputs_behind_;
-    std::set<std::string> blocking_kernels_, clocks_;
+    advice::Structure structure_;
     std::vector<std::vector<float>> fills_;
     std::size_t samples_seen_ = 0;
     std::size_t skipped_samples_ = 0;
     std::size_t samples_per_fill_ = 1;
-    std::optional<Bottleneck> bottleneck_;
+    runtime::Diagnosis diagnosis_;
+    runtime::CriticalPath critical_path_;
+    double path_found_at_ = 0;
     std::optional<launch::Deadlock> deadlock_;
     std::optional<launch::Failure> failure_;
     std::optional<Replay> replay_;

@@ -25,6 +25,7 @@ Drawing::Drawing(const Document &document, const Theme &theme) : document_(docum
     setItemIndexMethod(NoIndex);
     connect(&routing_timer_, &QTimer::timeout, this, &Drawing::follow_places);
     addItem(&fused_);
+    addItem(&marks);
     follow_diagram();
 }
 

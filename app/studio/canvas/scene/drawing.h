@@ -4,6 +4,7 @@
 #include "app/studio/canvas/scene/card_item.h"
 #include "app/studio/canvas/scene/edge_item.h"
 #include "app/studio/canvas/scene/fused_outlines.h"
+#include "app/studio/canvas/scene/run_marks.h"
 #include "app/studio/canvas/scene/tags.h"
 
 #include <QGraphicsScene>
@@ -48,6 +49,8 @@ public:
     QPointF point_of(const Socket &socket) const;
     QRectF rect_of(ElementId id) const; // of a card, a line, or a ticket link's card; null for anything else
     QRectF bounds(double zoom = 1) const; // with room for tags
+
+    RunMarks marks{*this};
 
     void light(const EdgeItem *edge); // null for none
     std::vector<Tag> tags;

@@ -3,6 +3,7 @@
 
 #include "app/studio/canvas/scene/brush.h"
 #include "app/studio/canvas/scene/overlay.h"
+#include "app/studio/canvas/scene/run_marks.h"
 #include "app/studio/canvas/scene/time_bar.h"
 
 #include <QLinearGradient>
@@ -73,6 +74,24 @@ void heat_sample(Brush &brush, QPointF left)
     brush.painter.drawRoundedRect(QRectF(left - QPointF(0, 5), QSizeF(64, 10)), 2, 2);
 }
 
+void stall_sample(Brush &brush, QPointF left)
+{
+    const Theme &theme = brush.theme;
+    brush.box({left - QPointF(0, 5), QSizeF(16, 10)}, 2, mix(theme.card, theme.cold, Overlay::coolest_stall),
+              QPen(theme.card_border, 1));
+}
+
+Key mark(const QPen &pen, const QColor &line_colour, const QString &word)
+{
+    const auto sample = [pen, line_colour](Brush &brush, QPointF left) {
+        for (const QPen &each : {pen, QPen(line_colour, 1.4)}) {
+            brush.painter.setPen(each);
+            brush.painter.drawLine(left + QPointF(4, 0), left + QPointF(20, 0));
+        }
+    };
+    return {{}, 24, sample, word};
+}
+
 void wait_sample(Brush &brush, QPointF left)
 {
     brush.chevron(left + QPointF(16, 0), 0, brush.theme.error);
@@ -85,8 +104,9 @@ Key heat_key(const Overlay &overlay)
         return {LiveRun::tr("less work"), 64, heat_sample<true>, LiveRun::tr("more")};
     if (overlay.measure == HeatMeasure::workers)
         return {LiveRun::tr("workers 0"), 64, heat_sample<false>, QString::number(overlay.top_of_scale())};
-    return {overlay.measure == HeatMeasure::stall ? LiveRun::tr("stall 0") : LiveRun::tr("CPU share 0"), 64,
-            heat_sample<false>, "100%"};
+    if (overlay.measure == HeatMeasure::stall)
+        return {{}, 16, stall_sample, LiveRun::tr("held up")};
+    return {LiveRun::tr("CPU share 0"), 64, heat_sample<false>, "100%"};
 }
 
 std::vector<Key> usual_keys(const Theme &theme, const Overlay &overlay)
@@ -109,6 +129,11 @@ std::vector<Key> usual_keys(const Theme &theme, const Overlay &overlay)
 std::vector<Key> keys_for(const Theme &theme, const Overlay &overlay)
 {
     std::vector<Key> keys = usual_keys(theme, overlay);
+    if (overlay.run && overlay.run->diagnosis().has_culprit())
+        keys.push_back(mark(RunMarks::culprit_pen(theme, overlay.run->diagnosis().is_trouble), theme.queue,
+                            LiveRun::tr("bottleneck")));
+    if (overlay.run && !overlay.run->critical_path().steps.empty())
+        keys.push_back(mark(RunMarks::path_pen(theme), theme.queue, LiveRun::tr("critical path")));
     if (overlay.run && overlay.run->deadlock())
         keys.push_back({{}, 22, wait_sample, LiveRun::tr("waits for")});
     return keys;

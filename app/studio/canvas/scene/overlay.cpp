@@ -2,6 +2,7 @@
 #include "app/studio/canvas/scene/overlay.h"
 
 #include "app/studio/canvas/live/units.h"
+#include "app/studio/canvas/scene/diagnosis_marks.h"
 #include "app/studio/canvas/scene/drawing.h"
 #include "app/studio/document/adding.h"
 #include "app/studio/document/editing.h"
@@ -17,21 +18,21 @@ constexpr double thickness_decades = 4; // between the thinnest line and the thi
 
 double heat_of(const KernelFigures &figures, const Overlay &overlay)
 {
-    const double value = overlay.measure == HeatMeasure::stall       ? figures.stall()
-                         : overlay.measure == HeatMeasure::cpu_share ? figures.work_share
-                                                                     : figures.workers;
+    // Only the culprit is hot, and those that it holds up are cool. Waiting for a clock is neither.
+    if (overlay.measure == HeatMeasure::stall)
+        return overlay.run->diagnosis().has_culprit() || !overlay.run->figures().has_clock
+                   ? -Overlay::coolest_stall * std::min(figures.stall(), 1.0)
+                   : 0;
+    const double value = overlay.measure == HeatMeasure::cpu_share ? figures.work_share : figures.workers;
     return std::clamp(value / overlay.top_of_scale(), 0.0, 1.0);
 }
 
 void show_figures(const Overlay &overlay, Drawing &drawing)
 {
-    // Waiting for the clock is no trouble.
-    const RunFigures &run = overlay.run->figures();
-    const bool is_calm = overlay.measure == HeatMeasure::stall && run.has_clock && !overlay.run->bottleneck();
     for (const auto &[id, item] : drawing.cards())
         if (item->card().is_kernel())
             if (const auto figures = overlay.run->kernel(scoped_name(overlay.scope, item->card().name)))
-                item->state.overlay = {*figures, is_calm ? 0 : heat_of(*figures, overlay),
+                item->state.overlay = {*figures, heat_of(*figures, overlay),
                                        overlay.measure == HeatMeasure::cpu_share};
 
     double busiest = 1;
@@ -74,23 +75,10 @@ void tag_queue(const Overlay &overlay, const Replay &replay, Drawing &drawing)
             drawing.tags.push_back({item->edge.id, replay.tag});
 }
 
-// Tags the kernel's own card, or that of the subgraph that holds it.
-void tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text,
-                bool is_alarm)
+void raise_alarm(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text)
 {
-    const std::string prefix = scoped_name(overlay.scope, "");
-    if (!kernel.starts_with(prefix))
-        return;
-    const std::string inside = kernel.substr(prefix.size());
-    const std::size_t slash = inside.find('/');
-    for (const Card &card : drawing.document().diagram().cards) {
-        if (!card.is_kernel() || card.name != inside.substr(0, slash) ||
-            std::ranges::count(drawing.tags, card.id, &Tag::element) > 0)
-            continue;
-        drawing.card(card.id)->state.alarmed = is_alarm;
-        drawing.tags.push_back(
-            {card.id, slash == std::string::npos ? text : qt(inside.substr(slash + 1)) + ": " + text});
-    }
+    if (tag_kernel(overlay, drawing, kernel, text, Tag::Tone::trouble))
+        card_of(overlay, drawing, kernel)->state.alarmed = true;
 }
 
 QString wait_text(launch::Wants wants)
@@ -138,7 +126,7 @@ void show_contents(Drawing &drawing)
 void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Drawing &drawing)
 {
     for (const launch::Wait &wait : deadlock.waits)
-        tag_kernel(overlay, drawing, wait.kernel, wait_text(wait.wants), true);
+        raise_alarm(overlay, drawing, wait.kernel, wait_text(wait.wants));
     for (const auto &[key, item] : drawing.edges()) {
         const std::string input = overlay.run->input_behind(overlay.scope, item->edge.input);
         for (const launch::Wait &wait : deadlock.waits)
@@ -153,6 +141,7 @@ void show_deadlock(const Overlay &overlay, const launch::Deadlock &deadlock, Dra
 void clear_overlay(Drawing &drawing)
 {
     drawing.tags.clear();
+    drawing.marks.clear();
     for (const auto &[id, item] : drawing.cards()) {
         item->state.overlay.reset();
         item->state.alarmed = false;
@@ -186,17 +175,41 @@ void apply_overlay(const Overlay &overlay, Drawing &drawing)
     if (const auto &replay = overlay.run->replay(); replay && !replay->tag.isEmpty())
         tag_queue(overlay, *replay, drawing);
     if (const auto &failure = overlay.run->failure())
-        tag_kernel(overlay, drawing, failure->kernel,
-                   failure->message.find("crashed") == std::string::npos ? LiveRun::tr("Failed")
-                                                                         : LiveRun::tr("Crashed"),
-                   true);
+        raise_alarm(overlay, drawing, failure->kernel,
+                    failure->message.find("crashed") == std::string::npos ? LiveRun::tr("Failed")
+                                                                          : LiveRun::tr("Crashed"));
     if (const auto &deadlock = overlay.run->deadlock())
         show_deadlock(overlay, *deadlock, drawing);
-    if (const auto &bottleneck = overlay.run->bottleneck())
-        tag_kernel(overlay, drawing, bottleneck->kernel, LiveRun::tr("Bottleneck"), false);
     for (const KernelFigures &kernel : overlay.run->figures().kernels)
         if (const QString losses = format_losses(kernel); !losses.isEmpty())
-            tag_kernel(overlay, drawing, kernel.name, losses.left(1).toUpper() + losses.mid(1), false);
+            tag_kernel(overlay, drawing, kernel.name, losses.left(1).toUpper() + losses.mid(1),
+                       Tag::Tone::trouble);
+    mark_diagnosis(overlay, drawing);
+}
+
+CardItem *card_of(const Overlay &overlay, const Drawing &drawing, const std::string &kernel)
+{
+    const std::string prefix = scoped_name(overlay.scope, "");
+    if (!kernel.starts_with(prefix))
+        return nullptr;
+    const std::string name = kernel.substr(prefix.size(), kernel.find('/', prefix.size()) - prefix.size());
+    for (const Card &card : drawing.document().diagram().cards)
+        if (card.is_kernel() && card.name == name)
+            return drawing.card(card.id);
+    return nullptr;
+}
+
+bool tag_kernel(const Overlay &overlay, Drawing &drawing, const std::string &kernel, const QString &text,
+                Tag::Tone tone)
+{
+    const CardItem *item = card_of(overlay, drawing, kernel);
+    if (!item || std::ranges::count(drawing.tags, item->card().id, &Tag::element) > 0)
+        return false;
+    const std::string inside = kernel.substr(scoped_name(overlay.scope, item->card().name).size());
+    drawing.tags.push_back({.element = item->card().id,
+                            .text = inside.empty() ? text : qt(inside.substr(1)) + ": " + text,
+                            .tone = tone});
+    return true;
 }
 
 } // namespace danbi::studio

@@ -17,6 +17,15 @@ double enlargement(double zoom)
     return std::max(1.0, smallest_scale / zoom);
 }
 
+QColor fill_of(const Tag &tag, const Theme &theme)
+{
+    if (tag.click)
+        return theme.accent;
+    return tag.tone == Tag::Tone::trouble ? theme.error
+           : tag.tone == Tag::Tone::limit ? theme.warning
+                                          : theme.muted_text;
+}
+
 // A card's tag goes above it if it can, and a gauge's below.
 std::array<QRectF, 4> places_by(const QRectF &marked, QSizeF size, bool is_card)
 {
@@ -70,8 +79,7 @@ void paint_tags(Brush &brush, const Drawing &drawing)
         brush.painter.save();
         brush.painter.translate(places[i].center());
         brush.painter.scale(enlargement(brush.scale), enlargement(brush.scale));
-        Brush(brush.painter, brush.theme)
-            .pill(tag.text, {}, tag.click ? brush.theme.accent : brush.theme.error);
+        Brush(brush.painter, brush.theme).pill(tag.text, {}, fill_of(tag, brush.theme));
         brush.painter.restore();
     }
 }

@@ -15,9 +15,13 @@ class Document;
 class Drawing;
 
 struct Tag {
+    // Only trouble is red. A limit is what holds back a run that is sound.
+    enum class Tone { trouble, limit, note };
+
     ElementId element = 0;
     QString text;
     std::function<void(Document &)> click; // makes it a button
+    Tone tone = Tone::trouble;
 };
 
 inline constexpr double room_for_tag = 34; // above a card

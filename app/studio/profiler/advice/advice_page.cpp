@@ -16,6 +16,8 @@
 #include <QScrollArea>
 #include <QStackedLayout>
 
+#include <future>
+
 namespace danbi::studio {
 namespace {
 
@@ -179,6 +181,8 @@ void AdvicePage::ask()
     answer_.reset();
     enable_buttons();
     headline_->setText(tr("Predicting…"));
+    details_->setText(supposed_ ? qt_list(advice::findings_of(*supposed_)).join(' ') : QString());
+    curve_->set_lines({});
     if (!supposed_ || !isVisible() || std::exchange(is_working_, true))
         return;
     in_background(*this,
@@ -187,10 +191,13 @@ void AdvicePage::ask()
                       std::optional<Answer> answer;
                       QString failure;
                       try {
+                          auto before =
+                              std::async(measured ? std::launch::async : std::launch::deferred,
+                                         [&] { return advice::advise(*measured, question_for(trial)); });
                           answer =
                               Answer{.advice = advice::advise(supposed, question_for(trial)), .trial = trial};
                           if (measured)
-                              answer->before = advice::advise(*measured, question_for(trial));
+                              answer->before = before.get();
                       } catch (const advice::Error &fault) {
                           failure = qt(fault.what());
                       }
@@ -203,7 +210,6 @@ void AdvicePage::ask()
                               return show_answer();
                           headline_->setText(tr("No prediction"));
                           details_->setText(failure);
-                          curve_->set_lines({});
                       };
                   });
 }
@@ -225,7 +231,9 @@ void AdvicePage::show_answer()
     QStringList sentences, changes{tr("The smallest that keep this speed:")};
     if (!suppositions_.isEmpty())
         sentences << tr("Supposing %1.").arg(suppositions_.join("; "));
-    details_->setText((sentences + qt_list(advice.sentences)).join(' '));
+    details_->setText(
+        ((sentences + qt_list(advice.sentences)).join(' ') + "\n\n" + qt_list(advice.findings).join(' '))
+            .trimmed());
     for (const advice::Capacity &each : advice.capacities)
         changes << QString("%1: %L2 → %L3").arg(qt(each.to)).arg(each.present).arg(each.advised);
     apply_->setToolTip(plain_tooltip(changes.join('\n')));

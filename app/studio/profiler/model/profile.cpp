@@ -29,6 +29,8 @@ void Profile::feed(const launch::Message &message)
     } else {
         return;
     }
+    if (!std::holds_alternative<launch::Calls>(message))
+        colours_.follow(totals());
     emit updated();
 }
 
@@ -47,6 +49,7 @@ void Profile::clear()
     threads_.clear();
     calls_ = std::make_shared<CallStore>();
     history_ = SampleHistory();
+    colours_ = {};
     emit cleared();
     emit updated();
 }
@@ -96,8 +99,11 @@ void Profile::take_work_from_calls(launch::RunStats &stats) const
     for (std::uint32_t i = 0; i < stats.kernels.size(); ++i) {
         launch::KernelStats &kernel = stats.kernels[i];
         const double work = in_seconds(times[i]);
-        if (kernel.work_seconds > 0)
-            kernel.firings = std::llround(double(kernel.firings) * work / kernel.work_seconds);
+        const double factor = kernel.work_seconds > 0 ? work / kernel.work_seconds : 1;
+        kernel.firings = std::llround(double(kernel.firings) * factor);
+        kernel.core_wait_seconds *= factor;
+        if (kernel.cpu_seconds)
+            kernel.cpu_seconds = kernel.work_seconds > 0 ? *kernel.cpu_seconds * factor : work;
         kernel.work_seconds = work;
     }
 }

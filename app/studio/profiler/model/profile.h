@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/studio/profiler/model/call_store.h"
+#include "app/studio/profiler/model/kernel_colours.h"
 #include "app/studio/profiler/model/sample_history.h"
 
 #include <QObject>
@@ -31,6 +32,7 @@ public:
     std::shared_ptr<const CallStore> shared_calls() const { return calls_; }
     const SampleHistory &history() const { return history_; }
     const launch::RunStats &totals() const { return history_.latest(); }
+    const KernelColours &colours() const { return colours_; }
     Nanos length() const;
     QString kernel_name(std::uint32_t index) const; // also of Call::stall
 
@@ -62,6 +64,7 @@ private:
     std::vector<std::string> threads_;
     std::shared_ptr<CallStore> calls_ = std::make_shared<CallStore>();
     SampleHistory history_;
+    KernelColours colours_;
     std::optional<Span> span_;
     std::set<std::string> selection_;
     QString prediction_;

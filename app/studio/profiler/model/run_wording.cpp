@@ -59,6 +59,7 @@ QString describe_changes(const RecordedRun &before, const RecordedRun &after)
                                                          " → " + setting.after.value_or("–")));
     if (comparison.settings.empty())
         lines << QObject::tr("The graph, its settings and the machine are the same.");
+    lines += qt_list(comparison.caveats);
     for (const auto &kernel : comparison.kernels)
         if (!kernel.before || !kernel.after)
             lines << QObject::tr("%1 is only in run %2")
@@ -79,16 +80,23 @@ QString comparison_caption(const RecordedRun &before, const RecordedRun &after)
                           .arg(before.summary.id)
                           .arg(after.summary.id)
                           .arg(change_of_time(before.stats.seconds, after.stats.seconds));
-    const auto kernels = history::compare(before, after).kernels;
+    const history::Comparison comparison = history::compare(before, after);
+    const auto &kernels = comparison.kernels;
     const auto work = [](const std::optional<launch::KernelStats> &side) {
-        return side ? side->work_seconds : 0;
+        return side ? side->own_seconds() : 0;
     };
     const auto most = std::ranges::max_element(
         kernels, {}, [&](const auto &kernel) { return std::abs(work(kernel.after) - work(kernel.before)); });
-    if (most != kernels.end())
+    // The same code differs by this much from run to run.
+    constexpr double noise = 0.15;
+    if (most == kernels.end())
+        return caption;
+    if (std::abs(work(most->after) - work(most->before)) <= noise * work(most->before))
+        caption += QObject::tr(" The kernels did about the same work.");
+    else
         caption += QObject::tr(" The work of %1 changed most: %2.")
                        .arg(qt(most->name), change_of_time(work(most->before), work(most->after)));
-    return caption;
+    return comparison.caveats.empty() ? caption : caption + ' ' + qt(comparison.caveats.front());
 }
 
 QString workers_text(int workers)

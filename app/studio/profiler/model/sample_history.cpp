@@ -1,39 +1,16 @@
 // Counters only grow, so giving up every other sample loses detail in time and nothing of the totals.
 #include "app/studio/profiler/model/sample_history.h"
 
+#include "runtime/src/base/stats_span.h"
+
 #include <algorithm>
 
 namespace danbi::studio {
 namespace {
 
-using launch::Breakdown, launch::Decisions, launch::KernelStats, launch::QueueStats, launch::RunStats;
+using launch::KernelStats, launch::QueueStats, launch::RunStats;
 
 constexpr std::size_t fewest_samples = 16, most_samples = 4096;
-
-// Sets each counter of `result` to `combine(its value, that in other)`. Both are of one graph.
-template <class Combine>
-void combine_counters(RunStats &result, const RunStats &other, Combine combine)
-{
-    const auto each = [&](auto &into, const auto &from, auto... fields) {
-        ((into.*fields = combine(into.*fields, from.*fields)), ...);
-    };
-    each(result, other, &RunStats::seconds);
-    Breakdown::for_each_field([&](auto, auto part) { each(result.breakdown, other.breakdown, part); });
-    each(result.decisions, other.decisions, &Decisions::qes, &Decisions::pss, &Decisions::prs);
-    for (std::size_t i = 0; i < result.kernels.size(); ++i)
-        each(result.kernels[i], other.kernels[i], &KernelStats::firings, &KernelStats::work_seconds,
-             &KernelStats::active_seconds, &KernelStats::ready_seconds, &KernelStats::empty_seconds,
-             &KernelStats::full_seconds, &KernelStats::ticket_seconds);
-    for (std::size_t i = 0; i < result.queues.size(); ++i)
-        each(result.queues[i], other.queues[i], &QueueStats::pushed, &QueueStats::popped,
-             &QueueStats::fused_items, &QueueStats::fill_seconds);
-}
-
-template <class Number>
-Number gain(Number after, Number before)
-{
-    return after > before ? after - before : Number{};
-}
 
 std::size_t bytes_of(const RunStats &stats)
 {
@@ -84,8 +61,8 @@ RunStats SampleHistory::at(double seconds) const
     const RunStats &before = is_first ? *next : next[-1];
     const double step = next->seconds - (is_first ? 0 : before.seconds);
     const double too_far = step > 0 ? std::min(1.0, (next->seconds - seconds) / step) : 0;
-    combine_counters(result, before, [&]<class Number>(Number after, Number earlier) {
-        const Number gained = is_first ? after : gain(after, earlier);
+    runtime::combine_counters(result, before, [&]<class Number>(Number after, Number earlier) {
+        const Number gained = is_first ? after : runtime::counter_gain(after, earlier);
         return too_far == 1 ? after - gained : after - Number(too_far * double(gained));
     });
     return result;
@@ -93,11 +70,7 @@ RunStats SampleHistory::at(double seconds) const
 
 RunStats SampleHistory::between(double from, double to) const
 {
-    RunStats result = at(to);
-    combine_counters(result, at(from), [](auto after, auto before) { return gain(after, before); });
-    for (KernelStats &kernel : result.kernels)
-        kernel.histogram.clear();
-    return result;
+    return runtime::stats_between(at(from), at(to));
 }
 
 } // namespace danbi::studio

@@ -1,20 +1,20 @@
-// Hands the last column's heading and cells to the page to paint.
+// The cells of the last column are drawn with the plot's own strokes.
 #include "app/studio/profiler/pages/chart_page.h"
 
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/sorted_row.h"
+#include "app/studio/viewers/plot/plot.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
-#include <QHelpEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
-#include <QToolTip>
 
 namespace danbi::studio {
 namespace {
 
-constexpr int row_height = 34, figure_width = 92, widest_title = 280;
+constexpr int row_height = 28, figure_width = 80, widest_title = 280;
 constexpr int row_role = Qt::UserRole;
 
 QRectF chart_area(const QRect &cell)
@@ -29,24 +29,6 @@ std::size_t row_of(const QModelIndex &index)
 
 } // namespace
 
-class ChartPage::Header : public QHeaderView {
-public:
-    explicit Header(const ChartPage &page) : QHeaderView(Qt::Horizontal), page_(page) {}
-
-protected:
-    void paintSection(QPainter *painter, const QRect &rect, int column) const override
-    {
-        painter->save(); // it leaves a clip behind
-        QHeaderView::paintSection(painter, rect, column);
-        painter->restore();
-        if (column == count() - 1)
-            page_.paint_axis(*painter, chart_area(rect));
-    }
-
-private:
-    const ChartPage &page_;
-};
-
 class ChartPage::Delegate : public QStyledItemDelegate {
 public:
     explicit Delegate(ChartPage &page) : QStyledItemDelegate(&page), page_(page) {}
@@ -60,18 +42,11 @@ public:
     {
         painter->save();
         painter->fillRect(option.rect, option.palette.window()); // a highlight would hide its colours
-        page_.paint_chart(*painter, chart_area(option.rect), row_of(index));
+        const Chart chart = page_.chart_of(row_of(index));
+        painter->fillRect(chart_area(option.rect), option.palette.base());
+        draw_trace(*painter, {chart_area(option.rect), chart.x_range->drawable(), chart.y_range->drawable()},
+                   chart.traces.front(), chart.style, trace_pen(0));
         painter->restore();
-    }
-
-    bool helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
-                   const QModelIndex &index) override
-    {
-        const QRectF area = chart_area(option.rect);
-        const double across = (event->x() - area.left()) / area.width();
-        const QString text = across >= 0 && across < 1 ? page_.describe(row_of(index), across) : QString();
-        QToolTip::showText(event->globalPos(), plain_tooltip(text), view);
-        return true;
     }
 
 private:
@@ -79,10 +54,9 @@ private:
 };
 
 ChartPage::ChartPage(Profile &profile, const QString &name, const QStringList &titles)
-    : ProfilePage(profile, name), table_(new QTreeWidget)
+    : ProfilePage(profile, name), table_(new QTreeWidget), plot_(new Plot)
 {
     table_->setAccessibleName(name);
-    table_->setHeader(new Header(*this));
     table_->setHeaderLabels(titles + QStringList{QString()});
     table_->setItemDelegateForColumn(int(titles.size()), new Delegate(*this));
     lay_flat(table_);
@@ -92,7 +66,12 @@ ChartPage::ChartPage(Profile &profile, const QString &name, const QStringList &t
     table_->headerItem()->setData(0, Qt::TextAlignmentRole, (Qt::AlignLeft | Qt::AlignVCenter).toInt());
     table_->header()->setSortIndicator(-1, Qt::AscendingOrder); // the file's order
     table_->setSortingEnabled(true);
-    set_contents(table_);
+    plot_->setAccessibleName(tr("%1, plot").arg(name));
+    plot_->setMinimumWidth(200);
+    auto *contents = new QWidget;
+    hbox(contents, {{table_, 3}, {plot_, 2}}, {0, 0, 0, 2}, 10);
+    contents->setFocusProxy(table_);
+    set_contents(contents);
 
     const auto choose = [this](const QModelIndex &index) {
         emit profile_.chosen(std::string(names_[row_of(index)]));
@@ -129,7 +108,13 @@ void ChartPage::show_rows(const std::vector<Row> &rows)
         item->setSelected(is_selected);
     }
     table_->viewport()->update();
-    table_->header()->viewport()->update();
+    const QTreeWidgetItem *chosen = table_->selectedItems().value(0, table_->topLevelItem(0));
+    Chart chart;
+    if (chosen) {
+        chart = chart_of(chosen->data(0, row_role).toULongLong());
+        chart.traces.front().name = chosen->text(0);
+    }
+    plot_->present(std::move(chart));
 }
 
 } // namespace danbi::studio

@@ -1,11 +1,15 @@
-// A sortable table whose last column is a small chart. The charts share one axis, so rows can be compared.
+// A sortable table whose last column is a small chart, beside a plot of the chosen row's. The charts share
+// one axis, so rows can be compared.
 #pragma once
 
 #include "app/studio/profiler/pages/profile_page.h"
+#include "app/studio/viewers/plot/chart.h"
 
 class QTreeWidget;
 
 namespace danbi::studio {
+
+class Plot;
 
 class ChartPage : public ProfilePage {
 protected:
@@ -24,16 +28,14 @@ protected:
 
     void show_rows(const std::vector<Row> &rows);
 
-    // `row` counts the rows as they were given.
-    virtual void paint_axis(QPainter &painter, const QRectF &area) const = 0;
-    virtual void paint_chart(QPainter &painter, const QRectF &area, std::size_t row) const = 0;
-    virtual QString describe(std::size_t row, double across) const = 0; // from 0 at the left to 1
+    // `row` counts the rows as they were given. The chart has one trace, and both its ranges.
+    virtual Chart chart_of(std::size_t row) const = 0;
 
 private:
-    class Header;
     class Delegate;
 
     QTreeWidget *table_;
+    Plot *plot_;
     std::vector<std::string> names_;
 };
 

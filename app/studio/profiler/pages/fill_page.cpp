@@ -1,15 +1,11 @@
 // Each queue's fill over the whole run, or over the span that is chosen on the timeline.
 #include "app/studio/canvas/live/figures.h"
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/canvas/theme.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/chart_page.h"
 #include "app/studio/profiler/pages/pages.h"
 #include "app/studio/profiler/timeline/time_axis.h"
-#include "app/studio/viewers/plot/drawing.h"
-
-#include <QPainter>
 
 namespace danbi::studio {
 namespace {
@@ -66,31 +62,20 @@ private:
                    : QString();
     }
 
-    void paint_axis(QPainter &painter, const QRectF &area) const override
+    Chart chart_of(std::size_t row) const override
     {
-        TimeAxis{span_, area.left(), area.width()}.paint(painter, area.top());
-    }
-
-    void paint_chart(QPainter &painter, const QRectF &area, std::size_t row) const override
-    {
-        const Theme &theme = Theme::current();
-        painter.fillRect(area, theme.field);
         Trace fills;
+        const Interval times{double(span_.from), double(span_.to)};
         for (const Step &step : steps_of(row)) {
-            fills.xs.insert(fills.xs.end(), {step.from, step.to});
-            fills.values.insert(fills.values.end(), 2, step.fill);
+            fills.xs.insert(fills.xs.end(), {times.at(step.from), times.at(step.to)});
+            fills.values.insert(fills.values.end(), 2, 100 * step.fill);
         }
-        draw_trace(painter, {area}, fills, TraceStyle::area, QPen(theme.output_full), 0.3);
-    }
-
-    QString describe(std::size_t row, double across) const override
-    {
-        const Nanos time = span_.from + qRound64(across * double(span_.length()));
-        for (const Step &step : steps_of(row))
-            if (across < step.to)
-                return tr("%1 full at %2")
-                    .arg(format_percent(step.fill), format_moment(time, span_.length() / 200));
-        return {};
+        return {.traces = {std::move(fills)},
+                .x = run_time(),
+                .y = {.unit = "%", .takes_prefixes = false},
+                .style = TraceStyle::area,
+                .x_range = times,
+                .y_range = Interval{0, 100}};
     }
 
     Span span_;

@@ -1,14 +1,9 @@
 // A histogram of the time per firing for each kernel, on a logarithmic axis.
 #include "app/studio/canvas/live/units.h"
-#include "app/studio/canvas/theme.h"
 #include "app/studio/document/strings.h"
-#include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/chart_page.h"
 #include "app/studio/profiler/pages/pages.h"
-#include "app/studio/viewers/plot/drawing.h"
-
-#include <QPainter>
 
 #include <cmath>
 #include <numeric>
@@ -63,55 +58,36 @@ private:
                     first_bin_ = std::min(first_bin_, bin);
                     end_bin_ = std::max(end_bin_, bin + 1);
                 }
-            const double mean = kernel.firings > 0 ? kernel.work_seconds / double(kernel.firings) : 0;
+            const double mean = kernel.firings > 0 ? kernel.own_seconds() / double(kernel.firings) : 0;
             rows.push_back({kernel.name,
                             qt(kernel.name),
                             {{format_duration(mean), mean}, bound(histogram, 0.5), bound(histogram, 0.99)}});
         }
+        constexpr std::size_t fewest_bins = 12;
+        const bool has_firings = end_bin_ > 0;
+        first_bin_ = has_firings ? first_bin_ - std::min<std::size_t>(first_bin_, 1) : 0;
+        end_bin_ = std::min(most_bins, std::max(end_bin_ + 1, first_bin_ + fewest_bins));
         show_rows(rows);
-        if (end_bin_ == 0)
+        if (!has_firings)
             return rows.empty() ? tr("Press F5 to see how long each kernel's firings take.")
                                 : tr("The histograms come when the run ends, if a kernel has fired.");
-        constexpr std::size_t fewest_bins = 12;
-        first_bin_ -= std::min<std::size_t>(first_bin_, 1);
-        end_bin_ = std::min(most_bins, std::max(end_bin_ + 1, first_bin_ + fewest_bins));
         return {};
     }
 
-    // Both the axis and the bars are placed by the decimal logarithm of nanoseconds.
-    PlotArea area_in(const QRectF &rect, double tallest = 1) const
+    // The axis counts the decimal logarithm of nanoseconds.
+    Chart chart_of(std::size_t row) const override
     {
-        return {rect, {double(first_bin_) * std::log10(2), double(end_bin_) * std::log10(2)}, {0, tallest}};
-    }
-
-    void paint_axis(QPainter &painter, const QRectF &area) const override
-    {
+        const double step = std::log10(2);
         const auto spell = [](double power, double) {
             return format_duration(std::pow(10, power - 9)).remove(".0");
         };
-        if (first_bin_ < end_bin_)
-            draw_ruler(painter, area_in(area), {.is_whole = true, .spell = spell});
-    }
-
-    void paint_chart(QPainter &painter, const QRectF &area, std::size_t row) const override
-    {
-        const Theme &theme = Theme::current();
-        const Trace counts{.step = std::log10(2),
-                           .values = {histograms_[row].begin(), histograms_[row].end()}};
-        painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), theme.border);
-        if (const double tallest = std::ranges::max(counts.values); tallest > 0)
-            draw_trace(painter, area_in(area, tallest), counts, TraceStyle::bars,
-                       QPen(kernel_colour(theme, row)), 1);
-    }
-
-    QString describe(std::size_t row, double across) const override
-    {
-        const std::size_t bin = first_bin_ + std::size_t(across * double(end_bin_ - first_bin_));
-        const std::uint64_t count = histograms_[row][bin];
-        return tr("%1 to %2: %L3 firings (%4)")
-            .arg(format_duration(start_of_bin(bin)), format_duration(start_of_bin(bin + 1)))
-            .arg(count)
-            .arg(format_percent(double(count) / std::max(1.0, total_of(histograms_[row]))));
+        const Histogram &counts = histograms_[row];
+        return {.traces = {{.step = step, .values = {counts.begin(), counts.end()}}},
+                .x = {.is_whole = true, .spell = spell},
+                .y = {.title = tr("firings"), .is_whole = true},
+                .style = TraceStyle::bars,
+                .x_range = Interval{double(first_bin_) * step, double(end_bin_) * step},
+                .y_range = Interval{0, std::max(1.0, double(std::ranges::max(counts)))}};
     }
 
     std::vector<Histogram> histograms_;

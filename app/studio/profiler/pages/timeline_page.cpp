@@ -15,6 +15,35 @@
 namespace danbi::studio {
 namespace {
 
+// Its entries wrap, and it is as tall as their rows.
+class WrappedLegend : public QListWidget {
+public:
+    WrappedLegend()
+    {
+        setFlow(QListView::LeftToRight);
+        setWrapping(true);
+        setResizeMode(QListView::Adjust);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setIconSize(swatch_size);
+        setSpacing(1);
+        lay_flat(this);
+    }
+
+    void fit_rows()
+    {
+        doItemsLayout();
+        setFixedHeight(contentsSize().height() + 2 * frameWidth() + 2);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent *event) override
+    {
+        QListWidget::resizeEvent(event);
+        fit_rows();
+    }
+};
+
 class TimelinePage : public ProfilePage {
 public:
     TimelinePage(Profile &profile, QAction *save_trace)
@@ -42,17 +71,10 @@ private:
     QListWidget *make_legend()
     {
         legend_->setAccessibleName(tr("Legend"));
-        legend_->setFlow(QListView::LeftToRight);
-        legend_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        legend_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        legend_->setFixedHeight(fontMetrics().height() + 12);
-        legend_->setIconSize(swatch_size);
-        legend_->setSpacing(3);
-        lay_flat(legend_);
         const auto choose = [this](const QModelIndex &index) {
             const auto &kernels = profile_.totals().kernels;
             const std::size_t row = index.row();
-            emit profile_.chosen(row < kernels.size() ? kernels[row].name : "");
+            emit profile_.chosen(row < named_.size() ? kernels[named_[row]].name : "");
         };
         connect(legend_, &QListView::clicked, this, choose);
         connect(legend_, &QListView::activated, this, choose);
@@ -68,18 +90,27 @@ private:
     {
         const Theme &theme = Theme::current();
         const auto &kernels = profile_.totals().kernels;
-        if (std::cmp_not_equal(legend_->count(), kernels.size() + 2)) {
+        std::vector<std::size_t> named = profile_.colours().owners();
+        std::ranges::sort(named);
+        if (named != named_ || legend_->count() == 0) {
+            named_ = std::move(named);
             legend_->clear();
-            for (std::uint32_t i = 0; i < kernels.size(); ++i)
-                new QListWidgetItem(swatch(kernel_colour(theme, i)), profile_.kernel_name(i), legend_);
-            new QListWidgetItem(swatch(kernel_colour(theme, launch::Call::stall)), tr("stall"), legend_);
+            for (const std::size_t kernel : named_)
+                new QListWidgetItem(swatch(kernel_colour(theme, profile_.colours().of(kernel))),
+                                    profile_.kernel_name(kernel), legend_);
+            if (kernels.size() > named_.size())
+                new QListWidgetItem(swatch(kernel_colour(theme, KernelColours::others)),
+                                    tr("%L1 more, with less work").arg(kernels.size() - named_.size()),
+                                    legend_);
+            new QListWidgetItem(swatch(stall_colour(theme)), tr("stall"), legend_);
             new QListWidgetItem(swatch(idle_colour(theme)), tr("no call"), legend_);
+            legend_->fit_rows();
         }
         const auto selected = std::ranges::find_if(
-            kernels, [this](const auto &each) { return profile_.is_selected(each.name); });
-        if (selected == kernels.end())
+            named_, [&](std::size_t kernel) { return profile_.is_selected(kernels[kernel].name); });
+        if (selected == named_.end())
             legend_->clearSelection();
-        else if (QListWidgetItem *item = legend_->item(int(selected - kernels.begin())); !item->isSelected())
+        else if (QListWidgetItem *item = legend_->item(int(selected - named_.begin())); !item->isSelected())
             legend_->setCurrentItem(item);
     }
 
@@ -98,7 +129,8 @@ private:
     }
 
     Timeline *timeline_;
-    QListWidget *legend_ = new QListWidget;
+    WrappedLegend *legend_ = new WrappedLegend;
+    std::vector<std::size_t> named_; // The legend names these kernels.
     QLabel *losses_ = elided_label({});
 };
 

@@ -28,15 +28,14 @@ LanePainter::LanePainter(QPainter &painter, const Profile &profile, const TimeAx
     };
     const bool fades = std::ranges::any_of(kernels, is_selected);
     for (std::size_t i = 0; i < kernels.size(); ++i)
-        layers_.push_back(i % kernel_colour_count +
-                          (fades && !is_selected(kernels[i]) ? kernel_colour_count : 0));
+        layers_.push_back(profile.colours().of(i) + (fades && !is_selected(kernels[i]) ? plain_layers : 0));
 
     const Theme &theme = Theme::current();
-    for (std::uint32_t i = 0; i < kernel_colour_count; ++i) {
+    for (std::uint32_t i = 0; i < plain_layers; ++i) {
         colours_[i] = kernel_colour(theme, i).rgb();
-        colours_[i + kernel_colour_count] = mix(idle_colour(theme), kernel_colour(theme, i), 0.25).rgb();
+        colours_[i + plain_layers] = mix(idle_colour(theme), kernel_colour(theme, i), 0.25).rgb();
     }
-    colours_.back() = kernel_colour(theme, launch::Call::stall).rgb();
+    colours_.back() = stall_colour(theme).rgb();
 }
 
 void LanePainter::paint(std::size_t thread, int top, int height)
@@ -57,7 +56,7 @@ std::size_t LanePainter::layer_of(std::uint32_t kernel) const
 {
     if (kernel < layers_.size())
         return layers_[kernel];
-    return kernel == launch::Call::stall ? layer_count - 1 : kernel % kernel_colour_count;
+    return kernel == launch::Call::stall ? layer_count - 1 : KernelColours::others;
 }
 
 void LanePainter::gather(const std::vector<CallGroup> &groups)
@@ -70,13 +69,10 @@ void LanePainter::gather(const std::vector<CallGroup> &groups)
             continue;
         const auto length = double(group.span.length());
         if (length * columns_per_nano_ <= widest_sum || group.is_summary()) {
-            Column times{};
-            for (const auto &[kernel, time] : group.shares)
-                times[layer_of(kernel)] += float(time);
             spread(group.span, [&](Column &column, double width) {
                 const auto factor = float(width / length);
-                for (std::size_t layer = 0; layer < layer_count; ++layer)
-                    column[layer] += factor * times[layer];
+                for (const auto &[kernel, time] : group.shares)
+                    column[layer_of(kernel)] += factor * float(time);
             });
             continue;
         }
@@ -138,7 +134,7 @@ void LanePainter::mark_wide_calls(int top, int height)
             painter_.fillRect(int(start), top, 1, height, theme.window);
         if (width < labelled_width || height < labelled_height)
             continue;
-        const bool is_faded = layer_of(call.kernel) >= kernel_colour_count;
+        const bool is_faded = layer_of(call.kernel) >= plain_layers;
         painter_.setPen(call.kernel == launch::Call::stall ? Theme::dark().text
                         : is_faded                         ? theme.muted_text
                                                            : Theme::light().text);

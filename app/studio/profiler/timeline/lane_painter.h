@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/studio/profiler/colors.h"
+#include "app/studio/profiler/model/kernel_colours.h"
 #include "app/studio/profiler/timeline/time_axis.h"
 
 #include <QImage>
@@ -21,8 +22,8 @@ public:
     void paint(std::size_t thread, int top, int height);
 
 private:
-    // A layer for each colour, the same again faded, and the stall.
-    static constexpr std::size_t layer_count = 2 * kernel_colour_count + 1;
+    // A layer for each colour and the grey, the same again faded, and the stall.
+    static constexpr std::size_t plain_layers = KernelColours::count + 1, layer_count = 2 * plain_layers + 1;
     using Column = std::array<float, layer_count>;
 
     std::size_t layer_of(std::uint32_t kernel) const;

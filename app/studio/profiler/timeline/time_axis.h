@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/studio/profiler/model/call_store.h"
+#include "app/studio/viewers/plot/axis.h"
 
 #include <QRectF>
 
@@ -23,5 +24,7 @@ struct TimeAxis {
 };
 
 inline constexpr int axis_height = 20;
+
+Quantity run_time(); // This is the same axis for a plot, whose values are nanoseconds.
 
 } // namespace danbi::studio

@@ -20,7 +20,8 @@ protected:
                                      : kernel["name"] == "second" ? 7.0
                                                                   : 0.0;
         for (auto &kernel : stats["kernels"])
-            kernel.erase("histogram");
+            for (const char *key : {"histogram", "cpu_seconds", "core_wait_seconds"})
+                kernel.erase(key);
         stats.erase("breakdown");
         folder.write("stats.json", stats.dump());
     }
@@ -98,7 +99,7 @@ TEST_F(Compare, CutsAnEndlessGraph)
                 {"--param", "items=1000000000000000", "--seconds", "0", "--schedulers", "static,steal"});
     ASSERT_EQ(results.schedulers.size(), 2);
     EXPECT_TRUE(results.schedulers[0].was_cut && results.schedulers[1].was_cut);
-    EXPECT_THAT(results.notes, testing::ElementsAre(HasSubstr("cut")));
+    EXPECT_THAT(results.notes, testing::Contains(HasSubstr("cut")));
 }
 
 TEST_F(Compare, LeavesTheGraphsOutputAlone)

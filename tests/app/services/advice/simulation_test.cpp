@@ -1,6 +1,5 @@
 // Simulations and advice for workloads whose answers can be worked out by hand.
 #include "app/services/advice/advice.h"
-#include "app/services/advice/bottleneck.h"
 
 #include <gmock/gmock.h>
 
@@ -130,14 +129,34 @@ TEST(Simulation, TheBoundariesOfARegionFollowEachOther)
     EXPECT_NEAR(simulate(region, trial).seconds, region.work_seconds() / 10, region.work_seconds() / 100);
 }
 
-TEST(Bottleneck, IsABlockingKernelOnlyIfItsOwnThreadsAreTheBusiest)
+// One item goes round, so each call makes one firing however large a call is planned.
+TEST(Simulation, OfATightLoopMakesFewCallsAndStillGivesItsTime)
 {
-    const auto beside_a_sequential_kernel = [](const KernelLoad &blocking) {
-        return find_bottleneck(std::vector<KernelLoad>{blocking, {.workers = 0.9}}, 4).value().kernel;
+    constexpr std::uint64_t laps = 1'000'000'000;
+    const auto link = [](std::size_t writer, std::size_t reader, bool feedback) {
+        return Link{.writer = writer,
+                    .reader = reader,
+                    .from = std::to_string(writer),
+                    .to = std::to_string(reader),
+                    .capacity = 1024,
+                    .feedback = feedback,
+                    .initial = feedback ? 1U : 0U,
+                    .pushed = laps,
+                    .popped = laps};
     };
-    EXPECT_EQ(beside_a_sequential_kernel({.workers = 1, .blocking = true}), 0);
-    EXPECT_EQ(beside_a_sequential_kernel({.workers = 2, .parallel = true, .blocking = true}), 1);
-    EXPECT_EQ(beside_a_sequential_kernel({.workers = 4, .parallel = true, .blocking = true}), 0);
+    Workload loop(
+        {{.name = "add", .firings = laps, .seconds = 2}, {.name = "fade", .firings = laps, .seconds = 3}},
+        {link(0, 1, false), link(1, 0, true)});
+    for (const int workers : {1, 256}) {
+        loop.links[1].closes_fused_cycle = workers > 1;
+        const Prediction prediction = simulate(loop, {.workers = workers, .keeps_timeline = true});
+        EXPECT_NEAR(prediction.seconds, 5, 0.25);
+        std::size_t calls = 0;
+        for (const launch::Message &message : prediction.messages)
+            if (const auto *own = std::get_if<launch::Calls>(&message))
+                calls += own->calls.size();
+        EXPECT_LT(calls, 100'000);
+    }
 }
 
 TEST(Advice, NamesTheSerialKernelAndWhereWorkersAreWasted)

@@ -1,4 +1,4 @@
-// From counters to figures, and from figures to the bottleneck.
+// From counters to figures, and from figures to the verdict.
 #include "app/studio/canvas/live/live_run.h"
 #include "app/studio/canvas/live/units.h"
 
@@ -7,82 +7,116 @@
 namespace danbi::studio {
 namespace {
 
-// a -> b -> c
-RunFigures chain(std::array<double, 3> workers, double first_fill, double second_fill,
-                 bool b_is_parallel = true)
+// a -> b -> c, on four workers, as statistics were before they told CPU time.
+launch::RunStats chain(std::array<double, 3> workers, double first_fill, double second_fill,
+                       double seconds = 1)
 {
-    launch::RunStats stats{.workers = 4,
-                           .seconds = 1,
-                           .queues = {{.from = "a.out", .to = "b.in", .fill_seconds = first_fill},
-                                      {.from = "b.out", .to = "c.in", .fill_seconds = second_fill}}};
+    launch::RunStats stats{
+        .workers = 4,
+        .seconds = seconds,
+        .queues = {{.from = "a.out", .to = "b.in", .fill_seconds = first_fill * seconds},
+                   {.from = "b.out", .to = "c.in", .fill_seconds = second_fill * seconds}}};
     for (std::size_t i = 0; i < workers.size(); ++i) {
         const double active = std::min(1.0, workers[i]);
         stats.kernels.push_back({.name = {char('a' + i)},
-                                 .parallel = i == 1 && b_is_parallel,
-                                 .work_seconds = workers[i],
-                                 .active_seconds = active,
-                                 .empty_seconds = 1 - active});
+                                 .parallel = i == 1,
+                                 .work_seconds = workers[i] * seconds,
+                                 .active_seconds = active * seconds,
+                                 .empty_seconds = (1 - active) * seconds});
     }
-    return measure({}, stats);
+    return stats;
 }
 
-std::string sentence(const RunFigures &run)
+std::string sentence(const launch::RunStats &stats)
 {
-    return find_bottleneck(run).value_or(Bottleneck()).sentence;
+    LiveRun run;
+    run.feed(launch::End{stats});
+    return run.sentence().toStdString();
 }
 
-TEST(Bottleneck, IsTheKernelWithTheMostWork)
+TEST(Verdict, NamesTheKernelWithTheMostWork)
 {
     EXPECT_EQ(sentence(chain({0.5, 3, 0.5}, 0.97, 0)),
               "b is the bottleneck: it does 75% of the work and its input is 97% full.");
     EXPECT_EQ(sentence(chain({0.5, 3, 0.5}, 0, 0)), "b is the bottleneck: it does 75% of the work.");
 }
 
-TEST(Bottleneck, IsASaturatedSequentialKernelEvenIfAnotherWorksMore)
+TEST(Verdict, NamesASaturatedSequentialKernelEvenIfAnotherWorksMore)
 {
     EXPECT_EQ(sentence(chain({0.1, 2, 0.98}, 0.9, 0.95)),
               "c is the bottleneck: it is sequential and works 98% of the time, and its input is 95% full.");
 }
 
-TEST(Bottleneck, IsWhoeverWaitsForTheOutsideWhenWorkersIdle)
+TEST(Verdict, NamesWhoeverWaitsForTheOutsideWhenWorkersIdle)
 {
-    EXPECT_EQ(sentence(chain({0.001, 0.02, 0.001}, 0, 0)),
-              "a is the bottleneck: it waits for something outside the graph.");
-    EXPECT_EQ(find_bottleneck(chain({0.02, 0.001, 0.001}, 1, 1, false)).value().kernel, "c");
+    EXPECT_EQ(sentence(chain({0.01, 0.02, 0.001}, 0, 0)),
+              "a is the bottleneck: it waits for something outside the graph 99% of the time.");
 }
 
-TEST(Bottleneck, NamesALongTicketWait)
+TEST(Verdict, NamesALongTicketWait)
 {
-    RunFigures run = chain({0.1, 1.2, 0.1}, 1, 0);
-    run.kernels[1].ticket_wait = 0.6;
-    EXPECT_EQ(sentence(run),
+    launch::RunStats stats = chain({0.1, 1.2, 0.1}, 1, 0);
+    stats.kernels[1].active_seconds = 0.4;
+    stats.kernels[1].ticket_seconds = 0.6;
+    EXPECT_EQ(sentence(stats),
               "b is the bottleneck: it does 86% of the work and waits for a ticket 60% of the time.");
 }
 
-TEST(Bottleneck, IsNobodyWhileTheGraphKeepsUpWithItsClock)
+TEST(Verdict, NamesTheRuntimesOwnWorkWhereThatIsMost)
 {
-    RunFigures run = chain({0.01, 0.3, 0.01}, 1, 0, false);
-    run.has_clock = true;
-    EXPECT_EQ(sentence(run), ""); // The run is too short to judge.
-    run.real_time_share = 0.3;
-    EXPECT_TRUE(keeps_up(run));
-    EXPECT_EQ(sentence(run), "");
-    run.real_time_share = 1.4;
-    EXPECT_TRUE(sentence(run).starts_with("b is the bottleneck"));
-
-    // A device that sleeps in its driver is the clock itself, but any other kernel that never rests is not.
-    run.real_time_share = 0.3;
-    run.kernels[2].workers = 1;
-    run.kernels[2].blocking = run.kernels[2].clock = true;
-    EXPECT_EQ(sentence(run), "");
-    run.kernels[2].clock = false;
-    EXPECT_TRUE(sentence(run).starts_with("c is the bottleneck"));
+    launch::RunStats stats = chain({0.2, 0.6, 0.2}, 0, 0);
+    stats.breakdown = {.kernel_seconds = 1, .queue_seconds = 2, .scheduler_seconds = 1};
+    EXPECT_EQ(sentence(stats), "b is the bottleneck: its calls are so short that queues and scheduling take "
+                               "75% of the workers' time.");
 }
 
-TEST(Bottleneck, IsNobodyBeforeAnythingHappened)
+TEST(Verdict, BlamesNobodyWhileTheGraphKeepsUpWithItsClock)
 {
-    EXPECT_FALSE(find_bottleneck({}));
-    EXPECT_FALSE(find_bottleneck(measure({}, {.kernels = {{.name = "a"}}})));
+    // The device sleeps in its driver.
+    launch::RunStats stats = chain({0.01, 0.4, 1}, 1, 0);
+    launch::KernelStats &device = stats.kernels[2];
+    device.blocking = device.clock = true;
+    device.cpu_seconds = 0.01;
+    device.signal_seconds = 1;
+    EXPECT_EQ(sentence(stats), "The graph keeps up with its clock, with 90% of the time to spare.");
+
+    device.work_seconds = device.active_seconds = 0.01;
+    device.empty_seconds = 0.99;
+    device.signal_seconds = 0.7;
+    stats.kernels[1].work_seconds = 3.9;
+    stats.kernels[1].cpu_seconds = 3.9;
+    EXPECT_TRUE(sentence(stats).starts_with("The graph falls behind its clock. b is the bottleneck"));
+
+    stats.kernels[1].cpu_seconds = stats.kernels[1].core_wait_seconds = 1.95;
+    EXPECT_EQ(sentence(stats), "The graph would keep up with its clock on a quiet machine. The machine is "
+                               "busy: the kernels waited for a core 50% of their time.");
+}
+
+TEST(Verdict, IsNoneForAShortRunOrBeforeAnythingHappened)
+{
+    EXPECT_EQ(sentence(chain({0.1, 2, 0.98}, 0.9, 0.95, 98e-6)), "The run is too short to judge.");
+    EXPECT_EQ(sentence({}), "");
+    EXPECT_EQ(
+        sentence({.seconds = 1, .kernels = {{.name = "a"}}, .queues = {{.from = "no.out", .to = "a.in"}}}),
+        "");
+}
+
+TEST(LiveRun, TakesAStandInThatNobodyReadsToBeStandingBy)
+{
+    const auto full = [](const char *name) { return launch::KernelStats{.name = name, .full_seconds = 1}; };
+    LiveRun run;
+    run.feed(launch::Sample{{.seconds = 1,
+                             .kernels = {full("radio"), full("tone"), full("station"), full("choose")},
+                             .queues = {{.from = "radio.out", .to = "choose.in0", .pushed = 9, .popped = 5},
+                                        {.from = "tone.out", .to = "station.in", .pushed = 9, .popped = 5},
+                                        {.from = "station.out", .to = "choose.in1", .pushed = 5}}}});
+    for (const std::string name : {"radio", "tone", "station", "choose"}) {
+        const bool is_spare = name == "tone" || name == "station";
+        EXPECT_EQ(run.kernel(name)->standing_by, is_spare) << name;
+        EXPECT_EQ(run.kernel(name)->output_full, is_spare ? 0 : 1) << name;
+    }
+    EXPECT_TRUE(run.queue_into("station.in")->standing_by);
+    EXPECT_FALSE(run.queue_into("choose.in0")->standing_by);
 }
 
 // The queue is full and fused for the first second, and empty from then on.

@@ -2,6 +2,7 @@
 #include "tests/app/studio/canvas/shown_canvas.h"
 
 #include "app/studio/canvas/picture.h"
+#include "app/studio/canvas/scene/overlay.h"
 #include "app/studio/canvas/theme.h"
 #include "app/studio/document/editing.h"
 
@@ -69,8 +70,11 @@ TEST_F(OverlayTest, ShowsTheFullQueueTheStallAndTheBottleneck)
     EXPECT_EQ(shown_fill(canvas, queue_into("work.in").id), 0.97);
     EXPECT_EQ(canvas.grab().toImage().pixelColor(gauge_end), Theme::current().output_full);
     EXPECT_GT(state_into("work.in").weight, state_into("write.in").weight);
-    EXPECT_DOUBLE_EQ(state_of("read").overlay->heat, 0.9);
+    EXPECT_DOUBLE_EQ(state_of("read").overlay->heat, -0.9 * Overlay::coolest_stall);
+    EXPECT_DOUBLE_EQ(state_of("work").overlay->heat, 1);
     EXPECT_EQ(tag_on(id("work")), "Bottleneck");
+    EXPECT_EQ(drawing().tags.front().tone, Tag::Tone::limit) << "only trouble is red";
+    EXPECT_THAT(drawing().marks.culprit_cards, testing::ElementsAre(id("work")));
 
     canvas.set_heat_measure(HeatMeasure::workers);
     EXPECT_DOUBLE_EQ(state_of("work").overlay->heat, 0.9);
@@ -78,6 +82,46 @@ TEST_F(OverlayTest, ShowsTheFullQueueTheStallAndTheBottleneck)
     EXPECT_EQ(tag_on(id("work")), "Bottleneck");
     run.clear();
     EXPECT_FALSE(state_of("work").overlay);
+}
+
+TEST_F(OverlayTest, MarksTheCriticalPathWithItsDelay)
+{
+    launch::RunStats stats = slow_middle();
+    stats.kernels[1].firings = stats.kernels[2].firings = 1000;
+    stats.queues[0].popped = stats.queues[1].popped = 1000;
+    stats.queues[0].item_seconds = 40;
+    stats.queues[1].item_seconds = 2;
+    run.feed(launch::End{stats});
+    EXPECT_EQ(drawing().marks.path_lines.size(), 2);
+    EXPECT_EQ(tag_on(id("write")), "42 ms from read");
+
+    stats.seconds = 98e-6;
+    run.feed(launch::End{stats});
+    EXPECT_TRUE(drawing().marks.path_lines.empty() && drawing().marks.culprit_cards.empty());
+    EXPECT_TRUE(drawing().tags.empty());
+}
+
+TEST_F(OverlayTest, MarksALoopAtItsFeedbackQueueAndInRedOnlyIfItMissesAClock)
+{
+    launch::RunStats stats = slow_middle();
+    stats.kernels[1].work_seconds = 0.7;
+    stats.queues[0].from = "write.out";
+    stats.queues[0].feedback = true;
+    stats.queues[0].initial = 2;
+    stats.queues[0].item_seconds = stats.queues[0].loop_seconds = 1;
+    stats.queues[0].popped = stats.queues[1].popped = 1000;
+    run.feed(launch::End{stats});
+    EXPECT_EQ(tag_on(queue_into("work.in").id), "Bottleneck: 2 items, 2.0 ms a lap");
+    EXPECT_THAT(drawing().marks.culprit_cards, testing::UnorderedElementsAre(id("work"), id("write")));
+    EXPECT_EQ(drawing().marks.culprit_lines.size(), 2);
+    EXPECT_FALSE(drawing().marks.is_trouble);
+
+    stats.kernels[0].clock = true;
+    stats.kernels[0].cpu_seconds = 0.1;
+    stats.kernels[0].signal_seconds = 0.5;
+    run.feed(launch::End{stats});
+    EXPECT_TRUE(drawing().marks.is_trouble);
+    EXPECT_EQ(drawing().tags.front().tone, Tag::Tone::trouble);
 }
 
 TEST_F(OverlayTest, DrawsADeadlockAndAppliesItsFixOnAClick)

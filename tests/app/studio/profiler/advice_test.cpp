@@ -1,6 +1,8 @@
 // The Advice and Schedulers pages.
 #include "tests/app/studio/profiler/planted.h"
 
+#include "app/studio/viewers/plot/plot.h"
+
 #include <QComboBox>
 #include <QLabel>
 #include <QTreeWidget>
@@ -41,6 +43,19 @@ TEST_F(Advised, AWhatIfChangesThePredictionAndNotTheGraph)
     EXPECT_FALSE(document().is_modified());
     click("As it is");
     EXPECT_EQ(wait_for_prediction(), as_it_is);
+}
+
+TEST_F(Advised, NoEarlierCurveStandsWhileTheNextRunIsPredicted)
+{
+    const auto &curve = dynamic_cast<const studio::Plot &>(widget("Predicted speedup"));
+    ASSERT_FALSE(curve.chart().traces.empty());
+    EXPECT_THAT(text_of("About the prediction"), Says("middle is the bottleneck"));
+    // An answer comes only between events, so there is none yet.
+    const launch::RunStats stats = profile().totals();
+    profile().feed(launch::End{stats});
+    EXPECT_TRUE(curve.chart().traces.empty());
+    wait_for_prediction();
+    EXPECT_FALSE(curve.chart().traces.empty());
 }
 
 TEST_F(Advised, APredictedTimelineIsLabelledUntilTheNextRun)

@@ -32,13 +32,13 @@ TEST_F(Diagnosis, ASlowKernel)
 {
     EXPECT_THAT(verdict_on({.middle = "doze(10000);"}, "2"),
                 AllOf(Says("middle is the bottleneck"), Not(Says("ticket")), Not(Says("outside"))));
-    EXPECT_THAT(tags(), ElementsAre("Bottleneck"));
+    EXPECT_THAT(tags(), ElementsAre("Bottleneck", Says("from source")));
 }
 
 TEST_F(Diagnosis, ASlowParallelKernelIsNoTicketStall)
 {
     EXPECT_THAT(verdict_on({.middle_keys = "parallel = true", .middle = "doze(40000);"}, "4"),
-                AllOf(Says("middle is the bottleneck: it does"), Not(Says("ticket"))));
+                AllOf(Says("middle is the bottleneck"), Not(Says("ticket"))));
 }
 
 TEST_F(Diagnosis, ATicketStall)
@@ -65,6 +65,8 @@ TEST_F(Diagnosis, ASourceThatIsStarvedInASystemCall)
 {
     EXPECT_THAT(verdict_on({.items = 12, .source_keys = "blocking = true", .source = "doze(100000);"}, "2"),
                 Says("source is the bottleneck: it waits for something outside the graph"));
+    go_to("Breakdown");
+    EXPECT_GT(text_of("Asleep, share").chopped(1).toDouble(), 50);
 }
 
 TEST_F(Diagnosis, ARacyParallelKernel)
@@ -126,7 +128,9 @@ TEST_P(KnownCost, IsMeasuredWithinATenthOnEveryPage)
     profile_until_it_ends();
     const double spent = double(std::stoll(folder.read("spent"))) / 1e9;
     const launch::RunStats &totals = profile().totals();
-    EXPECT_NEAR(controllers().runs.live().kernel("middle")->work_seconds(), spent, spent / 10);
+    EXPECT_NEAR(controllers().runs.live().kernel("middle")->work_seconds() +
+                    totals.kernels[1].core_wait_seconds,
+                spent, spent / 10);
 
     std::map<std::uint32_t, studio::Nanos> times;
     for (std::size_t thread = 0; thread < profile().threads().size(); ++thread)

@@ -4,8 +4,10 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/timeline/timeline.h"
+#include "app/studio/viewers/plot/plot.h"
 
 #include <QHeaderView>
+#include <QListWidget>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -202,6 +204,27 @@ TEST_F(Timelines, DroppedCallsAreDeclared)
     EXPECT_THAT(text_of("Losses"), Says("5,000 calls"));
 }
 
+TEST_F(Timelines, NoTwoKernelsShareAColourAndTheLegendShowsThemAll)
+{
+    launch::RunStats stats = sample_at(2);
+    for (int i = 0; i < 40; ++i)
+        stats.kernels.push_back(
+            {.name = "one_of_many_" + std::to_string(i), .work_seconds = i == 39 ? 0.5 : 0.001});
+    profile().feed(launch::End{stats});
+    const studio::KernelColours &colours = profile().colours();
+    EXPECT_EQ(std::set(colours.owners().begin(), colours.owners().end()).size(), colours.count);
+    EXPECT_EQ(colours.of(1), 1);
+    EXPECT_NE(colours.of(42), colours.others);
+    EXPECT_EQ(colours.of(41), colours.others);
+
+    const auto &legend = dynamic_cast<const QListWidget &>(widget("Legend"));
+    wait_until([&] {
+        return std::cmp_equal(legend.count(), colours.count + 3) &&
+               legend.viewport()->rect().contains(legend.visualItemRect(legend.item(legend.count() - 1)));
+    });
+    EXPECT_THAT(legend.item(colours.count)->text(), Says("27 more"));
+}
+
 TEST_F(Timelines, TheChartsSortAndFollowTheSelection)
 {
     const QTreeWidget &firings = table("Firings");
@@ -219,6 +242,8 @@ TEST_F(Timelines, TheChartsSortAndFollowTheSelection)
     EXPECT_EQ(fills.topLevelItem(0)->text(2), "100%");
     click_canvas(point_of(canvas(), queue_into("sink.in").id));
     EXPECT_THAT(fills.selectedItems(), ElementsAre(fills.topLevelItem(1)));
+    EXPECT_EQ(dynamic_cast<const studio::Plot &>(widget("Fill, plot")).chart().traces.at(0).name,
+              "middle.out → sink.in");
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "observe/json_object.h"
+#include "base/json_object.h"
 
 #include <array>
 
