@@ -44,6 +44,8 @@ export build_packages=(
 export pack_packages=(
     "zlib1g-dev zlib.h"
     "libpng-dev png.h"
+    "libjpeg-dev jpeglib.h"
+    "ffmpeg ffmpeg"
     "libsndfile1-dev sndfile.h"
     "libflac-dev FLAC/stream_decoder.h"
     "libmpg123-dev mpg123.h"

@@ -13,6 +13,7 @@ std::string install_advice(const std::vector<std::string> &libraries)
                                                              {"jansson", "libjansson-dev"},
                                                              {"libcrypto", "libssl-dev"},
                                                              {"libdeflate", "libdeflate-dev"},
+                                                             {"libjpeg", "libjpeg-dev"},
                                                              {"libmpg123", "libmpg123-dev"},
                                                              {"libpng", "libpng-dev"},
                                                              {"libpulse", "libpulse-dev"},

@@ -23,7 +23,8 @@ static void mix_shades(const kernel *k)
         const size_t place = i * (map->count - 1), stop = place / 255, part = place % 255;
         const uint32_t below = map->stops[stop], above = map->stops[stop + (part > 0)];
         for (int c = 0, shift = 16; c < 3; ++c, shift -= 8)
-            shades[i][c] = ((below >> shift & 255) * (255 - part) + (above >> shift & 255) * part + 127) / 255;
+            shades[i][c] =
+                ((below >> shift & 255) * (255 - part) + (above >> shift & 255) * part + 127) / 255;
     }
     memcpy(shades[NOT_A_NUMBER], (shade){255, 0, 255}, sizeof(shade));
 }

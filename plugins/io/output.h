@@ -14,6 +14,8 @@
 
 enum { io_output_flags = O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC };
 
+#define IO_READER_HAS_LEFT "%s was closed by its reader, so the rest is not written"
+
 typedef struct io_output {
     io_stream stream; // for a FIFO that nobody reads yet, not open
     bool started;     // or else the file is left as it was
@@ -105,7 +107,7 @@ static inline danbi_status io_write_counting(const kernel *k, const io_output *s
         const ssize_t count = io_write_some(&self->stream, (const char *)bytes + *written, size - *written);
         const int cause = count < 0 ? errno : 0;
         if (cause == EPIPE) {
-            danbi_warn(k, "%s was closed by its reader, so the rest is not written", self->stream.name);
+            danbi_warn(k, IO_READER_HAS_LEFT, self->stream.name);
             return DANBI_DONE;
         }
         if (cause != 0 && cause != EAGAIN && cause != EINTR)

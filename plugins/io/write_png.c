@@ -6,31 +6,18 @@ typedef io_write_png_in_item item;
 
 #include "../common/number.h"
 #include "../common/pictures.h"
-#include "output.h"
+#include "picture_files.h"
 #include "png_errors.h"
-#include "series.h"
 #include "state.h"
 
 typedef struct writer {
-    io_output output;
+    io_picture_files files;
     picture_size size; // of every image, unless the port `shape` tells
     bool is_raw;
-    long long images; // that were written
-    bool is_series;
-    char numbered_path[PATH_MAX];
     io_bytes samples, encoded;
 } writer;
 
 enum { is_deep = sizeof(item) == 2 };
-
-static danbi_status open_next_file(const kernel *k, writer *self)
-{
-    if (!self->is_series)
-        return io_open_output(k, &self->output, k->params.path);
-    if (!io_name_in_series(self->numbered_path, k->params.path, self->images + 1))
-        return danbi_fail(k, "cannot write %s: %s", k->params.path, strerror(ENAMETOOLONG));
-    return io_open_output(k, &self->output, self->numbered_path);
-}
 
 // Frames with more channels than any pixel are the rows of a matrix, which is a grey picture.
 static danbi_status choose_size(const kernel *k, writer *self)
@@ -57,16 +44,15 @@ static danbi_status open_writer(const kernel *k, writer *self)
     const char *format = k->params.format;
     self->is_raw =
         strcmp(format, "auto") == 0 ? !io_has_ending(k->params.path, ".png") : strcmp(format, "raw") == 0;
-    self->is_series = io_find_series_field(k->params.path) != NULL;
-    self->output.stream.fd = -1;
-    return choose_size(k, self) == DANBI_OK ? open_next_file(k, self) : DANBI_FAILED;
+    self->files.output.stream.fd = -1;
+    return choose_size(k, self) == DANBI_OK ? io_open_picture_file(k, &self->files) : DANBI_FAILED;
 }
 
 static danbi_status close_writer(const kernel *k, writer *self)
 {
     free(self->samples.data);
     free(self->encoded.data);
-    return io_close_output(k, &self->output);
+    return io_close_output(k, &self->files.output);
 }
 
 IO_DEFINE_HOOKS(io_write_png, writer, open_writer, close_writer)
@@ -75,7 +61,7 @@ IO_DEFINE_DISCARDING_FORM(io_write_png)
 static danbi_status keep_samples(const kernel *k, writer *self, const item *items, size_t count)
 {
     if (!io_make_room(&self->samples, count * sizeof(item)))
-        return io_fail_to_write(k, &self->output, ENOMEM);
+        return io_fail_to_write(k, &self->files.output, ENOMEM);
     uint8_t *next = (uint8_t *)self->samples.data + self->samples.size;
     for (size_t i = 0; i < count; ++i) {
         const unsigned sample = IS_INTEGER(item) ? (unsigned)items[i] : u8_from_real(items[i] * 255.0);
@@ -116,21 +102,9 @@ static bool encode(png_structp png, png_infop info, writer *self, picture_size s
     return true;
 }
 
-// Viewers show only the first image of a PNG file, so a named file takes one. A stream takes any number.
 static danbi_status start_image(const kernel *k, writer *self)
 {
-    const char *path = k->params.path;
-    if (self->images > 0 && self->is_series) {
-        if (io_close_output(k, &self->output) != DANBI_OK || open_next_file(k, self) != DANBI_OK)
-            return DANBI_FAILED;
-    } else if (self->images > 0 && !self->is_raw && io_has_ending(path, ".png") &&
-               S_ISREG(self->output.stream.status.st_mode)) {
-        return danbi_fail(k,
-                          "%s holds one image, and a second has arrived; name a series, such as %.*s-%%d.png",
-                          path, (int)(strlen(path) - strlen(".png")), path);
-    }
-    ++self->images;
-    return io_start_output(k, &self->output);
+    return io_start_picture(k, &self->files, !self->is_raw && io_has_ending(k->params.path, ".png"));
 }
 
 static danbi_status write_image(const kernel *k, writer *self, picture_size size)
@@ -144,10 +118,10 @@ static danbi_status write_image(const kernel *k, writer *self, picture_size size
     png_destroy_write_struct(&png, &info);
     self->samples.size = 0;
     if (!is_encoded)
-        return danbi_fail(k, "cannot write %s, of %zu by %zu pixels: %s", self->output.stream.name,
+        return danbi_fail(k, "cannot write %s, of %zu by %zu pixels: %s", self->files.output.stream.name,
                           size.width, size.height, fault.text);
     const danbi_status status = start_image(k, self);
-    return status == DANBI_OK ? io_write_all(k, &self->output, self->encoded.data, self->encoded.size)
+    return status == DANBI_OK ? io_write_all(k, &self->files.output, self->encoded.data, self->encoded.size)
                               : status;
 }
 
@@ -180,7 +154,7 @@ static danbi_status take_pixels(const kernel *k, writer *self, size_t wanted, si
             break;
         const danbi_status status = !self ? DANBI_OK
                                     : self->is_raw
-                                        ? io_write_all(k, &self->output, items, count * sizeof(item))
+                                        ? io_write_all(k, &self->files.output, items, count * sizeof(item))
                                         : keep_samples(k, self, items, count);
         if (status != DANBI_OK)
             return status;
@@ -202,7 +176,7 @@ static danbi_status write_stream(const kernel *k, writer *self, picture_size siz
     const size_t rest = picture_complete(&size, taken);
     if (rest > 0 && danbi_run_state(k) == DANBI_RUNNING)
         danbi_warn(k, "the last %zu items for %s fill no row or column, and are left out", rest,
-                   self->output.stream.name);
+                   self->files.output.stream.name);
     return taken > rest ? write_image(k, self, size) : DANBI_OK;
 }
 
@@ -212,13 +186,13 @@ danbi_status io_write_png_fire(const kernel *k)
     if (!self && !io_write_png_has_shape)
         return IO_DISCARD(k->in);
     danbi_status status =
-        self && self->is_raw && !self->is_series ? io_start_output(k, &self->output) : DANBI_OK;
+        self && self->is_raw && !self->files.is_series ? io_start_output(k, &self->files.output) : DANBI_OK;
     if (status != DANBI_OK)
         return status;
     picture_size size = self ? self->size : (picture_size){.channels = k->params.channels};
     if (!find_image(k, &size)) {
-        if (self && !self->output.started && danbi_run_state(k) == DANBI_RUNNING)
-            danbi_warn(k, "no image arrived, so %s is not written", self->output.stream.name);
+        if (self)
+            io_warn_if_no_picture(k, &self->files.output);
         return DANBI_DONE;
     }
     status = self && self->is_raw ? start_image(k, self) : DANBI_OK;
@@ -233,7 +207,7 @@ danbi_status io_write_png_fire(const kernel *k)
         return status;
     if (taken < picture_items(size)) {
         if (self && danbi_run_state(k) == DANBI_RUNNING)
-            danbi_warn(k, "the last image for %s lacks %zu items", self->output.stream.name,
+            danbi_warn(k, "the last image for %s lacks %zu items", self->files.output.stream.name,
                        picture_items(size) - taken);
         return DANBI_DONE;
     }

@@ -33,7 +33,9 @@ def sound(kind, rate=8000):
 NPY = written(lambda file: np.save(file, np.arange(4)))
 KNOWN = [
     *[(sound(kind), "io.read_audio") for kind in ("WAV", "RF64", "W64", "AIFF", "FLAC", "OGG", "AU", "CAF")],
-    *[(image(kind), "io.read_png") for kind in ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM")],
+    *[(image(kind), "io.read_png") for kind in ("PNG", "GIF", "BMP", "TIFF", "PPM")],
+    (image("JPEG"), "image.read_jpeg"),
+    (b"YUV4MPEG2 W2 H2 Cmono\nFRAME\ngrey", "image.read_video"),
     *[(sound("MP3", rate), "io.read_audio") for rate in (8000, 22050, 44100)],
     *[
         (start + bytes(range(64)), "io.read_png")
