@@ -46,7 +46,8 @@ danbi_add_benchmark_program(danbi_bench
     ranks.cpp
     response.cpp
     scaling.cpp
-    sweeps.cpp)
+    sweeps.cpp
+    video.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
 target_include_directories(danbi_bench PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_link_libraries(danbi_bench PRIVATE danbi_advice danbi_history danbi_test_support fmt::fmt)

@@ -49,6 +49,10 @@ void udp_over_loopback();
 void gzip_beside_pigz();
 void mergesort_beside_tbb();
 
+// video.cpp
+void edges_beside_ffmpeg();
+void mpeg_under_schedulers();
+
 // paper.cpp
 void program_of_the_paper(const char *name);
 
