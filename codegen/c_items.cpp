@@ -1,6 +1,7 @@
 #include "codegen/c_items.h"
 
 #include "codegen/c_text.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/items.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/types.h"
@@ -34,6 +35,11 @@ std::string literal(const Value &item, std::string_view type, std::span<const gr
 {
     if (const NumberType *number = graphs::find_number_type(type))
         return number_literal(graphs::full_number(item, *number), *number);
+    const NumberType *plain = graphs::find_field_type(type, records);
+    if (plain == &graphs::text_type)
+        return c_string(item.string());
+    if (plain == &graphs::time_type)
+        return c_integer(graphs::parse_time(item.string()).value_or(0));
     if (item.is_none())
         return "{}";
 
@@ -45,10 +51,12 @@ std::string literal(const Value &item, std::string_view type, std::span<const gr
     for (std::size_t i = 0; i < record.fields.size(); ++i) {
         const graphs::Field &field = record.fields[i];
         const Value &value = graphs::field_of(item, record, i);
+        const bool is_array =
+            field.count && graphs::find_field_type(field.type, records) != &graphs::text_type;
         std::string parts;
-        for (const Value &part : field.count ? std::span(value.items()) : std::span(&value, 1))
+        for (const Value &part : is_array ? std::span(value.items()) : std::span(&value, 1))
             add(parts, literal(part, field.type, records));
-        add(fields, field.count ? '{' + parts + '}' : parts);
+        add(fields, is_array ? '{' + parts + '}' : parts);
     }
     return '{' + fields + '}';
 }
@@ -58,6 +66,18 @@ std::string literal(const Value &item, std::string_view type, std::span<const gr
 std::string c_item_type(std::string_view type)
 {
     return graphs::find_number_type(type) ? graphs::c_type(type) : fmt::format("struct {}", type);
+}
+
+std::string c_field(const graphs::Field &field, const std::string &c_type,
+                    std::span<const graphs::Record> records)
+{
+    const std::string name = field.count ? fmt::format("{}[{}]", field.name, *field.count) : field.name;
+    const NumberType *plain = graphs::find_field_type(field.type, records);
+    if (plain == &graphs::text_type)
+        return fmt::format("{} {}; // UTF-8, which a zero ends", plain->c_name, name);
+    if (plain == &graphs::time_type)
+        return fmt::format("{} {}; // nanoseconds since 1970 in UTC", plain->c_name, name);
+    return fmt::format("{} {};", c_type, name);
 }
 
 std::string c_initializer(const Value &items, std::string_view type, std::span<const graphs::Record> records)

@@ -1,5 +1,6 @@
 #include "codegen/header.h"
 
+#include "codegen/c_items.h"
 #include "codegen/c_text.h"
 #include "codegen/library_code.h"
 #include "codegen/symbols.h"
@@ -61,8 +62,7 @@ void add_records(Lines &out, const Plan &plan, const std::vector<std::string> &t
         out.gap();
         out.add("#ifndef DANBI_RECORD_{0}\n#define DANBI_RECORD_{0}\ntypedef struct {0} {{", name);
         for (const graphs::Field &field : record.fields)
-            out.add("    {} {}{};", names.in_c(field.type), field.name,
-                    field.count ? fmt::format("[{}]", *field.count) : "");
+            out.add("    {}", c_field(field, names.in_c(field.type), plan.records));
         out.add("}} {0};\nDANBI_DECLARE_PORTS({0}, {0});\n#endif", name);
     }
 }
@@ -311,10 +311,14 @@ std::string kernel_header(const Plan &plan, const PlanFunction &function, const 
 {
     if (function.form == Form::paper)
         return paper_header(function, prefix);
+    std::vector<std::string> given_types{function.item_type};
+    for (const graphs::PlanConstant &constant : function.constants)
+        if (constant.type == "type")
+            given_types.push_back(constant.value.string());
     return HeaderWriter(plan, function, function.name,
-                        {with_contained(plan, {function.item_type}), is_seen_by_cpp(plan, function)})
+                        {with_contained(plan, given_types), is_seen_by_cpp(plan, function)})
                .write(prefix) +
-           library_macros(function);
+           library_macros(plan, function);
 }
 
 std::string linked_header(const Plan &plan, const PlanFunction &function, const std::string &prefix)

@@ -1,5 +1,6 @@
 #include "codegen/host_api.h"
 
+#include "codegen/c_items.h"
 #include "codegen/c_text.h"
 #include "codegen/header.h"
 #include "codegen/wiring.h"
@@ -229,8 +230,7 @@ public:
                 continue;
             out.add("typedef struct {} {{", c_type(record.name));
             for (const graphs::Field &field : record.fields)
-                out.add("    {} {}{};", c_type(field.type), field.name,
-                        field.count ? fmt::format("[{}]", *field.count) : "");
+                out.add("    {}", c_field(field, c_type(field.type), plan_.records));
             out.add("}} {};\n", c_type(record.name));
         }
     }

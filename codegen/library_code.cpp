@@ -1,10 +1,11 @@
 #include "codegen/library_code.h"
 
 #include "codegen/c_text.h"
+#include "codegen/header.h"
 #include "codegen/user_expression.h"
 #include "graphs/model/bounds.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/lookup.h"
-#include "graphs/model/types.h"
 
 #include <fmt/format.h>
 
@@ -20,13 +21,56 @@ using graphs::Value;
 void add_expression(Lines &out, const std::string &macro, const std::string &text,
                     const PlanConstant &constant)
 {
+    const bool is_record = builds_record(constant.value.string());
+    const char *open = is_record ? " " : "(", *close = is_record ? "" : ")";
     if (constant.position.line < 2) {
-        out.add("#define {} ({})", macro, text);
+        out.add("#define {} {}{}{}", macro, open, text, close);
         return;
     }
     const std::size_t column = constant.position.column + constant.name.size() + std::size(" = \"") - 2;
     out.add("#line {} {}", constant.position.line - 1, c_string(constant.file.string()));
-    out.add("#define {} \\\n{:>{}}{})", macro, '(', column, text);
+    out.add("#define {} \\\n{:>{}}{}{}", macro, open, column, text, close);
+}
+
+// Tells a generic kernel the fields of a record. Long arrays stay whole, so that the header stays short.
+void add_fields(Lines &out, const std::string &macro, const std::string &type, graphs::Records records)
+{
+    if (!graphs::find_name(records, type))
+        return;
+    constexpr std::size_t most = 1024;
+    const std::vector<graphs::Column> columns =
+        graphs::columns_of(type, records, most + 1, {.longest_split_array = 64});
+    std::string calls;
+    for (const graphs::Column &column : std::span(columns).first(std::min(columns.size(), most)))
+        calls += fmt::format(" \\\n    X({}, {}, {}, {})", c_string(column.name), column.type->name,
+                             column.offset, column.count);
+    out.add("#define {}(X){}{}", macro, calls, columns.size() > most ? R"( X("...", u8, 0, 0))" : "");
+}
+
+// The fields that the first output's record shares with the first input's.
+std::vector<std::string> shared_fields(const graphs::Plan &plan, const graphs::PlanFunction &function)
+{
+    if (function.inputs.empty() || function.outputs.empty())
+        return {};
+    const graphs::Record *from = graphs::find_name(plan.records, function.inputs.front().type);
+    const graphs::Record *to = graphs::find_name(plan.records, function.outputs.front().type);
+    std::vector<std::string> names;
+    for (std::size_t i = 0; from && to && i < to->fields.size(); ++i)
+        if (graphs::find_name(from->fields, to->fields[i].name))
+            names.push_back(to->fields[i].name);
+    return names;
+}
+
+ExpressionFields fields_for_expression(const graphs::Plan &plan, const graphs::PlanFunction &function)
+{
+    ExpressionFields fields{.shared = shared_fields(plan, function)};
+    const std::set<std::string> seen = with_contained(plan, item_types(function));
+    for (const graphs::Record &record : plan.records)
+        for (const graphs::Field &field : record.fields)
+            if (seen.contains(record.name) &&
+                graphs::find_field_type(field.type, plan.records) == &graphs::text_type)
+                fields.texts.push_back(field.name);
+    return fields;
 }
 
 } // namespace
@@ -44,11 +88,16 @@ bool has_expression(const graphs::PlanFunction &function)
     return std::ranges::count(function.constants, "expression", &PlanConstant::type) > 0;
 }
 
-std::string library_macros(const graphs::PlanFunction &function)
+std::string library_macros(const graphs::Plan &plan, const graphs::PlanFunction &function)
 {
     Lines out;
     if (graphs::find_number_type(function.item_type))
         out.add("#define {}_is_{} 1", function.name, function.item_type);
+    add_fields(out, function.name + "_fields", function.item_type, plan.records);
+    for (const PlanConstant &constant : function.constants)
+        if (constant.type == "type")
+            add_fields(out, fmt::format("{}_{}_fields", function.name, constant.name),
+                       constant.value.string(), plan.records);
     for (const graphs::PortGroup &group : function.groups) {
         std::string calls;
         for (std::size_t i = 0; i < group.size; ++i)
@@ -64,9 +113,12 @@ std::string library_macros(const graphs::PlanFunction &function)
         if (constant.type != "expression")
             continue;
         const std::string macro = function.name + '_' + constant.name, &text = constant.value.string();
-        add_expression(out, macro, defined_expression(text), constant);
+        const ExpressionFields fields = fields_for_expression(plan, function);
+        if (!builds_record(text))
+            add_expression(out, macro, defined_expression(text, fields), constant);
         // The parameter is as short as `x`, so that columns stay right, and unlike `x` it is no field's name.
-        add_expression(out, macro + "_of(_)", defined_expression(text, "_"), constant);
+        add_expression(out, macro + (builds_record(text) ? "_sets(DANBI_SET, _)" : "_of(_)"),
+                       defined_expression(text, fields, "_"), constant);
     }
     return out.text().empty() ? "" : "\n// What this use of the kernel fixes.\n" + out.text();
 }

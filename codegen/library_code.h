@@ -12,7 +12,7 @@ std::string c_scalar(const graphs::Value &value);
 bool has_expression(const graphs::PlanFunction &function);
 
 // The end of the function's header. It may leave the line numbers those of the graph.
-std::string library_macros(const graphs::PlanFunction &function);
+std::string library_macros(const graphs::Plan &plan, const graphs::PlanFunction &function);
 
 // Statements of the wiring that refuse the values of one of `k->params` which the manifest does not allow.
 std::string limit_checks(const graphs::PlanFunction &function, const std::string &kernel,

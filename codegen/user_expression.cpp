@@ -1,8 +1,9 @@
-// This knows just enough of C's grammar to find the operands of casts and shifts. What is no valid C passes
-// through, for the compiler to report.
+// This knows just enough of C's grammar to find the operands of casts, shifts and comparisons. What is no
+// valid C passes through, for the compiler to report.
 #include "codegen/user_expression.h"
 
 #include "graphs/model/characters.h"
+#include "graphs/model/item_layout.h"
 
 #include <fmt/core.h>
 
@@ -57,12 +58,14 @@ std::size_t token_length(std::string_view text)
 
 class Rewriter {
 public:
-    Rewriter(std::string_view text, std::string_view x_as)
+    Rewriter(std::string_view text, const ExpressionFields &fields, std::string_view x_as)
+        : fields_(fields), x_as_(x_as)
     {
         for (std::size_t start = 0; (start = text.find_first_not_of(" \t")) != text.npos;) {
             const std::string_view word = text.substr(start, token_length(text.substr(start)));
             const bool is_member = !tokens_.empty() && is_among(tokens_.back().word, ". ->");
-            tokens_.push_back({text.substr(0, start), word == "x" && !is_member ? x_as : word});
+            const bool is_text = word[0] == '"' || (is_member && std::ranges::count(fields.texts, word) > 0);
+            tokens_.push_back({text.substr(0, start), word == "x" && !is_member ? x_as : word, is_text});
             text.remove_prefix(start + word.size());
         }
     }
@@ -75,9 +78,29 @@ public:
         return text;
     }
 
+    std::string record()
+    {
+        std::vector<std::string> unset = fields_.shared;
+        std::string text;
+        while (is_among(take_word(), "{ ,") && peek() == ".") {
+            take();
+            if (peek(1) == "=")
+                std::erase(unset, peek());
+            const std::string name = postfix();
+            take();
+            text += fmt::format(" DANBI_SET({}, ({}))", name, list(","));
+        }
+        // These come first, since the expression may set a part of one.
+        std::string kept;
+        for (const std::string &name : unset)
+            kept += fmt::format(" DANBI_SET({0}, ({1}.{0}))", name, x_as_);
+        return kept + text;
+    }
+
 private:
     struct Token {
         std::string_view blanks, word;
+        bool is_text = false;
     };
 
     std::string_view peek(std::size_t ahead = 0) const
@@ -101,15 +124,55 @@ private:
         return fmt::format("{}{}", token.blanks, token.word);
     }
 
-    // Up to a closing bracket. The operators that bind less tightly than a shift only separate operands.
-    std::string list()
+    std::string_view take_word()
     {
-        std::string text = shifts();
-        while (!at_end()) {
+        const std::string_view word = peek();
+        take();
+        return word;
+    }
+
+    // Up to a closing bracket, or to `end`. The operators that bind less tightly than a comparison only
+    // separate operands.
+    std::string list(std::string_view end = "")
+    {
+        std::string text = equality();
+        while (!at_end() && peek() != end) {
             text += take();
-            text += shifts();
+            text += equality();
         }
         return text;
+    }
+
+    std::string equality() { return comparisons("== !=", &Rewriter::relation); }
+    std::string relation() { return comparisons("< <= > >=", &Rewriter::shifts); }
+
+    // An operand that mentions a text may be one. Only the compiler can tell.
+    std::string comparisons(std::string_view signs, std::string (Rewriter::*operand)())
+    {
+        const auto start = tokens_.begin() + next_;
+        std::string text = (this->*operand)();
+        while (is_among(peek(), signs)) {
+            const std::string sign = take(), other = (this->*operand)();
+            const bool has_text = std::ranges::any_of(start, tokens_.begin() + next_, &Token::is_text);
+            text = has_text ? fmt::format(" DANBI_COMPARE(({}),{}, ({}))", text, sign, other)
+                            : text + sign + other;
+        }
+        return text;
+    }
+
+    bool at_time() const
+    {
+        return peek() == "time" && peek(1) == "(" && peek(2).starts_with('"') && peek(3) == ")";
+    }
+
+    std::string time_literal()
+    {
+        Token &quoted = tokens_[next_ + 2];
+        quoted.is_text = false;
+        next_ += 4;
+        const auto time = graphs::parse_time(quoted.word.substr(1, quoted.word.size() - 2));
+        return time ? fmt::format(" INT64_C({})", *time)
+                    : fmt::format(" DANBI_NO_SUCH_TIME({})", quoted.word);
     }
 
     std::string shifts()
@@ -161,6 +224,8 @@ private:
         } else if (is_among(peek(), "+ - ! ~ * & ++ -- sizeof __real__ __imag__")) {
             text = take();
             text += unary();
+        } else if (at_time()) {
+            text = time_literal();
         } else if (type_length(true) > 0) {
             text = group();
             text.pop_back();
@@ -195,6 +260,8 @@ private:
         return text + take();
     }
 
+    const ExpressionFields &fields_;
+    std::string_view x_as_;
     std::vector<Token> tokens_;
     std::size_t next_ = 0;
     int depth_ = 0;
@@ -202,9 +269,16 @@ private:
 
 } // namespace
 
-std::string defined_expression(std::string_view expression, std::string_view x_as)
+bool builds_record(std::string_view expression)
 {
-    return Rewriter(expression, x_as).whole();
+    return graphs::trimmed(expression).starts_with('{');
+}
+
+std::string defined_expression(std::string_view expression, const ExpressionFields &fields,
+                               std::string_view x_as)
+{
+    Rewriter rewriter(expression, fields, x_as);
+    return builds_record(expression) ? rewriter.record() : rewriter.whole();
 }
 
 } // namespace danbi::codegen

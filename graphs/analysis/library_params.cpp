@@ -15,6 +15,19 @@ namespace danbi::graphs {
 
 namespace {
 
+// A parameter that names a type, and lists no choices, takes any.
+std::vector<std::string> offered_choices(const Draft &draft, const PackParam &param)
+{
+    std::vector<std::string> choices = choice_texts(param);
+    if (!param.names_a_type() || !choices.empty())
+        return choices;
+    for (const NumberType &number : number_types())
+        choices.emplace_back(number.name);
+    for (const Record &record : draft.scope().run.result.records)
+        choices.push_back(record.name);
+    return choices;
+}
+
 std::vector<Setting> offered_settings(const Draft &draft)
 {
     std::vector<Setting> settings;
@@ -27,9 +40,9 @@ std::vector<Setting> offered_settings(const Draft &draft)
         }
         const bool follows_type = param.names_a_type() && param.value.string() == generic_type;
         settings.push_back({param.name, std::move(type), param.note,
-                            follows_type ? Value(draft.function.item_type) : param.value, choice_texts(param),
-                            param.fixed, param.follows, param.live, param.devices, param.min, param.max,
-                            param.unit});
+                            follows_type ? Value(draft.function.item_type) : param.value,
+                            offered_choices(draft, param), param.fixed, param.follows, param.live,
+                            param.devices, param.min, param.max, param.unit});
     }
     return settings;
 }

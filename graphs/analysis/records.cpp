@@ -112,7 +112,14 @@ private:
                 if (field.count && *field.count < 1)
                     scope.error(site.at("count"),
                                 fmt::format("the count of '{}' must be at least 1", field.name));
-                checked_type(scope, site.at("type"), field.type, record.name + '.' + field.name);
+                const NumberType *plain = find_field_type(field.type, records_);
+                if (plain == &text_type && field.count.value_or(1) == 1)
+                    scope.error(site.at("count"),
+                                fmt::format("the text '{}' needs a count of at least 2: its most bytes, and "
+                                            "one for the zero that ends it",
+                                            field.name));
+                if (!plain)
+                    checked_type(scope, site.at("type"), field.type, record.name + '.' + field.name);
             }
             if (!size_of_item(run_, record.name))
                 scope.error({&record, nullptr, "fields"}, size_fault(record));
@@ -135,7 +142,8 @@ private:
             }
         }
         const auto is_blamed = [&](const Field &field) {
-            return field.count.value_or(1) < 1 || !size_of_item(run_, field.type);
+            return field.count.value_or(1) < 1 ||
+                   !(find_field_type(field.type, records_) || size_of_item(run_, field.type));
         };
         if (std::ranges::any_of(record.fields, is_blamed))
             return {};
@@ -183,6 +191,9 @@ std::string checked_type(const Scope &scope, const Site &site, const std::string
         return type;
     if (type.empty()) {
         scope.error(site, fmt::format("'{}' needs a type", subject));
+    } else if (find_field_type(type, scope.run.result.records)) {
+        scope.error(site,
+                    fmt::format("'{}' cannot be a {}, which only a field of a [[type]] can", subject, type));
     } else if (!scope.run.record_sizes.contains(type)) {
         std::vector<std::string_view> numbers;
         for (const NumberType &number : number_types())
@@ -191,8 +202,12 @@ std::string checked_type(const Scope &scope, const Site &site, const std::string
         if (!find_number_type(meant))
             meant = scope.suggest(type, [&] { return names_in(scope.run.result.records); });
         const std::string message = fmt::format("unknown type '{}' of '{}'", type, subject);
+        const bool is_field = std::ranges::any_of(scope.run.result.records, [&](const Record &record) {
+            return subject.starts_with(record.name + '.');
+        });
         if (meant.empty())
-            scope.error(site, fmt::format("{}; there are {}, and each [[type]]", message, listed(numbers)));
+            scope.error(site, fmt::format("{}; there are {}, and each [[type]]{}", message, listed(numbers),
+                                          is_field ? "; a field may also be text or time" : ""));
         else
             scope.error(site, message + did_you_mean(meant), retyping(type, meant));
     }

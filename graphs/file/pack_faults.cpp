@@ -3,6 +3,7 @@
 #include "graphs/analysis/applying.h"
 #include "graphs/file/pack_types.h"
 #include "graphs/model/bounds.h"
+#include "graphs/model/characters.h"
 #include "graphs/model/item_layout.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
@@ -15,6 +16,14 @@ namespace danbi::graphs {
 
 namespace {
 
+// Whether `text` starts as ".name =" or ".name[2].part =" does.
+bool starts_with_field(std::string_view text)
+{
+    const std::size_t equals = text.find_first_of("=,(");
+    return trimmed(text).starts_with('.') && equals != text.npos && text[equals] == '=' &&
+           !text.substr(equals).starts_with("==");
+}
+
 // Keeps the expression inside the brackets that a kernel puts it in. The compiler judges the rest.
 std::string expression_fault(std::string_view text)
 {
@@ -22,9 +31,16 @@ std::string expression_fault(std::string_view text)
         return "it is empty";
     if (text.find_first_of("\n\r") != std::string_view::npos)
         return "it must be one line";
+    text = trimmed(text);
+    const bool is_record = text.starts_with('{') && text.ends_with('}');
+    if (is_record)
+        text = text.substr(1, text.size() - 2);
     std::string closers;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char each = text[i];
+        const bool starts_field = is_record && closers.empty() && (i == 0 || text[i - 1] == ',');
+        if (starts_field && !trimmed(text.substr(i)).empty() && !starts_with_field(text.substr(i)))
+            return "a record is written as { .name = value, .other = value }";
         if (each == '\'' || each == '"') {
             for (++i; i < text.size() && text[i] != each; ++i)
                 i += text[i] == '\\';

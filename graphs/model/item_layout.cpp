@@ -2,6 +2,7 @@
 
 #include "graphs/model/limits.h"
 #include "graphs/model/lookup.h"
+#include "runtime/include/danbi/time_text.h"
 
 #include <fmt/format.h>
 
@@ -29,7 +30,7 @@ public:
 
     Shape of(std::string_view type, std::size_t depth = 0)
     {
-        if (const NumberType *number = find_number_type(type))
+        if (const NumberType *number = depth > 0 ? find_field_type(type, records_) : find_number_type(type))
             return {number->size,
                     number->kind == NumberType::Kind::complex ? number->size / 2 : number->size};
         // A record counts as invalid while it is being measured, which catches one that contains itself.
@@ -47,7 +48,7 @@ public:
             return {{"re", part, 0, number->size / 2}, {"im", part, number->size / 2, number->size / 2}};
         }
         std::vector<ItemMember> members;
-        if (!number && of(type).size)
+        if (!find_field_type(type, records_) && of(type).size)
             measure(*find_name(records_, type), 0, &members);
         return members;
     }
@@ -78,6 +79,7 @@ private:
 };
 
 struct ColumnFinder {
+    Records records;
     Shapes shapes;
     const std::size_t most;
     const Grain grain;
@@ -85,13 +87,14 @@ struct ColumnFinder {
 
     void add(std::string_view type, const std::string &path, std::size_t offset)
     {
-        const NumberType *number = find_number_type(type);
+        const NumberType *number = path.empty() ? find_number_type(type) : find_field_type(type, records);
         if (number && (number->kind != NumberType::Kind::complex || !grain.splits_complex))
             return columns.push_back({path.empty() ? "value" : path, offset, number});
         for (ItemMember member : shapes.members(type)) {
             const std::int64_t count = member.count.value_or(1);
-            const NumberType *element = find_number_type(member.type);
-            if (element && count > grain.longest_split_array) {
+            const NumberType *element = find_field_type(member.type, records);
+            if (element == &text_type ||
+                (element && element != &time_type && count > grain.longest_split_array)) {
                 member.count.reset();
                 columns.push_back(
                     {member.path_in(path, 0), offset + member.offset, element, std::size_t(count)});
@@ -104,6 +107,20 @@ struct ColumnFinder {
 };
 
 } // namespace
+
+const NumberType *find_field_type(std::string_view name, Records records)
+{
+    for (const NumberType *type : {&text_type, &time_type})
+        if (type->name == name && !find_name(records, name))
+            return type;
+    return find_number_type(name);
+}
+
+std::optional<std::int64_t> parse_time(std::string_view text)
+{
+    std::int64_t time = 0;
+    return danbi_parse_time(text.begin(), text.end(), 0, &time) ? std::optional(time) : std::nullopt;
+}
 
 std::optional<std::size_t> item_size(std::string_view type, Records records)
 {
@@ -122,8 +139,22 @@ std::vector<ItemMember> members_of(std::string_view type, Records records)
     return Shapes(records).members(type);
 }
 
+std::string_view Column::characters_in(std::string_view item) const
+{
+    const std::string_view bytes = item.substr(offset, count);
+    return bytes.substr(0, bytes.find('\0'));
+}
+
 std::string Column::text_in(std::string_view item) const
 {
+    if (type == &text_type)
+        return fmt::format("{:?}", characters_in(item));
+    if (type == &time_type) {
+        std::int64_t time = 0;
+        std::memcpy(&time, &item[offset], sizeof time);
+        char text[danbi_longest_time];
+        return time == DANBI_NO_TIME ? "no time" : std::string(text, danbi_format_time(text, time));
+    }
     return with_number(*type, &item[offset], [](auto number) { return fmt::format("{}", number); });
 }
 
@@ -134,7 +165,7 @@ double Column::value_in(std::string_view item) const
 
 std::vector<Column> columns_of(std::string_view type, Records records, std::size_t most, Grain grain)
 {
-    ColumnFinder finder{Shapes(records), most, grain};
+    ColumnFinder finder{records, Shapes(records), most, grain};
     finder.add(type, "", 0);
     return std::move(finder.columns);
 }

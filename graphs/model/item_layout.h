@@ -1,4 +1,5 @@
-// Where each number stands in an item's bytes, as the C compiler lays records out, and how to read it.
+// Where each number, text and time stands in an item's bytes, as the C compiler lays records out, and how
+// to read it.
 #pragma once
 
 #include "graphs/model/types.h"
@@ -8,6 +9,17 @@
 namespace danbi::graphs {
 
 using Records = std::span<const Record>;
+
+// Only a record's fields have these types. A text is an array of `count` bytes: UTF-8 that a zero ends. A
+// time is as <danbi/time_text.h> says.
+inline constexpr NumberType text_type{"text", "char", 1, NumberType::Kind::unsigned_integer};
+inline constexpr NumberType time_type{"time", "int64_t", 8, NumberType::Kind::signed_integer};
+
+// A number type, `text_type` or `time_type`. Null for a record, which may also be named "text" or "time".
+const NumberType *find_field_type(std::string_view name, Records records);
+
+// The time that a text in ISO 8601 names, in UTC unless it says otherwise.
+std::optional<std::int64_t> parse_time(std::string_view text);
 
 // sizeof an item. Nothing for an unknown type, or a record that is invalid or too large.
 std::optional<std::size_t> item_size(std::string_view type, Records records);
@@ -26,19 +38,24 @@ struct ItemMember {
 // None for a real number or an invalid type. The names point into `records`.
 std::vector<ItemMember> members_of(std::string_view type, Records records);
 
-// One number of an item, or an array of `count` numbers that the Grain has left whole.
+// One number or time of an item, a text of `count` bytes, or an array of `count` numbers that the Grain has
+// left whole.
 struct Column {
     std::string name; // "value" if the item is itself the number; else such as "re", "taps[2]" or "at.z.im"
     std::size_t offset = 0;
     const NumberType *type = nullptr;
     std::size_t count = 1;
 
-    // `item` holds a whole item. The text is the shortest that reads back as the same number.
+    bool is_number() const { return type != &text_type && type != &time_type; }
+
+    // `item` holds a whole item.
+    std::string_view characters_in(std::string_view item) const; // of a text
+    // The shortest that reads back as the same number, a time in ISO 8601, or a text in quotes with escapes.
     std::string text_in(std::string_view item) const;
     double value_in(std::string_view item) const;
 };
 
-// How far an item is split into columns. By default each column is one real number.
+// How far an item is split into columns. By default each column is one real number, time or text.
 struct Grain {
     bool splits_complex = true;
     std::int64_t longest_split_array = INT64_MAX;

@@ -52,8 +52,20 @@ std::string number_fault(const Value &item, const NumberType &type)
     return fits(item.integer(), type) ? "" : fmt::format("{} does not fit in {}", item.integer(), type.name);
 }
 
+std::string text_fault(const Value &value, const Field &field)
+{
+    if (!value.is_string())
+        return fmt::format("expected a string, not {}", describe(value.kind()));
+    const std::int64_t room = field.count.value_or(1) - 1;
+    if (std::ssize(value.string()) > room)
+        return fmt::format("the text has {} bytes, and only {} fit", value.string().size(), room);
+    return value.string().find('\0') == std::string::npos ? "" : "a text holds no zero byte";
+}
+
 std::string field_fault(const Value &value, const Field &field, Records records)
 {
+    if (find_field_type(field.type, records) == &text_type)
+        return text_fault(value, field);
     if (!field.count)
         return item_fault(value, field.type, records);
     if (!value.is_array() || std::ssize(value.items()) != *field.count)
@@ -83,6 +95,8 @@ std::string item_fault(const Value &item, std::string_view type, Records records
 {
     if (const NumberType *number = find_number_type(type))
         return number_fault(item, *number);
+    if (find_field_type(type, records) == &time_type)
+        return parse_time(item.string()) ? "" : R"(expected a time such as "2024-05-01T12:30:00Z")";
     const Record *record = find_name(records, type);
     return record ? record_fault(item, *record, records) : fmt::format("unknown type '{}'", type);
 }

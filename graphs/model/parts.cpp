@@ -43,7 +43,7 @@ void add_needed_records(Graph &part, const Graph &graph)
     for (std::size_t before = graph.records.size() + 1; before != part.records.size();) {
         before = part.records.size();
         NameSet used;
-        for_each_type_use(part, [&](const std::string &type) { used.insert(type); });
+        for_each_record_use(part, [&](const std::string &type) { used.insert(type); });
         part.records = those(graph.records, [&](const Record &record) { return used.contains(record.name); });
     }
 }
@@ -122,7 +122,7 @@ void settle_records(Graph &part, const Graph &graph)
                                     return find_name(graph.records, name) || find_name(part.records, name);
                                 })}};
         applying(renamed)(clash->name);
-        for_each_type_use(part, applying(renamed));
+        for_each_record_use(part, applying(renamed));
     }
     std::erase_if(part.records, [&](const Record &record) { return find_name(graph.records, record.name); });
 }

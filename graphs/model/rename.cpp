@@ -238,7 +238,7 @@ bool rename_element(Graph &graph, ElementId id, const std::string &name)
             rename_field(graph, *record, *field, name);
         } else {
             if (const Renaming rename{record->name, name}; !rename.from.empty())
-                for_each_type_use(graph, std::cref(rename));
+                for_each_record_use(graph, std::cref(rename));
             record->name = name;
         }
     } else if (Param *param = find_id(graph.params, id)) {

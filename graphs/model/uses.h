@@ -118,6 +118,25 @@ void for_each_type_use(Graph &graph, Visit visit)
             visit(field.type);
 }
 
+// The same, and the parameters that give a library kernel's other ports their types. A graph alone cannot
+// tell those from other strings, so this is only for finding the name of a record.
+template <class Visit>
+void for_each_record_use(Graph &graph, Visit visit)
+{
+    for_each_type_use(graph, visit);
+    for (Kernel &kernel : graph.kernels) {
+        for (Param &param : kernel.params) {
+            if (kernel.type.empty() || !param.value.is_string() ||
+                (param.name != "to" && param.name != "with"))
+                continue;
+            std::string type = param.value.string();
+            visit(type);
+            if (type != param.value.string())
+                param.value = Value(type).spelled(param.value.spelling());
+        }
+    }
+}
+
 // Each string that names a buffer.
 template <class Visit>
 void for_each_buffer_use(Graph &graph, Visit visit)

@@ -4,6 +4,12 @@
 #include "../common/streams.h"
 #include "expression.h"
 
+#include <danbi/record_expression.h>
+
+#ifdef math_filter_expression_sets
+#error "the expression of math.filter is a condition; math.map builds records"
+#endif
+
 typedef math_filter_out_item result;
 
 danbi_status math_filter_fire(const math_filter_kernel *k)

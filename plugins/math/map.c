@@ -4,25 +4,36 @@
 #include "../common/channels.h"
 #include "expression.h"
 
+#include <danbi/record_expression.h>
+
 typedef math_map_in_item item;
 typedef math_map_out_item result;
 
-FOR_ANY_CHANNELS result value_at(const math_map_kernel *k, const item *w, size_t firing, size_t channel_count)
+FOR_ANY_CHANNELS danbi_status map_item(const math_map_kernel *k, const item *w, size_t firing,
+                                       size_t channel_count)
 {
     COEFFICIENTS(k);
     PLACE(k, k->first + firing, channel_count);
-    VARIABLE item x = *w;
-    return RESULT(math_map_expression);
+#if defined(math_map_expression_sets)
+    DANBI_BUILD(&k->out[firing], math_map_expression_sets, w[0]);
+#elif defined(math_map_to_fields)
+    DANBI_COPY(&k->out[firing], math_map_expression_of(w[0]));
+#else
+    k->out[firing] = RESULT(math_map_expression_of(w[0]));
+#endif
+    return DANBI_OK;
 }
 
-FOR_ANY_CHANNELS void map_items(const math_map_kernel *k, size_t n, size_t channels)
+FOR_ANY_CHANNELS danbi_status map_items(const math_map_kernel *k, size_t n, size_t channels)
 {
     for (size_t firing = 0; firing < n; ++firing)
-        k->out[firing] = value_at(k, k->in + firing, firing, channels);
+        if (map_item(k, k->in + firing, firing, channels) != DANBI_OK)
+            return DANBI_FAILED;
+    return DANBI_OK;
 }
 
 // A window holds items of one channel, so each channel is first copied out of the frames.
-static void map_each_channel(const math_map_kernel *k, size_t n, size_t channels)
+static danbi_status map_each_channel(const math_map_kernel *k, size_t n, size_t channels)
 {
     const size_t ahead = k->params.window - 1;
     item *items = danbi_scratch(k, (n / channels + 1 + ahead) * sizeof *items, NULL);
@@ -31,16 +42,15 @@ static void map_each_channel(const math_map_kernel *k, size_t n, size_t channels
         for (size_t j = 0; j < count + ahead; ++j)
             items[j] = k->in[first + j * channels];
         for (size_t j = 0; j < count; ++j)
-            k->out[first + j * channels] = value_at(k, items + j, first + j * channels, channels);
+            if (map_item(k, items + j, first + j * channels, channels) != DANBI_OK)
+                return DANBI_FAILED;
     }
+    return DANBI_OK;
 }
 
 danbi_status math_map_fire(const math_map_kernel *k, size_t n)
 {
     const size_t channels = k->params.channels;
-    if (channels > 1 && k->params.window > 1)
-        map_each_channel(k, n, channels);
-    else
-        WITH_CHANNELS(channels, map_items, k, n);
-    return DANBI_OK;
+    return channels > 1 && k->params.window > 1 ? map_each_channel(k, n, channels)
+                                                : WITH_CHANNELS(channels, map_items, k, n);
 }

@@ -54,6 +54,31 @@ TEST(ItemLayout, ACoarseGrainLeavesComplexNumbersAndLongArraysWhole)
               std::tuple("wide", offsetof(Outer, wide), 3U));
 }
 
+TEST(ItemLayout, TextsAndTimesAreShownAsSuch)
+{
+    struct Visit {
+        char page[5];
+        std::int64_t times[2];
+        char full[2];
+    } item{"a\"\n\xff", {1714566605250000000, INT64_MIN}, {'o', 'k'}};
+    const std::vector<Record> records{{.name = "visit",
+                                       .fields = {{.name = "page", .type = "text", .count = 5},
+                                                  {.name = "times", .type = "time", .count = 2},
+                                                  {.name = "full", .type = "text", .count = 2}}}};
+    EXPECT_EQ(item_size("visit", records), sizeof item);
+    EXPECT_EQ(
+        item_text("visit", records, {reinterpret_cast<const char *>(&item), sizeof item}),
+        R"({page = "a\"\n\xff", times[0] = 2024-05-01T12:30:05.250Z, times[1] = no time, full = "ok"})");
+    EXPECT_EQ(item_size("time", records), std::nullopt);
+}
+
+TEST(ItemLayout, ARecordMayBeNamedTime)
+{
+    const std::vector<Record> records{{.name = "time", .fields = {{.name = "hour", .type = "u8"}}},
+                                      {.name = "alarm", .fields = {{.name = "at", .type = "time"}}}};
+    EXPECT_EQ(item_text("alarm", records, "\7"), "{at.hour = 7}");
+}
+
 TEST(ItemLayout, ARecordThatContainsItselfHasNoColumns)
 {
     const std::vector<Record> records{{.name = "loop", .fields = {{.name = "next", .type = "loop"}}}};

@@ -56,6 +56,18 @@ def test_any_array_like_is_converted():
     assert through("f4", 3).tolist() == [3]
 
 
+def test_records_hold_texts_and_times():
+    graph = danbi.Graph("visits").record("visit", [("page", "S4"), ("at", "M8[ns]")])
+    graph.kernel("pass_on", "flow.head", "visit", bypass=True).input("x", "pass_on").output("y", "pass_on")
+    day = np.datetime64("2024-05-01")
+    found = danbi.run(graph, {"x": [("/\u00e9a", day), (b"", "NaT")]}, history=False)["y"]
+    assert found["page"].tolist() == ["/\u00e9a".encode(), b""]
+    assert found["at"].dtype == "M8[ns]" and found["at"][0] == day and np.isnat(found["at"][1])
+    for row, cause in [(("/long", day), "holds 4 bytes"), (("", 5), "no numbers"), (("", "3000"), "to 2261")]:
+        with pytest.raises(danbi.Error, match=cause):
+            danbi.run(graph, {"x": [row]}, history=False)
+
+
 def test_records_are_matched_by_their_fields_names():
     expected = np.array([(1, (0.5, -2), [1, 2, 3]), (255, (4, 5), [6, 7, 8])], RECORD)
     other = np.zeros(2, [("taps", ">f8", 3), ("at", [("y", "i8"), ("x", "f4")]), ("flag", "i4")])

@@ -86,8 +86,13 @@ class Graph:
             base, shape = dtype[field].base, dtype[field].shape
             if base.names:
                 self.record(f"{name}_{field}", base)
-            entries.append({"name": field, "type": f"{name}_{field}" if base.names else base})
-            if shape:
+            kind = f"{name}_{field}" if base.names else {"S": "text", "M": "time"}.get(base.kind, base)
+            entries.append({"name": field, "type": kind})
+            if base.kind == "S":
+                if shape:
+                    raise Error(f"the field '{field}' is an array of texts; give each a field of its own")
+                entries[-1]["count"] = base.itemsize + 1
+            elif shape:
                 entries[-1]["count"] = int(np.prod(shape))
         return self._add("type", {"name": name, "fields": entries, **keys})
 

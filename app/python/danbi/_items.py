@@ -35,6 +35,8 @@ def assign(target: Array, source: Array) -> None:
     if target.dtype.names and target.dtype != source.dtype:
         for name in target.dtype.names:
             assign(target[name], source[name])
+    elif target.dtype.kind == "S":
+        np.copyto(target, _encoded(source))
     else:
         np.copyto(target, source, casting="unsafe")
 
@@ -96,12 +98,44 @@ def _check(array: Array, dtype: np.dtype[Any], subject: str) -> None:
                 raise Error(f"{field} has the shape {dtype[name].shape}, not {array.dtype[name].shape}")
             _check(array[name], dtype[name].base, field)
         return
+    if dtype.kind in "SM":
+        (_check_texts if dtype.kind == "S" else _check_times)(array, dtype, subject)
+        return
     rank = _rank_of(array, f"{subject} takes {dtype}")
     if rank > _RANK_OF[dtype.kind]:
         given = f"{_KINDS[rank]} numbers" + ("" if array.dtype == object else f" ({array.dtype})")
         raise Error(f"{subject} takes {dtype}, and {given} would lose a part; convert them first")
     if not np.can_cast(array.dtype, dtype) and (misfit := _misfit(array, dtype)) is not None:
         raise Error(f"{subject} takes {dtype}, which cannot hold {misfit}")
+
+
+def _encoded(texts: Array) -> Array:
+    if texts.dtype.kind == "S":
+        return texts
+    encoded = [each.encode() if isinstance(each, str) else each for each in texts.flat]
+    return np.array(encoded, "S").reshape(texts.shape)
+
+
+def _check_texts(array: Array, dtype: np.dtype[Any], subject: str) -> None:
+    if array.dtype.kind not in "SU" and not all(isinstance(each, str | bytes) for each in array.flat):
+        raise Error(f"{subject} takes text, as str or bytes")
+    room = dtype.itemsize - 1  # A zero ends the text.
+    if (longest := int(np.char.str_len(_encoded(array)).max())) > room:
+        raise Error(f"{subject} holds {room} bytes, and a text has {longest}")
+
+
+def _check_times(array: Array, dtype: np.dtype[Any], subject: str) -> None:
+    if array.dtype == dtype:
+        return
+    # NumPy would take a number for a time, and would wrap a year that does not fit.
+    if array.dtype.kind != "M" and any(isinstance(each, _CLASSES) for each in array.flat):
+        raise Error(f"{subject} takes times, such as numpy.datetime64, and no numbers")
+    try:
+        years = array.astype("M8[us]" if array.dtype.kind != "M" else array.dtype).astype("M8[Y]")
+    except (TypeError, ValueError) as fault:
+        raise Error(f"{subject} takes times: {fault}") from None
+    if ((years < np.datetime64("1678")) | (years > np.datetime64("2261"))).any():
+        raise Error(f"{subject} takes times from 1678 to 2261")
 
 
 def _rank_of(array: Array, wanted: str) -> int:

@@ -55,6 +55,14 @@ std::string integer_operand(std::string_view text, const graphs::NumberType &typ
     return fmt::format("{}{}", is_negative && *size > 0 ? "-" : "", *size);
 }
 
+std::string time_operand(std::string_view text)
+{
+    const std::optional<std::int64_t> time = graphs::parse_time(text);
+    if (!time)
+        throw CommandError(fmt::format("expected a time such as 2024-05-01T12:30:00Z, not '{}'", text));
+    return std::to_string(*time);
+}
+
 using graphs::ItemMember;
 
 // Removes "[N]" from the start of `rest`.
@@ -91,6 +99,10 @@ graphs::Column find_column(std::string_view type, graphs::Records records, std::
             throw CommandError(fmt::format("'{}' has no field '{}'; it has {}", inner, field,
                                            graphs::listed(graphs::names_in(members))));
         rest.remove_prefix(field.size());
+        const bool is_text = graphs::find_field_type(member->type, records) == &graphs::text_type;
+        if (is_text && !rest.starts_with('['))
+            throw CommandError(fmt::format(
+                "'{0}' is text, of which a condition can compare one byte, as in {0}[0] == 'a'", field));
         if (!member->count && rest.starts_with('['))
             throw CommandError(fmt::format("'{}' is not an array", field));
         const std::size_t index = member->count ? take_index(rest, *member) : 0;
@@ -107,7 +119,7 @@ graphs::Column find_column(std::string_view type, graphs::Records records, std::
         throw CommandError(fmt::format("a {} is not one number; choose a part of it, such as {}{}{}", inner,
                                        column.name, column.name.empty() ? "" : ".",
                                        graphs::columns_of(inner, records, 1).at(0).name));
-    column.type = graphs::find_number_type(inner);
+    column.type = graphs::find_field_type(inner, records);
     if (!column.type)
         throw CommandError(fmt::format("the type '{}' is not known", inner));
     if (column.name.empty())
@@ -130,10 +142,15 @@ Breakpoint item_breakpoint(const graphs::Plan &plan, const graphs::PlanQueue &qu
         throw CommandError(fmt::format("expected <, <=, ==, !=, >= or >, not '{}'", comparison));
 
     const graphs::Column column = find_column(queue.type, plan.records, field);
-    const graphs::NumberType &type = *column.type;
+    // The run knows only numbers.
+    const bool is_time = column.type == &graphs::time_type;
+    const graphs::NumberType &type =
+        column.is_number() ? *column.type : *graphs::find_number_type(is_time ? "i64" : "u8");
     return {queue.to.text(), fmt::format("if {} {} {}", column.name, comparison, operand),
             fmt::format("item {} {} {} {} {}", queue.to.text(), column.offset, type.name, comparison,
-                        type.kind == real ? real_operand(operand, type) : integer_operand(operand, type))};
+                        is_time             ? time_operand(operand)
+                        : type.kind == real ? real_operand(operand, type)
+                                            : integer_operand(operand, type))};
 }
 
 } // namespace

@@ -13,7 +13,8 @@ namespace {
 
 std::string_view bytes_of(const graphs::Column &column, std::string_view item)
 {
-    return item.substr(column.offset, column.type->size);
+    return column.type == &graphs::text_type ? column.characters_in(item)
+                                             : item.substr(column.offset, column.type->size);
 }
 
 // Most significant first.

@@ -24,8 +24,9 @@ constexpr std::uint64_t most_bytes = 1 << 20; // in one answer of the run
 Chart chart_of(const ItemPage &page)
 {
     Chart chart{.x = {.title = Plot::tr("items"), .is_whole = true}};
-    for (const graphs::Column &column :
-         std::span(page.columns).first(std::min(page.columns.size(), Plot::most_traces))) {
+    for (const graphs::Column &column : page.columns) {
+        if (!column.is_number() || chart.traces.size() == Plot::most_traces)
+            continue;
         Trace &trace = chart.traces.emplace_back(Trace{qt(column.name), double(page.first)});
         for (int row = 0; row < page.rows && !page.item(row).empty(); ++row)
             trace.values.push_back(column.value_in(page.item(row)));

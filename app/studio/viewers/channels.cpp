@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <utility>
 
 namespace danbi::studio {
 namespace {
@@ -13,6 +14,11 @@ constexpr std::int64_t longest_vector = 4; // such as a pixel or a point, whose 
 constexpr std::size_t most_channels = 256;
 
 } // namespace
+
+bool Channel::is_number() const
+{
+    return graphs::Column{.type = type}.is_number();
+}
 
 std::complex<double> Channel::value(const char *item, std::size_t element) const
 {
@@ -29,12 +35,20 @@ QString Channel::text(const char *item, std::size_t element) const
         return qt({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr});
     };
     const char *bytes = item + offset + element * step;
+    if (!is_number())
+        return qt(graphs::Column{.type = type, .count = step}.text_in({bytes, step}));
     QString text = graphs::with_number(*type, bytes, spell);
     if (is_complex()) {
         const QString imaginary = graphs::with_number(*type, bytes + type->size / 2, spell);
         text += (imaginary.startsWith('-') ? "" : "+") + imaginary + 'i';
     }
     return text;
+}
+
+QString Channel::cell(const char *item, std::size_t element) const
+{
+    return type == &graphs::text_type ? qt(graphs::Column{.count = step}.characters_in({item + offset, step}))
+                                      : text(item, element);
 }
 
 std::vector<Channel> Channel::real_parts() const
@@ -46,9 +60,9 @@ std::vector<Channel> Channel::real_parts() const
             {(name + " im").trimmed(), part, offset + part->size, count, step}};
 }
 
-std::vector<Channel> ItemShape::channels_of(const QString &field) const
+std::vector<Channel> ItemShape::channels_of(const QString &field, bool of_columns) const
 {
-    std::vector<Channel> chosen = channels;
+    std::vector<Channel> chosen = of_columns ? columns : channels;
     std::erase_if(chosen, [&](const Channel &each) {
         return !field.isEmpty() && each.name != field && !each.name.startsWith(field + '.') &&
                !each.name.startsWith(field + '[');
@@ -61,9 +75,14 @@ ItemShape shape_of(const std::string &type, graphs::Records records)
     ItemShape shape{.type = type, .size = graphs::item_size(type, records).value_or(0)};
     const graphs::Grain grain{.splits_complex = false, .longest_split_array = longest_vector};
     const bool is_record = !graphs::find_number_type(type);
-    for (const graphs::Column &column : graphs::columns_of(type, records, most_channels, grain))
-        shape.channels.push_back(
-            {is_record ? qt(column.name) : QString(), column.type, column.offset, column.count});
+    for (const graphs::Column &column : graphs::columns_of(type, records, most_channels, grain)) {
+        Channel channel{is_record ? qt(column.name) : QString(), column.type, column.offset, column.count};
+        if (column.type == &graphs::text_type)
+            channel.step = std::exchange(channel.count, 1);
+        if (column.is_number())
+            shape.channels.push_back(channel);
+        shape.columns.push_back(channel);
+    }
     return shape;
 }
 

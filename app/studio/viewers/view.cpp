@@ -31,7 +31,8 @@ QString fault_of(const ViewSpec &spec, ViewKind kind)
     if (!fits(kind, spec.shape))
         return View::tr("Items of %1 cannot be shown in this way. Choose another in the settings.")
             .arg(qt(spec.shape.type));
-    if (kind != ViewKind::image && spec.shape.channels_of(spec.settings.field).empty())
+    if (kind != ViewKind::image &&
+        spec.shape.channels_of(spec.settings.field, kind == ViewKind::text).empty())
         return View::tr("%1 has no field '%2'. Choose one in the settings.")
             .arg(qt(spec.shape.type), spec.settings.field);
     return {};

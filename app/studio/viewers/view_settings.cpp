@@ -117,9 +117,10 @@ void describe_view_settings(Form &form, const ViewSpec &spec, const ViewSettings
                             const Change &change)
 {
     describe_kind(form, spec, change);
-    if (spec.kind != ViewKind::image && (spec.shape.channels.size() > 1 || !spec.settings.field.isEmpty())) {
+    const std::vector<Channel> shown = spec.shape.channels_of({}, spec.kind == ViewKind::text);
+    if (spec.kind != ViewKind::image && (shown.size() > 1 || !spec.settings.field.isEmpty())) {
         QStringList fields{Form::tr("(all)")};
-        for (const Channel &channel : spec.shape.channels)
+        for (const Channel &channel : shown)
             if (!channel.name.isEmpty())
                 fields << channel.name;
         describe_choice(form, spec, Form::tr("Field"), &ViewSettings::field, fields, true, change);

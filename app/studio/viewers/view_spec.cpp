@@ -73,8 +73,8 @@ QString title_of(ViewKind kind)
 bool fits(ViewKind kind, const ItemShape &shape)
 {
     const auto is_like_the_first = [&](const Channel &each) { return each.type == shape.channels[0].type; };
-    return !shape.channels.empty() &&
-           (kind != ViewKind::image || std::ranges::all_of(shape.channels, is_like_the_first));
+    return !(kind == ViewKind::text ? shape.columns : shape.channels).empty() &&
+           (kind != ViewKind::image || std::ranges::all_of(shape.columns, is_like_the_first));
 }
 
 bool shows_frequencies(ViewKind kind)

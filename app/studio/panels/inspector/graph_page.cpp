@@ -65,14 +65,18 @@ Record new_record(const Graph &graph)
 
 void describe_field(Sheet &sheet, const Field &field)
 {
-    const TextField type = sheet.string_field(field, &Field::type, "type",
-                                              {.label = qt(field.name), .suggestions = sheet.item_types()});
+    const TextField type =
+        sheet.string_field(field, &Field::type, "type",
+                           {.label = qt(field.name), .suggestions = sheet.item_types() << "text" << "time"});
     sheet.item(field, field.name, "type", type, [&] {
-        sheet.text(field, "count",
-                   sheet.count_field(field, &Field::count, "count",
-                                     {.label = Sheet::tr("Count"),
-                                      .placeholder = Sheet::tr("no array"),
-                                      .help = Sheet::tr("A count makes the field a C array.")}));
+        sheet.text(
+            field, "count",
+            sheet.count_field(
+                field, &Field::count, "count",
+                {.label = Sheet::tr("Count"),
+                 .placeholder = Sheet::tr("no array"),
+                 .help = Sheet::tr(
+                     "A count makes the field a C array. A text needs one: its most bytes, and one more.")}));
     });
 }
 

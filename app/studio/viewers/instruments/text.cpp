@@ -20,7 +20,7 @@ constexpr int kept_lines = 1000;
 class Text : public Instrument {
 public:
     explicit Text(const ViewSpec &spec)
-        : shape_(spec.shape), channels_(shape_.channels_of(spec.settings.field))
+        : shape_(spec.shape), channels_(shape_.channels_of(spec.settings.field, true))
     {
         edit_.setReadOnly(true);
         edit_.setUndoRedoEnabled(false);
@@ -84,7 +84,8 @@ public:
         for (const Sweep::Part &item : kept_) {
             csv.number(QString::number(item.first));
             for_each_number([&](const Channel &part, std::size_t element) {
-                csv.number(part.text(item.items.data(), element));
+                const QString cell = part.cell(item.items.data(), element);
+                part.is_number() ? csv.number(cell) : csv.text(cell);
             });
             csv.end_row();
         }
