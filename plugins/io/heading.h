@@ -324,7 +324,7 @@ static inline danbi_status io_sort_row(const kernel *k, io_table *table, io_head
 static inline danbi_status io_read_table(const kernel *k, io_table *table, io_heading *self)
 {
     const danbi_status status = io_read_rows(k, table);
-    if (status != DANBI_DONE || !table->text.has_ended || self->has_ended)
+    if (status != DANBI_DONE || !table->text.decoder.has_ended || self->has_ended)
         return status;
     if (self->model == 0) {
         const io_held_row *last = io_row_above(self, io_count_held(self));

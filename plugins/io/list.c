@@ -3,8 +3,8 @@
 #include "io_list.gen.h"
 
 #include "../common/streams.h"
-#include "bytes.h"
-#include "c_locale.h"
+#include "../common/text/bytes.h"
+#include "../common/text/c_locale.h"
 #include "state.h"
 
 #include <dirent.h>

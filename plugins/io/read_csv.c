@@ -5,6 +5,7 @@ typedef io_read_csv_kernel kernel;
 typedef io_read_csv_out_item whole_item;
 typedef __typeof__(__real__(whole_item) 0) item;
 
+#include "../common/text/column_names.h"
 #include "describing.h"
 #include "heading.h"
 #include "state.h"
@@ -12,12 +13,8 @@ typedef __typeof__(__real__(whole_item) 0) item;
 typedef struct reader {
     io_table table;
     io_heading heading;
-    io_cells wanted;  // from the parameter `columns`
-    bool wants_names; // and not only numbers of columns
-    io_cells header;
-    char nearest[io_longest_quote + 8]; // the row that is most like the wanted header
-    long long nearest_line;
-    size_t nearest_score;
+    io_names names;       // from the parameter `columns`
+    bool wants_names;     // and not only numbers of columns
     long long model_line; // down to which the columns that are left out must hold no number
     size_t data_rows;
     io_bytes left_out; // an array of size_t: the columns with text in the first row of data
@@ -25,12 +22,6 @@ typedef struct reader {
     size_t width;      // the most cells that a row may have
     size_t row_items;  // in the first row of data
 } reader;
-
-// From 1. 0 if it is a name.
-static size_t column_number(const char *wanted)
-{
-    return *io_after_digits(wanted) == '\0' ? strtoul(wanted, NULL, 10) : 0;
-}
 
 static danbi_status describe(const kernel *k, const reader *self)
 {
@@ -50,17 +41,16 @@ static danbi_status open_reader(const kernel *k, reader *self)
     if (status == DANBI_OK && k->params.flat)
         status = describe(k, self);
     self->heading.is_of_table = true;
-    if (!io_split(&self->wanted, k->params.columns, ','))
+    if (!io_split(&self->names.wanted, k->params.columns, ','))
         return danbi_fail(k, "out of memory");
-    for (size_t i = 0; i < self->wanted.count; ++i)
-        self->wants_names = self->wants_names || column_number(io_cell(&self->wanted, i)) == 0;
+    for (size_t i = 0; i < self->names.wanted.count; ++i)
+        self->wants_names = self->wants_names || io_column_number(io_cell(&self->names.wanted, i)) == 0;
     return status;
 }
 
 static danbi_status close_reader(const kernel *k, reader *self)
 {
-    io_free_cells(&self->wanted);
-    io_free_cells(&self->header);
+    io_free_names(&self->names);
     io_free_heading(&self->heading);
     free(self->chosen.data);
     free(self->left_out.data);
@@ -69,45 +59,10 @@ static danbi_status close_reader(const kernel *k, reader *self)
 
 IO_DEFINE_DESCRIBING_HOOKS(io_read_csv, reader, open_reader, close_reader)
 
-// From 1, or 0. An exact match goes first. io.write_csv puts an apostrophe before a name like a formula.
-static size_t find_column(const io_cells *header, const char *name)
-{
-    for (size_t i = 0; i < header->count; ++i)
-        if (strcmp(io_cell(header, i), name) == 0)
-            return i + 1;
-    for (size_t i = 0; i < header->count; ++i) {
-        const char *cell = io_cell(header, i);
-        if (io_are_alike(cell + (*cell == '\'' && *name != '\''), name))
-            return i + 1;
-    }
-    return column_number(name);
-}
-
-static bool is_wanted_header(reader *self, const char *row, char separator)
-{
-    if (!io_split(&self->header, row, separator))
-        return false;
-    size_t found = 0;
-    for (size_t i = 0; i < self->wanted.count; ++i)
-        found += find_column(&self->header, io_cell(&self->wanted, i)) > 0;
-    const size_t score = 1 + 1024 * found + (separator == ' ' ? 0 : smaller(self->header.count, 1000));
-    if (score > self->nearest_score) {
-        io_quote(self->nearest, row);
-        self->nearest_line = self->table.line;
-        self->nearest_score = score;
-    }
-    return found == self->wanted.count;
-}
-
-// The separator at which the row has all the wanted names, or 0. It leaves the names in `header`.
 static char find_wanted_names(const kernel *k, reader *self, const char *row)
 {
     const char given[] = {io_character_named(k->params.separator), '\0'};
-    for (const char *separator = *given ? given : "\t;|, "; *separator; ++separator)
-        if (is_wanted_header(self, row, *separator) ||
-            (io_starts_with_hash(row) && is_wanted_header(self, io_after_hash(row), *separator)))
-            return *separator;
-    return '\0';
+    return io_find_wanted_names(&self->names, row, self->table.line, *given ? given : "\t;|, ");
 }
 
 // Rows above the first one that has the wanted names are passed over, whatever they hold. A comment may have
@@ -124,7 +79,7 @@ static danbi_status io_take_row(const kernel *k, const char *row)
         return seeks_names && !heading->is_named ? DANBI_OK : io_sort_row(k, &self->table, heading, row);
     io_drop_held(heading);
     heading->is_named = true;
-    heading->separator = is_comment || self->header.all == 1 ? '\0' : separator;
+    heading->separator = is_comment || self->names.header.all == 1 ? '\0' : separator;
     return io_hold_row(k, &self->table, heading, row, is_comment ? io_comment_row : io_text_row);
 }
 
@@ -151,13 +106,13 @@ static danbi_status take_named_header(const kernel *k, reader *self, size_t star
     }
     if (units)
         warn_of_units(k, table, units);
-    if (!is_comment && self->header.all > 1)
+    if (!is_comment && self->names.header.all > 1)
         table->separator = separator;
     const char *first = io_held(&self->heading, start)->text;
     if (io_settle_separator(k, table, first, io_after_hash(row->text)) != DANBI_OK)
         return DANBI_FAILED;
     if (is_comment && io_split(&table->cells, first, table->separator) && table->cells.count > 0 &&
-        table->cells.count != self->header.count && table->cells.all != self->header.all)
+        table->cells.count != self->names.header.count && table->cells.all != self->names.header.all)
         return IO_FAIL_IN_ROW(k, table,
                               "only the comment on line %lld names the columns \"%s\", and its cells do not "
                               "match this row; set `columns` to numbers",
@@ -174,17 +129,17 @@ static danbi_status take_header_above(const kernel *k, reader *self, size_t star
     const io_held_row *units = io_row_above(&self->heading, start);
     const io_held_row *names =
         units ? io_row_above(&self->heading, units - io_held(&self->heading, 0)) : NULL;
-    if (!io_split(&self->header, above ? above : "", table->separator) ||
+    if (!io_split(&self->names.header, above ? above : "", table->separator) ||
         !io_split(&table->cells, names ? names->text : "", table->separator))
         return danbi_fail(k, "out of memory");
     // Under a full header, a row of text that starts with a gap could be data as well.
-    if (names && !*io_cell(&self->header, 0) && io_count_text(&table->cells) == self->header.all &&
-        table->cells.all == self->header.all)
+    if (names && !*io_cell(&self->names.header, 0) &&
+        io_count_text(&table->cells) == self->names.header.all && table->cells.all == self->names.header.all)
         warn_of_units(k, table, units);
     if (!io_split(&table->cells, first, table->separator))
         return danbi_fail(k, "out of memory");
-    if (!above || self->header.count > table->cells.all)
-        self->header.count = self->header.all = 0; // a title
+    if (!above || self->names.header.count > table->cells.all)
+        self->names.header.count = self->names.header.all = 0; // a title
     return DANBI_OK;
 }
 
@@ -193,7 +148,8 @@ static size_t count_columns_of_settings(reader *self)
 {
     enum { columns = 3 };
     io_heading *heading = &self->heading;
-    if (heading->model == 0 || !io_is_word(io_cell(&self->table.cells, 0)) || *io_cell(&self->header, 2) ||
+    if (heading->model == 0 || !io_is_word(io_cell(&self->table.cells, 0)) ||
+        *io_cell(&self->names.header, 2) ||
         !io_split(&heading->model_cells, io_held(heading, heading->model - 1)->text, self->table.separator))
         return 0;
     for (size_t i = 0; i < columns; ++i)
@@ -205,8 +161,8 @@ static size_t count_columns_of_settings(reader *self)
 // A cell of the header that holds a setting, such as "t0 = 0" or a number, has no column below it.
 static bool is_no_column(const kernel *k, const reader *self, size_t column)
 {
-    const char *name = io_cell(&self->header, column);
-    if (self->header.count == 0)
+    const char *name = io_cell(&self->names.header, column);
+    if (self->names.header.count == 0)
         return false;
     if (!k->params.index && io_is_unnamed(name) && (column == 0 || *name))
         return true;
@@ -226,18 +182,19 @@ static danbi_status io_begin_data(const kernel *k, size_t start, const char *abo
         return danbi_fail(k, "out of memory");
     if (heading->model > 0 && io_held(heading, heading->model - 1)->kind == io_data_row)
         self->model_line = io_held(heading, heading->model - 1)->line;
-    const size_t count = self->header.count > table->cells.count ? self->header.count : table->cells.count;
-    self->width = self->wants_names ? self->header.all : count;
-    for (size_t i = 0; i < self->wanted.count; ++i) {
-        const char *name = io_cell(&self->wanted, i);
+    const size_t count =
+        self->names.header.count > table->cells.count ? self->names.header.count : table->cells.count;
+    self->width = self->wants_names ? self->names.header.all : count;
+    for (size_t i = 0; i < self->names.wanted.count; ++i) {
+        const char *name = io_cell(&self->names.wanted, i);
         const size_t column =
-            (self->wants_names ? find_column(&self->header, name) : column_number(name)) - 1;
+            (self->wants_names ? io_find_column(&self->names.header, name) : io_column_number(name)) - 1;
         if (column >= count)
             return IO_FAIL_IN_ROW(k, table, "there is no column %zu, but only %zu", column + 1, count);
         if (!io_append(&self->chosen, &column, sizeof column))
             return danbi_fail(k, "out of memory");
     }
-    for (size_t column = count_columns_of_settings(self); column < count && self->wanted.count == 0;
+    for (size_t column = count_columns_of_settings(self); column < count && self->names.wanted.count == 0;
          ++column) {
         const char *cell = io_cell(&table->cells, column);
         if (is_no_column(k, self, column))
@@ -323,12 +280,13 @@ danbi_status io_read_csv_fire(const kernel *k)
         return DANBI_DONE;
     io_table *table = &self->table;
     const danbi_status status = io_read_table(k, table, &self->heading);
-    if (status != DANBI_DONE || !table->text.has_ended || !self->wants_names || self->heading.is_named)
+    if (status != DANBI_DONE || !table->text.decoder.has_ended || !self->wants_names ||
+        self->heading.is_named)
         return status;
-    if (self->nearest_line > 0)
-        return danbi_fail(k,
-                          "%s has no header that names the columns \"%s\"; the nearest is line %lld, \"%s\"",
-                          table->text.stream.name, k->params.columns, self->nearest_line, self->nearest);
+    if (self->names.nearest_line > 0)
+        return danbi_fail(
+            k, "%s has no header that names the columns \"%s\"; the nearest is line %lld, \"%s\"",
+            table->text.stream.name, k->params.columns, self->names.nearest_line, self->names.nearest);
     return table->lines > 0 ? danbi_fail(k, "%s has no header that names the columns \"%s\"",
                                          table->text.stream.name, k->params.columns)
                             : DANBI_DONE;

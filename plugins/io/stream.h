@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../common/streams.h"
-#include "bytes.h"
+#include "../common/text/bytes.h"
 
 #include <fcntl.h>
 #include <stdbool.h>

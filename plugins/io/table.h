@@ -3,9 +3,10 @@
 // `whole_item`, and the type of that item's real part `item`.
 #pragma once
 
+#include "../common/text/words.h"
+#include "number_text.h"
 #include "row_kinds.h"
 #include "text.h"
-#include "words.h"
 
 typedef struct io_table {
     io_text text;
@@ -24,14 +25,6 @@ static danbi_status io_take_row(const kernel *k, const char *row);
 #define IO_FAIL_IN_ROW(k, table, format, ...)                                                                \
     danbi_fail(k, "%s, line %lld: " format, (table)->text.stream.name,                                       \
                (table)->line __VA_OPT__(, ) __VA_ARGS__)
-
-static inline char io_character_named(const char *name)
-{
-    return strcmp(name, "auto") == 0    ? '\0'
-           : strcmp(name, "tab") == 0   ? '\t'
-           : strcmp(name, "space") == 0 ? ' '
-                                        : *name;
-}
 
 static inline danbi_status io_open_table(const kernel *k, io_table *self)
 {
@@ -98,32 +91,23 @@ static inline danbi_status io_settle_separator(const kernel *k, io_table *self, 
     return separator ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
-// A cell such as 1,234 fits both marks. It follows the cells before it, or else custom: a point is a decimal
-// point, and between semicolons a comma is a decimal comma.
 static inline danbi_status io_settle_mark(const kernel *k, io_table *self, const char *cell)
 {
-    char plain[io_longest_number];
-    const bool fits_point = io_respell(plain, cell, '.'), fits_comma = io_respell(plain, cell, ',');
-    if (fits_point && fits_comma && strchr(cell, ',') && self->separator != ';')
-        return IO_FAIL_IN_ROW(
-            k, self, "the comma in \"%s\" may mark decimals or thousands; set `decimal` to \",\" or \".\"",
-            IO_QUOTE(cell));
-    if (fits_point || fits_comma)
-        self->mark = !fits_comma || (fits_point && strchr(cell, '.')) ? '.' : ',';
+    const io_mark_guess guess = io_guess_mark(cell, self->separator);
+    if (guess.is_open)
+        return IO_FAIL_IN_ROW(k, self, IO_OPEN_MARK, IO_QUOTE(cell));
+    self->mark = guess.mark;
     self->mark_line = self->line;
-    if (fits_point && fits_comma && self->mark == '.' && self->separator == ';' && self->cells.all > 1)
+    if (guess.is_doubtful && self->cells.all > 1)
         io_quote(self->doubtful_cell, cell);
     return DANBI_OK;
 }
 
-// Tables with semicolons mostly come from where 1.234 is more than a thousand.
 static inline void io_warn_of_doubtful_mark(const kernel *k, io_table *self)
 {
     if (*self->doubtful_cell)
-        danbi_warn(k,
-                   "%s, line %lld: the point in \"%s\" is taken for a decimal point, but may mark thousands; "
-                   "set `decimal` to \".\" or \",\"",
-                   self->text.stream.name, self->mark_line, self->doubtful_cell);
+        danbi_warn(k, "%s, line %lld: " IO_DOUBTFUL_MARK, self->text.stream.name, self->mark_line,
+                   self->doubtful_cell);
     *self->doubtful_cell = '\0';
 }
 
@@ -192,13 +176,13 @@ static inline danbi_status io_take_table_line(const kernel *k, io_table *self, c
         self->line = self->lines;
     }
     const bool is_comment = !self->is_in_quotes && io_is_marked_comment(line);
-    self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes);
+    self->is_in_quotes = !is_comment && io_ends_in_quotes(line, size, self->is_in_quotes, '\0');
     if (self->row.size > io_longest_line || !io_append(&self->row, line, size + self->is_in_quotes))
         return IO_FAIL_IN_ROW(k, self, "the row is too long; a quote may be missing");
     const char *row = self->row.data;
     if (self->is_in_quotes)
         return DANBI_OK;
-    const bool is_blank = !row[strspn(row, " \t,;|\x1a")];
+    const bool is_blank = io_is_blank_row(row);
     const danbi_status status = is_blank ? DANBI_OK : io_take_row(k, row);
     self->follows_blank = is_blank;
     return status;
@@ -211,18 +195,18 @@ static inline bool io_push_items(const kernel *k, io_table *self)
     return PUSH_ALL(k->out, (const whole_item *)self->items.data, count);
 }
 
-// One firing. DANBI_DONE with `text.has_ended` means that every row has been taken.
+// One firing. DANBI_DONE with `text.decoder.has_ended` means that every row has been taken.
 static inline danbi_status io_read_rows(const kernel *k, io_table *self)
 {
     danbi_status status = io_decode_more(k, &self->text);
-    if (status == DANBI_DONE && self->text.has_ended && self->is_in_quotes)
+    if (status == DANBI_DONE && self->text.decoder.has_ended && self->is_in_quotes)
         return IO_FAIL_IN_ROW(k, self, "a quote is not closed");
     locale_t earlier = io_enter_c_locale();
     size_t size;
     for (const char *line; status == DANBI_OK && (line = io_take_line(&self->text, &size));)
         status = io_take_table_line(k, self, line, size);
     io_leave_c_locale(earlier);
-    if (status == DANBI_DONE && self->text.has_ended)
+    if (status == DANBI_DONE && self->text.decoder.has_ended)
         io_warn_of_doubtful_mark(k, self);
     return status == DANBI_OK && !io_push_items(k, self) ? DANBI_DONE : status;
 }

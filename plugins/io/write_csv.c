@@ -4,38 +4,14 @@
 typedef io_write_csv_kernel kernel;
 typedef io_write_csv_in_item item;
 
-#include "cells.h"
+#include "../common/text/text_cells.h"
 #include "rows_output.h"
 #include "state.h"
 
-// Also after blanks, which a spreadsheet may trim, and with the full-width signs of East Asian keyboards.
-static bool starts_like_formula(const char *name)
-{
-    name += strspn(name, " \n");
-    const char *const signs[] = {"=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; ++i)
-        if (strncmp(name, signs[i], strlen(signs[i])) == 0)
-            return true;
-    return false;
-}
-
-// A spreadsheet would run a name that starts like a formula, unless an apostrophe comes first. Without
-// quotes, readers would trim its blanks, or take it for a comment.
-static bool add_name(io_bytes *text, const char *name, char after)
-{
-    const bool needs_quotes =
-        strpbrk(name, ",;|#\t\"\r\n") || *name == ' ' || (*name && name[strlen(name) - 1] == ' ');
-    bool has_memory = io_append(text, "\"", needs_quotes) && io_append(text, "'", starts_like_formula(name));
-    for (; *name && has_memory; ++name)
-        has_memory = io_append(text, name, 1) && io_append(text, "\"", *name == '"');
-    return has_memory && io_append(text, "\"", needs_quotes) && io_append(text, &after, 1);
-}
-
 static danbi_status open_rows(const kernel *k, io_rows *self)
 {
-    const char *separator = k->params.separator;
     *self = (io_rows){.columns = io_row_length(k),
-                      .separator = strcmp(separator, "tab") == 0 ? '\t' : *separator,
+                      .separator = io_character_named(k->params.separator),
                       .mark = *k->params.decimal};
     const danbi_status status = io_open_text_output(k, &self->output);
     if (status != DANBI_OK)
@@ -45,8 +21,8 @@ static danbi_status open_rows(const kernel *k, io_rows *self)
     io_cells names = {0};
     bool has_memory = io_split(&names, k->params.header, ',');
     for (size_t i = 0; i < names.count && has_memory; ++i)
-        has_memory =
-            add_name(&self->output.text, io_cell(&names, i), i + 1 < names.count ? self->separator : '\n');
+        has_memory = io_add_text_cell(&self->output.text, io_cell(&names, i), strlen(io_cell(&names, i))) &&
+                     io_append(&self->output.text, i + 1 < names.count ? &self->separator : "\n", 1);
     const size_t channels = danbi_signal_of(k, in)->channels;
     if (k->params.columns == 0 && channels > 1 && names.count % channels != 0)
         danbi_warn(k, "`header` names %zu column%s, but the stream has %zu channels", names.count,

@@ -2,7 +2,7 @@
 // `kernel`.
 #pragma once
 
-#include "../bytes.h"
+#include "../../common/text/bytes.h"
 #include "recording.h"
 
 enum { sigmf_most_channels = 1 << 16 };

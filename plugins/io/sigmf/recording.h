@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../common/number.h"
-#include "../c_locale.h"
+#include "../../common/text/c_locale.h"
 
 #include <jansson.h>
 #include <limits.h>

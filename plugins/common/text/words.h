@@ -18,17 +18,20 @@ static inline UChar32 io_take_character(const char **text)
 }
 
 // Takes one character off `text`, with its case folded, and with a space for any blank.
-static inline UChar32 io_take_plain_character(const char **text)
+static inline UChar32 io_take_plain_character(const char **text, bool is_loose)
 {
     const UChar32 code = io_take_character(text);
-    return code == 0xa0 || code == '\n' || code == '\t' ? ' ' : u_foldCase(code, U_FOLD_CASE_DEFAULT);
+    const bool is_blank = code == 0xa0 || code == '\n' || code == '\t';
+    return is_blank || (is_loose && (code == '_' || code == '-')) ? ' '
+                                                                  : u_foldCase(code, U_FOLD_CASE_DEFAULT);
 }
 
-// Whether they differ in no more than capitals and the kind of their blanks.
-static inline bool io_are_alike(const char *a, const char *b)
+// Whether they differ in no more than capitals and the kind of their blanks, which with `is_loose` include _
+// and -.
+static inline bool io_are_alike(const char *a, const char *b, bool is_loose)
 {
     while (*a && *b)
-        if (io_take_plain_character(&a) != io_take_plain_character(&b))
+        if (io_take_plain_character(&a, is_loose) != io_take_plain_character(&b, is_loose))
             return false;
     return !*a && !*b;
 }

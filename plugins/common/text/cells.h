@@ -2,13 +2,14 @@
 #pragma once
 
 #include "bytes.h"
-#include "number_text.h"
+#include "numbers.h"
 
 typedef struct io_cells {
-    io_bytes text;   // each cell without its quotes and outer blanks, and ended by a zero
-    io_bytes starts; // an array of size_t
-    size_t count;    // without the empty ones at the end
-    size_t all;      // with them
+    io_bytes text;        // each cell without its quotes and outer blanks, and ended by a zero
+    io_bytes starts;      // an array of size_t
+    size_t count;         // without the empty ones at the end
+    size_t all;           // with them
+    bool has_loose_quote; // A cell's quote is not closed, or text follows it.
 } io_cells;
 
 static inline const char *io_cell(const io_cells *cells, size_t index)
@@ -22,6 +23,15 @@ static inline void io_free_cells(const io_cells *cells)
     free(cells->starts.data);
 }
 
+// The character that a parameter such as `separator` names. It is 0 for "auto".
+static inline char io_character_named(const char *name)
+{
+    return strcmp(name, "auto") == 0    ? '\0'
+           : strcmp(name, "tab") == 0   ? '\t'
+           : strcmp(name, "space") == 0 ? ' '
+                                        : *name;
+}
+
 // The length of the blank that `text` starts with. It may be a no-break space, or the byte-order mark of a
 // second file that was joined on.
 static inline size_t io_blank_at(const char *text, char separator)
@@ -31,6 +41,13 @@ static inline size_t io_blank_at(const char *text, char separator)
     if (text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf')
         return 3;
     return text[0] == '\xc2' && text[1] == '\xa0' ? 2 : 0;
+}
+
+// Whether a blank may start or end with this byte. A control character counts too.
+static inline bool io_may_be_in_blank(char each)
+{
+    const unsigned char byte = each;
+    return byte <= ' ' || byte == 0xc2 || byte == 0xa0 || byte == 0xef || byte == 0xbf;
 }
 
 static inline const char *io_after_blanks(const char *text, char separator)
@@ -44,17 +61,20 @@ static inline const char *io_after_blanks(const char *text, char separator)
 static inline bool io_split(io_cells *cells, const char *row, char separator)
 {
     cells->text.size = cells->starts.size = cells->count = cells->all = 0;
+    cells->has_loose_quote = false;
     if (!io_make_room(&cells->text, strlen(row) + 1))
         return false;
     char *const text = cells->text.data;
     for (size_t size = 0;; ++row) {
         const size_t start = size;
         row = io_after_blanks(row, separator);
-        if (*row == '"') {
+        const bool is_quoted = *row == '"';
+        if (is_quoted) {
             for (++row; *row && (*row != '"' || row[1] == '"'); ++row) {
                 row += *row == '"';
                 text[size++] = *row;
             }
+            cells->has_loose_quote |= *row != '"';
             row += *row == '"';
         }
         size_t kept = size;
@@ -64,6 +84,7 @@ static inline bool io_split(io_cells *cells, const char *row, char separator)
             size += blank ? blank : 1;
             row += blank ? blank : 1;
             kept = blank ? kept : size;
+            cells->has_loose_quote |= is_quoted && !blank;
         }
         text[kept] = '\0';
         size = kept + 1;
@@ -76,13 +97,31 @@ static inline bool io_split(io_cells *cells, const char *row, char separator)
     }
 }
 
-// Whether the line ends inside a quoted cell, which then goes on in the next.
-static inline bool io_ends_in_quotes(const char *line, size_t size, bool starts_in_quotes)
+// Whether a quote stands first in its cell. A `separator` of 0 stands for any but the blank.
+static inline bool io_opens_cell(const char *lines, const char *quote, char separator)
+{
+    while (quote > lines && (quote[-1] == ' ' || (quote[-1] == '\t' && separator && separator != '\t')))
+        --quote;
+    return quote == lines || quote[-1] == '\n' ||
+           (separator ? quote[-1] == separator : !!strchr(",;\t|", quote[-1]));
+}
+
+// Whether whole lines end inside a quoted cell, which then goes on in the next.
+static inline bool io_ends_in_quotes(const char *lines, size_t size, bool starts_in_quotes, char separator)
 {
     bool is_open = starts_in_quotes;
-    for (const char *quote = line; (quote = memchr(quote, '"', line + size - quote)); ++quote)
-        is_open = !is_open && (quote == line || strchr(",;\t|\"", quote[-1]));
+    const char *after_closing = NULL; // A quote here is the second of a doubled one.
+    for (const char *quote = lines; (quote = memchr(quote, '"', lines + size - quote)); ++quote) {
+        after_closing = is_open ? quote + 1 : after_closing;
+        is_open = !is_open && (quote == after_closing || io_opens_cell(lines, quote, separator));
+    }
     return is_open;
+}
+
+// Spreadsheets write the separators of an empty row, and DOS ends a file with Ctrl-Z.
+static inline bool io_is_blank_row(const char *row)
+{
+    return !row[strspn(row, " \t,;|\x1a")];
 }
 
 static inline bool io_is_missing(const char *cell)
@@ -130,6 +169,31 @@ static inline bool io_respell(char plain[static io_longest_number], const char *
     plain[size] = '\0';
     return !*cell && io_is_plain_number(plain);
 }
+
+typedef struct io_mark_guess {
+    char mark;        // 0 if the cell is no number, or is open
+    bool is_open;     // Its comma may mark decimals or thousands.
+    bool is_doubtful; // Its point stands between semicolons, where 1.234 is mostly more than a thousand.
+} io_mark_guess;
+
+// Finds the decimal mark in the first cell that has a point or a comma. One such as 1,234 fits both marks,
+// and follows custom: a point is a decimal point, and between semicolons a comma is a decimal comma.
+static inline io_mark_guess io_guess_mark(const char *cell, char separator)
+{
+    char plain[io_longest_number];
+    const bool fits_point = io_respell(plain, cell, '.'), fits_comma = io_respell(plain, cell, ',');
+    if (!fits_point || !fits_comma)
+        return (io_mark_guess){.mark = (char)(fits_point ? '.' : fits_comma ? ',' : '\0')};
+    if (strchr(cell, '.'))
+        return (io_mark_guess){.mark = '.', .is_doubtful = separator == ';'};
+    return separator == ';' ? (io_mark_guess){.mark = ','} : (io_mark_guess){.is_open = true};
+}
+
+// These formats take the cell.
+#define IO_OPEN_MARK "the comma in \"%s\" may mark decimals or thousands; set `decimal` to \",\" or \".\""
+#define IO_DOUBTFUL_MARK                                                                                     \
+    "the point in \"%s\" is taken for a decimal point, but may mark thousands; set `decimal` to \".\" or "   \
+    "\",\""
 
 // Cuts a complex number such as 1+2j, -3i or (1.0-2.0j) into two plain numbers.
 static inline bool io_split_complex(const char *cell, char real[static io_longest_number],
