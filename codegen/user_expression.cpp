@@ -19,6 +19,9 @@ constexpr std::string_view integer_words =
     "intmax_t uintmax_t";
 constexpr std::string_view other_type_words = "float double complex _Complex bool _Bool const void";
 
+// These give an address, which may be NULL, and is compared as one.
+constexpr std::string_view searches = "memchr strchr strrchr strpbrk strstr";
+
 bool is_among(std::string_view word, std::string_view words)
 {
     return !word.empty() && fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
@@ -153,7 +156,10 @@ private:
         std::string text = (this->*operand)();
         while (is_among(peek(), signs)) {
             const std::string sign = take(), other = (this->*operand)();
-            const bool has_text = std::ranges::any_of(start, tokens_.begin() + next_, &Token::is_text);
+            const auto end = tokens_.begin() + next_;
+            const bool has_text =
+                std::any_of(start, end, [](const Token &token) { return token.is_text; }) &&
+                std::none_of(start, end, [](const Token &token) { return is_among(token.word, searches); });
             text = has_text ? fmt::format(" DANBI_COMPARE(({}),{}, ({}))", text, sign, other)
                             : text + sign + other;
         }

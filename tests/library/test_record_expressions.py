@@ -39,6 +39,7 @@ def test_expressions_read_compare_and_build_records(danbi):
         'x.path > "/z" == (x.bytes < 0)': [1, 1, 0, 1],
         'starts_with(x.path, "/") + ends_with(x.path, ".png") == 2': [0, 1, 0, 0],
         'contains(x.path, "?b") || length(x.method) == 5': [1, 0, 0, 1],
+        'strstr(x.path, "/") == x.path && strchr(x.path, 63) != NULL': [1, 0, 0, 0],
         'after(x.path, "=") == "1" || left(x.path, 2) == "/"': [1, 1, 0, 0],
         'x.time >= time("2024-05-01T14:00+02:00")': [1, 1, 0, 1],
         "x.time / hour % 24 == 13 && x.time != no_time": [0, 1, 0, 0],
