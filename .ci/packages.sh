@@ -119,6 +119,8 @@ export bench_packages=(
     "libfftw3-dev fftw3.h"
     "libsoxr-dev soxr.h"
     "pigz pigz"
+    "mawk mawk"
+    "time /usr/bin/time"
 )
 
 # Prints the name under which the best release of an LLVM tool runs.

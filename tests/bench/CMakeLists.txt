@@ -36,6 +36,7 @@ danbi_add_benchmark_program(danbi_bench
     knob.cpp
     large_graphs.cpp
     live_params.cpp
+    log_report.cpp
     main.cpp
     observing.cpp
     paper.cpp

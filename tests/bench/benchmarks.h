@@ -53,6 +53,9 @@ void mergesort_beside_tbb();
 void edges_beside_ffmpeg();
 void mpeg_under_schedulers();
 
+// log_report.cpp
+void log_report_beside_mawk();
+
 // paper.cpp
 void program_of_the_paper(const char *name);
 

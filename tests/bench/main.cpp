@@ -77,6 +77,8 @@ const std::vector<Benchmark> benchmarks{
      python_kernel_beside_gnu_radio},
     {"gzip", "peers", "The gzip example, beside pigz", gzip_beside_pigz},
     {"sort", "peers", "The mergesort example, beside oneTBB and NumPy 2", mergesort_beside_tbb},
+    {"log_report", "peers", "The log_report example on CSV and JSON Lines, beside mawk",
+     log_report_beside_mawk},
     {"edges", "peers", "The edges example, beside FFmpeg's filters", edges_beside_ffmpeg},
     {"call", "python", "danbi.run on ten items, once compiled", start_from_python},
     {"array", "python", "A large array through a graph that changes nothing, beside numpy.copy",

@@ -25,6 +25,7 @@ SIZES = {
     "fmradio": {"count": 4_000_003},
     "gaussian": {"count": 20},
     "gzip": {"count": 2_000_000},
+    "log_report": {"count": 500_000},
     "mergesort": {"count": 1_200_000, "room": 1_200_000},
     "mpeg": {"count": 10},
     "similar": {"count": 100},
