@@ -23,8 +23,9 @@ typedef struct {
     item *response;
     size_t response_count, response_room; // items
 
-    size_t taps;   // This is 0 until the whole response has come.
-    size_t window; // frames
+    size_t window; // frames, or 0 until the whole response has come
+    size_t lead;   // the taps before the response's time 0, for which as many results are left out
+    size_t tail;   // the silent frames that must follow the signal
     size_t start, room;
     uint64_t done;    // frames
     size_t tail_left; // frames
@@ -63,20 +64,22 @@ danbi_status dsp_convolve_finish(const kernel *k)
 
 // ---- The response ----
 
-// Replaces the response with one at `ratio` times its rate, aligned as dsp.resample aligns it.
+// Replaces the response with one at `ratio` times its rate, by the default filter of dsp.resample. That rings
+// before and after the response. Both ends are kept, or a response that starts at once would lose gain.
 DSP_SETUP bool resample_response(convolver *self, size_t channels, double ratio)
 {
     rate_change change = {.lobes = 88, .bandwidth = 0.953, .beta = 12.6};
     set_ratio(&change, ratio, 1);
     design_rate_change(&change, larger(change.up, change.down));
-    change.shift = (change.length - 1) / 2;
+    self->lead = (change.length - 1) / 2 / change.down;
+    change.shift = (change.length - 1) / 2 % change.down;
     resampler sampler;
     if (!resampler_init(&sampler, &change))
         return false;
 
     const size_t frames = self->response_count / channels;
-    const size_t count = outputs_before(&change, (wide_count)frames * change.up, 0);
-    const size_t length = newest_for(&change, count - 1) + sampler.span + frames / count + 1;
+    const size_t count = outputs_before(&change, (wide_count)frames * change.up, 0) + 2 * self->lead;
+    const size_t length = larger(newest_for(&change, count - 1), frames) + sampler.span;
     resampler_job job = {.count = count, .rows = channels, .row_length = length + 2 * sampler.margin};
     real *rows = calloc(channels * job.row_length, sizeof *rows);
     job.out = rows ? calloc(channels * count, sizeof *job.out) : NULL;
@@ -115,7 +118,6 @@ DSP_SETUP bool plan_lanes(convolver *self, size_t channels, double gain)
             memset(each->scratch, 0, bytes);
     }
     free(taps);
-    self->taps = count;
     return has_memory;
 }
 
@@ -149,6 +151,7 @@ DSP_SETUP danbi_status prepare(const kernel *k, convolver *self)
     const double gain = (k->params.normalize && energy > 0 ? sqrt((double)channels / energy) : 1) / ratio;
     if ((ratio != 1 && !resample_response(self, channels, ratio)) || !plan_lanes(self, channels, gain))
         return danbi_fail(k, "out of memory");
+    self->tail = k->params.tail ? self->response_count / channels - 1 - self->lead : self->lead;
     return DANBI_OK;
 }
 
@@ -181,7 +184,7 @@ DSP_SETUP danbi_status take_response(const kernel *k, convolver *self)
 
 // ---- The signal ----
 
-// Without `in`, the frames are silence.
+// Without `in`, the frames are silence, and without `out`, their results are left out.
 DSP_OUTLINED void convolve(const kernel *k, convolver *self, const item *in, item *out, size_t frames)
 {
     const size_t channels = k->params.channels, lanes = self->lane_count, past = self->window - 1;
@@ -197,28 +200,35 @@ DSP_OUTLINED void convolve(const kernel *k, convolver *self, const item *in, ite
         for (size_t i = 0, at = channel % channels; i < frames; ++i, at += channels)
             newest[i] = in ? in[at] : 0;
         filter_run(each->filter, self->done, window, self->results, frames, each->scratch);
-        for (size_t i = 0; i < frames; ++i)
-            out[i * lanes + channel] = dry * newest[i] + wet * self->results[i];
+        const item *direct = newest - self->lead;
+        for (size_t i = 0; out && i < frames; ++i)
+            out[i * lanes + channel] = dry * direct[i] + wet * self->results[i];
     }
     self->start += frames;
     self->done += frames;
 }
 
-// Gives how many frames it has pushed: as many of `most` as there is room for, and 0 if nothing reads them.
+// Gives how many of `most` frames it has taken: as many as there is room for, and 0 if nothing reads them.
 static size_t push_frames(const kernel *k, convolver *self, const item *in, size_t most)
 {
-    const size_t lanes = self->lane_count;
+    const size_t lanes = self->lane_count,
+                 early = self->done < self->lead ? smaller(self->lead - self->done, most) : 0;
+    if (early > 0)
+        convolve(k, self, in, NULL, early);
+    if (early == most)
+        return early;
     size_t room;
-    item *out = danbi_reserve_push_available(k->out, most * lanes, &room);
+    item *out = danbi_reserve_push_available(k->out, (most - early) * lanes, &room);
     if (out && room < lanes) {
         danbi_commit_push_some(k->out, 0);
-        out = danbi_reserve_push(k->out, room = lanes);
+        room = lanes;
+        out = danbi_reserve_push(k->out, room);
     }
     if (!out)
         return 0;
-    convolve(k, self, in, out, room / lanes);
+    convolve(k, self, in ? in + early * k->params.channels : NULL, out, room / lanes);
     danbi_commit_push_some(k->out, room / lanes * lanes);
-    return room / lanes;
+    return early + room / lanes;
 }
 
 // The input has ended, perhaps within a frame.
@@ -229,9 +239,12 @@ static danbi_status push_tail(const kernel *k, convolver *self)
         danbi_commit_pop(k->in);
         danbi_warn(k, "the input ended within a frame, so its last %zu items were left out", left);
     }
-    const size_t frames =
-        self->tail_left > 0 ? push_frames(k, self, NULL, smaller(self->tail_left, JOB_FRAMES)) : 0;
-    self->tail_left -= frames;
+    // A firing that pushed nothing would end the kernel, so this one goes on until the lead is past.
+    size_t frames;
+    do {
+        frames = push_frames(k, self, NULL, smaller(self->tail_left, JOB_FRAMES));
+        self->tail_left -= frames;
+    } while (frames > 0 && self->done <= self->lead);
     return frames > 0 ? DANBI_OK : DANBI_DONE;
 }
 
@@ -239,7 +252,7 @@ danbi_status dsp_convolve_fire(const kernel *k)
 {
     convolver *self = k->state;
     const size_t channels = k->params.channels;
-    if (self->taps == 0)
+    if (self->window == 0)
         return take_response(k, self);
 
     // A first reserve waits for a whole frame, and a second takes what else has come.
@@ -252,12 +265,13 @@ danbi_status dsp_convolve_fire(const kernel *k)
     const item *in = danbi_reserve_pop_available(k->in, JOB_FRAMES * channels, &count);
     if (in && count < channels) { // A replayed change falls within this frame.
         danbi_commit_pop_some(k->in, 0);
-        in = danbi_reserve_pop(k->in, count = channels);
+        count = channels;
+        in = danbi_reserve_pop(k->in, count);
     }
     const size_t frames = in ? push_frames(k, self, in, count / channels) : 0;
     if (frames == 0)
         return DANBI_DONE;
     danbi_commit_pop_some(k->in, frames * channels);
-    self->tail_left = k->params.tail ? self->taps - 1 : 0;
+    self->tail_left = self->tail;
     return DANBI_OK;
 }

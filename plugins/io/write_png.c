@@ -8,6 +8,7 @@ typedef io_write_png_in_item item;
 #include "../common/pictures.h"
 #include "picture_files.h"
 #include "png_errors.h"
+#include "png_fast.h"
 #include "state.h"
 
 typedef struct writer {
@@ -84,7 +85,8 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
-static bool encode(png_structp png, png_infop info, writer *self, picture_size size)
+// With `fast_memory`, it takes the quick way.
+static bool encode(png_structp png, png_infop info, writer *self, picture_size size, uint8_t **fast_memory)
 {
     static const int colours[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
                                   PNG_COLOR_TYPE_RGBA};
@@ -95,6 +97,11 @@ static bool encode(png_structp png, png_infop info, writer *self, picture_size s
     png_set_IHDR(png, info, size.width, size.height, 8 << is_deep, colours[size.channels - 1],
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, info);
+    if (fast_memory) {
+        io_write_png_rows_fast(png, self->samples.data, size.width * size.channels << is_deep, size.height,
+                               fast_memory);
+        return true;
+    }
     for (size_t row = 0; row < size.height; ++row)
         png_write_row(png,
                       (png_const_bytep)self->samples.data + (row * size.width * size.channels << is_deep));
@@ -114,7 +121,9 @@ static danbi_status write_image(const kernel *k, writer *self, picture_size size
         png_create_write_struct(PNG_LIBPNG_VER_STRING, &fault, io_on_png_error, io_on_png_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
     self->encoded.size = 0;
-    const bool is_encoded = info && encode(png, info, self, size);
+    uint8_t *memory = NULL;
+    const bool is_encoded = info && encode(png, info, self, size, k->params.fast ? &memory : NULL);
+    free(memory);
     png_destroy_write_struct(&png, &info);
     self->samples.size = 0;
     if (!is_encoded)

@@ -47,6 +47,7 @@ danbi_add_benchmark_program(danbi_bench
     ranks.cpp
     response.cpp
     scaling.cpp
+    sound.cpp
     sweeps.cpp
     video.cpp)
 target_compile_options(danbi_bench PRIVATE -ffp-contract=off)
@@ -58,6 +59,7 @@ add_library(plain_driver STATIC plain/calls.cpp plain/loop.cpp)
 target_include_directories(plain_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_SOURCE_DIR}/runtime/src)
 
 danbi_add_peer(c_loop)
+danbi_add_peer(c_pll)
 danbi_add_peer(plain_loop)
 danbi_add_peer(threads)
 if(TBB_FOUND)

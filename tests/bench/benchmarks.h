@@ -36,6 +36,10 @@ void long_filters();
 void transforms();
 void resampling();
 
+// sound.cpp
+void reverb_beside_scipy();
+void spectrogram_beside_scipy();
+
 // arrays.cpp
 void start_from_python();
 void array_through_a_graph();

@@ -27,6 +27,24 @@ def convolved(frames, taps, edges="causal", decimation=1, method="auto"):
     return (whole[: len(frames)] if edges == "causal" else whole)[::decimation]
 
 
+def cookbook(design, cutoff, q, gain_db, rate):
+    """The b and a of a section, by the formulas of the Audio EQ Cookbook, or of SciPy for a notch."""
+    amplitude, angle = 10 ** (gain_db / 40), 2 * np.pi * cutoff / rate
+    alpha, cosine = np.sin(angle) / (2 * q), np.cos(angle)
+    if design == "notch":
+        return signal.iirnotch(cutoff, q, rate)
+    if design == "allpass":
+        return [1 - alpha, -2 * cosine, 1 + alpha], [1 + alpha, -2 * cosine, 1 - alpha]
+    if design == "peaking":
+        return [[1 + each, -2 * cosine, 1 - each] for each in (alpha * amplitude, alpha / amplitude)]
+    side = 1 if design == "low_shelf" else -1
+    more, less, root = amplitude + 1, amplitude - 1, 2 * np.sqrt(amplitude) * alpha
+    cosine *= side
+    b = [more - less * cosine + root, side * 2 * (less - more * cosine), more - less * cosine - root]
+    a = [more + less * cosine + root, side * -2 * (less + more * cosine), more + less * cosine - root]
+    return amplitude * np.array(b), a
+
+
 def compressed(
     frames, rate, threshold=-20, ratio=4, knee=6, attack=0.005, release=0.1, makeup=0, linked=True
 ):

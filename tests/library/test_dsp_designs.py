@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from harness import queue, random_items, use
 from scipy import signal
-from signals import alone, assert_near, random_frames, refusal, saved, side_by_side
+from signals import alone, assert_near, cookbook, random_frames, refusal, saved, side_by_side
 
 RATE = 48_000
 KINDS = ("lowpass", "highpass", "bandpass", "bandstop")
@@ -72,24 +72,6 @@ def test_the_families_are_those_of_scipy(danbi):
         assert_near(got, signal.sosfilt(sections, items), 1e-7)
 
 
-def cookbook(design, cutoff, q, gain_db):
-    """The coefficients as the Audio EQ Cookbook writes them."""
-    amplitude, angle = 10 ** (gain_db / 40), 2 * np.pi * cutoff / RATE
-    alpha, cosine = np.sin(angle) / (2 * q), np.cos(angle)
-    if design == "notch":
-        return signal.iirnotch(cutoff, q, RATE)
-    if design == "allpass":
-        return [1 - alpha, -2 * cosine, 1 + alpha], [1 + alpha, -2 * cosine, 1 - alpha]
-    if design == "peaking":
-        return [[1 + each, -2 * cosine, 1 - each] for each in (alpha * amplitude, alpha / amplitude)]
-    side = 1 if design == "low_shelf" else -1
-    more, less, root = amplitude + 1, amplitude - 1, 2 * np.sqrt(amplitude) * alpha
-    cosine *= side
-    b = [more - less * cosine + root, side * 2 * (less - more * cosine), more - less * cosine - root]
-    a = [more + less * cosine + root, side * -2 * (less + more * cosine), more + less * cosine - root]
-    return amplitude * np.array(b), a
-
-
 def test_single_sections(danbi):
     items = random_items("f64", 2000)
     settings = [
@@ -99,7 +81,7 @@ def test_single_sections(danbi):
     ]
     outputs = side_by_side(danbi, "iir", items, [each | {"sample_rate": RATE} for each in settings])
     for params, got in zip(settings, outputs):
-        assert_near(got, signal.lfilter(*cookbook(**params), items), 1e-10)
+        assert_near(got, signal.lfilter(*cookbook(**params, rate=RATE), items), 1e-10)
 
 
 def test_a_nan_reaches_only_its_own_output(danbi):

@@ -93,6 +93,13 @@ def test_a_response_of_another_rate_keeps_its_time_and_gain(danbi, rates):
     assert_near(convolution(danbi, np.ones((1, 1)), ringing(rates[1]), rates=rates), ringing(rates[0]), 1e-4)
 
 
+@pytest.mark.parametrize("own_rate", [RATE / 2, 3 * RATE])
+def test_a_resampled_impulse_changes_nothing(danbi, own_rate):
+    frames = (np.hanning(3000) * np.sin(np.arange(3000) / 3))[:, None]
+    got = convolution(danbi, frames, np.ones((1, 1)), rates=(RATE, own_rate), dry=2, tail=False)
+    assert_near(got, 3 * frames, 1e-4)
+
+
 @pytest.mark.parametrize(
     ("response", "rates", "message"),
     [

@@ -83,3 +83,10 @@ def test_files_are_loaded_in_order_and_scaled(danbi):
     assert list(loaded["shape"].view("u4")) == [9, 8] * 30
     expected = [pixels.reshape(8, -1, 9, 4, 4).mean((1, 3)) * 257 for pixels in images]
     assert np.abs(loaded["out"] - np.ravel(expected)).max() <= 0.5001
+
+
+def test_a_fast_png_has_the_same_pixels(danbi):
+    pixels = np.random.default_rng(1).integers(0, 256, (700, 501, 3), "u1")  # more than one chunk holds
+    writer = ("io.write_png", {"fast": True, "channels": 3})
+    graph = chain(danbi, "u8", ("io.read_png", {"channels": 3}), writer, IMAGE_PORTS)
+    assert np.array_equal(Image.open(io.BytesIO(graph.on(png(Image.fromarray(pixels)), workers=[2]))), pixels)

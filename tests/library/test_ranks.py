@@ -28,6 +28,8 @@ SIZES = {
     "log_report": {"count": 500_000},
     "mergesort": {"count": 1_200_000, "room": 1_200_000},
     "mpeg": {"count": 10},
+    "pll": {"seconds": 5},
+    "reverb": {"seconds": 2},
     "similar": {"count": 100},
     "spectrogram": {"seconds": 2},
     "srad": {"count": 20},
@@ -63,7 +65,7 @@ def written_by(danbi, program, name, *flags):
     folder = danbi.folder / "written"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    output = folder / ("out.wav" if name in ("echo", "fm_receiver", "synthesiser") else "out")
+    output = folder / ("out.wav" if name in ("echo", "fm_receiver", "reverb", "synthesiser") else "out")
     program.run("--stats", "stats.json", *flags, workers=1, output=output, **SIZES[name])
     files = {file.name: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
     assert files

@@ -4,10 +4,11 @@ import wave
 
 import numpy as np
 import pytest
+import soundfile
 from harness import WORKERS, random_items
 from PIL import Image
 from scipy import signal
-from signals import assert_near, fir
+from signals import assert_near, compressed, cookbook, fir, random_frames
 
 TAP = np.arange(128)
 
@@ -115,11 +116,58 @@ def write_noise(folder, frames, channels):
 
 def test_spectrogram(danbi):
     mono = write_noise(danbi.folder, 5000, 2).reshape(-1, 2).mean(axis=1) / 32768
-    danbi.example("spectrogram").run(input="in.wav", output="out.png", size=256)
     segments = np.lib.stride_tricks.sliding_window_view(mono, 256)[::128] * signal.get_window("hann", 256)
-    wanted = 1 + np.log10(abs(np.fft.fft(segments)[:, :128]) / 64) / 5
-    got = np.asarray(Image.open(danbi.folder / "out.png"))
-    assert got.shape == (38, 128) and np.abs(got - 255 * wanted.clip(0, 1)).max() < 0.6
+    levels = 20 * np.log10(abs(np.fft.fft(segments)[:, :128]) / 64)
+
+    danbi.example("spectrogram").run(input="in.wav", output="out.png", size=256, map="grey", lowest=-80)
+    grey = np.asarray(Image.open(danbi.folder / "out.png"))
+    assert grey.shape == (38, 128, 3)
+    assert np.abs(grey - (256 + 3.2 * levels[..., None] - 0.5).clip(0, 255)).max() < 0.6
+
+    # Viridis runs from violet to yellow, and its green rises all the way.
+    danbi.example("spectrogram").run(input="in.wav", output="out.png", size=256)
+    pixels = (
+        np.asarray(Image.open(danbi.folder / "out.png")).reshape(-1, 3).astype(int)[levels.ravel().argsort()]
+    )
+    assert np.diff(pixels[:, 1]).min() >= 0 and pixels[0, 2] > pixels[0, 1] and pixels[-1, 1] > pixels[-1, 0]
+
+
+def test_pll_follows_a_carrier_and_coasts_through_a_gap(danbi):
+    frequency = np.repeat([1000, 1150, 900], 8000)
+    air = 0.01 * (np.exp(2j * np.pi * np.cumsum(frequency) / 48_000) + 0.05 * random_items("cf64", 24_000))
+    air[6000], air[6100:6200], air[14_000] = np.nan, 0, complex(np.inf, np.nan)
+    got = danbi.example("pll").on(air.astype("c8"), "f32", start=950)
+    assert abs(got - frequency).reshape(3, -1)[:, 3000:].max() < 8
+
+
+def test_pll_on_its_own_data(danbi):
+    got = np.frombuffer(danbi.example("pll").run(seconds=1, output="-"), "f4")
+    wanted = 500 * np.sin(4 * np.pi * np.arange(48_000) / 48_000)
+    assert np.std(got - wanted) < 15
+
+
+def test_reverb(danbi):
+    frames = 3 * write_noise(danbi.folder, 9000, 2).reshape(-1, 2) / 32768
+    soundfile.write(danbi.folder / "in.wav", frames, 22_050, "FLOAT")
+    room = random_frames("f64", 3000, 2)[::-1] * np.exp(-np.arange(3000) / 500)[:, None] / 8
+    soundfile.write(danbi.folder / "room.wav", room, 22_050, "FLOAT")
+    bands = [("low_shelf", 150, 3), ("peaking", 1000, -2), ("high_shelf", 6000, 2)]
+    for design, cutoff, gain_db in bands:
+        frames = signal.lfilter(*cookbook(design, cutoff, 0.5**0.5, gain_db, 22_050), frames, axis=0)
+    frames = compressed(frames, 22_050, threshold=-18, ratio=3)
+    wanted = 0.3 * signal.fftconvolve(frames, room / np.linalg.norm(room) * 2**0.5, axes=0)
+    wanted[:9000] += 0.7 * frames
+    rate, got = sound_from(danbi.example("reverb"), input="in.wav", response="room.wav")
+    assert (rate, got.shape) == (22_050, wanted.shape)
+    assert abs(got - 32768 * wanted).max() < 1.5
+
+
+def test_reverb_brings_its_own_hall_to_the_rate_of_a_mono_file(danbi):
+    write_noise(danbi.folder, 1000, 1)
+    rate, got = sound_from(danbi.example("reverb"), input="in.wav")
+    assert (rate, got.shape) == (22_050, (1000 + 2 * 22_050 - 1, 2))
+    early, late = (got[at : at + 2000].std() for at in (2000, 2000 + 11_025))
+    assert 20 * np.log10(early / late) == pytest.approx(15, abs=1)
 
 
 def assert_echoes(program, frames, channels, delay):

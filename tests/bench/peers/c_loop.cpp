@@ -1,5 +1,5 @@
 // What the drawn graphs of floats compute, each as the one loop that a C programmer would write:
-// `c_loop ITEMS multiply|one_pole|pll` prints the checksum.
+// `c_loop ITEMS multiply|one_pole` prints the checksum.
 #include "tests/bench/graphs/signal/floats.h"
 #include "tests/bench/peers/peer.h"
 
@@ -9,21 +9,21 @@
 namespace {
 
 // The source and the sink are part of the loop too, so no item is ever stored.
-template <size_t parts, typename Step>
+template <typename Step>
 uint32_t checksum_of_loop(const float *samples, uint64_t items, Step step)
 {
     uint32_t sum = 0, place = 0;
-    for (uint64_t first = 0; first < items; first += period / parts) {
-        const size_t count = std::min<uint64_t>(period / parts, items - first);
+    for (uint64_t first = 0; first < items; first += period) {
+        const size_t count = std::min<uint64_t>(period, items - first);
         for (size_t i = 0; i < count; ++i)
-            sum += std::bit_cast<uint32_t>(step(samples + parts * i)) ^ place++;
+            sum += std::bit_cast<uint32_t>(step(samples + i)) ^ place++;
     }
     return sum;
 }
 
 uint32_t multiply(const float *samples, uint64_t items)
 {
-    return checksum_of_loop<1>(samples, items, [](const float *in) {
+    return checksum_of_loop(samples, items, [](const float *in) {
         float item = *in;
         for (int stage = 0; stage < multiplies; ++stage)
             item *= factor_of(stage);
@@ -33,24 +33,8 @@ uint32_t multiply(const float *samples, uint64_t items)
 
 uint32_t one_pole(const float *samples, uint64_t items)
 {
-    return checksum_of_loop<1>(samples, items,
-                               [last = 0.0F](const float *in) mutable { return last = *in + last * 0.9F; });
-}
-
-// The complex product is made in doubles, as math.multiply makes it.
-uint32_t lock_phase(const float *parts, uint64_t items)
-{
-    float frequency = 0, phase = 0, re = 1, im = 0;
-    return checksum_of_loop<2>(parts, items, [=](const float *in) mutable {
-        const double a = in[0], b = in[1];
-        const float error = atan2f(static_cast<float>(a * im + b * re), static_cast<float>(a * re - b * im));
-        frequency += error * 0.002F;
-        phase = phase + frequency + error * 0.1F;
-        phase = phase > 3.1415927F ? phase - 6.2831855F : phase;
-        re = cosf(phase);
-        im = -sinf(phase);
-        return error;
-    });
+    return checksum_of_loop(samples, items,
+                            [last = 0.0F](const float *in) mutable { return last = *in + last * 0.9F; });
 }
 
 } // namespace
@@ -62,7 +46,7 @@ int main(int argc, char **argv)
     const uint64_t items = std::stoull(argv[1]);
     const std::string work = argv[2];
     alignas(64) float samples[period];
-    (work == "pll" ? make_carrier : make_period)(samples);
-    const auto loop = work == "pll" ? lock_phase : work == "one_pole" ? one_pole : multiply;
+    make_period(samples);
+    const auto loop = work == "one_pole" ? one_pole : multiply;
     timed([&] { std::cout << loop(samples, items) << '\n'; });
 }

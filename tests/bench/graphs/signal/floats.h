@@ -19,17 +19,6 @@ static inline void make_period(float *samples)
     }
 }
 
-// The phase-locked loop's source repeats this complex tone, which has some noise in it.
-static inline void make_carrier(float *parts)
-{
-    make_period(parts);
-    for (int i = 0; i < period; i += 2) {
-        const double phase = 2 * M_PI * 37 * i / (int)period;
-        parts[i] = (float)cos(phase) + parts[i] / 16;
-        parts[i + 1] = (float)sin(phase) + parts[i + 1] / 16;
-    }
-}
-
 static inline size_t until_period_ends(uint64_t first, size_t n)
 {
     const size_t left = period - first % period;
