@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 SIZES = {
+    "adsb": {"count": 500},
     "bitonic": {"count": 1_000_000},
     "dct": {"count": 1_024_000},
     "dedup": {"count": 4_000_000},
@@ -29,6 +30,7 @@ SIZES = {
     "mergesort": {"count": 1_200_000, "room": 1_200_000},
     "mpeg": {"count": 10},
     "pll": {"seconds": 5},
+    "qpsk": {"count": 2_000_000},
     "reverb": {"seconds": 2},
     "similar": {"count": 100},
     "spectrogram": {"seconds": 2},
@@ -66,7 +68,10 @@ def written_by(danbi, program, name, *flags):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     output = folder / ("out.wav" if name in ("echo", "fm_receiver", "reverb", "synthesiser") else "out")
-    program.run("--stats", "stats.json", *flags, workers=1, output=output, **SIZES[name])
+    # The CRC of adsb counts its false preambles in a warning.
+    program.run(
+        "--stats", "stats.json", *flags, workers=1, warns=name == "adsb", output=output, **SIZES[name]
+    )
     files = {file.name: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
     assert files
     assert all(files.values())
