@@ -7,6 +7,7 @@
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
 #include "graphs/model/uses.h"
+#include "runtime/src/base/fraction_hint.h"
 
 #include <fmt/core.h>
 
@@ -41,6 +42,8 @@ void apply_override(const Scope &top, Bindings &bindings, std::string_view assig
     std::string fault;
     const Value value = parse_override(assignment.substr(equals + 1), bound.type(), fault);
     const Param *param = find_name(top.graph().params, name);
+    if (!fault.empty() && param->type.empty())
+        fault += param_value::fraction_hint(bound.type(), assignment.substr(equals + 1));
     if (!fault.empty())
         return top.error({param}, fmt::format("--param {} {}", name, fault));
     if (fault = bounds_fault(*param, value); !fault.empty())

@@ -115,9 +115,13 @@ std::optional<int> rank_for(const SearchTerms &terms, const Words &words)
 
 SearchTerms terms_of(const Pack &pack, const PackKernel &kernel, const PackPreset *preset)
 {
-    if (preset)
-        return {pack.name + '.' + kernel.name, preset->name, preset->keywords, preset->note};
-    return {pack.name, kernel.name, kernel.keywords, kernel.note};
+    if (!preset)
+        return {pack.name, kernel.name, kernel.keywords, kernel.note};
+    // The preset "lowpass" of a kernel with the keyword "filter" is also a "lowpass filter".
+    SearchTerms terms{pack.name + '.' + kernel.name, preset->name, preset->keywords, preset->note};
+    for (const std::string &keyword : kernel.keywords)
+        terms.keywords.push_back(preset->name + ' ' + keyword);
+    return terms;
 }
 
 std::optional<int> match_rank(const SearchTerms &terms, std::string_view query)
@@ -131,6 +135,11 @@ std::optional<int> match_rank(const SearchTerms &terms, std::string_view query)
     if (as_bare && (!as_typed || *as_bare + keyword_places < *as_typed))
         return *as_bare + keyword_places;
     return as_typed;
+}
+
+bool is_weak_match(int rank)
+{
+    return rank >= rank_of(Match::words_in_note);
 }
 
 std::vector<PackMatch> search_packs(const std::vector<const Pack *> &packs, std::string_view query)

@@ -22,6 +22,9 @@ SearchTerms terms_of(const Pack &pack, const PackKernel &kernel, const PackPrese
 // type suffix of a GNU Radio name such as analog.sig_source_c. An empty query matches all alike.
 std::optional<int> match_rank(const SearchTerms &terms, std::string_view query);
 
+// Whether the words of such a match stand only in the note, after its summary.
+bool is_weak_match(int rank);
+
 struct PackMatch {
     const Pack *pack = nullptr;
     const PackKernel *kernel = nullptr;

@@ -241,14 +241,15 @@ TEST_F(Checking, OverridesAreJudgedAndLeaveTheDefaults)
     context.overrides = {"n=9", "x=2", "b=false", "h=1, 2", "h=[1_000, 0x10]"};
     EXPECT_EQ(plan_of(text).params[0].value, Value(4));
     EXPECT_EQ(interface_of("square").inputs[0].pop, 9);
-    for (const auto &[assignment, message] : {std::pair{"n=0", "at least 1"},
-                                              {"n=1.5", "--param n takes a whole number, not '1.5'"},
-                                              {"n=99999999999999999999", "out of range"},
-                                              {"x=abc", "takes a number"},
-                                              {"b=2", "true or false"},
-                                              {"h=1,,2", "lacks a number"},
-                                              {"m=1", "no parameter 'm'"},
-                                              {"n", "NAME=VALUE"}}) {
+    for (const auto &[assignment, message] :
+         {std::pair{"n=0", "at least 1"},
+          {"n=1.5", "--param n takes a whole number, not '1.5'; for fractions, write"},
+          {"n=99999999999999999999", "out of range"},
+          {"x=abc", "takes a number"},
+          {"b=2", "true or false"},
+          {"h=1,,2", "lacks a number"},
+          {"m=1", "no parameter 'm'"},
+          {"n", "NAME=VALUE"}}) {
         context.overrides = {assignment};
         EXPECT_TRUE(contains(problems(), message));
     }

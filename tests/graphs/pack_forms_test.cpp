@@ -18,7 +18,7 @@ name = "shape"
 note = "Keeps a tone, or takes it out."
 keywords = ["filter"]
 types = ["f32", "cf32"]
-presets = [{ name = "lowpass", keywords = ["lpf", "low pass filter"], params = { design = "low" } }]
+presets = [{ name = "lowpass", keywords = ["lpf"], params = { design = "low" } }]
 inputs = [{ name = "in", type = "$type", pop = 1 }]
 [kernel.params]
 design = { type = "string", value = "none", choices = ["none", "low", "band"] }

@@ -185,6 +185,16 @@ REFUSALS = {
 }
 
 
+def test_a_fraction_for_a_whole_number_of_the_graph_says_how_to_allow_it(danbi):
+    text = "format = 2\nparams = { gain = 1 }\n" + use("one", "flow.constant", "f32", value="$gain", count=8)
+    with paused(
+        set_up(danbi, text + use("write", "io.write", "f32", path="out") + chain("one", "write"))
+    ) as viewer:
+        assert "with a point, such as 1.0" in viewer.set("gain=0.5")
+        assert "point" not in viewer.set("gain=loud")
+        viewer.finish()
+
+
 def test_a_refusal_names_its_cause_and_changes_nothing(rig):
     with paused(rig) as viewer:
         for line, reason in REFUSALS.items():

@@ -33,6 +33,7 @@ def check(root, source, header, written=None):
         ("app/cli/a.cpp", "app/services/history/b.h", None),
         ("app/cli/a.cpp", "runtime/src/base/b.h", '"base/b.h"'),
         ("runtime/src/host/a.cpp", "runtime/src/queues/b.h", '"queues/b.h"'),
+        ("app/services/launch/a.c", "plugins/dsp/design/b.h", None),
         ("tests/app/a.cpp", "runtime/src/host/b.h", None),
     ],
 )
@@ -63,6 +64,7 @@ def test_an_include_may_point_down(tmp_path, source, header, written):
             None,
             "app/studio/extras is not among the layers",
         ),
+        ("app/services/launch/a.c", "plugins/dsp/b.h", None, "plugins is not among the layers"),
         ("app/cli/a.cpp", "tests/support/b.h", None, "tests is not among the layers"),
     ],
 )

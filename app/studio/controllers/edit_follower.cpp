@@ -3,6 +3,7 @@
 #include "app/studio/controllers/run_controller.h"
 #include "app/studio/controllers/started_program.h"
 #include "app/studio/document/document.h"
+#include "app/studio/document/unfinished.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/background.h"
 #include "app/studio/workspace/graph_page.h"
@@ -191,7 +192,10 @@ void EditFollower::name_reason()
 {
     QString reason;
     if (has_errors_)
-        reason = tr("The graph has errors. The run goes on as it was started, and still takes live values.");
+        reason =
+            (is_only_unfinished(runs_.graph()->document().checked().problems) ? tr("The graph is unfinished.")
+                                                                              : tr("The graph has errors.")) +
+            tr(" The run goes on as it was started, and still takes live values.");
     else if (const QString source = changed_source(); !source.isEmpty())
         reason = tr("The change of %1 needs a restart.").arg(source);
     else if (has_other_structure_)

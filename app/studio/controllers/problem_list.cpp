@@ -83,7 +83,8 @@ void ProblemList::refresh()
     if (graph)
         add_graph_rows(rows, *graph);
     add_pack_rows(rows);
-    std::ranges::stable_partition(rows, &ProblemRow::is_error);
+    std::ranges::stable_sort(
+        rows, {}, [](const ProblemRow &row) { return std::pair(!row.is_error, row.is_unfinished); });
     panel_.set_rows(std::move(rows));
     emit changed();
 }
@@ -97,7 +98,8 @@ void ProblemList::add_graph_rows(std::vector<ProblemRow> &rows, GraphPage &graph
     for (const graphs::Problem &problem : document.checked().problems) {
         const auto name = names.find(problem.element);
         ProblemRow &row = rows.emplace_back(ProblemRow{
-            .is_error = problem.severity == graphs::Severity::error,
+            .is_error = problem.severity == graphs::Severity::error && !problem.is_unfinished,
+            .is_unfinished = problem.is_unfinished,
             .text = qt(problem.message),
             .place = name != names.end() ? qt(name->second) : graph.title(),
             .jump = [this, &graph, problem] { navigator_.jump_to(graph, problem); },

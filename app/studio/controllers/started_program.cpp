@@ -25,7 +25,8 @@ std::vector<std::string> structure_of(graphs::Plan plan)
         parts.push_back(function.source);
     for (const auto *list : {&plan.libraries, &plan.compile_flags, &plan.link_flags})
         parts.insert(parts.end(), list->begin(), list->end());
-    parts.insert(parts.end(), plan.sources.begin(), plan.sources.end());
+    for (const auto *paths : {&plan.sources, &plan.include_folders})
+        parts.insert(parts.end(), paths->begin(), paths->end());
     return parts;
 }
 

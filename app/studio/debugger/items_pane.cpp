@@ -2,8 +2,8 @@
 
 #include "app/studio/debugger/debugger.h"
 #include "app/studio/document/strings.h"
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/panels/widgets/labels.h"
-#include "app/studio/viewers/plot/plot.h"
 #include "graphs/analysis/plan.h"
 
 #include <QComboBox>

@@ -2,6 +2,7 @@
 #include "app/studio/document/adding.h"
 
 #include "app/studio/document/editing.h"
+#include "app/studio/document/fitting.h"
 #include "app/studio/document/wire_rules.h"
 #include "graphs/model/lookup.h"
 #include "graphs/model/names.h"
@@ -35,20 +36,41 @@ graphs::Kernel own_kernel(const Document &document, const NewNode &node)
     return kernel;
 }
 
-graphs::Kernel used_kernel(const Document &document, const NewNode &node)
+graphs::Kernel used_kernel(const Document &document, const NewNode &node, const WireTypes &wires)
 {
     graphs::Kernel kernel;
-    kernel.use = node.key;
-    const auto manifest = find_library_kernel(document, node.key);
-    kernel.name = kernel_name(
-        document, node, manifest ? manifest->name : std::filesystem::path(node.key).stem().string(), false);
-    if (manifest && manifest->is_generic()) {
-        const auto &types = manifest->types;
-        kernel.type = types.empty() || std::ranges::count(types, default_item_type) > 0
-                          ? std::string(default_item_type)
-                          : types.front();
+    const std::size_t colon = node.key.find(':');
+    const auto manifest = find_library_kernel(document, node.key.substr(0, colon));
+    if (!manifest) {
+        kernel.use = node.key;
+        kernel.name = kernel_name(document, node, std::filesystem::path(node.key).stem().string(), false);
+        return kernel;
     }
+    const graphs::PackPreset *preset = colon == std::string::npos
+                                           ? nullptr
+                                           : graphs::find_name(manifest->presets, node.key.substr(colon + 1));
+    kernel.use = node.key.substr(0, colon);
+    kernel.name = kernel_name(document, node, preset ? preset->name : manifest->name, false);
+    set_up_kernel(kernel, *manifest, preset, wires);
     return kernel;
+}
+
+std::string type_at(const Document &document, const Socket &socket)
+{
+    const Pin *pin = document.diagram().pin(socket);
+    return pin ? pin->type : "";
+}
+
+WireTypes types_on_wire(const Document &document, const Socket &anchor)
+{
+    const std::string type = type_at(document, anchor);
+    return anchor.side == Side::output ? WireTypes{.input = type} : WireTypes{.output = type};
+}
+
+WireTypes types_in_queue(const Document &document, ElementId queue)
+{
+    const Edge *edge = document.diagram().edge(queue);
+    return edge ? WireTypes{type_at(document, edge->from), type_at(document, edge->to)} : WireTypes();
 }
 
 // Inputs and outputs share their names, like the ports of any kernel.
@@ -59,7 +81,7 @@ std::string graph_port_name(const Graph &graph, const std::string &wanted)
     });
 }
 
-Graph graph_with(const Document &document, const NewNode &node)
+Graph graph_with(const Document &document, const NewNode &node, const WireTypes &wires)
 {
     const Graph &graph = document.graph();
     const auto wanted = [&](const char *usual) { return node.name.empty() ? usual : node.name; };
@@ -80,7 +102,7 @@ Graph graph_with(const Document &document, const NewNode &node)
     } else if (node.key == palette_key::graph_output) {
         part.outputs.emplace_back().name = graph_port_name(graph, wanted("out"));
     } else {
-        part.kernels.push_back(used_kernel(document, node));
+        part.kernels.push_back(used_kernel(document, node, wires));
     }
     return part;
 }
@@ -89,8 +111,8 @@ struct Candidate {
     Graph part;
     Card card;
 
-    Candidate(const Document &document, const NewNode &node)
-        : part(graph_with(document, node)), card(document.diagram_of(part).cards.front())
+    Candidate(const Document &document, const NewNode &node, const WireTypes &wires = {})
+        : part(graph_with(document, node, wires)), card(document.diagram_of(part).cards.front())
     {}
 
     void add_to(Graph &graph) const
@@ -186,18 +208,15 @@ ElementId add_node(Document &document, const NewNode &node, QPointF centre)
     });
 }
 
-std::vector<PaletteEntry> entries_for_wire(const Document &document, const Socket &anchor)
+bool fits_on_wire(const Document &document, const std::string &key, const Socket &anchor)
 {
-    std::vector<PaletteEntry> entries = palette_entries(document);
-    std::erase_if(entries, [&](const PaletteEntry &entry) {
-        return !best_end(document, Candidate(document, {entry.key}).card, end_at(document, anchor));
-    });
-    return entries;
+    const Candidate candidate(document, {key}, types_on_wire(document, anchor));
+    return best_end(document, candidate.card, end_at(document, anchor)).has_value();
 }
 
 ElementId add_on_wire(Document &document, const NewNode &node, const Socket &anchor, QPointF pin)
 {
-    const Candidate candidate(document, node);
+    const Candidate candidate(document, node, types_on_wire(document, anchor));
     const Card &card = candidate.card;
     const auto end = best_end(document, card, end_at(document, anchor));
     if (!end)
@@ -209,22 +228,15 @@ ElementId add_on_wire(Document &document, const NewNode &node, const Socket &anc
     });
 }
 
-std::vector<PaletteEntry> entries_for_queue(const Document &document, ElementId queue)
-{
-    std::vector<PaletteEntry> entries = palette_entries(document);
-    std::erase_if(entries,
-                  [&](const PaletteEntry &entry) { return !fits_into_queue(document, entry.key, queue); });
-    return entries;
-}
-
 bool fits_into_queue(const Document &document, const std::string &key, ElementId queue)
 {
-    return plan_splice(document, Candidate(document, {key}).card, queue).has_value();
+    return plan_splice(document, Candidate(document, {key}, types_in_queue(document, queue)).card, queue)
+        .has_value();
 }
 
 ElementId add_into_queue(Document &document, const NewNode &node, ElementId queue, QPointF centre)
 {
-    const Candidate candidate(document, node);
+    const Candidate candidate(document, node, types_in_queue(document, queue));
     const auto plan = plan_splice(document, candidate.card, queue);
     return plan ? add(document, candidate, [&](Graph &graph) { splice(graph, document, *plan, centre); }) : 0;
 }

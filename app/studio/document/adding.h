@@ -17,11 +17,10 @@ struct NewNode {
 // Moves down from `centre` as far as it must to stay clear of other cards.
 ElementId add_node(Document &document, const NewNode &node, QPointF centre);
 
-std::vector<PaletteEntry> entries_for_wire(const Document &document, const Socket &anchor);
+bool fits_on_wire(const Document &document, const std::string &key, const Socket &anchor);
 ElementId add_on_wire(Document &document, const NewNode &node, const Socket &anchor, QPointF pin);
 
 // The cards after the queue move right if there is no room.
-std::vector<PaletteEntry> entries_for_queue(const Document &document, ElementId queue);
 bool fits_into_queue(const Document &document, const std::string &key, ElementId queue);
 ElementId add_into_queue(Document &document, const NewNode &node, ElementId queue, QPointF centre);
 

@@ -21,6 +21,7 @@ inline Side opposite(Side side)
 struct Badge {
     int count = 0;
     bool has_error = false;
+    bool has_warning = false; // With neither, the element is only unfinished.
 
     bool operator==(const Badge &) const = default;
 };

@@ -152,13 +152,15 @@ private:
             const auto mark = [&](ElementId id) {
                 if (const auto found = badges.find(id); found != badges.end()) {
                     ++found->second->count;
-                    found->second->has_error |= problem.severity == graphs::Severity::error;
+                    const bool is_error = problem.severity == graphs::Severity::error;
+                    found->second->has_error |= is_error && !problem.is_unfinished;
+                    found->second->has_warning |= !is_error;
                 }
             };
             mark(problem.element);
             if (problem.insertion && problem.insertion->queue != problem.element)
                 mark(problem.insertion->queue);
-            if (!problem.port.empty() && diagram_.card(problem.element))
+            if (!problem.port.empty() && !problem.is_unfinished && diagram_.card(problem.element))
                 mark_pin(card(problem.element), problem.port);
         }
     }

@@ -15,10 +15,19 @@ namespace {
 // Reading every neighbour must not delay a menu.
 constexpr std::uintmax_t largest_listed_subgraph = 256 << 10;
 
+PaletteEntry plain_entry(std::string key, const QString &group, const QString &title, const QString &note)
+{
+    return {.key = std::move(key),
+            .group = group,
+            .title = title,
+            .note = note,
+            .terms = {.group = group.toStdString(), .name = title.toStdString(), .note = note.toStdString()}};
+}
+
 std::vector<PaletteEntry> new_entries()
 {
     const auto entry = [](std::string_view key, const QString &title, const QString &note) {
-        return PaletteEntry{std::string(key), Document::tr("New"), title, note};
+        return plain_entry(std::string(key), Document::tr("New"), title, note);
     };
     using namespace palette_key;
     return {
@@ -49,13 +58,45 @@ QString reference_of(const graphs::PackKernel &kernel)
     for (const auto &port : kernel.outputs)
         add(port.name + " →" + type_of(port), port.note);
     for (const auto &param : kernel.params)
-        add(param.name + (param.value.is_none() ? " (required)" : " = " + graphs::write_value(param.value)),
+        add(param.name + (param.value.is_none() ? " (required)" : " = " + graphs::write_value(param.value)) +
+                (param.unit.empty() ? "" : ' ' + param.unit),
             param.note);
     for (const graphs::PackBuffer &buffer : kernel.buffers)
         add(buffer.name + " (buffer)", buffer.note);
     if (kernel.is_generic())
         add("Item types", kernel.types.empty() ? "any" : qt_list(kernel.types).join(", ").toStdString());
     return lines.join('\n');
+}
+
+void add_library_entries(std::vector<PaletteEntry> &entries, const graphs::Pack &pack,
+                         const graphs::PackKernel &kernel)
+{
+    const PaletteEntry whole{.key = pack.name + '.' + kernel.name,
+                             .group = qt(pack.name),
+                             .title = qt(kernel.name),
+                             .note = plain_note(kernel.note),
+                             .reference = reference_of(kernel),
+                             .marked_note = unwrapped_note(kernel.note),
+                             .group_note = plain_note(pack.note),
+                             .use = pack.name + '.' + kernel.name,
+                             .terms = graphs::terms_of(pack, kernel)};
+    entries.push_back(whole);
+    for (const graphs::PackPreset &preset : kernel.presets) {
+        PaletteEntry &entry = entries.emplace_back(whole);
+        entry.key += ':' + preset.name;
+        entry.title = qt(preset.name);
+        entry.terms = graphs::terms_of(pack, kernel, &preset);
+        QStringList values;
+        for (const graphs::Entry &param : preset.params.entries())
+            values << qt('`' + param.key + " = " + graphs::write_value(param.value) + '`');
+        if (!values.isEmpty())
+            entry.marked_note.prepend(
+                Document::tr("It is %1 with %2.\n").arg(qt(whole.use), values.join(", ")));
+        if (!preset.note.empty()) {
+            entry.note = plain_note(preset.note);
+            entry.marked_note.prepend(unwrapped_note(preset.note) + '\n');
+        }
+    }
 }
 
 std::vector<PaletteEntry> subgraph_entries(const Document &document)
@@ -70,8 +111,8 @@ std::vector<PaletteEntry> subgraph_entries(const Document &document)
             continue;
         const auto graph = graphs::load_graph(path).graph;
         if (graph && !(graph->inputs.empty() && graph->outputs.empty()))
-            entries.push_back({"./" + path.filename().string(), Document::tr("Subgraphs"),
-                               qt(path.stem().string()), qt(graph->note)});
+            entries.push_back(plain_entry("./" + path.filename().string(), Document::tr("Subgraphs"),
+                                          qt(path.stem().string()), qt(graph->note)));
     }
     std::ranges::sort(entries, {}, &PaletteEntry::key);
     return entries;
@@ -79,13 +120,18 @@ std::vector<PaletteEntry> subgraph_entries(const Document &document)
 
 } // namespace
 
+QString PaletteEntry::full_title() const
+{
+    return is_preset() ? title + " · " + qt(use) : key.starts_with("new:") ? title : qt(key);
+}
+
 std::vector<PaletteEntry> palette_entries(const Document &document)
 {
     std::vector<PaletteEntry> entries = new_entries();
     for (const auto &pack : document.packs().all(document.folder()))
         for (const graphs::PackKernel &kernel : pack->kernels)
-            entries.push_back({pack->name + '.' + kernel.name, qt(pack->name), qt(kernel.name),
-                               plain_note(kernel.note), reference_of(kernel), unwrapped_note(kernel.note)});
+            if (!kernel.lists_devices)
+                add_library_entries(entries, *pack, kernel);
     if (!document.path().empty())
         std::ranges::move(subgraph_entries(document), std::back_inserter(entries));
     return entries;
@@ -104,18 +150,27 @@ bool matches(const QString &text, const QString &query)
                                [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
-std::vector<PaletteEntry> search_palette(std::vector<PaletteEntry> entries, const QString &query)
+std::vector<PaletteMatch> search_palette(const std::vector<PaletteEntry> &entries, const QString &query)
 {
-    const auto name = [](const PaletteEntry &entry) { return entry.group + '.' + entry.title; };
-    const auto rank = [&](const PaletteEntry &entry) {
-        return entry.title.startsWith(query.trimmed(), Qt::CaseInsensitive) ? 0
-               : matches(name(entry), query)                                ? 1
-                                                                            : 2;
-    };
-    std::erase_if(entries,
-                  [&](const PaletteEntry &entry) { return !matches(name(entry) + ' ' + entry.note, query); });
-    std::ranges::stable_sort(entries, {}, rank);
-    return entries;
+    const std::string typed = query.toStdString();
+    std::multimap<int, const PaletteEntry *> ranked;
+    for (const PaletteEntry &entry : entries)
+        if (const auto rank = graphs::match_rank(entry.terms, typed))
+            ranked.emplace(*rank, &entry);
+    std::vector<PaletteMatch> found;
+    found.reserve(ranked.size());
+    for (const auto &[rank, entry] : ranked)
+        found.push_back({entry, graphs::is_weak_match(rank)});
+    return found;
+}
+
+bool is_built_in(const Document &document, const std::string &use)
+{
+    return find_library_kernel(document, use) &&
+           document.packs()
+               .find(graphs::PortRef::parse(use).kernel, document.folder())
+               ->written["built_in"]
+               .boolean();
 }
 
 std::shared_ptr<const graphs::PackKernel> find_library_kernel(const Document &document,

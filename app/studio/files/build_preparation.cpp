@@ -4,15 +4,11 @@
 #include "app/services/launch/clangd.h"
 #include "app/studio/document/document.h"
 #include "app/studio/document/strings.h"
+#include "app/studio/document/unfinished.h"
 #include "codegen/stubs.h"
 
 namespace danbi::studio {
 namespace {
-
-QString has_errors()
-{
-    return Document::tr("The graph has errors. Click one under Problems to see where.");
-}
 
 QString how_to_run_with_ports(const graphs::Plan &plan)
 {
@@ -30,7 +26,7 @@ QString prepare_to_build(const Document &document, bool is_export)
 {
     const std::optional<graphs::Plan> &plan = document.checked().plan;
     if (!plan)
-        return has_errors();
+        return why_it_cannot_run(document.checked().problems);
     if (plan->kernels.empty())
         return Document::tr("The graph is empty. Drag a kernel from the palette first.");
     if (plan->is_subgraph && !is_export)
@@ -43,7 +39,7 @@ QString write_missing_stubs(const Document &document)
 {
     const std::optional<graphs::Plan> &plan = document.checked().plan;
     if (!plan)
-        return has_errors();
+        return why_it_cannot_run(document.checked().problems);
     const codegen::StubResult stubs = codegen::write_stubs(*plan);
     if (!stubs.errors.empty())
         return qt(stubs.errors.front());

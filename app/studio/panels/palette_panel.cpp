@@ -20,6 +20,7 @@ namespace {
 
 constexpr int key_role = Qt::UserRole;
 constexpr int group_role = Qt::UserRole + 1; // of a heading
+constexpr int is_pack_role = Qt::UserRole + 2;
 constexpr int note_role = Qt::AccessibleDescriptionRole;
 constexpr int list_share = 600, note_share = 170;
 
@@ -121,39 +122,53 @@ void PalettePanel::fill()
     const bool searching = !search_->text().trimmed().isEmpty();
     list_->clear();
     QString group;
-    for (const PaletteEntry &entry : search_palette(entries_, search_->text())) {
-        if (!searching && entry.group != group)
-            add_heading(group = entry.group);
-        const QString name = icon_name(entry.key);
-        auto *item = new QListWidgetItem(icon(name),
-                                         searching && name == "library" ? qt(entry.key) : entry.title, list_);
-        item->setData(key_role, qt(entry.key));
-        item->setData(note_role, entry.note);
-        item->setToolTip(plain_tooltip(entry.note.section('\n', 0, 0)));
+    for (const PaletteMatch &match : search_palette(entries_, search_->text())) {
+        if (!searching && std::exchange(group, match.entry->group) != match.entry->group)
+            add_heading(*match.entry);
+        add_entry(*match.entry, searching);
     }
     apply_folds();
     if (searching)
         list_->setCurrentRow(0);
 }
 
-void PalettePanel::add_heading(const QString &group)
+// In the groups, a preset stands indented under its kernel.
+void PalettePanel::add_entry(const PaletteEntry &entry, bool is_found)
 {
+    auto *item =
+        new QListWidgetItem(is_found && !entry.use.empty() ? entry.full_title() : entry.title, list_);
+    if (entry.is_preset() && !is_found) {
+        item->setText(QString(3, QChar(0x2003)) + entry.title);
+    } else {
+        item->setIcon(icon(icon_name(entry.key)));
+    }
+    item->setData(key_role, qt(entry.key));
+    item->setData(note_role, entry.note);
+    item->setToolTip(plain_tooltip(entry.note.section('\n', 0, 0)));
+}
+
+void PalettePanel::add_heading(const PaletteEntry &first)
+{
+    const QString &group = first.group;
     auto *item = new QListWidgetItem(group.toUpper(), list_);
+    item->setData(is_pack_role, !first.use.empty());
+    item->setData(note_role, first.group_note);
+    item->setToolTip(plain_tooltip(first.group_note.section('\n', 0, 0)));
     QFont font = list_->font();
     font.setPixelSize(11);
     font.setWeight(QFont::DemiBold);
     item->setFont(font);
     item->setData(group_role, group);
     item->setFlags(Qt::ItemIsEnabled);
-    item->setSizeHint({0, 32});
+    item->setSizeHint({0, 26});
 }
 
 void PalettePanel::fold(const QListWidgetItem *item)
 {
     if (!item || !item->data(group_role).isValid())
         return;
-    if (const QString group = item->data(group_role).toString(); !folded_.remove(group))
-        folded_.insert(group);
+    if (const QString group = item->data(group_role).toString(); !toggled_.remove(group))
+        toggled_.insert(group);
     apply_folds();
 }
 
@@ -163,7 +178,8 @@ void PalettePanel::apply_folds()
     for (int row = 0; row < list_->count(); ++row) {
         QListWidgetItem *item = list_->item(row);
         if (item->data(group_role).isValid()) {
-            is_folded = folded_.contains(item->data(group_role).toString());
+            is_folded =
+                item->data(is_pack_role).toBool() != toggled_.contains(item->data(group_role).toString());
             item->setIcon(icon(is_folded ? "right" : "down"));
         } else {
             item->setHidden(is_folded);
@@ -183,7 +199,7 @@ void PalettePanel::document(const QListWidgetItem *item)
     const std::string key = item ? item->data(key_role).toString().toStdString() : "";
     const auto entry = std::ranges::find(entries_, key, &PaletteEntry::key);
     if (entry == entries_.end())
-        return;
+        return note_->setPlainText(item ? item->data(note_role).toString() : QString());
     QTextCursor cursor(note_->document());
     QTextCharFormat plain, bold;
     plain.setProperty(QTextFormat::FontPixelSize, Theme::current().body_font.pixelSize());
@@ -192,7 +208,7 @@ void PalettePanel::document(const QListWidgetItem *item)
     QTextBlockFormat spaced;
     spaced.setTopMargin(5);
     cursor.setBlockFormat(spaced);
-    cursor.insertText(icon_name(key) == "library" ? qt(key) : entry->title, bold);
+    cursor.insertText(entry->use.empty() ? entry->title : entry->full_title(), bold);
     QTextCharFormat code = plain;
     code.setFontFamilies(Theme::current().code_font.families());
     const auto insert_with_code = [&](const QString &text) {

@@ -35,14 +35,16 @@ protected:
 
 private:
     void fill();
-    void add_heading(const QString &group);
+    void add_heading(const PaletteEntry &first);
+    void add_entry(const PaletteEntry &entry, bool is_found);
     void fold(const QListWidgetItem *item);
     void apply_folds();
     void choose(const QListWidgetItem *item);
     void document(const QListWidgetItem *item);
 
     std::vector<PaletteEntry> entries_;
-    QSet<QString> folded_;
+    QSet<QString>
+        toggled_; // A pack starts folded, so that all of them are in sight. Other groups start open.
     QLineEdit *search_;
     QListWidget *list_;
     QPushButton *broken_;

@@ -19,7 +19,8 @@ constexpr int row_height = 32;
 
 bool look_the_same(const ProblemRow &a, const ProblemRow &b)
 {
-    return a.is_error == b.is_error && a.text == b.text && a.place == b.place && a.fix_title == b.fix_title;
+    return a.is_error == b.is_error && a.is_unfinished == b.is_unfinished && a.text == b.text &&
+           a.place == b.place && a.fix_title == b.fix_title;
 }
 
 } // namespace
@@ -59,8 +60,10 @@ public:
         case Qt::ToolTipRole:
             return plain_tooltip(row.text);
         case Qt::AccessibleDescriptionRole:
-            return row.is_error ? tr("Error") : tr("Warning");
+            return row.is_error ? tr("Error") : row.is_unfinished ? tr("Unfinished") : tr("Warning");
         case Qt::DecorationRole:
+            if (row.is_unfinished)
+                return icon("unfinished", [] { return Theme::current().muted_text; });
             return row.is_error ? icon("error", [] { return Theme::current().error; })
                                 : icon("warning", [] { return Theme::current().warning; });
         default:

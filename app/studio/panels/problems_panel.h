@@ -9,6 +9,7 @@ namespace danbi::studio {
 
 struct ProblemRow {
     bool is_error = true;
+    bool is_unfinished = false; // It only says what is still missing, and is no error here.
     QString text;
     QString place;
     std::function<void()> jump;

@@ -195,7 +195,7 @@ void Docks::resize_results(int height)
 
 void Docks::follow_problems()
 {
-    const bool has_problems = !problems_->rows().empty();
+    const bool has_problems = !std::ranges::all_of(problems_->rows(), &ProblemRow::is_unfinished);
     if (std::exchange(had_problems_, has_problems) == has_problems)
         return;
     if (has_problems && results_->is_folded()) {

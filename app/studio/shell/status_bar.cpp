@@ -6,6 +6,7 @@
 #include "app/studio/controllers/controllers.h"
 #include "app/studio/document/document.h"
 #include "app/studio/document/strings.h"
+#include "app/studio/document/unfinished.h"
 #include "app/studio/panels/code/text_pane.h"
 #include "app/studio/panels/problems_panel.h"
 #include "app/studio/panels/widgets/labels.h"
@@ -101,6 +102,8 @@ QString StatusBar::sentence() const
         return tr("%1 is running in its own tab.").arg(runs.graph()->title());
     if (!graph)
         return tr("Open an example, or start a new graph.");
+    if (is_only_unfinished(graph->document().checked().problems))
+        return tr("Connect the open ports and fill in what is required. Then press F5 to run.");
     if (!graph->document().checked().plan)
         return tr("Click a problem to go to it.");
     return graph->document().graph().kernels.empty() ? tr("Add a kernel to begin.") : tr("Press F5 to run.");
@@ -155,10 +158,16 @@ QString StatusBar::counts() const
         share && graph && controllers_.runs.live_for(*graph))
         parts << tr("%1 of real time").arg(format_small_percent(*share));
     if (graph) {
-        const std::size_t problems = docks_.problems().rows().size();
+        const std::vector<ProblemRow> &rows = docks_.problems().rows();
+        const std::size_t unfinished = std::ranges::count_if(rows, &ProblemRow::is_unfinished);
         parts << qt(runtime::counted(graph->document().graph().kernels.size(), "kernel"))
-              << qt(runtime::counted(graph->document().graph().queues.size(), "queue"))
-              << (problems == 0 ? tr("no problems") : qt(runtime::counted(problems, "problem")));
+              << qt(runtime::counted(graph->document().graph().queues.size(), "queue"));
+        if (rows.size() > unfinished)
+            parts << qt(runtime::counted(rows.size() - unfinished, "problem"));
+        if (unfinished > 0)
+            parts << tr("%L1 to finish").arg(unfinished);
+        if (rows.empty())
+            parts << tr("no problems");
     }
     if (graph && graph == page) {
         if (!graph->shows_text())

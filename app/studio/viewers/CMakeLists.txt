@@ -1,4 +1,2 @@
-find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
-
 danbi_add_widgets(danbi_viewers danbi_panels)
 target_include_directories(danbi_viewers SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})

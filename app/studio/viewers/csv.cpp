@@ -1,6 +1,6 @@
 #include "app/studio/viewers/csv.h"
 
-#include "app/studio/viewers/plot/chart.h"
+#include "app/studio/panels/plot/chart.h"
 
 #include <algorithm>
 #include <array>

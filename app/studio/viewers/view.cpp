@@ -1,7 +1,7 @@
 #include "app/studio/viewers/view.h"
 
 #include "app/studio/document/strings.h"
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 namespace danbi::studio {
 namespace {

@@ -4,8 +4,8 @@
 #include "app/studio/canvas/theme.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/inspector/form.h"
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/panels/widgets/labels.h"
-#include "app/studio/viewers/plot/plot.h"
 #include "app/studio/viewers/view_settings.h"
 #include "graphs/file/disk.h"
 

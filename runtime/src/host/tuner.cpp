@@ -1,5 +1,6 @@
 #include "host/tuner.h"
 
+#include "base/fraction_hint.h"
 #include "base/nearest_name.h"
 #include "base/param_array.h"
 #include "engine/change_file.h"
@@ -171,7 +172,9 @@ std::string Tuner::checked_value(const danbi_tunable &tunable, const std::string
             hold_to_length(type, value, text_of(tunable));
         return value;
     } catch (const param_value::Fault &fault) {
-        throw Error(exit_invalid, "it ", fault.what());
+        const bool is_of_the_graph = std::string_view(tunable.name).find('.') == std::string_view::npos;
+        throw Error(exit_invalid, "it ", fault.what(),
+                    is_of_the_graph ? param_value::fraction_hint(type, text) : "");
     }
 }
 

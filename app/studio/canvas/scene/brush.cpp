@@ -153,6 +153,12 @@ void Brush::badge(const Badge &badge, QPointF centre)
 {
     if (badge.count == 0)
         return;
+    if (!badge.has_error && !badge.has_warning) {
+        dot(centre, badge_radius - 1, theme.card, QPen(theme.muted_text, 1.2));
+        for (const double x : {-3.6, 0.0, 3.6})
+            dot(centre + QPointF(x, 0), 1.1, theme.muted_text, Qt::NoPen);
+        return;
+    }
     if (badge.has_error) {
         dot(centre, badge_radius, theme.error, QPen(theme.canvas, 2));
     } else {

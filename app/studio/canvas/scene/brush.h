@@ -35,7 +35,8 @@ public:
     void diamond(QPointF centre, double radius, const QColor &fill, const QPen &outline);
     void chevron(QPointF tip, double degrees, const QColor &colour); // 0 points right, 90 up
     void pill(const QString &label, QPointF centre, const QColor &fill);
-    void badge(const Badge &badge, QPointF centre); // a disc for errors, a triangle for warnings
+    // Draws a disc for errors, a triangle for warnings, and three dots for what is only unfinished.
+    void badge(const Badge &badge, QPointF centre);
 
     QPainter &painter;
     const Theme &theme;

@@ -22,41 +22,89 @@ QPoint below(CanvasView &view, ElementId id)
     return view.mapFromScene(rect.bottomLeft()) + QPoint(0, 8);
 }
 
-// A name that is typed is also offered as a new kernel of the user's own. An ending such as .py gives its
-// language.
-void offer_entries(CanvasView &view, QPoint at, const QString &prompt, std::vector<PaletteEntry> entries,
-                   std::function<ElementId(const NewNode &)> add)
+// The choices of what to add: the palette's entries that match and fit, and a kernel of the user's own with
+// the name that is typed.
+class EntryChoices {
+public:
+    using Fits = std::function<bool(const std::string &key)>;
+    using Add = std::function<ElementId(const NewNode &)>;
+
+    EntryChoices(CanvasView &view, Fits fits, Add add)
+        : view_(&view),
+          entries_(palette_entries(view.document())),
+          fits_(std::move(fits)),
+          add_(std::move(add))
+    {}
+
+    std::vector<Choice> operator()(const QString &typed)
+    {
+        std::vector<Choice> choices, weak;
+        const PaletteEntry *unfit = nullptr;
+        for (const auto &[entry, is_weak] : search_palette(entries_, typed)) {
+            if (typed.isEmpty() && entry->is_preset())
+                continue;
+            if (fits(entry->key))
+                (is_weak ? weak : choices)
+                    .push_back({entry->full_title(), entry->note.section('\n', 0, 0), adding({entry->key})});
+            else if (!unfit && !is_weak && !entry->use.empty())
+                unfit = entry;
+        }
+        // An ending such as .c or .py asks for a new kernel, whatever else matches.
+        const bool names_a_file = typed.contains('.') && graphs::has_known_ending(typed.toStdString());
+        if (choices.empty() && unfit && !names_a_file)
+            choices.push_back(
+                {unfit->full_title(), CanvasView::tr("Its ports or their types do not fit here")});
+        const std::vector<Choice> own = own_kernels(typed);
+        choices.insert(names_a_file ? choices.begin() : choices.end(), own.begin(), own.end());
+        choices.insert(choices.end(), weak.begin(), weak.end());
+        return choices;
+    }
+
+private:
+    // Each answer costs a check of the entry, so only those that match are asked, and only once.
+    bool fits(const std::string &key)
+    {
+        const auto known = fitting_.find(key);
+        return known != fitting_.end() ? known->second : fitting_.emplace(key, fits_(key)).first->second;
+    }
+
+    std::function<void()> adding(NewNode node) const
+    {
+        return [view = view_, add = add_, node = std::move(node)] {
+            view->bring_into_view(view->drawing().rect_of(add(node)));
+        };
+    }
+
+    std::vector<Choice> own_kernels(const QString &typed)
+    {
+        const std::filesystem::path file = typed.toStdString();
+        const graphs::Language language = graphs::language_of(file);
+        const std::string name = graphs::to_identifier(
+            (graphs::has_known_ending(file) ? file.parent_path() / file.stem() : file).string());
+        const QString in = language == graphs::Language::c
+                               ? ""
+                               : CanvasView::tr(" in %1").arg(qt(graphs::language_name(language)));
+        std::vector<Choice> choices;
+        for (const PaletteEntry &entry : entries_)
+            if (!typed.isEmpty() &&
+                (entry.key == palette_key::block_kernel || entry.key == palette_key::dynamic_kernel) &&
+                fits(entry.key))
+                choices.push_back({qt(name), CanvasView::tr("New %1").arg(entry.title.toLower()) + in,
+                                   adding({entry.key, name, language})});
+        return choices;
+    }
+
+    CanvasView *view_;
+    std::vector<PaletteEntry> entries_;
+    Fits fits_;
+    Add add_;
+    std::map<std::string, bool> fitting_;
+};
+
+void offer_entries(CanvasView &view, QPoint at, const QString &prompt, EntryChoices::Fits fits,
+                   EntryChoices::Add add)
 {
-    new Chooser(
-        view, at, prompt, [&view, entries = std::move(entries), add = std::move(add)](const QString &typed) {
-            const auto adding = [&](NewNode node) {
-                return [&view, add, node = std::move(node)] {
-                    view.bring_into_view(view.drawing().rect_of(add(node)));
-                };
-            };
-            std::vector<Choice> by_name, by_note;
-            for (const PaletteEntry &entry : search_palette(entries, typed)) {
-                const QString title = entry.key.starts_with("new:") ? entry.title : qt(entry.key);
-                (matches(title, typed) ? by_name : by_note)
-                    .push_back({title, entry.note.section('\n', 0, 0), adding({entry.key})});
-            }
-            for (const PaletteEntry &entry : entries)
-                if (!typed.isEmpty() &&
-                    (entry.key == palette_key::block_kernel || entry.key == palette_key::dynamic_kernel)) {
-                    const std::filesystem::path file = typed.toStdString();
-                    const graphs::Language language = graphs::language_of(file);
-                    const std::string name = graphs::to_identifier(
-                        (graphs::has_known_ending(file) ? file.parent_path() / file.stem() : file).string());
-                    const QString in =
-                        language == graphs::Language::c
-                            ? ""
-                            : CanvasView::tr(" in %1").arg(qt(graphs::language_name(language)));
-                    by_name.push_back({qt(name), CanvasView::tr("New %1").arg(entry.title.toLower()) + in,
-                                       adding({entry.key, name, language})});
-                }
-            by_name.insert(by_name.end(), by_note.begin(), by_note.end());
-            return by_name;
-        });
+    new Chooser(view, at, prompt, EntryChoices(view, std::move(fits), std::move(add)));
 }
 
 // Offers each of `wires` every pin that would take it.
@@ -117,29 +165,32 @@ void ask_name(CanvasView &view, QPoint at, const QString &verb, const std::strin
 void prompt_for_node(CanvasView &view, QPointF centre)
 {
     Document &document = view.document();
-    offer_entries(view, view.mapFromScene(centre), CanvasView::tr("Search, or name a new kernel"),
-                  palette_entries(document),
-                  [&document, centre](const NewNode &node) { return add_node(document, node, centre); });
+    offer_entries(
+        view, view.mapFromScene(centre), CanvasView::tr("Search, or name a new kernel"),
+        [](const std::string &) { return true; },
+        [&document, centre](const NewNode &node) { return add_node(document, node, centre); });
 }
 
 void prompt_for_wire_end(CanvasView &view, const Socket &anchor, QPointF pin)
 {
     Document &document = view.document();
-    offer_entries(view, view.mapFromScene(pin),
-                  CanvasView::tr("Connect %1 to…").arg(qt(document.diagram().text(anchor))),
-                  entries_for_wire(document, anchor), [&document, anchor, pin](const NewNode &node) {
-                      return add_on_wire(document, node, anchor, pin);
-                  });
+    offer_entries(
+        view, view.mapFromScene(pin),
+        CanvasView::tr("Connect %1 to…").arg(qt(document.diagram().text(anchor))),
+        [&document, anchor](const std::string &key) { return fits_on_wire(document, key, anchor); },
+        [&document, anchor, pin](const NewNode &node) { return add_on_wire(document, node, anchor, pin); });
 }
 
 void prompt_for_insertion(CanvasView &view, ElementId queue)
 {
     Document &document = view.document();
     const QPointF centre = view.drawing().rect_of(queue).center();
-    offer_entries(view, below(view, queue), CanvasView::tr("Insert into the queue…"),
-                  entries_for_queue(document, queue), [&document, queue, centre](const NewNode &node) {
-                      return add_into_queue(document, node, queue, centre);
-                  });
+    offer_entries(
+        view, below(view, queue), CanvasView::tr("Insert into the queue…"),
+        [&document, queue](const std::string &key) { return fits_into_queue(document, key, queue); },
+        [&document, queue, centre](const NewNode &node) {
+            return add_into_queue(document, node, queue, centre);
+        });
 }
 
 void prompt_for_connection(CanvasView &view, ElementId node)

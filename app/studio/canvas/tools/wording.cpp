@@ -18,8 +18,9 @@ namespace {
 QString with_problems(QStringList lines, const Document &document, ElementId id)
 {
     for (const graphs::Problem &problem : problems_of(document, id))
-        lines << (problem.severity == graphs::Severity::error ? Document::tr("Error: %1")
-                                                              : Document::tr("Warning: %1"))
+        lines << (problem.is_unfinished                         ? Document::tr("Unfinished: %1")
+                  : problem.severity == graphs::Severity::error ? Document::tr("Error: %1")
+                                                                : Document::tr("Warning: %1"))
                      .arg(qt(problem.message));
     lines.removeAll(QString());
     return lines.join('\n');

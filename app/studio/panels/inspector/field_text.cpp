@@ -18,6 +18,14 @@ QString as_plain_number(const QString &text)
     return is_number ? respelled : text;
 }
 
+QString without_unit(const QString &text, const QString &unit)
+{
+    static const QRegularExpression number(R"(^[-+.\d])");
+    const QString bare = text.trimmed();
+    const bool has_unit = !unit.isEmpty() && bare.endsWith(unit) && bare.contains(number);
+    return has_unit ? bare.chopped(unit.size()).trimmed() : text;
+}
+
 Expect expected_for(const std::string &parameter_type)
 {
     if (parameter_type == "string")

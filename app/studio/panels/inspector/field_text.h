@@ -22,6 +22,9 @@ enum class Expect {
 // comes back as it is.
 QString as_plain_number(const QString &text);
 
+// Takes the field's own unit from behind a number: "10 ms" in seconds is "10 m".
+QString without_unit(const QString &text, const QString &unit);
+
 // What a field for a parameter of this declared type expects.
 Expect expected_for(const std::string &parameter_type);
 

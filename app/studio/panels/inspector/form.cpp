@@ -3,6 +3,7 @@
 
 #include "app/studio/canvas/theme.h"
 #include "app/studio/document/note_text.h"
+#include "app/studio/panels/filters/filter_row.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QCheckBox>
@@ -256,17 +257,57 @@ void Form::live(LiveField field)
     widget.present(std::move(field));
 }
 
+FilterRow &Form::filter()
+{
+    return row<FilterRow>("filter");
+}
+
+Action Form::toggler(const QString &key)
+{
+    return [this, key] {
+        if (!expanded_.remove(key))
+            expanded_.insert(key);
+        on_toggled();
+    };
+}
+
+bool Form::fold(const QString &text)
+{
+    const QString key = subject_ + "/fold " + text;
+    row<FoldRow>("fold " + text).present(text, expanded_.contains(key), toggler(key));
+    return expanded_.contains(key);
+}
+
+bool Form::explained(TextField field)
+{
+    const QString name = accessible(field.label), key = subject_ + "/help " + field.label;
+    auto &widget = row<TextRow>("explained " + field.label);
+    widget.on_finished = on_finished;
+    widget.present(std::move(field), name, toggler(key), expanded_.contains(key));
+    return expanded_.contains(key);
+}
+
+QWidget *Form::explained_row(const QString &label) const
+{
+    return by_key_.value(subject_ + "/explained " + label + "#0");
+}
+
+bool Form::had_field(const QString &label) const
+{
+    return explained_row(label) != nullptr;
+}
+
+bool Form::is_editing(const QString &label) const
+{
+    return had_field(label) && explained_row(label)->focusProxy()->hasFocus();
+}
+
 bool Form::expandable(TextField field, const QString &accessible_name)
 {
     const bool open = expanded_.contains(subject_);
-    const Action toggle = [this, subject = subject_] {
-        if (!expanded_.remove(subject))
-            expanded_.insert(subject);
-        on_toggled();
-    };
     auto &widget = row<TextRow>("expandable");
     widget.on_finished = on_finished;
-    widget.present(std::move(field), accessible_name, toggle, open);
+    widget.present(std::move(field), accessible_name, toggler(subject_), open);
     return open;
 }
 

@@ -9,6 +9,8 @@
 
 namespace danbi::studio {
 
+class FilterRow;
+
 class Form : public QWidget {
 public:
     Form();
@@ -36,6 +38,16 @@ public:
     void text(TextField field);
     void live(LiveField field); // Its name must be that of the field before it.
 
+    FilterRow &filter();
+
+    // A line that opens the rows after it. Returns whether they are wanted.
+    bool fold(const QString &text);
+    // A field whose label opens its help. Returns whether that is wanted.
+    bool explained(TextField field);
+    // These ask about the present subject's explained field of this label, as it was shown last.
+    bool had_field(const QString &label) const;
+    bool is_editing(const QString &label) const;
+
     // A field whose label opens more rows about the present subject. Returns whether they are wanted.
     bool expandable(TextField field, const QString &accessible_name);
     void expand(const QString &subject) { expanded_.insert(subject); }
@@ -61,6 +73,8 @@ private:
     template <class Row>
     Row &row(const QString &key);
     QString accessible(const QString &label) const;
+    QWidget *explained_row(const QString &label) const;
+    Action toggler(const QString &key);
     void arrange();
     void apply_lock();
 

@@ -12,6 +12,7 @@
 #include <QMenu>
 #include <QPainter>
 #include <QPlainTextEdit>
+#include <QStyleOptionFrame>
 #include <QToolButton>
 
 #include <utility>
@@ -54,10 +55,43 @@ void call_copy(const Function &function, const Arguments &...arguments)
 
 } // namespace
 
+// Writes a unit behind the number that it holds, where there is room.
+class UnitEdit : public QLineEdit {
+public:
+    void set_unit(const QString &unit)
+    {
+        if (std::exchange(unit_, unit) != unit)
+            update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent *event) override
+    {
+        constexpr int text_margin = 2, action_width = 22;
+        QLineEdit::paintEvent(event);
+        bool is_number = false;
+        QString(text()).remove('_').toDouble(&is_number);
+        QStyleOptionFrame frame;
+        initStyleOption(&frame);
+        const QRect room = style()
+                               ->subElementRect(QStyle::SE_LineEditContents, &frame, this)
+                               .adjusted(text_margin + fontMetrics().horizontalAdvance(text() + ' '), 0,
+                                         -action_width * actions().size(), 0);
+        if (!is_number || fontMetrics().horizontalAdvance(unit_) > room.width())
+            return;
+        QPainter painter(this);
+        painter.setPen(Theme::current().muted_text);
+        painter.drawText(room, Qt::AlignVCenter, unit_);
+    }
+
+private:
+    QString unit_;
+};
+
 TextRow::TextRow()
     : label_(elided_label({})),
       disclosure_(new Disclosure),
-      edit_(new QLineEdit),
+      edit_(new UnitEdit),
       fault_(paragraph({})),
       suggest_(new QAction(icon("down"), tr("Suggestions"), edit_)),
       browse_(new QAction(icon("open"), tr("Choose a file"), edit_))
@@ -102,6 +136,7 @@ void TextRow::present(TextField field, const QString &accessible_name, Action to
     suggest_->setText(field_.look_up ? tr("List the devices") : tr("Suggestions"));
     edit_->setAccessibleDescription(field_.help);
     edit_->setPlaceholderText(field_.placeholder);
+    edit_->set_unit(field_.unit);
     for (const auto &[action, wanted] :
          {std::pair{suggest_, !field_.suggestions.isEmpty() || bool(field_.look_up)},
           std::pair{browse_, bool(field_.browse)}}) {
@@ -291,6 +326,21 @@ void HeadingRow::present(const QString &text, std::vector<Button> buttons)
         layout_->addWidget(button);
     }
     buttons_ = std::move(buttons);
+}
+
+FoldRow::FoldRow() : disclosure_(new Disclosure)
+{
+    hbox(this, {disclosure_});
+    disclosure_->setFixedHeight(24);
+    connect(disclosure_, &QAbstractButton::clicked, this, [this] { call_copy(toggle_); });
+}
+
+void FoldRow::present(const QString &text, bool open, Action toggle)
+{
+    disclosure_->setText(text);
+    disclosure_->setAccessibleName(text);
+    disclosure_->setChecked(open);
+    toggle_ = std::move(toggle);
 }
 
 ButtonRow::ButtonRow(QAbstractButton *button) : button_(button)

@@ -12,13 +12,13 @@ class QAbstractButton;
 class QBoxLayout;
 class QComboBox;
 class QLabel;
-class QLineEdit;
 class QMenu;
 class QPlainTextEdit;
 class QToolButton;
 
 namespace danbi::studio {
 
+class UnitEdit;
 class ValueSlider;
 
 using Action = std::function<void()>;
@@ -40,6 +40,8 @@ struct TextField {
     Action look_up;
     QString look_up_state;         // heads the menu
     QStringList suggestion_labels; // stand for the first suggestions in the menu
+
+    QString unit; // follows a number
 };
 
 class TextRow : public QWidget {
@@ -61,7 +63,7 @@ private:
     Action toggle_;
     QLabel *label_;
     QAbstractButton *disclosure_;
-    QLineEdit *edit_;
+    UnitEdit *edit_;
     QLabel *fault_;
     QAction *suggest_;
     QAction *browse_;
@@ -145,6 +147,17 @@ private:
     QLabel *label_;
     QBoxLayout *layout_;
     std::vector<Button> buttons_;
+};
+
+// A line of text with a chevron, which opens and closes the rows below it.
+class FoldRow : public QWidget {
+public:
+    FoldRow();
+    void present(const QString &text, bool open, Action toggle);
+
+private:
+    QAbstractButton *disclosure_;
+    Action toggle_;
 };
 
 // A push button or a check box.

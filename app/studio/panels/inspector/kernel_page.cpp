@@ -3,6 +3,9 @@
 
 #include "app/studio/document/editing.h"
 #include "app/studio/document/note_text.h"
+#include "app/studio/document/palette.h"
+#include "app/studio/panels/filters/filter_settings.h"
+#include "app/studio/panels/manual_window.h"
 #include "graphs/model/language.h"
 
 namespace danbi::studio {
@@ -247,6 +250,26 @@ void describe_needs(Sheet &sheet, const Kernel &kernel)
         sheet.flag(kernel, &Kernel::clock, "clock", Sheet::tr("Is a clock: real time paces it"));
 }
 
+// A library kernel shows its summary, and the rest of its note on request. A filter's plot takes the room of
+// its summary.
+void describe_purpose(Sheet &sheet, const Kernel &kernel, const Interface &interface)
+{
+    if (interface.origin != Origin::library)
+        return sheet.note(interface, interface.note);
+    QStringList paragraphs = unwrapped_note(interface.note).split('\n');
+    if (!filter_settings(kernel, sheet.document.checked()))
+        sheet.note(interface, paragraphs.takeFirst().toStdString());
+    const bool is_in_manual = is_built_in(sheet.document, kernel.use);
+    if ((paragraphs.isEmpty() && !is_in_manual) || !sheet.form.fold(Sheet::tr("More about it")))
+        return;
+    sheet.note(interface, paragraphs.join("\n\n").toStdString());
+    const QString use = qt(kernel.use);
+    const QString page = "docs/library/" + use.section('.', 0, 0) + ".md#" + QString(use).remove('.');
+    if (is_in_manual)
+        sheet.form.button(Sheet::tr("Open the manual"),
+                          [form = &sheet.form, page] { show_manual(form, page); });
+}
+
 } // namespace
 
 void describe_kernel(Sheet &sheet, const Kernel &kernel)
@@ -255,11 +278,14 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
     const bool is_own = interface.origin == Origin::own;
     sheet.about(kernel);
     sheet.form.title(qt(kernel.name), subtitle(kernel, interface));
-    // Only the summary of a library kernel comes first, so that its parameters are in sight.
+    describe_purpose(sheet, kernel, interface);
+    // A library kernel is mostly its parameters, so they come first and need no scrolling.
     const bool is_library = interface.origin == Origin::library;
-    QStringList paragraphs = unwrapped_note(is_library ? interface.note : "").split('\n');
-    const QString summary = paragraphs.takeFirst();
-    sheet.note(interface, is_library ? summary.toStdString() : interface.note);
+    if (is_library) {
+        describe_filter(sheet, kernel);
+        describe_kernel_parameters(sheet, kernel, interface);
+        sheet.about(kernel);
+    }
 
     sheet.form.heading(Sheet::tr("Kernel"));
     sheet.name(kernel, kernel.name);
@@ -272,13 +298,10 @@ void describe_kernel(Sheet &sheet, const Kernel &kernel)
 
     if (is_own)
         describe_own_ports(sheet, kernel, interface);
-    describe_kernel_parameters(sheet, kernel, interface);
+    if (!is_library)
+        describe_kernel_parameters(sheet, kernel, interface);
     if (!is_own)
         describe_given_ports(sheet, kernel, interface);
-    if (!paragraphs.isEmpty()) {
-        sheet.form.heading(Sheet::tr("About"));
-        sheet.note(interface, paragraphs.join("\n\n").toStdString());
-    }
     describe_kernel_buffers(sheet, kernel, interface);
     describe_kernel_tickets(sheet, kernel, interface);
 

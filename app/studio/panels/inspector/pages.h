@@ -21,10 +21,13 @@ void describe_kernel_parameters(Sheet &sheet, const graphs::Kernel &kernel,
 // Adds the rows under a parameter's field: the mark and the slider of a live one, and what the run says of
 // it. `kernel` is null for a parameter of the graph.
 void describe_tuning(Sheet &sheet, const graphs::Kernel *kernel, const std::string &name);
-// Adds the field of a library kernel's parameter that names a device, which offers the devices that are
-// there.
-void describe_device_field(Sheet &sheet, const graphs::Kernel &kernel, const std::string &name,
-                           TextField field);
+void describe_offered_parameters(Sheet &sheet, const graphs::Kernel &kernel,
+                                 const graphs::Interface &interface);
+void describe_filter(Sheet &sheet, const graphs::Kernel &kernel); // adds nothing for any other kernel
+// Lets the field of a library kernel's parameter offer the devices that are there. Returns why they cannot be
+// listed, or nothing.
+QString offer_devices(const Sheet &sheet, const graphs::Kernel &kernel, const std::string &name,
+                      TextField &field);
 void describe_kernel_buffers(Sheet &sheet, const graphs::Kernel &kernel, const graphs::Interface &interface);
 void describe_kernel_tickets(Sheet &sheet, const graphs::Kernel &kernel, const graphs::Interface &interface);
 

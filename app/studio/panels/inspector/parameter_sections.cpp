@@ -1,8 +1,8 @@
 // Parameters and buffers: those that the user declares, and those that a library kernel or a subgraph offers.
 #include "app/studio/panels/inspector/pages.h"
 
-#include "app/studio/document/knobs.h"
-#include "app/studio/document/note_text.h"
+#include "app/studio/document/palette.h"
+#include "graphs/analysis/applying.h"
 #include "graphs/model/bounds.h"
 #include "graphs/model/names.h"
 #include "graphs/model/types.h"
@@ -93,74 +93,6 @@ void describe_parameter(Sheet &sheet, const Kernel *kernel, const Param &paramet
                [&] { describe_tuning(sheet, kernel, parameter.name); });
 }
 
-QStringList suggestions_for(const Sheet &sheet, const Setting &setting)
-{
-    QStringList suggestions = setting.type == "bool" ? QStringList{"true", "false"} : QStringList();
-    suggestions += qt_list(setting.choices);
-    // A view takes the parameter's name, where a reference would give it the value.
-    if (setting.name == "click_sets") {
-        for (const graphs::Tunable &tunable : sheet.document.checked().tunables())
-            if (tunable.is_live() && tunable.value.is_number() && tunable.name.find('.') == std::string::npos)
-                suggestions << qt(tunable.name);
-        return suggestions;
-    }
-    return setting.fixed ? suggestions : suggestions + sheet.references();
-}
-
-// Gives what an empty field stands for, and where that comes from if it follows a stream.
-QString unset_text(const Sheet &sheet, const Kernel &kernel, const Setting &setting, Expect expect)
-{
-    const auto &inherited = sheet.document.checked().inherited;
-    if (const auto all = inherited.find(kernel.name); all != inherited.end()) {
-        const auto found = std::ranges::find(all->second, setting.name, &graphs::Inherited::param);
-        if (found != all->second.end()) {
-            const QString value =
-                found->value.is_number() ? qt(streams::number_text(found->value.real())) : QString();
-            if (found->origin.empty())
-                return value.isEmpty() ? Sheet::tr("follows the stream") : value;
-            return (value.isEmpty() ? value : value + ", ") + Sheet::tr("from %1").arg(qt(found->origin));
-        }
-    }
-    if (!setting.follows.empty())
-        return Sheet::tr("follows the stream");
-    return setting.default_value.is_none() ? Sheet::tr("required")
-                                           : field_text(setting.default_value, expect);
-}
-
-// An empty field takes the parameter out of the file, so that the default holds.
-void describe_offered_parameter(Sheet &sheet, const Kernel &kernel, const Setting &setting)
-{
-    const Expect expect = expected_for(setting.type);
-    const Param *given = graphs::find_name(kernel.params, setting.name);
-    const auto set = [name = setting.name, expect](Kernel &edited, const QString &text) {
-        if (text.isEmpty()) {
-            std::erase_if(edited.params, [&](const Param &each) { return each.name == name; });
-            return;
-        }
-        set_kernel_value(edited, name, parse_field(text, expect));
-    };
-    TextField field{
-        .label = qt(setting.name),
-        .placeholder = unset_text(sheet, kernel, setting, expect),
-        .help = qt(setting.type) + ". " + plain_note(setting.note),
-        .suggestions = suggestions_for(sheet, setting),
-        .set =
-            sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set, "params." + setting.name),
-    };
-    if (given)
-        Sheet::show_value(field, given->value, expect);
-    if (!setting.devices.empty())
-        describe_device_field(sheet, kernel, setting.name, std::move(field));
-    else
-        sheet.form.text(graphs::is_path_param(setting.name) ? sheet.with_browse(field) : field);
-    if (given) {
-        sheet.finish_row(*given, "value");
-        sheet.problems([&](const graphs::Problem &problem) { return problem.part == given->id; });
-    }
-    describe_tuning(sheet, &kernel, setting.name);
-    sheet.note(*sheet.document.interface(kernel.id), setting.note);
-}
-
 void describe_offered_buffer(Sheet &sheet, const Kernel &kernel, const Setting &setting)
 {
     const QString none = Sheet::tr("(none)");
@@ -178,6 +110,19 @@ void describe_offered_buffer(Sheet &sheet, const Kernel &kernel, const Setting &
                       QStringList{none} + qt_list(sheet.graph.buffers, &graphs::Buffer::name),
                       given == kernel.buffers.end() ? none : qt(given->buffer),
                       sheet.editor(kernel, Sheet::tr("Change %1").arg(qt(setting.name)), set));
+}
+
+// A buffer that stands in for a parameter is offered only where that parameter applies.
+std::vector<Setting> offered_buffers(const Sheet &sheet, const Kernel &kernel, const Interface &interface)
+{
+    std::vector<Setting> buffers = interface.buffers;
+    const auto library = find_library_kernel(sheet.document, kernel.use);
+    std::erase_if(buffers, [&](const Setting &buffer) {
+        const graphs::PackParam *param = library ? graphs::find_name(library->params, buffer.name) : nullptr;
+        return param && std::ranges::count(kernel.buffers, buffer.name, &BufferUse::field) == 0 &&
+               !graphs::applies(*param, interface.params);
+    });
+    return buffers;
 }
 
 } // namespace
@@ -198,8 +143,7 @@ void describe_kernel_parameters(Sheet &sheet, const Kernel &kernel, const Interf
         sheet.form.heading(Sheet::tr("Parameters"), {parameter_adder(sheet, kernel)});
     else if (!interface.params.empty() || !kernel.params.empty())
         sheet.form.heading(Sheet::tr("Parameters"));
-    for (const Setting &setting : interface.params)
-        describe_offered_parameter(sheet, kernel, setting);
+    describe_offered_parameters(sheet, kernel, interface);
     sheet.finish_row(kernel, "params");
     for (const Param &parameter : kernel.params)
         if (!graphs::find_name(interface.params, parameter.name))
@@ -215,13 +159,14 @@ void describe_kernel_buffers(Sheet &sheet, const Kernel &kernel, const Interface
         use.buffer = first;
         return use;
     };
+    const std::vector<Setting> offered = offered_buffers(sheet, kernel, interface);
     sheet.about(kernel);
     if (interface.origin == Interface::Origin::own && !buffers.isEmpty())
         sheet.form.heading(Sheet::tr("Read-only buffers"),
                            {sheet.adder(kernel, &Kernel::buffers, Sheet::tr("Read a buffer"), new_use)});
-    else if (!interface.buffers.empty() || !kernel.buffers.empty())
+    else if (!offered.empty() || !kernel.buffers.empty())
         sheet.form.heading(Sheet::tr("Buffers"));
-    for (const Setting &setting : interface.buffers)
+    for (const Setting &setting : offered)
         describe_offered_buffer(sheet, kernel, setting);
     for (const BufferUse &use : kernel.buffers) {
         if (graphs::find_name(interface.buffers, use.field))

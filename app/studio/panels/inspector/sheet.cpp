@@ -104,8 +104,11 @@ void Sheet::problems(const std::function<bool(const graphs::Problem &)> &matches
         if (++shown > most_shown)
             return true;
         const Theme &theme = Theme::current();
-        form.hint(qt(problem->message),
-                  problem->severity == graphs::Severity::error ? theme.error : theme.warning);
+        if (problem->is_unfinished)
+            form.hint(tr("To finish: %1").arg(qt(problem->message)), theme.accent);
+        else
+            form.hint(qt(problem->message),
+                      problem->severity == graphs::Severity::error ? theme.error : theme.warning);
         if (problem->fix)
             form.button(qt(problem->fix->title),
                         [target = &document, copy = *problem] { apply_fix(*target, copy); });

@@ -5,6 +5,7 @@
 #include "app/studio/document/knobs.h"
 #include "app/studio/panels/inspector/typed_numbers.h"
 #include "app/studio/session/device_list.h"
+#include "graphs/model/reference.h"
 
 #include <cmath>
 
@@ -69,7 +70,12 @@ void describe_tuning(Sheet &sheet, const graphs::Kernel *kernel, const std::stri
 {
     const std::string full = kernel ? kernel->name + '.' + name : name;
     const graphs::Tunable *tunable = graphs::find_name(sheet.document.checked().tunables(), full);
-    const ValueInRun run = sheet.requests.in_run(full);
+    ValueInRun run = sheet.requests.in_run(full);
+    // What the run says of the graph's parameter holds for a value that only names it.
+    const graphs::Param *given = kernel ? graphs::find_name(kernel->params, name) : nullptr;
+    if (const auto source = given ? graphs::reference_in(given->value) : std::nullopt;
+        source && run.remark.text.isEmpty() && graphs::find_name(sheet.graph.params, *source))
+        run.remark = sheet.requests.in_run(std::string(*source)).remark;
     if (tunable && tunable->is_live())
         describe_live_row(sheet, kernel, name, *tunable, run);
     else if (!run.type.empty()) // What is typed is invalid for now, and the rows must not jump.
@@ -83,8 +89,8 @@ void describe_tuning(Sheet &sheet, const graphs::Kernel *kernel, const std::stri
                         theme.warning);
 }
 
-void describe_device_field(Sheet &sheet, const graphs::Kernel &kernel, const std::string &name,
-                           TextField field)
+QString offer_devices(const Sheet &sheet, const graphs::Kernel &kernel, const std::string &name,
+                      TextField &field)
 {
     using State = DeviceList::Listing::State;
     const DeviceList::Listing listing = sheet.requests.devices->of(qt(kernel.use));
@@ -102,10 +108,8 @@ void describe_device_field(Sheet &sheet, const graphs::Kernel &kernel, const std
                           : listing.state != State::listed ? Sheet::tr("Looking for devices…")
                           : values.isEmpty()               ? Sheet::tr("No device was found")
                                                            : Sheet::tr("Devices");
-    sheet.form.text(std::move(field));
-    if (listing.state == State::failed)
-        sheet.form.hint(Sheet::tr("The devices cannot be listed. %1").arg(listing.failure),
-                        Theme::current().warning);
+    return listing.state == State::failed ? Sheet::tr("The devices cannot be listed. %1").arg(listing.failure)
+                                          : QString();
 }
 
 } // namespace danbi::studio

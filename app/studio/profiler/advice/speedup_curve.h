@@ -1,7 +1,7 @@
 // The predicted speedup against the number of workers, both on logarithmic axes.
 #pragma once
 
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 namespace danbi::studio {
 

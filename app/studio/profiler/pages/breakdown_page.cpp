@@ -1,12 +1,12 @@
 // Where the workers' time went, in all and as the run went on, and which rule of the scheduler sent them.
 #include "app/studio/canvas/live/units.h"
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/model/run_wording.h"
 #include "app/studio/profiler/pages/pages.h"
 #include "app/studio/profiler/pages/profile_page.h"
 #include "app/studio/profiler/timeline/time_axis.h"
-#include "app/studio/viewers/plot/plot.h"
 
 #include <QGridLayout>
 #include <QLabel>

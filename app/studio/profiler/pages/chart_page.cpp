@@ -1,10 +1,10 @@
 // The cells of the last column are drawn with the plot's own strokes.
 #include "app/studio/profiler/pages/chart_page.h"
 
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/panels/widgets/labels.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/pages/sorted_row.h"
-#include "app/studio/viewers/plot/plot.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>

@@ -2,8 +2,8 @@
 // one axis, so rows can be compared.
 #pragma once
 
+#include "app/studio/panels/plot/chart.h"
 #include "app/studio/profiler/pages/profile_page.h"
-#include "app/studio/viewers/plot/chart.h"
 
 class QTreeWidget;
 

@@ -1,7 +1,7 @@
 #include "app/studio/profiler/timeline/time_axis.h"
 
+#include "app/studio/panels/plot/drawing.h"
 #include "app/studio/profiler/model/profile.h"
-#include "app/studio/viewers/plot/drawing.h"
 
 namespace danbi::studio {
 

@@ -1,8 +1,8 @@
 // Maps a span of a run onto a row of pixels, and labels it.
 #pragma once
 
+#include "app/studio/panels/plot/axis.h"
 #include "app/studio/profiler/model/call_store.h"
-#include "app/studio/viewers/plot/axis.h"
 
 #include <QRectF>
 

@@ -1,7 +1,7 @@
 // Frames of pixels. The stream is a run of numbers, however many of them an item holds.
 #include "app/studio/canvas/theme.h"
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/viewers/instruments/instrument.h"
-#include "app/studio/viewers/plot/plot.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -1,8 +1,8 @@
 // What the instruments that read a stream as signals have in common.
 #pragma once
 
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/viewers/instruments/signal_window.h"
-#include "app/studio/viewers/plot/plot.h"
 
 namespace danbi::studio {
 

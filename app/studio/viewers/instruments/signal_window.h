@@ -2,8 +2,8 @@
 // channel of the stream.
 #pragma once
 
+#include "app/studio/panels/plot/chart.h"
 #include "app/studio/viewers/instruments/instrument.h"
-#include "app/studio/viewers/plot/chart.h"
 
 namespace danbi::studio {
 

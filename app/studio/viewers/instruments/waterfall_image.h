@@ -2,7 +2,7 @@
 // the radio is tuned.
 #pragma once
 
-#include "app/studio/viewers/plot/drawing.h"
+#include "app/studio/panels/plot/drawing.h"
 
 #include <QImage>
 

@@ -33,7 +33,7 @@ TEST_F(Keyboard, AloneDrawsAPipelineWithAFeedbackQueueAndATicketLink)
 {
     open("format = 2\n");
     command(Qt::Key_A, "io.read");
-    command(Qt::Key_A, "average");
+    command(Qt::Key_A, "average.c");
     command(Qt::Key_A, "write");
     key(Qt::Key_Left);
     for (const Qt::Key letter : {Qt::Key_I, Qt::Key_O, Qt::Key_P})

@@ -142,8 +142,9 @@ TEST_F(WiringTest, AKernelInAFeedbackQueueLeavesOneFeedbackQueue)
 TEST_F(WiringTest, OffersOnlyWhatFitsAWire)
 {
     std::vector<std::string> keys;
-    for (const PaletteEntry &entry : entries_for_wire(document, socket("work.rest")))
-        keys.push_back(entry.key);
+    for (const PaletteEntry &entry : palette_entries(document))
+        if (fits_on_wire(document, entry.key, socket("work.rest")))
+            keys.push_back(entry.key);
     EXPECT_THAT(keys, testing::IsSupersetOf({"io.write", "new:block", "new:output"}));
     for (const char *unfit : {"io.read", "new:buffer", "new:note", "new:input"})
         EXPECT_THAT(keys, testing::Not(testing::Contains(unfit)));

@@ -1,7 +1,7 @@
 // The Advice and Schedulers pages.
 #include "tests/app/studio/profiler/planted.h"
 
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 #include <QComboBox>
 #include <QLabel>

@@ -2,9 +2,9 @@
 #include "tests/app/studio/profiler/planted.h"
 
 #include "app/studio/canvas/theme.h"
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/timeline/timeline.h"
-#include "app/studio/viewers/plot/plot.h"
 
 #include <QHeaderView>
 #include <QListWidget>

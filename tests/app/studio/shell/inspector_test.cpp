@@ -53,6 +53,7 @@ kernel = [{ name = "idle", note = "Waits.\nSet `<n>` to\n<b>1</b> &amp; go." }])
     open(folder.write("noted.danbi", "format = 2\nkernel = [{ name = 'idle', use = 'mine.idle' }]\n"));
     select("idle");
     wait_until([this] { return shows("Waits."); });
+    click("More about it");
     EXPECT_TRUE(shows("Set <n> to <b>1</b> &amp; go."));
 }
 

@@ -71,6 +71,8 @@ TEST_F(Packs, ThePaletteAndTheInspectorShowTheWholeDocumentation)
          {"Drops the <b>rest</b>.", "→ in (f32): What to thin", "step = 2: Items for each one kept"})
         EXPECT_THAT(shown, Says(part));
     type("\n");
+    click("More about it");
+    click("Details of step");
     for (const char *part : {"Drops the <b>rest</b>.", "What to thin", "Items for each one kept"})
         wait_until([&] { return shows(part); });
 }
@@ -80,9 +82,13 @@ TEST_F(Packs, AGroupOfThePaletteFoldsByMouseAndUnfoldsByKey)
     const auto &list = dynamic_cast<QListWidget &>(widget("Palette entries"));
     click_row("Palette entries", 0);
     EXPECT_TRUE(list.item(1)->isHidden());
-    EXPECT_FALSE(list.item(list.count() - 1)->isHidden());
     type("\n");
     EXPECT_FALSE(list.item(1)->isHidden());
+
+    const int pack = list.row(list.findItems("AUDIO", Qt::MatchExactly).at(0));
+    EXPECT_TRUE(list.item(pack + 1)->isHidden()) << "A pack starts folded";
+    click_row("Palette entries", pack);
+    EXPECT_FALSE(list.item(pack + 1)->isHidden());
 }
 
 TEST_F(Packs, ABrokenPackIsReportedTheOthersLoadAndItCanBeMendedHere)

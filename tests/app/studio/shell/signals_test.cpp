@@ -5,7 +5,7 @@
 #include "app/studio/canvas/view/canvas_view.h"
 #include "app/studio/document/diagram.h"
 #include "app/studio/panels/inspector/field_text.h"
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 #include "graphs/model/lookup.h"
 
 #include <QLineEdit>
@@ -64,6 +64,7 @@ TEST_F(Signals, WiresAndEmptyFieldsFollowATypedRate)
     open_text(filtered_tone);
     EXPECT_EQ(carried_into("mean.in"), "48 kHz, 2 ch");
     select("mean");
+    click("Advanced");
     wait_until([&] { return grey_text("channels") == "2, from tone"; });
     select("tone");
     fill("sample_rate", "88.2k");
@@ -127,7 +128,8 @@ TEST_F(Signals, AViewTakesItsAxisAndTracesFromAFilesHeader)
     EXPECT_EQ(chart.traces[1].step, 1.0 / 8000);
 
     select("scope");
-    wait_until([&] { return grey_text("sample_rate") == "8000, from a"; });
+    click("Advanced");
+    wait_until([&] { return grey_text("sample_rate") == "8000 Hz, from a"; });
     select("a");
     fill("path", "b.au");
     select("scope");

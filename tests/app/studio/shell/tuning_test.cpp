@@ -227,6 +227,11 @@ TEST_F(Tuning, OtherEditsOfferARestartButMovesNotesAndKnobsDoNot)
     trigger("Undo Change blocking");
     wait_until([&] { return edits.restart_reason().isEmpty(); });
 
+    document().edit("Add a folder", [](graphs::Graph &edited) { edited.compile_flags = {"-Iheaders"}; });
+    wait_for_label("The change of the graph needs a restart.");
+    trigger("Undo Add a folder");
+    wait_until([&] { return edits.restart_reason().isEmpty(); });
+
     // Live values still reach a run whose graph has an error.
     fill("Stack", "huge");
     wait_for_label("The graph has errors");

@@ -2,7 +2,7 @@
 #include "tests/app/studio/shell/studio_test.h"
 
 #include "app/studio/document/editing.h"
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 #include <QApplication>
 #include <QContextMenuEvent>

@@ -1,8 +1,8 @@
 // Feeds an instrument with known signals, and reads what it shows.
 #pragma once
 
+#include "app/studio/panels/plot/plot.h"
 #include "app/studio/viewers/instruments/instrument.h"
-#include "app/studio/viewers/plot/plot.h"
 
 #include <QApplication>
 #include <QMouseEvent>

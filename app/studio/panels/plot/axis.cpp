@@ -1,5 +1,5 @@
 // Chooses round numbers, and writes them briefly.
-#include "app/studio/viewers/plot/axis.h"
+#include "app/studio/panels/plot/axis.h"
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // Draws a plot's axes, legend, markers and cursor around its traces.
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 #include "app/studio/canvas/theme.h"
 

@@ -1,5 +1,5 @@
 // What the mouse and the keyboard do to a plot.
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 #include <QApplication>
 #include <QMouseEvent>

@@ -1,4 +1,4 @@
-#include "app/studio/viewers/plot/drawing.h"
+#include "app/studio/panels/plot/drawing.h"
 
 #include "app/studio/canvas/theme.h"
 

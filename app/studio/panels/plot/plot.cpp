@@ -1,6 +1,6 @@
 // The plot's scales and read-out. plot_input.cpp takes the mouse and the keyboard, and plot_painting.cpp
 // draws.
-#include "app/studio/viewers/plot/plot.h"
+#include "app/studio/panels/plot/plot.h"
 
 #include <algorithm>
 #include <cmath>
@@ -147,10 +147,13 @@ QStringList Plot::reading() const
         if (!index)
             continue;
         const double x = trace.x(*index), y = trace.values[*index];
-        if (lines.isEmpty() && chart_.style == TraceStyle::line)
+        if (lines.isEmpty() && chart_.style != TraceStyle::bars)
             lines << (chart_.x.text(x, trace.step / (chart_.x.unit.isEmpty() ? 1 : 10)) + ' ' +
                       chart_.x.title)
                          .trimmed();
+        else if (lines.isEmpty() && chart_.x.spell)
+            lines << tr("%1 to %2")
+                         .arg(chart_.x.text(x, trace.step), chart_.x.text(x + trace.step, trace.step));
         else if (lines.isEmpty() && chart_.x.is_whole && trace.step == 1)
             lines << exact_text(x);
         else if (lines.isEmpty())

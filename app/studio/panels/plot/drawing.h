@@ -2,7 +2,7 @@
 // table.
 #pragma once
 
-#include "app/studio/viewers/plot/chart.h"
+#include "app/studio/panels/plot/chart.h"
 
 #include <QPen>
 

@@ -1,7 +1,7 @@
 // What a plot shows, as plain values.
 #pragma once
 
-#include "app/studio/viewers/plot/axis.h"
+#include "app/studio/panels/plot/axis.h"
 
 #include <QColor>
 #include <QRectF>

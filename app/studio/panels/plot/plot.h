@@ -1,7 +1,7 @@
 // The one widget that draws charts: axes that scale themselves, a read-out, zoom, and markers to move.
 #pragma once
 
-#include "app/studio/viewers/plot/drawing.h"
+#include "app/studio/panels/plot/drawing.h"
 
 #include <QWidget>
 
@@ -41,17 +41,18 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
     void leaveEvent(QEvent *) override;
 
+    void show_part(Interval x, Interval y);
+    void set_cursor(std::optional<QPointF> value);
+
 private:
     enum class Gesture { none, click, pan, level, marker };
 
     void scale(bool afresh);
     Interval used_y() const;
-    void show_part(Interval x, Interval y);
     void zoom_by(double factor, QPointF around);
     Gesture gesture_at(QPointF pixel) const;
     QPointF value_inside(QPointF pixel) const;
     std::optional<std::size_t> index_at_cursor(const Trace &trace) const;
-    void set_cursor(std::optional<QPointF> value);
     void step_cursor(int across, int up, bool is_far);
     void move_level(double y);
     void pick(double x);
