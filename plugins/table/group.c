@@ -75,25 +75,50 @@ static void count_late_row(const kernel *k, grouper *self, int64_t time)
                    (int)danbi_format_time(text, time), text);
 }
 
-static danbi_status take_row(const kernel *k, grouper *self, const item *row)
+// Gives false for a row that is late.
+static bool find_window(const kernel *k, grouper *self, const item *row, int64_t *window)
 {
-    int64_t window = 0;
     ++self->rows;
-    if (self->summary.window.from) {
-        const int64_t time = TABLE_AT(int64_t, self->summary.window.from, row);
-        window = window_of(self, time);
-        if (window <= self->closed) {
-            count_late_row(k, self, time);
-            return DANBI_OK;
-        }
-        if (self->lateness >= 0 && time != DANBI_NO_TIME)
-            pass_time(self, time);
+    *window = 0;
+    if (!self->summary.window.from)
+        return true;
+    const int64_t time = TABLE_AT(int64_t, self->summary.window.from, row);
+    *window = window_of(self, time);
+    if (*window <= self->closed) {
+        count_late_row(k, self, time);
+        return false;
     }
-    table_group *group = table_group_of(&self->groups, window, row);
-    if (!group)
-        return danbi_fail(k, "out of memory");
-    table_add_row(&self->summary, group, row);
-    return self->groups.count < self->most_groups ? DANBI_OK : table_write_run(k, &self->runs, &self->groups);
+    if (self->lateness >= 0 && time != DANBI_NO_TIME)
+        pass_time(self, time);
+    return true;
+}
+
+enum { rows_at_once = 32 };
+
+// All rows are hashed before any is looked up, so that they wait for memory together.
+static danbi_status take_rows(const kernel *k, grouper *self, const item *rows, size_t count)
+{
+    int64_t windows[rows_at_once];
+    uint32_t hashes[rows_at_once];
+    bool is_in_time[rows_at_once];
+    for (size_t i = 0; i < count; ++i) {
+        __builtin_prefetch(&rows[i] + rows_at_once);
+        is_in_time[i] = find_window(k, self, &rows[i], &windows[i]);
+        hashes[i] = table_hash(&self->groups, windows[i], &rows[i]);
+        table_prefetch_slot(&self->groups, hashes[i]);
+    }
+    for (size_t i = 0; i < count; ++i) {
+        if (!is_in_time[i])
+            continue;
+        table_group *group = table_group_of(&self->groups, windows[i], &rows[i], hashes[i]);
+        if (!group)
+            return danbi_fail(k, "out of memory");
+        table_add_row(&self->summary, group, &rows[i]);
+        if (self->groups.count >= self->most_groups &&
+            table_write_run(k, &self->runs, &self->groups) != DANBI_OK)
+            return DANBI_FAILED;
+    }
+    return DANBI_OK;
 }
 
 // Pushes the `count` groups of `sorted`, or if that is NULL, all groups of the runs.
@@ -144,8 +169,8 @@ danbi_status table_group_fire(const kernel *k)
     if (!rows)
         return danbi_run_state(k) != DANBI_CANCELLED && push_rest(k, self) == DANBI_FAILED ? DANBI_FAILED
                                                                                            : DANBI_DONE;
-    for (size_t i = 0; i < count; ++i)
-        if (take_row(k, self, &rows[i]) != DANBI_OK)
+    for (size_t i = 0; i < count; i += rows_at_once)
+        if (take_rows(k, self, rows + i, smaller(count - i, rows_at_once)) != DANBI_OK)
             return DANBI_FAILED;
     danbi_commit_pop(k->in);
     // Pushing looks at every open group, so it waits for enough rows to pay for that, unless the input

@@ -150,13 +150,18 @@ static inline table_group *table_add_group(table_groups *self, int64_t window, c
     return group;
 }
 
+static inline void table_prefetch_slot(const table_groups *self, uint32_t hash)
+{
+    if (self->slots)
+        __builtin_prefetch(&self->slots[hash & (self->slot_count - 1)]);
+}
+
 // Adds the row's group if it is new. NULL if there is no memory.
-static inline table_group *table_group_of(table_groups *self, int64_t window, const item *row)
+static inline table_group *table_group_of(table_groups *self, int64_t window, const item *row, uint32_t hash)
 {
     if (2 * self->count >= self->slot_count &&
         !table_rehash(self, self->slot_count ? 2 * self->slot_count : 64, NULL))
         return NULL;
-    const uint32_t hash = table_hash(self, window, row);
     for (size_t place = hash;; ++place) {
         table_slot *slot = &self->slots[place & (self->slot_count - 1)];
         if (!slot->group) {

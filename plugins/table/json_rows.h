@@ -41,6 +41,7 @@ static inline bool table_set_json_fields(table_batch *self, const table_json_lin
         return table_refuse(self,
                             "the object has none of the wanted members, such as \"%s\"; `columns` names them",
                             TABLE_QUOTE(line->wanted[0]));
+#pragma GCC unroll 8
     for (size_t i = 0; i < field_count; ++i)
         if (!table_set_json_field(self, &fields[i], record, line->values[i]))
             return false;

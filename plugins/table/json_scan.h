@@ -86,21 +86,18 @@ static inline const char *table_end_of_plain_text(table_json_line *self, const c
 }
 
 // `at` follows the opening quote.
-static inline const char *table_take_json_string(table_json_line *self, const char *at,
-                                                 table_json_value *value)
+static inline const char *table_take_json_string(table_json_line *self, const char *at, table_json_kind *kind)
 {
-    *value = (table_json_value){.text.start = at, .kind = table_plain_json};
+    *kind = table_plain_json;
     for (;;) {
         at = table_end_of_plain_text(self, at);
-        if (*at == '"') {
-            value->text.size = at - value->text.start;
+        if (*at == '"')
             return at + 1;
-        }
         if (*at != '\\')
             return table_fail_json(self, at, "a string holds a control character");
         if (!strchr(table_json_escapes, at[1]) && table_json_code(at) < 0)
             return table_fail_json(self, at, "a string holds an unknown escape");
-        value->kind = table_escaped_json;
+        *kind = table_escaped_json;
         at += 2;
     }
 }
@@ -147,17 +144,17 @@ static inline const char *table_take_json_word(table_json_line *self, const char
 }
 
 // Writes a member's name after the `outer` bytes of the path. One that does not fit fills the path, and so is
-// longer than any that is wanted.
-static table_span table_name_json_member(table_json_line *self, size_t outer, int depth,
-                                         const table_json_value *key, size_t index)
+// longer than any that is wanted. The `key` of an array's element starts at NULL.
+static table_span table_name_json_member(table_json_line *self, size_t outer, int depth, table_span key,
+                                         size_t index)
 {
     const table_span full = {self->path, sizeof self->path};
     char *at = self->path + outer;
-    if (outer + (key ? key->text.size + 1 : 24) >= sizeof self->path)
+    if (outer + (key.start ? key.size + 1 : 24) >= sizeof self->path)
         return full;
-    if (key && depth > 0)
+    if (key.start && depth > 0)
         *at++ = '.';
-    const size_t size = key ? table_unescape(at, key->text) : (size_t)sprintf(at, "[%zu]", index);
+    const size_t size = key.start ? table_unescape(at, key) : (size_t)sprintf(at, "[%zu]", index);
     return size == SIZE_MAX ? full : (table_span){self->path, at - self->path + size};
 }
 
@@ -175,25 +172,26 @@ static const char *table_take_json_members(table_json_line *self, const char *at
 static inline const char *table_take_json_value(table_json_line *self, const char *at, table_span name,
                                                 int depth)
 {
-    table_json_value value = {.text.start = at, .kind = *at == 'n' ? table_null_json : table_plain_json};
-    if (*at == '"') {
-        at = table_take_json_string(self, at + 1, &value);
+    const bool is_string = *at == '"';
+    const char *const start = at + is_string;
+    table_json_kind kind = *at == 'n' ? table_null_json : table_plain_json;
+    if (is_string) {
+        at = table_take_json_string(self, start, &kind);
+    } else if (*at == '{' || *at == '[') {
+        const size_t size = smaller(name.size, sizeof self->path);
+        memmove(self->path, name.start, size);
+        at = table_take_json_members(self, at, table_wants_inside(self, size) ? size : sizeof self->path,
+                                     depth + 1);
     } else {
-        if (*at == '{' || *at == '[') {
-            const size_t size = smaller(name.size, sizeof self->path);
-            memmove(self->path, name.start, size);
-            at = table_take_json_members(self, at, table_wants_inside(self, size) ? size : sizeof self->path,
-                                         depth + 1);
-        } else {
-            at = table_take_json_word(self, at);
-        }
-        value.text.size = at ? at - value.text.start : 0;
+        at = table_take_json_word(self, at);
     }
+    if (!at)
+        return NULL;
     for (size_t i = 0; i < field_count; ++i)
         if (name.size == self->wanted[i].size && memcmp(name.start, self->wanted[i].start, name.size) == 0)
-            self->values[i] = value;
+            self->values[i] = (table_json_value){{start, at - is_string - start}, kind};
     if (self->all_names && name.size < sizeof self->path && !table_add_name(self->all_names, name))
-        return table_fail_json(self, value.text.start, "out of memory");
+        return table_fail_json(self, start, "out of memory");
     return at;
 }
 
@@ -208,21 +206,22 @@ static const char *table_take_json_members(table_json_line *self, const char *at
     if (*at == closer)
         return at + 1;
     for (size_t index = 0;; ++index) {
-        table_json_value key = {0};
+        table_span name = {0};
+        table_json_kind kind = table_no_json;
         if (is_object) {
-            at = *at == '"' ? table_take_json_string(self, at + 1, &key)
+            name.start = at + 1;
+            at = *at == '"' ? table_take_json_string(self, at + 1, &kind)
                             : table_fail_json(self, at, "a name in double quotes is missing");
             if (!at)
                 return NULL;
+            name.size = at - 1 - name.start;
             at = table_after_json_blanks(at);
             if (*at != ':')
                 return table_fail_json(self, at, "a colon is missing");
             at = table_after_json_blanks(at + 1);
         }
-        const table_span name =
-            depth == 0 && key.kind == table_plain_json
-                ? key.text
-                : table_name_json_member(self, outer, depth, is_object ? &key : NULL, index);
+        if (depth > 0 || kind != table_plain_json)
+            name = table_name_json_member(self, outer, depth, name, index);
         at = table_take_json_value(self, at, name, depth);
         if (!at)
             return NULL;
