@@ -1,6 +1,8 @@
 // The fields of a record, by which the kernels of this pack work on any record type.
 #pragma once
 
+#include "../common/number.h"
+
 #include <danbi/kernel.h>
 #include <danbi/time_text.h>
 
@@ -40,15 +42,24 @@ typedef struct table_span {
 // This is the X of a generated FUNCTION_fields(X).
 #define TABLE_FIELD(name, type, offset, count) {name, offset, count, TABLE_##type},
 
+// An item that is no record is one column.
+#define TABLE_NUMBER(T)                                                                                      \
+    {"value", 0, IS_COMPLEX(T) ? 2 : 1,                                                                      \
+     !IS_INTEGER(T)          ? table_real                                                                    \
+     : NUMBER_KIND(T) == 'i' ? table_signed                                                                  \
+                             : table_unsigned,                                                               \
+     sizeof(T)}
+
 #define TABLE_COUNT(array) (sizeof(array) / sizeof *(array))
 
 static inline danbi_status table_check_fields(const kernel *k, const table_field *fields, size_t count)
 {
     for (size_t i = 0; i < count; ++i)
         if (fields[i].kind != table_text && fields[i].count != 1)
-            return danbi_fail(
-                k, "a table has at most 1,024 columns, and an array in it at most 64; `%s` is past that",
-                fields[i].name);
+            return danbi_fail(k,
+                              "`%s` cannot be a column: a complex number must be a field of a record, an "
+                              "array has at most 64 elements, and a record at most 1,024 columns",
+                              fields[i].name);
     return DANBI_OK;
 }
 

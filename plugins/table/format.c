@@ -2,10 +2,6 @@
 // text.
 #include "table_format.gen.h"
 
-#ifndef table_format_fields
-#error "table.format takes records: set its type to a [[type]], or use io.write_csv for plain numbers"
-#endif
-
 typedef table_format_kernel kernel;
 typedef table_format_in_item item;
 
@@ -15,7 +11,11 @@ typedef table_format_in_item item;
 
 #include <unicode/utf8.h>
 
+#ifdef table_format_fields
 static const table_field fields[] = {table_format_fields(TABLE_FIELD)};
+#else
+static const table_field fields[] = {TABLE_NUMBER(item)};
+#endif
 enum { field_count = TABLE_COUNT(fields) };
 
 typedef struct formatter {

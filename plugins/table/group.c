@@ -3,18 +3,22 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for qsort_r
 #include "table_group.gen.h"
 
-#if !defined(table_group_fields) || !defined(table_group_to_fields)
-#error "table.group takes and makes records: set its type, and its parameter `to`, each to a [[type]]"
-#endif
-
 typedef table_group_kernel kernel;
 typedef table_group_in_item item;
 typedef table_group_out_item result;
 
 #include "fields.h"
 
+#ifdef table_group_fields
 static const table_field in_fields[] = {table_group_fields(TABLE_FIELD)};
+#else
+static const table_field in_fields[] = {TABLE_NUMBER(item)};
+#endif
+#ifdef table_group_to_fields
 static const table_field out_fields[] = {table_group_to_fields(TABLE_FIELD)};
+#else
+static const table_field out_fields[] = {TABLE_NUMBER(result)};
+#endif
 
 #include "runs.h"
 

@@ -3,17 +3,17 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for strptime, memrchr and rawmemchr
 #include "table_parse.gen.h"
 
-#ifndef table_parse_fields
-#error "table.parse makes records: set its type to a [[type]] with a field for each column"
-#endif
-
 typedef table_parse_kernel kernel;
 typedef table_parse_out_item item;
 
 #include "../common/streams.h"
 #include "fields.h"
 
+#ifdef table_parse_fields
 static const table_field fields[] = {table_parse_fields(TABLE_FIELD)};
+#else
+static const table_field fields[] = {TABLE_NUMBER(item)};
+#endif
 enum { field_count = TABLE_COUNT(fields) };
 
 #include "source.h"

@@ -5,6 +5,8 @@ import csv
 import json
 import math
 import random
+import signal
+import subprocess
 
 import pytest
 from harness import queue, use
@@ -98,6 +100,28 @@ def test_windows_close_and_late_rows_are_counted(danbi):
             "record 5001, of 1969-12-31T23:4" in result.stderr
             and "3 of 5003 records came too late" in result.stderr
         )
+
+
+def test_plain_numbers_are_one_column(danbi):
+    tally = Record("tally", value="f32", count="u8")
+    text = tally.toml + use("read", "io.read", "u8") + use("parse", "table.parse", "f32")
+    text += use("group", "table.group", "f32", to="tally") + use("write", "io.write", "tally")
+    text += queue("read.out", "parse.in") + queue("parse.out", "group.in") + queue("group.out", "write.in")
+    found = danbi.graph(text).run(stdin=b"value\nNA\n0\n-0.1\n-0\n-nan\n")
+    assert found == tally.bytes_of([(-0.1, 1), (0, 2), (math.nan, 2)])
+
+
+def test_a_live_log_is_reported_as_it_comes(danbi):
+    command = [*danbi.example("log_report").command, "--param", "input=-", "--param", "lateness=0"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=danbi.environment, **pipes) as run:
+        run.stdin.write(
+            b"time,key\n2024-05-01 12:00,a\n2024-05-01 12:01,b\n2024-05-01 12:01,b\n2024-05-01 12:01,cut"
+        )
+        run.stdin.flush()
+        assert run.stdout.readline() + run.stdout.readline() == b"time,key,count\n2024-05-01T12:00:00Z,a,1\n"
+        run.send_signal(signal.SIGINT)
+        assert run.stdout.read() == b"2024-05-01T12:01:00Z,b,2\n"
 
 
 def test_mistakes_are_named(danbi):
