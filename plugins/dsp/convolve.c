@@ -139,7 +139,7 @@ DSP_SETUP danbi_status prepare(const kernel *k, convolver *self)
     if (rate == 0 && own_rate > 0)
         return danbi_fail(k,
                           "the response has %g frames a second, but the signal's sample rate is unknown; set "
-                          "sample_rate, or to 1 to take the response as it is",
+                          "sample_rate, where 1 takes the response as it is",
                           own_rate);
     const double ratio = rate != 1 && own_rate > 0 ? rate / own_rate : 1;
     if (ratio < 1e-3 || ratio > 1e3 || ratio * (double)self->response_count / (double)channels > MOST_TAPS)
