@@ -51,6 +51,7 @@ static danbi_status map_each_channel(const math_map_kernel *k, size_t n, size_t 
 danbi_status math_map_fire(const math_map_kernel *k, size_t n)
 {
     const size_t channels = k->params.channels;
-    return channels > 1 && k->params.window > 1 ? map_each_channel(k, n, channels)
+    // A compiled loop knows the peek, so it leaves the copying out and keeps the items in registers.
+    return channels > 1 && k->rates.in.peek > 1 ? map_each_channel(k, n, channels)
                                                 : WITH_CHANNELS(channels, map_items, k, n);
 }
