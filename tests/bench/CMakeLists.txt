@@ -35,6 +35,7 @@ danbi_add_benchmark_program(danbi_bench
     goals.cpp
     knob.cpp
     large_graphs.cpp
+    links.cpp
     live_params.cpp
     log_report.cpp
     main.cpp

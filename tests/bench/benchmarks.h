@@ -45,6 +45,10 @@ void start_from_python();
 void array_through_a_graph();
 void receiver_beside_scipy();
 
+// links.cpp
+void qpsk_beside_gnu_radio();
+void adsb_beside_numpy();
+
 // devices.cpp
 void fm_to_the_speakers();
 void udp_over_loopback();

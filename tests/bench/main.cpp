@@ -74,6 +74,8 @@ const std::vector<Benchmark> benchmarks{
     {"spectrogram", "peers", "The spectrogram example, beside SciPy and Pillow", spectrogram_beside_scipy},
     {"knob", "peers", "From a change to the first changed sample, beside GNU Radio", delay_of_a_change},
     {"radio", "peers", "FM from a radio to the sound server, beside GNU Radio", fm_to_the_speakers},
+    {"qpsk", "peers", "The qpsk example, beside theory and GNU Radio", qpsk_beside_gnu_radio},
+    {"adsb", "peers", "The adsb example, beside NumPy", adsb_beside_numpy},
     {"udp", "peers", "UDP over loopback with no loss, beside GNU Radio", udp_over_loopback},
     {"python_kernel", "python", "A NumPy expression as a Python kernel, beside GNU Radio's Python block",
      python_kernel_beside_gnu_radio},
