@@ -2,6 +2,7 @@
 
 #include "codegen/c_items.h"
 #include "codegen/header.h"
+#include "graphs/model/item_layout.h"
 #include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
@@ -10,8 +11,21 @@ namespace {
 
 using graphs::Form;
 
+// See danbi_port_info. A name with no type stands for the numbers that are left out.
+std::string item_layout(const std::string &type, graphs::Records records)
+{
+    constexpr std::size_t most = 8;
+    std::string layout;
+    std::size_t count = 0;
+    for (const graphs::Column &column : graphs::columns_of(type, records, most + 1))
+        if (count++ < most)
+            layout += fmt::format("{}{} {} {}", count > 1 ? " " : "", column.name, column.type->name,
+                                  column.offset);
+    return c_string(count > most ? layout + " ..." : layout);
+}
+
 void add_ports(Lines &out, std::string_view side, const std::vector<graphs::PlanField> &ports, Form form,
-               const std::string &prefix)
+               const std::string &prefix, graphs::Records records)
 {
     if (ports.empty())
         return;
@@ -21,7 +35,8 @@ void add_ports(Lines &out, std::string_view side, const std::vector<graphs::Plan
             form == Form::paper ? "0" : fmt::format("offsetof({}_kernel, {})", prefix, name);
         const std::string rates =
             form == Form::block ? fmt::format("offsetof({}_kernel, rates.{})", prefix, name) : "0";
-        out.add("        {{\"{}\", sizeof({}), {}, {}}},", name, c_item_type(type), field, rates);
+        out.add("        {{\"{}\", sizeof({}), {}, {}, {}}},", name, c_item_type(type), field, rates,
+                side == "input" ? item_layout(type, records) : "NULL");
     }
     out.add("    }},\n    .{}_count = {},", side, ports.size());
 }
@@ -78,7 +93,8 @@ void add_live_params(Lines &out, const graphs::PlanFunction &function, const std
 
 } // namespace
 
-void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix)
+void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix,
+                    graphs::Records records)
 {
     const Form form = function.form;
     out.gap();
@@ -106,8 +122,8 @@ void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std:
                                      : form == Form::dynamic ? "DYNAMIC"
                                                              : "PAPER");
     out.add("    .kernel_size = sizeof({}_kernel),", prefix);
-    add_ports(out, "input", function.inputs, form, prefix);
-    add_ports(out, "output", function.outputs, form, prefix);
+    add_ports(out, "input", function.inputs, form, prefix, records);
+    add_ports(out, "output", function.outputs, form, prefix, records);
     out.add("    .fire = {},", entry_for(function, prefix, form == Form::block ? "enter" : "fire"));
     if (form != Form::paper)
         out.add("    .init = {},\n    .finish = {},", entry_for(function, prefix, "init"),

@@ -7,6 +7,7 @@
 namespace danbi::codegen {
 
 // Defines PREFIX_function.
-void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix);
+void add_descriptor(Lines &out, const graphs::PlanFunction &function, const std::string &prefix,
+                    std::span<const graphs::Record> records);
 
 } // namespace danbi::codegen

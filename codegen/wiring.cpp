@@ -43,7 +43,7 @@ public:
     {
         for (std::size_t i = 0; i < plan_.functions.size(); ++i)
             if (!plan_.functions[i].is_left_out)
-                add_descriptor(data_, plan_.functions[i], prefixes_[i]);
+                add_descriptor(data_, plan_.functions[i], prefixes_[i], plan_.records);
         for (const graphs::PlanBuffer &buffer : plan_.buffers)
             buffers_.push_back(buffer.file.empty()
                                    ? define_array(buffer.name + "_items", buffer.values, buffer.type)

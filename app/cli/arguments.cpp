@@ -167,13 +167,6 @@ private:
             add("run", "Check a graph, compile what changed, and run it", [&] { return run(run_); });
         add_graph(command);
         add_run_flags(command);
-        const auto add_own = [&](const char *name, auto &value) {
-            return add_value(command, name, value, run_flag(name).value, run_flag(name).help);
-        };
-        CLI::Option *ranks =
-            add_own("--ranks", run_.ranks)->check(CLI::Range(1, static_cast<int>(graphs::limits::ranks)));
-        add_own("--hostfile", run_.hostfile)->needs(ranks)->take_last();
-        add_own("--profile", run_.profile)->needs(ranks);
         command->add_option("--python-fd", run_.ports.python_fd)->group("");
     }
 
@@ -207,6 +200,15 @@ private:
             if (flag.is_passed_on)
                 pass_on(command, flag);
         pass_on(command, {"--monitor-fd", "N", ""})->group("");
+        pass_on(command, {"--await-debugger", "", ""})->group("");
+        command->add_flag("--debug", run_.debug, run_flag("--debug").help);
+        const auto add_own = [&](const char *name, auto &value) {
+            return add_value(command, name, value, run_flag(name).value, run_flag(name).help);
+        };
+        CLI::Option *ranks =
+            add_own("--ranks", run_.ranks)->check(CLI::Range(1, static_cast<int>(graphs::limits::ranks)));
+        add_own("--hostfile", run_.hostfile)->needs(ranks)->take_last();
+        add_own("--profile", run_.profile)->needs(ranks);
         command->add_flag("--no-history", run_.unrecorded, "Keep this run out of `danbi runs`");
         add_value(command, "--sanitize", run_.sanitizer, "address|thread",
                   "Check the kernels for memory errors or data races")

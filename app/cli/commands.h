@@ -40,6 +40,7 @@ struct RunArguments {
     std::string graph;
     std::vector<std::string> params;
     std::string sanitizer;
+    bool debug = false;
     bool quiet = false;
     bool unrecorded = false;
     bool json = false;

@@ -129,7 +129,8 @@ int debug_run(RunArguments arguments, const std::string &socket)
     if (socket.empty())
         return start(arguments);
     if (!arguments.passed_on.empty() || !arguments.params.empty() || !arguments.sanitizer.empty() ||
-        !arguments.ports.inputs.empty() || !arguments.ports.outputs.empty())
+        arguments.debug || arguments.ranks > 1 || !arguments.ports.inputs.empty() ||
+        !arguments.ports.outputs.empty())
         throw Refusal("an attached run has started already, so the flags of a run do not apply");
     return attach(socket);
 }

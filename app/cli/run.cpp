@@ -30,6 +30,8 @@ std::vector<std::string> notable_flags(const RunArguments &arguments)
     }
     if (arguments.ranks > 1)
         flags.push_back("--ranks " + std::to_string(arguments.ranks));
+    if (arguments.debug)
+        flags.emplace_back("--debug");
     if (!arguments.sanitizer.empty())
         flags.push_back("--sanitize " + arguments.sanitizer);
     return flags;
@@ -130,7 +132,8 @@ launch::BuildOptions build_options(const RunArguments &arguments)
                                  .sanitizer = arguments.sanitizer,
                                  .colour = isatty(STDERR_FILENO) && !(no_colour && *no_colour),
                                  .on_output = say,
-                                 .with_mpi = arguments.ranks > 1};
+                                 .with_mpi = arguments.ranks > 1,
+                                 .debug = arguments.debug};
     if (!arguments.quiet) {
         options.on_compile = [](const std::filesystem::path &source) { say("Compiling " + shown(source)); };
         options.on_compile_runtime = [] {
@@ -164,6 +167,8 @@ int run(const RunArguments &arguments)
         launch::append(command, recorder_flags(graph, arguments));
         launch::append(command, rank_flags(arguments, graph.plan));
         launch::append(command, arguments.passed_on);
+        if (arguments.debug)
+            command.emplace_back("--debug");
         if (arguments.quiet)
             command.emplace_back("--quiet");
         launch::hold_interrupts(); // the program lets them through once it can act on them

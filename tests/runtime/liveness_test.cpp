@@ -286,7 +286,7 @@ void lose_a_wakeup()
     graph.run(settings, [](runtime::Engine &engine) {
         runtime::Run &run = engine.run();
         if (run.started() && !run.pools[0]->first_scheduled(0) && run.all_workers_rest())
-            run.gate.resume();
+            run.gate.resume(0);
     });
 }
 

@@ -127,31 +127,112 @@ graphs::Column find_column(std::string_view type, graphs::Records records, std::
     return column;
 }
 
-Breakpoint item_breakpoint(const graphs::Plan &plan, const graphs::PlanQueue &queue,
-                           std::string_view condition)
-{
-    const std::size_t start = std::min(condition.find_first_of(signs), condition.size());
-    const std::size_t end = std::min(condition.find_first_not_of(signs, start), condition.size());
-    const std::string_view field = trimmed(condition.substr(0, start));
-    const std::string_view comparison = condition.substr(start, end - start);
-    const std::string_view operand = trimmed(condition.substr(end));
-    if (field.empty() || operand.empty())
-        throw CommandError(fmt::format("expected a condition such as {} > 3",
-                                       graphs::columns_of(queue.type, plan.records, 1).at(0).name));
-    if (std::ranges::count(comparisons, comparison) == 0)
-        throw CommandError(fmt::format("expected <, <=, ==, !=, >= or >, not '{}'", comparison));
+// Reads a condition by recursive descent, with C's precedence, and writes it in two ways: tidied for the
+// user, and in postfix order for the run.
+class ConditionReader {
+public:
+    ConditionReader(const graphs::Plan &plan, const graphs::PlanQueue &queue, std::string_view condition)
+        : plan_(plan), queue_(queue), rest_(condition)
+    {}
 
-    const graphs::Column column = find_column(queue.type, plan.records, field);
-    // The run knows only numbers.
-    const bool is_time = column.type == &graphs::time_type;
-    const graphs::NumberType &type =
-        column.is_number() ? *column.type : *graphs::find_number_type(is_time ? "i64" : "u8");
-    return {queue.to.text(), fmt::format("if {} {} {}", column.name, comparison, operand),
-            fmt::format("item {} {} {} {} {}", queue.to.text(), column.offset, type.name, comparison,
-                        is_time             ? time_operand(operand)
-                        : type.kind == real ? real_operand(operand, type)
-                                            : integer_operand(operand, type))};
-}
+    Breakpoint read()
+    {
+        read_any();
+        if (take(")"))
+            throw CommandError("a ) has no ( before it");
+        expect_joint();
+        return {queue_.to.text(), "if " + text_, "item " + queue_.to.text() + wire_};
+    }
+
+private:
+    static constexpr int most_parts = 48; // These fit in one command of the protocol.
+
+    bool take(std::string_view sign)
+    {
+        rest_ = trimmed(rest_);
+        const bool is_next = rest_.starts_with(sign);
+        rest_.remove_prefix(is_next ? sign.size() : 0);
+        return is_next;
+    }
+
+    void expect_joint() const
+    {
+        if (!trimmed(rest_).empty())
+            throw CommandError(fmt::format("expected && or ||, not '{}'", trimmed(rest_)));
+    }
+
+    void read_joined(std::string_view sign, void (ConditionReader::*read_part)())
+    {
+        (this->*read_part)();
+        while (take(sign)) {
+            text_ += fmt::format(" {} ", sign);
+            (this->*read_part)();
+            wire_ += fmt::format(" {}", sign);
+        }
+    }
+
+    void read_any() { read_joined("||", &ConditionReader::read_all); }
+    void read_all() { read_joined("&&", &ConditionReader::read_one); }
+
+    void read_one()
+    {
+        if (++parts_ > most_parts)
+            throw CommandError(
+                fmt::format("a condition has at most {} comparisons and brackets", most_parts));
+        if (!take("("))
+            return read_comparison();
+        text_ += '(';
+        read_any();
+        if (!take(")")) {
+            expect_joint();
+            throw CommandError("a ( has no ) after it");
+        }
+        text_ += ')';
+    }
+
+    // A comparison ends at the next sign that joins or groups, unless that is a character such as '&'.
+    std::string_view take_comparison()
+    {
+        std::size_t end = 0;
+        while (end < rest_.size() && std::string_view("&|()").find(rest_[end]) == std::string_view::npos)
+            end += rest_[end] == '\'' && end + 2 < rest_.size() && rest_[end + 2] == '\'' ? 3 : 1;
+        return std::exchange(rest_, rest_.substr(end)).substr(0, end);
+    }
+
+    void read_comparison()
+    {
+        const std::string_view whole = take_comparison();
+        const std::size_t start = std::min(whole.find_first_of(signs), whole.size());
+        const std::size_t end = std::min(whole.find_first_not_of(signs, start), whole.size());
+        const std::string_view field = trimmed(whole.substr(0, start));
+        const std::string_view comparison = whole.substr(start, end - start);
+        const std::string_view operand = trimmed(whole.substr(end));
+        if (field.empty() || operand.empty())
+            throw CommandError(fmt::format("expected a condition such as {} > 3",
+                                           graphs::columns_of(queue_.type, plan_.records, 1).at(0).name));
+        if (std::ranges::count(comparisons, comparison) == 0)
+            throw CommandError(fmt::format("expected <, <=, ==, !=, >= or >, not '{}'", comparison));
+        if (!operand.starts_with('\'') && operand.find_first_of(signs) != std::string_view::npos)
+            throw CommandError(fmt::format("join the comparisons in '{}' with && or ||", trimmed(whole)));
+
+        const graphs::Column column = find_column(queue_.type, plan_.records, field);
+        // The run knows only numbers.
+        const bool is_time = column.type == &graphs::time_type;
+        const graphs::NumberType &type =
+            column.is_number() ? *column.type : *graphs::find_number_type(is_time ? "i64" : "u8");
+        text_ += fmt::format("{} {} {}", column.name, comparison, operand);
+        wire_ += fmt::format(" {} {} {} {}", column.offset, type.name, comparison,
+                             is_time             ? time_operand(operand)
+                             : type.kind == real ? real_operand(operand, type)
+                                                 : integer_operand(operand, type));
+    }
+
+    const graphs::Plan &plan_;
+    const graphs::PlanQueue &queue_;
+    std::string_view rest_;
+    std::string text_, wire_;
+    int parts_ = 0;
+};
 
 } // namespace
 
@@ -169,8 +250,9 @@ Breakpoint parse_breakpoint(const graphs::Plan &plan, std::string_view text)
         const std::string input = find_queue(plan, target).to.text();
         return {input, std::string(kind), fmt::format("{} {}", kind, input)};
     }
-    if (kind == "if" || trigger.find_first_of(signs) != std::string_view::npos)
-        return item_breakpoint(plan, find_queue(plan, target), kind == "if" ? text : trigger);
+    const bool has_if = kind == "if" || kind.starts_with("if(");
+    if (has_if || trigger.find_first_of(signs) != std::string_view::npos)
+        return ConditionReader(plan, find_queue(plan, target), trigger.substr(has_if ? 2 : 0)).read();
     throw CommandError("expected KERNEL firing N, QUEUE full, QUEUE empty or QUEUE if CONDITION");
 }
 

@@ -21,7 +21,8 @@ struct Breakpoint {
     std::string command(std::uint64_t id) const { return "break " + std::to_string(id) + ' ' + wire; }
 };
 
-// Reads "KERNEL firing N", "QUEUE full", "QUEUE empty" or "QUEUE if FIELD OP NUMBER". Throws a CommandError.
+// Reads "KERNEL firing N", "QUEUE full", "QUEUE empty" or "QUEUE if CONDITION", where comparisons FIELD OP
+// NUMBER are joined by && and ||, and grouped by parentheses. Throws a CommandError.
 Breakpoint parse_breakpoint(const graphs::Plan &plan, std::string_view text);
 
 } // namespace danbi::debug_client

@@ -214,10 +214,11 @@ void Console::help(std::string_view)
                         std::string(command.help)});
     say(table_text(rows));
     say("\nA QUEUE is named by the input that it feeds, such as merge.in. A breakpoint's WHERE is one of:");
-    say(table_text({{"KERNEL firing N", "Before that firing, counted from 0"},
-                    {"QUEUE full", "When a commit leaves too little room for a firing"},
-                    {"QUEUE empty", "When a commit leaves too few items for a firing"},
-                    {"QUEUE if CONDITION", "When such an item comes: value > 3, im < 0, taps[2] == 0.5"}}));
+    say(table_text(
+        {{"KERNEL firing N", "Before that firing, counted from 0"},
+         {"QUEUE full", "When a commit leaves too little room for a firing"},
+         {"QUEUE empty", "When a commit leaves too few items for a firing"},
+         {"QUEUE if CONDITION", "When such an item comes: value > 3, or re > 0 && (im < 0 || im > 1)"}}));
     say("\nOn a terminal, an empty line repeats a step.");
 }
 

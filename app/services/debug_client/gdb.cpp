@@ -2,6 +2,7 @@
 
 #include "app/services/debug_client/parsing.h"
 #include "app/services/debug_client/targets.h"
+#include "app/services/launch/toolchain.h"
 #include "codegen/export.h"
 #include "codegen/symbols.h"
 #include "runtime/src/base/child_process.h"
@@ -23,14 +24,6 @@ bool thread_is_traced(const std::filesystem::path &task)
     return true; // it has just ended
 }
 
-} // namespace
-
-launch::CommandLine gdb_command(std::int64_t pid, const graphs::Plan &plan, std::string_view kernel)
-{
-    const std::string prefix = codegen::choose_symbols(plan).prefixes.at(find_kernel(plan, kernel).function);
-    return {"gdb", "-q", "-p", std::to_string(pid), "-ex", "break " + prefix + "_fire", "-ex", "continue"};
-}
-
 bool is_traced(std::int64_t pid)
 {
     std::error_code fault;
@@ -39,6 +32,50 @@ bool is_traced(std::int64_t pid)
         if (!thread_is_traced(task->path()))
             return false;
     return !fault;
+}
+
+// A graph's folder may have come from a stranger, so gdb runs only the system's scripts. It fetches nothing.
+launch::CommandLine guarded_gdb()
+{
+    return {"gdb",  "-q",
+            "-iex", "set auto-load local-gdbinit off",
+            "-iex", "set auto-load safe-path $debugdir:$datadir/auto-load",
+            "-iex", "set debuginfod enabled off"};
+}
+
+} // namespace
+
+launch::CommandLine gdb_for_machines()
+{
+    launch::CommandLine command = guarded_gdb();
+    launch::append(command, {"-nx", "--interpreter=mi"});
+    return command;
+}
+
+std::string attach_fault(std::string_view message)
+{
+    int scope = 0;
+    std::ifstream("/proc/sys/kernel/yama/ptrace_scope") >> scope;
+    const std::string start = fmt::format("gdb cannot attach to the run ({}).", trimmed(message));
+    if (scope > 1) // A run with --debug lifts the limit of scope 1 itself.
+        return fmt::format("{} This system forbids it: kernel.yama.ptrace_scope is {}, and must be 0 or 1.",
+                           start, scope);
+    if (message.find("not permitted") != std::string_view::npos)
+        return start + " Another debugger may hold it, or this system or container forbids ptrace.";
+    return start;
+}
+
+std::string fire_function(const graphs::Plan &plan, std::string_view kernel)
+{
+    return codegen::choose_symbols(plan).prefixes.at(find_kernel(plan, kernel).function) + "_fire";
+}
+
+launch::CommandLine gdb_command(std::int64_t pid, const graphs::Plan &plan, std::string_view kernel)
+{
+    launch::CommandLine command = guarded_gdb();
+    launch::append(command, {"-p", std::to_string(pid), "-ex", "break " + fire_function(plan, kernel), "-ex",
+                             "continue"});
+    return command;
 }
 
 void run_gdb_here(const launch::CommandLine &command, std::int64_t pid,

@@ -130,9 +130,10 @@ private:
     // A sanitizer should see each kernel as it was written, so there the loops only call them.
     void add_kernel_job(const codegen::KernelUnit &unit, Origin origin, std::string_view text)
     {
-        const bool is_fused = unit.is_fused && options_.sanitizer.empty();
+        const bool is_fused = unit.is_fused && options_.sanitizer.empty() && !options_.debug;
+        const CommandLine unfused_flags = options_.debug ? debug_flags(unit.language()) : CommandLine();
         add_job(kernel_command(unit, generated_, libraries_), unit.source, origin, text,
-                is_fused ? program_.fusing_flags : CommandLine());
+                is_fused ? program_.fusing_flags : unfused_flags);
         jobs_.back().is_fused = is_fused;
     }
 
@@ -326,6 +327,8 @@ private:
         if (options_.with_mpi)
             append(command, mpi_link_arguments());
         append(command, link_arguments(libraries_));
+        if (options_.debug)
+            append(command, debug_link_flags());
 
         // The program lies in a folder, so that the process can bear the graph's name.
         const char *run_path = std::getenv("LD_RUN_PATH");

@@ -17,6 +17,7 @@ struct BuildOptions {
     std::function<void(std::string_view)> on_output;               // of the compiler or the linker
     std::filesystem::path first_library; // linked before the runtime, so that it may replace parts of it
     bool with_mpi = false;
+    bool debug = false; // Kernels are unoptimised, and none is inlined into a loop.
 };
 
 struct BuiltProgram {

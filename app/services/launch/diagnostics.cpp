@@ -1,4 +1,5 @@
 #include "app/services/launch/diagnostics.h"
+#include "app/services/launch/kernel_call.h"
 #include "runtime/src/base/sizes.h"
 
 #include <array>
@@ -68,6 +69,9 @@ std::optional<Diagnostic> parse_diagnostic(std::string_view line)
 
 std::optional<Diagnostic> place_of_failure(std::string_view message)
 {
+    if (const std::vector<Frame> stack = stack_of_crash(message); !stack.empty())
+        return Diagnostic{
+            .file = stack.front().file, .line = stack.front().line, .text = crash_text(message)};
     const std::string_view line = message.substr(0, message.starts_with('/') ? message.find('\n') : 0);
     for (std::size_t at = line.find(": "); at != std::string_view::npos; at = line.find(": ", at + 1)) {
         if (auto diagnostic = located(line.substr(0, at))) {

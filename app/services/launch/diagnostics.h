@@ -24,7 +24,7 @@ struct Diagnostic {
 std::optional<Diagnostic> parse_diagnostic(std::string_view line);
 
 // The place of a kernel's exception, whose message starts with FILE:LINE: and an absolute path. The text is
-// the rest of the first line.
+// the rest of the first line. A crash is placed at the innermost line of the kernel's own code.
 std::optional<Diagnostic> place_of_failure(std::string_view message);
 
 // Every compiler's or linker's message in `output`, in order.

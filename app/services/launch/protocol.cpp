@@ -242,6 +242,24 @@ Window window_from(const Json &object)
     return window;
 }
 
+ItemWindow item_window_from(const Json &object)
+{
+    using enum runtime::CallWindow::Use;
+    const std::string use = object.at("use");
+    return {object.at("to"),    use == "pops" ? pops : use == "pushes" ? pushes : has_popped,
+            object.at("first"), object.at("count"),
+            object.at("shown"), from_base64(object.at("bytes").get_ref<const std::string &>())};
+}
+
+std::optional<KernelCall> call_from(const Json &failure)
+{
+    if (!failure.contains("call"))
+        return std::nullopt;
+    const Json &call = failure.at("call");
+    return KernelCall{field(failure, "kernel"), call.at("first"), call.at("firings"),
+                      list(call, "windows", item_window_from)};
+}
+
 using Number = std::optional<std::uint64_t>;
 
 Firing firing_from(const Json &object)
@@ -287,9 +305,12 @@ std::optional<Message> message_from(const Json &object)
 {
     const std::string type = object.at("type");
     if (type == "hello")
-        return Hello{object.at("protocol"), field(object, "name"), field<std::int64_t>(object, "pid"),
+        return Hello{object.at("protocol"),
+                     field(object, "name"),
+                     field<std::int64_t>(object, "pid"),
                      field<std::vector<std::string>>(object, "threads"),
-                     list(object, "params", live_param_from)};
+                     list(object, "params", live_param_from),
+                     field<std::vector<std::int64_t>>(object, "debug_pids")};
     if (type == "sample")
         return Sample{stats_from(object)};
     if (type == "grew")
@@ -297,7 +318,7 @@ std::optional<Message> message_from(const Json &object)
     if (type == "warning")
         return Warning{field(object, "kernel"), field(object, "message")};
     if (type == "failure")
-        return Failure{field(object, "kernel"), field(object, "message")};
+        return Failure{field(object, "kernel"), field(object, "message"), call_from(object)};
     if (type == "deadlock")
         return deadlock_from(object);
     if (type == "graph")

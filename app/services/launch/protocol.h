@@ -1,6 +1,7 @@
 // The messages that a running program sends to its viewers, as plain values. See docs/protocol.md.
 #pragma once
 
+#include "app/services/launch/kernel_call.h"
 #include "app/services/launch/run_stats.h"
 #include "runtime/src/base/assignments.h"
 
@@ -25,8 +26,9 @@ struct Hello {
     int protocol = 0;
     std::string name;
     std::int64_t pid = 0;
-    std::vector<std::string> threads; // the workers, then the threads of blocking kernels
-    std::vector<LiveParam> params;    // the graph's, then those that have a dot in their names
+    std::vector<std::string> threads;     // the workers, then the threads of blocking kernels
+    std::vector<LiveParam> params;        // the graph's, then those that have a dot in their names
+    std::vector<std::int64_t> debug_pids; // with --debug: the process, or the ranks on its machine
 };
 
 // A peer chooses the name, so it must not be trusted as a path.
@@ -76,6 +78,7 @@ struct Warning {
 struct Failure {
     std::string kernel;
     std::string message;
+    std::optional<KernelCall> call; // of a crash in a firing
 };
 
 // A deadlock has only the first three.

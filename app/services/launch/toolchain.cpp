@@ -18,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// In DWARF 5, addr2line 2.40 puts some lines of a crash into the wrong file.
+const CommandLine usual_flags{"-O3", "-march=native", "-gdwarf-4"};
+
 std::string variable(const char *name)
 {
     const char *value = std::getenv(name);
@@ -175,7 +178,7 @@ CommandLine kernel_command(const codegen::KernelUnit &unit, const fs::path &gene
                            const LibraryFlags &libraries)
 {
     CommandLine command = compile_command(unit.language());
-    append(command, {"-O3", "-march=native", "-g"});
+    append(command, usual_flags);
     if (!unit.header_folder.empty())
         append(command, {"-iquote", generated / unit.header_folder});
     append(command, {"-I", generated});
@@ -197,8 +200,23 @@ CommandLine loop_linker()
 {
     CommandLine command{"/bin/sh", resources().runtime_source / codegen::link_script};
     append(command, c_compiler());
-    append(command, {"-O3", "-march=native", "-g"});
+    append(command, usual_flags);
     return command;
+}
+
+// In C, a plain `inline` function links only where it is inlined, which nothing is without optimisation. The
+// older rule gives each file that has one a copy instead.
+CommandLine debug_flags(graphs::Language language)
+{
+    CommandLine flags{"-O0"};
+    if (language == graphs::Language::c)
+        flags.emplace_back("-fgnu89-inline");
+    return flags;
+}
+
+CommandLine debug_link_flags()
+{
+    return {"-Wl,--allow-multiple-definition"};
 }
 
 CommandLine sanitizer_flags(const std::string &sanitizer)

@@ -16,6 +16,7 @@
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
 
+#include <QApplication>
 #include <QMenu>
 
 namespace danbi::studio {
@@ -36,7 +37,7 @@ auto is_at(const Subject &subject)
 } // namespace
 
 DebugController::DebugController(Workspace &workspace, RunController &runs)
-    : workspace_(workspace), runs_(runs), debugger_(runs.session())
+    : workspace_(workspace), runs_(runs), debugger_(runs.session()), lines_(workspace, runs, debugger_)
 {
     connect(&runs, &RunController::starting, this,
             [this] { debugger_.prepare(breakpoints_of(*runs_.graph())); });
@@ -50,10 +51,10 @@ DebugController::DebugController(Workspace &workspace, RunController &runs)
     connect(&workspace, &Workspace::current_changed, this, &DebugController::selection_changed);
     connect(&debugger_, &Debugger::pause_changed, this, &DebugController::repaint_marks);
     connect(&debugger_, &Debugger::reported, this, &DebugController::reported);
-    connect(&debugger_, &Debugger::gdb_is_left_to_the_user, this,
-            [this](const QString &reason, const QString &command) {
-                show_command_to_paste(&workspace_, reason, command);
-            });
+    connect(&lines_, &LineController::reported, this, &DebugController::reported);
+    connect(&lines_, &LineController::panel_wanted, this, &DebugController::panel_wanted);
+    connect(&lines_.debugger().breakpoints(), &LineBreakpoints::changed, this,
+            &DebugController::breakpoints_changed);
 }
 
 DebugController::~DebugController() = default;
@@ -91,6 +92,13 @@ void DebugController::serve(DebugPanel &panel, Navigator &navigator)
     connect(&panel, &DebugPanel::breakpoint_chosen, this, [this, &navigator](const std::string &target) {
         navigator.jump_to_name(*workspace_.current_graph()->root(), target);
     });
+    connect(&panel, &DebugPanel::line_chosen, &lines_, &LineController::show_line);
+    connect(&panel, &DebugPanel::frame_chosen, this, [this](int index) {
+        const QPointer<QWidget> list = QApplication::focusWidget();
+        lines_.show_frame(index);
+        if (list) // The arrow keys go on moving along the stack.
+            list->setFocus();
+    });
     // A step leaves the user with whichever tab they have turned to.
     connect(&debugger_, &Debugger::pause_changed, &panel, [this, &panel] {
         const launch::Paused *pause = debugger_.pause();
@@ -105,9 +113,14 @@ void DebugController::serve(DebugPanel &panel, Navigator &navigator)
 
 void DebugController::pause_or_resume()
 {
+    LineDebugger &lines = lines_.debugger();
     if (runs_.session().state() == RunSession::State::idle)
-        runs_.run(true);
-    else
+        return runs_.run(true);
+    // A step that waits in a pause goes on once that pause ends.
+    const bool leaves_firing = lines.is_in_firing() && !(lines.is_waiting() && debugger_.pause());
+    if (leaves_firing)
+        lines.resume();
+    if (!leaves_firing || debugger_.pause())
         debugger_.pause_or_resume();
 }
 
@@ -115,6 +128,9 @@ void DebugController::step(Debugger::Step step, const std::string &kernel)
 {
     if (runs_.session().state() == RunSession::State::idle)
         runs_.run(true);
+    else if (kernel.empty() && lines_.debugger().is_in_firing() && !lines_.debugger().is_waiting())
+        lines_.debugger().step(step == Debugger::Step::firing ? LineDebugger::Step::over
+                                                              : LineDebugger::Step::into);
     else
         debugger_.step(step, kernel);
 }
@@ -131,11 +147,21 @@ void DebugController::add_breakpoint()
 
 void DebugController::toggle_breakpoint()
 {
+    if (lines_.is_code_in_front())
+        return lines_.toggle_breakpoint();
     const Subject subject = selection();
     if (subject && std::ranges::any_of(breakpoints()->entries(), is_at(subject)))
         breakpoints()->remove_if(is_at(subject));
     else
         add_breakpoint();
+}
+
+void DebugController::clear_breakpoints()
+{
+    const auto clear = [](auto &entries) { entries.clear(); };
+    lines_.debugger().breakpoints().change(clear);
+    if (breakpoints())
+        breakpoints()->change(clear);
 }
 
 QString DebugController::attach(const QString &socket_path)
@@ -195,7 +221,6 @@ void DebugController::extend_menu(QMenu &menu)
                                   std::pair(Debugger::Step::op, tr("Step Its Queue Operation"))})
             menu.addAction(entry.second, this, [=, this] { step(entry.first, subject.name); })
                 ->setEnabled(debugger_.pause());
-        menu.addAction(tr("Open in gdb"), this, [=, this] { debugger_.open_gdb(subject.name); });
     }
     menu.addAction(subject.is_queue() ? tr("Break on an Item…") : tr("Break at a Firing…"), this,
                    &DebugController::add_breakpoint);

@@ -204,6 +204,8 @@ void EditFollower::name_reason()
         reason = tr("The change of %1 needs a restart.").arg(listed_values(fixed_values_));
     else if (!started_->has_options(runs_.options_for(*runs_.graph())))
         reason = tr("The change of the run options needs a restart.");
+    else if (!runs_.is_debug_run() && runs_.needs_debugger())
+        reason = tr("This run is optimised, so stopping at a line needs a restart.");
     if (std::exchange(restart_reason_, reason) != reason)
         emit changed();
 }

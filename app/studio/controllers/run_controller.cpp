@@ -67,10 +67,11 @@ bool RunController::has_errors() const
                               &launch::Diagnostic::severity) > 0;
 }
 
-void RunController::run(bool is_paused)
+void RunController::run(bool is_paused, bool is_for_debugger)
 {
     if (std::optional<RunOptions> options = prepare()) {
         options->start_paused = is_paused;
+        options->debug = is_debug_run_ = is_for_debugger || needs_debugger();
         emit starting();
         session_.start(graph()->path(), *options);
     }
@@ -149,6 +150,7 @@ void RunController::forget_last_run()
     if (graph())
         graph()->document().set_found_streams({});
     graph_ = nullptr;
+    is_debug_run_ = false;
     outcome_.reset();
     diagnostics_.clear();
     problems_.clear();

@@ -7,6 +7,8 @@
 
 #include <QPointer>
 
+#include <functional>
+
 namespace danbi::studio {
 
 class FileCommands;
@@ -29,7 +31,7 @@ public:
     RunController(Workspace &workspace, FileCommands &files);
 
     // Runs the graph in front or, from a subgraph, the graph that it was entered from.
-    void run(bool is_paused = false);
+    void run(bool is_paused = false, bool is_for_debugger = false);
     // All of run() but the start, for another command that runs the graph. Nothing if it cannot be run.
     std::optional<RunOptions> prepare();
     // Gives what a run of `root` would be started with now.
@@ -43,6 +45,10 @@ public:
 
     // Writes the capacity into the file that draws the queue, and drops the problems that asked for it.
     void apply_capacity(launch::QueueCapacity queue);
+
+    // Says whether a line of the code of graph() has a breakpoint, which makes the next run one with --debug.
+    std::function<bool()> needs_debugger;
+    bool is_debug_run() const { return is_debug_run_; }
 
     int workers = 0;
     void set_scheduler(const QString &name);
@@ -80,6 +86,7 @@ private:
     LiveRun live_;
     QString scheduler_ = RunOptions().scheduler;
     QPointer<Page> graph_;
+    bool is_debug_run_ = false;
     std::vector<launch::Diagnostic> diagnostics_;
     std::vector<RunProblem> problems_;
     std::optional<RunSession::Outcome> outcome_;

@@ -100,7 +100,7 @@ void describe_ranks(Form &form, RunOptions &options)
                .value = options.hostfile,
                .placeholder = Form::tr("this machine alone"),
                .set = [&options](const QString &text) { options.hostfile = text.trimmed(); }});
-    form.hint(Form::tr("Open MPI starts the ranks. Such a run cannot be paused or stepped."));
+    form.hint(Form::tr("Open MPI starts the ranks."));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
-// Lists a graph's breakpoints. Space switches one on or off, Enter edits it and Delete removes it.
+// Lists a graph's breakpoints, and then those on lines. Space switches one on or off, Enter edits it and
+// Delete removes it.
 #pragma once
 
 #include <QPointer>
@@ -7,17 +8,19 @@
 namespace danbi::studio {
 
 class BreakpointList;
+class LineBreakpoints;
 
 class BreakpointTable : public QTreeWidget {
     Q_OBJECT
 
 public:
-    BreakpointTable();
+    explicit BreakpointTable(LineBreakpoints &lines);
 
     void set_list(BreakpointList *list); // may be null
 
 signals:
     void chosen(const std::string &target);
+    void line_chosen(const QString &file, int line);
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
@@ -27,8 +30,10 @@ private:
     void refresh();
     void edit_current();
     void remove_current();
+    void choose(const QTreeWidgetItem *item);
     std::uint64_t current_id() const;
 
+    LineBreakpoints &lines_;
     QPointer<BreakpointList> list_;
 };
 

@@ -3,26 +3,30 @@
 #include "app/services/debug_client/parsing.h"
 #include "app/studio/canvas/theme.h"
 #include "app/studio/debugger/breakpoint_table.h"
+#include "app/studio/debugger/call_panes.h"
 #include "app/studio/debugger/debugger.h"
 #include "app/studio/debugger/items_pane.h"
+#include "app/studio/debugger/line_debugger.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/panels/widgets/labels.h"
 
 #include <QHeaderView>
 #include <QLabel>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace danbi::studio {
 
-DebugPanel::DebugPanel(Debugger &debugger)
+DebugPanel::DebugPanel(Debugger &debugger, LineDebugger &lines)
     : debugger_(debugger),
+      lines_(lines),
+      pages_(new QStackedWidget),
       message_(elided_label({})),
       firings_(new QTreeWidget),
       items_(new ItemsPane(debugger)),
-      breakpoints_(new BreakpointTable)
+      breakpoints_(new BreakpointTable(lines.breakpoints()))
 {
     setAccessibleName(tr("Debug"));
-    setFocusProxy(firings_);
     message_->setAccessibleName(tr("Pause"));
     message_->setContentsMargins(4, 2, 4, 2);
     firings_->setAccessibleName(tr("Firings in flight"));
@@ -31,11 +35,18 @@ DebugPanel::DebugPanel(Debugger &debugger)
     lay_flat(firings_);
     show_when_empty(firings_, tr("Firings that a pause catches halfway are listed here."));
 
-    auto *panes = new QSplitter;
-    for (QWidget *pane : std::initializer_list<QWidget *>{firings_, items_, breakpoints_})
-        panes->addWidget(pane);
-    panes->setChildrenCollapsible(false);
-    panes->setSizes({3500, 3900, 2600}); // only their ratios count
+    const auto side_by_side = [](QWidget *left, QWidget *right, const QList<int> &ratio) {
+        auto *splitter = new QSplitter;
+        splitter->addWidget(left);
+        splitter->addWidget(right);
+        splitter->setChildrenCollapsible(false);
+        splitter->setSizes(ratio);
+        return splitter;
+    };
+    auto *call = new CallPanes(lines, debugger);
+    pages_->addWidget(side_by_side(firings_, items_, {3500, 3900}));
+    pages_->addWidget(call);
+    QSplitter *panes = side_by_side(pages_, breakpoints_, {7800, 2200});
     vbox(this, {message_, {panes, 1}}, {8, 2, 8, 0}, 2);
 
     const auto choose = [this](const QTreeWidgetItem *item) {
@@ -44,6 +55,9 @@ DebugPanel::DebugPanel(Debugger &debugger)
     connect(firings_, &QTreeWidget::itemClicked, this, choose);
     connect(firings_, &QTreeWidget::itemActivated, this, choose);
     connect(breakpoints_, &BreakpointTable::chosen, this, &DebugPanel::breakpoint_chosen);
+    connect(breakpoints_, &BreakpointTable::line_chosen, this, &DebugPanel::line_chosen);
+    connect(call, &CallPanes::frame_chosen, this, &DebugPanel::frame_chosen);
+    connect(&lines, &LineDebugger::changed, this, &DebugPanel::show_message);
     connect(&debugger, &Debugger::changed, this, &DebugPanel::show_message);
     connect(&debugger, &Debugger::pause_changed, this, &DebugPanel::show_firings);
     connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &DebugPanel::show_message);
@@ -64,17 +78,30 @@ void DebugPanel::show_message()
 {
     const Theme &theme = Theme::current();
     const launch::Paused *pause = debugger_.pause();
-    if (debugger_.is_waiting())
+    const debug_client::LineStop *stop = lines_.stop();
+    // A step that waits in a pause is waiting for the user, who then needs to see that pause.
+    const bool shows_call = stop && !(lines_.is_waiting() && pause);
+    pages_->setCurrentIndex(shows_call ? 1 : 0);
+    setFocusProxy(shows_call ? pages_->currentWidget() : firings_);
+    if (shows_call)
+        message_->setText(lines_.message());
+    else if (debugger_.is_waiting())
         message_->setText(pause ? tr("Stepping…") : tr("Pausing…"));
     else if (pause)
         message_->setText(qt(debug_client::capitalised(pause->message)).simplified());
+    else if (debugger_.is_live() && !lines_.fault().isEmpty())
+        message_->setText(lines_.fault());
     else
         message_->setText(debugger_.is_live() ? tr("Running. F6 pauses.")
                                               : tr("F6 starts the graph paused. F10 then steps a firing, and "
                                                    "F11 a queue operation."));
     message_->setToolTip(plain_tooltip(message_->text()));
     const bool is_blocked = pause && pause->reason == launch::Paused::Reason::blocked;
-    set_text_color(message_, is_blocked ? theme.warning : pause ? theme.text : theme.muted_text);
+    const bool has_crashed = stop && stop->reason == debug_client::LineStop::Reason::crash;
+    set_text_color(message_, has_crashed                 ? theme.error
+                             : is_blocked && !shows_call ? theme.warning
+                             : pause || stop             ? theme.text
+                                                         : theme.muted_text);
 }
 
 void DebugPanel::show_firings()

@@ -1,4 +1,5 @@
-// The Debug tab: why the run has paused, the firings in flight, a queue's items, and the breakpoints.
+// The Debug tab: why the run has paused, the firings in flight, a queue's items, and the breakpoints. At a
+// line of code, the panes of that call take the place of the firings and the items.
 #pragma once
 
 #include <QWidget>
@@ -6,6 +7,7 @@
 #include <optional>
 
 class QLabel;
+class QStackedWidget;
 class QTreeWidget;
 
 namespace danbi::studio {
@@ -14,12 +16,13 @@ class BreakpointList;
 class BreakpointTable;
 class Debugger;
 class ItemsPane;
+class LineDebugger;
 
 class DebugPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DebugPanel(Debugger &debugger);
+    DebugPanel(Debugger &debugger, LineDebugger &lines);
 
     void show_breakpoints(BreakpointList *list);                                       // may be null
     void show_queue(const std::string &input, std::optional<std::uint64_t> item = {}); // and select that item
@@ -29,11 +32,16 @@ signals:
     void firing_chosen(const std::string &kernel);
     void breakpoint_chosen(const std::string &target);
 
+    void line_chosen(const QString &file, int line);
+    void frame_chosen(int index);
+
 private:
     void show_message();
     void show_firings();
 
     Debugger &debugger_;
+    const LineDebugger &lines_;
+    QStackedWidget *pages_;
     QLabel *message_;
     QTreeWidget *firings_;
     ItemsPane *items_;

@@ -1,22 +1,15 @@
 #include "app/studio/debugger/debugger.h"
 
-#include "app/services/debug_client/gdb.h"
 #include "app/services/debug_client/parsing.h"
 #include "app/studio/debugger/breakpoint_list.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/session/run_session.h"
 #include "graphs/analysis/plan.h"
 
-#include <QFileInfo>
-#include <QProcess>
-#include <QStandardPaths>
-
 namespace danbi::studio {
 namespace {
 
 constexpr int most_unanswered = 8; // a held key must not queue up steps for minutes
-constexpr int gdb_watch_ms = 50;
-constexpr int patience_for_gdb_ms = 15'000; // a terminal may fail after it has started
 
 // Empty for one that an edit has made void, which the panel explains.
 std::string command_for(const BreakpointList::Entry &entry, const graphs::Plan &plan)
@@ -29,56 +22,13 @@ std::string command_for(const BreakpointList::Entry &entry, const graphs::Plan &
     }
 }
 
-// Each with the flag after which it takes a command word by word. The desktop's own choices come first.
-const QList<QStringList> &known_terminals()
-{
-    static const QList<QStringList> all{{"xdg-terminal-exec"},
-                                        {"x-terminal-emulator", "-e"},
-                                        {"gnome-terminal", "--"},
-                                        {"ptyxis", "--"},
-                                        {"konsole", "-e"},
-                                        {"xfce4-terminal", "-x"},
-                                        {"mate-terminal", "-x"},
-                                        {"alacritty", "-e"},
-                                        {"kitty"},
-                                        {"foot"},
-                                        {"xterm", "-e"}};
-    return all;
-}
-
-QList<QStringList> candidates()
-{
-    QStringList chosen = QProcess::splitCommand(qEnvironmentVariable("TERMINAL"));
-    if (chosen.isEmpty())
-        return known_terminals();
-    const auto known = std::ranges::find_if(known_terminals(), [&](const QStringList &terminal) {
-        return terminal.front() == QFileInfo(chosen.front()).fileName();
-    });
-    if (chosen.size() == 1)
-        chosen << (known == known_terminals().end() ? QStringList{"-e"} : known->mid(1));
-    return {chosen};
-}
-
-// Starts a command in the user's terminal emulator. Returns why it cannot, or an empty string.
-QString open_in_terminal(const launch::CommandLine &command)
-{
-    if (QStandardPaths::findExecutable(qt(command.front())).isEmpty())
-        return QProcess::tr("%1 is not installed.").arg(qt(command.front()));
-    for (QStringList words : candidates()) {
-        const QString terminal = QStandardPaths::findExecutable(words.takeFirst());
-        if (!terminal.isEmpty() && QProcess::startDetached(terminal, words + qt_list(command)))
-            return {};
-    }
-    return QProcess::tr("No terminal emulator was found; the variable TERMINAL can name one.");
-}
-
 } // namespace
 
 Debugger::Debugger(RunSession &session) : session_(session)
 {
     connect(&session, &RunSession::received, this, &Debugger::receive);
-    connect(&session, &RunSession::greeted, this, [this](const launch::Hello &hello) {
-        pid_ = hello.pid;
+    connect(&session, &RunSession::greeted, this, [this] {
+        has_greeted_ = true;
         send_breakpoints();
         emit changed();
     });
@@ -86,15 +36,11 @@ Debugger::Debugger(RunSession &session) : session_(session)
     connect(&session, &RunSession::pause_changed, this, &Debugger::pause_changed);
     connect(&session, &RunSession::state_changed, this, [this] {
         if (session_.state() == RunSession::State::idle) {
-            pid_ = unanswered_ = 0;
+            has_greeted_ = false;
+            unanswered_ = 0;
             sent_.clear();
-            gdb_watch_.stop();
         }
         emit changed();
-    });
-    connect(&gdb_watch_, &QTimer::timeout, this, [this] {
-        if (debug_client::is_traced(pid_))
-            resume();
     });
 }
 
@@ -126,14 +72,13 @@ bool Debugger::is_live() const
 void Debugger::pause_or_resume()
 {
     if (pause())
-        resume();
+        session_.send("resume");
     else if (is_live() && !is_waiting())
         ask("pause");
 }
 
 void Debugger::step(Step step, const std::string &kernel)
 {
-    gdb_watch_.stop();
     if (pause() && unanswered_ < most_unanswered)
         ask((step == Step::firing ? "step firing" : "step op") + (kernel.empty() ? "" : ' ' + kernel));
 }
@@ -142,42 +87,6 @@ void Debugger::ask_for_items(const std::string &input, std::uint64_t first, std:
 {
     if (pause())
         session_.send("items " + input + ' ' + std::to_string(first) + ' ' + std::to_string(count));
-}
-
-void Debugger::open_gdb(const std::string &kernel)
-{
-    if (!plan_ || pid_ == 0)
-        return;
-    launch::CommandLine command;
-    try {
-        command = debug_client::gdb_command(pid_, *plan_, kernel);
-    } catch (const debug_client::CommandError &) {
-        emit reported(tr("%1 is not in the graph as it was run.").arg(qt(kernel)));
-        return;
-    }
-    session_.send("allow-debugger");
-    if (!pause())
-        pause_or_resume();
-
-    const QString text = qt(debug_client::shell_text(command));
-    if (session_.process_id() != pid_) {
-        emit gdb_is_left_to_the_user(
-            tr("The run is on another machine. Paste this into a terminal there, and then resume the run."),
-            text);
-        return;
-    }
-    gdb_watch_.start(gdb_watch_ms);
-    const auto leave_to_the_user = [this, text](const QString &obstacle) {
-        emit gdb_is_left_to_the_user(
-            obstacle + ' ' + tr("The run waits until you paste this into a terminal."), text);
-    };
-    if (const QString obstacle = open_in_terminal(command); !obstacle.isEmpty())
-        return leave_to_the_user(obstacle);
-    emit reported(tr("gdb opens in a terminal, and stops at the next call of %1.").arg(qt(kernel)));
-    QTimer::singleShot(patience_for_gdb_ms, this, [this, leave_to_the_user, watch = gdb_watch_.timerId()] {
-        if (gdb_watch_.timerId() == watch)
-            leave_to_the_user(tr("gdb has not attached."));
-    });
 }
 
 void Debugger::receive(const launch::Message &message)
@@ -198,7 +107,7 @@ void Debugger::receive(const launch::Message &message)
 
 void Debugger::send_breakpoints()
 {
-    if (pid_ == 0 || !plan_ || !breakpoints_)
+    if (!has_greeted_ || !plan_ || !breakpoints_)
         return;
     std::map<std::uint64_t, std::string> wanted;
     for (const BreakpointList::Entry &entry : breakpoints_->entries())
@@ -218,12 +127,6 @@ void Debugger::ask(const std::string &command)
     ++unanswered_;
     session_.send(command);
     emit changed();
-}
-
-void Debugger::resume()
-{
-    gdb_watch_.stop();
-    session_.send("resume");
 }
 
 } // namespace danbi::studio

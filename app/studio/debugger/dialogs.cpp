@@ -8,12 +8,10 @@
 #include "app/studio/panels/widgets/labels.h"
 #include "graphs/model/item_layout.h"
 
-#include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QDir>
-#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -63,7 +61,7 @@ QString help_for(const graphs::Plan &plan, const Subject &subject, const QString
     QStringList names;
     for (const graphs::Column &column : graphs::columns_of(type, plan.records, most + 1))
         names << (std::cmp_less(names.size(), most) ? qt(column.name) : "…");
-    return QDialog::tr("Such as %1 > 3. An item of %2 has: %3")
+    return QDialog::tr("Such as %1 > 3, joined by && and ||. An item of %2 has: %3")
         .arg(names.value(0), qt(type), names.join(", "));
 }
 
@@ -137,20 +135,6 @@ void ask_for_socket(QWidget *parent, const std::function<QString(const QString &
         dialog.accept();
     });
     dialog.exec();
-}
-
-void show_command_to_paste(QWidget *parent, const QString &reason, const QString &command)
-{
-    auto *dialog = new FieldDialog(parent, QDialog::tr("Open in gdb"), QDialog::tr("Command"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->field->setText(command);
-    dialog->field->setReadOnly(true);
-    dialog->say(reason);
-    dialog->buttons->setStandardButtons(QDialogButtonBox::Ok | QDialogButtonBox::Close);
-    dialog->buttons->button(QDialogButtonBox::Ok)->setText(QDialog::tr("C&opy"));
-    QObject::connect(dialog, &QDialog::accepted,
-                     [command] { QGuiApplication::clipboard()->setText(command); });
-    dialog->show();
 }
 
 } // namespace danbi::studio

@@ -22,7 +22,4 @@ std::optional<debug_client::Breakpoint> ask_for_breakpoint(QWidget *parent, cons
 // Calls `attach`, which returns why it failed, until that is empty or the user gives up.
 void ask_for_socket(QWidget *parent, const std::function<QString(const QString &)> &attach);
 
-// Does not wait for an answer.
-void show_command_to_paste(QWidget *parent, const QString &reason, const QString &command);
-
 } // namespace danbi::studio

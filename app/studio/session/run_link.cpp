@@ -26,7 +26,14 @@ void RunLink::send(std::string_view command)
         return;
     unsent_ += command;
     unsent_ += '\n';
-    write();
+    if (!is_held_)
+        write();
+}
+
+void RunLink::release()
+{
+    if (std::exchange(is_held_, false))
+        send("");
 }
 
 void RunLink::read()

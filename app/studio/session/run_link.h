@@ -16,6 +16,11 @@ public:
 
     int socket() const { return socket_; }
     void send(std::string_view command);
+
+    // Commands are kept back from hold() until release(), which sends at least an empty line.
+    void hold() { is_held_ = true; }
+    void release();
+
     void read(); // what has come, which otherwise the event loop does
 
     // Nothing is signalled after this. A listener may call it, and then deleteLater().
@@ -33,6 +38,7 @@ private:
     QSocketNotifier writable_;
     launch::MessageReader reader_;
     std::string unsent_;
+    bool is_held_ = false;
 };
 
 } // namespace danbi::studio

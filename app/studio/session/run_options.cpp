@@ -15,6 +15,8 @@ QStringList RunOptions::arguments() const
         flags << "--memory-limit" << memory_limit;
     if (!sanitizer.isEmpty())
         flags << "--sanitize" << sanitizer;
+    if (debug)
+        flags << "--debug" << "--await-debugger";
     if (ranks > 1)
         flags << "--ranks" << QString::number(ranks);
     if (ranks > 1 && !hostfile.isEmpty())

@@ -14,6 +14,7 @@ struct RunOptions {
     QString memory_limit; // such as "64M"; empty for the default
     QString sanitizer;    // "address", "thread" or empty
     bool start_paused = false;
+    bool debug = false;
     int ranks = 1;
     QString hostfile; // empty for this machine alone
     // Each of these paths starts at the graph's folder, and is empty if it is not wanted.

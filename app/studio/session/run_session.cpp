@@ -114,6 +114,8 @@ void RunSession::start(const QString &graph_file, const RunOptions &options)
     child_ = std::make_unique<Child>();
     hides_first_pause_ = !options.start_paused;
     open_link(sockets[0]);
+    if (options.debug)
+        link_->hold();
     watch_child();
     set_state(State::building);
 
@@ -178,8 +180,16 @@ void RunSession::watch_child()
     });
 }
 
+void RunSession::release()
+{
+    if (link_)
+        link_->release();
+}
+
 void RunSession::stop()
 {
+    emit about_to_end();
+    release();
     if (state_ == State::running) {
         send("stop");
         set_state(State::stopping);
@@ -194,6 +204,8 @@ void RunSession::stop()
 
 void RunSession::kill()
 {
+    emit about_to_end();
+    release();
     // A run that is cancelled is recorded, and one that is killed is not.
     if (child_ && (state_ == State::running || state_ == State::stopping)) {
         constexpr int patience_ms = 500;

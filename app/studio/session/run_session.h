@@ -37,6 +37,9 @@ public:
     // One command of docs/protocol.md, without its line end. Does nothing if there is no run.
     void send(std::string_view command);
 
+    // A run for the debugger starts its first hook only after this, so that gdb can attach.
+    void release();
+
     // The first call drains the graph, the second cancels it, and the third kills it. A run that does not
     // heed the cancel is killed after a few seconds.
     void stop();
@@ -50,6 +53,7 @@ public:
 signals:
     void state_changed();
     void pause_changed();
+    void about_to_end(); // The run is to be stopped or left, so a debugger must let its threads go.
     // An attached run has sent its graph. This comes before all else.
     void graph_arrived(const danbi::launch::GraphFiles &graph);
     // The time to send() set-up commands. In a run that the editor started, no kernel has fired yet.

@@ -144,7 +144,7 @@ QList<QWidget *> Docks::make_watch_pages()
 QWidget *Docks::make_debug_panel()
 {
     DebugController &debugging = controllers_.debugging;
-    auto *panel = new DebugPanel(debugging.debugger());
+    auto *panel = new DebugPanel(debugging.debugger(), debugging.lines().debugger());
     debugging.serve(*panel, controllers_.navigator);
     connect(&debugging, &DebugController::panel_wanted, this, [this, panel] { raise(panel); });
     return panel;

@@ -43,6 +43,8 @@ StatusBar::StatusBar(Controllers &controllers, const Docks &docks)
     const auto withdraw_report = [this] { report({}); };
     connect(&controllers.runs, &RunController::starting, this, withdraw_report);
     connect(&controllers.runs.session(), &RunSession::pause_changed, this, withdraw_report);
+    connect(&controllers.debugging.lines().debugger(), &LineDebugger::changed, this, &StatusBar::refresh);
+    connect(&controllers.debugging.lines().debugger(), &LineDebugger::stopped, this, withdraw_report);
     connect(&controllers.runs, &RunController::refused, this, &StatusBar::report);
     connect(&controllers.files, &FileCommands::refused, this, &StatusBar::report);
     connect(&controllers.files, &FileCommands::reported, this, &StatusBar::report);
@@ -122,6 +124,8 @@ QString StatusBar::run_sentence() const
     case building:
         return tr("Building…");
     case running:
+        if (const LineDebugger &lines = controllers_.debugging.lines().debugger(); lines.is_in_firing())
+            return lines.message();
         return finding.isEmpty() ? tr("Running.") : finding;
     case stopping:
         return tr("Stopping: the sources have ended and the queues drain. Cancel does not wait for that.");

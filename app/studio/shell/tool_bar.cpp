@@ -123,7 +123,7 @@ void ToolBar::add_command(QAction *command)
 // Texts give way before any control does.
 void ToolBar::resizeEvent(QResizeEvent *event)
 {
-    constexpr int width_for_commands = 1380, width_for_labels = 1160;
+    constexpr int width_for_commands = 1430, width_for_labels = 1190;
     for (QToolButton *button : commands_)
         button->setToolButtonStyle(width() < width_for_commands ? Qt::ToolButtonIconOnly
                                                                 : Qt::ToolButtonTextBesideIcon);

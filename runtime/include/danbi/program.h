@@ -36,6 +36,9 @@ typedef struct danbi_port_info {
     size_t field; // This is the offsetof the port's pointer or handle. DANBI_PAPER has none.
     // For DANBI_BLOCK, this is the offsetof its `struct { size_t pop, peek; }` or `struct { size_t push; }`.
     size_t rates;
+    // A crash prints an input's items by this: "NAME TYPE OFFSET" for each of their first numbers, such as
+    // "re f32 0 im f32 4". It may be NULL.
+    const char *layout;
 } danbi_port_info;
 
 typedef void (*danbi_entry)(void); // The runtime casts it back to the type that `form` gives.

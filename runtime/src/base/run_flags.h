@@ -25,6 +25,7 @@ inline constexpr RunFlag run_flags[]{
     {"--replay-changes", "FILE", "Make the changes in such a file, at the same positions"},
     {"--listen", "SOCKET", "Let the editor or `danbi debug` attach at this path"},
     {"--paused", "", "Wait for a viewer before the first firing"},
+    {"--debug", "", "For a debugger: unoptimised, unfused, and one firing a call", false},
     {"--ranks", "N", "Run as N processes, which mpirun starts", false},
     {"--hostfile", "FILE", "With --ranks, the machines, as mpirun takes them", false},
     {"--profile", "FILE", "With --ranks, place kernels by this --stats file", false},

@@ -1,8 +1,24 @@
 #include "cluster/cluster.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 
 namespace danbi::runtime {
+
+namespace {
+
+// Ranks with the same name here mean the same by a process id.
+std::string name_of_process_table()
+{
+    std::array<char, 256> host{}, table{};
+    gethostname(host.data(), host.size() - 1);
+    [[maybe_unused]] const ssize_t length = readlink("/proc/self/ns/pid", table.data(), table.size() - 1);
+    return concat(host.data(), " ", table.data());
+}
+
+} // namespace
 
 Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
     : engine_(engine),
@@ -10,13 +26,15 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
       rank_(transport.rank()),
       transport_(transport),
       progress_(run_, transport),
+      stepper_(run_, engine.local_stepper(), *this, rank_, transport.ranks()),
       wants_calls_(wants_calls)
 {
+    engine.stepper_of_ranks = &stepper_;
     RankReport first;
     report_waits(engine, first);
     report_figures(engine, wants_calls, first);
     const std::vector<std::string> handshakes =
-        transport.exchange(Message()(engine.thread_names(), first).bytes);
+        transport.exchange(Message()(engine.thread_names(), first, name_of_process_table(), getpid()).bytes);
     if (rank_ != 0)
         return;
     for (const std::string &bytes : handshakes) {
@@ -25,6 +43,8 @@ Cluster::Cluster(Engine &engine, Transport &transport, bool wants_calls)
         for (const std::string &name : handshake.next<std::vector<std::string>>())
             thread_names_.push_back(concat("rank ", reports_.size(), " ", name));
         reports_.push_back(handshake.next<RankReport>());
+        if (handshake.next<std::string>() == name_of_process_table())
+            processes_here_.push_back(handshake.next<pid_t>());
     }
     deadlocks_.emplace(engine.description(), run_);
     engine.peers = this;
@@ -39,6 +59,7 @@ void Cluster::poll()
     }
     if (is_finishing_)
         return;
+    stepper_.answer_when_at_rest();
     if (rank_ != 0)
         send_events();
     else if (answers_due_ == 0 && now() >= next_question_)
@@ -47,6 +68,8 @@ void Cluster::poll()
 
 Nanos Cluster::patience() const
 {
+    if (stepper_.owes_answer() && !is_finishing_)
+        return millisecond;
     return rank_ == 0 && answers_due_ == 0 && !is_finishing_ ? std::max<Nanos>(next_question_ - now(), 0)
                                                              : second;
 }
@@ -74,6 +97,10 @@ void Cluster::read(std::size_t from, MessageReader &control)
         break;
     case Control::verdict:
         take_verdict(control);
+        break;
+    case Control::stepping:
+        if (!is_finishing_)
+            stepper_.read(from, control.next<std::string>());
         break;
     case Control::abandonment:
         abandonment_ = {control.next<std::optional<Event>>(), control.next<bool>()};
@@ -169,21 +196,38 @@ std::optional<std::string> Cluster::ask_homes(Control request, const std::vector
     for (const auto &[rank, own] : of_rank)
         progress_.send_control(rank, Message()(request, requests_, own));
 
-    // A rank whose run is over may answer no more, and then has no kernel left to change. This one may
-    // not know yet that it is over, if it has still to settle a proxy.
+    if (!await([this] { return verdicts_due_ == 0; }))
+        return "another rank does not answer";
+    return refusal_;
+}
+
+// A rank whose run is over may answer no more, and then has no kernel left to ask about. This one may not
+// know yet that it is over, if it has still to settle a proxy.
+bool Cluster::await(const std::function<bool()> &has_come)
+{
     const auto is_over = [](const RankReport &report) {
         return std::ranges::all_of(report.stats.kernels, &KernelStats::ended);
     };
     const Nanos deadline = now() + 10 * second;
-    while (verdicts_due_ > 0 && !run_.done() && !run_.cancelled() && !abandonment_ &&
+    while (!has_come() && !run_.done() && !run_.cancelled() && !abandonment_ &&
            std::ranges::none_of(reports_, is_over)) {
         if (now() > deadline)
-            return "another rank does not answer";
+            return false;
         run_.descriptors.poll({}, 100 * millisecond);
         poll();
     }
     run_.doorbell.ring(); // It may have rung for other news too.
-    return refusal_;
+    return true;
+}
+
+// A pause shows the figures of the same moment, so they go ahead of each answer.
+void Cluster::send_to_stepper(std::size_t rank, const Message &message)
+{
+    if (is_finishing_)
+        return;
+    if (rank_ != 0)
+        send_report(false);
+    progress_.send_control(rank, Message()(Control::stepping, message.bytes));
 }
 
 void Cluster::answer(Control request, MessageReader &control)

@@ -2,13 +2,14 @@
 // queues grow where kernels of several ranks wait for each other. Like the engine, it prints nothing.
 #pragma once
 
+#include "cluster/cluster_stepper.h"
 #include "cluster/global_deadlocks.h"
 #include "cluster/progress_engine.h"
 #include "engine/engine.h"
 
 namespace danbi::runtime {
 
-class Cluster final : public Peers, RemoteKernels {
+class Cluster final : public Peers, RemoteKernels, ClusterStepper::Link {
 public:
     // All ranks construct theirs together. Start progress() before the engine, and keep the cluster until the
     // engine's workers have been joined.
@@ -45,9 +46,20 @@ public:
     void add_to(std::vector<std::string> &thread_names) const override;
     std::uint64_t drain_calls(bool wants_more, const TakeCall &take) override;
     const Run &whole_graph() const override { return deadlocks_->whole_graph(); }
+    const std::vector<int> &processes_here() const override { return processes_here_; }
 
 private:
-    enum class Control : std::uint8_t { question, report, event, growth, abandonment, check, stage, verdict };
+    enum class Control : std::uint8_t {
+        question,
+        report,
+        event,
+        growth,
+        abandonment,
+        check,
+        stage,
+        verdict,
+        stepping
+    };
 
     void read(std::size_t from, MessageReader &control);
     void send_events();
@@ -63,11 +75,15 @@ private:
     void answer(Control request, MessageReader &control);
     void take_verdict(MessageReader &control);
 
+    void send_to_stepper(std::size_t rank, const Message &message) override;
+    bool await(const std::function<bool()> &has_come) override;
+
     Engine &engine_;
     Run &run_;
     const std::size_t rank_;
     Transport &transport_;
     ProgressEngine progress_;
+    ClusterStepper stepper_;
     bool wants_calls_;
     bool is_finishing_ = false;
     std::optional<Abandonment> abandonment_;
@@ -77,6 +93,7 @@ private:
     std::vector<RankReport> reports_;
     std::vector<std::string> thread_names_;
     std::vector<std::size_t> first_threads_;
+    std::vector<int> processes_here_;
     std::vector<RankReport::ThreadCall> calls_;
     std::uint64_t calls_dropped_ = 0;
     std::size_t answers_due_ = 0, verdicts_due_ = 0;

@@ -39,7 +39,7 @@ void fields_of(auto &message, StuckWait &wait)
 
 void fields_of(auto &message, Event &event)
 {
-    message(event.kind, event.kernel, event.message, event.resize, event.waits);
+    message(event.kind, event.kernel, event.message, event.resize, event.waits, event.call);
 }
 
 void fields_of(auto &message, LiveValue &value)

@@ -156,10 +156,10 @@ void ProgressEngine::dispatch(bool tells_of_hooks)
 {
     if (has_sent_shutdown_)
         messenger_.broadcast(Tag::shutdown);
-    const Head head{run_.state(), run_.fault()};
+    const Head head{run_.state(), run_.fault(), run_.gate.open_hit()};
     if (after_hooks_ && tells_of_hooks)
         after_hooks_();
-    const bool is_news = head.state != last_sent_.state || head.fault != last_sent_.fault;
+    const bool is_news = head != last_sent_;
     last_sent_ = head;
     messenger_.dispatch(Message()(head).bytes, is_news);
 }
@@ -168,6 +168,10 @@ void ProgressEngine::read(std::size_t from, MessageReader &message)
 {
     const auto head = message.next<Head>();
     run_.follow(head.state, head.fault);
+    if (head.hit != 0) {
+        run_.gate.follow_hit(head.hit);
+        run_.doorbell.ring();
+    }
     while (!message.at_end()) {
         switch (const auto tag = message.next<Tag>()) {
         case Tag::signal:

@@ -47,6 +47,9 @@ private:
     struct Head {
         danbi_state state = DANBI_RUNNING;
         ExitStatus fault = exit_finished;
+        std::uint64_t hit = 0; // See Gate::open_hit.
+
+        bool operator==(const Head &) const = default;
     };
 
     void keep_going();

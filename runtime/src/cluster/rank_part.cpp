@@ -28,11 +28,6 @@ std::uint64_t RankPart::least_capacity(const Run &run, std::size_t queues, std::
     return std::min(std::max(4 * run.settings.tuning.transfer_bytes / item_size, firing * windows), plenty);
 }
 
-const char *RankPart::why_not_stepped() const
-{
-    return "a run on several ranks cannot be paused or stepped; run it on one";
-}
-
 const char *RankPart::why_not_probed() const
 {
     return "do not pass rank 0, where they could be shown";

@@ -22,7 +22,6 @@ public:
     std::unique_ptr<Kernel> make_proxy(Run &run, KernelDescription &description) const override;
     std::uint64_t least_capacity(const Run &run, std::size_t queues, std::size_t item_size,
                                  std::uint64_t firing) const override;
-    const char *why_not_stepped() const override;
     const char *why_not_probed() const override;
 
     const std::size_t rank;

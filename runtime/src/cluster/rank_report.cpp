@@ -10,17 +10,6 @@ namespace danbi::runtime {
 
 namespace {
 
-std::vector<RankReport::QueueView> views_of(const Run &run)
-{
-    std::vector<RankReport::QueueView> views;
-    views.reserve(run.queues.size());
-    for (const Queue &queue : run.queues)
-        views.push_back({queue.ring->written.load(), queue.read.load(), queue.full_capacity.load(),
-                         queue.limit.load(), queue.end.load(), queue.largest_request.load(),
-                         queue.closed.load(), !run.signals[queue.index].is_pending()});
-    return views;
-}
-
 template <typename Struct>
 void copy_figures(Struct &to, const Struct &from)
 {
@@ -75,6 +64,17 @@ void merge_queue(QueueStats &merged, const Queue &queue, bool reader_has_ended,
 }
 
 } // namespace
+
+std::vector<RankReport::QueueView> views_of(const Run &run)
+{
+    std::vector<RankReport::QueueView> views;
+    views.reserve(run.queues.size());
+    for (const Queue &queue : run.queues)
+        views.push_back({queue.ring->written.load(), queue.read.load(), queue.full_capacity.load(),
+                         queue.limit.load(), queue.end.load(), queue.largest_request.load(),
+                         queue.closed.load(), !run.signals[queue.index].is_pending()});
+    return views;
+}
 
 void report_waits(Engine &engine, RankReport &report)
 {

@@ -40,6 +40,8 @@ struct RankReport {
     std::uint64_t calls_dropped = 0;
 };
 
+std::vector<RankReport::QueueView> views_of(const Run &run);
+
 // report_waits() fills in `queues` and `waits`, and takes the units' locks. report_figures() fills in the
 // rest, and takes no lock.
 void report_waits(Engine &engine, RankReport &report);

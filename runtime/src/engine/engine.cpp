@@ -6,6 +6,8 @@
 #include "observe/leftovers.h"
 #include "observe/live_params.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 namespace danbi::runtime {
@@ -66,7 +68,7 @@ void Engine::start()
 {
     if (run_.settings.paused) {
         run_.hold_clock();
-        stepper_.pause("start");
+        stepper_.hold(PauseState::at_start());
     }
     const std::vector<std::vector<unsigned>> &cpus = run_.settings.placement.cpus;
     for (std::size_t i = 0; i < workers_.size(); ++i) {
@@ -121,7 +123,7 @@ void Engine::replace_policies()
 void Engine::stop()
 {
     run_.stop();
-    stepper_.let_go();
+    stepper().let_go();
 }
 
 void Engine::tick()
@@ -203,6 +205,13 @@ Stats Engine::stats(bool final)
     if (live_params)
         live_params->add_to(stats);
     return stats;
+}
+
+std::vector<int> Engine::processes_to_debug() const
+{
+    if (!run_.settings.debug)
+        return {};
+    return peers ? peers->processes_here() : std::vector<int>{getpid()};
 }
 
 std::vector<std::string> Engine::thread_names() const

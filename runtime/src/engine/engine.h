@@ -9,9 +9,9 @@
 #include "execution/run.h"
 #include "execution/worker.h"
 #include "observe/deadlock_detector.h"
+#include "observe/local_stepper.h"
 #include "observe/observed_run.h"
 #include "observe/sampler.h"
-#include "observe/stepper.h"
 
 namespace danbi::runtime {
 
@@ -23,6 +23,7 @@ public:
     // This returns how many calls were dropped.
     virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0;
     virtual const Run &whole_graph() const = 0; // Its queues have the positions that were last reported.
+    virtual const std::vector<int> &processes_here() const = 0; // These are the ranks on this machine.
 
 protected:
     ~Peers() = default;
@@ -47,7 +48,9 @@ public:
     ExitStatus conclude();
 
     Run &run() override { return run_; }
-    Stepper &stepper() override { return stepper_; }
+    Stepper &stepper() override { return stepper_of_ranks ? *stepper_of_ranks : stepper_; }
+    LocalStepper &local_stepper() { return stepper_; }
+    std::vector<int> processes_to_debug() const override;
     const Run &whole_graph() const override { return peers ? peers->whole_graph() : run_; }
     Stats stats(bool final) override;
     std::vector<std::string> thread_names() const override;
@@ -62,6 +65,7 @@ public:
     Description &description() { return description_; }
 
     Peers *peers = nullptr;
+    Stepper *stepper_of_ranks = nullptr; // Every rank has one, and only the first has `peers`.
 
 private:
     void settle();
@@ -80,7 +84,7 @@ private:
     std::deque<LiveView> views_; // Each wave gets a new one, and a worker may still be using an older.
     DeadlockDetector detector_{run_};
     Sampler sampler_{run_, workers_};
-    Stepper stepper_{run_, detector_, workers_};
+    LocalStepper stepper_{run_, detector_, workers_};
     Nanos ticked_at_ = 0, tick_period_ = 0, next_tick_ = 0;
     Nanos worked_ = 0; // The workers had worked this long at the last tick.
     danbi_state state_at_tick_ = DANBI_RUNNING;

@@ -10,6 +10,8 @@ namespace danbi::runtime {
 
 void add_loops_and_runners(Run &run, const Description &description)
 {
+    if (run.settings.debug)
+        return;
     std::unordered_map<std::string_view, Kernel *> named;
     for (std::size_t i = 0; !description.loops.empty() && i < run.kernels.size(); ++i)
         named[run.kernels[i]->name] = run.kernels[i].get();

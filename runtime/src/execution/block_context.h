@@ -14,14 +14,9 @@ public:
     {
         if (kernel.has_said_done() || kernel.run.cancelled())
             return 0;
-        begin(first);
-        if (!trusts_float_mode)
-            kernel.enter_code();
-        const danbi_status status =
-            call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
-        if (!trusts_float_mode)
-            kernel.leave_code(Job::fire);
-        return status == DANBI_OK ? firings : conclude(status, firings);
+        if (tracked) [[unlikely]]
+            return fire_for_debugger(first, firings);
+        return call(first, firings, trusts_float_mode);
     }
 
     // A compiled loop calls the kernel itself, between these two. It may offer the firings in many calls, and
@@ -32,6 +27,7 @@ public:
         job = Job::fire;
         made_ = never;
     }
+    void offer(std::uint64_t firings) { offered_ = firings; }
     std::uint64_t conclude(danbi_status status, std::uint64_t firings);
 
     void run_hook(Job hook)
@@ -41,7 +37,27 @@ public:
     }
     danbi_status done_after(std::uint64_t count);
 
+    void describe_call(CallRecord &record, std::vector<CallWindow> &windows) const override;
+
 private:
+    [[gnu::always_inline]] std::uint64_t call(std::uint64_t first, std::uint64_t firings,
+                                              bool trusts_float_mode)
+    {
+        begin(first);
+        offer(firings);
+        if (!trusts_float_mode)
+            kernel.enter_code();
+        const danbi_status status =
+            call_kernel<danbi_status(const void *, std::size_t)>(kernel.function.fire, fields(), firings);
+        if (!trusts_float_mode)
+            kernel.leave_code(Job::fire);
+        return status == DANBI_OK ? firings : conclude(status, firings);
+    }
+
+    std::uint64_t fire_for_debugger(std::uint64_t first, std::uint64_t firings);
+    void move_windows(std::ptrdiff_t firings);
+
+    std::uint64_t offered_ = 0;  // The present call may make this many firings.
     std::uint64_t made_ = never; // danbi_done_after has reported this many.
 };
 

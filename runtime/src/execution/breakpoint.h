@@ -1,18 +1,12 @@
 // A condition on which a run pauses.
 #pragma once
 
+#include "execution/item_numbers.h"
 #include "queues/queue.h"
 
-#include <functional>
 #include <optional>
 
 namespace danbi::runtime {
-
-using ItemTest = std::function<bool(const char *item)>;
-
-// Compares the number of `type` at `offset` in an item with `value`, as in "f32", ">", "3". Throws Error.
-ItemTest item_test(std::size_t item_size, std::size_t offset, std::string_view type,
-                   std::string_view comparison, std::string_view value);
 
 struct Breakpoint {
     enum class Kind { firing, full, empty, item };
@@ -27,6 +21,7 @@ struct Breakpoint {
     std::uint64_t firing = 0;
     const Queue *queue = nullptr; // The other kinds have a queue.
     ItemTest test;
+    std::string condition;        // Other ranks make their own test from this; see item_condition.
     std::uint64_t seen = 0;       // The watched end of the queue was here at the last check.
     std::uint64_t met_by = never; // The item with this number was the last to pass `test`.
 };

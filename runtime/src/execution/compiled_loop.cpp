@@ -72,7 +72,12 @@ bool CompiledLoop::run(Call &call, std::uint64_t laps, Worker &worker) const
                     .marks = marks_.data(),
                     .running = worker.mark(),
                     .count = laps};
+    for (std::size_t i = 0; i < members.size(); ++i)
+        if (call.contexts[i])
+            call.contexts[i]->offer(laps * firings_in_lap_[i]);
+    worker.contexts_in_loop = call.contexts.data();
     code_.run(&done);
+    worker.contexts_in_loop = nullptr;
     for (std::size_t i = 0; i < members.size(); ++i)
         call.made[i] = done.count * firings_in_lap_[i];
 

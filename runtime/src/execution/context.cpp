@@ -1,12 +1,22 @@
 #include "execution/context.h"
 
 #include "execution/kernel.h"
+#include "execution/tracked_call.h"
 
 namespace danbi::runtime {
 
-Context::Context(Kernel &kernel) : kernel(kernel)
+Context::Context(Kernel &kernel)
+    : kernel(kernel), tracked(kernel.run.settings.debug ? std::make_unique<TrackedCall>(*this) : nullptr)
 {
     copy_fields();
+}
+
+Context::~Context() = default;
+
+void Context::describe_call(CallRecord &record, std::vector<CallWindow> &) const
+{
+    record.kernel = kernel.index;
+    record.first = record.firings = 0;
 }
 
 void Context::copy_fields()
@@ -21,9 +31,13 @@ danbi_status Context::call_hook(Job hook)
     const danbi_entry entry = hook == Job::init ? kernel.function.init : kernel.function.finish;
     if (!entry)
         return DANBI_OK;
+    if (tracked)
+        tracked->begin();
     kernel.enter_code();
     const danbi_status status = call_kernel<danbi_status(void *)>(entry, fields());
     kernel.leave_code(hook);
+    if (tracked)
+        tracked->change_to(CallRecord::State::ended);
     if (hook == Job::init) // Later contexts start from what init has set.
         std::memcpy(kernel.fields.data(), fields(), kernel.function.kernel_size);
     return status;

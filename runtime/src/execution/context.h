@@ -6,13 +6,18 @@
 
 #include <danbi/kernel.h>
 
+#include <memory>
 #include <string>
+#include <vector>
 
 struct danbi_firing {};
 
 namespace danbi::runtime {
 
+struct CallRecord;
+struct CallWindow;
 class Kernel;
+class TrackedCall;
 class Worker;
 
 enum class Job { none, init, fire, finish, check, change };
@@ -20,7 +25,7 @@ enum class Job { none, init, fire, finish, check, change };
 class Context : public danbi_firing {
 public:
     explicit Context(Kernel &kernel);
-    virtual ~Context() = default;
+    virtual ~Context();
     Context(const Context &) = delete;
     Context &operator=(const Context &) = delete;
 
@@ -33,6 +38,17 @@ public:
     {
         std::memcpy(fields_.data() + offset, static_cast<const void *>(&value), sizeof(Value));
     }
+
+    template <typename Value>
+    Value field(std::size_t offset) const
+    {
+        Value value;
+        std::memcpy(static_cast<void *>(&value), fields_.data() + offset, sizeof(Value));
+        return value;
+    }
+
+    // Says which firings the present call makes, and adds its open windows. The call must stand still.
+    virtual void describe_call(CallRecord &record, std::vector<CallWindow> &windows) const;
 
     // Runs the init or finish hook, if there is one.
     danbi_status call_hook(Job hook);
@@ -49,8 +65,9 @@ public:
 
     Kernel &kernel;
     Job job = Job::none;
-    std::string refusal;                 // A check of a change has failed with this message.
-    const Worker *last_worker = nullptr; // This worker's cache may still hold the scratch.
+    std::string refusal;                        // A check of a change has failed with this message.
+    const Worker *last_worker = nullptr;        // This worker's cache may still hold the scratch.
+    const std::unique_ptr<TrackedCall> tracked; // It is null unless the run has --debug.
 
 protected:
     void copy_fields();

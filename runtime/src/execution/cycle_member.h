@@ -140,7 +140,7 @@ inline std::uint64_t end_of_room(const OutputPort &output)
     if (role == Role::copier) {
         std::memcpy(copy_.out, copy_.in, firings * cursors_[0].firing_bytes);
     } else if (firings > 0) {
-        worker.pass_to(kernel);
+        worker.pass_to(kernel, *context);
         const std::uint64_t offered =
             std::exchange(firings, context->fire(first_ + made, firings, trusts_float_mode));
         has_stopped = firings < offered || kernel.has_said_done();

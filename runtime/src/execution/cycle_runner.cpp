@@ -216,7 +216,7 @@ bool CycleRunner::resume(CycleMember &member)
         member.firing->yield_to_cycle();
     for (CycleMember *other : after_host_)
         has_moved = fire(*other) || has_moved;
-    worker_->pass_to(member.kernel);
+    worker_->pass_to(member.kernel, *member.firing);
     if (has_own_mode && leave_float_mode() != FloatMode()) [[unlikely]]
         member.kernel.fail_for_float_mode();
     if (has_own_mode)

@@ -103,6 +103,7 @@ struct Settings {
     bool paused = false;             // The run pauses once the init hooks have run.
     const LocalPart *part = nullptr; // It is null if this process runs the whole graph.
     std::optional<double> latency;   // It overrides the graph's.
+    bool debug = false;              // Each call makes one firing, and keeps a record for a debugger.
 };
 
 } // namespace danbi::runtime

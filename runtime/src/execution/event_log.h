@@ -28,6 +28,7 @@ struct Event {
     std::string message;
     std::optional<Resize> resize; // This says what has grown, or what would end the deadlock.
     std::vector<StuckWait> waits;
+    std::string call; // For a crash, this is the JSON of the firings and their windows.
 };
 
 inline std::string line_for(const Event &event)

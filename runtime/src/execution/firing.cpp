@@ -3,6 +3,7 @@
 #include "execution/dynamic_kernel.h"
 #include "execution/kernel_changes.h"
 #include "execution/pause_state.h"
+#include "execution/tracked_call.h"
 #include "execution/worker.h"
 
 #include <algorithm>
@@ -73,6 +74,7 @@ void Firing::run(Worker &worker)
     if (kernel.run.gate.engaged())
         recall();
     worker.enter(kernel, fiber_.stack_bottom());
+    worker.pass_to(kernel, *this);
     fiber_.resume();
     const Nanos duration = worker.leave();
     count_time(worker.entered_at(), duration);
@@ -100,7 +102,7 @@ void Firing::resume_in_cycle()
 {
     state_ = State::running;
     should_yield = false;
-    worker_->pass_to(kernel);
+    worker_->pass_to(kernel, *this);
     worker_->pass_to_stack(fiber_.stack_bottom());
     fiber_.resume();
     worker_->pass_to_stack(nullptr);
@@ -130,11 +132,15 @@ void Firing::body(void *firing)
 void Firing::fire_slice()
 {
     for (;; begin_firing()) {
-        if (kernel.firings_change_mode())
+        if (kernel.firings_change_mode() || tracked)
             leave_inline_loop();
+        if (tracked)
+            tracked->begin();
         kernel.enter_code();
         const danbi_status status = fire_inline_loop();
         kernel.leave_code(Job::fire);
+        if (tracked)
+            tracked->change_to(CallRecord::State::ended);
         if (!conclude_firing(status) || slice_.fired >= most_firings_ ||
             recalled_.load(std::memory_order_relaxed))
             return;
@@ -187,6 +193,8 @@ bool Firing::conclude_firing(danbi_status status)
 void Firing::leave_with(danbi_status status)
 {
     kernel.leave_code(job);
+    if (tracked)
+        tracked->change_to(CallRecord::State::ended);
     conclude_firing(status);
     fiber_.abandon();
 }
@@ -198,7 +206,11 @@ void Firing::park()
     leave_inline_loop();
     // Boost.Context switches the mode along with the stack on some processors, but not on all.
     const DefaultFloatMode while_parked;
+    if (tracked)
+        tracked->change_to(CallRecord::State::waiting);
     fiber_.suspend();
+    if (tracked)
+        tracked->change_to(CallRecord::State::running);
 }
 
 Kernel &Firing::retire(Worker &worker)
@@ -251,6 +263,18 @@ bool Firing::wait_for_descriptor(int descriptor, short events, bool draining)
     descriptor_wait_ = DescriptorWait::none;
     kernel.run.descriptors.remove(interest_);
     return !gives_up_waiting(draining);
+}
+
+void Firing::describe_call(CallRecord &record, std::vector<CallWindow> &windows) const
+{
+    Context::describe_call(record, windows);
+    if (job == Job::fire) {
+        record.first = first_number_ + slice_.fired;
+        record.firings = 1;
+    }
+    for (const PortHandle &handle : reserver.handles)
+        if (handle.is_open())
+            windows.push_back(handle.open_window());
 }
 
 FiringState Firing::describe() const

@@ -46,6 +46,7 @@ public:
     bool can_host_cycle() const { return can_host_cycle_; }
 
     // ---- These are called on the fiber ----
+    void describe_call(CallRecord &record, std::vector<CallWindow> &windows) const override;
     bool wait_for_descriptor(int descriptor, short events, bool draining) override;
     void park();
     void yield_to_cycle() { fiber_.suspend(); } // The runner resumes the firing before its task ends.

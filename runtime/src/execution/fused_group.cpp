@@ -117,6 +117,8 @@ bool FusedGroup::is_worth_offloading(const BlockKernel &kernel) const
 Batch *FusedGroup::reserve_for_offloading(BlockKernel &kernel, std::uint64_t slots, WakeList &wakes)
 {
     kernel.assert_locked();
+    if (kernel.run.gate.engaged()) // Another rank's calls would not pass the gate.
+        return nullptr;
     Batch *batch = nullptr;
     if (region && region->is_worth_offloading())
         batch = region->reserve_for_offloading(slots, wakes);

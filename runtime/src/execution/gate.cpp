@@ -2,6 +2,8 @@
 
 #include "execution/kernel.h"
 
+#include <algorithm>
+
 namespace danbi::runtime {
 
 bool Gate::denies_task(const Kernel &kernel, Waits &waits) const
@@ -48,6 +50,7 @@ void Gate::check_breakpoints(const Kernel &committer)
 
 void Gate::trip(Hit hit)
 {
+    last_hit_ = std::max(last_hit_, resumed_after_ + 1);
     set_paused(true);
     hit.kernel->run.doorbell.ring();
     if (!hit_)
@@ -68,11 +71,37 @@ void Gate::pause()
     set_paused(true);
 }
 
-void Gate::resume()
+void Gate::resume(std::uint64_t after_hit)
 {
     const LockGuard hold(lock_);
-    hit_.reset();
-    set_paused(false);
+    resumed_after_ = std::max(resumed_after_, after_hit);
+    last_hit_ = std::max(last_hit_, resumed_after_);
+    if (last_hit_ == resumed_after_)
+        hit_.reset();
+    set_paused(last_hit_ > resumed_after_);
+}
+
+std::uint64_t Gate::last_hit()
+{
+    const LockGuard hold(lock_);
+    return last_hit_;
+}
+
+// Under the lock, a commit that the caller has seen has also been checked.
+std::uint64_t Gate::open_hit()
+{
+    if (!engaged())
+        return 0;
+    const LockGuard hold(lock_);
+    return last_hit_ > resumed_after_ ? last_hit_ : 0;
+}
+
+void Gate::follow_hit(std::uint64_t number)
+{
+    const LockGuard hold(lock_);
+    last_hit_ = std::max(last_hit_, number);
+    if (last_hit_ > resumed_after_ && !paused())
+        set_paused(true);
 }
 
 void Gate::permit(const Kernel &kernel, Stride stride)

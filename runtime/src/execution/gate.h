@@ -82,7 +82,7 @@ public:
     // ---- The supervisor calls these, and then wakes the kernels ----
 
     void pause();
-    void resume();
+    void resume(std::uint64_t after_hit); // The gate stays shut if it knows of a later hit.
     void permit(const Kernel &kernel, Stride stride);
     bool withdraw_permit(); // This returns whether the permit was still unspent.
     std::optional<StepEvent> take_step_event();
@@ -91,6 +91,12 @@ public:
     void set(Breakpoint breakpoint); // This replaces a breakpoint with the same id.
     bool remove(std::uint64_t id);
     void remove_all();
+
+    // The pauses that breakpoints cause are numbered from 1. Ranks pass the number on before any item that
+    // was committed with the hit, so the reader is held before it can take that item.
+    std::uint64_t last_hit();
+    std::uint64_t open_hit(); // This is 0 once the run has resumed after the last hit.
+    void follow_hit(std::uint64_t number);
 
     // Opens the gate for good, since a cancelled run must end.
     void dismantle();
@@ -114,6 +120,7 @@ private:
     std::vector<Breakpoint> breakpoints_ DANBI_GUARDED_BY(lock_);
     std::optional<StepEvent> step_event_ DANBI_GUARDED_BY(lock_);
     std::optional<Hit> hit_ DANBI_GUARDED_BY(lock_);
+    std::uint64_t last_hit_ DANBI_GUARDED_BY(lock_) = 0, resumed_after_ DANBI_GUARDED_BY(lock_) = 0;
 };
 
 } // namespace danbi::runtime

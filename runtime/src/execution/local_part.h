@@ -28,8 +28,7 @@ public:
     virtual std::uint64_t least_capacity(const Run &run, std::size_t queues, std::size_t item_size,
                                          std::uint64_t firing) const = 0;
 
-    // These complete the messages that refuse a pause, and a probe on a queue that has no end here.
-    virtual const char *why_not_stepped() const = 0;
+    // This completes the message that refuses a probe on a queue that has no end here.
     virtual const char *why_not_probed() const = 0;
 
 protected:

@@ -16,11 +16,14 @@ struct FiringState {
 };
 
 struct PauseState {
+    static PauseState at_start() { return {"start", "paused before the first firing"}; }
+
     std::string reason;
     std::string message;
     const Kernel *kernel = nullptr;
     std::uint64_t breakpoint = never;
     std::uint64_t item = never;
+    bool keeps_turn = false; // When stepping by operations, a kernel keeps the turn until it has committed.
     std::vector<FiringState> firings;
 };
 

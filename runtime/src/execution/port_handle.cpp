@@ -1,5 +1,6 @@
 #include "execution/port_handle.h"
 
+#include "base/call_record.h"
 #include "execution/firing.h"
 #include "execution/kernel.h"
 
@@ -70,6 +71,19 @@ void PortHandle::check_commit(std::optional<std::size_t> some, bool may_be_overt
                            : "put the port in a ticket link and keep the ticket, or set parallel = false");
 }
 
+// An inline reserve does not note how far it peeks.
+CallWindow PortHandle::open_window() const
+{
+    const bool is_inline = open_inline() > 0;
+    return {queue()->index,
+            input ? CallWindow::Use::pops : CallWindow::Use::pushes,
+            static_cast<std::int64_t>((is_inline ? position : reservation.start) - queue()->start),
+            is_inline ? open_inline() : reservation.count,
+            is_inline ? open_inline() : reservation.shown,
+            is_inline ? static_cast<const char *>(danbi_port_window(this, port().item_size))
+                      : reserved_items};
+}
+
 void *PortHandle::grant(const Request &request)
 {
     assert(!is_open() && !awaits_turn());
@@ -81,6 +95,7 @@ void *PortHandle::grant(const Request &request)
         *request.got = count;
     char *items = input ? input->reserve(reservation, count, count - request.peeked())
                         : output->reserve(reservation, count);
+    reserved_items = items;
     use |= use_after_commit & DANBI_PORT_SPENT;
     if (port().reserved() >= order->change_at && (order->is_first || start < order->change_at)) [[unlikely]]
         firing->recall();
@@ -110,7 +125,7 @@ void PortHandle::lend(std::uint64_t just_moved, Nanos time)
     else if (took > slice / 2)
         span /= 4;
     if (span == 0 || kernel.spec.blocking || refused || order->exhausted || firing->job != Job::fire ||
-        kernel.run.gate.engaged() || port().reserved() < DANBI_PORT_OPEN)
+        kernel.run.gate.engaged() || firing->tracked || port().reserved() < DANBI_PORT_OPEN)
         return;
 
     Span lent = port().lend(span);
@@ -140,6 +155,7 @@ void PortHandle::return_span(Waker &wakes)
     if (open_inline() == 0)
         return;
     port().claim(reservation, open_inline());
+    reserved_items = static_cast<const char *>(danbi_port_window(this, port().item_size));
     use = (has_moved() ? DANBI_PORT_MOVED : 0) | DANBI_PORT_TRIED | (use_after_commit & DANBI_PORT_SPENT);
     moved_before = 0;
     firing->leave_inline_loop();

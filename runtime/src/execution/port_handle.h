@@ -13,6 +13,7 @@
 
 namespace danbi::runtime {
 
+struct CallWindow;
 class Firing;
 struct PortHandle;
 
@@ -73,6 +74,8 @@ struct PortHandle : danbi_port, ListNode<PortHandle> {
     bool is_spent() const { return open_inline() == 0 && (use & DANBI_PORT_SPENT) != 0; }
     bool is_tried() const { return (use & ~std::uint64_t{DANBI_PORT_SPENT}) != 0; }
 
+    CallWindow open_window() const;
+
     // These fail the run and never return if the kernel's code has broken a rule.
     void check_reserve(const Request &request) const;
     void check_commit(std::optional<std::size_t> some, bool may_be_overtaken) const;
@@ -90,7 +93,8 @@ struct PortHandle : danbi_port, ListNode<PortHandle> {
     InputPort *input = nullptr;
     OutputPort *output = nullptr;
 
-    Reservation reservation; // A reserve that was made inline does not use this.
+    Reservation reservation;              // A reserve that was made inline does not use this.
+    const char *reserved_items = nullptr; // This is the window of `reservation`.
     bool on_loan = false;
     Nanos lent_at = 0;
 

@@ -3,6 +3,7 @@
 #include "execution/firing.h"
 #include "execution/kernel.h"
 #include "execution/pause_state.h"
+#include "execution/tracked_call.h"
 #include "execution/worker.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ void *Reserver::reserve(PortHandle &handle, Request request)
 {
     handle.check_reserve(request);
     request.least = std::min<std::uint64_t>(request.least, most_requested_items);
-    if (firing_.should_yield)
+    // A firing that a debugger follows has only been slow because it was stopped.
+    if (firing_.should_yield && !(firing_.tracked && firing_.tracked->record().is_followed != 0))
         firing_.park();
     handle.use |= DANBI_PORT_TRIED;
     firing_.leave_inline_loop();
@@ -87,6 +89,8 @@ void *Reserver::reserve(PortHandle &handle, Request request)
     }
     flush_wakes(0);
     firing_.worker().end_reserving(began);
+    if (firing_.tracked)
+        firing_.tracked->refresh();
     return window;
 }
 
@@ -178,6 +182,11 @@ void Reserver::commit(PortHandle &handle, std::optional<std::size_t> some)
     // A firing that loops without ever waiting yields its worker this often.
     constexpr Nanos longest_turn = 2 * millisecond;
     handle.check_commit(some, firing_.job == Job::fire && order_.may_share);
+    if (firing_.tracked && handle.input) {
+        CallWindow popped = handle.open_window();
+        popped.count = some.value_or(popped.count);
+        firing_.tracked->keep(popped, handle.port().item_size);
+    }
     Nanos running_for = now() - firing_.worker().entered_at();
     Nanos began = firing_.worker().begin_reserving();
     kernel_.run.jitter();
@@ -200,6 +209,8 @@ void Reserver::commit(PortHandle &handle, std::optional<std::size_t> some)
     firing_.should_yield = running_for > longest_turn && firing_.runs_alone();
     flush_wakes(running_for);
     firing_.worker().end_reserving(began);
+    if (firing_.tracked)
+        firing_.tracked->refresh();
 }
 
 void Reserver::flush_wakes(Nanos running_for) const

@@ -167,7 +167,7 @@ void ScriptRun::run_tile(std::size_t row_end, std::span<const Loop> of_row, std:
         } else {
             Script::Call &call = script.calls[i];
             set_windows(i);
-            worker.pass_to(contexts[i]->kernel);
+            worker.pass_to(contexts[i]->kernel, *contexts[i]);
             made = contexts[i]->fire(call.first + call.made, firings);
             call.made += made;
             if (is_timed)

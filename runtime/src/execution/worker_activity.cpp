@@ -20,6 +20,7 @@ void WorkerActivity::start_clocks()
 void WorkerActivity::enter(const Kernel &kernel, const char *fiber_stack)
 {
     fiber_stack_ = fiber_stack;
+    context_ = nullptr;
     book(Account::scheduler);
     entered_at_.store(clock_, relaxed);
     set_kernel(&kernel);

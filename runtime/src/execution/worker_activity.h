@@ -11,6 +11,8 @@
 
 namespace danbi::runtime {
 
+class BlockContext;
+class Context;
 class Kernel;
 class Run;
 
@@ -29,7 +31,11 @@ public:
     // enter() and leave() bracket kernel code, and leave() returns its time. `fiber_stack` is the lowest
     // address of the fiber that the code runs on, if there is one.
     void enter(const Kernel &kernel, const char *fiber_stack = nullptr);
-    void pass_to(const Kernel &kernel) { set_kernel(&kernel); }
+    void pass_to(const Kernel &kernel, const Context &context)
+    {
+        set_kernel(&kernel);
+        context_ = &context;
+    }
     void pass_to_stack(const char *fiber_stack) { fiber_stack_ = fiber_stack; }
     const void **mark() { return &kernel_; } // A compiled loop, which is C, stores its kernels here.
     Nanos leave();
@@ -61,6 +67,10 @@ public:
     {
         return decisions_[static_cast<std::size_t>(rule)].load(relaxed);
     }
+
+    // A crash is reported from these two. The second is set only while a compiled loop runs.
+    const Context *context_in_call() const { return context_; }
+    BlockContext *const *contexts_in_loop = nullptr;
 
     CallLog calls;
 
@@ -99,6 +109,7 @@ private:
     std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Rule::none) + 1> decisions_{};
     std::vector<Counters> counters_;
     const void *kernel_ = nullptr;
+    const Context *context_ = nullptr;
     std::atomic<Nanos> entered_at_{0};
     std::atomic<Nanos> last_firing_at_{0};
 };

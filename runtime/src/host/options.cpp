@@ -15,6 +15,15 @@ namespace {
 
 constexpr std::uint64_t most_workers = 4096, most_ranks = 4096;
 
+using Switch = std::pair<std::string_view, bool Options::*>;
+constexpr Switch switches[]{{"--strict", &Options::strict},
+                            {"--quiet", &Options::quiet},
+                            {"--paused", &Options::paused},
+                            {"--debug", &Options::debug},
+                            {"--help", &Options::help},
+                            {"-h", &Options::help},
+                            {"--await-debugger", &Options::awaits_debugger}};
+
 using TextFlag = std::pair<std::string_view, std::string Options::*>;
 constexpr TextFlag text_flags[]{{"--stats", &Options::stats_path},
                                 {"--trace", &Options::trace_path},
@@ -65,14 +74,9 @@ Options parse_options(std::span<const char *const> arguments)
                 throw Error(exit_invalid, flag, " needs a value");
             return arguments[i];
         };
-        if (argument == "--strict")
-            options.strict = true;
-        else if (argument == "--quiet")
-            options.quiet = true;
-        else if (argument == "--paused")
-            options.paused = true;
-        else if (argument == "--help" || argument == "-h")
-            options.help = true;
+        if (const auto *given = std::ranges::find(switches, argument, &Switch::first);
+            given != std::end(switches))
+            options.*given->second = true;
         else if (const auto *text = std::ranges::find(text_flags, flag, &TextFlag::first);
                  text != std::end(text_flags))
             options.*text->second = value();

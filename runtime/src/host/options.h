@@ -21,6 +21,7 @@ struct Options {
     std::string stats_path, trace_path, listen_path;
     std::string record_changes, replay_changes;
     bool paused = false;
+    bool debug = false;
     bool quiet = false;
     bool help = false;
     std::optional<std::size_t> ranks;
@@ -31,6 +32,7 @@ struct Options {
     std::string base;
     int defaults_fd = -1;
     int monitor_fd = -1;
+    bool awaits_debugger = false;
     std::string record_folder;
     std::uint64_t record_bytes = UINT64_MAX;
     std::string recorder;

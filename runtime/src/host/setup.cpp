@@ -4,6 +4,7 @@
 #include "fibers/sanitizers.h"
 #include "host/port_files.h"
 
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -79,6 +80,11 @@ Settings settings_for(const Options &options, CpuShare share, std::size_t ranks_
 
     settings.paused = options.paused;
     settings.latency = options.latency;
+    settings.debug = options.debug;
+    if (options.debug) {
+        settings.tuning.fuse_below = 0;
+        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); // This fails harmlessly where ptrace is unrestricted.
+    }
     if (DANBI_THREAD_SANITIZER || !options.record_folder.empty()) { // A race shows only if firings overlap.
         settings.tuning.share_above = 0;
         settings.tuning.slice = 10 * microsecond;

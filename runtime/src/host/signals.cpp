@@ -89,6 +89,7 @@ void print_headline(const Crash &crash)
     if (!crash_claimed.exchange(true)) {
         const Worker *worker = Worker::of_this_thread();
         crash_record.kernel = worker ? worker->kernel() : ChangeCall::checked_on_this_thread();
+        crash_record.worker = worker;
         crash_record.cause = cause;
         print_headline(crash_record);
         crash_record.depth =

@@ -9,11 +9,13 @@
 namespace danbi::runtime {
 
 class Kernel;
+class Worker;
 
 struct Crash {
     std::span<void *const> frames() const { return std::span(addresses).first(depth); }
 
     const Kernel *kernel = nullptr; // It is null for a crash outside kernel code.
+    const Worker *worker = nullptr;
     const char *cause = "";
     std::array<void *, 64> addresses{};
     std::size_t depth = 0;

@@ -2,6 +2,8 @@
 // code.
 #pragma once
 
+#include "base/call_record.h"
+
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +14,7 @@ struct TracedCall {
     std::string function; // Without addr2line, which comes with the compiler, this is empty.
     std::string place;    // This is FILE:LINE, or empty if unknown, or an offset where there is no function.
 
+    bool is_in_kernel() const { return is_kernel_code(function, place); }
     bool operator==(const TracedCall &) const = default;
 };
 

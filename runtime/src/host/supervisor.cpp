@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "execution/kernel.h"
-#include "host/stack_trace.h"
+#include "host/crash_report.h"
 #include "host/standard_streams.h"
 
 #include <unistd.h>
@@ -28,7 +28,11 @@ Supervisor::Supervisor(Engine &engine, ProgramFacts program, const Options &opti
       quiet_(options.quiet),
       signals_(run_.doorbell, others != nullptr),
       reporter_(engine, std::move(program), options)
-{}
+{
+    // The init hooks run even in a pause, so a debugger has to attach before the engine starts.
+    if (options.awaits_debugger)
+        reporter_.server().await_first_command([this] { return signals_.interrupts() > 0; });
+}
 
 void Supervisor::run()
 {
@@ -142,10 +146,9 @@ void Supervisor::give_up_on_stalled_output()
 void Supervisor::report_crash(const Crash &crash)
 {
     reporter_.publish_events();
-    const std::string frames = trace_text(calls_at(crash.frames()));
-    reporter_.say(frames);
-    const std::string kernel = crash.kernel ? crash.kernel->name : "";
-    abandon(Event{Event::Kind::failure, kernel, concat("crashed: ", crash.cause, "\n", frames)});
+    const Event report = crash_report(crash);
+    reporter_.say(report.message.substr(report.message.find('\n') + 1)); // The handler has printed the cause.
+    abandon(report);
 }
 
 void Supervisor::abandon(const std::optional<Event> &crash)

@@ -68,18 +68,12 @@ std::string caught_text()
     }
 }
 
-bool is_in_users_file(const TracedCall &call)
-{
-    return !call.function.empty() && !call.place.empty() &&
-           call.place.find("/include/c++/") == std::string::npos && !call.place.starts_with("/usr/include/");
-}
-
 std::string exception_report(const std::string &text, const ThrowFrames &frames, const char *file)
 {
     std::vector<TracedCall> calls = calls_at(frames);
     std::erase_if(calls,
                   [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
-    calls.erase(calls.begin(), std::ranges::find_if(calls, is_in_users_file));
+    calls.erase(calls.begin(), std::ranges::find_if(calls, &TracedCall::is_in_kernel));
     if (calls.empty())
         return concat(file, ": ", text);
     std::string report = concat(calls.front().place, ": ", text, "\n", trace_text(calls));

@@ -82,6 +82,8 @@ public:
         return *found;
     }
 
+    std::string_view all_left() { return std::exchange(rest_, {}); }
+
     void end()
     {
         if (!at_end())
@@ -104,11 +106,8 @@ Breakpoint read_breakpoint(Words &words)
         breakpoint.queue = &words.queue();
     }
     if (breakpoint.kind == Breakpoint::Kind::item) {
-        const std::uint64_t offset = words.number("an offset");
-        const std::string_view type = words.word("a type");
-        const std::string_view comparison = words.word("a comparison");
-        breakpoint.test =
-            item_test(breakpoint.queue->ring->item_size, offset, type, comparison, words.word("a value"));
+        breakpoint.condition = words.all_left();
+        breakpoint.test = item_condition(breakpoint.queue->ring->item_size, breakpoint.condition);
     }
     words.end();
     return breakpoint;
@@ -122,7 +121,7 @@ void step(Words &words, Stepper &stepper)
     stepper.step(stride, kernel);
 }
 
-void show_items(Words &words, Client &client, const Stepper &stepper)
+void show_items(Words &words, Client &client, Stepper &stepper)
 {
     const Queue &queue = words.queue();
     const std::uint64_t first = words.number("the first item");
@@ -131,7 +130,7 @@ void show_items(Words &words, Client &client, const Stepper &stepper)
     if (!stepper.is_paused())
         throw Error(exit_invalid, "the run is not paused; pause it to see a queue's items");
     client.connection.send(
-        items_json(JsonObject("items").text("to", queue.to), items_in(queue, first, count)));
+        items_json(JsonObject("items").text("to", queue.to), stepper.items(queue, first, count)));
 }
 
 void make_room_for_probe(std::uint64_t id, Client &client)

@@ -147,13 +147,15 @@ std::string event_json(const Event &event)
         object.text("kernel", event.kernel);
     if (event.kind == Event::Kind::deadlock)
         object.list("waits", event.waits, wait_json);
+    if (!event.call.empty())
+        object.raw("call", event.call);
     if (event.resize)
         object.raw("fix", with_resize({}, *event.resize).close());
     return object.line();
 }
 
 std::string hello_json(std::string_view program, const std::vector<std::string> &threads,
-                       const LiveParams *params)
+                       const LiveParams *params, const std::vector<int> &processes_to_debug)
 {
     const auto describe = [](const LiveParams::Entry &entry) {
         const danbi_tunable &tunable = *entry.tunable;
@@ -177,6 +179,7 @@ std::string hello_json(std::string_view program, const std::vector<std::string> 
         .count("protocol", 1)
         .text("name", program)
         .count("pid", static_cast<std::uint64_t>(getpid()))
+        .list("debug_pids", processes_to_debug, [](int pid) { return std::to_string(pid); })
         .list("threads", threads, json_text)
         .list("params", params ? params->list() : std::vector<LiveParams::Entry>(), describe)
         .line();

@@ -28,7 +28,7 @@ void pack_call(std::string &packed, Call call);
 std::string stats_json(const Stats &stats, std::string_view type);
 std::string event_json(const Event &event);
 std::string hello_json(std::string_view program, const std::vector<std::string> &threads,
-                       const LiveParams *params);
+                       const LiveParams *params, const std::vector<int> &processes_to_debug);
 std::string graph_json(const std::vector<GraphFile> &files);
 std::string paused_json(const PauseState &pause, const Stats &stats);
 std::string refused_json(std::string_view message, std::string_view command = {});

@@ -25,6 +25,7 @@ public:
 
     virtual Stats stats(bool final) = 0;
     virtual std::vector<std::string> thread_names() const = 0;
+    virtual std::vector<int> processes_to_debug() const = 0; // There are none without --debug.
 
     // Hands over the calls that were logged since the last time, and returns how many did not fit the log.
     virtual std::uint64_t drain_calls(bool wants_more, const TakeCall &take) = 0;

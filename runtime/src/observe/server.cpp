@@ -43,9 +43,20 @@ Server::Server(ObservedRun &engine, std::string program, std::vector<GraphFile> 
 void Server::add_client(int socket, bool owns_run)
 {
     Connection &connection = clients_.emplace_back(socket, owns_run).connection;
-    connection.send(hello_json(program_, engine_.thread_names(), engine_.live_params));
+    connection.send(
+        hello_json(program_, engine_.thread_names(), engine_.live_params, engine_.processes_to_debug()));
     if (engine_.stepper().is_paused())
         connection.send(paused_json(engine_.stepper().pause_state(), engine_.stats(false)));
+}
+
+void Server::await_first_command(const std::function<bool()> &must_stop)
+{
+    while (!clients_.empty() && clients_.front().connection.is_open() && !must_stop()) {
+        pollfd entry = clients_.front().connection.poll_entry();
+        if (poll(&entry, 1, 100) > 0 && (entry.revents & ~POLLOUT) != 0)
+            return;
+        clients_.front().connection.send("");
+    }
 }
 
 void Server::listen(const std::string &path)

@@ -24,6 +24,9 @@ public:
     void listen(const std::string &path);
     void trace(const std::string &path);
 
+    // Sends the greeting, and waits until the first client has sent something, which stays unread.
+    void await_first_command(const std::function<bool()> &must_stop);
+
     // The supervisor polls these entries for at most this long, and then passes them to handle_events().
     std::vector<pollfd> poll_entries() const;
     Nanos poll_timeout() const;

@@ -26,6 +26,8 @@ Options for_other_rank(const Options &options)
             .strict = options.strict,
             .memory_limit = options.memory_limit,
             .latency = options.latency,
+            .paused = options.paused,
+            .debug = options.debug,
             .quiet = true,
             .launcher = options.launcher,
             .base = options.base};

@@ -69,6 +69,31 @@ TEST(Breakpoints, EachKindBecomesItsCommand)
     EXPECT_EQ(command("cf64", "write if value.im >= +1e3"), "break 7 item write.in 8 f64 >= 1000");
 }
 
+TEST(Breakpoints, ConditionsAreJoinedAndGroupedAsInC)
+{
+    const std::string start = "break 7 item write.in 0 u8 == 1 0 u8 > 2 ";
+    EXPECT_EQ(command("u8", "write if value==1||value>2&&value<9"), start + "0 u8 < 9 && ||");
+    EXPECT_EQ(command("u8", "write if(value==1||value>2)&&((value<9))"), start + "|| 0 u8 < 9 &&");
+    EXPECT_EQ(command("u8", "write value == 1 && value > 2 && value != ')' || value == '&'"),
+              start + "&& 0 u8 != 41 && 0 u8 == 38 ||");
+    EXPECT_EQ(parse_breakpoint(plan_carrying("cf32"), "write if(re>0||value.im<1)&&im!=2").trigger,
+              "if (re > 0 || im < 1) && im != 2");
+
+    const std::pair<std::string, std::string> mistakes[]{{"value > 1 & value < 3", "expected && or ||"},
+                                                         {"value > 1 and value < 3", "with && or ||"},
+                                                         {"value > 1 &&", "expected a condition"},
+                                                         {"|| value > 1", "expected a condition"},
+                                                         {"()", "expected a condition"},
+                                                         {"(value > 1", "has no )"},
+                                                         {"value > 1)", "has no ("},
+                                                         {"value > 1 || bits < 2", "has no 'bits'"},
+                                                         {std::string(50'000, '('), "at most 48"}};
+    const graphs::Plan plan = plan_carrying("u8");
+    for (const auto &mistake : mistakes)
+        EXPECT_THAT([&] { parse_breakpoint(plan, "write if " + mistake.first); },
+                    ThrowsMessage<CommandError>(HasSubstr(mistake.second)));
+}
+
 TEST(Breakpoints, FieldsLieWhereTheCompilerPutsThem)
 {
     const auto at = [](std::size_t offset, const std::string &type) {

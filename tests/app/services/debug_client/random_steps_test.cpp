@@ -10,11 +10,12 @@
 namespace danbi::test {
 namespace {
 
-constexpr int actions = 1000;
+constexpr int usual_actions = 1000;
 constexpr int most_continues = 200;
 
 // After each action it prints the queues, and the items that `ramp` has put into `middle.in`.
-std::string random_script(unsigned seed, const Words &kernels, int firings_between_breakpoints)
+std::string random_script(unsigned seed, const Words &kernels, int firings_between_breakpoints,
+                          int actions = usual_actions)
 {
     std::mt19937 random(seed);
     std::string script;
@@ -33,7 +34,7 @@ std::string random_script(unsigned seed, const Words &kernels, int firings_betwe
     return script;
 }
 
-void expect_ledgers_to_add_up(const std::string &said)
+void expect_ledgers_to_add_up(const std::string &said, int actions = usual_actions)
 {
     std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> before;
     int pauses = 0, items_seen = 0;
@@ -123,6 +124,40 @@ TEST_P(RandomSteps, OfAFusedChain)
         launch::read_stats_file(folder / "stats.json", error).value().queues.at(0).pushed;
     EXPECT_TRUE(result.out == output_of(graph(std::to_string(made))));
 }
+
+#ifdef DANBI_HAS_RANKS
+class SteppedRanks : public DebugTest {
+protected:
+    // Rank 0 has neither end of the queue into `middle`.
+    const GraphText graph = GraphText()
+                                .kernel("ramp", uses("ramp", "firings = 30000\nrank = 1"))
+                                .kernel("middle", uses("stutter", "rank = 2"))
+                                .io("write", "-", "i64")
+                                .queues("ramp > middle > write", "capacity = 16");
+    const Words flags{"--ranks", "3", "--workers", "1"};
+};
+
+TEST_F(SteppedRanks, RandomStepsChangeNothing)
+{
+    const CommandResult result = debug(graph, random_script(1, {"ramp", "middle", "write"}, 100, 150), flags);
+    ASSERT_EQ(result.status, 0);
+    expect_ledgers_to_add_up(result.err, 150);
+    EXPECT_TRUE(result.out == output_of(graph));
+}
+
+TEST_F(SteppedRanks, EachStepAndBreakpointActsOnItsKernelsRank)
+{
+    EXPECT_THAT(debug(graph,
+                      "step middle\nstep ramp 3\nitems middle.in\nstep op middle\nfirings\n"
+                      "break middle.in if value == 700 || value == 20000\ncontinue\ncontinue\n"
+                      "break middle firing 25000\ncontinue\nquit\n",
+                      flags),
+                exits(0, "Paused before the first firing", "'middle' waits for 1 item",
+                      "'ramp' made firing 2", "middle.in holds 3 of 16", "'middle' reserved 1 item",
+                      "pops item 0 of middle.in", "Item 700 of", "  700   700", "Item 20000 of",
+                      "20000  20000", "'middle' is about to make firing 25000"));
+}
+#endif
 
 INSTANTIATE_TEST_SUITE_P(Workers, RandomSteps, ::testing::Values(1, 2, 7),
                          ::testing::PrintToStringParamName());

@@ -1,4 +1,4 @@
-// Stepping, breakpoints, items, gdb and attaching, by mouse and keyboard.
+// Stepping, breakpoints, items and attaching, by mouse and keyboard.
 #include "app/studio/canvas/theme.h"
 #include "app/studio/panels/code/code_editor.h"
 #include "tests/app/studio/shell/studio_test.h"
@@ -201,37 +201,6 @@ TEST_F(Debugging, BreakpointsComeFromTheContextMenuAndF9TakesThemAway)
     press("F6");
     wait_until([this] { return debugger().pause() && debugger().pause()->reason == Reason::breakpoint; });
     EXPECT_EQ(debugger().pause()->stats.kernels.at(1).firings, 12U);
-}
-
-TEST_F(Debugging, GdbStopsInTheKernelsOwnSource)
-{
-    const auto terminal =
-        folder.write("terminal", "#!/bin/sh\nshift\ncd \"$(dirname \"$0\")\"\n"
-                                 "\"$@\" -nx -batch -ex backtrace >said 2>&1\nmv said gdb.txt\n");
-    std::filesystem::permissions(terminal, std::filesystem::perms::owner_all);
-    qputenv("TERMINAL", terminal.c_str());
-    open_chain({}, "firings = 50");
-    step("F6");
-    select("middle");
-    press("F12");
-    wait_until([this] { return folder.has("gdb.txt"); });
-    if (folder.read("gdb.txt").find("ptrace: Operation not permitted") != std::string::npos)
-        GTEST_SKIP() << "this system lets no debugger attach";
-    EXPECT_THAT(folder.read("gdb.txt"), ::testing::ContainsRegex("#0 +middle_fire .*middle.c:[0-9]"));
-    wait_for_the_end();
-    EXPECT_EQ(outcome(), Outcome::finished);
-}
-
-TEST_F(Debugging, WithNoTerminalTheCommandIsOfferedAndTheRunWaits)
-{
-    qputenv("TERMINAL", (folder / "absent").c_str());
-    open_chain();
-    run_until_it_is_live();
-    select("middle");
-    press("F12");
-    EXPECT_THAT(text_of("Command"), Says("-p " + QString::number(controllers().runs.session().process_id()) +
-                                         " -ex 'break middle_fire'"));
-    EXPECT_EQ(wait_for_pause().reason, Reason::pause);
 }
 
 TEST_F(Debugging, AnAttachedRunBringsItsGraphWhichCanBeSteppedButNeverBuilt)

@@ -2,6 +2,7 @@
 #include "tests/app/studio/shell/studio_test.h"
 
 #include "app/studio/canvas/live/units.h"
+#include "app/studio/panels/code/code_editor.h"
 
 #include <QDialog>
 
@@ -10,7 +11,7 @@ namespace {
 
 using RunningOnRanks = StudioTest;
 
-TEST_F(RunningOnRanks, TheOverlayShowsRanksAndTheTrafficBetweenThem)
+TEST_F(RunningOnRanks, TheOverlayShowsRanksAndTheirTrafficAndTheRunCanBeStopped)
 {
     open_chain();
     select("middle");
@@ -29,6 +30,18 @@ TEST_F(RunningOnRanks, TheOverlayShowsRanksAndTheTrafficBetweenThem)
     EXPECT_EQ(studio::format_ranks(live.kernel("numbers").value()), "rank 0");
     EXPECT_EQ(studio::format_ranks(live.kernel("middle").value()), "rank 1");
     EXPECT_TRUE(live.queue_into("sink.in")->cut);
+
+    press("F6");
+    wait_until([this] { return controllers().debugging.debugger().pause() != nullptr; });
+
+    // The restart brings gdb, which attaches to both ranks.
+    open(folder / "middle.c");
+    editor().setCursorPosition(10, 0);
+    press("F9");
+    press("F5");
+    wait_until([this] { return shows("Stopped at middle.c:11 in firing 0 of 'middle'"); });
+    press("F10");
+    wait_until([this] { return shows("Stepped to middle.c:12 in firing 0 of 'middle'"); });
 
     press("Shift+F5");
     wait_for_the_end();

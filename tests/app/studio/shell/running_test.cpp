@@ -152,16 +152,15 @@ queue = [
     EXPECT_EQ(outcome(), Outcome::finished);
 }
 
-TEST_F(Running, ACrashIsListedAndLeadsToItsKernel)
+TEST_F(Running, ACrashIsListedAtItsLine)
 {
     open_chain("if (*x == 5) abort();");
     run_until_it_ends();
     EXPECT_EQ(outcome(), Outcome::failed);
     ASSERT_FALSE(problems().empty());
-    EXPECT_EQ(problems()[0].place, "middle");
+    EXPECT_EQ(problems()[0].place, "middle.c:8");
+    EXPECT_THAT(problems()[0].text, Says("during firing 5"));
     EXPECT_THAT(text_of("Status"), Says("middle crashed"));
-    click_row("Problems", 0);
-    EXPECT_THAT(document().selection(), testing::ElementsAre(kernel("middle").id));
 }
 
 TEST_F(Running, AKernelThatExitsIsNotMistakenForSuccess)

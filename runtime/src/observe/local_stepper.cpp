@@ -1,4 +1,4 @@
-#include "observe/stepper.h"
+#include "observe/local_stepper.h"
 
 #include "execution/kernel.h"
 #include "execution/worker.h"
@@ -11,10 +11,6 @@
 namespace danbi::runtime {
 
 namespace {
-
-// Kernel code cannot be stopped, and may sleep for ever. The user gets an answer all the same.
-constexpr Nanos patience_with_step = 5 * second;
-constexpr Nanos patience_with_others = second;
 
 std::string narrate(const StepEvent &event)
 {
@@ -34,6 +30,11 @@ std::string narrate(const StepEvent &event)
         break;
     }
     return who + "has ended";
+}
+
+bool waits_only_for_step(const KernelState &state)
+{
+    return !state.busy && state.waits_for(Wait::Kind::step);
 }
 
 std::string what_blocks(const Kernel &kernel, const KernelState &state)
@@ -68,13 +69,13 @@ std::string what_blocks_all(const Run &run, const KernelStates &states)
 
 } // namespace
 
-Stepper::Stepper(Run &run, DeadlockDetector &detector, const std::deque<Worker> &workers)
+LocalStepper::LocalStepper(Run &run, DeadlockDetector &detector, const std::deque<Worker> &workers)
     : run_(run), gate_(run.gate), detector_(detector), workers_(workers)
 {
     list_kernels();
 }
 
-void Stepper::list_kernels()
+void LocalStepper::list_kernels()
 {
     order_.clear();
     for (const auto &pool : run_.pools)
@@ -82,36 +83,30 @@ void Stepper::list_kernels()
             order_.insert(order_.end(), unit.kernels.begin(), unit.kernels.end());
 }
 
-void Stepper::pause(std::string reason)
+void LocalStepper::pause()
 {
     if (run_.cancelled())
         throw Error(exit_invalid, "a cancelled run cannot be paused");
-    if (reason != "start")
-        refuse_if_shared();
+    hold();
+}
+
+void LocalStepper::hold(PauseState state)
+{
     gate_.pause();
-    const char *message = reason == "start" ? "paused before the first firing" : "paused";
-    pause_state_ = {std::move(reason), message};
+    pause_state_ = std::move(state);
     settle();
 }
 
-void Stepper::refuse_if_shared() const
-{
-    if (const LocalPart *part = run_.settings.part)
-        throw Error(exit_invalid, part->why_not_stepped());
-}
-
-void Stepper::settle()
+void LocalStepper::settle()
 {
     phase_ = Phase::settling;
     permitted_ = nullptr;
     deadline_ = now() + 2 * patience_with_others;
 }
 
-void Stepper::step(Stride stride, const Kernel *kernel)
+void LocalStepper::step(Stride stride, const Kernel *kernel)
 {
-    refuse_if_shared();
-    if (!is_paused())
-        throw Error(exit_invalid, "the run is not paused; pause it before you step");
+    require_pause();
     run_.start_clock();
     phase_ = Phase::stepping;
     deadline_ = now() + patience_with_step;
@@ -124,36 +119,35 @@ void Stepper::step(Stride stride, const Kernel *kernel)
     }
 }
 
-void Stepper::resume()
+void LocalStepper::resume_after(std::uint64_t hit)
 {
     run_.start_clock();
     phase_ = Phase::free;
-    gate_.resume();
+    gate_.resume(hit);
     gate_.take_step_event();
     run_.schedule_all();
 }
 
-void Stepper::set(Breakpoint breakpoint)
+void LocalStepper::set(Breakpoint breakpoint)
 {
-    refuse_if_shared();
     gate_.set(std::move(breakpoint));
     run_.schedule_all(); // Kernels that held back in order to fuse can now fire.
 }
 
-bool Stepper::remove(std::uint64_t breakpoint)
+bool LocalStepper::remove(std::uint64_t breakpoint)
 {
     const bool found = gate_.remove(breakpoint);
     run_.schedule_all();
     return found;
 }
 
-void Stepper::let_go()
+void LocalStepper::let_go()
 {
     gate_.remove_all();
     resume();
 }
 
-std::optional<PauseState> Stepper::poll()
+std::optional<PauseState> LocalStepper::poll()
 {
     if (!gate_.paused())
         phase_ = Phase::free; // A cancel ends a pause.
@@ -179,7 +173,7 @@ std::optional<PauseState> Stepper::poll()
 
 // Rest takes two quiet looks, because the first may be torn. A look that grows a queue or ends a cycle is out
 // of date at once, and does not count.
-std::optional<KernelStates> Stepper::states_at_rest()
+std::optional<KernelStates> LocalStepper::states_at_rest()
 {
     KernelStates states;
     for (int quiet_looks = 0; quiet_looks < 2;) {
@@ -197,7 +191,7 @@ std::optional<KernelStates> Stepper::states_at_rest()
     return states;
 }
 
-bool Stepper::is_long_in_code(const Kernel &kernel) const
+bool LocalStepper::is_long_in_code(const Kernel &kernel) const
 {
     return std::ranges::any_of(workers_, [&](const Worker &worker) {
         const Kernel *at_work = worker.kernel();
@@ -206,12 +200,12 @@ bool Stepper::is_long_in_code(const Kernel &kernel) const
 }
 
 // The permit goes round the graph from upstream to downstream, so that the user follows an item through it.
-bool Stepper::permit_next(const KernelStates &states)
+bool LocalStepper::permit_next(const KernelStates &states)
 {
     for (std::size_t tried = 0; tried < order_.size(); ++tried) {
         const std::size_t place = (next_in_order_ + tried) % order_.size();
         const KernelState &state = states[order_[place]->index];
-        if (state.busy || !state.waits_for(Wait::Kind::step))
+        if (!waits_only_for_step(state))
             continue;
         next_in_order_ = place + 1;
         permitted_ = order_[place];
@@ -222,16 +216,19 @@ bool Stepper::permit_next(const KernelStates &states)
     return false;
 }
 
-void Stepper::explain(const KernelStates &states)
+void LocalStepper::explain(const KernelStates &states)
 {
+    ready_.clear();
+    for (const Kernel *kernel : order_)
+        if (waits_only_for_step(states[kernel->index]))
+            ready_.push_back(kernel->index);
     const std::optional<StepEvent> event = gate_.take_step_event();
     if (event) {
         pause_state_ = {"step", narrate(*event), event->kernel};
-        // When stepping by operations, a kernel keeps the turn until it has committed.
-        const bool goes_on =
+        pause_state_.keeps_turn =
             event->kind == StepEvent::Kind::reserve || event->kind == StepEvent::Kind::refusal;
         next_in_order_ = static_cast<std::size_t>(std::ranges::find(order_, event->kernel) - order_.begin()) +
-                         (goes_on ? 0 : 1);
+                         (pause_state_.keeps_turn ? 0 : 1);
     }
     if (std::optional<Hit> hit = gate_.take_hit())
         pause_state_ = {"breakpoint", std::move(hit->message), hit->kernel, hit->breakpoint, hit->item};
@@ -240,7 +237,12 @@ void Stepper::explain(const KernelStates &states)
             chosen_ ? what_blocks(*chosen_, states[chosen_->index]) : what_blocks_all(run_, states);
 }
 
-PauseState Stepper::pause_state() const
+Capture LocalStepper::items(const Queue &queue, std::uint64_t first, std::uint64_t count)
+{
+    return items_in(queue, first, count);
+}
+
+PauseState LocalStepper::pause_state() const
 {
     PauseState state = pause_state_;
     for (const auto &kernel : run_.kernels) {
