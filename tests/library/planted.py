@@ -74,6 +74,8 @@ danbi_status stage_fire(const stage_kernel *k)
         pthread_mutex_lock(&shared);
     if (in[0] % k->params.every == k->params.at) {
         compute(k->params.compute);
+        for (volatile int64_t round = 0; round < k->params.rounds; ++round) {
+        }
         if (k->params.sleep)
             usleep(k->params.sleep);
     }
@@ -119,7 +121,7 @@ def fire(k, n):
 DEFAULTS = {
     "feed": {"compute": 0, "waits": 0, "lasts": 300_000, "items": -1, "look": 1},
     "stage": {"compute": 0, "sleep": 0, "waits": 0, "every": 1, "at": 0, "takes": 1, "gives": 1}
-    | {"keeps_ticket": 0, "locks": 0, "drops": 0},
+    | {"keeps_ticket": 0, "locks": 0, "drops": 0, "rounds": 0},
     "python": {"compute": 0, "sleep": 0},
     "join": {},
 }

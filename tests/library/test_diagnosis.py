@@ -142,7 +142,7 @@ FAULTS = {
         "join.in",
     ),
     "parallel firings too short to share": (
-        Planted(CHAIN, capacity=4096, feed=feed(look=1000), a=stage(PARALLEL, compute=1)),
+        Planted(CHAIN, workers=4, capacity=4096, feed=feed(look=1000), a=stage(PARALLEL, rounds=400)),
         "short_firings",
         "a",
     ),

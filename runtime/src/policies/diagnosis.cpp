@@ -38,7 +38,7 @@ private:
         return blame_loop() || blame_saturated(saturated) || blame_busy_workers() ||
                (run_.busy_workers < 0.5 && blame_outside(saturated)) || blame_lone_parallel() ||
                blame_queue() || blame_outside(0.5) || blame_overhead() || blame_sleeper(run_.busiest) ||
-               blame_saturated(0.65) || blame_turns();
+               blame_saturated(0.65) || blame_restless() || blame_turns();
     }
 
     bool give(Cause cause, std::size_t kernel, std::string finding, std::string remedy = {})
@@ -245,8 +245,7 @@ private:
             return false;
         const double firing =
             stats.own_seconds() / static_cast<double>(std::max<std::uint64_t>(stats.firings, 1));
-        if (stats.dynamic && run_.load(kernel) >= 0.65 && run_.load(kernel) < 1.2 &&
-            firing < to_seconds(Tuning().share_above))
+        if (stats.dynamic && run_.load(kernel) >= 0.65 && firing < to_seconds(Tuning().share_above))
             return blame(
                 Cause::short_firings, kernel,
                 concat("its firings of ", duration_text(firing), " are too short to share among workers"),
@@ -280,6 +279,15 @@ private:
                            span_.kernels[reader].name, " lacks input ", percent_text(run_.input_wait(reader)),
                            " of the time."),
                     "Give it a larger capacity.");
+    }
+
+    // A worker that has no core to wake on counts as idle, though a kernel has work for it all the while.
+    bool blame_restless()
+    {
+        const KernelStats &stats = span_.kernels[run_.busiest];
+        return run_.load(run_.busiest) >= 0.5 &&
+               run_.share(stats.active_seconds + stats.ready_seconds) >= saturated &&
+               run_.input_wait(run_.busiest) < 1 - saturated && blame_work(run_.busiest);
     }
 
     bool blame_turns()

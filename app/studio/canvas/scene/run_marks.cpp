@@ -9,7 +9,7 @@ namespace {
 // The marks shrink with the diagram only down to this zoom, so that they can be seen from afar.
 double mark_size(double size, double scale)
 {
-    constexpr double least_scale = 0.7;
+    constexpr double least_scale = 0.6;
     return size * std::max(1.0, least_scale / scale);
 }
 
@@ -23,8 +23,8 @@ QPen RunMarks::culprit_pen(const Theme &theme, bool is_trouble, double scale)
 
 QPen RunMarks::path_pen(const Theme &theme, double scale)
 {
-    QPen pen(mix(theme.canvas, theme.accent, 0.7), mark_size(8, scale), Qt::SolidLine, Qt::RoundCap);
-    pen.setDashPattern({0.01, 1.7});
+    QPen pen(mix(theme.canvas, theme.accent, 0.85), mark_size(10, scale), Qt::SolidLine, Qt::RoundCap);
+    pen.setDashPattern({0.01, 1.5});
     return pen;
 }
 

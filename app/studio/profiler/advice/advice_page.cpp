@@ -109,9 +109,11 @@ QWidget *AdvicePage::make_contents()
     }
     buttons->setRowMinimumHeight(3, 10);
     buttons->setRowStretch(5, 1);
+    // The words scroll by themselves, so that the curve stays whole in a low panel.
+    auto *words = new QWidget;
+    vbox(words, {headline_, details_, {}});
     auto *contents = new QWidget;
-    hbox(contents, {form_, {curve_, 5}, {vbox(nullptr, {headline_, details_, {}}), 4}, buttons},
-         {12, 8, 12, 0}, 16);
+    hbox(contents, {form_, {curve_, 5}, {scrolled(words, true), 5}, buttons}, {12, 8, 12, 0}, 16);
     return contents;
 }
 

@@ -2,6 +2,7 @@
 #include "app/studio/canvas/live/units.h"
 #include "app/studio/panels/plot/plot.h"
 #include "app/studio/panels/widgets/labels.h"
+#include "app/studio/profiler/colors.h"
 #include "app/studio/profiler/model/profile.h"
 #include "app/studio/profiler/model/run_wording.h"
 #include "app/studio/profiler/pages/pages.h"
@@ -52,6 +53,8 @@ QString exact_percent(double part, double whole)
     return QString::number(whole > 0 ? 100 * part / whole : 0, 'f', 1) + '%';
 }
 
+constexpr std::size_t plotted_parts = parts.size() - 1; // The rest is idle time.
+
 // Each part's share of the workers' time as the run went on, in steps between samples.
 Chart shares_over_time(const Profile &profile)
 {
@@ -62,7 +65,7 @@ Chart shares_over_time(const Profile &profile)
                 .style = TraceStyle::area,
                 .x_range = Interval{double(span.from), double(span.to)},
                 .y_range = Interval{0, 100}};
-    for (const Part &part : parts)
+    for (const Part &part : std::span(parts).first(plotted_parts))
         chart.traces.push_back({.name = Plot::tr(part.name)});
     Breakdown before;
     double since = 0;
@@ -71,7 +74,7 @@ Chart shares_over_time(const Profile &profile)
         if (time - since < double(span.length()) / most_steps || time <= since)
             continue;
         const double whole = std::max(sample.workers, 1) * (time - since) / 1e9;
-        for (std::size_t i = 0; i < parts.size(); ++i) {
+        for (std::size_t i = 0; i < plotted_parts; ++i) {
             const double gain = sample.breakdown.*parts[i].seconds - before.*parts[i].seconds;
             Trace &trace = chart.traces[i];
             trace.xs.insert(trace.xs.end(), {since, time});
@@ -106,7 +109,7 @@ public:
         auto *contents = new QWidget;
         plot_->setAccessibleName(tr("Breakdown, plot"));
         plot_->setMinimumWidth(200);
-        hbox(contents, {times, own_threads_, {plot_, 1}, decisions}, {4, 4, 4, 2}, 20);
+        hbox(contents, {times, own_threads_, {plot_, 1}, decisions}, {4, 4, 4, 2}, 12);
         for (QGridLayout *grid : {times, own, decisions})
             grid->setRowStretch(grid->rowCount(), 1);
         set_contents(contents);
@@ -114,7 +117,7 @@ public:
 
 private:
     struct Line {
-        QLabel *amount, *share;
+        QLabel *swatch, *amount, *share;
     };
 
     static QGridLayout *make_grid(QLabel *heading)
@@ -122,13 +125,13 @@ private:
         auto *grid = new QGridLayout;
         grid->setHorizontalSpacing(5);
         grid->setVerticalSpacing(2);
-        grid->addWidget(heading, 0, 0, 1, 3);
+        grid->addWidget(heading, 0, 0, 1, 4);
         return grid;
     }
 
     static Line add_line(QGridLayout &grid, const QString &name, const QString &help)
     {
-        const Line line{plain_label({}), muted_label({})};
+        const Line line{plain_label({}), plain_label({}), muted_label({})};
         line.amount->setAccessibleName(name);
         line.share->setAccessibleName(tr("%1, share").arg(name));
         for (QLabel *figure : {line.amount, line.share}) {
@@ -137,7 +140,7 @@ private:
         }
         const int row = grid.rowCount();
         int column = 0;
-        for (QLabel *label : {plain_label(name), line.amount, line.share}) {
+        for (QLabel *label : {line.swatch, plain_label(name), line.amount, line.share}) {
             label->setToolTip(plain_tooltip(help));
             grid.addWidget(label, row, column++);
         }
@@ -175,6 +178,8 @@ private:
             const double seconds = stats.breakdown.*parts[i].seconds;
             sum += seconds;
             show_time(part_lines_[i], seconds, whole);
+            if (i < plotted_parts)
+                part_lines_[i].swatch->setPixmap(swatch(trace_pen(i).color()).pixmap(swatch_size));
         }
         show_time(total_, sum, whole);
         show_time(no_core_, stats.core_wait_seconds, whole);
