@@ -88,10 +88,13 @@ protected:
     int pixels_of(std::uint32_t kernel, Nanos time) const
     {
         const QImage image = timeline().viewport()->grab().toImage();
+        const studio::Theme &theme = studio::Theme::current();
+        const QColor colour = kernel == launch::Call::stall
+                                  ? studio::stall_colour(theme)
+                                  : studio::kernel_colour(theme, profile().colours().of(kernel));
         int count = 0;
         for (int y = 0; y < image.height(); ++y)
-            count += image.pixelColor(timeline().point_of(0, time).x(), y) ==
-                     studio::kernel_colour(studio::Theme::current(), kernel);
+            count += image.pixelColor(timeline().point_of(0, time).x(), y) == colour;
         return count;
     }
 
