@@ -5,14 +5,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SIDE = 8, SIZE = SIDE * SIDE, QUADS = SIDE / 4 };
+enum { SIDE = 8, SIZE = SIDE * SIDE };
 
 // Left to itself, the compiler vectorises across blocks, which is many times slower.
-typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+typedef float row __attribute__((vector_size(SIDE * sizeof(float))));
 
 typedef union matrix {
     float values[SIZE];
-    quad rows[SIDE][QUADS];
+    row rows[SIDE];
 } matrix;
 
 typedef struct cosines {
@@ -21,7 +21,7 @@ typedef struct cosines {
 
 danbi_status idct_init(idct_kernel *k)
 {
-    cosines *table = k->state = malloc(sizeof *table);
+    cosines *table = k->state = aligned_alloc(sizeof(row), sizeof *table);
     if (!table)
         return danbi_fail(k, "out of memory");
     for (int f = 0; f < SIDE; ++f)
@@ -34,12 +34,10 @@ danbi_status idct_init(idct_kernel *k)
 static void multiply(matrix *restrict product, const matrix *left, const matrix *right)
 {
     for (int y = 0; y < SIDE; ++y) {
-        for (int q = 0; q < QUADS; ++q) {
-            quad sum = left->values[y * SIDE] * right->rows[0][q];
-            for (int i = 1; i < SIDE; ++i)
-                sum += left->values[y * SIDE + i] * right->rows[i][q];
-            product->rows[y][q] = sum;
-        }
+        row sum = left->values[y * SIDE] * right->rows[0];
+        for (int i = 1; i < SIDE; ++i)
+            sum += left->values[y * SIDE + i] * right->rows[i];
+        product->rows[y] = sum;
     }
 }
 
