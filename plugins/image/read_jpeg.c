@@ -167,8 +167,9 @@ IO_DEFINE_DESCRIBING_HOOKS(image_read_jpeg, reader, open_reader, close_reader)
 // EXIF's orientations differ in the corner that comes first, and in whether rows are read or columns.
 static void copy_upright(item *restrict out, picture_size size, const jpeg_image *image, unsigned orientation)
 {
-    const size_t stored = image->size.channels;
-    const bool is_from_right = 1 << orientation & 0x18c, is_from_bottom = 1 << orientation & 0xd8;
+    const size_t stored = image->size.channels, green = stored / 2, blue = stored - 1;
+    const bool is_from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    const bool is_from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
     const ptrdiff_t pixel = stored, row = image->size.width * stored;
     const ptrdiff_t corner =
         (is_from_right ? row - pixel : 0) + (is_from_bottom ? (ptrdiff_t)(image->size.height - 1) * row : 0);
@@ -181,7 +182,7 @@ static void copy_upright(item *restrict out, picture_size size, const jpeg_image
         for (ptrdiff_t x = 0; x < (ptrdiff_t)size.width; ++x) {
             const uint8_t *in = image->pixels + (corner + y * y_step + x * x_step);
             for (size_t c = 0; c < size.channels; ++c)
-                *out++ = TO_SAMPLE(item, mixed(matrix.rows[c], in[0], in[stored / 2], in[stored - 1]));
+                *out++ = TO_SAMPLE(item, mixed(matrix.rows[c], in[0], in[green], in[blue]));
         }
     }
 }

@@ -9,6 +9,10 @@ typedef image_sobel_in_item item;
 #include "neighbourhood.h"
 #include "picture_filter.h"
 
+#ifdef __SSE__
+#include <immintrin.h>
+#endif
+
 static void find_slopes(float *restrict across, float *restrict down, const float *above, const float *own,
                         const float *below, size_t length, size_t channels)
 {
@@ -25,9 +29,9 @@ static void find_slopes(float *restrict across, float *restrict down, const floa
 static lanes square_roots(lanes squares)
 {
 #if defined(__AVX__)
-    return __builtin_ia32_sqrtps256(squares);
+    return _mm256_sqrt_ps(squares);
 #elif defined(__SSE__)
-    return __builtin_ia32_sqrtps(squares);
+    return _mm_sqrt_ps(squares);
 #else
     for (int i = 0; i < LANES; ++i)
         squares[i] = sqrtf(squares[i]);
