@@ -1,6 +1,7 @@
 """What a manifest can say, users' own packs, `danbi kernels` and `danbi new`."""
 
 import json
+import re
 
 import pytest
 from harness import ROOT, queue, use
@@ -43,6 +44,14 @@ def test_kernels_searches_as_the_palette_does(danbi):
     best = printed(danbi, "kernels", "--search", "low pass").splitlines()[0]
     assert best.startswith("dsp.fir ") and 'design = "lowpass"' in best
     assert danbi.command("kernels", "--search", "qqqq").returncode == 2
+
+
+def test_each_block_of_gnu_radio_in_the_manual_finds_its_kernel(danbi):
+    table = (ROOT / "docs/library.md").read_text().partition("## From GNU Radio")[2]
+    listed = dict(re.findall(r"^\| (.+?) \| `(\w+\.\w+)` \|", table, re.MULTILINE))
+    found = {block: danbi.command("kernels", "--search", block).stdout.split()[:1] for block in listed}
+    assert len(listed) > 30
+    assert found == {block: [kernel.encode()] for block, kernel in listed.items()}
 
 
 def test_a_new_graph_runs_and_replaces_nothing(danbi):
