@@ -47,8 +47,11 @@ std::string brief_setting(const Value &value)
 std::string first_items(const Value &array)
 {
     std::string text;
-    for (std::size_t i = 0; i < std::min(array.items().size(), most_listed); ++i)
-        append(text, brief(array.items()[i]), ", ");
+    for (std::size_t i = 0; i < std::min(array.items().size(), most_listed); ++i) {
+        const Value &item = array.items()[i];
+        const bool is_complex = item.items().size() == 2;
+        append(text, is_complex ? '[' + first_items(item) + ']' : brief(item), ", ");
+    }
     return text;
 }
 
