@@ -12,6 +12,7 @@ enum { table_at_once = 16 };
 enum { table_padding = 64 };
 
 typedef unsigned char table_vector __attribute__((vector_size(table_at_once)));
+typedef uint64_t table_words __attribute__((vector_size(table_at_once)));
 typedef char table_matches __attribute__((vector_size(table_at_once)));
 
 static inline table_vector table_load(const char *at)

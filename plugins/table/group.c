@@ -26,7 +26,6 @@ typedef struct grouper {
     table_summary summary;
     table_groups groups;
     table_runs runs;
-    size_t most_groups;
 
     int64_t length, offset, lateness; // in nanoseconds. The lateness is negative if windows never close early
     int64_t window, window_end;       // of the last row
@@ -118,7 +117,7 @@ static danbi_status take_rows(const kernel *k, grouper *self, const item *rows, 
         if (!group)
             return danbi_fail(k, "out of memory");
         table_add_row(&self->summary, group, &rows[i]);
-        if (self->groups.count >= self->most_groups &&
+        if (self->lateness < 0 && self->groups.count >= self->runs.limit &&
             table_write_run(k, &self->runs, &self->groups) != DANBI_OK)
             return DANBI_FAILED;
     }
@@ -207,7 +206,7 @@ danbi_status table_group_init(kernel *k)
     self->groups = (table_groups){.summary = &self->summary, .group_size = size};
     self->lateness =
         self->summary.window.from && k->params.lateness >= 0 ? nanoseconds_of(k->params.lateness) : -1;
-    self->most_groups = self->lateness >= 0 ? SIZE_MAX : (size_t)(k->params.memory * (1 << 20)) / size + 1;
+    self->runs = table_no_runs((size_t)(k->params.memory * (1 << 20)) / size + 1, size);
     return DANBI_OK;
 }
 

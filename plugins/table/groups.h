@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/text/bytes.h"
+#include "bytes_at_once.h"
 #include "summary.h"
 
 typedef struct table_slot {
@@ -51,9 +52,24 @@ static inline uint64_t table_word_of(const char *text, size_t count, size_t plac
     return word & (zeros ^ (zeros - 1));
 }
 
+// These two take a large field by vectors, so that no branch depends on the length of a short text.
+
 static inline uint64_t table_mix_text(uint64_t hash, const char *text, size_t count)
 {
-    for (size_t place = 0;; place += 8) {
+    // The bytes of a vector before `size` are kept by the mask that starts `size` bytes before the middle.
+    static const char masks[2 * table_at_once] = {[0 ... table_at_once - 1] = '\xff'};
+    size_t place = 0;
+    for (; place + table_at_once <= count; place += table_at_once) {
+        const table_vector bytes = table_load(text + place);
+        const uint64_t zeros = table_bits_of((table_matches)(bytes == 0));
+        const int size = __builtin_ctzll(zeros | UINT64_C(1) << table_at_once);
+        const table_words words = (table_words)(bytes & table_load(masks + table_at_once - size));
+        for (int i = 0; i < table_at_once / 8; ++i)
+            hash = table_mix(hash, words[i]);
+        if (zeros)
+            return hash;
+    }
+    for (;; place += 8) {
         const uint64_t word = table_word_of(text, count, place);
         hash = table_mix(hash, word);
         if (word >> 56 == 0)
@@ -63,7 +79,15 @@ static inline uint64_t table_mix_text(uint64_t hash, const char *text, size_t co
 
 static inline bool table_is_same_text(const char *one, const char *other, size_t count)
 {
-    for (size_t place = 0;; place += 8) {
+    size_t place = 0;
+    for (; place + table_at_once <= count; place += table_at_once) {
+        const table_vector bytes = table_load(one + place);
+        const uint64_t zeros = table_bits_of((table_matches)(bytes == 0));
+        const uint64_t differences = table_bits_of((table_matches)(bytes != table_load(other + place)));
+        if (zeros | differences)
+            return (differences & (zeros ^ (zeros - 1))) == 0;
+    }
+    for (;; place += 8) {
         const uint64_t word = table_word_of(one, count, place);
         if (word != table_word_of(other, count, place))
             return false;

@@ -18,8 +18,19 @@ typedef struct table_runs {
     uint64_t written; // groups
     io_bytes
         runs; // an array of table_run. While they are merged, it is a heap of those that have groups left
-    size_t buffered; // The buffer of each holds this many groups.
+    size_t most_groups, limit; // that may ever be in memory, and that now start a new run
+    int64_t middle_window;     // of the last run
+    size_t buffered;           // The buffer of each holds this many groups.
 } table_runs;
+
+// Rows in the order of time do not come back to old groups, so short runs serve them, which stay in the
+// cache.
+static inline table_runs table_no_runs(size_t most_groups, size_t group_size)
+{
+    return (table_runs){.most_groups = most_groups,
+                        .limit = smaller(most_groups, 4 * items_per_call(group_size)),
+                        .middle_window = INT64_MIN};
+}
 
 static inline void table_free_runs(const table_runs *self)
 {
@@ -51,6 +62,10 @@ static inline danbi_status table_write_run(const kernel *k, table_runs *self, ta
     if (!self->file || done < count || fflush(self->file) != 0)
         return table_fail_in_runs(k);
     self->written += count;
+    // A run that reaches far back into the last one shows that more groups are in use than it holds.
+    if (count > 0 && sorted[0]->window <= self->middle_window)
+        self->limit = smaller(self->most_groups, 4 * self->limit);
+    self->middle_window = count > 0 ? sorted[count / 2]->window : self->middle_window;
     return table_drop_groups(groups, INT64_MAX) ? DANBI_OK : danbi_fail(k, "out of memory");
 }
 
@@ -97,7 +112,7 @@ static inline danbi_status table_begin_merging(const kernel *k, table_runs *self
     table_run *runs = (table_run *)self->runs.data;
     const size_t count = self->runs.size / sizeof *runs, size = groups->group_size;
     groups->groups.size = 0;
-    if (!io_make_room(&groups->groups, (count + 1) * size))
+    if (!io_make_room(&groups->groups, (1 + count + smaller(16 * count, self->most_groups)) * size))
         return danbi_fail(k, "out of memory");
     self->buffered = smaller((groups->groups.capacity / size - 1) / count, items_per_call(size));
     for (size_t i = 0; i < count; ++i) {

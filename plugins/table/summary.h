@@ -169,11 +169,8 @@ static inline void table_join_groups(const table_summary *self, table_group *gro
 static inline int table_order_keys(const table_field *field, const void *a, const table_field *other,
                                    const void *b)
 {
-    if (field->kind == table_text) {
-        const table_span one = table_text_of(field, a), two = table_text_of(other, b);
-        const int order = memcmp(one.start, two.start, one.size < two.size ? one.size : two.size);
-        return order ? order : (one.size > two.size) - (one.size < two.size);
-    }
+    if (field->kind == table_text)
+        return strncmp(&TABLE_AT(char, field, a), &TABLE_AT(char, other, b), field->count);
     if (field->kind == table_real) {
         const double one = table_real_of(field, a), two = table_real_of(other, b);
         return isnan(one) || isnan(two) ? !isnan(two) - !isnan(one) : (one > two) - (one < two);

@@ -111,7 +111,7 @@ void log_report_beside_mawk()
 
     // Both logs have more groups than table.group keeps in memory.
     std::vector<double> peaks;
-    for (const std::size_t size : {150'000'000, 450'000'000}) {
+    for (const std::size_t size : {100'000'000, 300'000'000}) {
         write_log(log, log_formats[0], size);
         peaks.push_back(peak_mebibytes(example("log_report", 2, log, "/dev/null")));
         fmt::print("The peak memory for {} MB of CSV is {:.1f} MiB\n", size / 1'000'000, peaks.back());

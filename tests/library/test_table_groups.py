@@ -12,11 +12,11 @@ import pytest
 from harness import queue, use
 from records import Record
 
-HIT = Record("hit", time="time", path=12, status="u16", bytes="i64", delay="f32")
+HIT = Record("hit", time="time", path=44, status="u16", bytes="i64", delay="f32")
 FIELDS = {
     "time": "time",
     "status": "u16",
-    "path": 12,
+    "path": 44,
     "count": "u32",
     "sum_bytes": "i64",
     "mean_bytes": "f64",
@@ -64,7 +64,7 @@ def expected(rows, window=60, offset=0):
 def hits(count):
     """Their times rise by a second a row from before 1970, and are up to 20 seconds late."""
     generator = random.Random(3)
-    paths = ["", "/", "/a", "/é", "/long/path1", "/long/path2"]
+    paths = ["", "/", "/a", "/é", "/" * 32, "/" * 31 + "a", "/" * 42 + "a", "/" * 43]
     return [
         (
             (i - 1000) * SECOND - generator.randrange(20 * SECOND),
@@ -78,12 +78,12 @@ def hits(count):
 
 
 def test_rows_may_come_in_any_order(danbi):
-    rows = [*hits(10_000), (None, "/", 200, 1, 1.0)]
+    rows = [*hits(20_000), (None, "/", 200, 1, 1.0)]
     random.Random(4).shuffle(rows)
     for params in ({}, {"memory": 0.01, "room": 7}, {"memory": 0, "workers": 1}):
         result = grouped(danbi, rows, **params)
         assert result.stdout == expected(rows), result.stderr
-        assert f"`delay` is missing in {sum(math.isnan(row[4]) for row in rows)} of 10001" in result.stderr
+        assert f"`delay` is missing in {sum(math.isnan(row[4]) for row in rows)} of 20001" in result.stderr
     assert grouped(danbi, rows, window=3600, offset=-7).stdout == expected(rows, 3600, -7)
     assert grouped(danbi, []).stdout == b""
 
