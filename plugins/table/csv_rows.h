@@ -51,8 +51,9 @@ static inline const char *table_cut_plain_row(const char *start, char separator,
                 end = table_next_mark(scan);
             while (*end != '"' && *end != '\n');
             cells[i] = (table_span){start + 1, end - start - 1};
-            if (*end++ == '\n' || table_next_mark(scan) != end || *end == '"')
+            if (*end == '\n' || table_next_mark(scan) != end + 1 || end[1] == '"')
                 return NULL;
+            ++end;
         }
         if (*end == '\n')
             return i + 1 == count ? end : NULL;

@@ -136,7 +136,8 @@ static danbi_status push_groups(const kernel *k, grouper *self, table_group **so
                 table_give_group(k, &self->summary, group, &results[made]) != DANBI_OK)
                 return DANBI_FAILED;
         }
-        if (!PUSH_ALL(k->out, results, made))
+        const bool is_read = PUSH_ALL(k->out, results, made);
+        if (!is_read)
             return DANBI_DONE;
     }
     return DANBI_OK;

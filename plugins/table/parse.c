@@ -131,7 +131,8 @@ static danbi_status take_batch(const kernel *k, parser *self, table_batch *batch
         } else if (batch->outcome.has_guessed_mark) {
             self->mark = batch->mark;
         }
-        if (!PUSH_ALL(k->out, (const item *)batch->records.data, batch->outcome.records))
+        const bool is_read = PUSH_ALL(k->out, (const item *)batch->records.data, batch->outcome.records);
+        if (!is_read)
             return DANBI_DONE;
         self->has_failed = report(k, self, batch) != DANBI_OK;
         if (self->has_failed)
