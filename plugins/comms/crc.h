@@ -1,10 +1,10 @@
-// Any cyclic redundancy check of up to 64 bits, in the model of the catalogues, and the packets that it
-// covers.
+// Any cyclic redundancy check of up to 64 bits, in the model of the catalogues.
 #pragma once
 
-#include "../common/streams.h"
+#include <danbi/kernel.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
@@ -126,21 +126,3 @@ static inline void crc_compute(const crc *self, const uint8_t *bytes, size_t siz
         const char *fault = crc_new(model, k->params.byte_order, &k->state);                                 \
         return fault ? danbi_fail(k, "%s", fault) : DANBI_OK;                                                \
     }
-
-// Pops one item into `*value`. False at the end of the stream.
-#define POP_ONE(in, value)                                                                                   \
-    ({                                                                                                       \
-        const __auto_type item_ = danbi_reserve_pop(in, 1);                                                  \
-        if (item_) {                                                                                         \
-            *(value) = *item_;                                                                               \
-            danbi_commit_pop(in);                                                                            \
-        }                                                                                                    \
-        item_ != NULL;                                                                                       \
-    })
-
-// Reserves a packet of `size` bytes, or what is left of the stream. NULL if nothing is.
-static inline const uint8_t *reserve_packet(danbi_u8_input in, size_t size, size_t *got)
-{
-    *got = 0;
-    return size == 0 ? danbi_reserve_pop(in, 0) : danbi_reserve_pop_up_to(in, size, got);
-}

@@ -2,6 +2,7 @@
 #include "comms_crc_append.gen.h"
 
 #include "crc.h"
+#include "packets.h"
 
 DEFINE_CRC_INIT(comms_crc_append)
 
@@ -10,7 +11,7 @@ danbi_status comms_crc_append_fire(const comms_crc_append_kernel *k)
     const crc *self = k->state;
     size_t size = k->params.size, got;
 #if comms_crc_append_has_in_sizes
-    if (!POP_ONE(k->in_sizes, &size))
+    if (!pop_size(k->in_sizes, &size))
         return DANBI_DONE;
 #endif
     const uint8_t *packet = reserve_packet(k->in, size, &got);
@@ -23,11 +24,10 @@ danbi_status comms_crc_append_fire(const comms_crc_append_kernel *k)
     uint8_t check[8];
     crc_compute(self, packet, got, check);
 #if comms_crc_append_has_out_sizes
-    if (!PUSH_ALL(k->out_sizes, &(uint32_t){got + self->size}, 1))
+    if (!push_size(k->out_sizes, got + self->size))
         return DANBI_DONE;
 #endif
-    danbi_keep_ticket(k->out);
-    if (!PUSH_ALL(k->out, packet, got) || !PUSH_ALL(k->out, check, self->size))
+    if (!push_bytes(k->out, packet, got) || !push_bytes(k->out, check, self->size))
         return DANBI_DONE;
     danbi_commit_pop(k->in);
     return DANBI_OK;

@@ -2,6 +2,7 @@
 #include "comms_crc_check.gen.h"
 
 #include "crc.h"
+#include "packets.h"
 
 typedef comms_crc_check_kernel kernel;
 
@@ -31,15 +32,14 @@ static bool pass_on(const kernel *k, const uint8_t *packet, size_t size,
                     __attribute__((unused)) uint64_t sample)
 {
 #if comms_crc_check_has_out_sizes
-    if (!PUSH_ALL(k->out_sizes, &(uint32_t){size}, 1))
+    if (!push_size(k->out_sizes, size))
         return false;
 #endif
 #if comms_crc_check_has_out_samples
-    if (!PUSH_ALL(k->out_samples, &sample, 1))
+    if (!push_sample(k->out_samples, sample))
         return false;
 #endif
-    danbi_keep_ticket(k->out);
-    return PUSH_ALL(k->out, packet, size);
+    return push_bytes(k->out, packet, size);
 }
 
 danbi_status comms_crc_check_fire(const kernel *k)
@@ -50,14 +50,14 @@ danbi_status comms_crc_check_fire(const kernel *k)
     if (comms_crc_check_has_out_samples && !comms_crc_check_has_in_samples)
         return danbi_fail(k, "out_samples passes on what in_samples gets, so connect that too");
 #if comms_crc_check_has_in_sizes
-    if (!POP_ONE(k->in_sizes, &size))
+    if (!pop_size(k->in_sizes, &size))
         return DANBI_DONE;
 #endif
     const uint8_t *packet = reserve_packet(k->in, size, &got);
     if (!packet && (!comms_crc_check_has_in_sizes || danbi_run_state(k) != DANBI_RUNNING))
         return DANBI_DONE;
 #if comms_crc_check_has_in_samples
-    if (packet && !POP_ONE(k->in_samples, &sample))
+    if (packet && !pop_sample(k->in_samples, &sample))
         return danbi_run_state(k) == DANBI_RUNNING
                    ? danbi_fail(k, "in_samples has fewer items than there are packets")
                    : DANBI_DONE;
@@ -66,7 +66,7 @@ danbi_status comms_crc_check_fire(const kernel *k)
     ++self->packets;
     self->failures += passed == 0;
 #if comms_crc_check_has_failed
-    if (!PUSH_ALL(k->failed, &(uint8_t){passed == 0}, 1))
+    if (!push_bytes(k->failed, &(uint8_t){passed == 0}, 1))
         return DANBI_DONE;
 #endif
     if (!packet || (passed > 0 && !pass_on(k, packet, passed - (k->params.strip ? self->size : 0), sample)))

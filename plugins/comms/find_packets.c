@@ -6,6 +6,7 @@ typedef comms_find_packets_kernel kernel;
 typedef comms_find_packets_in_item item;
 
 #include "history.h"
+#include "packets.h"
 #include "preamble.h"
 
 enum { JOB_ITEMS = 1 << 15 };
@@ -71,11 +72,11 @@ static size_t length_at(const kernel *k, const finder *self, uint64_t start)
 static bool push_packet(const kernel *k, const finder *self, uint64_t place, size_t length)
 {
 #if comms_find_packets_has_out_sizes
-    if (!PUSH_ALL(k->out_sizes, &(uint32_t){length / k->params.size_unit}, 1))
+    if (!push_size(k->out_sizes, length / k->params.size_unit))
         return false;
 #endif
 #if comms_find_packets_has_out_samples
-    if (!PUSH_ALL(k->out_samples, &place, 1))
+    if (!push_sample(k->out_samples, place))
         return false;
 #endif
     const item *found = history_at(&self->items, place), *items = found + self->preamble.length;
