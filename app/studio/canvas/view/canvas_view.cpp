@@ -8,6 +8,7 @@
 #include "app/studio/document/document.h"
 #include "graphs/model/lookup.h"
 
+#include <QGuiApplication>
 #include <QScrollBar>
 #include <QWheelEvent>
 
@@ -86,6 +87,10 @@ void CanvasView::refresh_overlay()
     const std::size_t tags = drawing_.tags.size();
     apply_overlay(overlay_, drawing_);
     minimap_->follow_drawing();
+    // A run's legend may take another line.
+    if (fitting_ != Fit::none && isVisible() &&
+        mapFromScene(drawing_.in_view.bottomLeft()).y() > viewport()->height() - legend_room() + 2)
+        fit(fitting_);
     if (drawing_.tags.size() != tags)
         emit tags_changed();
 }
@@ -243,6 +248,11 @@ void CanvasView::paint_empty_hint(Brush &brush) const
 void CanvasView::resizeEvent(QResizeEvent *event)
 {
     QGraphicsView::resizeEvent(event);
+    // A panel that unfolds must not cover a graph that was all in view.
+    const QRectF cards = document_.diagram().bounds(), now = visible_rect();
+    if (fitting_ == Fit::none && QGuiApplication::mouseButtons() == Qt::NoButton && !now.contains(cards) &&
+        QRectF(now.topLeft(), QSizeF(event->oldSize()) / zoom()).contains(cards))
+        fitting_ = Fit::legible;
     if (fitting_ != Fit::none)
         fit(fitting_);
     follow_view();
