@@ -33,17 +33,6 @@ std::string brief(const Value &value)
     return value.is_table() ? "{…}" : graphs::write_value(value);
 }
 
-// A large round number gets the prefix with which it can also be typed, so 108_000_000 reads 108M.
-std::string brief_setting(const Value &value)
-{
-    const double number = value.real();
-    for (const auto &[unit, prefix] : {std::pair{1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}})
-        if (std::abs(number) >= std::max(unit, 1e4) && std::abs(number) < 1e3 * unit &&
-            std::fmod(number, unit / 100) == 0)
-            return fmt::format("{:g}{}", number / unit, prefix);
-    return brief(value);
-}
-
 std::string first_items(const Value &array)
 {
     std::string text;
@@ -53,6 +42,21 @@ std::string first_items(const Value &array)
         append(text, is_complex ? '[' + first_items(item) + ']' : brief(item), ", ");
     }
     return text;
+}
+
+// A short array is written out. A large round number gets the prefix with which it can also be typed, so
+// 108_000_000 reads 108M.
+std::string brief_setting(const Value &value)
+{
+    if (value.is_array())
+        return value.items().size() <= most_listed ? '[' + first_items(value) + ']'
+                                                   : std::to_string(value.items().size()) + " values";
+    const double number = value.real();
+    for (const auto &[unit, prefix] : {std::pair{1e9, 'G'}, {1e6, 'M'}, {1e3, 'k'}})
+        if (std::abs(number) >= std::max(unit, 1e4) && std::abs(number) < 1e3 * unit &&
+            std::fmod(number, unit / 100) == 0)
+            return fmt::format("{:g}{}", number / unit, prefix);
+    return brief(value);
 }
 
 Card card_of(const graphs::Node &node, Card::Kind kind, std::string subtitle)

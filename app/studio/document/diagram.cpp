@@ -5,6 +5,8 @@
 #include "graphs/analysis/check.h"
 #include "graphs/model/lookup.h"
 
+#include <set>
+
 namespace danbi::studio {
 namespace {
 
@@ -22,6 +24,7 @@ public:
             if (const auto found = checked.streams.find(edge.id); found != checked.streams.end())
                 edge.stream = found->second;
         find_repeated_streams();
+        find_stacked_lines();
         for (Card &card : diagram_.cards)
             fit_to_contents(card);
     }
@@ -117,6 +120,16 @@ private:
             if (const Edge *read =
                     edge.from.node ? first_input[diagram_.card_index.at(edge.from.node)] : nullptr)
                 edge.repeats_stream = read->stream == edge.stream;
+    }
+
+    void find_stacked_lines()
+    {
+        std::set<std::pair<Socket, ElementId>> above; // an output, and the card that it would lead to
+        for (const Edge &edge : diagram_.edges)
+            if (edge.from.row > 0)
+                above.emplace(Socket{edge.from.node, Side::output, edge.from.row - 1}, edge.to.node);
+        for (Edge &edge : diagram_.edges)
+            edge.has_line_below = above.contains({edge.from, edge.to.node});
     }
 
     // A port that the kernel lacks gets a pin all the same, so that its queue can be seen and mended.

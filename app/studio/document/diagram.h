@@ -39,6 +39,8 @@ struct Edge {
     // From afar, a line leaves out what another one has said already.
     bool repeats_output = false; // An earlier line leaves the same output.
     bool repeats_stream = false; // Its writer reads a stream of the same description.
+    bool has_line_below =
+        false; // The next line down joins the same two cards, and needs the room between them.
 
     bool is_queue() const { return kind == Kind::queue || kind == Kind::feedback; }
     bool operator==(const Edge &) const = default;

@@ -29,7 +29,7 @@ namespace danbi::studio {
 namespace {
 
 // The results do not fold and unfold for a fault that lasts only while a value is being typed.
-constexpr int problems_delay_ms = 600;
+constexpr int contents_delay_ms = 600;
 constexpr int least_results_height = 210;
 
 QWidget *with_margins(QWidget *view)
@@ -52,7 +52,7 @@ Docks::Docks(QMainWindow &window, Controllers &controllers)
       console_(new Console(controllers.runs.session())),
       problems_(new ProblemsPanel),
       results_(new ResultsPanel),
-      problems_timer_(single_shot(this, problems_delay_ms, [this] { follow_problems(); })),
+      contents_timer_(single_shot(this, contents_delay_ms, [this] { follow_contents(); })),
       problem_list_(std::make_unique<ProblemList>(*problems_, controllers.workspace, controllers.runs,
                                                   controllers.navigator))
 {
@@ -153,7 +153,7 @@ QWidget *Docks::make_debug_panel()
 void Docks::connect_results()
 {
     connect(results_, &ResultsPanel::chosen_by_user, this, [this] {
-        is_open_for_problems_ = awaits_output_ = false;
+        unfolded_itself_ = awaits_output_ = false;
         stage_->set_filled(false);
         docks_.last()->show();
     });
@@ -165,10 +165,8 @@ void Docks::connect_results()
     });
     connect(results_, &ResultsPanel::unfolded, this, [this] { resize_results(results_height_); });
     const auto show_output = [this] {
-        if (std::exchange(awaits_output_, false) && results_->is_folded()) {
-            results_->turn_to(console_);
-            results_->set_folded(false);
-        }
+        if (std::exchange(awaits_output_, false) && results_->is_folded())
+            unfold_to(console_);
     };
     connect(&controllers_.runs.session(), &RunSession::wrote, this, show_output);
     connect(&controllers_.runs.session(), &RunSession::wrote_binary, this, show_output);
@@ -193,18 +191,27 @@ void Docks::resize_results(int height)
                         Qt::Vertical);
 }
 
-void Docks::follow_problems()
+void Docks::unfold_to(const QWidget *page)
+{
+    unfolded_itself_ |= results_->is_folded();
+    results_->turn_to(page);
+    results_->set_folded(false);
+}
+
+void Docks::follow_contents()
 {
     const bool has_problems = !std::ranges::all_of(problems_->rows(), &ProblemRow::is_unfinished);
-    if (std::exchange(had_problems_, has_problems) == has_problems)
-        return;
-    if (has_problems && results_->is_folded()) {
-        results_->turn_to(problems_);
-        results_->set_folded(false);
-        is_open_for_problems_ = true;
-    } else if (!has_problems && is_open_for_problems_) {
+    const bool has_a_run = controllers_.runs.graph() != nullptr;
+    const bool had_problems = std::exchange(had_problems_, has_problems);
+    const bool had_a_run = std::exchange(had_a_run_, has_a_run);
+    const bool shows_the_run = results_->is_current(console_) || results_->is_current(front_page_);
+    const bool has_emptied = results_->is_current(problems_)
+                                 ? problems_->rows().empty() || (had_problems && !has_problems)
+                                 : shows_the_run && had_a_run && !has_a_run;
+    if (has_problems && !had_problems && results_->is_folded())
+        unfold_to(problems_);
+    else if (unfolded_itself_ && has_emptied)
         results_->set_folded(true);
-    }
 }
 
 void Docks::connect_inspector()
@@ -239,16 +246,17 @@ void Docks::connect_run()
     const RunController &runs = controllers_.runs;
     const auto raise_problems = [this] { raise(problems_); };
     connect(&runs, &RunController::graph_changed, this, &Docks::follow_workspace);
+    connect(&runs, &RunController::graph_changed, contents_timer_, qOverload<>(&QTimer::start));
     connect(&runs, &RunController::refused, this, raise_problems);
     connect(&controllers_.files, &FileCommands::refused, this, raise_problems);
     connect(&runs, &RunController::starting, this, [this] {
         console_->clear();
         console_->say(tr("Running %1").arg(controllers_.runs.graph()->title()));
-        awaits_output_ = true;
+        awaits_output_ = had_a_run_ = true;
         if (!results_->is_current(problems_))
             return;
         results_->turn_to(console_);
-        if (std::exchange(is_open_for_problems_, false))
+        if (std::exchange(unfolded_itself_, false))
             results_->set_folded(true);
     });
     connect(&runs.session(), &RunSession::greeted, this, [this] {
@@ -269,16 +277,14 @@ void Docks::raise(QWidget *panel)
     for (QDockWidget *dock : docks_)
         if (dock->isAncestorOf(panel))
             dock->show();
-    if (!results_->isAncestorOf(panel))
-        return;
-    is_open_for_problems_ = panel == problems_ && (is_open_for_problems_ || results_->is_folded());
-    results_->turn_to(panel);
-    results_->set_folded(false);
+    if (results_->isAncestorOf(panel))
+        unfold_to(panel);
 }
 
 void Docks::focus(QWidget *panel)
 {
     raise(panel);
+    unfolded_itself_ &= !results_->isAncestorOf(panel);
     if (panel == inspector_)
         inspector_->focus_first_field();
     else
@@ -337,7 +343,7 @@ void Docks::refresh_palette()
 void Docks::label_problems()
 {
     results_->set_count(problems_, problems_->rows().size());
-    problems_timer_->start();
+    contents_timer_->start();
     emit problems_changed();
 }
 

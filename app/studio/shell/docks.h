@@ -58,7 +58,8 @@ private:
     void connect_results();
     void show_front_panel();
     void resize_results(int height);
-    void follow_problems();
+    void unfold_to(const QWidget *page);
+    void follow_contents();
     void connect_inspector();
     void connect_run();
     void follow_workspace();
@@ -74,16 +75,16 @@ private:
     Console *console_;
     ProblemsPanel *problems_;
     ResultsPanel *results_;
-    QTimer *problems_timer_;
+    QTimer *contents_timer_;
     QList<QDockWidget *> docks_;
     std::unique_ptr<ProblemList> problem_list_;
     std::unique_ptr<ViewController> views_;
     std::unique_ptr<ProfileController> profiling_;
     QList<QWidget *> numbered_;
     int results_height_ = 0;
-    bool had_problems_ = false;
-    bool is_open_for_problems_ = false; // It unfolded by itself, and folds again when they are mended.
-    bool awaits_output_ = false; // The run has written nothing yet, and the user has not chosen a page.
+    bool had_problems_ = false, had_a_run_ = false;
+    bool unfolded_itself_ = false; // The user did not ask for it, so it folds again when its page is empty.
+    bool awaits_output_ = false;   // The run has written nothing yet, and the user has not chosen a page.
     QString palette_source_;
 };
 

@@ -205,8 +205,6 @@ private:
         const NoteLines note = lay_out_note(card_, brush_.scale, state_.room_below);
         rect_.setHeight(note.height);
         frame();
-        if (brush_.detail < Detail::brief)
-            return;
         QPointF at(padding,
                    (note.height - note.pitch * (double(note.lines.size()) - 1)) / 2 + 0.35 * note.size);
         for (const std::string &line : note.lines) {

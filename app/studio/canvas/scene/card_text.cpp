@@ -9,7 +9,8 @@
 namespace danbi::studio {
 namespace {
 
-constexpr double least_name_pixels = 9, least_unbroken_name_pixels = 10, best_name_pixels = 12.5;
+// A name that is a little too wide takes the card's margins before it is broken.
+constexpr double least_name_pixels = 9, least_unbroken_name_pixels = 8.3, best_name_pixels = 12.5;
 constexpr double least_note_pixels = 8, best_note_pixels = 10;
 
 double widest_of(const QStringList &lines, const QFont &font)
@@ -95,8 +96,11 @@ NoteLines lay_out_note(const Card &card, double scale, double room_below)
 {
     using card_metrics::note_font_size;
     NoteLines note{card.lines, note_font_size, card_metrics::note_line, card.rect.height()};
-    if (detail_at(scale) != Detail::brief)
+    const Detail detail = detail_at(scale);
+    if (detail == Detail::full || detail == Detail::shapes)
         return note;
+    if (detail == Detail::titles)
+        room_below = 0;
     constexpr double margins = 16;
     const int least = std::max(note_font_size, static_cast<int>(std::ceil(least_note_pixels / scale)));
     for (note.size = std::max(least, qRound(best_note_pixels / scale));; --note.size) {
@@ -113,7 +117,8 @@ NoteLines lay_out_note(const Card &card, double scale, double room_below)
             break;
         }
     }
-    note.height = std::max(note.height, note.pitch * double(note.lines.size()) + margins);
+    if (detail == Detail::brief)
+        note.height = std::max(note.height, note.pitch * double(note.lines.size()) + margins);
     return note;
 }
 

@@ -117,10 +117,9 @@ void EdgeItem::paint(QPainter *painter, const QStyleOptionGraphicsItem *, QWidge
         return;
     Brush brush(*painter, *theme_);
     const bool stands_out = state.selected || state.wait != EdgeState::Wait::none;
-    const double width = std::max(state.figures     ? 1.4 + 3.6 * state.weight
-                                  : edge.is_queue() ? 2
-                                                    : 1.4,
-                                  stands_out ? 2.6 : 0);
+    const double usual = state.figures ? 1.4 + 3.6 * state.weight : edge.is_queue() ? 2 : 1.4;
+    // A line stays almost a pixel wide on the screen. Qt draws any wider line far more slowly.
+    const double width = std::max({usual, stands_out ? 2.6 : 0, std::min(0.99 / brush.scale, 4.0)});
     QPen pen(with_alpha(colour(), state.lifted ? 0.25 : 1),
              brush.detail == Detail::shapes || route_.is_provisional ? 0 : width, Qt::SolidLine, Qt::FlatCap);
     if (edge.kind == Edge::Kind::feedback)
@@ -255,11 +254,11 @@ std::vector<WireText> EdgeItem::texts(const QFont &font, bool is_brief) const
         (state.figures || label.isEmpty()))
         return lines;
     fill(label, " · ", route_.label_below, 1, Route::text_area.width());
-    if (!is_brief)
+    if (!is_brief && !edge.has_line_below)
         fill(stream_parts(), ", ", !route_.label_below, route_.corners.empty() ? 3 : 1,
              route_.corners.empty() ? widest_stream_line : Route::text_area.width());
-    else if (label.isEmpty() && !edge.repeats_stream)
-        fill(stream_parts().mid(0, 1), {}, route_.label_below, 1, 0);
+    else if (label.isEmpty() && !(is_brief && edge.repeats_stream))
+        fill(stream_parts().mid(0, is_brief ? 1 : -1), ", ", route_.label_below, 1, widest_stream_line);
     return lines;
 }
 

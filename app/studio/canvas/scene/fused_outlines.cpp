@@ -81,8 +81,9 @@ void FusedOutlines::paint(QPainter *painter, const QStyleOptionGraphicsItem *, Q
 {
     const Theme &theme = drawing_.theme();
     Brush brush(*painter, theme);
+    const double rim = std::clamp(1 / brush.scale, 1.0, outline_margin / 2);
     const std::pair<QColor, double> layers[] = {{mix(theme.canvas, theme.muted_text, 0.4), 0},
-                                                {mix(theme.canvas, theme.muted_text, 0.07), 1}};
+                                                {mix(theme.canvas, theme.muted_text, 0.07), rim}};
     for (const Outline &outline : outlines_) {
         for (const auto &[colour, inset] : layers) {
             for (const QRectF &box : outline.boxes)
