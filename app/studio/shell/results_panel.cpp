@@ -12,6 +12,8 @@
 namespace danbi::studio {
 namespace {
 
+constexpr int least_strip_height = 33;
+
 // A page fills its frame, and scrolls where it cannot shrink any further. So no page can make the window
 // larger than the screen. QScrollArea's own resizing would scroll any page that has wrapped text.
 class PageFrame : public QScrollArea {
@@ -58,6 +60,8 @@ ResultsPanel::ResultsPanel()
     fold_action_->setShortcut(QKeySequence("Ctrl+J"));
     hbox(strip_, {tabs_, divider_, button_row_, Cell(), fold_button}, {2, 0, 6, 0}, 8);
     strip_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    // The tab bar's own hint is out of date until it is shown, and the panel folds before that.
+    strip_->setFixedHeight(std::max(least_strip_height, fontMetrics().height() + 14));
     vbox(this, {strip_, {stack_, 1}}, {}, 0);
 
     const auto toggle = [this] {
@@ -128,7 +132,7 @@ void ResultsPanel::set_folded(bool folded)
         emit folding();
     is_folded_ = folded;
     stack_->setHidden(folded);
-    setMaximumHeight(folded ? strip_->sizeHint().height() : QWIDGETSIZE_MAX);
+    setMaximumHeight(folded ? strip_->maximumHeight() : QWIDGETSIZE_MAX);
     refresh();
     if (!folded)
         emit unfolded();
