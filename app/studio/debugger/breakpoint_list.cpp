@@ -1,7 +1,9 @@
 #include "app/studio/debugger/breakpoint_list.h"
 
 #include "app/services/debug_client/parsing.h"
+#include "app/services/launch/resources.h"
 #include "app/studio/document/document.h"
+#include "graphs/file/placement.h"
 
 namespace danbi::studio {
 
@@ -22,6 +24,19 @@ BreakpointList &BreakpointList::of(Document &document)
 const graphs::Plan *BreakpointList::plan() const
 {
     return document_.plan();
+}
+
+// The document keeps new elements last, but its file has them beside their neighbours.
+std::unique_ptr<graphs::Plan> BreakpointList::plan_as_saved() const
+{
+    if (!plan())
+        return nullptr;
+    const graphs::Graph placed = graphs::with_new_elements_placed(document_.graph());
+    if (document_.has_old_format() || placed == document_.graph())
+        return std::make_unique<graphs::Plan>(*plan());
+    graphs::CheckContext context(document_.path(), launch::resources().packs);
+    std::optional<graphs::Plan> saved = graphs::check(placed, context).plan;
+    return saved ? std::make_unique<graphs::Plan>(std::move(*saved)) : nullptr;
 }
 
 std::string BreakpointList::fault_of(const Entry &entry) const

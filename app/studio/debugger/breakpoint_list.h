@@ -5,6 +5,8 @@
 
 #include <QObject>
 
+#include <memory>
+
 namespace danbi::studio {
 
 class Document;
@@ -25,6 +27,8 @@ public:
 
     const std::vector<Entry> &entries() const { return entries_; }
     const graphs::Plan *plan() const; // null while the graph has errors
+    // This plan numbers kernels and queues as the running program does, which is in the saved file's order.
+    std::unique_ptr<graphs::Plan> plan_as_saved() const;
 
     // Why an edit of the graph has made this one void. Empty if it has not.
     std::string fault_of(const Entry &entry) const;

@@ -48,7 +48,7 @@ Debugger::~Debugger() = default;
 
 void Debugger::prepare(BreakpointList &breakpoints)
 {
-    plan_ = breakpoints.plan() ? std::make_unique<graphs::Plan>(*breakpoints.plan()) : nullptr;
+    plan_ = breakpoints.plan_as_saved();
     if (breakpoints_)
         breakpoints_->disconnect(this);
     breakpoints_ = &breakpoints;

@@ -1,6 +1,7 @@
 // Writing code with clangd behind it, tabs that come back, and the manual.
 #include "tests/app/studio/shell/studio_test.h"
 
+#include "app/studio/debugger/breakpoint_list.h"
 #include "app/studio/panels/code/code_editor.h"
 #include "app/studio/panels/code/code_insight.h"
 #include "app/studio/panels/code/text_pane.h"
@@ -144,6 +145,21 @@ TEST_F(Ide, TabsComeBackUnlessAnotherFileIsNamed)
     EXPECT_EQ(std::pair(line, index), std::pair(6, 2));
 }
 
+TEST_F(Ide, TheDebuggerNumbersNewKernelsAsTheSavedFileDoes)
+{
+    open_chain();
+    document().edit("Add", [](graphs::Graph &graph) {
+        graphs::Kernel added = graph.kernels[1];
+        added.id = graphs::new_id();
+        added.written = {};
+        graph.kernels.erase(graph.kernels.begin() + 1);
+        graph.kernels.push_back(added);
+    });
+    ASSERT_EQ(document().plan()->kernels[2].name, "middle");
+    EXPECT_LT(document().text().find("name = \"middle\""), document().text().find("use = "));
+    EXPECT_EQ(studio::BreakpointList::of(document()).plan_as_saved()->kernels[1].name, "middle");
+}
+
 TEST_F(Ide, TheWelcomePageAndHelpLeadToTheManual)
 {
     click("Start the tutorial");
@@ -153,6 +169,8 @@ TEST_F(Ide, TheWelcomePageAndHelpLeadToTheManual)
     emit view->anchorClicked(QUrl("library/dsp.md#dspmixer"));
     const QString at_top = view->cursorForPosition({40, 15}).block().text();
     EXPECT_EQ(at_top, "dsp.mixer");
+    view->backward();
+    EXPECT_FALSE(view->document()->begin().textFormats().front().format.anchorNames().isEmpty());
 
     auto *search = view->window()->findChild<QLineEdit *>();
     search->setText("merge driver");
