@@ -44,13 +44,17 @@ public:
             else
                 QDesktopServices::openUrl(source().resolved(link));
         });
+        // Qt sends this signal for every page, also on going back, when it does not call doSetSource().
+        connect(this, &QTextBrowser::sourceChanged, this, &PageView::style_page);
         connect(ThemeEvents::instance(), &ThemeEvents::changed, this, &PageView::reload);
     }
 
     QVariant loadResource(int type, const QUrl &name) override
     {
-        if (type != QTextDocument::ImageResource)
+        if (type != QTextDocument::ImageResource) {
+            loading_ = name;
             return QTextBrowser::loadResource(type, name);
+        }
         QImage image(loading_.resolved(name).toLocalFile());
         const int room = qRound((viewport()->width() - 70) * devicePixelRatio());
         if (image.width() > room)
@@ -59,11 +63,9 @@ public:
         return image;
     }
 
-protected:
-    void doSetSource(const QUrl &url, QTextDocument::ResourceType type) override
+private:
+    void style_page(const QUrl &url)
     {
-        loading_ = url;
-        QTextBrowser::doSetSource(url, type);
         QTextCursor whole(document());
         whole.beginEditBlock();
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
@@ -72,7 +74,6 @@ protected:
         scrollToAnchor(url.fragment());
     }
 
-private:
     static void style(const QTextBlock &block)
     {
         static const QRegularExpression punctuation(R"([^\w\- ])");
