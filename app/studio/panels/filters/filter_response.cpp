@@ -103,11 +103,20 @@ bool has_stable_poles(std::vector<double> a)
     constexpr double slack = 1e-9; // An integrator's pole lies on the circle, and is meant to.
     for (; a.size() > 1; a.pop_back()) {
         const double reflection = a.back() / a.front();
-        if (std::abs(reflection) > 1 - slack)
-            return std::abs(reflection) < 1 + slack;
+        if (std::abs(reflection) >= 1 + slack)
+            return false;
         const std::vector<double> reversed(a.rbegin(), a.rend());
-        for (std::size_t i = 0; i < a.size(); ++i)
-            a[i] = (a[i] - reflection * reversed[i]) / (1 - reflection * reflection);
+        for (std::size_t i = 0; i < a.size(); ++i) {
+            const double reduced = a[i] - reflection * reversed[i];
+            // With a factor of 1, every pole must lie on the circle. By Cohn's theorem, the coefficients are
+            // then symmetric, and no zero of the derivative lies outside.
+            if (std::abs(reflection) <= 1 - slack)
+                a[i] = reduced / (1 - reflection * reflection);
+            else if (std::abs(reduced) > 1e-6 * (std::abs(a[i]) + std::abs(reversed.back())))
+                return false;
+            else
+                a[i] *= static_cast<double>(a.size() - 1 - i);
+        }
     }
     return true;
 }

@@ -96,8 +96,13 @@ TEST_F(Forms, AFiltersResponseIsThatOfItsDesignOrItsListInTheStreamsHertz)
         EXPECT_NEAR(decibels_at(frequency), decibels, 0.01) << params;
         EXPECT_FALSE(plot().response().is_unstable()) << params;
     }
-    open_filter("dsp.iir", "b = [1], a = [1, -2.1, 0.9]");
-    EXPECT_TRUE(shows("This filter is unstable"));
+    // The poles of the second are 2 and 0.5, whose product lies on the circle.
+    for (const char *params : {"b = [1], a = [1, -2.1, 0.9]", "b = [1], a = [1, -2.5, 1]"}) {
+        open_filter("dsp.iir", params);
+        EXPECT_TRUE(shows("This filter is unstable")) << params;
+    }
+    open_filter("dsp.iir", "b = [1], a = [1, -1.5, 1]");
+    EXPECT_FALSE(plot().response().is_unstable());
 }
 
 TEST_F(Forms, ADragOfAnEdgeIsOneStepAndMovesTheParameterThatItRefersTo)
