@@ -81,8 +81,10 @@ int statement_indent(Code code)
         if (ends_another && last_word(rest.substr(0, rest.find_first_of(" \t\r\n{"))) != "else")
             break;
         indent = last_indent(code);
-        code = code.ends_with(')') || code.ends_with('}') ? before_brackets(code)
-                                                          : code.substr(0, code.size() - 1);
+        // Each round searches its line, so a long table on one line must not take one for each character.
+        code = code.ends_with(')') || code.ends_with('}')
+                   ? before_brackets(code)
+                   : code.substr(0, code.substr(0, code.size() - 1).find_last_of(";{}):\r\n") + 1);
     }
     return indent;
 }
