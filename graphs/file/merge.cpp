@@ -78,17 +78,16 @@ public:
         if (is_unchanged(ours, base) && (!can_part || depth > 1))
             return in_our_place(theirs, ours, depth);
         if (!can_part) {
+            const bool is_removed = ours.is_none() || theirs.is_none();
             if (!path.starts_with("layout"))
                 conflicts.push_back(path);
-            return ours.is_none() || theirs.is_none() ? Value() : ours;
+            else if (!is_removed)
+                return ours.spelled(merge_comments(base, ours, theirs, path));
+            return is_removed ? Value() : ours;
         }
 
         std::vector<Entry> parts = merge_parts(*base_parts, *our_parts, *their_parts, path, ours, depth);
-        Spelling spelling = ours.spelling();
-        if (own_comments(ours) == own_comments(base))
-            spelling.comments = theirs.spelling().comments;
-        else if (own_comments(theirs) != own_comments(base) && own_comments(theirs) != own_comments(ours))
-            conflicts.push_back(path.empty() ? "the file's comments" : path + ": its comments");
+        Spelling spelling = merge_comments(base, ours, theirs, path);
         if (ours.is_table())
             return Value::table(std::move(parts)).spelled(std::move(spelling));
         std::vector<Value> items;
@@ -99,6 +98,18 @@ public:
     }
 
 private:
+    // Gives our spelling, with the comments of the branch that has changed them.
+    Spelling merge_comments(const Value &base, const Value &ours, const Value &theirs,
+                            const std::string &path)
+    {
+        Spelling spelling = ours.spelling();
+        if (own_comments(ours) == own_comments(base))
+            spelling.comments = theirs.spelling().comments;
+        else if (own_comments(theirs) != own_comments(base) && own_comments(theirs) != own_comments(ours))
+            conflicts.push_back(path.empty() ? "the file's comments" : path + ": its comments");
+        return spelling;
+    }
+
     static Value in_our_place(const Value &theirs, const Value &ours, int depth)
     {
         if (theirs.is_none())

@@ -106,6 +106,15 @@ TEST(Branches, KeepTheKeysCommentsAndRemovalsOfBoth)
     EXPECT_EQ(merged.text, their_edit(our_edit(base)));
 }
 
+TEST(Branches, KeepTheCommentOnACardThatBothHaveMoved)
+{
+    const std::string base = stages_in_a_row(), place = "k2 = [400, 0]";
+    const Merged merged = merge_graph_files(base, with_text(base, place, "k2 = [410, 0]"),
+                                            with_text(base, place, "k2 = [900, 0] # apart"));
+    EXPECT_THAT(merged.conflicts, testing::IsEmpty());
+    EXPECT_THAT(merged.text, testing::HasSubstr("k2 = [410, 0] # apart\n"));
+}
+
 TEST(Branches, NameWhatBothHaveChanged)
 {
     const std::string base = stages_in_a_row(), wide = with_text(base, "f32", "f64");
