@@ -10,7 +10,7 @@ namespace danbi::graphs {
 
 namespace {
 
-using Words = std::vector<std::string>;
+using SearchWords = std::vector<std::string>;
 
 // The ways to match, from the best to the worst.
 enum class Match {
@@ -33,9 +33,9 @@ int rank_of(Match match, std::size_t place = 0)
 }
 
 // The bytes of letters outside ASCII count as letters.
-Words search_words(std::string_view text)
+SearchWords search_words(std::string_view text)
 {
-    Words words(1);
+    SearchWords words(1);
     for (const char each : param_value::lower_case(text)) {
         if ((each >= 'a' && each <= 'z') || (each >= '0' && each <= '9') || (each & 0x80) != 0)
             words.back() += each;
@@ -47,16 +47,16 @@ Words search_words(std::string_view text)
     return words;
 }
 
-std::string run_together(const Words &words)
+std::string run_together(const SearchWords &words)
 {
     return std::accumulate(words.begin(), words.end(), std::string());
 }
 
 // Turns "blocks.multiply_const_vcc" into "multiply const".
-Words without_gnu_radio_affixes(std::string_view query)
+SearchWords without_gnu_radio_affixes(std::string_view query)
 {
     constexpr std::array modules{"analog", "blocks", "channels", "digital", "fec", "filter", "qtgui"};
-    Words words = search_words(query);
+    SearchWords words = search_words(query);
     if (query.find('_') == std::string_view::npos && query.find('.') == std::string_view::npos)
         return words;
     if (words.size() > 1 && words.back().size() <= 3 &&
@@ -85,7 +85,7 @@ std::optional<int> rank_by_whole_query(const SearchTerms &terms, const std::stri
     return best;
 }
 
-std::optional<int> rank_by_words(const SearchTerms &terms, Words wanted)
+std::optional<int> rank_by_words(const SearchTerms &terms, SearchWords wanted)
 {
     const auto has_the_rest = [&wanted](std::string_view text) {
         for (const std::string &word : search_words(text))
@@ -105,7 +105,7 @@ std::optional<int> rank_by_words(const SearchTerms &terms, Words wanted)
     return has_the_rest(note) ? std::optional(rank_of(Match::words_in_note)) : std::nullopt;
 }
 
-std::optional<int> rank_for(const SearchTerms &terms, const Words &words)
+std::optional<int> rank_for(const SearchTerms &terms, const SearchWords &words)
 {
     const auto whole = rank_by_whole_query(terms, run_together(words));
     return whole ? whole : rank_by_words(terms, words);
@@ -126,7 +126,7 @@ SearchTerms terms_of(const Pack &pack, const PackKernel &kernel, const PackPrese
 
 std::optional<int> match_rank(const SearchTerms &terms, std::string_view query)
 {
-    const Words words = search_words(query), bare = without_gnu_radio_affixes(query);
+    const SearchWords words = search_words(query), bare = without_gnu_radio_affixes(query);
     if (words.empty())
         return param_value::trimmed(query).empty() ? std::optional(0) : std::nullopt;
     const auto as_typed = rank_for(terms, words);
