@@ -58,16 +58,6 @@ static inline uint64_t measure_gap(gap_meter *self, uint64_t frames, double samp
         items_;                                                                                              \
     })
 
-// Drops the items that have arrived, and gives their number, which is 0 at the end.
-#define DISCARD_SOME(in)                                                                                     \
-    ({                                                                                                       \
-        size_t count_ = 0;                                                                                   \
-        const bool has_items_ = danbi_reserve_pop_available(in, SIZE_MAX, &count_) != NULL;                  \
-        if (has_items_)                                                                                      \
-            danbi_commit_pop(in);                                                                            \
-        has_items_ ? count_ : 0;                                                                             \
-    })
-
 // Pushes whole frames as room appears, so that a stop never cuts one. False if the source is to end.
 #define PUSH_FRAMES(out, bytes, count, frame)                                                                \
     ({                                                                                                       \

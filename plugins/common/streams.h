@@ -48,6 +48,16 @@ static inline size_t smaller(size_t a, size_t b)
         window_ ? count_ : 0;                                                                                \
     })
 
+// Drops the items that have arrived, and gives their number, which is 0 at the end.
+#define DISCARD_SOME(in)                                                                                     \
+    ({                                                                                                       \
+        size_t count_ = 0;                                                                                   \
+        const bool has_items_ = danbi_reserve_pop_available(in, SIZE_MAX, &count_) != NULL;                  \
+        if (has_items_)                                                                                      \
+            danbi_commit_pop(in);                                                                            \
+        has_items_ ? count_ : 0;                                                                             \
+    })
+
 // Pops the size of the next piece, and reserves its bytes for the caller to commit. NULL at the end.
 static inline const uint8_t *reserve_piece(danbi_u32_input sizes, danbi_u8_input in, size_t *size)
 {

@@ -121,7 +121,7 @@ danbi_status image_write_jpeg_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self && !IMAGE_HAS_IN_SHAPE)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     picture taken;
     danbi_status status = take_picture(k, &taken);
     if (self && taken.items)

@@ -251,7 +251,7 @@ danbi_status image_write_video_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     picture taken;
     danbi_status status = take_picture(k, &taken);
     if (taken.items)

@@ -139,14 +139,3 @@ static inline danbi_status io_discard_block(const kernel *k, size_t n)
         static const danbi_block_form form = DANBI_BLOCK_FORM(function##_init, io_discard_block);            \
         return k->params.path[0] == '\0' ? &form : NULL;                                                     \
     }
-
-// A firing of a writer whose path is empty, where it has no block form.
-#define IO_DISCARD(in)                                                                                       \
-    ({                                                                                                       \
-        size_t count_;                                                                                       \
-        const bool has_items_ =                                                                              \
-            danbi_reserve_pop_available(in, items_per_call(sizeof *(in)->danbi_item), &count_);              \
-        if (has_items_)                                                                                      \
-            danbi_commit_pop(in);                                                                            \
-        has_items_ ? DANBI_OK : DANBI_DONE;                                                                  \
-    })

@@ -41,7 +41,7 @@ static inline bool io_add_to_row(io_rows *self, item value, int digits)
 static inline danbi_status io_write_rows(const kernel *k, io_rows *self)
 {
     if (!self)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     danbi_status status = io_start_output(k, &self->output.file);
     if (status == DANBI_OK)
         status = io_flush(k, &self->output); // a header

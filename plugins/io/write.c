@@ -17,7 +17,7 @@ IO_DEFINE_HOOKS(io_write, io_output, open_file, io_close_output)
 danbi_status io_write_fire(const kernel *k)
 {
     if (!k->state)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     danbi_status status = io_start_output(k, k->state);
     if (status != DANBI_OK)
         return status;

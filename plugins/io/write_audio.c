@@ -212,7 +212,7 @@ danbi_status io_write_audio_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     sound_sink *out = &self->out;
     out->k = k;
     if (!self->state)

@@ -134,7 +134,7 @@ danbi_status io_write_npy_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     if (!self->has_begun)
         return begin(k, self);
     size_t count;

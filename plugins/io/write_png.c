@@ -193,7 +193,7 @@ danbi_status io_write_png_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self && !io_write_png_has_shape)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     danbi_status status =
         self && self->is_raw && !self->files.is_series ? io_start_output(k, &self->files.output) : DANBI_OK;
     if (status != DANBI_OK)

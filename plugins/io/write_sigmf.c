@@ -203,7 +203,7 @@ danbi_status io_write_sigmf_fire(const kernel *k)
 {
     writer *self = k->state;
     if (!self)
-        return IO_DISCARD(k->in);
+        return DISCARD_SOME(k->in) ? DANBI_OK : DANBI_DONE;
     if (!self->meta.started)
         return begin(k, self);
     size_t count;
