@@ -20,8 +20,9 @@ namespace {
 bool starts_with_field(std::string_view text)
 {
     const std::size_t equals = text.find_first_of("=,(");
-    return trimmed(text).starts_with('.') && equals != text.npos && text[equals] == '=' &&
-           !text.substr(equals).starts_with("==");
+    const std::string_view field = trimmed(text.substr(0, equals));
+    return field.starts_with('.') && (is_name_character(field.back()) || field.ends_with(']')) &&
+           equals != text.npos && text[equals] == '=' && !text.substr(equals).starts_with("==");
 }
 
 // Keeps the expression inside the brackets that a kernel puts it in. The compiler judges the rest.

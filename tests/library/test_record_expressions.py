@@ -84,6 +84,7 @@ def test_a_text_that_does_not_fit_fails_the_run(danbi):
         ),
         ("x.bytes", "log", ["the output is a record"]),
         ("{ x.bytes }", "log", ["a record is written as"]),
+        ("{ .bytes += 1 }", "log", ["a record is written as"]),
     ],
 )
 def test_a_mistake_is_named(danbi, expression, to, causes):
