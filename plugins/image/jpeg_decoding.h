@@ -13,7 +13,7 @@ typedef struct jpeg_image {
     picture_size size;
     uint8_t *pixels;
     unsigned orientation; // This is EXIF's number, from 1 to 8.
-    bool has_attachments; // The images that follow are its previews or its maps of depth and gain.
+    size_t attachments;   // So many images after it are its previews or its maps of depth and gain.
 } jpeg_image;
 
 static inline uint32_t tiff_number(const uint8_t *tiff, size_t place, size_t size)
@@ -24,28 +24,32 @@ static inline uint32_t tiff_number(const uint8_t *tiff, size_t place, size_t siz
     return number;
 }
 
-// EXIF is a TIFF file, whose first directory has entries of a tag, a type, a count and a value.
-static inline unsigned exif_orientation(const uint8_t *tiff, size_t size)
+// Gives a tag's number, or 0. A TIFF file's first directory has entries of a tag, a type, a count and a value.
+static inline uint32_t tiff_value(const uint8_t *tiff, size_t size, uint32_t tag)
 {
-    enum { ENTRY = 12, ORIENTATION = 0x112, LONG = 4 };
+    enum { ENTRY = 12, LONG = 4 };
     size_t place = size >= 8 ? tiff_number(tiff, 4, 4) : size;
     size_t left = place + 2 <= size ? tiff_number(tiff, place, 2) : 0;
-    for (place += 2; left > 0 && place + ENTRY <= size; --left, place += ENTRY) {
-        const uint32_t value = tiff_number(tiff, place + 8, tiff_number(tiff, place + 2, 2) == LONG ? 4 : 2);
-        if (tiff_number(tiff, place, 2) == ORIENTATION && value >= 1 && value <= 8)
-            return value;
-    }
-    return 1;
+    for (place += 2; left > 0 && place + ENTRY <= size; --left, place += ENTRY)
+        if (tiff_number(tiff, place, 2) == tag)
+            return tiff_number(tiff, place + 8, tiff_number(tiff, place + 2, 2) == LONG ? 4 : 2);
+    return 0;
 }
 
+// The markers of EXIF and of the Multi-Picture Format each hold a TIFF file.
 static inline void read_jpeg_markers(jpeg_saved_marker_ptr marker, jpeg_image *image)
 {
+    enum { ORIENTATION = 0x112, NUMBER_OF_IMAGES = 0xb001 };
     for (image->orientation = 1; marker; marker = marker->next) {
         if (marker->data_length < 6)
             continue;
-        if (image->orientation == 1 && memcmp(marker->data, "Exif", 5) == 0)
-            image->orientation = exif_orientation(marker->data + 6, marker->data_length - 6);
-        image->has_attachments = image->has_attachments || memcmp(marker->data, "MPF", 4) == 0;
+        if (image->orientation == 1 && memcmp(marker->data, "Exif", 5) == 0) {
+            const uint32_t value = tiff_value(marker->data + 6, marker->data_length - 6, ORIENTATION);
+            image->orientation = value >= 1 && value <= 8 ? value : 1;
+        } else if (memcmp(marker->data, "MPF", 4) == 0) {
+            const uint32_t images = tiff_value(marker->data + 4, marker->data_length - 4, NUMBER_OF_IMAGES);
+            image->attachments = images > 0 ? images - 1 : 0;
+        }
     }
 }
 
@@ -69,7 +73,7 @@ static inline bool run_jpeg_decoder(j_decompress_ptr codec, jpeg_fault *fault, c
     jpeg_create_decompress(codec);
     jpeg_mem_src(codec, bytes, size);
     jpeg_save_markers(codec, JPEG_APP0 + 1, 0xffff);
-    jpeg_save_markers(codec, JPEG_APP0 + 2, 6);
+    jpeg_save_markers(codec, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(codec, TRUE);
     read_jpeg_markers(codec->marker_list, image);
     image->size = (picture_size){codec->image_width, codec->image_height, codec->num_components};
@@ -96,6 +100,7 @@ static inline bool run_jpeg_decoder(j_decompress_ptr codec, jpeg_fault *fault, c
 // If this succeeds and `fault` has a text all the same, the image is damaged. The caller frees the pixels.
 static inline bool decode_jpeg(const void *bytes, size_t size, jpeg_image *image, jpeg_fault *fault)
 {
+    *image = (jpeg_image){0};
     struct jpeg_decompress_struct codec = {.err = catch_jpeg_faults(fault)};
     const bool is_decoded = run_jpeg_decoder(&codec, fault, bytes, size, image);
     jpeg_destroy_decompress(&codec);

@@ -16,7 +16,8 @@ typedef struct reader {
     io_stream stream;
     io_bytes bytes; // These have been read, and start with the next image.
     jpeg_image image;
-    size_t images;     // So many have been decoded.
+    size_t images;     // So many have been decoded, without attachments.
+    size_t attachments; // So many of the last photo's are still to come.
     picture_size size; // The stream is described so.
 } reader;
 
@@ -106,6 +107,14 @@ static danbi_status decode_next(const kernel *k, reader *self)
     jpeg_fault fault;
     const bool is_decoded = decode_jpeg(self->bytes.data, size, &self->image, &fault);
     io_drop_front(&self->bytes, size);
+    // An editor may have removed a photo's attachments, so an image that lists its own is the next photo.
+    if (self->attachments > 0 && self->image.attachments == 0) {
+        --self->attachments;
+        free(self->image.pixels);
+        self->image.pixels = NULL;
+        return DANBI_OK;
+    }
+    self->attachments = self->image.attachments;
     ++self->images;
     if (!is_decoded)
         return danbi_fail(k, "cannot read image %zu of %s: %s", self->images, self->stream.name, fault.text);
@@ -206,5 +215,5 @@ danbi_status image_read_jpeg_fire(const kernel *k)
     danbi_commit_push(k->out);
     free(image->pixels);
     image->pixels = NULL;
-    return image->has_attachments ? DANBI_DONE : DANBI_OK;
+    return DANBI_OK;
 }

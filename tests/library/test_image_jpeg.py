@@ -62,6 +62,9 @@ def test_thumbnails_and_attachments_are_no_frames(danbi):
     with_preview = encoded(photo(), "mpo", save_all=True, append_images=[photo(size=(8, 8))])
     for each in with_thumbnail, with_preview:
         assert np.array_equal(read(danbi, each), decoded(data))
+    without_preview = with_preview[: with_preview.rindex(b"\xff\xd8\xff")]
+    album = without_preview + with_preview + with_preview + data
+    assert np.array_equal(read(danbi, album), np.concatenate([decoded(data)] * 4))
 
 
 def test_motion_jpeg_through_a_pipe(danbi):
