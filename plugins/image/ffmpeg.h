@@ -12,16 +12,17 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-enum { FFMPEG_MOST_WORDS = 128, FFMPEG_MESSAGE_SIZE = 512 };
+enum { FFMPEG_MOST_WORDS = 128, FFMPEG_MESSAGE_SIZE = 512, FFMPEG_DESCRIPTORS = 4 };
 
 typedef struct ffmpeg {
     char program[PATH_MAX];
     const char *words[FFMPEG_MOST_WORDS + 1];
     size_t word_count;
     pid_t pid;      // This is 0 unless the child runs.
-    bool is_open;   // The two descriptors are.
+    bool is_open;   // The three descriptors are.
     io_stream link; // Frames pass through this socket.
     int log;        // The child's messages go to this file in memory, so it never waits for a reader.
+    int progress;   // Its counts of frames go to this one.
 } ffmpeg;
 
 #define ADD_WORDS(child, ...) add_words(child, (const char *const[]){__VA_ARGS__, NULL})
@@ -40,7 +41,7 @@ static inline bool find_ffmpeg(ffmpeg *self)
         const size_t length = strcspn(folder, ":");
         snprintf(self->program, sizeof self->program, "%.*s/ffmpeg", (int)length, folder);
         if (length > 0 && access(self->program, X_OK) == 0) {
-            ADD_WORDS(self, "ffmpeg", "-nostdin", "-loglevel", "error");
+            ADD_WORDS(self, "ffmpeg", "-nostdin", "-loglevel", "error", "-progress", "pipe:3", "-stats_period", "86400");
             return true;
         }
         folder += length + (folder[length] == ':');
@@ -51,16 +52,16 @@ static inline bool find_ffmpeg(ffmpeg *self)
 #define FFMPEG_IS_MISSING "the program ffmpeg, which is not on the PATH; on Debian, install ffmpeg"
 
 // The child dies with the run. It has a session of its own, so that Ctrl-C lets it finish its file.
-static inline _Noreturn void become_ffmpeg(const ffmpeg *self, pid_t parent, int standard[3])
+static inline _Noreturn void become_ffmpeg(const ffmpeg *self, pid_t parent, int descriptors[FFMPEG_DESCRIPTORS])
 {
     sigset_t none;
     sigemptyset(&none);
     bool is_ready = prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent && setsid() >= 0;
-    for (int i = 0; i < 3; ++i)
-        standard[i] = fcntl(standard[i], F_DUPFD_CLOEXEC, 3);
-    for (int i = 0; i < 3; ++i)
-        is_ready = is_ready && dup2(standard[i], i) == i;
-    syscall(SYS_close_range, 3, ~0U, 0);
+    for (int i = 0; i < FFMPEG_DESCRIPTORS; ++i)
+        descriptors[i] = fcntl(descriptors[i], F_DUPFD_CLOEXEC, FFMPEG_DESCRIPTORS);
+    for (int i = 0; i < FFMPEG_DESCRIPTORS; ++i)
+        is_ready = is_ready && dup2(descriptors[i], i) == i;
+    syscall(SYS_close_range, FFMPEG_DESCRIPTORS, ~0U, 0);
     if (is_ready && sigprocmask(SIG_SETMASK, &none, NULL) == 0)
         execv(self->program, (char *const *)self->words);
     _exit(127);
@@ -78,16 +79,17 @@ static inline danbi_status start_ffmpeg(const kernel *k, ffmpeg *self, const io_
     io_adopt(&self->link, ends[0]);
     self->link.name = file->name;
     self->log = (int)syscall(SYS_memfd_create, "ffmpeg", CLOSED_ON_EXEC);
-    int standard[3] = {ends[1], ends[1], self->log};
-    standard[place] = file->fd;
+    self->progress = (int)syscall(SYS_memfd_create, "ffmpeg", CLOSED_ON_EXEC);
+    int descriptors[FFMPEG_DESCRIPTORS] = {ends[1], ends[1], self->log, self->progress};
+    descriptors[place] = file->fd;
 
     // No handler of the run may be called in the child.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const pid_t parent = getpid(), child = self->log < 0 ? -1 : fork();
+    const pid_t parent = getpid(), child = self->log < 0 || self->progress < 0 ? -1 : fork();
     if (child == 0)
-        become_ffmpeg(self, parent, standard);
+        become_ffmpeg(self, parent, descriptors);
     const int cause = errno;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
@@ -125,6 +127,22 @@ static inline bool reap_ffmpeg(ffmpeg *self, char message[FFMPEG_MESSAGE_SIZE])
     return status == 0;
 }
 
+// ffmpeg fits frames to a steady rate by repeating and dropping some, which only the end of its last report
+// of progress tells. Call this once it has been reaped.
+static inline void warn_of_fitted_frames(const kernel *k, const ffmpeg *self, const char *remedy)
+{
+    char report[128] = "";
+    const off_t size = lseek(self->progress, 0, SEEK_END), most = sizeof report - 1;
+    if (pread(self->progress, report, most, size > most ? size - most : 0) <= 0)
+        return;
+    const char *repeats = strstr(report, "dup_frames="), *drops = strstr(report, "drop_frames=");
+    const long long repeated = repeats ? strtoll(strchr(repeats, '=') + 1, NULL, 10) : 0;
+    const long long dropped = drops ? strtoll(strchr(drops, '=') + 1, NULL, 10) : 0;
+    if (repeated > 0 || dropped > 0)
+        danbi_warn(k, "ffmpeg has dropped %lld frame%s of %s and repeated %lld, %s", dropped,
+                   dropped == 1 ? "" : "s", self->link.name, repeated, remedy);
+}
+
 static inline void close_ffmpeg(ffmpeg *self)
 {
     if (self->pid > 0) {
@@ -134,5 +152,6 @@ static inline void close_ffmpeg(ffmpeg *self)
     if (self->is_open) {
         close(self->link.fd);
         close(self->log);
+        close(self->progress);
     }
 }

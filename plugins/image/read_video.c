@@ -83,6 +83,9 @@ static danbi_status choose_source(const kernel *k, reader *self)
     const bool can_seek = S_ISREG(file->status.st_mode) && lseek(file->fd, 0, SEEK_CUR) == 0;
     if (!k->params.allow_damage)
         ADD_WORDS(child, "-xerror");
+    // With any rate for its input, ffmpeg ignores the frames' own times, and so passes each once.
+    if (k->params.frame_rate > 0)
+        ADD_WORDS(child, "-r", "25");
     ADD_WORDS(child, "-stream_loop", k->params.loop ? "-1" : "0", "-protocol_whitelist",
               can_seek ? "file" : "pipe", "-i", can_seek ? "file:/dev/stdin" : "pipe:0", "-vf",
               ffmpeg_filter(k, self), "-strict", "unofficial", "-f", "yuv4mpegpipe", "pipe:1");
@@ -186,6 +189,8 @@ static danbi_status end_lap(const kernel *k, reader *self, bool is_cut, size_t s
 {
     if (check_ffmpeg(k, self) != DANBI_OK)
         return DANBI_FAILED;
+    if (self->source != &self->file)
+        warn_of_fitted_frames(k, &self->child, "to keep their times; with `frame_rate`, each comes once");
     if (is_cut && !self->has_looped)
         danbi_warn(k, "%s ends inside frame %zu (%zu of %zu bytes), which is left out", self->file.name,
                    self->frames + 1, size, y4m_frame_size(&self->format));

@@ -175,8 +175,10 @@ static danbi_status end_ffmpeg(const kernel *k, writer *self)
     if (!danbi_wait_fd_draining(k, child->link.fd, POLLIN))
         return DANBI_DONE;
     char message[FFMPEG_MESSAGE_SIZE];
-    if (reap_ffmpeg(child, message) && !strstr(message, "Error"))
+    if (reap_ffmpeg(child, message) && !strstr(message, "Error")) {
+        warn_of_fitted_frames(k, child, "to give the file another frame rate");
         return DANBI_DONE;
+    }
     if (!self->output.stream.has_peer || !strstr(message, "Broken pipe"))
         return danbi_fail(k, "ffmpeg cannot write %s: %s", name, message);
     danbi_warn(k, IO_READER_HAS_LEFT, name);

@@ -169,6 +169,18 @@ def test_reading_through_ffmpeg(danbi):
     assert_rounded(loaded(danbi), decoded(danbi, "hd.mp4", "rgb24", *EXACT), slack=0.5)
 
 
+def test_no_frame_is_dropped_or_repeated_silently(danbi):
+    times = "settb=1/1000,setpts='if(lt(N,3),100*N,200+N)'"
+    make(danbi, "uneven.mkv", "-vf", times, "-vsync", "passthrough", "-enc_time_base", "1/1000", "-c:v", "ffv1")
+    assert "ffmpeg has dropped" in reader(danbi, "read_video", path="uneven.mkv").attempt().stderr
+    reader(danbi, "read_video", path="uneven.mkv", frame_rate=10).run()
+    wanted = decoded(danbi, "uneven.mkv", "rgb24", "-vsync", "passthrough")
+    assert len(loaded(danbi)) == 6 * 48 and np.array_equal(loaded(danbi).ravel(), wanted)
+
+    fast = writer(danbi, "write_video", grainy("u8", 30, 16, 16, 3), path="out.mpg", frame_rate=1000)
+    assert "ffmpeg has dropped" in fast.attempt().stderr
+
+
 def test_what_ffmpeg_cannot_read_is_named(danbi):
     data = make(danbi, "whole.mkv", "-c:v", "ffv1").read_bytes()
     (danbi.folder / "cut.mkv").write_bytes(data[: len(data) * 2 // 3])
