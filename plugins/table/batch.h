@@ -10,7 +10,7 @@
 
 enum { table_named_rows = 5 }; // Further malformed rows are only counted.
 
-// What the top of the text has shown. It never changes once a batch has it.
+// What the top of the text has shown.
 typedef struct table_layout {
     bool is_json;
     char separator;
@@ -42,7 +42,7 @@ typedef struct table_outcome {
 
 typedef struct table_batch {
     const kernel *k;
-    const table_layout *layout;
+    table_layout layout; // a copy, since a later line of JSON may add to it
     const table_time_format *time_format;
     io_bytes text, records;
     table_place place;

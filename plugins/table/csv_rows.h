@@ -79,7 +79,7 @@ static inline bool table_set_fields(table_batch *self, const table_span *cells, 
 {
 #pragma GCC unroll 8
     for (size_t i = 0; i < field_count; ++i) {
-        table_span cell = cells[self->layout->columns[i]];
+        table_span cell = cells[self->layout.columns[i]];
         // A writer has put this apostrophe there, to keep a spreadsheet from running the text.
         if (cell.size > 1 && *cell.start == '\'' && io_starts_like_formula(cell.start, cell.size))
             cell = (table_span){cell.start + 1, cell.size - 1};
@@ -131,10 +131,10 @@ static inline bool table_has_long_cells(const table_layout *layout)
 // Splits the row at the batch's place, and gives its end, or NULL if there is no memory.
 static inline const char *table_split_any_row(table_batch *self, long long *lines)
 {
-    const char separator = self->layout->separator, *const row = self->place.row;
+    const char separator = self->layout.separator, *const row = self->place.row;
     const char *const last = self->text.data + self->text.size - 1, *const first_end = rawmemchr(row, '\n');
     const char *end = first_end;
-    const bool may_go_on = table_has_long_cells(self->layout) && row >= self->place.single_lines_end;
+    const bool may_go_on = table_has_long_cells(&self->layout) && row >= self->place.single_lines_end;
     bool is_open = false;
     for (const char *line = row; may_go_on && end < last; ++*lines) {
         is_open = io_ends_in_quotes(line, end - line, is_open, separator);
@@ -156,7 +156,7 @@ static inline const char *table_split_any_row(table_batch *self, long long *line
 static inline bool table_set_split_fields(table_batch *self, void *record)
 {
     const io_cells *cells = &self->cells;
-    const table_layout *layout = self->layout;
+    const table_layout *layout = &self->layout;
     if (cells->has_loose_quote)
         return table_refuse(self, "a quote is not closed, or text follows it in its cell");
     if (cells->count > layout->most_cells)
@@ -183,7 +183,7 @@ __attribute__((noinline)) static table_verdict table_take_any_row(table_batch *s
         table_lack_memory(self);
         return table_is_malformed;
     }
-    const char *row = self->row.data, *header = self->layout->header;
+    const char *row = self->row.data, *header = self->layout.header;
     if (io_is_blank_row(row))
         return table_is_no_row;
     if (table_set_split_fields(self, record))
@@ -196,7 +196,7 @@ __attribute__((noinline)) static table_verdict table_take_any_row(table_batch *s
 static inline table_verdict table_take_csv_row(table_batch *self, void *record, const char **end,
                                                long long *lines)
 {
-    const table_layout *layout = self->layout;
+    const table_layout *layout = &self->layout;
     const char *row = self->place.row;
     table_span *cells = (table_span *)self->spans.data;
     *end = layout->separator == ' ' ? NULL

@@ -45,11 +45,11 @@ static size_t portion(void)
 static void parse_portion(const parser *self, table_batch *batch)
 {
     const char *const text_end = batch->text.data + batch->text.size;
-    const bool is_json = batch->layout->is_json;
+    const bool is_json = batch->layout.is_json;
     table_outcome *outcome = &batch->outcome;
     *outcome = (table_outcome){0};
     batch->mark = is_json ? '.' : self->mark;
-    table_json_line line = {.wanted = batch->layout->members};
+    table_json_line line = {.wanted = batch->layout.members};
     locale_t earlier = io_enter_c_locale();
     size_t cleared = 0;
     while (batch->place.row < text_end && outcome->records < portion() && !outcome->has_stopped) {
@@ -117,7 +117,7 @@ static danbi_status take_batch(const kernel *k, parser *self, table_batch *batch
     batch->k = k;
     batch->time_format = &self->time_format;
     if (!io_make_room(&batch->records, portion() * sizeof(item)) ||
-        !io_make_room(&batch->spans, batch->layout->most_cells * sizeof(table_span)))
+        !io_make_room(&batch->spans, batch->layout.most_cells * sizeof(table_span)))
         return danbi_fail(k, "out of memory");
     while (batch->place.row < batch->text.data + batch->text.size) {
         const table_place start = batch->place;

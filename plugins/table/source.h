@@ -19,9 +19,12 @@ typedef struct table_source {
     io_bytes row, above; // the heading's present row, which may span lines, and the one before it
     long long row_line, first_line, passed_rows;
 
-    // JSON has the layout `first` until a line shows how it spells the members' names, and then `found`.
-    table_layout first, found;
-    const table_layout *layout; // NULL until the heading has ended
+    table_layout found;
+    const table_layout *layout; // NULL until the heading has ended, and then `found`
+
+    char members[field_count][table_longest_member]; // as JSON spells them, or empty until a line has
+    size_t member_count;                             // that are not empty
+    long long sought_lines;                          // since the first that had any
 
     size_t scanned;          // bytes of whole lines that end no row
     long long scanned_lines; // before their end
@@ -38,11 +41,10 @@ static inline danbi_status table_open_source(const kernel *k, table_source *self
     for (size_t i = 0; i < field_count; ++i) {
         const char *wanted = io_cell(&self->names.wanted, i);
         self->wants_names |= k->params.header && io_column_number(wanted) == 0;
-        self->first.members[i] = (table_span){wanted, strcspn(wanted, "|")};
+        self->found.members[i] = (table_span){wanted, strcspn(wanted, "|")};
         if (strlen(wanted) >= table_longest_member)
             return danbi_fail(k, "the name of the column for `%s` is too long", fields[i].name);
     }
-    self->first.is_json = true;
     return io_use_encoding(k, &self->decoder, k->params.encoding);
 }
 
@@ -144,7 +146,8 @@ static inline danbi_status table_seek_header(const kernel *k, table_source *self
 
 static inline danbi_status table_begin_json(const kernel *k, table_source *self)
 {
-    self->layout = &self->first;
+    self->found.is_json = true;
+    self->layout = &self->found;
     if (self->passed_rows == 0)
         return DANBI_OK;
     if (strcmp(k->params.malformed, "fail") == 0)
@@ -200,23 +203,25 @@ static inline danbi_status table_take_heading_line(const kernel *k, table_source
     return table_take_first_row(k, self);
 }
 
-// Takes the members' names as the first line that has any of them spells them.
+// Takes each member's name from the first line that has it. The lines before have it by no name, so their
+// records do not depend on where a batch ends.
 static inline void table_find_members(table_source *self, const char *line, const char *end)
 {
     io_cells *names = &self->names.header;
-    table_json_line scan = {.wanted = self->first.members, .all_names = names};
-    for (; line < end && self->layout == &self->first; line = (const char *)rawmemchr(line, '\n') + 1) {
+    table_json_line scan = {.wanted = self->found.members, .all_names = names};
+    for (; line < end && self->member_count < field_count && self->sought_lines < table_longest_heading;
+         line = (const char *)rawmemchr(line, '\n') + 1) {
         names->text.size = names->starts.size = names->count = names->all = 0;
-        if (!table_take_json_line(&scan, table_start_of_json(line)))
-            continue;
-        self->found = self->first;
-        for (size_t i = 0; i < field_count; ++i) {
-            const size_t column = io_find_column(names, io_cell(&self->names.wanted, i));
-            if (column == 0 || column > names->count)
+        const bool is_object = table_take_json_line(&scan, table_start_of_json(line));
+        for (size_t i = 0; i < field_count && is_object; ++i) {
+            const size_t column = *self->members[i] ? 0 : io_find_column(names, io_cell(&self->names.wanted, i));
+            if (column == 0 || column > names->count || !*io_cell(names, column - 1))
                 continue;
-            self->found.members[i] = table_span_of(io_cell(names, column - 1));
-            self->layout = &self->found;
+            snprintf(self->members[i], sizeof self->members[i], "%s", io_cell(names, column - 1));
+            self->found.members[i] = table_span_of(self->members[i]);
+            ++self->member_count;
         }
+        self->sought_lines += self->member_count > 0;
     }
 }
 
@@ -284,9 +289,9 @@ static inline danbi_status table_cut_batch(const kernel *k, table_source *self, 
     if (!has_memory)
         return danbi_fail(k, "out of memory");
     memset(rows.data + whole, 0, table_padding);
-    if (self->layout == &self->first)
+    if (self->layout->is_json)
         table_find_members(self, rows.data, rows.data + whole);
-    batch->layout = self->layout;
+    batch->layout = *self->layout;
     batch->place.row = batch->place.single_lines_end = rows.data;
     return DANBI_OK;
 }

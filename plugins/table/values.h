@@ -26,7 +26,7 @@ static inline bool table_set_missing(table_batch *self, const table_field *field
 
 static inline bool table_guess_mark(table_batch *self, const char *cell)
 {
-    const io_mark_guess guess = io_guess_mark(cell, self->layout->separator);
+    const io_mark_guess guess = io_guess_mark(cell, self->layout.separator);
     self->outcome.has_guessed_mark = true;
     self->mark = guess.mark;
     self->is_fatal = guess.is_open;
@@ -53,7 +53,7 @@ __attribute__((noinline)) static bool table_set_any_number(table_batch *self, co
         return false;
     if (!io_respell(plain, number, self->mark ? self->mark : '.')) {
         // Skipping such rows would leave out a file's every number with a fraction.
-        self->is_fatal = !self->layout->is_json && strcmp(self->k->params.decimal, "auto") == 0 &&
+        self->is_fatal = !self->layout.is_json && strcmp(self->k->params.decimal, "auto") == 0 &&
                          io_respell(plain, text, self->mark == ',' ? '.' : ',');
         return self->is_fatal
                    ? table_refuse(

@@ -165,6 +165,9 @@ def test_columns_are_chosen(danbi):
     expect(parse(danbi, CLEAN.encode("cp1252"), columns="1,2,3,4", encoding="windows-1252"), CLEAN_ROWS)
     nested = '{"a": {"b": [5, {"c": 7}]}, "a.d": 2, "time": null, "page_name": [1, "x"]}\n'
     expect(parse(danbi, nested, columns="size=a.b[1].c, status=a.d"), [(None, '[1, "x"]', 7, 2)])
+    late = '{"status": 1}\n{"status": 2, "URL": "/a"}\n{"status": 3, "URL": "/b", "Size": 4}\n'
+    rows = [(None, "", math.nan, 1), (None, "/a", math.nan, 2), (None, "/b", 4, 3)]
+    expect(parse(danbi, late, columns="page_name=path|url"), rows, 'no line has the member "time"')
     server = '::1 - - [01/May/2024:05:00:00 -0700] "GET /\\" [x] a" 200 - "-" "Agent (a; b)"\n'
     result = parse(danbi, server, header=False, separator="space", columns="4,5,7,6")
     expect(result, [(NOON, 'GET /" [x] a', math.nan, 200)])
