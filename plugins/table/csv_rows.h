@@ -122,6 +122,9 @@ static inline bool table_split(io_cells *cells, io_bytes *row, const char *start
     return io_split(cells, row->data, separator);
 }
 
+// A quote that is still open after so many bytes of its row is a stray one.
+enum { table_longest_quoted_row = 16 << 20 };
+
 // Whether a quoted cell may hold a line end.
 static inline bool table_has_long_cells(const table_layout *layout)
 {
@@ -138,7 +141,7 @@ static inline const char *table_split_any_row(table_batch *self, long long *line
     bool is_open = false;
     for (const char *line = row; may_go_on && end < last; ++*lines) {
         is_open = io_ends_in_quotes(line, end - line, is_open, separator);
-        if (!is_open)
+        if (!is_open || end + 1 - row >= table_longest_quoted_row)
             break;
         line = end + 1;
         end = rawmemchr(line, '\n');

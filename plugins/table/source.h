@@ -239,14 +239,14 @@ static inline size_t table_measure_rows(table_source *self)
         return 0;
     const char *const end = (const char *)memrchr(text->data, '\n', text->size) + 1, *rows_end = text->data;
     if (!table_has_long_cells(self->layout) ||
-        !io_ends_in_quotes(line, end - line, self->is_in_quotes, separator)) {
+        (end - text->data < table_longest_quoted_row && !io_ends_in_quotes(line, end - line, self->is_in_quotes, separator))) {
         self->is_in_quotes = false;
         self->lines = self->scanned_lines = all_lines;
         line = rows_end = end;
     }
     while (line < end) {
         const char *next = (const char *)rawmemchr(line, '\n') + 1;
-        self->is_in_quotes = io_ends_in_quotes(line, next - line, self->is_in_quotes, separator);
+        self->is_in_quotes = next - rows_end < table_longest_quoted_row && io_ends_in_quotes(line, next - line, self->is_in_quotes, separator);
         line = next;
         ++self->scanned_lines;
         rows_end = self->is_in_quotes ? rows_end : line;

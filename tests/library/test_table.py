@@ -234,6 +234,13 @@ def test_malformed_rows_are_named_and_counted(danbi):
     expect(cut, [(None, "é" * 11, math.nan, 1)], "1 text was cut")
 
 
+def test_an_open_quote_costs_one_row_of_a_long_log(danbi):
+    rows = "".join(f",,0,{i},{'x' * 100_000}\n" for i in range(700))
+    text = HEADER.replace("\n", ",junk\n") + ',"cut\n' + rows + ',"a\nb",0,1,\n'
+    wanted = [(None, "", 0, i) for i in range(700)] + [(None, "a\nb", 0, 1)]
+    expect(parse(danbi, text, room=50_001, malformed="skip"), wanted, "line 2: a quote is not", "1 of 702 rows")
+
+
 def test_json_is_judged_as_python_judges_it(danbi):
     generator = random.Random(2)
     model = '{"status": 1, "x": [true, null, -0.5e+3, {"a": "\\u00e9\\n"}, {}], "y": "z"}'
