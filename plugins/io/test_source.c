@@ -7,6 +7,7 @@ typedef io_test_source_out_item item;
 typedef __typeof__(__real__(item) 0) real;
 
 #include "../common/number.h"
+#include "../common/temporary.h"
 #include "positioned.h"
 #include "state.h"
 
@@ -34,7 +35,7 @@ static danbi_status copy_to_end(const kernel *k, const io_stream *stream, FILE *
 // A parallel kernel must know its number of firings beforehand, which a pipe does not tell.
 static danbi_status replace_by_copy(const kernel *k, io_stream *stream)
 {
-    FILE *copy = tmpfile();
+    FILE *copy = open_temporary_file();
     danbi_status status = copy ? copy_to_end(k, stream, copy) : DANBI_OK;
     close(stream->fd);
     stream->fd = -1;

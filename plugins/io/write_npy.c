@@ -5,6 +5,7 @@
 typedef io_write_npy_kernel kernel;
 typedef io_write_npy_in_item item;
 
+#include "../common/temporary.h"
 #include "npy.h"
 #include "output.h"
 #include "state.h"
@@ -82,7 +83,7 @@ static danbi_status begin(const kernel *k, writer *self)
         stream->has_peer || fcntl(stream->fd, F_GETFL) & O_APPEND ? -1 : lseek(stream->fd, 0, SEEK_CUR);
     if (self->start >= 0)
         return write_header(k, self);
-    self->spool = tmpfile();
+    self->spool = open_temporary_file();
     return self->spool ? DANBI_OK : fail_to_spool(k, self);
 }
 

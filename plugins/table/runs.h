@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/streams.h"
+#include "../common/temporary.h"
 #include "groups.h"
 
 #include <stdio.h>
@@ -54,7 +55,7 @@ static inline danbi_status table_write_run(const kernel *k, table_runs *self, ta
     if (!sorted || !io_append(&self->runs, &run, count > 0 ? sizeof run : 0))
         return danbi_fail(k, "out of memory");
     if (!self->file)
-        self->file = tmpfile();
+        self->file = open_temporary_file();
     size_t done = 0;
     while (self->file && done < count &&
            fwrite_unlocked(sorted[done], groups->group_size, 1, self->file) == 1)

@@ -4,6 +4,7 @@ import collections
 import csv
 import json
 import math
+import os
 import random
 import signal
 import subprocess
@@ -86,6 +87,16 @@ def test_rows_may_come_in_any_order(danbi):
         assert f"`delay` is missing in {sum(math.isnan(row[4]) for row in rows)} of 20001" in result.stderr
     assert grouped(danbi, rows, window=3600, offset=-7).stdout == expected(rows, 3600, -7)
     assert grouped(danbi, []).stdout == b""
+
+
+def test_groups_wait_in_the_folder_that_tmpdir_names(danbi):
+    folder = danbi.folder / "spare"
+    folder.mkdir()
+    grouped(danbi, [])  # The compiler uses the folder too.
+    os.utime(folder, (0, 0))
+    danbi.environment["TMPDIR"] = str(folder)
+    assert grouped(danbi, hits(100), memory=0).stdout == expected(hits(100))
+    assert folder.stat().st_mtime > 0 and not list(folder.iterdir())
 
 
 def test_windows_close_and_late_rows_are_counted(danbi):
