@@ -41,7 +41,8 @@ static inline bool find_ffmpeg(ffmpeg *self)
         const size_t length = strcspn(folder, ":");
         snprintf(self->program, sizeof self->program, "%.*s/ffmpeg", (int)length, folder);
         if (length > 0 && access(self->program, X_OK) == 0) {
-            ADD_WORDS(self, "ffmpeg", "-nostdin", "-loglevel", "error", "-progress", "pipe:3", "-stats_period", "86400");
+            ADD_WORDS(self, "ffmpeg", "-nostdin", "-loglevel", "error", "-progress", "pipe:3",
+                      "-stats_period", "86400");
             return true;
         }
         folder += length + (folder[length] == ':');
@@ -52,7 +53,8 @@ static inline bool find_ffmpeg(ffmpeg *self)
 #define FFMPEG_IS_MISSING "the program ffmpeg, which is not on the PATH; on Debian, install ffmpeg"
 
 // The child dies with the run. It has a session of its own, so that Ctrl-C lets it finish its file.
-static inline _Noreturn void become_ffmpeg(const ffmpeg *self, pid_t parent, int descriptors[FFMPEG_DESCRIPTORS])
+static inline _Noreturn void become_ffmpeg(const ffmpeg *self, pid_t parent,
+                                           int descriptors[FFMPEG_DESCRIPTORS])
 {
     sigset_t none;
     sigemptyset(&none);

@@ -24,7 +24,8 @@ static inline uint32_t tiff_number(const uint8_t *tiff, size_t place, size_t siz
     return number;
 }
 
-// Gives a tag's number, or 0. A TIFF file's first directory has entries of a tag, a type, a count and a value.
+// Gives a tag's number, or 0. A TIFF file's first directory has entries of a tag, a type, a count and a
+// value.
 static inline uint32_t tiff_value(const uint8_t *tiff, size_t size, uint32_t tag)
 {
     enum { ENTRY = 12, LONG = 4 };

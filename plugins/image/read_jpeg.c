@@ -16,9 +16,9 @@ typedef struct reader {
     io_stream stream;
     io_bytes bytes; // These have been read, and start with the next image.
     jpeg_image image;
-    size_t images;     // So many have been decoded, without attachments.
+    size_t images;      // So many have been decoded, without attachments.
     size_t attachments; // So many of the last photo's are still to come.
-    picture_size size; // The stream is described so.
+    picture_size size;  // The stream is described so.
 } reader;
 
 enum { MARKER = 0xff, FIRST_RESTART = 0xd0, START_OF_IMAGE = 0xd8, END_OF_IMAGE = 0xd9 };

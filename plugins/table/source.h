@@ -214,7 +214,8 @@ static inline void table_find_members(table_source *self, const char *line, cons
         names->text.size = names->starts.size = names->count = names->all = 0;
         const bool is_object = table_take_json_line(&scan, table_start_of_json(line));
         for (size_t i = 0; i < field_count && is_object; ++i) {
-            const size_t column = *self->members[i] ? 0 : io_find_column(names, io_cell(&self->names.wanted, i));
+            const size_t column =
+                *self->members[i] ? 0 : io_find_column(names, io_cell(&self->names.wanted, i));
             if (column == 0 || column > names->count || !*io_cell(names, column - 1))
                 continue;
             snprintf(self->members[i], sizeof self->members[i], "%s", io_cell(names, column - 1));
@@ -239,14 +240,16 @@ static inline size_t table_measure_rows(table_source *self)
         return 0;
     const char *const end = (const char *)memrchr(text->data, '\n', text->size) + 1, *rows_end = text->data;
     if (!table_has_long_cells(self->layout) ||
-        (end - text->data < table_longest_quoted_row && !io_ends_in_quotes(line, end - line, self->is_in_quotes, separator))) {
+        (end - text->data < table_longest_quoted_row &&
+         !io_ends_in_quotes(line, end - line, self->is_in_quotes, separator))) {
         self->is_in_quotes = false;
         self->lines = self->scanned_lines = all_lines;
         line = rows_end = end;
     }
     while (line < end) {
         const char *next = (const char *)rawmemchr(line, '\n') + 1;
-        self->is_in_quotes = next - rows_end < table_longest_quoted_row && io_ends_in_quotes(line, next - line, self->is_in_quotes, separator);
+        self->is_in_quotes = next - rows_end < table_longest_quoted_row &&
+                             io_ends_in_quotes(line, next - line, self->is_in_quotes, separator);
         line = next;
         ++self->scanned_lines;
         rows_end = self->is_in_quotes ? rows_end : line;

@@ -171,7 +171,9 @@ def test_reading_through_ffmpeg(danbi):
 
 def test_no_frame_is_dropped_or_repeated_silently(danbi):
     times = "settb=1/1000,setpts='if(lt(N,3),100*N,200+N)'"
-    make(danbi, "uneven.mkv", "-vf", times, "-vsync", "passthrough", "-enc_time_base", "1/1000", "-c:v", "ffv1")
+    make(
+        danbi, "uneven.mkv", "-vf", times, "-vsync", "passthrough", "-enc_time_base", "1/1000", "-c:v", "ffv1"
+    )
     assert "ffmpeg has dropped" in reader(danbi, "read_video", path="uneven.mkv").attempt().stderr
     reader(danbi, "read_video", path="uneven.mkv", frame_rate=10).run()
     wanted = decoded(danbi, "uneven.mkv", "rgb24", "-vsync", "passthrough")

@@ -238,7 +238,9 @@ def test_an_open_quote_costs_one_row_of_a_long_log(danbi):
     rows = "".join(f",,0,{i},{'x' * 100_000}\n" for i in range(700))
     text = HEADER.replace("\n", ",junk\n") + ',"cut\n' + rows + ',"a\nb",0,1,\n'
     wanted = [(None, "", 0, i) for i in range(700)] + [(None, "a\nb", 0, 1)]
-    expect(parse(danbi, text, room=50_001, malformed="skip"), wanted, "line 2: a quote is not", "1 of 702 rows")
+    expect(
+        parse(danbi, text, room=50_001, malformed="skip"), wanted, "line 2: a quote is not", "1 of 702 rows"
+    )
 
 
 def test_json_is_judged_as_python_judges_it(danbi):
