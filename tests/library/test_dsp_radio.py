@@ -56,6 +56,13 @@ def test_am(danbi):
     assert np.nanmax(abs(got - sound[:, None])[800:]) < 0.01
     assert not alone(danbi, "am_demodulate", np.zeros(9, "c8"), "f32").any()
 
+    # A transmitter comes on after silence, and after faint noise. A click is not taken for one.
+    keyed = np.column_stack([1 + sound] * 3).astype("c8")
+    keyed[:2000, 0], keyed[:2000, 1], keyed[2000, 2] = 0, 0.001 * random_items("cf32", 2000), 20
+    got = alone(danbi, "am_demodulate", keyed, "f32", sample_rate=RATE)
+    assert got.max() == 3 and abs(got - sound[:, None])[2800:].max() < 0.02
+    assert abs(got[:, 2] - sound)[2001:].max() < 0.03
+
 
 def test_ssb(danbi):
     sound = tone(300).real + tone(1234).imag + tone(3000).real
