@@ -146,6 +146,13 @@ def test_pll_on_its_own_data(danbi):
     assert np.std(got - wanted) < 15
 
 
+def test_pll_is_one_compiled_loop(danbi):
+    """It is several times slower once a kernel of math, with its headers, has outgrown a loop's 20 KiB."""
+    danbi.succeed([danbi.program, "export", danbi.example("pll").graph, "out"])
+    loops = (danbi.folder / "out/generated/loops.c").read_text()
+    assert "The cycle of mix, error, frequency, step, phase, oscillator." in loops
+
+
 def test_reverb(danbi):
     frames = 3 * write_noise(danbi.folder, 9000, 2).reshape(-1, 2) / 32768
     soundfile.write(danbi.folder / "in.wav", frames, 22_050, "FLOAT")
