@@ -12,7 +12,8 @@ enum { MOST_POINTS = 256 };
 
 typedef struct {
     size_t count;
-    point points[MOST_POINTS]; // by symbol
+    point points[MOST_POINTS];  // by symbol
+    float surplus[MOST_POINTS]; // of each point's energy over the first one's
 
     // Most constellations are a grid about 0, where rounding finds the nearest point. Others have no columns.
     int columns, rows;
@@ -28,14 +29,19 @@ typedef struct {
     size_t point_count;
 } constellation_settings;
 
+// Gives the squared distance, less the energies of the sample and of the first point. Those are the same for
+// every symbol, and could drown the rest.
+static inline float distance_to(const constellation *self, size_t symbol, point sample)
+{
+    return self->surplus[symbol] - 2 * __real__ turned_back(sample, self->points[symbol]);
+}
+
 static inline uint8_t search_points(const constellation *self, point sample)
 {
     size_t best = 0;
     float least = INFINITY;
     for (size_t symbol = 0; symbol < self->count; ++symbol) {
-        // This differs from the squared distance by the sample's own energy, which could drown the rest.
-        const point each = self->points[symbol];
-        const float distance = energy(each) - 2 * __real__ turned_back(sample, each);
+        const float distance = distance_to(self, symbol, sample);
         best = distance < least ? symbol : best;
         least = distance < least ? distance : least;
     }
@@ -105,6 +111,11 @@ static inline const char *constellation_init(constellation *self, constellation_
     else
         lay_out_grid(self, &settings, strcmp(settings.modulation, "qam") == 0 ? settings.bits / 2 : 0);
 
+    // Points on one circle differ only by rounding, which would outweigh a faint sample.
+    for (size_t symbol = 0; symbol < self->count; ++symbol) {
+        const float first = energy(self->points[0]), surplus = energy(self->points[symbol]) - first;
+        self->surplus[symbol] = fabsf(surplus) < 1e-6F * first ? 0 : surplus;
+    }
     for (size_t symbol = 0; symbol < self->count; ++symbol) {
         if (!settings.is_complex && __imag__ self->points[symbol] != 0)
             return "its points are complex, so it needs the type cf32; pam and fsk have real ones";

@@ -12,6 +12,7 @@ typedef struct {
     constellation constellation;
     carrier carrier;
     float modulus; // the energy that the blind rule aims at
+    bool is_line;  // All points are real.
     double power;
     float gain; // brings the input to the constellation's level, and stays while decisions guide the taps
     uint64_t unusable;
@@ -32,11 +33,22 @@ danbi_status comms_equalize_init(comms_equalize_kernel *k)
     equalizer *self = START_WITH_CONSTELLATION(k, equalizer, item, true);
     const constellation *shape = &self->constellation;
     carrier_init(&self->carrier, shape, IS_COMPLEX(item));
-    for (size_t i = 0; i < shape->count; ++i)
+    self->is_line = true;
+    for (size_t i = 0; i < shape->count; ++i) {
         self->modulus +=
             energy(shape->points[i]) / self->carrier.power * energy(shape->points[i]) / (float)shape->count;
+        self->is_line &= __imag__ shape->points[i] == 0;
+    }
     self->taps[k->params.length / 2] = 1;
     return comms_equalize_change(k, k);
+}
+
+// Two real symbols at a right angle have a steadier modulus than one, so the rule alone would mix them. With
+// real points it therefore sees only the real part, and the imaginary one is all error.
+static point blind_error(const equalizer *self, point symbol)
+{
+    const point seen = self->is_line ? __real__ symbol : symbol;
+    return seen * (float)limited((self->modulus - energy(seen)) / self->carrier.power, 2) + (seen - symbol);
 }
 
 static point equalize(const comms_equalize_kernel *k, equalizer *self, const item *window)
@@ -58,9 +70,7 @@ static point equalize(const comms_equalize_kernel *k, equalizer *self, const ite
     if (!is_usable(symbol)) // A spike in a faint signal can overflow.
         return 0;
     const point decided = self->constellation.points[nearest_symbol(&self->constellation, symbol)];
-    point error = is_locked || !k->params.blind
-                      ? decided - symbol
-                      : symbol * (float)limited((self->modulus - energy(symbol)) / power, 2);
+    point error = is_locked || !k->params.blind ? decided - symbol : blind_error(self, symbol);
     if (energy(error) > 4 * power)
         error *= sqrtf(4 * power / energy(error));
     const double scaled = (double)held * self->gain * self->gain, usual = (double)length * power;

@@ -14,8 +14,7 @@ typedef float distances[8][2];
 static inline void consider(const constellation *self, uint8_t symbol, point sample, int bits,
                             distances least)
 {
-    const point each = self->points[symbol];
-    const float distance = energy(each) - 2 * __real__ turned_back(sample, each);
+    const float distance = distance_to(self, symbol, sample);
     for (int bit = 0; bit < bits; ++bit) {
         float *kept = &least[bit][symbol >> bit & 1];
         *kept = distance < *kept ? distance : *kept;

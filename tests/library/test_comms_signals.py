@@ -42,6 +42,10 @@ def test_constellations_are_mapped_and_sliced(danbi):
         mapped = rig.kept("map", item_type, np.arange(1 << bits, dtype="u1"), item_type, **params)
         soft = rig.kept("soft_slice", item_type, heard, "f32", noise=0.25, **params)
         streams.append((heard, mapped, rig.kept("slice", item_type, heard, "u8", **params), soft))
+    faint = [
+        rig.kept(kernel, "cf32", samples * np.float32(2**-30), output, bits=3, **more)
+        for kernel, output, more in [("slice", "u8", {}), ("soft_slice", "f32", {"noise": 2**-32})]
+    ]
     unusable = np.array([np.nan, 1 + 1j, np.inf], "c8")
     erased, guessed = (
         rig.kept("soft_slice", "cf32", unusable, "f32"),
@@ -60,6 +64,8 @@ def test_constellations_are_mapped_and_sliced(danbi):
             assert_allclose(np.mean(abs(points) ** 2), 1, 1e-6)
             apart = abs(points[:, None] - points) + 9 * np.eye(len(points))
             assert {bin(a ^ b).count("1") for a, b in np.argwhere(apart < 1.01 * apart.min())} == {1}
+    for name, at_full_level in zip(faint, streams[2][2:]):
+        assert_array_equal(rig[name], rig[at_full_level])
     known = {0: digital.constellation_bpsk().points(), 1: QPSK, 6: QAM16, 10: LEVELS / 3, 12: [0, 1, 2j, -3]}
     for case, points in known.items():
         assert_allclose(rig[streams[case][1]], points, atol=1e-6)
@@ -269,6 +275,10 @@ def test_the_equaliser_opens_a_closed_eye_blindly(danbi):
     real = rig.kept(
         "equalize", "f32", signal.lfilter([1, 0.4, 0.2], 1, levels).astype("f4"), "f32", modulation="pam"
     )
+    on_a_line = {}
+    for sent, params in [(levels, {"modulation": "pam"}), (np.sign(levels), {"bits": 1})]:
+        heard = ((signal.lfilter(echoes, 1, sent) + noise(count, 0.002)) * turning).astype("c8")
+        on_a_line[rig.kept("equalize", "cf32", heard, "cf32", length=15, step=0.03, **params)] = sent
     rig.run(warns=True)
 
     best = wiener_error(echoes, 0.002, 15)
@@ -277,6 +287,8 @@ def test_the_equaliser_opens_a_closed_eye_blindly(danbi):
     assert "0 for 2 of" in rig.warnings_of(name)
     assert len(rig[fractional]) == count and misses(rig[fractional][:-30], symbols[-3030:-30], 4) < best
     assert misses(rig[real], levels[-3000:], 2) < 0.002
+    for name, sent in on_a_line.items():
+        assert misses(rig[name], sent[-3000:], 2) < 1.15 * best, name
 
 
 def test_gfsk_and_a_coded_link_work_from_end_to_end(danbi):
