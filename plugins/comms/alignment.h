@@ -56,18 +56,30 @@ static inline bool is_clearly_better(int64_t other_errors, int64_t errors)
     return (double)(errors - other_errors) > 5.5 * sqrt(fmin((double)(errors + other_errors), WINDOW / 2.0));
 }
 
-// Gives the delay within `reach` of this one at which the bits agree best, and of equals the nearest.
-static inline int64_t best_delay(const bit_streams *self, int64_t from, int64_t to, int64_t delay,
-                                 int64_t reach)
+typedef struct {
+    int64_t delay;
+    tally best, rival; // at that delay, and at the next best
+} fit;
+
+// Finds the delay within `reach` of this one at which the bits agree best, and of equals the nearest.
+static inline fit best_fit(const bit_streams *self, int64_t from, int64_t to, int64_t delay, int64_t reach)
 {
-    int64_t best = delay, most = agreement(compare(self, from, to, delay));
+    fit result = {.delay = delay, .best = compare(self, from, to, delay)};
     for (int64_t i = 1; i <= 2 * reach; ++i) {
         const int64_t tried = delay + (i % 2 ? (i + 1) / 2 : -i / 2);
-        const int64_t found = agreement(compare(self, from, to, tried));
-        best = found > most ? tried : best;
-        most = found > most ? found : most;
+        const tally found = compare(self, from, to, tried);
+        if (agreement(found) > agreement(result.best))
+            result = (fit){tried, found, result.best};
+        else if (agreement(found) > agreement(result.rival))
+            result.rival = found;
     }
-    return best;
+    return result;
+}
+
+// Bits that repeat, as those of a lead-in do, fit several delays.
+static inline bool is_ambiguous(fit found)
+{
+    return is_match(found.rival) && !is_clearly_better(found.best.errors, found.rival.errors);
 }
 
 // Gives the received bit from which the delay `after` fits better than `before`.

@@ -8,7 +8,7 @@
 
 typedef comms_ber_kernel kernel;
 
-enum { BLOCK = 256, BLOCKS_BETWEEN_LATE_SEARCHES = 16 };
+enum { BLOCK = 256, BLOCKS_BETWEEN_LATE_SEARCHES = 16, MOST_AHEAD = 64 * WINDOW };
 
 typedef struct {
     bit_streams bits;
@@ -16,6 +16,7 @@ typedef struct {
     int64_t next; // the first received bit that is not counted yet
     int64_t delay;
     bool was_aligned;
+    int64_t ahead;         // how far past `next` it looks to settle the first delay, or 0
     int64_t blocks_adrift; // since the bits last matched
     double usual_rate;
     tally total, reported; // now, and at the last report
@@ -74,7 +75,21 @@ static void change_delay(const kernel *k, meter *self, int64_t end, int64_t dela
     self->blocks_adrift = 0;
 }
 
-// Gives whether it has changed the delay.
+// A wrong first delay would later count as a slip, so nothing is counted while others fit as well.
+static void settle_first_delay(const kernel *k, meter *self)
+{
+    const int64_t from = self->next + self->ahead;
+    const int64_t end = (int64_t)smaller(from + WINDOW, self->bits.received.end);
+    const fit found = best_fit(&self->bits, from, end, self->delay, k->params.max_delay);
+    const tally present = compare(&self->bits, from, end, self->delay);
+    if (is_match(found.best) && is_clearly_better(found.best.errors, present.errors))
+        self->delay = found.delay;
+    self->ahead = is_ambiguous(found) && self->ahead < MOST_AHEAD ? self->ahead + WINDOW : 0;
+    if (self->ahead == 0)
+        change_delay(k, self, end, self->delay);
+}
+
+// Gives whether it has found another delay.
 static bool realign(const kernel *k, meter *self)
 {
     const int64_t end = (int64_t)smaller(self->next + WINDOW, self->bits.received.end);
@@ -83,10 +98,15 @@ static bool realign(const kernel *k, meter *self)
     const bool is_due = self->blocks_adrift * BLOCK < k->params.max_delay + 4 * WINDOW ||
                         self->blocks_adrift % BLOCKS_BETWEEN_LATE_SEARCHES == 0;
     if (is_due && (!self->was_aligned || is_clearly_better(0, present.errors))) {
-        const int64_t delay = best_delay(&self->bits, self->next, end, self->delay, k->params.max_delay);
-        const tally best = compare(&self->bits, self->next, end, delay);
+        const fit found = best_fit(&self->bits, self->next, end, self->delay, k->params.max_delay);
+        const tally best = found.best;
         if (is_match(best) && (!self->was_aligned || is_clearly_better(best.errors, present.errors))) {
-            change_delay(k, self, end, delay);
+            if (self->was_aligned || !is_ambiguous(found)) {
+                change_delay(k, self, end, found.delay);
+            } else {
+                self->delay = found.delay;
+                self->ahead = WINDOW;
+            }
             self->usual_rate = (double)best.errors / (double)best.bits;
             return true;
         }
@@ -185,9 +205,10 @@ danbi_status comms_ber_fire(const kernel *k)
     history_forget(sent, self->bits.oldest);
     history_forget(received, self->next);
     for (;;) {
-        const bool lacks_received = !self->received_has_ended && (int64_t)received->end < self->next + WINDOW;
-        const bool lacks_sent = !self->sent_has_ended &&
-                                (int64_t)sent->end < self->next + WINDOW - self->delay + k->params.max_delay;
+        const int64_t end = self->next + self->ahead + WINDOW;
+        const bool lacks_received = !self->received_has_ended && (int64_t)received->end < end;
+        const bool lacks_sent =
+            !self->sent_has_ended && (int64_t)sent->end < end - self->delay + k->params.max_delay;
         if (lacks_received || lacks_sent) {
             const danbi_status status = lacks_received
                                             ? take(k, k->received, received, &self->received_has_ended)
@@ -198,6 +219,8 @@ danbi_status comms_ber_fire(const kernel *k)
                 return status;
         } else if (self->next == (int64_t)received->end || self->bits.oldest >= (int64_t)sent->end) {
             return conclude(k, self);
+        } else if (self->ahead > 0) {
+            settle_first_delay(k, self);
         } else {
             step(k, self);
             if (self->total.bits - self->reported.bits >= k->params.interval)

@@ -8,6 +8,7 @@ typedef comms_find_packets_in_item item;
 #include "history.h"
 #include "packets.h"
 #include "preamble.h"
+#include "symbols.h"
 
 enum { JOB_ITEMS = 1 << 15 };
 
@@ -53,18 +54,19 @@ danbi_status comms_find_packets_init(kernel *k)
     return DANBI_OK;
 }
 
-// Gives the length of the packet whose first item has this number, or a part of it while its field is
-// missing.
-static size_t length_at(const kernel *k, const finder *self, uint64_t start)
+// Gives the length of the packet after the preamble at `place`, or a part of it while its field is missing.
+static size_t length_at(const kernel *k, const finder *self, uint64_t place)
 {
+    const uint64_t start = place + self->preamble.length;
     const size_t bits = k->params.field_bits;
     if (bits == 0 || start + k->params.length > self->items.end)
         return k->params.length;
     const item *field = history_at(&self->items, start + k->params.field_offset);
     const bool is_lsb_first = strcmp(k->params.field_order, "lsb") == 0;
+    const double middle = preamble_middle(&self->preamble, history_at(&self->items, place));
     size_t value = 0;
     for (size_t bit = 0; bit < bits; ++bit)
-        value |= (size_t)(__real__ field[bit] > 0) << (is_lsb_first ? bit : bits - 1 - bit);
+        value |= (size_t)(__real__ field[bit] > middle) << (is_lsb_first ? bit : bits - 1 - bit);
     return k->params.length + value * k->params.size_unit;
 }
 
@@ -126,7 +128,7 @@ static bool cut_packets(const kernel *k, finder *self, bool has_ended)
 {
     while (seek_preamble(k, self, has_ended)) {
         const uint64_t start = self->next + self->preamble.length;
-        const size_t length = length_at(k, self, start);
+        const size_t length = length_at(k, self, self->next);
         const bool is_whole = start + length <= self->items.end;
         if (!is_whole && !has_ended)
             break;
@@ -164,6 +166,10 @@ danbi_status comms_find_packets_fire(const kernel *k)
     const item *arrived = RESERVE_ARRIVED(k, JOB_ITEMS, &count);
     if (!arrived)
         return DANBI_DONE;
+#ifdef comms_find_packets_is_u8
+    if (k->params.pattern[0])
+        REQUIRE_SYMBOLS(k, arrived, count, 1);
+#endif
     item *added = history_extend(&self->unscored, count);
     if (!added)
         return danbi_fail(k, "out of memory");

@@ -12,6 +12,7 @@ enum { LONGEST_PREAMBLE = 1 << 14 };
 typedef struct {
     size_t length;
     float energy;
+    float middle;                 // of real levels, halfway between the lowest and the highest
     item items[LONGEST_PREAMBLE]; // Real levels have their mean taken out.
 } preamble;
 
@@ -52,14 +53,21 @@ static inline const char *preamble_init(preamble *self, const char *pattern, con
     double sum = 0;
     for (size_t i = 0; !IS_COMPLEX(item) && i < self->length; ++i)
         sum += __real__ self->items[i];
+    float lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < self->length; ++i) {
         self->items[i] -= (item)(sum / (double)self->length);
         self->energy += energy(self->items[i]);
+        lowest = fminf(lowest, __real__ self->items[i]);
+        highest = fmaxf(highest, __real__ self->items[i]);
     }
+    self->middle = (lowest + highest) / 2;
     return isnormal(self->energy) ? NULL : "the preamble must be finite, and not one constant level";
 }
 
 enum { SCORE_RUN = 256 };
+
+// This is added to a window's energy. That of a signal that dies away would round to 0, and match anything.
+#define LEAST_ENERGY 1e-34F
 
 // The score of bits or symbols is the number that match.
 static inline void count_matches(const preamble *self, const item *items, float *scores, size_t count)
@@ -88,7 +96,8 @@ static inline void correlate_levels(const preamble *self, const float *levels, f
     }
     const float length = (float)self->length, own = self->energy;
     for (size_t i = 0; i < count; ++i)
-        scores[i] = products[i] / own * (fabsf(products[i]) / (squares[i] - sums[i] / length * sums[i]));
+        scores[i] = products[i] / own *
+                    (fabsf(products[i]) / (squares[i] - sums[i] / length * sums[i] + LEAST_ENERGY));
 }
 
 // The score of complex samples is the squared magnitude of their normalised correlation.
@@ -104,11 +113,13 @@ static inline void correlate_points(const preamble *self, const float *parts, fl
             squares[i] += energy(sample);
         }
     }
-    for (size_t i = 0; i < count; ++i)
-        scores[i] = (re[i] / squares[i] * re[i] + im[i] / squares[i] * im[i]) / self->energy;
+    for (size_t i = 0; i < count; ++i) {
+        const float held = squares[i] + LEAST_ENERGY;
+        scores[i] = (re[i] / held * re[i] + im[i] / held * im[i]) / self->energy;
+    }
 }
 
-// Scores `count` places. Silence scores NaN, which passes no comparison.
+// Scores `count` places. Silence scores 0.
 static inline void score_places(const preamble *self, const item *items, float *scores, size_t count)
 {
     for (size_t done = 0; done < count; done += SCORE_RUN) {
@@ -120,6 +131,20 @@ static inline void score_places(const preamble *self, const item *items, float *
         else
             correlate_levels(self, (const float *)(items + done), scores + done, run);
     }
+}
+
+// Gives the level between 0 and 1, at the gain and the offset of the preamble at `items`.
+static inline double preamble_middle(const preamble *self, const item *items)
+{
+    if (IS_INTEGER(item))
+        return 0.5;
+    double sum = 0, products = 0;
+    for (size_t i = 0; i < self->length; ++i) {
+        const double level = (double)__real__ items[i] - __real__ items[0];
+        sum += level;
+        products += level * __real__ self->items[i];
+    }
+    return __real__ items[0] + sum / (double)self->length + products / self->energy * self->middle;
 }
 
 // Gives the factor that takes the gain and the phase of the preamble at `items` away.

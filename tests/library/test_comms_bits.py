@@ -256,7 +256,10 @@ def test_packets_are_found_with_their_sample_numbers(danbi):
     nested = np.concatenate([sync, sync, bits[100:140]])
     hidden, overlapping = found("u8", nested), found("u8", nested, overlap=True)
     sized = np.concatenate([sync, bits_of("1 0100000"), bits[100:116], sync, bits_of("1 0000000")])
-    field = found("u8", sized, length=8, size_unit=8, field_offset=1, field_bits=7, field_order="lsb")
+    layout = {"length": 8, "size_unit": 8, "field_offset": 1, "field_bits": 7, "field_order": "lsb"}
+    fields = [found("u8", sized, **layout), found("f32", np.float32(sized) + 0.25, **layout)]
+    dying = noise(3000, 1) * np.exp(np.arange(3000) / -25)
+    false = [found("cf32", dying.astype("c8")), found("f32", dying.real.astype("f4"), threshold=0.9)]
     changed = found("u8", bits)
     rig.change(changed, 500, "max_errors=1")
     rig.run(warns=True)
@@ -278,7 +281,9 @@ def test_packets_are_found_with_their_sample_numbers(danbi):
     assert list(rig[f"{tolerant}.out_sizes"]) == [5] * 5
     assert "left out 1 of" in rig.warnings_of(cut) and len(rig[padded]) == 160 and rig[padded][-1] == 0
     assert "0 for 1 of" in rig.warnings_of(real)
-    assert list(rig[f"{field}.out_sizes"]) == [3, 1] and list(rig[f"{field}.out_samples"]) == [0, 56]
+    for name in fields:
+        assert list(rig[f"{name}.out_sizes"]) == [3, 1] and list(rig[f"{name}.out_samples"]) == [0, 56]
+    assert [len(rig[name]) for name in false] == [0, 0]
 
 
 def test_the_error_rate_aligns_itself_and_never_flatters(danbi):
@@ -304,6 +309,9 @@ def test_the_error_rate_aligns_itself_and_never_flatters(danbi):
     poor = meter(np.concatenate([junk[:7], sent ^ (errors < 0.35).astype("u1")]))
     faded = meter(np.concatenate([sent[:20_000], junk[:20_000], sent[40_000:]]))
     written, brief = meter(np.concatenate([junk[:50], text]), text), meter(sent[:40], sent[:40])
+    flags = np.tile(bits_of("0111 1110"), 10_000)
+    led = np.concatenate([flags[:3000], sent])
+    lead_in, periodic = meter(np.concatenate([junk[:27], led]), led), meter(flags[3:], flags)
     truncated, empty = meter(sent[:5000]), meter(sent[:0])
     hopeless = [meter(each) for each in (junk, 1 - sent, 0 * sent, np.concatenate([junk[:4100], sent]))]
     rig.run(warns=True)
@@ -317,7 +325,8 @@ def test_the_error_rate_aligns_itself_and_never_flatters(danbi):
     assert rig[poor][0] == (errors < 0.35).mean()
     assert abs(rig[faded][0] - 0.2) < 0.01 and "matched at no delay" in rig.warnings_of(faded)
     assert counts(written) == (len(text), 0, 0, 0, 50) and list(rig[brief]) == [0]
-    assert not any(rig.warnings_of(each) for each in (late, early, skipping, written, brief))
+    assert counts(lead_in) == (53_000, 0, 0, 0, 27) and counts(periodic) == (79_997, 0, 0, 0, -3)
+    assert not any(rig.warnings_of(each) for each in (late, early, skipping, written, brief, lead_in))
     assert "only 5000 bits" in rig.warnings_of(truncated)
     assert np.isnan(rig[empty][0]) and "no bits" in rig.warnings_of(empty)
     for name in hopeless:
@@ -334,6 +343,7 @@ def test_the_error_rate_aligns_itself_and_never_flatters(danbi):
         ("crc_append", None, {"width": 8, "polynomial": 0x1021, "size": 1}, "must fit"),
         ("conv_encode", None, {"generators": [171, 133]}, "write octal ones as 0o171"),
         ("find_packets", "u8", {"pattern": "1ACF"}, "pattern must be bits"),
+        ("find_packets", "u8", {"pattern": "0x7061"}, "comms.unpack turns bytes into bits"),
     ],
 )
 def test_a_slip_is_refused_with_its_cause(danbi, kernel, item_type, params, cause):
