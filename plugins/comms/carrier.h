@@ -1,4 +1,4 @@
-// Follows the phase of a constellation, for comms.costas and comms.equalize.
+// Follows the phase of a constellation, for comms.costas and comms.equalise.
 //
 // The error is the angle to the nearest point. With QAM that can come to rest at a wrong angle, so until the
 // symbols lie near their points, the error comes from a power of the symbol that wipes out its data.

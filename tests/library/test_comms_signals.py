@@ -258,10 +258,10 @@ def test_the_equaliser_opens_a_closed_eye_blindly(danbi):
         symbols = points[random_symbols(count, 8) % len(points)]
         heard = ((signal.lfilter(echoes, 1, symbols) + noise(count, 0.002)) * turning * level).astype("c8")
         for items in (heard, spoilt(heard)):
-            cases[rig.kept("equalize", "cf32", items, "cf32", length=15, step=0.03, **params)] = symbols
+            cases[rig.kept("equalise", "cf32", items, "cf32", length=15, step=0.03, **params)] = symbols
     twice = signal.resample_poly(signal.lfilter(echoes, 1, symbols), 2, 1).astype("c8")
     fractional = rig.kept(
-        "equalize",
+        "equalise",
         "cf32",
         twice,
         "cf32",
@@ -273,12 +273,12 @@ def test_the_equaliser_opens_a_closed_eye_blindly(danbi):
     )
     levels = LEVELS[random_symbols(count, 2)] / np.sqrt(5)
     real = rig.kept(
-        "equalize", "f32", signal.lfilter([1, 0.4, 0.2], 1, levels).astype("f4"), "f32", modulation="pam"
+        "equalise", "f32", signal.lfilter([1, 0.4, 0.2], 1, levels).astype("f4"), "f32", modulation="pam"
     )
     on_a_line = {}
     for sent, params in [(levels, {"modulation": "pam"}), (np.sign(levels), {"bits": 1})]:
         heard = ((signal.lfilter(echoes, 1, sent) + noise(count, 0.002)) * turning).astype("c8")
-        on_a_line[rig.kept("equalize", "cf32", heard, "cf32", length=15, step=0.03, **params)] = sent
+        on_a_line[rig.kept("equalise", "cf32", heard, "cf32", length=15, step=0.03, **params)] = sent
     rig.run(warns=True)
 
     best = wiener_error(echoes, 0.002, 15)

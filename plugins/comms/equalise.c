@@ -1,10 +1,10 @@
-// comms.equalize: a normalised LMS filter, with a carrier loop behind it so that the taps need not turn.
+// comms.equalise: a normalised LMS filter, with a carrier loop behind it so that the taps need not turn.
 // While the decisions cannot be trusted, the constant modulus rule gives the error.
-#include "comms_equalize.gen.h"
+#include "comms_equalise.gen.h"
 
 #include "carrier.h"
 
-typedef comms_equalize_in_item item;
+typedef comms_equalise_in_item item;
 
 enum { MOST_TAPS = 1024 }; // The manifest has the same figure.
 
@@ -17,20 +17,20 @@ typedef struct {
     float gain; // brings the input to the constellation's level, and stays while decisions guide the taps
     uint64_t unusable;
     point taps[MOST_TAPS]; // The first meets the oldest sample.
-} equalizer;
+} equaliser;
 
-danbi_status comms_equalize_change(const comms_equalize_kernel *k, const comms_equalize_kernel *old)
+danbi_status comms_equalise_change(const comms_equalise_kernel *k, const comms_equalise_kernel *old)
 {
-    equalizer *self = old->state;
+    equaliser *self = old->state;
     loop_tune(&self->carrier.filter, k->params.bandwidth, M_SQRT1_2, k->params.bandwidth > 0 ? 0.05 : 0);
     return DANBI_OK;
 }
 
-danbi_status comms_equalize_init(comms_equalize_kernel *k)
+danbi_status comms_equalise_init(comms_equalise_kernel *k)
 {
     if (k->params.length < k->params.samples_per_symbol)
         return danbi_fail(k, "length must be at least samples_per_symbol");
-    equalizer *self = START_WITH_CONSTELLATION(k, equalizer, item, true);
+    equaliser *self = START_WITH_CONSTELLATION(k, equaliser, item, true);
     const constellation *shape = &self->constellation;
     carrier_init(&self->carrier, shape, IS_COMPLEX(item));
     self->is_line = true;
@@ -40,18 +40,18 @@ danbi_status comms_equalize_init(comms_equalize_kernel *k)
         self->is_line &= __imag__ shape->points[i] == 0;
     }
     self->taps[k->params.length / 2] = 1;
-    return comms_equalize_change(k, k);
+    return comms_equalise_change(k, k);
 }
 
 // Two real symbols at a right angle have a steadier modulus than one, so the rule alone would mix them. With
 // real points it therefore sees only the real part, and the imaginary one is all error.
-static point blind_error(const equalizer *self, point symbol)
+static point blind_error(const equaliser *self, point symbol)
 {
     const point seen = self->is_line ? __real__ symbol : symbol;
     return seen * (float)limited((self->modulus - energy(seen)) / self->carrier.power, 2) + (seen - symbol);
 }
 
-static point equalize(const comms_equalize_kernel *k, equalizer *self, const item *window)
+static point equalise(const comms_equalise_kernel *k, equaliser *self, const item *window)
 {
     const size_t length = k->params.length;
     const float power = self->carrier.power;
@@ -82,22 +82,22 @@ static point equalize(const comms_equalize_kernel *k, equalizer *self, const ite
     return symbol;
 }
 
-danbi_status comms_equalize_fire(const comms_equalize_kernel *k, size_t n)
+danbi_status comms_equalise_fire(const comms_equalise_kernel *k, size_t n)
 {
-    equalizer *self = k->state;
+    equaliser *self = k->state;
     const size_t stride = k->params.samples_per_symbol, overlap = k->params.length - stride;
     item *samples = danbi_scratch(k, (n * stride + overlap) * sizeof(item), NULL);
     const size_t seen_before = COPY_USABLE(samples, k->in, overlap);
     self->unusable += k->first == 0 ? seen_before : 0;
     self->unusable += COPY_USABLE(samples + overlap, k->in + overlap, n * stride);
     for (size_t i = 0; i < n; ++i)
-        k->out[i] = (item)equalize(k, self, samples + i * stride);
+        k->out[i] = (item)equalise(k, self, samples + i * stride);
     return DANBI_OK;
 }
 
-danbi_status comms_equalize_finish(const comms_equalize_kernel *k)
+danbi_status comms_equalise_finish(const comms_equalise_kernel *k)
 {
-    REPORT_UNUSABLE(k, ((equalizer *)k->state)->unusable);
+    REPORT_UNUSABLE(k, ((equaliser *)k->state)->unusable);
     free(k->state);
     return DANBI_OK;
 }
