@@ -29,7 +29,7 @@ int merge(const std::string &base, const std::string &ours, const std::string &t
         return success;
     }
     for (const std::string &conflict : merged.conflicts)
-        say("Both branches have changed " + conflict);
+        say("The branches disagree on " + conflict);
     // Both versions must be in the file, between the marks that the user knows.
     launch::run_tool(
         {"git", "merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs});

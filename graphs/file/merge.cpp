@@ -151,12 +151,12 @@ try {
     const Value our_document = parse_document(ours), their_document = parse_document(theirs);
     // The same key may mean something else in another format.
     if (our_document["format"] != their_document["format"])
-        return {.conflicts = {"format"}};
+        return {.conflicts = {"its format. Run `danbi upgrade` on the older branch, and merge again"}};
     ValueMerger merger;
     const Value merged = merger.merge(parse_document(base), our_document, their_document, "", 0);
     return {print_toml(merged), std::move(merger.conflicts)};
 } catch (const Refusal &refusal) {
-    return {.conflicts = {"the whole file, since one version cannot be read: " + refusal.message}};
+    return {.conflicts = {"the whole file, since one of its versions cannot be read: " + refusal.message}};
 }
 
 } // namespace danbi::graphs

@@ -44,5 +44,5 @@ def test_two_kernels_added_at_one_place_merge(danbi, tmp_path):
 def test_a_true_conflict_is_named_and_marked(danbi, tmp_path):
     result, text = merged(danbi, tmp_path, BASE.replace("i32", "f32"), BASE.replace("i32", "u8"))
     assert result.returncode == 1
-    assert "Both branches have changed kernel 'count': type" in result.stderr
+    assert "The branches disagree on kernel 'count': type" in result.stderr
     assert '<<<<<<< ours\ntype = "f32"\n=======\ntype = "u8"\n>>>>>>> theirs' in text
