@@ -109,6 +109,10 @@ static danbi_status decode_next(const kernel *k, reader *self)
     io_drop_front(&self->bytes, size);
     // An editor may have removed a photo's attachments, so an image that lists its own is the next photo.
     if (self->attachments > 0 && self->image.attachments == 0) {
+        const picture_size own = upright_size(k, &self->image);
+        if (is_decoded && own.width * own.height == self->size.width * self->size.height)
+            danbi_warn(k, "image %zu of %s lists the next one as its attachment, so that is left out",
+                       self->images, self->stream.name);
         --self->attachments;
         free(self->image.pixels);
         self->image.pixels = NULL;

@@ -65,6 +65,7 @@ def test_thumbnails_and_attachments_are_no_frames(danbi):
     without_preview = with_preview[: with_preview.rindex(b"\xff\xd8\xff")]
     album = without_preview + with_preview + with_preview + data
     assert np.array_equal(read(danbi, album), np.concatenate([decoded(data)] * 4))
+    assert "as its attachment" in reader(danbi, "read_jpeg").attempt(stdin=without_preview + data).stderr
 
 
 def test_motion_jpeg_through_a_pipe(danbi):
