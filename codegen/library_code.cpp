@@ -66,10 +66,12 @@ ExpressionFields fields_for_expression(const graphs::Plan &plan, const graphs::P
     ExpressionFields fields{.shared = shared_fields(plan, function)};
     const std::set<std::string> seen = with_contained(plan, item_types(function));
     for (const graphs::Record &record : plan.records)
-        for (const graphs::Field &field : record.fields)
-            if (seen.contains(record.name) &&
-                graphs::find_field_type(field.type, plan.records) == &graphs::text_type)
-                fields.texts.push_back(field.name);
+        for (const graphs::Field &field : record.fields) {
+            const graphs::NumberType *type =
+                seen.contains(record.name) ? graphs::find_field_type(field.type, plan.records) : nullptr;
+            if (type == &graphs::text_type || type == &graphs::time_type)
+                (type == &graphs::text_type ? fields.texts : fields.times).push_back(field.name);
+        }
     return fields;
 }
 

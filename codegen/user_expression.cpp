@@ -199,12 +199,23 @@ private:
 
     std::string sum()
     {
-        std::string text = unary();
+        std::string text = term(false);
         while (is_among(peek(), "+ - * / %")) {
             text += take();
-            text += unary();
+            text += term(true);
         }
         return text;
+    }
+
+    std::string term(bool follows_sign)
+    {
+        const std::size_t start = next_;
+        const std::string text = unary();
+        const bool is_time = next_ >= start + 2 && tokens_[next_ - 2].word == "." &&
+                             std::ranges::count(fields_.times, tokens_[next_ - 1].word) > 0;
+        return is_time && (follows_sign || is_among(peek(), "+ - * / %"))
+                   ? fmt::format(" DANBI_KNOWN_TIME({})", text)
+                   : text;
     }
 
     // How many words of a type stand in the parentheses that come next, if they hold nothing else.

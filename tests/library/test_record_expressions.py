@@ -69,6 +69,18 @@ def test_expressions_read_compare_and_build_records(danbi):
     assert (danbi.folder / "zipped").read_bytes() == PLACE.bytes_of([row[4] for row in ROWS])
 
 
+def test_arithmetic_on_a_missing_time_fails_the_run(danbi):
+    def attempt(expression):
+        program = graph(danbi, branch("kept", "math.filter", "log", expression=expression))
+        (danbi.folder / "in").write_bytes(LOG.bytes_of([ROWS[0], (-(2**63), *ROWS[1][1:])]))
+        return program.attempt()
+
+    result = attempt("x.time / hour % 24 < 13")
+    assert result.returncode == 1 and "a time that is missing" in result.stderr
+    assert attempt("x.time != no_time && x.time / hour % 24 < 13").returncode == 0
+    assert (danbi.folder / "kept").read_bytes() == LOG.bytes_of(ROWS[:1])
+
+
 def test_a_text_that_does_not_fit_fails_the_run(danbi):
     result = graph(danbi, branch("map", "math.map", "log", expression="{ .method = x.path }")).attempt()
     assert result.returncode == 1 and "the field 'method' holds 4" in result.stderr

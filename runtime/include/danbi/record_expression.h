@@ -64,6 +64,15 @@ static inline danbi_text danbi_left(danbi_text text, int64_t size)
         DANBI_TEXT(danbi_given, DANBI_ROOM(x));                                                              \
     })
 
+// Arithmetic would turn a missing time into a date in 1677, so this fails the kernel's function instead.
+#define DANBI_KNOWN_TIME(time)                                                                               \
+    ({                                                                                                       \
+        if ((time) == DANBI_NO_TIME)                                                                         \
+            return danbi_fail(                                                                               \
+                k, "the expression reckons with a time that is missing; test it against no_time first");     \
+        time;                                                                                                \
+    })
+
 #define length(text) ((int64_t)DANBI_ARGUMENT(text).size)
 #define starts_with(text, part) danbi_holds_at(DANBI_ARGUMENT(text), DANBI_ARGUMENT(part), 0)
 #define ends_with(text, part) danbi_ends_with(DANBI_ARGUMENT(text), DANBI_ARGUMENT(part))
