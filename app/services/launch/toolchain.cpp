@@ -205,12 +205,13 @@ CommandLine loop_linker()
 }
 
 // In C, a plain `inline` function links only where it is inlined, which nothing is without optimisation. The
-// older rule gives each file that has one a copy instead.
+// older rule gives each file that has one a copy instead. Two kernels' functions of one name may differ, so
+// the last two flags make each file call its own copy, and not the first that the linker meets.
 CommandLine debug_flags(graphs::Language language)
 {
     CommandLine flags{"-O0"};
     if (language == graphs::Language::c)
-        flags.emplace_back("-fgnu89-inline");
+        append(flags, {"-fgnu89-inline", "-fPIC", "-fno-semantic-interposition"});
     return flags;
 }
 

@@ -29,6 +29,27 @@ TEST_F(DebugBuild, GivesTheSameBytesUnfused)
     }
 }
 
+TEST_F(DebugBuild, EachKernelKeepsItsOwnInlineFunctionOfOneName)
+{
+    GraphText graph = ramp_graph("100");
+    for (const std::string name : {"add1", "add2"}) {
+        folder.write(name + ".c", "#include \"" + name + ".gen.h\"\n" +
+                                      "inline int64_t change(int64_t x) { return 10 * x + " + name.back() +
+                                      "; }\ndanbi_status " + name + "_fire(const " + name +
+                                      R"(_kernel *k, size_t n)
+{
+    for (size_t i = 0; i < n; ++i)
+        k->out[i] = change(k->in[i]);
+    return DANBI_OK;
+}
+)");
+        graph.kernel(name, "inputs = [{ name = 'in', type = 'i64', pop = 1 }]\n"
+                           "outputs = [{ name = 'out', type = 'i64', push = 1 }]");
+    }
+    graph.queues("ramp > add1 > add2 > write");
+    EXPECT_TRUE(output_of(graph, {"--debug"}) == output_of(graph));
+}
+
 TEST_F(DebugBuild, ACrashNamesItsLineItsFiringAndItsItems)
 {
     folder.write("pairs.c", R"(#include "pairs.gen.h"
