@@ -1,16 +1,12 @@
-// Reads the arguments of the danbi command, and calls one subcommand.
+// The subcommands of danbi, with the arguments and flags of each.
+#include "app/cli/command_table.h"
 #include "app/cli/commands.h"
 #include "app/cli/loading.h"
-#include "app/cli/messages.h"
 #include "app/services/advice/simulation.h"
 #include "graphs/model/limits.h"
-#include "graphs/model/names.h"
 #include "runtime/src/base/run_flags.h"
 #include "runtime/src/base/sizes.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -27,12 +23,10 @@ CLI::Validator up_to_a_million()
     return CLI::Range(0.0, 1e6) & CLI::Validator(fault, "");
 }
 
-class CommandParser {
+class CommandParser : public CommandTable {
 public:
     explicit CommandParser(std::string_view first_word)
     {
-        app_.set_version_flag("--version", "danbi " DANBI_VERSION, "Print the version and exit");
-        app_.require_subcommand(0, 1);
         if (first_word == "run") { // Setting up all the others would add a millisecond to each run.
             add_run();
             return;
@@ -56,55 +50,7 @@ public:
         add_new();
     }
 
-    int call(int argc, char **argv)
-    {
-        if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names_, argv[1]) == 0)
-            refuse_command(argv[1]);
-        try {
-            app_.parse(argc, argv);
-        } catch (const CLI::Success &request) {
-            return app_.exit(request);
-        } catch (const CLI::ParseError &fault) {
-            const auto chosen = app_.get_subcommands();
-            say_error(fault.what());
-            say("Try `danbi " + (chosen.empty() ? "" : chosen.front()->get_name() + ' ') + "--help`.");
-            return bad_input;
-        }
-        if (action_)
-            return action_();
-        say(app_.help());
-        return bad_input;
-    }
-
 private:
-    void refuse_command(const std::string &word) const
-    {
-        const std::string nearest =
-            word.ends_with(".danbi") ? "run " + word : graphs::nearest_name(word, names_);
-        throw Refusal(
-            "there is no command '" + word + "'; " +
-            (nearest.empty() ? "`danbi --help` lists them" : "did you mean `danbi " + nearest + "`?"));
-    }
-
-    CLI::App *add(const char *name, const char *summary, const std::function<int()> &action)
-    {
-        names_.emplace_back(name);
-        return app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
-    }
-
-    template <typename Value>
-    static CLI::Option *add_value(CLI::App *command, const char *name, Value &value, const char *form,
-                                  const char *help)
-    {
-        return command->add_option(name, value, help)->option_text(form);
-    }
-
-    template <typename Value>
-    static CLI::Option *add_argument(CLI::App *command, const char *name, Value &value, const char *help)
-    {
-        return command->add_option(name, value, help)->type_name("");
-    }
-
     void add_graph(CLI::App *command)
     {
         add_argument(command, "GRAPH", run_.graph, "The .danbi file")->required();
@@ -128,13 +74,6 @@ private:
     {
         add_repeated(command, "--input", run_.ports.inputs);
         add_repeated(command, "--output", run_.ports.outputs);
-    }
-
-    template <typename Value>
-    static CLI::Option *add_list(CLI::App *command, const char *flag, std::vector<Value> &values,
-                                 const char *form, const char *help)
-    {
-        return add_value(command, flag, values, form, help)->delimiter(',')->allow_extra_args(false);
     }
 
     void add_check()
@@ -381,9 +320,6 @@ private:
         command->add_flag("--pack", is_pack_, "Start a pack of library kernels");
     }
 
-    CLI::App app_{"Checks, runs, draws and exports DANBI stream graphs.", "danbi"};
-    std::vector<std::string_view> names_;
-    std::function<int()> action_;
     std::string folder_, socket_;
     bool as_library_ = false;
     bool lists_streams_ = false, lists_live_ = false;

@@ -12,8 +12,10 @@ function(danbi_add_fuzzer name)
     add_dependencies(fuzzers fuzz_${name})
 endfunction()
 
-# A fuzzer that needs one file of danbi_launch should not wait for the rest.
-add_library(danbi_fuzzed_protocol OBJECT ${PROJECT_SOURCE_DIR}/app/services/launch/protocol.cpp)
+# A fuzzer that needs a few files of danbi_launch should not wait for the rest.
+set(launch ${PROJECT_SOURCE_DIR}/app/services/launch)
+add_library(danbi_fuzzed_protocol OBJECT ${launch}/json_limits.cpp ${launch}/message_reader.cpp
+            ${launch}/protocol.cpp)
 target_link_libraries(danbi_fuzzed_protocol PUBLIC danbi_graphs)
 
 danbi_add_fuzzer(graph SOURCES graph.cpp checking.cpp LIBRARIES danbi_codegen danbi_test_support)

@@ -1,6 +1,7 @@
 // Reads the runtime's JSON: protocol messages, and the statistics that they share with --stats files.
 #include "app/services/launch/protocol.h"
 
+#include "app/services/launch/json_limits.h"
 #include "graphs/file/disk.h"
 #include "graphs/file/encoding.h"
 
@@ -13,8 +14,6 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
-
-#include <sys/socket.h>
 
 namespace danbi::launch {
 
@@ -52,51 +51,6 @@ struct CheckedSerializer : nlohmann::adl_serializer<Value> {
 
 using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
                                   double, std::allocator, CheckedSerializer>;
-
-// These limits of docs/limits.md keep a message or a --stats file of any shape within 1 GB of memory.
-constexpr std::size_t most_containers = 4'000'000;
-constexpr std::size_t most_keyed_objects = 1'000'000; // each may become a struct, such as KernelStats
-constexpr std::size_t most_values = 12'000'000;       // each takes up to 56 bytes while it is parsed
-constexpr std::size_t values_on_heap = 2;             // a key, string, list or object is allocated on its own
-
-// The position of the quote that ends the string which opens at `quote`.
-std::size_t end_of_string(std::string_view text, std::size_t quote)
-{
-    std::size_t i = quote + 1;
-    while (i < text.size() && text[i] != '"')
-        i += text[i] == '\\' ? 2 : 1;
-    return i;
-}
-
-void check_limit(std::size_t count, std::size_t limit, const char *what)
-{
-    if (count > limit)
-        throw std::length_error(fmt::format("it has too many {}; the limit is {}", what, limit));
-}
-
-// Takes any text, JSON or not, before it is parsed. Throws std::length_error, which names the limit.
-void check_json_size(std::string_view text)
-{
-    std::size_t containers = 0, keyed_objects = 0, values = 0;
-    char previous = ',';
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (c <= ' ') // a blank, or a byte that the parser will refuse
-            continue;
-        const bool opens = c == '[' || c == '{';
-        if (opens)
-            check_limit(++containers, most_containers, "lists and objects");
-        if (c == '"' && previous == '{')
-            check_limit(++keyed_objects, most_keyed_objects, "objects with keys");
-        if (opens || c == '"')
-            check_limit(values += values_on_heap, most_values, "values");
-        else if (c != ']' && (previous == '[' || previous == ',' || previous == ':'))
-            check_limit(++values, most_values, "values");
-        if (c == '"')
-            i = end_of_string(text, i);
-        previous = c;
-    }
-}
 
 Json parsed(std::string_view text)
 {
@@ -399,39 +353,6 @@ std::optional<Message> parse_message(std::string_view line)
     } catch (const std::exception &) {
         return std::nullopt;
     }
-}
-
-std::vector<Message> MessageReader::feed(std::string_view bytes)
-{
-    std::vector<Message> messages;
-    while (!bytes.empty()) {
-        const std::size_t end = bytes.find('\n');
-        const std::string_view piece = bytes.substr(0, end);
-        skipping_ = skipping_ || line_.size() + piece.size() > longest_line;
-        if (!skipping_)
-            line_ += piece;
-        if (end == std::string_view::npos)
-            break;
-        if (auto message = skipping_ ? std::nullopt : parse_message(line_))
-            messages.push_back(std::move(*message));
-        line_.clear();
-        skipping_ = false;
-        bytes.remove_prefix(end + 1);
-    }
-    return messages;
-}
-
-std::vector<Message> MessageReader::receive(int socket)
-{
-    // The amount is bounded, so that a run that never pauses cannot hold the caller. A socket holds far less.
-    constexpr std::size_t most = 4 << 20;
-    std::string bytes;
-    std::array<char, 64 << 10> piece;
-    ssize_t count = 0;
-    while (bytes.size() < most && (count = recv(socket, piece.data(), piece.size(), MSG_DONTWAIT)) > 0)
-        bytes.append(piece.data(), count);
-    is_closed_ = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
-    return feed(bytes);
 }
 
 } // namespace danbi::launch
