@@ -96,9 +96,7 @@ std::string quoted_line(const std::vector<TracedCall> &calls)
 
 Event crash_report(const Crash &crash)
 {
-    std::vector<TracedCall> calls = calls_at(crash.frames());
-    std::erase_if(calls,
-                  [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
+    const std::vector<TracedCall> calls = calls_at(crash.frames());
     Event event{Event::Kind::failure, crash.kernel ? crash.kernel->name : "",
                 concat("crashed: ", crash.cause, "\n", trace_text(calls), quoted_line(calls))};
     const CrashedCall call =

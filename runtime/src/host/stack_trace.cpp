@@ -99,6 +99,8 @@ std::vector<TracedCall> calls_at(std::span<void *const> frames)
         if (!is_runtime && (calls.empty() || calls.back() != call)) // Recursion is shown once.
             calls.push_back(call);
     }
+    std::erase_if(calls,
+                  [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
     if (output.str().empty())
         for (const std::string &offset : offsets)
             calls.push_back({"", offset});

@@ -19,7 +19,7 @@ struct TracedCall {
 };
 
 // `frames` is what backtrace gives in a signal handler, or in a function that the unwinder calls. The
-// innermost call comes first.
+// innermost call comes first, and those in generated headers are left out.
 std::vector<TracedCall> calls_at(std::span<void *const> frames);
 
 // Gives a line for each of the first few calls.

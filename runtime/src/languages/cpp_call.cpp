@@ -71,8 +71,6 @@ std::string caught_text()
 std::string exception_report(const std::string &text, const ThrowFrames &frames, const char *file)
 {
     std::vector<TracedCall> calls = calls_at(frames);
-    std::erase_if(calls,
-                  [](const TracedCall &call) { return call.place.find(".gen.h:") != std::string::npos; });
     calls.erase(calls.begin(), std::ranges::find_if(calls, &TracedCall::is_in_kernel));
     if (calls.empty())
         return concat(file, ": ", text);
