@@ -11,7 +11,7 @@
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/workspace.h"
 
-#include <QApplication>
+#include <QFileInfo>
 
 namespace danbi::studio {
 namespace {
@@ -20,6 +20,14 @@ bool holds_c(const Page *page)
 {
     return qobject_cast<const CodePage *>(page) && !page->path().isEmpty() && !page->path().endsWith(".py") &&
            !page->path().endsWith(".toml");
+}
+
+// A library's frame may name a file that is not here, and an included file may have any ending. The first
+// would bring up a dialog at each step, and the second would be opened as a graph.
+bool has_source_to_show(const launch::Frame &frame)
+{
+    const QFileInfo file(qt(frame.file));
+    return file.isFile() && file.isReadable() && is_code_file(file);
 }
 
 std::string text_in(const Page &page)
@@ -83,7 +91,7 @@ void LineController::toggle_breakpoint()
 void LineController::show_frame(int index)
 {
     frame_ = index;
-    if (const launch::Frame *shown = frame())
+    if (const launch::Frame *shown = frame(); shown && has_source_to_show(*shown))
         if (const CodePage *page = workspace_.open_code(qt(shown->file), runs_.graph()))
             show_line(page->path(), debugger_.line_in(text_in(*page), *shown));
     mark_all();

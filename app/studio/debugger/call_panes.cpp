@@ -140,7 +140,7 @@ void CallPanes::ask_for_variables()
 {
     const int frame = stack_->currentIndex().row(), listing = ++listings_;
     debug_client::LineStepper *stepper = lines_.stepper();
-    no_variables_->setText(stepper
+    no_variables_->setText(lines_.is_in_firing()
                                ? QString()
                                : tr("The run has ended. Debug > Run in the Debugger stops at the crash, in "
                                     "the very firing and with its variables."));

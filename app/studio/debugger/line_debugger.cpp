@@ -25,7 +25,12 @@ using StepperState = debug_client::LineStepper::State;
 using LineEntry = LineBreakpoints::Entry;
 
 constexpr std::size_t most_steps_ahead = 8; // A held key must not queue up steps for minutes.
-constexpr int patience_for_attaching_ms = 60'000, patience_for_exit_ms = 3'000;
+constexpr int patience_for_attaching_ms = 60'000, patience_for_exit_ms = 3'000, patience_for_kill_ms = 20'000;
+
+QString without_gdb(const QString &reason)
+{
+    return reason + ' ' + LineDebugger::tr("The run goes on, past the breakpoints on lines.");
+}
 
 } // namespace
 
@@ -177,7 +182,7 @@ void LineDebugger::start_gdb()
 {
     const std::vector<std::int64_t> pids = std::exchange(pids_, {});
     if (const QString missing = what_is_missing(); !missing.isEmpty())
-        return fail(missing);
+        return fail(without_gdb(missing));
     QProcess *gdb = gdb_ = new QProcess;
     // The stepper may be on the stack when gdb fails, so it is deleted later.
     const auto fail_soon = [this, gdb](const QString &reason) {
@@ -191,19 +196,25 @@ void LineDebugger::start_gdb()
         debug_client::LineStepper::Listener{
             .write = [gdb](std::string_view bytes) { gdb->write(bytes.data(), std::ssize(bytes)); },
             .changed = [this] { follow_stepper(); },
-            .failed = [fail_soon](const std::string &reason) { fail_soon(qt(reason)); },
+            .failed = [fail_soon](const std::string &reason) { fail_soon(without_gdb(qt(reason))); },
             .placed = [this](std::uint64_t id, int line) { place(id, line); }});
 
     connect(gdb, &QProcess::readyReadStandardOutput, this,
             [this, gdb] { stepper_->feed(gdb->readAllStandardOutput().toStdString()); });
-    connect(gdb, &QProcess::finished, this, [fail_soon] { fail_soon(tr("gdb has ended unexpectedly.")); });
+    connect(gdb, &QProcess::finished, this, [fail_soon](int, QProcess::ExitStatus how) {
+        const QString reason = tr("gdb has ended unexpectedly.");
+        fail_soon(how == QProcess::NormalExit
+                      ? without_gdb(reason)
+                      : reason + ' ' +
+                            tr("The run will crash with SIGTRAP at any breakpoint that is left in it."));
+    });
     connect(gdb, &QProcess::errorOccurred, this, [fail_soon, gdb](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart)
-            fail_soon(tr("gdb cannot be started: %1.").arg(gdb->errorString()));
+            fail_soon(without_gdb(tr("gdb cannot be started: %1.").arg(gdb->errorString())));
     });
     QTimer::singleShot(patience_for_attaching_ms, this, [this, fail_soon, started = QPointer(gdb)] {
         if (started && started == gdb_ && is_in(StepperState::attaching))
-            fail_soon(tr("gdb does not answer."));
+            fail_soon(without_gdb(tr("gdb does not answer.")));
     });
 
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -286,7 +297,7 @@ void LineDebugger::let_go()
 void LineDebugger::fail(const QString &reason)
 {
     end_gdb();
-    fault_ = reason + ' ' + tr("The run goes on, past the breakpoints on lines.");
+    fault_ = reason;
     session_.release();
     emit changed();
     emit reported(fault_);
@@ -305,7 +316,9 @@ void LineDebugger::end_gdb()
         gdb->deleteLater();
     } else {
         connect(gdb, &QProcess::finished, gdb, &QObject::deleteLater);
-        QTimer::singleShot(patience_for_exit_ms, gdb, [gdb] { gdb->kill(); });
+        // A gdb that is killed leaves its breakpoints in a run that may go on, so that is the last resort.
+        QTimer::singleShot(patience_for_exit_ms, gdb, &QProcess::terminate);
+        QTimer::singleShot(patience_for_kill_ms, gdb, &QProcess::kill);
         gdb->closeWriteChannel(); // gdb obeys what it has been sent, and then detaches and ends.
     }
     breakpoints_.change([](std::vector<LineEntry> &entries) {

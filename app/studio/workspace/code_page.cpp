@@ -9,6 +9,7 @@
 #include "graphs/file/pack.h"
 #include "graphs/model/language.h"
 
+#include <QFileInfo>
 #include <QLayout>
 
 namespace danbi::studio {
@@ -175,6 +176,11 @@ QStringList CodePage::kernel_fields() const
                            : fields_of(*kernel, interface, page->document().graph()));
         }
     return fields;
+}
+
+bool is_code_file(const QFileInfo &file)
+{
+    return !file.suffix().isEmpty() && graphs::has_known_ending(std_path(file.fileName().toLower()));
 }
 
 } // namespace danbi::studio

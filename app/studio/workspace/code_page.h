@@ -5,6 +5,8 @@
 
 #include <QPointer>
 
+class QFileInfo;
+
 namespace danbi::studio {
 
 class GraphPage;
@@ -47,5 +49,7 @@ private:
     QString generated_title_;
     std::function<std::string()> generate_;
 };
+
+bool is_code_file(const QFileInfo &file); // by its ending
 
 } // namespace danbi::studio

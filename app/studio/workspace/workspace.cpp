@@ -12,7 +12,6 @@
 #include "app/studio/workspace/graph_page.h"
 #include "app/studio/workspace/installed_examples.h"
 #include "app/studio/workspace/recent_files.h"
-#include "graphs/model/language.h"
 #include "graphs/model/lookup.h"
 
 #include <QDir>
@@ -26,11 +25,6 @@ namespace {
 // Polled, since a watch on a file ends when another editor saves by renaming, and network drives send no
 // events.
 constexpr int disk_period_ms = 500;
-
-bool is_code_file(const QFileInfo &file)
-{
-    return !file.suffix().isEmpty() && graphs::has_known_ending(std_path(file.fileName().toLower()));
-}
 
 bool is_part_of_the_product(const QFileInfo &file)
 {

@@ -36,6 +36,7 @@ LineStepper::LineStepper(const graphs::Plan &plan, Listener listener)
 void LineStepper::attach(const std::vector<std::int64_t> &pids,
                          const std::map<std::uint64_t, SourceLine> &breakpoints)
 {
+    // The last setting is left empty, so that gdb spends no time on the symbols of the system's libraries.
     for (const char *setting : {"mi-async on", "non-stop on", "confirm off", "may-call-functions off",
                                 "print frame-arguments none", "debug-file-directory"})
         mi_.send(std::string("-gdb-set ") + setting);
