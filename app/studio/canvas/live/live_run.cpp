@@ -70,8 +70,9 @@ void LiveRun::set_plan(const graphs::Plan &plan)
 
 void LiveRun::feed(const launch::Message &message)
 {
-    if (std::holds_alternative<launch::Hello>(message)) {
+    if (const auto *hello = std::get_if<launch::Hello>(&message)) {
         clear();
+        is_debugged_ = !hello->debug_pids.empty();
         running_ = true;
     } else if (const auto *sample = std::get_if<launch::Sample>(&message)) {
         running_ = true;
@@ -124,7 +125,7 @@ void LiveRun::finish()
 
 void LiveRun::clear()
 {
-    running_ = false;
+    running_ = is_debugged_ = false;
     pause_message_.reset();
     samples_.clear();
     figures_ = {};
@@ -264,7 +265,10 @@ void LiveRun::publish()
     figures_ = measure(start, is_replayed ? *replay_->stats : whole);
     const runtime::RunGraph graph(whole);
     mark_standby(graph);
-    if (deadlock_ || failure_ || baseline_ || (is_paused() && !is_replayed))
+    // The time that a debugger holds a kernel says nothing about the graph.
+    if (is_debugged_)
+        figures_.real_time_share.reset();
+    if (is_debugged_ || deadlock_ || failure_ || baseline_ || (is_paused() && !is_replayed))
         return forget_findings();
     const launch::RunStats span =
         is_replayed ? structure_.added_to(*replay_->stats) : runtime::stats_between(start, whole);

@@ -80,6 +80,7 @@ private:
     void mark_standby(const runtime::RunGraph &graph);
     void forget_findings();
 
+    bool is_debugged_ = false;
     bool running_ = false;
     std::optional<std::string> pause_message_;
     std::deque<launch::RunStats> samples_;
