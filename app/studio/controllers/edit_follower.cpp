@@ -82,6 +82,9 @@ void EditFollower::start()
     started_ = std::make_shared<StartedProgram>(*checked.plan, runs_.options_for(*runs_.graph()));
     for (const graphs::Tunable &tunable : checked.tunables())
         followed_[tunable.name] = {typed_value(tunable.value, tunable.type), tunable.is_derived};
+    for (const auto &[kernel, params] : checked.inherited)
+        for (const graphs::Inherited &each : params)
+            inherited_.insert(kernel + '.' + each.param);
     source_timer_->start(source_period_ms);
 }
 
@@ -93,6 +96,7 @@ void EditFollower::stop()
     ++comparisons_;
     own_check_.reset();
     followed_.clear();
+    inherited_.clear();
     unsent_.clear();
     fixed_values_.clear();
     has_errors_ = has_other_structure_ = false;
@@ -101,7 +105,7 @@ void EditFollower::stop()
 }
 
 // The document's own check serves unless the run gets more than that has seen.
-const graphs::CheckResult &EditFollower::check()
+const graphs::CheckResult &EditFollower::check(const graphs::Graph *variant)
 {
     const Document &root = runs_.graph()->document();
     std::vector<const Document *> subgraphs;
@@ -113,9 +117,11 @@ const graphs::CheckResult &EditFollower::check()
     const RunOptions options = runs_.options_for(*runs_.graph());
     for (auto entry = options.parameters.begin(); entry != options.parameters.end(); ++entry)
         overrides.push_back((entry.key() + '=' + entry.value()).toStdString());
-    if (overrides.empty() && std::ranges::none_of(root.graph().kernels, &graphs::Kernel::uses_subgraph))
+    if (!variant && overrides.empty() &&
+        std::ranges::none_of(root.graph().kernels, &graphs::Kernel::uses_subgraph))
         return root.checked();
-    own_check_ = std::make_unique<graphs::CheckResult>(root.check_with(std::move(overrides), subgraphs));
+    own_check_ = std::make_unique<graphs::CheckResult>(
+        root.check_with(variant ? *variant : root.graph(), std::move(overrides), subgraphs));
     return *own_check_;
 }
 
@@ -154,15 +160,30 @@ void EditFollower::compare_graphs()
         return;
     const std::optional<graphs::Plan> &plan = check().plan;
     has_errors_ = !plan;
-    if (plan)
-        compare_structures(*plan);
     fixed_values_ = plan ? started_->other_values(*plan) : std::vector<std::string>();
+    const std::optional<graphs::Graph> variant = plan ? without_values_that_the_run_took() : std::nullopt;
+    if (const std::optional<graphs::Plan> &compared = variant ? check(&*variant).plan : plan)
+        compare_structures(*compared);
     std::erase_if(fixed_values_, [this](const std::string &name) { return values_.find(name); });
     for (const std::string &name : unsent_)
         if (!values_.find(name)->refusal.isEmpty() || followed_.at(name).value.is_none())
             fixed_values_.push_back(name);
     name_reason();
     emit changed();
+}
+
+// A number in place of an inherited value changes the wiring's text, but a run that has taken it needs no
+// restart.
+std::optional<graphs::Graph> EditFollower::without_values_that_the_run_took() const
+{
+    graphs::Graph graph = runs_.graph()->document().graph();
+    std::size_t removed = 0;
+    for (graphs::Kernel &kernel : graph.kernels)
+        removed += std::erase_if(kernel.params, [&](const graphs::Param &param) {
+            const std::string name = kernel.name + '.' + param.name;
+            return param.value.is_number() && inherited_.contains(name) && values_.find(name);
+        });
+    return removed > 0 ? std::optional(std::move(graph)) : std::nullopt;
 }
 
 void EditFollower::compare_structures(const graphs::Plan &plan)

@@ -50,7 +50,8 @@ private:
     void start();
     void stop();
     void watch(GraphPage *graph);
-    const graphs::CheckResult &check();
+    const graphs::CheckResult &check(const graphs::Graph *variant = nullptr);
+    std::optional<graphs::Graph> without_values_that_the_run_took() const;
     void send_values();
     void compare_graphs();
     void compare_structures(const graphs::Plan &plan);
@@ -63,6 +64,7 @@ private:
     std::shared_ptr<const StartedProgram> started_; // It is null unless the editor started the present run.
     std::unique_ptr<graphs::CheckResult> own_check_;
     std::map<std::string, Followed> followed_; // as the graph had them when it was last looked at
+    std::set<std::string> inherited_;          // parameters that followed their streams at the start
     std::set<std::string> unsent_;             // live values of the graph that the run has not taken
     std::vector<std::string> fixed_values_;    // values that have changed, but are not live
     bool has_errors_ = false, has_other_structure_ = false;

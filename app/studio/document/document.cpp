@@ -225,14 +225,14 @@ Diagram Document::diagram_of(const Graph &other) const
     return make_diagram(other, graphs::check(other, context_));
 }
 
-graphs::CheckResult Document::check_with(std::vector<std::string> overrides,
+graphs::CheckResult Document::check_with(const graphs::Graph &graph, std::vector<std::string> overrides,
                                          const std::vector<const Document *> &subgraphs) const
 {
     graphs::CheckContext context = context_;
     context.overrides = std::move(overrides);
     for (const Document *subgraph : subgraphs)
         context.unsaved[subgraph->folder() / subgraph->path().filename()] = &subgraph->graph_;
-    return graphs::check(graph_, context);
+    return graphs::check(graph, context);
 }
 
 void Document::recheck()

@@ -50,8 +50,9 @@ public:
     const graphs::Interface *interface(ElementId kernel) const;
     const Diagram &diagram() const { return *diagram_; }
     Diagram diagram_of(const graphs::Graph &other) const; // as it would look in this document
-    // Checks the graph as a run would get it: with these values of --param, and these open subgraphs saved.
-    graphs::CheckResult check_with(std::vector<std::string> overrides,
+    // Checks this document's graph, or a variant of it, as a run would get it: with these values of --param,
+    // and these open subgraphs saved.
+    graphs::CheckResult check_with(const graphs::Graph &graph, std::vector<std::string> overrides,
                                    const std::vector<const Document *> &subgraphs) const;
     graphs::PackLibrary &packs() const { return context_.packs; }
     void recheck(); // after a subgraph or a pack has changed on disk

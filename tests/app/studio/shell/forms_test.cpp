@@ -146,6 +146,20 @@ TEST_F(Forms, TheKeyboardMovesAPeaksFrequencyGainAndWidthInARun)
         });
 }
 
+TEST_F(Forms, MovingAnEdgeThatFollowedTheStreamNeedsNoRestart)
+{
+    open_filter("dsp.fir", "design = 'lowpass'");
+    run_until_it_is_live();
+    plot().setFocus();
+    press("Left");
+    // The offer comes late, so only its going away can show that the edge does not draw one.
+    document().edit("Add a flag", [](graphs::Graph &edited) { edited.compile_flags = {"-DOTHER"}; });
+    wait_until([&] { return shows("needs a restart"); });
+    trigger("Undo Add a flag");
+    wait_until([&] { return !shows("needs a restart"); });
+    EXPECT_LT(controllers().tuning.value_in_run(page(), "filter.cutoff").value.real(), 2000);
+}
+
 TEST_F(Forms, ShowWhatAppliesAndSayWhenAValueHasNoEffect)
 {
     window.resize(1366, 768);
