@@ -19,8 +19,9 @@ public:
     static bool has_check(std::size_t node) { return node % 3 == 1; }
     static bool is_refused(std::size_t node, std::int64_t gain) { return has_check(node) && gain % 8 == 5; }
 
+    // The replay holds the gains of earlier runs. Drawing one again would blame this run for taking it.
     Knobs(std::uint64_t seed, const Retuning &retuning)
-        : random_(seed + retuning.replay.size()),
+        : random_(seed + std::hash<std::string>()(retuning.replay)),
           retuning_(retuning),
           turns_left_(retuning.turns_knobs ? 40 : 0)
     {}
