@@ -128,7 +128,13 @@ TEST_F(UndoProperty, RandomEditsAllUndoneSaveTheOriginalBytes)
             texts[stack.index()] = graphs::write_graph(graph());
         }
         const int last = stack.index();
-        RC_ASSERT(graphs::read_graph(document.text()).graph == graph());
+        // Saving moves new kernels and queues beside their neighbours, and changes nothing else.
+        graphs::Graph saved = graphs::read_graph(document.text()).graph.value();
+        RC_ASSERT(std::ranges::is_permutation(saved.kernels, graph().kernels));
+        RC_ASSERT(std::ranges::is_permutation(saved.queues, graph().queues));
+        saved.kernels = graph().kernels;
+        saved.queues = graph().queues;
+        RC_ASSERT(saved == graph());
 
         for (const bool forward : {false, true, false})
             while (stack.index() != (forward ? last : 0)) {
