@@ -17,7 +17,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # the headers of the runtime and of the built-in packs are needed as well. So is g++, with which exports and
 # `--sanitize` compile the runtime.
 set(depends g++ make pkgconf libboost-context-dev libhwloc-dev
-    zlib1g-dev libpng-dev libjpeg-dev libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev
+    zlib1g-dev libpng-dev libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev
+    "libjpeg62-turbo-dev | libjpeg-dev"
     libdeflate-dev libicu-dev libjansson-dev libssl-dev libxxhash-dev libzmq3-dev graphviz)
 set(recommends python3-numpy cmake ffmpeg libpulse-dev libasound2-dev libsoapysdr-dev)
 set(suggests bash-completion clangd gdb)
