@@ -53,7 +53,7 @@ TEST_F(Keyboard, AChooserOutlastsACheckOfTheGraph)
     open("format = 2\n");
     key(Qt::Key_A);
     document.recheck();
-    enter("average");
+    enter("average.c");
     ASSERT_EQ(document.graph().kernels.size(), 1U);
     EXPECT_EQ(document.graph().kernels[0].name, "average");
 }
@@ -78,7 +78,7 @@ TEST_F(Keyboard, StepsThroughQueuesToRewireInsertAndDelete)
     command(Qt::Key_C, "rest");
     EXPECT_EQ(queue_into("write.in").from.text(), "work.rest");
     key(Qt::Key_Q);
-    command(Qt::Key_A, "scale");
+    command(Qt::Key_A, "scale.c");
     EXPECT_EQ(queue_into("work.in").from.text(), "scale.out");
     key(Qt::Key_Q);
     key(Qt::Key_Delete);
