@@ -29,6 +29,7 @@ source_of_header() {
         files_with "#include \"${1#runtime/src/}\"" 'runtime/*.cpp' 'runtime/*.h'
         files_with "#include \"${1##*/}\"" "${1%/*}/*.[ch]" "${1%/*}/*.cpp"
         files_with "#include \"${1#plugins/*/}\"" 'plugins/*.c'
+        files_with "../${1#plugins/}\"" 'plugins/*.[ch]'
     } | awk '/\.h$/ { header = $0; next } !source { source = $0 } END { print source ? source : header }')
     case $includer in
     '') echo "clang-tidy: skipped $1, which no source includes" >&2 ;;

@@ -126,7 +126,8 @@ TEST(Branches, NameWhatBothHaveChanged)
     EXPECT_THAT(conflicts(wide, with_text(base, "\"k0\"", "\"renamed\"")), ElementsAre("kernel 'k0'"));
     EXPECT_THAT(conflicts(with_kernel(base, "same", 1), with_kernel(base, "same", 2)),
                 ElementsAre("queue 'same.in'"));
-    EXPECT_THAT(conflicts(wide, with_text(base, "format = 2", "format = 1")), ElementsAre(testing::HasSubstr("danbi upgrade")));
+    EXPECT_THAT(conflicts(wide, with_text(base, "format = 2", "format = 1")),
+                ElementsAre(testing::HasSubstr("danbi upgrade")));
     EXPECT_THAT(conflicts(wide, "<<<<<<<"), ElementsAre(testing::HasSubstr("cannot be read")));
 }
 
