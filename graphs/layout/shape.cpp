@@ -112,8 +112,10 @@ std::vector<Point> folded(const Boxes &boxes, const std::vector<Point> &corners,
     std::vector<Point> best = corners;
     double to_beat = zoom_for(boxes, best) * least_gain;
     constexpr double narrowing = 0.93;
-    for (double width = whole * narrowing; width > screenful.width / 2; width *= narrowing) {
+    double width = whole * narrowing;
+    while (width > screenful.width / 2) {
         std::vector<Point> tried = in_rows(slices, corners, width, options);
+        width *= narrowing;
         if (const double zoom = zoom_for(boxes, tried); zoom > to_beat) {
             best = std::move(tried);
             to_beat = zoom;

@@ -81,12 +81,12 @@ class Graph:
     def record(self, name: str, fields: DTypeLike, **keys: Any) -> "Graph":
         """Adds an item type with the fields of a structured dtype. C decides where each of them lies."""
         dtype: np.dtype[Any] = np.dtype(fields)
-        entries = []
+        entries: list[dict[str, Any]] = []
         for field in dtype.names or ():
             base, shape = dtype[field].base, dtype[field].shape
             if base.names:
                 self.record(f"{name}_{field}", base)
-            kind = f"{name}_{field}" if base.names else {"S": "text", "M": "time"}.get(base.kind, base)
+            kind = f"{name}_{field}" if base.names else {"S": "text", "M": "time"}.get(base.kind) or base
             entries.append({"name": field, "type": kind})
             if base.kind == "S":
                 if shape:

@@ -56,7 +56,7 @@ std::string attach_fault(std::string_view message)
 {
     int scope = 0;
     std::ifstream("/proc/sys/kernel/yama/ptrace_scope") >> scope;
-    const std::string start = fmt::format("gdb cannot attach to the run ({}).", trimmed(message));
+    std::string start = fmt::format("gdb cannot attach to the run ({}).", trimmed(message));
     if (scope > 1) // A run with --debug lifts the limit of scope 1 itself.
         return fmt::format("{} This system forbids it: kernel.yama.ptrace_scope is {}, and must be 0 or 1.",
                            start, scope);

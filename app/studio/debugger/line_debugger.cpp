@@ -194,7 +194,7 @@ void LineDebugger::start_gdb()
     stepper_ = std::make_unique<debug_client::LineStepper>(
         *debugger_.plan(),
         debug_client::LineStepper::Listener{
-            .write = [gdb](std::string_view bytes) { gdb->write(bytes.data(), std::ssize(bytes)); },
+            .write = [gdb](std::string_view bytes) { gdb->write(QByteArrayView(bytes).toByteArray()); },
             .changed = [this] { follow_stepper(); },
             .failed = [fail_soon](const std::string &reason) { fail_soon(without_gdb(qt(reason))); },
             .placed = [this](std::uint64_t id, int line) { place(id, line); }});

@@ -85,17 +85,17 @@ void ClangdClient::set_text(const QByteArray &text)
     send({{"method", "textDocument/didChange"}, {"params", params}});
 }
 
-void ClangdClient::ask(const QString &method, int line, int column, Answer answer)
+void ClangdClient::ask(const QString &method, int line, int column, const Answer &answer)
 {
     request(method,
             {{"textDocument", QJsonObject{{"uri", uri_}}},
              {"position", QJsonObject{{"line", line}, {"character", column}}}},
-            std::move(answer));
+            answer);
 }
 
-void ClangdClient::request(const QString &method, const QJsonObject &params, Answer answer)
+void ClangdClient::request(const QString &method, const QJsonObject &params, const Answer &answer)
 {
-    answers_.insert(++last_id_, std::move(answer));
+    answers_.insert(++last_id_, answer);
     send({{"id", last_id_}, {"method", method}, {"params", params}});
 }
 

@@ -29,13 +29,13 @@ public:
 
     void set_text(const QByteArray &text);
     // `method` is such as "textDocument/hover". If clangd has ended, no answer comes.
-    void ask(const QString &method, int line, int column, Answer answer);
+    void ask(const QString &method, int line, int column, const Answer &answer);
 
 signals:
     void diagnosed(const QJsonArray &diagnostics); // They are those of the latest text.
 
 private:
-    void request(const QString &method, const QJsonObject &params, Answer answer);
+    void request(const QString &method, const QJsonObject &params, const Answer &answer);
     void send(QJsonObject message);
     void read_messages();
     void take(const QJsonObject &message);

@@ -8,6 +8,7 @@
 #include <QAction>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace danbi::studio {
 namespace {

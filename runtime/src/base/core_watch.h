@@ -28,7 +28,8 @@ public:
     // Time that a thread has spent at rest must not fall to the next stretch.
     void after_rest(Nanos begin, Nanos &end)
     {
-        if ((rested_ += end - begin) > most_unseen_rest)
+        rested_ += end - begin;
+        if (rested_ > most_unseen_rest)
             forget_rest(end);
     }
 

@@ -151,10 +151,10 @@ std::string item_text(const char *layout, std::string_view item)
         const std::size_t start =
             std::min(parse_number<std::size_t>(offset).value_or(item.size()), item.size());
         const bool fits = number != number_types.end() && number->size <= item.size() - start;
+        std::string value = fits ? number->text(&item[start]) : "";
         if (fits && name == "value" && number->size == item.size())
-            return number->text(item.data());
-        text +=
-            concat(text.empty() ? "{" : ", ", name, fits ? " = " + number->text(item.data() + start) : "");
+            return value;
+        text += concat(text.empty() ? "{" : ", ", name, fits ? " = " : "", value);
     }
     if (!text.empty())
         return text + '}';

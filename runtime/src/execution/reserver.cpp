@@ -52,7 +52,7 @@ void *Reserver::reserve(PortHandle &handle, Request request)
     handle.check_reserve(request);
     request.least = std::min<std::uint64_t>(request.least, most_requested_items);
     // A firing that a debugger follows has only been slow because it was stopped.
-    if (firing_.should_yield && !(firing_.tracked && firing_.tracked->record().is_followed != 0))
+    if (firing_.should_yield && (!firing_.tracked || firing_.tracked->record().is_followed == 0))
         firing_.park();
     handle.use |= DANBI_PORT_TRIED;
     firing_.leave_inline_loop();

@@ -97,7 +97,7 @@ private:
     // Wraps a handler of a reply so that it is skipped if the user has moved on meanwhile.
     auto if_current(auto handler)
     {
-        return [this, handler, move = moves_](auto &&...results) {
+        return [this, handler = std::move(handler), move = moves_](auto &&...results) {
             if (move == moves_)
                 handler(std::forward<decltype(results)>(results)...);
         };

@@ -178,7 +178,7 @@ const QFont &resized(const QFont &font, int pixels)
     // It is never destroyed, since shaped lines are found by the addresses of these fonts.
     static auto &fonts = *new std::map<std::pair<const QFont *, int>, QFont>;
     if (pixels == font.pixelSize())
-        return font;
+        return font; // NOLINT(bugprone-return-const-ref-from-parameter): a theme's fonts last for ever
     const auto [entry, is_new] = fonts.try_emplace({&font, pixels}, font);
     if (is_new)
         entry->second.setPixelSize(pixels);

@@ -149,6 +149,7 @@ void FilterResponse::make_taps(const FilterSettings &settings)
         throw NoResponse{fmt::format("{} taps are too many to plot", length), false};
 
     std::vector<Complex> taps;
+    taps.reserve(listed.size());
     for (const graphs::Value &tap : listed)
         taps.push_back(tap.items().size() == 2 ? Complex(tap.items()[0].real(), tap.items()[1].real())
                                                : Complex(tap.real()));

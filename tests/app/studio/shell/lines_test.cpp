@@ -15,7 +15,6 @@ namespace {
 
 using studio::Gutter;
 using ::testing::AllOf;
-using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 using ::testing::Not;
