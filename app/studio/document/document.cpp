@@ -93,11 +93,11 @@ struct Document::Source {
 
 class Document::Step : public QUndoCommand {
 public:
-    Step(Document &document, const QString &label, const Graph &after, std::shared_ptr<const Source> source,
+    Step(Document &document, const QString &label, Graph after, std::shared_ptr<const Source> source,
          QString merge_key)
         : QUndoCommand(label),
           document_(document),
-          delta_(document.graph_, after,
+          delta_(document.graph_, std::move(after),
                  source == document.source_ ? Extent::unequal_elements : Extent::whole),
           source_(std::move(source)),
           merge_key_(std::move(merge_key))
@@ -112,11 +112,14 @@ public:
         const auto &next = static_cast<const Step &>(*command);
         if (next.merge_key_ != merge_key_)
             return false;
+        // Most keystrokes edit the same element again, which needs no copy of a large graph.
+        if (delta_.covers(next.delta_, document_.graph_))
+            return true;
         Graph before = document_.graph_;
         GraphDelta(next.delta_).toggle(before);
         delta_.toggle(before);
-        delta_ = GraphDelta(document_.graph_, before);
         setObsolete(before == document_.graph_ && source_ == document_.source_);
+        delta_ = GraphDelta(document_.graph_, std::move(before));
         return true;
     }
 
@@ -284,7 +287,7 @@ bool Document::edit(const QString &label, const std::function<void(Graph &)> &ch
         emit edit_refused();
         return false;
     }
-    undo_stack_->push(new Step(*this, label, after, source_, merge_key));
+    undo_stack_->push(new Step(*this, label, std::move(after), source_, merge_key));
     return true;
 }
 

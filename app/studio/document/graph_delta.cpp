@@ -92,7 +92,7 @@ void describe(const List &leaving, const List &coming, Change &change)
 
 } // namespace
 
-GraphDelta::GraphDelta(const Graph &before, const Graph &after, Extent extent) : coming_(after)
+GraphDelta::GraphDelta(const Graph &before, Graph after, Extent extent) : coming_(std::move(after))
 {
     graphs::for_each_list(coming_, [&](auto &list) {
         const auto &old_list = same_list(before, list);
@@ -114,6 +114,21 @@ GraphDelta::GraphDelta(const Graph &before, const Graph &after, Extent extent) :
             places.leaving.push_back(next_old);
         list = take(list, places.coming);
     });
+}
+
+bool GraphDelta::covers(const GraphDelta &next, const Graph &graph) const
+{
+    const auto only_edits = [](const Places &places) { return places.leaving == places.coming; };
+    if (places_ != next.places_ || !std::ranges::all_of(places_, only_edits))
+        return false;
+    bool differs = false;
+    auto places = places_.begin();
+    graphs::for_each_list(coming_, [&](const auto &list) {
+        for (std::size_t i = 0; i < list.size(); ++i)
+            differs = differs || !(list[i] == same_list(graph, list)[places->leaving[i]]);
+        ++places;
+    });
+    return differs;
 }
 
 Change GraphDelta::toggle(Graph &graph)
