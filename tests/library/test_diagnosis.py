@@ -252,6 +252,12 @@ def test_a_healthy_graph_is_not_blamed(danbi, name):
     assert "bottleneck" not in diagnosis["text"]
 
 
+def test_a_loop_with_items_for_every_worker_is_not_blamed(danbi):
+    danbi.example("mergesort").run("--stats", "stats.json", workers=1, count=50_000_000)
+    diagnosis = json.loads((danbi.folder / "stats.json").read_text())["diagnosis"]
+    assert diagnosis["cause"] in ("work", "balanced"), diagnosis["text"]
+
+
 def test_a_lap_and_a_delay_take_at_least_their_kernels_time(danbi):
     planted = Planted(
         "feed > join > a > b > join.back, b > sink, feed > quick > other",

@@ -138,6 +138,12 @@ private:
         const bool fills_workers = run_.workers > 1 && loop.load >= all_busy * run_.workers;
         if (fills_workers || (are_all_busy() && loop.load < (run_.busy_workers - run_.overhead_workers) / 2))
             return true;
+        // With a firing's worth of items for every worker and more, it is the workers that are scarce.
+        const std::size_t reader = run_.graph.queues[loop.feedback].reader;
+        const double firings_held = loop.items * static_cast<double>(span_.kernels[reader].firings) /
+                                    static_cast<double>(span_.queues[loop.feedback].popped);
+        if (are_all_busy() && firings_held > 4 * run_.workers)
+            return true;
         const std::size_t kernel = most_saturated();
         const auto input = std::ranges::find(
             loop.queues, kernel, [this](std::size_t queue) { return run_.graph.queues[queue].reader; });
