@@ -61,7 +61,7 @@ def test_every_missing_library_is_named_with_a_package_that_the_debian_package_a
         name for pack in manifests for each in [pack, *pack["kernel"]] for name in each.get("libraries", [])
     }
     assert {"libzmq", "SoapySDR", "alsa", "zlib"} < libraries
-    packaged = re.split(r"[\s()]+", (ROOT / "resources/package/debian.cmake").read_text())
+    packaged = re.split(r'[\s()"]+', (ROOT / "resources/package/debian.cmake").read_text())
     text = use("ramp", "flow.ramp", "i8") + use("drop", "flow.discard", "i8") + queue("ramp.out", "drop.in")
     for library in libraries:
         result = danbi.graph(f'libraries = ["{library}"]\n{text}').attempt()

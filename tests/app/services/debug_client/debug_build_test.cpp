@@ -101,10 +101,12 @@ TEST_F(DebugBuild, ItemsThatWereCommittedBeforeACrashAreStillShown)
 
 TEST_F(DebugBuild, AConditionJoinsComparisonsAsCDoes)
 {
+    // With a second worker, both items may become visible together, which is one pause.
     const CommandResult result =
         debug(chain("1000", smoothing("1")),
               "break middle if value == 3 || value > 10 && (value == 7 || value == 12)\n"
-              "continue\ncontinue\ncontinue\n");
+              "continue\ncontinue\ncontinue\n",
+              {"--workers", "1"});
     EXPECT_THAT(result, exits(0, "Item 3 of", "Item 12 of"));
     EXPECT_THAT(result.err, Not(HasSubstr("Item 7 of")));
 }

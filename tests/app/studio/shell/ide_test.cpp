@@ -83,7 +83,7 @@ TEST_F(Ide, CompletesDescribesAndGoesToDefinitions)
     wait_until([&] { return QToolTip::text().contains("Gives half of x."); });
     press("F12");
     wait_until([&] { return window.windowTitle().startsWith("helper.h"); });
-    EXPECT_THAT(text_of("Counts"), Says("line 2,"));
+    EXPECT_EQ(editor().line_before_cursor(), "static inline float ");
 
     press("Ctrl+PgUp");
     wait_until([&] { return editor().insight().is_running(); });
