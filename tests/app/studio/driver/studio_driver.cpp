@@ -154,7 +154,7 @@ bool StudioDriver::shows(const QString &part_of_a_label) const
     });
 }
 
-const std::vector<studio::ProblemRow> &StudioDriver::problems() const
+std::vector<studio::ProblemRow> StudioDriver::problems() const
 {
     settle();
     for (QTableView *view : window.findChildren<QTableView *>())

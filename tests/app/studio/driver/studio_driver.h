@@ -52,7 +52,7 @@ public:
     QWidget &widget(const QString &accessible_name) const;
     QString text_of(const QString &accessible_name) const;
     bool shows(const QString &part_of_a_label) const;
-    const std::vector<studio::ProblemRow> &problems() const;
+    std::vector<studio::ProblemRow> problems() const; // A copy, since any event may replace the rows.
 
     void press(const QString &keys);
     void type(const QString &text); // a line break is Enter
