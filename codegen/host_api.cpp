@@ -59,7 +59,8 @@ int @_set(@ *graph, const char *const *assignments);
 void @_stop(@ *graph);
 void @_cancel(@ *graph);
 
-// Closes all ports, waits for the end, and gives the status. Pop what you want first.
+// Closes all ports, waits for the end, and gives the status. Pop what you want first: @_messages then warns of
+// what an open output still had to give.
 int @_wait(@ *graph);
 
 // Cancels it if it still runs. No other call on it may be under way.

@@ -1,5 +1,6 @@
 """Exports graphs with --library, and runs them from host programs in C."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -71,8 +72,41 @@ def test_stopping_drains_and_cancelling_does_not(site):
     assert told(site, "stop") == "push: -1\npopped 10\n130\npop: -1\n130\n"
 
 
-def test_items_that_nobody_popped_are_counted_unless_the_output_was_closed(site):
+def test_items_that_nobody_popped_are_counted(site):
     assert told(site, "unpopped") == "0\nwarning: 9 items of the output 'points' never popped\n"
+
+
+def test_items_on_their_way_to_an_output_are_told_of_unless_it_was_closed(site):
+    warning = r"0 warning: (10|at least \d+) items? of the output 'points' never popped\n"
+    assert re.fullmatch(f"({warning}){{200}}", told(site, "hasty"))
+
+
+def test_waiting_ends_though_a_source_stays_silent(danbi):
+    danbi.graph(
+        '[[output]]\nname = "bytes"\nfrom = "read.out"\n' + use("read", "io.read", "u8", path="-"), "mute"
+    )
+    danbi.succeed([danbi.program, "export", "--library", "mute.danbi", "mute"])
+    danbi.use_built_runtime(danbi.folder / "mute")
+    (danbi.folder / "mute/example.c").write_text("""#include "include/mute.h"
+        #include <stdio.h>
+        #include <unistd.h>
+        int main(void)
+        {
+            int ends[2];
+            char messages[200];
+            if (pipe(ends) != 0 || dup2(ends[0], 0) != 0)
+                return 9;
+            mute_graph *graph = mute_graph_start(NULL);
+            const int status = mute_graph_wait(graph);
+            mute_graph_messages(graph, messages, sizeof messages);
+            fputs(messages, stdout);
+            return status;
+        }""")
+    danbi.succeed(["cmake", "-G", "Ninja", "-S", "mute", "-B", "build"])
+    danbi.succeed(["cmake", "--build", "build"])
+    assert b"warning: the output 'bytes' was closed before its stream had ended\n" in danbi.succeed(
+        ["build/example"]
+    )
 
 
 def test_failures_are_a_status_and_a_text(site):

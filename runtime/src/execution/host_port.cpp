@@ -14,10 +14,15 @@ void HostPort::prepare()
             others_.push_back(other);
 }
 
+bool HostPort::is_closed() const
+{
+    return closing_ == Closing::now || (closing_ == Closing::at_next_item && available() > 0);
+}
+
 Job HostPort::next_job() const
 {
     const bool has_run_out = !is_source() && inputs[0].supply().ended && available() == 0;
-    return due_job(is_closed_ || has_run_out, true);
+    return due_job(is_closed() || has_run_out, true);
 }
 
 std::uint64_t HostPort::available() const
@@ -32,7 +37,9 @@ bool HostPort::can_run(Waits &waits)
         wake_sleepers();
     if (const Job job = next_job(); job != Job::fire)
         return job != Job::none;
-    if (available() > 0) {
+    if (closing_ == Closing::at_next_item) {
+        add_own_wait(waits);
+    } else if (available() > 0) {
         wake_sleepers();
         add_waits_of_owner(waits);
     } else if (const LockGuard hold(sleepers_lock_); !sleepers_.empty()) {
@@ -65,7 +72,8 @@ Task *HostPort::claim(Worker &)
     if (const Job job = next_job(); job == Job::none || job == Job::fire)
         return nullptr;
     // The library's instance reports by itself what was never popped.
-    chose_to_end_ = is_closed_ && (is_source() || !inputs[0].supply().ended || available() > 0);
+    was_cut_short_ = !is_source() && !inputs[0].supply().ended;
+    chose_to_end_ = is_closed() && (is_source() || was_cut_short_ || available() > 0);
     return begin_hook();
 }
 
@@ -150,10 +158,20 @@ std::optional<std::size_t> HostPort::move(char *items, std::size_t most, Nanos d
 
 void HostPort::close()
 {
+    close(Closing::now);
+}
+
+void HostPort::close_at_next_item()
+{
+    close(is_source() ? Closing::now : Closing::at_next_item);
+}
+
+void HostPort::close(Closing closing)
+{
     WakeList wakes;
     {
         const LockGuard hold(unit->lock);
-        is_closed_ = true;
+        closing_ = std::max(closing_, closing);
         wakes.add(*this);
     }
     wakes.flush();

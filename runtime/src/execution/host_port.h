@@ -24,8 +24,17 @@ public:
     // returns how many were moved, or nothing if the stream has ended.
     std::optional<std::size_t> move(char *items, std::size_t most, Nanos deadline);
     void close();
+    // An output then stays open until an item shows that the host has left something, or its stream ends.
+    void close_at_next_item();
+
+    // Once the port has ended, this tells whether more items might have come.
+    bool was_cut_short() const { return was_cut_short_; }
 
 private:
+    enum class Closing : std::uint8_t { never, at_next_item, now };
+
+    void close(Closing closing);
+    bool is_closed() const DANBI_REQUIRES(unit->lock);
     Job next_job() const DANBI_REQUIRES(unit->lock);
     void add_own_wait(Waits &waits) const;
     void wake_sleepers();
@@ -35,7 +44,8 @@ private:
     void add_waits_of_owner(Waits &waits) DANBI_REQUIRES(unit->lock);
 
     std::vector<HostPort *> others_;
-    bool is_closed_ DANBI_GUARDED_BY(unit->lock) = false;
+    Closing closing_ DANBI_GUARDED_BY(unit->lock) = Closing::never;
+    bool was_cut_short_ = false;
     // This thread was the last to move items here.
     std::optional<std::thread::id> owner_ DANBI_GUARDED_BY(unit->lock);
     std::atomic<std::uint32_t> wakings_{0};

@@ -67,6 +67,20 @@ void describe_inputs(Description &description, const danbi_signal *const *signal
     }
 }
 
+// Gives nothing for an input, and for an output that was popped to its end.
+std::string loss_at(const HostPort &port)
+{
+    if (port.is_source())
+        return {};
+    const InputPort &input = port.inputs[0];
+    if (const std::uint64_t left = input.queue->fill(); left > 0)
+        return concat(port.was_cut_short() ? "at least " : "", counted(left, "item"), " of the output '",
+                      input.name, "' never popped");
+    return port.was_cut_short()
+               ? concat("the output '", input.name, "' was closed before its stream had ended")
+               : "";
+}
+
 Nanos deadline_after(int timeout_ms)
 {
     constexpr Nanos for_ever = Nanos{1} << 62;
@@ -150,10 +164,22 @@ struct danbi_instance {
         futex_wake(phase, INT_MAX);
     }
 
-    void await(Phase wanted)
+    void await(Phase wanted, Nanos deadline = deadline_after(-1))
     {
-        for (std::uint32_t seen = phase.load(); seen < wanted; seen = phase.load())
-            futex_wait(phase, seen);
+        for (std::uint32_t seen = phase.load(); seen < wanted && now() < deadline; seen = phase.load())
+            futex_wait_at_most(std::max<Nanos>(deadline - now(), 0), phase, seen);
+    }
+
+    // An output that closed at once would call off the kernels before it, and the items in them would go
+    // unnoticed. The patience is for a source that gives neither an item nor its end.
+    void close_all_ports()
+    {
+        constexpr int patience_ms = 2000;
+        for (HostPort *port : ports)
+            port->close_at_next_item();
+        await(ended, deadline_after(patience_ms));
+        for (HostPort *port : ports)
+            port->close();
     }
 
     void say(const std::string &line)
@@ -174,12 +200,9 @@ struct danbi_instance {
     void warn_of_unpopped_items()
     {
         for (std::size_t i = 0; i < ports.size() && !engine->run().cancelled(); ++i)
-            for (const InputPort &input : ports[i]->inputs)
-                if (const std::uint64_t left = input.queue->fill();
-                    left > 0 && !is_closed_on_purpose[i].exchange(true))
-                    engine->run().log.add(
-                        {Event::Kind::warning, "",
-                         concat(counted(left, "item"), " of the output '", input.name, "' never popped")});
+            if (const std::string loss = loss_at(*ports[i]);
+                !loss.empty() && !is_closed_on_purpose[i].exchange(true))
+                engine->run().log.add({Event::Kind::warning, "", loss});
     }
 
     int set(const auto &read_assignments)
@@ -331,7 +354,7 @@ int danbi_instance_status(danbi_instance *instance)
 int danbi_wait(danbi_instance *instance)
 {
     if (instance->engine) {
-        std::ranges::for_each(instance->ports, &HostPort::close);
+        instance->close_all_ports();
         instance->await(danbi_instance::ended);
         instance->warn_of_unpopped_items();
     }

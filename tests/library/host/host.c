@@ -137,12 +137,25 @@ static void stop(void)
 static void unpopped(void)
 {
     pair_graph *graph = start(NULL, false);
-    pair_graph_close_copies(graph);
     pair_graph_push_items(graph, numbers, 10, -1);
     pair_graph_close_items(graph);
+    while (pair_graph_pop_copies(graph, &(int64_t){0}, 1, -1) >= 0) // The points have then ended too.
+        continue;
     pair_graph_pop_points(graph, &(pair_graph_point_item){0}, 1, -1);
     printf("%d\n", pair_graph_wait(graph));
     end(graph);
+}
+
+// The items are mostly still before the kernel when the wait begins.
+static void hasty(void)
+{
+    for (int i = 0; i < 200; ++i) {
+        pair_graph *graph = start(NULL, false);
+        pair_graph_close_copies(graph);
+        pair_graph_push_items(graph, numbers, 10, -1);
+        printf("%d ", pair_graph_wait(graph));
+        end(graph);
+    }
 }
 
 static void faults(void)
@@ -202,9 +215,9 @@ int main(int argc, char **argv)
     const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"two", two},         {"all first", all_first}, {"strict", strict},
-                  {"timeout", timeout}, {"stop", stop},           {"unpopped", unpopped},
-                  {"faults", faults},   {"described", described}, {"live", live}};
+    } scenes[] = {{"two", two},   {"all first", all_first}, {"strict", strict}, {"timeout", timeout},
+                  {"stop", stop}, {"unpopped", unpopped},   {"faults", faults}, {"described", described},
+                  {"live", live}, {"hasty", hasty}};
     for (int i = 0; i < many; ++i)
         numbers[i] = i;
     for (size_t i = 0; argc == 2 && i < sizeof scenes / sizeof *scenes; ++i)
