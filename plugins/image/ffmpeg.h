@@ -155,5 +155,6 @@ static inline void close_ffmpeg(ffmpeg *self)
         close(self->link.fd);
         close(self->log);
         close(self->progress);
+        self->is_open = false;
     }
 }

@@ -12,12 +12,13 @@ typedef image_read_video_out_item item;
 typedef struct reader {
     io_stream file, *source; // The source is the file or the link to ffmpeg, once that has been chosen.
     ffmpeg child;
+    char filters[100];
     bool has_rgb_planes;
     y4m_format format;
     size_t channels;
     colour_matrix matrix;
-    off_t first_frame; // This is a place in a regular file.
-    size_t frames;     // So many have been read in this lap.
+    off_t lap_start; // This is a place in a regular file.
+    size_t frames;   // So many have been read in this lap.
     bool has_looped;
     io_bytes bytes;
 } reader;
@@ -80,15 +81,18 @@ static danbi_status choose_source(const kernel *k, reader *self)
     ffmpeg *child = &self->child;
     if (!find_ffmpeg(child))
         return danbi_fail(k, "%s is no Y4M video, so reading it needs " FFMPEG_IS_MISSING, file->name);
-    const bool can_seek = S_ISREG(file->status.st_mode) && lseek(file->fd, 0, SEEK_CUR) == 0;
+    self->lap_start = lseek(file->fd, 0, SEEK_CUR);
+    const bool can_seek = S_ISREG(file->status.st_mode) && self->lap_start == 0;
     if (!k->params.allow_damage)
         ADD_WORDS(child, "-xerror");
     // With any rate for its input, ffmpeg ignores the frames' own times, and so passes each once.
     if (k->params.frame_rate > 0)
         ADD_WORDS(child, "-r", "25");
-    ADD_WORDS(child, "-stream_loop", k->params.loop ? "-1" : "0", "-protocol_whitelist",
-              can_seek ? "file" : "pipe", "-i", can_seek ? "file:/dev/stdin" : "pipe:0", "-vf",
-              ffmpeg_filter(k, self), "-strict", "unofficial", "-f", "yuv4mpegpipe", "pipe:1");
+    // Where the sound starts before the first frame, ffmpeg would fill that time with copies of the frame.
+    snprintf(self->filters, sizeof self->filters, "setpts=PTS-STARTPTS,%s", ffmpeg_filter(k, self));
+    ADD_WORDS(child, "-protocol_whitelist", can_seek ? "file" : "pipe", "-i",
+              can_seek ? "file:/dev/stdin" : "pipe:0", "-vf", self->filters, "-strict", "unofficial", "-f",
+              "yuv4mpegpipe", "pipe:1");
     return start_ffmpeg(k, child, file, STDIN_FILENO);
 }
 
@@ -105,7 +109,8 @@ static danbi_status check_ffmpeg(const kernel *k, reader *self)
         return danbi_fail(k, "%s is damaged or truncated, as ffmpeg says after %zu frames: %s%s",
                           self->file.name, self->frames, message,
                           k->params.allow_damage ? "" : "; `allow_damage` takes what there is");
-    danbi_warn(k, "%s is damaged or truncated, as ffmpeg says: %s", self->file.name, message);
+    if (!self->has_looped)
+        danbi_warn(k, "%s is damaged or truncated, as ffmpeg says: %s", self->file.name, message);
     return DANBI_OK;
 }
 
@@ -180,8 +185,18 @@ static danbi_status read_header(const kernel *k, reader *self)
         return danbi_fail(k, "cannot read %s: its Y4M header states no width or no height", name);
     if (format->width > picture_most_pixels / format->height)
         return danbi_fail(k, "cannot read %s: a frame has more than 268 million pixels", name);
-    self->first_frame = lseek(self->source->fd, 0, SEEK_CUR);
+    if (self->source == &self->file)
+        self->lap_start = lseek(self->file.fd, 0, SEEK_CUR);
     return describe(k, self);
+}
+
+// ffmpeg's own looping loses frames of AVI and MPEG files, so each lap has a new ffmpeg, whose header is
+// skipped.
+static danbi_status restart_ffmpeg(const kernel *k, reader *self)
+{
+    close_ffmpeg(&self->child);
+    const danbi_status status = start_ffmpeg(k, &self->child, &self->file, STDIN_FILENO);
+    return status == DANBI_OK ? read_line(k, self, strlen(Y4M_SIGNATURE), &(bool){false}) : status;
 }
 
 // Y4M states no length and a recording may end anywhere, so a cut frame draws only a warning.
@@ -189,7 +204,8 @@ static danbi_status end_lap(const kernel *k, reader *self, bool is_cut, size_t s
 {
     if (check_ffmpeg(k, self) != DANBI_OK)
         return DANBI_FAILED;
-    if (self->source != &self->file)
+    const bool is_decoded = self->source != &self->file;
+    if (is_decoded && !self->has_looped)
         warn_of_fitted_frames(k, &self->child, "to keep their times; with `frame_rate`, each comes once");
     if (is_cut && !self->has_looped)
         danbi_warn(k, "%s ends inside frame %zu (%zu of %zu bytes), which is left out", self->file.name,
@@ -197,8 +213,8 @@ static danbi_status end_lap(const kernel *k, reader *self, bool is_cut, size_t s
     const bool has_frames = self->frames > 0;
     self->frames = 0;
     self->has_looped = true;
-    return self->source == &self->file ? io_rewind(k, self->source, self->first_frame, has_frames)
-                                       : DANBI_DONE;
+    const danbi_status status = io_rewind(k, &self->file, self->lap_start, has_frames);
+    return status == DANBI_OK && is_decoded ? restart_ffmpeg(k, self) : status;
 }
 
 static danbi_status pass_frame(const kernel *k, reader *self)

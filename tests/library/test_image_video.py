@@ -183,6 +183,18 @@ def test_no_frame_is_dropped_or_repeated_silently(danbi):
     assert "ffmpeg has dropped" in fast.attempt().stderr
 
 
+@pytest.mark.parametrize("name", ["talk.mkv", "talk.avi", "talk.flv", "talk.ts"])
+def test_a_video_with_sound_gives_each_frame_once_in_every_lap(danbi, name):
+    inputs = ["-f", "lavfi", "-i", "testsrc=s=64x48:r=30:d=0.2", "-f", "lavfi", "-i", "sine=d=0.5"]
+    ffmpeg(danbi, *inputs, "-c:v", "libx264", "-c:a", "aac", "-pix_fmt", "yuv420p", name)
+    wanted = decoded(danbi, name, "gray", "-vsync", "passthrough")
+    assert wanted.size == 6 * 64 * 48
+    text = use("read", "image.read_video", "u8", path=name, channels=1, loop=True)
+    text += use("some", "flow.head", "u8", count=3 * wanted.size) + use("write", "io.write", "u8", path="-")
+    text += queue("read.out", "some.in") + queue("some.out", "write.in")
+    assert np.array_equal(np.frombuffer(saved(danbi, text).run(), "u1"), np.tile(wanted, 3))
+
+
 def test_what_ffmpeg_cannot_read_is_named(danbi):
     data = make(danbi, "whole.mkv", "-c:v", "ffv1").read_bytes()
     (danbi.folder / "cut.mkv").write_bytes(data[: len(data) * 2 // 3])
