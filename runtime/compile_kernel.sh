@@ -9,14 +9,17 @@
 #
 # With -DDANBI_FUSED, the object is for link_loops.sh, which optimises it together with others.
 # With -DDANBI_OWN_TYPES, it is a kernel in C++, whose classes are kept apart from those of the others.
+# With -DDANBI_OWN_INLINES, it is unoptimised C, which gets a copy of each of its inline functions.
 
 object=
 previous=
 is_fused=
 has_own_types=
+has_own_inlines=
 for word; do
     [ "$word" != -DDANBI_FUSED ] || is_fused=yes
     [ "$word" != -DDANBI_OWN_TYPES ] || has_own_types=yes
+    [ "$word" != -DDANBI_OWN_INLINES ] || has_own_inlines=yes
     [ "$previous" != -o ] || object=$word
     previous=$word
 done
@@ -48,17 +51,36 @@ compile() (
     exec "$@" -w -fno-tree-vectorize -fno-tree-loop-vectorize -fno-tree-slp-vectorize
 )
 
+defined_symbols() { "$("$@" -print-prog-name=nm)" --defined-only "$object"; }
+
+# Runs objcopy with the option $1, whose value is a file of the lines of standard input, unless there are none.
+change_symbols() {
+    option=$1
+    shift
+    cat >"$object.names"
+    status=0
+    [ ! -s "$object.names" ] || "$("$@" -print-prog-name=objcopy)" "$option=$object.names" "$object" || status=$?
+    rm -f "$object.names"
+    return $status
+}
+
 compile "$@" || exit
-[ -n "$has_own_types" ] && [ -f "$object" ] || exit 0
+[ -n "$has_own_types$has_own_inlines" ] && [ -f "$object" ] || exit 0
+symbols=$(defined_symbols "$@") || exit
+
+if [ -n "$has_own_inlines" ]; then
+    # In C, a plain inline function has code only where it is inlined, which nothing is without optimisation. So the file is
+    # compiled again without the keyword, and the functions that this adds become its own.
+    "$@" -fno-lto -w -Dinline= && with_inlines=$(defined_symbols "$@") || exit
+    printf '%s\n' "$symbols" --- "$with_inlines" |
+        awk '$0 == "---" { is_second = 1 } $2 == "T" && !seen[$3]++ && is_second { print $3 }' |
+        change_symbols --localize-symbols "$@"
+    exit
+fi
 
 # The linker keeps one copy of each inline function and virtual table of a name, though two kernels' `struct State` may
 # differ. So each object gets names of its own for them. Variables stay shared, as C++ promises.
 suffix=.own.$(cksum <"$object" | cut -d ' ' -f 1)
-symbols=$("$("$@" -print-prog-name=nm)" --defined-only "$object") || exit
 printf '%s\n' "$symbols" |
-    awk -v suffix="$suffix" '($2 ~ /^[Wn]$/ && $3 ~ /^_Z/ || $2 == "V" && $3 ~ /^_ZT[VTCI]/) && !seen[$3]++ { print $3, $3 suffix }' \
-        >"$object.names"
-status=0
-[ ! -s "$object.names" ] || "$("$@" -print-prog-name=objcopy)" --redefine-syms="$object.names" "$object" || status=$?
-rm -f "$object.names"
-exit $status
+    awk -v suffix="$suffix" '($2 ~ /^[Wn]$/ && $3 ~ /^_Z/ || $2 == "V" && $3 ~ /^_ZT[VTCI]/) && !seen[$3]++ { print $3, $3 suffix }' |
+    change_symbols --redefine-syms "$@"

@@ -227,10 +227,15 @@ private:
         return cache_.workshop() / (std::to_string(job) + ending);
     }
 
-    void compile_missing()
+    void publish_generated_files()
     {
         for (const codegen::GeneratedFile &file : program_.files)
             cache_.publish_text(file.text, generated_.filename() / file.name);
+    }
+
+    void compile_missing()
+    {
+        publish_generated_files();
         if (jobs_[missing_.front()].origin == Origin::runtime && options_.on_compile_runtime)
             options_.on_compile_runtime();
         Children compilers(environment());
@@ -327,8 +332,6 @@ private:
         if (options_.with_mpi)
             append(command, mpi_link_arguments());
         append(command, link_arguments(libraries_));
-        if (options_.debug)
-            append(command, debug_link_flags());
 
         // The program lies in a folder, so that the process can bear the graph's name.
         const char *run_path = std::getenv("LD_RUN_PATH");
@@ -340,13 +343,10 @@ private:
         return step.product;
     }
 
-    // GNU ld names the wrong file for lines in DWARF 5.
     std::string link_alone(const codegen::KernelUnit &unit)
     {
-        for (const codegen::GeneratedFile &file : program_.files)
-            cache_.publish_text(file.text, generated_.filename() / file.name);
         CommandLine command = kernel_command(unit, generated_, libraries_);
-        append(command, {"-O0", "-gdwarf-4", "-w", unit.source, "-o", cache_.workshop() / "alone"});
+        append(command, {"-O0", "-w", unit.source, "-o", cache_.workshop() / "alone"});
         Children linker(environment());
         linker.start(command);
         return linker.wait_for_one().output;
@@ -362,9 +362,11 @@ private:
         linker.start(command);
         driver.start(dry_run);
         Finished linked = linker.wait_for_one();
-        if (!linked.succeeded)
+        if (!linked.succeeded) {
+            publish_generated_files();
             linked.output = located_link_faults(linked.output, plan_, program_.units,
                                                 [this](const auto &unit) { return link_alone(unit); });
+        }
         report(linked);
         if (!linked.succeeded)
             throw std::runtime_error(link_fault(linked.output));

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -118,6 +119,15 @@ void become(const CommandLine &command)
 {
     execv(command.front().c_str(), child_process::c_strings(command).data());
     fail("cannot start " + command.front());
+}
+
+std::vector<std::string> split(const std::string &text, char separator)
+{
+    std::vector<std::string> parts;
+    std::istringstream stream(text);
+    for (std::string part; std::getline(stream, part, separator);)
+        parts.push_back(part);
+    return parts;
 }
 
 std::vector<std::string> split_words(std::string_view text)

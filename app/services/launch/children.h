@@ -48,6 +48,9 @@ Finished run_tool(const CommandLine &command);
 // Replaces this process with `command`. Throws std::system_error if it cannot.
 [[noreturn]] void become(const CommandLine &command);
 
+// Splits a tool's output into lines, or a search path into folders.
+std::vector<std::string> split(const std::string &text, char separator);
+
 // Splits as a shell would, at blanks and with backslash escapes, but expands nothing.
 std::vector<std::string> split_words(std::string_view text);
 

@@ -1,12 +1,12 @@
 #include "app/services/launch/link_faults.h"
 
+#include "app/services/launch/children.h"
 #include "app/services/launch/diagnostics.h"
 
 #include <fmt/core.h>
 
 #include <map>
 #include <set>
-#include <sstream>
 
 namespace danbi::launch {
 namespace {
@@ -20,15 +20,6 @@ std::string undefined_symbol(const std::string &line)
     if (start == std::string::npos)
         return {};
     return line.substr(start + quote.size(), line.rfind('\'') - start - quote.size());
-}
-
-std::vector<std::string> lines_of_output(const std::string &output)
-{
-    std::vector<std::string> lines;
-    std::istringstream stream(output);
-    for (std::string line; std::getline(stream, line);)
-        lines.push_back(line);
-    return lines;
 }
 
 // The messages about each undefined symbol.
@@ -63,7 +54,7 @@ void add_missing_functions(Uses &uses, const graphs::Plan &plan, const codegen::
 std::string located_link_faults(const std::string &linker_output, const graphs::Plan &plan,
                                 const std::vector<codegen::KernelUnit> &units, const LinkAlone &link_alone)
 {
-    const std::vector<std::string> lines = lines_of_output(linker_output);
+    const std::vector<std::string> lines = split(linker_output, '\n');
     Uses uses;
     for (const std::string &line : lines)
         if (const std::string symbol = undefined_symbol(line); !symbol.empty())

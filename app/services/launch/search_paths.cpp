@@ -1,6 +1,8 @@
 // The order of a search path is ignored: watching a place too many costs at most one needless compilation.
 #include "app/services/launch/search_paths.h"
 
+#include "app/services/launch/children.h"
+
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
@@ -23,15 +25,6 @@ std::string text_of(const fs::path &file)
     if (std::error_code ignored; fs::is_regular_file(file, ignored))
         text << std::ifstream(file, std::ios::binary).rdbuf();
     return std::move(text).str();
-}
-
-std::vector<std::string> split(const std::string &text, char separator)
-{
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);)
-        parts.push_back(part);
-    return parts;
 }
 
 bool exists(const std::string &path)

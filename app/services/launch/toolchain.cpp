@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <sstream>
 
 #include <sched.h>
 #include <unistd.h>
@@ -18,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// In DWARF 5, addr2line 2.40 puts some lines of a crash into the wrong file.
+// In DWARF 5, addr2line and ld 2.40 put some lines into the wrong file.
 const CommandLine usual_flags{"-O3", "-march=native", "-gdwarf-4"};
 
 std::string variable(const char *name)
@@ -30,8 +29,8 @@ std::string variable(const char *name)
 // The file that running `word` would start, with its size and age. Empty if there is none.
 std::string program_identity(const std::string &word)
 {
-    std::istringstream folders(word.find('/') == std::string::npos ? variable("PATH") : ".");
-    for (std::string folder; std::getline(folders, folder, ':');) {
+    for (const std::string &folder :
+         split(word.find('/') == std::string::npos ? variable("PATH") : ".", ':')) {
         std::error_code error;
         const fs::path file = fs::canonical(fs::path(folder) / word, error);
         if (!error && fs::is_regular_file(file, error) && access(file.c_str(), X_OK) == 0)
@@ -94,9 +93,9 @@ std::string pkg_config_state(const std::vector<std::string> &libraries, Cache &c
             return {};
     std::string state = program_identity("pkg-config") + variable("CPATH") + variable("C_INCLUDE_PATH") +
                         variable("LIBRARY_PATH");
-    std::istringstream folders(ask_pkg_config("--variable=pc_path", {"pkg-config"}, cache, state));
+    const std::string search_path = ask_pkg_config("--variable=pc_path", {"pkg-config"}, cache, state);
     std::error_code missing;
-    for (std::string folder; std::getline(folders, folder, ':');) {
+    for (const std::string &folder : split(search_path, ':')) {
         state += std::to_string(fs::last_write_time(folder, missing).time_since_epoch().count());
         for (const std::string &library : libraries)
             state += codegen::hash_file(fs::path(folder) / (library + ".pc")).value_or(" ");
@@ -204,20 +203,12 @@ CommandLine loop_linker()
     return command;
 }
 
-// In C, a plain `inline` function links only where it is inlined, which nothing is without optimisation. The
-// older rule gives each file that has one a copy instead. Two kernels' functions of one name may differ, so
-// the last two flags make each file call its own copy, and not the first that the linker meets.
 CommandLine debug_flags(graphs::Language language)
 {
     CommandLine flags{"-O0"};
     if (language == graphs::Language::c)
-        append(flags, {"-fgnu89-inline", "-fPIC", "-fno-semantic-interposition"});
+        flags.emplace_back("-DDANBI_OWN_INLINES");
     return flags;
-}
-
-CommandLine debug_link_flags()
-{
-    return {"-Wl,--allow-multiple-definition"};
 }
 
 CommandLine sanitizer_flags(const std::string &sanitizer)

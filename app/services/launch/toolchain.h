@@ -40,9 +40,8 @@ CommandLine kernel_launcher();
 // Followed by objects, this joins the compiled loops and their kernels into one object.
 CommandLine loop_linker();
 
-// These come last in a kernel's command and in the linker's, for --debug.
+// These come last in a kernel's command, for --debug.
 CommandLine debug_flags(graphs::Language language);
-CommandLine debug_link_flags();
 
 // `sanitizer` is "address", "thread" or empty.
 CommandLine sanitizer_flags(const std::string &sanitizer);

@@ -29,12 +29,15 @@ TEST_F(DebugBuild, GivesTheSameBytesUnfused)
     }
 }
 
-TEST_F(DebugBuild, EachKernelKeepsItsOwnInlineFunctionOfOneName)
+// Each kernel of the chain has a function named `change`, which is declared with one of the `keywords`.
+GraphText chain_of_namesakes(const TempFolder &folder, const std::vector<std::string> &keywords)
 {
     GraphText graph = ramp_graph("100");
-    for (const std::string name : {"add1", "add2"}) {
-        folder.write(name + ".c", "#include \"" + name + ".gen.h\"\n" +
-                                      "inline int64_t change(int64_t x) { return 10 * x + " + name.back() +
+    std::string queues = "ramp";
+    for (std::size_t i = 0; i < keywords.size(); ++i) {
+        const std::string name = "add" + std::to_string(i);
+        folder.write(name + ".c", "#include \"" + name + ".gen.h\"\n" + keywords[i] +
+                                      " int64_t change(int64_t x) { return 10 * x + " + name.back() +
                                       "; }\ndanbi_status " + name + "_fire(const " + name +
                                       R"(_kernel *k, size_t n)
 {
@@ -45,9 +48,22 @@ TEST_F(DebugBuild, EachKernelKeepsItsOwnInlineFunctionOfOneName)
 )");
         graph.kernel(name, "inputs = [{ name = 'in', type = 'i64', pop = 1 }]\n"
                            "outputs = [{ name = 'out', type = 'i64', push = 1 }]");
+        queues += " > " + name;
     }
-    graph.queues("ramp > add1 > add2 > write");
+    return graph.queues(queues + " > write");
+}
+
+TEST_F(DebugBuild, EachKernelKeepsItsOwnInlineFunctionOfOneName)
+{
+    const GraphText graph =
+        chain_of_namesakes(folder, {"inline", "extern inline", "inline", "static inline"});
     EXPECT_TRUE(output_of(graph, {"--debug"}) == output_of(graph));
+}
+
+TEST_F(DebugBuild, TwoGlobalFunctionsOfOneNameAreRefused)
+{
+    EXPECT_THAT(run(chain_of_namesakes(folder, {"extern", "extern inline"}), {"--debug"}),
+                exits(3, "multiple definition of `change'"));
 }
 
 TEST_F(DebugBuild, ACrashNamesItsLineItsFiringAndItsItems)
