@@ -1,7 +1,6 @@
 #include "app/studio/debugger/breakpoint_list.h"
 
 #include "app/services/debug_client/parsing.h"
-#include "app/services/launch/resources.h"
 #include "app/studio/document/document.h"
 #include "graphs/file/placement.h"
 
@@ -34,8 +33,7 @@ std::unique_ptr<graphs::Plan> BreakpointList::plan_as_saved() const
     const graphs::Graph placed = graphs::with_new_elements_placed(document_.graph());
     if (document_.has_old_format() || placed == document_.graph())
         return std::make_unique<graphs::Plan>(*plan());
-    graphs::CheckContext context(document_.path(), launch::resources().packs);
-    std::optional<graphs::Plan> saved = graphs::check(placed, context).plan;
+    std::optional<graphs::Plan> saved = document_.check_with(placed, {}, {}).plan;
     return saved ? std::make_unique<graphs::Plan>(std::move(*saved)) : nullptr;
 }
 

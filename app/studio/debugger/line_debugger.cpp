@@ -6,6 +6,7 @@
 #include "app/studio/debugger/debugger.h"
 #include "app/studio/document/strings.h"
 #include "app/studio/session/run_session.h"
+#include "graphs/file/disk.h"
 
 #include <QFileInfo>
 #include <QPointer>
@@ -42,10 +43,8 @@ QString canonical_file(const QString &path)
 
 std::string text_on_disk(const QString &path)
 {
-    constexpr qint64 most_bytes = 16 << 20;
-    QFile file(path);
-    const bool is_text = QFileInfo(path).isFile() && file.size() <= most_bytes && file.open(QFile::ReadOnly);
-    return is_text ? file.readAll().toStdString() : std::string();
+    std::string cause;
+    return QFileInfo(path).isFile() ? graphs::read_file(std_path(path), cause).value_or("") : "";
 }
 
 LineDebugger::LineDebugger(RunSession &session, const Debugger &debugger)
