@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory_resource>
 #include <optional>
 #include <queue>
 #include <unordered_map>
@@ -191,7 +192,8 @@ private:
     QPointF start_, goal_;
     Lines columns_, rows_;
     double greed_;
-    std::unordered_map<std::uint64_t, Visit> visits_;
+    std::pmr::monotonic_buffer_resource memory_; // A search makes thousands of visits, and drops all at once.
+    std::pmr::unordered_map<std::uint64_t, Visit> visits_{&memory_};
     std::priority_queue<Candidate> open_;
 };
 

@@ -10,7 +10,8 @@
 namespace danbi::studio {
 namespace {
 
-constexpr double loose_end = 110; // the length of a line to a card that does not exist
+constexpr double loose_end = 110;   // the length of a line to a card that does not exist
+constexpr int routing_pause_ms = 8; // The view is painted before a tangle's next routes are sought.
 
 Drawing::Edges::key_type key_of(const Edge &edge)
 {
@@ -163,7 +164,7 @@ void Drawing::follow_edges(const std::vector<QRectF> &disturbed)
         item->set_route(request, router.route(request));
     }
     if (!to_route.empty() && to_route.back()->route().is_provisional)
-        routing_timer_.start(0);
+        routing_timer_.start(routing_pause_ms);
     else
         routing_timer_.stop();
     fused_.follow_places();
