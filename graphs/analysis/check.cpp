@@ -138,7 +138,6 @@ CheckResult check(const Graph &graph, CheckContext &context)
         for (const Kernel &kernel : graph.kernels)
             run.result.interfaces[kernel.id] = {.origin = Interface::Origin::missing};
     }
-    context.cache().sweep();
 
     sort_problems(run.result.problems, top);
     run.result.files = sources.files();

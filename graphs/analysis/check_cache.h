@@ -15,7 +15,7 @@ struct CheckCache {
     // graphs::items_fault, remembered for long arrays.
     std::string items_fault(const Value &items, const std::string &type, const std::vector<Record> &records);
 
-    // Forgets what the check that has just ended did not ask for.
+    // Forgets what no check has asked for since the last sweep.
     void sweep();
 
 private:

@@ -5,6 +5,7 @@
 #include "app/studio/document/arranging.h"
 #include "app/studio/document/diagram.h"
 #include "app/studio/document/graph_delta.h"
+#include "graphs/analysis/check_cache.h"
 #include "graphs/file/disk.h"
 #include "graphs/file/placement.h"
 #include "graphs/file/reader.h"
@@ -323,10 +324,12 @@ void Document::refresh(const Change &change)
 {
     if (!change.only_moves)
         forget_outdated_streams();
-    if (source_->fault)
+    if (source_->fault) {
         checked_ = {.problems = {*source_->fault}};
-    else if (!change.only_moves)
+    } else if (!change.only_moves) {
         checked_ = graphs::check(graph_, context_);
+        context_.cache().sweep(); // Only a check of the whole graph has asked for all that is still needed.
+    }
     *diagram_ = make_diagram(graph_, checked_);
 
     // Views must not hear of the change while a removed element still counts as selected.
