@@ -37,12 +37,11 @@ bool HostPort::can_run(Waits &waits)
         wake_sleepers();
     if (const Job job = next_job(); job != Job::fire)
         return job != Job::none;
-    if (closing_ == Closing::at_next_item) {
-        add_own_wait(waits);
-    } else if (available() > 0) {
+    const bool is_closing = closing_ == Closing::at_next_item;
+    if (!is_closing && available() > 0) {
         wake_sleepers();
         add_waits_of_owner(waits);
-    } else if (const LockGuard hold(sleepers_lock_); !sleepers_.empty()) {
+    } else if (const LockGuard hold(sleepers_lock_); is_closing || !sleepers_.empty()) {
         add_own_wait(waits);
     }
     return false;
