@@ -19,14 +19,15 @@ void wait_for_recorder(pid_t child)
 }
 
 // Appends `report` to the file and runs `program record-run` on it, since the runtime itself knows no
-// database. Nothing that fails here fails the run.
+// database. Nothing that fails here fails the run. The recorder has a process group of its own, so that it
+// outlives a run that the editor kills for a restart.
 void hand_to_recorder(const std::string &program, int file, std::string_view report)
 {
     if (lseek(file, 0, SEEK_END) < 0 || !write_all(file, report) || lseek(file, 0, SEEK_SET) < 0)
         return;
     wait_for_recorder(child_process::start(
         {program, "record-run"},
-        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}}));
+        {.descriptors = {{file, STDIN_FILENO}, {child_process::null_device, STDOUT_FILENO}}, .group = 0}));
 }
 
 void hand_to_waiting_recorder(pid_t child, int socket, std::string_view report)
