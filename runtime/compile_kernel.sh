@@ -65,22 +65,27 @@ change_symbols() {
 }
 
 compile "$@" || exit
-[ -n "$has_own_types$has_own_inlines" ] && [ -f "$object" ] || exit 0
-symbols=$(defined_symbols "$@") || exit
+[ -f "$object" ] || exit 0
 
+# In C, a plain inline function has code only where it is inlined, which nothing is without optimisation. So the file is compiled
+# again by GNU's older rule, and the functions that this adds become its own. That rule drops an extern inline function, whose
+# file does without the keyword instead.
 if [ -n "$has_own_inlines" ]; then
-    # In C, a plain inline function has code only where it is inlined, which nothing is without optimisation. So the file is
-    # compiled again without the keyword, and the functions that this adds become its own.
-    "$@" -fno-lto -w -Dinline= && with_inlines=$(defined_symbols "$@") || exit
-    printf '%s\n' "$symbols" --- "$with_inlines" |
-        awk '$0 == "---" { is_second = 1 } $2 == "T" && !seen[$3]++ && is_second { print $3 }' |
-        change_symbols --localize-symbols "$@"
+    functions() { defined_symbols "$@" | awk '$2 == "T" { print $3 }'; }
+    shared=$(functions "$@")
+    "$@" -fno-lto -w -fgnu89-inline || exit
+    if printf '%s' "$shared" | grep -qvxF "$(functions "$@")"; then
+        "$@" -fno-lto -w -Dinline= || exit
+    fi
+    functions "$@" | grep -vxF "$shared" | change_symbols --localize-symbols "$@"
     exit
 fi
+[ -n "$has_own_types" ] || exit 0
 
 # The linker keeps one copy of each inline function and virtual table of a name, though two kernels' `struct State` may
 # differ. So each object gets names of its own for them. Variables stay shared, as C++ promises.
 suffix=.own.$(cksum <"$object" | cut -d ' ' -f 1)
+symbols=$(defined_symbols "$@") || exit
 printf '%s\n' "$symbols" |
     awk -v suffix="$suffix" '($2 ~ /^[Wn]$/ && $3 ~ /^_Z/ || $2 == "V" && $3 ~ /^_ZT[VTCI]/) && !seen[$3]++ { print $3, $3 suffix }' |
     change_symbols --redefine-syms "$@"

@@ -29,7 +29,7 @@ TEST_F(DebugBuild, GivesTheSameBytesUnfused)
     }
 }
 
-// Each kernel of the chain has a function named `change`, which is declared with one of the `keywords`.
+// Each kernel of the chain has a function named `change`, which follows one of the `keywords`.
 GraphText chain_of_namesakes(const TempFolder &folder, const std::vector<std::string> &keywords)
 {
     GraphText graph = ramp_graph("100");
@@ -56,7 +56,14 @@ GraphText chain_of_namesakes(const TempFolder &folder, const std::vector<std::st
 TEST_F(DebugBuild, EachKernelKeepsItsOwnInlineFunctionOfOneName)
 {
     const GraphText graph =
-        chain_of_namesakes(folder, {"inline", "extern inline", "inline", "static inline"});
+        chain_of_namesakes(folder, {"inline", "extern inline", "inline", "static inline", "__inline__"});
+    EXPECT_TRUE(output_of(graph, {"--debug"}) == output_of(graph));
+}
+
+TEST_F(DebugBuild, AnUnusedHelperNeedsNoLibrary)
+{
+    const GraphText graph = chain_of_namesakes(
+        folder, {"int absent(void);\nstatic inline int unused(void) { return absent(); }\ninline"});
     EXPECT_TRUE(output_of(graph, {"--debug"}) == output_of(graph));
 }
 
