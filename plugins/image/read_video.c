@@ -12,7 +12,7 @@ typedef image_read_video_out_item item;
 typedef struct reader {
     io_stream file, *source; // The source is the file or the link to ffmpeg, once that has been chosen.
     ffmpeg child;
-    char filters[100];
+    char filters[128];
     bool has_rgb_planes;
     y4m_format format;
     size_t channels;
@@ -70,6 +70,11 @@ static const char *ffmpeg_filter(const kernel *k, reader *self)
                    : "format=gbrp,mergeplanes=0x020001:yuv444p";
 }
 
+// An encoder's delay makes the sound start a little before the first frame, and ffmpeg would fill that time
+// with copies of the frame. A longer time must stay, since ffmpeg also starts its filters anew where the
+// frames change their size.
+#define WITHOUT_LEAD "setpts='PTS-STARTPTS*lt(STARTT,0.25)',"
+
 static danbi_status choose_source(const kernel *k, reader *self)
 {
     io_stream *file = &self->file;
@@ -86,10 +91,11 @@ static danbi_status choose_source(const kernel *k, reader *self)
     if (!k->params.allow_damage)
         ADD_WORDS(child, "-xerror");
     // With any rate for its input, ffmpeg ignores the frames' own times, and so passes each once.
-    if (k->params.frame_rate > 0)
+    const bool ignores_times = k->params.frame_rate > 0;
+    if (ignores_times)
         ADD_WORDS(child, "-r", "25");
-    // Where the sound starts before the first frame, ffmpeg would fill that time with copies of the frame.
-    snprintf(self->filters, sizeof self->filters, "setpts=PTS-STARTPTS,%s", ffmpeg_filter(k, self));
+    snprintf(self->filters, sizeof self->filters, "%s%s", ignores_times ? "" : WITHOUT_LEAD,
+             ffmpeg_filter(k, self));
     ADD_WORDS(child, "-protocol_whitelist", can_seek ? "file" : "pipe", "-i",
               can_seek ? "file:/dev/stdin" : "pipe:0", "-vf", self->filters, "-strict", "unofficial", "-f",
               "yuv4mpegpipe", "pipe:1");

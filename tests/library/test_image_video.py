@@ -195,6 +195,14 @@ def test_a_video_with_sound_gives_each_frame_once_in_every_lap(danbi, name):
     assert np.array_equal(np.frombuffer(saved(danbi, text).run(), "u1"), np.tile(wanted, 3))
 
 
+@pytest.mark.parametrize("frame_rate", [0, 10])
+def test_a_video_that_changes_its_size_loses_no_frame(danbi, frame_rate):
+    parts = [make(danbi, "part.h264", "-frames:v", 20, size=size).read_bytes() for size in ("64x48", "96x64")]
+    (danbi.folder / "both.h264").write_bytes(b"".join(parts))
+    reader(danbi, "read_video", path="both.h264", frame_rate=frame_rate).run()
+    assert len(loaded(danbi)) == 40 * 48
+
+
 def test_what_ffmpeg_cannot_read_is_named(danbi):
     data = make(danbi, "whole.mkv", "-c:v", "ffv1").read_bytes()
     (danbi.folder / "cut.mkv").write_bytes(data[: len(data) * 2 // 3])
@@ -273,7 +281,8 @@ def children_of(pid):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_ffmpeg_ends_with_the_run(danbi, ending):
-    make(danbi, "in.mkv", "-c:v", "ffv1")
+    # Each lap has a new ffmpeg, so the first lap must outlast the test.
+    make(danbi, "in.mkv", "-c:v", "ffv1", "-frames:v", 1000)
     text = use("read", "image.read_video", "u8", path="in.mkv", loop=True)
     text += use("write", "image.write_video", "u8", path="out.mp4", options="preset=ultrafast")
     text += use("tell", "io.write", "u8", path="-")
