@@ -152,6 +152,10 @@ TEST_F(Forms, MovingAnEdgeThatFollowedTheStreamNeedsNoRestart)
     run_until_it_is_live();
     plot().setFocus();
     press("Left");
+    wait_until([&] {
+        return controllers().tuning.value_in_run(page(), "filter.cutoff").value ==
+               Value(value_of("cutoff").real());
+    });
     // The offer comes late, so only its going away can show that the edge does not draw one.
     document().edit("Add a flag", [](graphs::Graph &edited) { edited.compile_flags = {"-DOTHER"}; });
     wait_until([&] { return shows("needs a restart"); });

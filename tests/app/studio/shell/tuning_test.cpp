@@ -17,6 +17,10 @@
 #include <QTreeView>
 #include <QUndoStack>
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 namespace danbi::test {
 namespace {
 
@@ -363,18 +367,22 @@ outputs = [{ name = "out", type = "u8" }]
 )");
     folder.write("packs/rig/listen.c", "");
     folder.write("packs/rig/list.c", R"(#include "rig_list.gen.h"
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 danbi_status rig_list_fire(const rig_list_kernel *k)
 {
     static const char lines[] = "usb 0\tLeft & right\n7\tSeventh\n";
-    if (access("plugged", F_OK) != 0)
+    if (access("plugged", F_OK) != 0) {
+        close(open("gate", O_RDONLY)); // It waits here until the test has seen the menu.
         return danbi_fail(k, "finds no driver");
+    }
     memcpy(danbi_reserve_push(k->out, sizeof lines - 1), lines, sizeof lines - 1);
     danbi_commit_push(k->out);
     return DANBI_DONE;
 }
 )");
+    ASSERT_EQ(mkfifo((folder / "gate").c_str(), 0600), 0);
     open(folder.write("rig.danbi", "format = 2\n[[kernel]]\nname = 'ear'\nuse = 'rig.listen'\n"));
     select("ear");
     const auto open_menu = [this]() -> QMenu & {
@@ -384,6 +392,7 @@ danbi_status rig_list_fire(const rig_list_kernel *k)
     };
     QMenu &without = open_menu();
     EXPECT_EQ(without.actions().at(0)->text(), "Looking for devices…");
+    wait_until([this] { return close(::open((folder / "gate").c_str(), O_WRONLY | O_NONBLOCK)) == 0; });
     wait_for_label("finds no driver");
     without.close();
 

@@ -55,6 +55,7 @@ TEST_F(Viewing, EveryViewShowsAShortRunAndStaysAfterIt)
     EXPECT_EQ(summary("image"), "Frame 0 · 4 × 3 · black 0, white 11");
     EXPECT_THAT(text_of("Text of text"), Says("10: 10\n11: 11\n"));
 
+    press("Alt+7"); // A page that the user chose does not fold by itself.
     trigger("Clear the Last Run");
     EXPECT_EQ(find("Scope of scope"), nullptr);
     press("Ctrl+W");
