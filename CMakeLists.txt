@@ -33,9 +33,11 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
 endif()
 
-# mold would return while a child of it still has the program open, which then cannot be started.
 if(CMAKE_EXE_LINKER_FLAGS MATCHES "-fuse-ld=mold")
+    # mold would return while a child of it still has the program open, which then cannot be started.
     add_link_options(-Wl,--no-fork)
+    # mold 1.10 makes a program that cannot be loaded where its thread-local data happen to start in a page's last bytes.
+    add_link_options(LINKER:-z,separate-loadable-segments)
 endif()
 
 # Designated initializers leave fields at their defaults on purpose, and g++ 12 sees overlaps
