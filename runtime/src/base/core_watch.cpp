@@ -4,10 +4,12 @@
 #include "base/text.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 namespace danbi::runtime {
 
@@ -51,6 +53,7 @@ void CoreWatch::start()
     Nanos clock = 0;
     take_time_off(clock);
     take_wait(clock);
+    take_sleeps();
 }
 
 // The system often takes the core away just as it answers, so the time of day is read afterwards.
@@ -71,6 +74,14 @@ Nanos CoreWatch::take_wait(Nanos clock)
     return waited > 0 ? waited - waited_.exchange(waited, std::memory_order_relaxed) : 0;
 }
 
+// Tells whether the thread may have slept since the last call. A system that counts no switches does not say.
+bool CoreWatch::take_sleeps()
+{
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return std::exchange(sleeps_, usage.ru_nvcsw) != usage.ru_nvcsw || usage.ru_nvcsw + usage.ru_nivcsw == 0;
+}
+
 OffCore CoreWatch::look(Nanos begin, Nanos &end)
 {
     const Nanos last_look = looked_at_, off = take_time_off(end), length = end - begin;
@@ -82,7 +93,11 @@ OffCore CoreWatch::look(Nanos begin, Nanos &end)
     OffCore found{std::min(off, length)};
     unexplained_ += found.time;
     if (const Nanos missing = unexplained_; missing >= worth_explaining) {
-        found.waited = std::min(take_wait(end), missing);
+        // A thread that has not slept was kept from its core, even if a hypervisor did so, which schedstat
+        // misses.
+        const bool has_slept = take_sleeps();
+        const Nanos waited = take_wait(end);
+        found.waited = has_slept ? std::min(waited, missing) : missing;
         if (found.waited < missing / 2)
             slept_at_ = end;
     }
@@ -93,8 +108,10 @@ OffCore CoreWatch::look(Nanos begin, Nanos &end)
 // sleeps, so a thread with such calls reads it off after every rest that is long enough to matter.
 void CoreWatch::forget_rest(Nanos &end)
 {
-    const bool is_long = take_time_off(end) >= worth_explaining;
-    if (is_long && (end - slept_at_ < second || end - explained_at_ > 250 * millisecond))
+    if (take_time_off(end) < worth_explaining)
+        return;
+    take_sleeps();
+    if (end - slept_at_ < second || end - explained_at_ > 250 * millisecond)
         take_wait(end);
 }
 

@@ -43,9 +43,11 @@ private:
     void forget_rest(Nanos &end);
     Nanos take_time_off(Nanos &clock);
     Nanos take_wait(Nanos clock);
+    bool take_sleeps();
 
     Nanos due_at_ = 0, looked_at_ = 0, looks_closely_until_ = 0, rested_ = 0;
     Nanos unexplained_ = 0, explained_at_ = 0, slept_at_ = 0;
+    long sleeps_ = 0;
     // These are the thread's totals at the last look. They have one writer and order nothing.
     std::atomic<Nanos> off_core_{0}, waited_{0};
     std::atomic<pid_t> thread_{0}; // The thread stores this after its clock.
