@@ -16,7 +16,7 @@ CHAIN = "feed > a > b > sink"
 CLOCKED = "feed > pace > a > sink"
 LOOP = "feed > join > a > b > join.back, b > c > sink"
 ONE_LAP = {"join.back": 1}
-# A graph that loses its core for half of its run has truly fallen behind, so one that must keep up runs for longer.
+# A clock is judged over the whole run, of which neither one stall nor the final draining may be half.
 STEADY = feed(lasts=2_000_000)
 
 
@@ -148,8 +148,13 @@ FAULTS = {
         "short_firings",
         "a",
     ),
-    "a kernel that waits for all its input": (
-        Planted(CHAIN, feed=feed(compute=5000, items=30, lasts=10**9), a=stage(takes=30, compute=170_000)),
+    "kernels that wait for all their input": (
+        Planted(
+            "feed > a > b > c > d > sink",
+            feed=feed(compute=4000, items=30, lasts=10**9),
+            a=stage(takes=30, compute=170_000),
+            **dict.fromkeys("bcd", stage(takes=30, compute=120_000)),
+        ),
         "turns",
         "a",
     ),
@@ -158,7 +163,7 @@ FAULTS = {
 # These fall behind a clock or lose items, which alone is trouble.
 TROUBLES = {
     "a kernel too slow for the clock": (
-        Planted(CLOCKED, pace=throttle(1000), a=stage(compute=4000)),
+        Planted(CLOCKED, feed=STEADY, pace=throttle(1000), a=stage(compute=4000)),
         "sequential",
         "a",
     ),
@@ -270,6 +275,15 @@ def test_a_loop_with_items_for_every_worker_is_not_blamed(danbi):
     danbi.example("mergesort").run("--stats", "stats.json", workers=1, count=50_000_000)
     diagnosis = json.loads((danbi.folder / "stats.json").read_text())["diagnosis"]
     assert diagnosis["cause"] in ("work", "balanced"), diagnosis["text"]
+
+
+def test_a_sample_between_two_reports_of_a_compiled_loop_adds_no_items(danbi):
+    planted = compiled_loop(1)
+    stats, _ = planted.run(danbi)
+    inner = next(queue for queue in stats["queues"] if queue["to"] == "fade.in")
+    inner["item_seconds"] = 700 * stats["seconds"]
+    (danbi.folder / "stats.json").write_text(json.dumps(stats))
+    assert b"it holds 1 item," in planted.advice(danbi, "--workers", "1")
 
 
 def test_a_lap_and_a_delay_take_at_least_their_kernels_time(danbi):

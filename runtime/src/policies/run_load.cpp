@@ -156,8 +156,10 @@ LoopLoad RunLoad::loop_through(std::size_t feedback) const
     LoopLoad way{feedback, graph.heaviest_path(weight, back.reader, back.writer), back.reader};
     way.queues.push_back(feedback);
     double initial = 0;
+    bool may_add_items = false;
     for (const std::size_t queue : way.queues) {
         const std::size_t kernel = graph.queues[queue].reader;
+        may_add_items = may_add_items || span.kernels[kernel].dynamic;
         way.load += load(kernel);
         way.slowest = load(kernel) > load(way.slowest) ? kernel : way.slowest;
         // An item of another queue counts for as many of the feedback queue's as their rates say.
@@ -166,8 +168,9 @@ LoopLoad RunLoad::loop_through(std::size_t feedback) const
         way.items += worth * mean_items(queue);
         initial += worth * static_cast<double>(span.queues[queue].initial);
     }
-    // The samples count too, since a kernel may put items into the loop, as flow.delay does.
-    way.is_exact = initial >= 0.5 && way.items < 1.25 * initial + 0.5;
+    // The samples count too where a dynamic kernel may put items into the loop, as flow.delay does. They can
+    // be far too high for a fused loop, whose kernels report many laps one after another.
+    way.is_exact = initial >= 0.5 && (!may_add_items || way.items < 1.25 * initial + 0.5);
     way.items = std::max(std::round(way.is_exact ? initial : way.items), 1.0);
     return way;
 }
